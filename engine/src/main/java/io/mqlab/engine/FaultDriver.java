@@ -4,6 +4,7 @@ import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Leaders;
+import io.mqlab.api.result.Failover;
 import io.mqlab.api.result.FaultRecord;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Scenario;
@@ -90,6 +91,11 @@ final class FaultDriver implements Nemesis.Audience, AutoCloseable {
   }
 
   @Override
+  public List<Failover> failoversSince(long millis) {
+    return watch.failoversSince(millis);
+  }
+
+  @Override
   public boolean canSeeLeaders() {
     return watch.canSeeLeaders();
   }
@@ -135,14 +141,12 @@ final class FaultDriver implements Nemesis.Audience, AutoCloseable {
     }
     notes.fault(true, kind.toString(), fault.struck());
     watch.partitioned(cutOff(fault), true);
-    announce(kind + ": " + fault.description());
   }
 
   @Override
   public void faultEnded(FaultKind kind, Fault fault) {
     notes.fault(false, kind.toString(), fault.struck());
     watch.partitioned(cutOff(fault), false);
-    announce(kind + (kind.runsItsCourse() ? ": done" : ": healed"));
   }
 
   @Override
@@ -157,7 +161,8 @@ final class FaultDriver implements Nemesis.Audience, AutoCloseable {
     return fault instanceof Fault.Cut ? fault.struck() : List.of();
   }
 
-  private void announce(String event) {
+  @Override
+  public void announce(String event) {
     run.progress().note("At " + Words.seconds(clock.millis()) + ", " + event);
   }
 }

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 
 /** What the terminal and the page both say, so that they say it alike. */
 final class Phrases {
@@ -60,7 +61,8 @@ final class Phrases {
         + " to "
         + failover.to()
         + " after "
-        + length(failover.atMs() - fault.startMs());
+        + length(
+            failover.atMs() - Objects.requireNonNullElse(failover.struckAtMs(), fault.startMs()));
   }
 
   static boolean isLatencyMostlyQueueing(RunResult result) {

@@ -92,7 +92,7 @@ record RunTables(RunResult result) {
     return List.of(
         Cell.of(listed.number() + ". " + fault.name()),
         Cell.of(Words.seconds(fault.startMs())),
-        Cell.of(Phrases.length(fault.endMs() - fault.startMs())),
+        Cell.of(Phrases.length(fault.lengthMs())),
         fault.doubt() == null
             ? what
             : what.withRemark("Proves nothing: " + fault.doubt(), Tone.DOUBTFUL),

@@ -197,7 +197,7 @@ public final class TerminalSummary {
         "%s at %s for %s: %s",
         fault.name(),
         Words.seconds(fault.startMs()),
-        Phrases.length(fault.endMs() - fault.startMs()),
+        Phrases.length(fault.lengthMs()),
         String.join("; ", parts));
   }
 

@@ -2,6 +2,8 @@ package io.mqlab.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mqlab.api.result.Failover;
+import io.mqlab.api.result.FaultRecord;
 import io.mqlab.api.result.LossSpan;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,6 +40,26 @@ class TerminalSummaryTest {
                 (--timeouts stock gives those)
                 Report      report.html
                 """);
+  }
+
+  @Test
+  void givesAFaultsTimeInForceAndTimesItsFailoverFromTheStrike() {
+    TestRun run = TestRun.passing();
+    Failover failover = new Failover("n3", "n1", 26_600, 26_300L);
+    run.faults.add(
+        new FaultRecord(
+            "rolling-restart",
+            List.of(),
+            "done",
+            1000,
+            29_000,
+            null,
+            failover,
+            null,
+            null,
+            26_000L));
+
+    assertThat(render(run, false)).contains("for 26.0 s: done; failover n3 to n1 after 300 ms");
   }
 
   @Test

@@ -175,6 +175,7 @@ final class TestRun {
             "no failover was seen",
             null,
             null,
+            null,
             null));
     run.sendErrors.put("TimeoutException", 11_320L);
     run.checks.put("ledger", Map.of("verdict", "unknown"));
@@ -254,7 +255,8 @@ final class TestRun {
             text,
             new Failover(text, text, 28_000),
             1L,
-            1L));
+            1L,
+            null));
     run.losses.add(new LossSpan(LossSpan.Kind.LOST, 27_000, 29_000, 1, text));
     run.nodes.add(node(text, span(State.CRASHED, 0, 33_000)));
     run.sendErrors.put(text, 1L);
@@ -311,7 +313,7 @@ final class TestRun {
   private static FaultRecord fault(
       String name, String description, long startMs, long endMs, long outageMs, Failover failover) {
     return new FaultRecord(
-        name, List.of("n2"), description, startMs, endMs, null, failover, outageMs, 1_800L);
+        name, List.of("n2"), description, startMs, endMs, null, failover, outageMs, 1_800L, null);
   }
 
   private static NodeTimeline node(String name, Span... spans) {

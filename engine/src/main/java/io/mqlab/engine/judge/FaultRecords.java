@@ -81,6 +81,7 @@ public final class FaultRecords {
             null,
             failover,
             null,
+            null,
             null));
   }
 }

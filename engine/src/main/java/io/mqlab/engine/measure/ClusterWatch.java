@@ -32,6 +32,7 @@ public final class ClusterWatch {
   private final Clock clock;
   private final Map<String, List<NodeTimeline.Span>> timelines = new LinkedHashMap<>();
   private final List<Upset> upsets = new ArrayList<>();
+  private final List<Failover> failovers = new ArrayList<>();
   private Look latest = new Look(Long.MIN_VALUE, Optional.empty());
   private final List<String> partitioned = new ArrayList<>();
   private @Nullable String lastLeader;
@@ -65,6 +66,7 @@ public final class ClusterWatch {
   public synchronized void begin() {
     timelines.values().forEach(List::clear);
     upsets.clear();
+    failovers.clear();
     latest = new Look(Long.MIN_VALUE, latest.view());
     refresh();
   }
@@ -72,6 +74,10 @@ public final class ClusterWatch {
   /** The newest view, if it was asked for at or after this time. */
   public synchronized Optional<Leaders.View> viewSince(long millis) {
     return latest.askedAtMs() >= millis ? latest.view() : Optional.empty();
+  }
+
+  public synchronized List<Failover> failoversSince(long millis) {
+    return failovers.stream().filter(it -> it.atMs() >= millis).toList();
   }
 
   /** Partitions may overlap, so a node stays marked until each of them has ended. */
@@ -152,6 +158,7 @@ public final class ClusterWatch {
         leader == null || lastLeader == null || leader.equals(lastLeader)
             ? null
             : new Failover(lastLeader, leader, now);
+    Optional.ofNullable(failover).ifPresent(failovers::add);
     boolean admitted = failover != null || (look.view().isPresent() && !whole);
     if (!upsets.isEmpty() && !upsets.get(upsets.size() - 1).over()) {
       Upset open = upsets.remove(upsets.size() - 1);

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
@@ -23,6 +24,10 @@ final class Arena implements Scene {
   final Clock clock;
   final Duration usualLength;
   final Duration patienceTime;
+
+  /** Every fault that has begun. */
+  final List<Episode> episodes = new CopyOnWriteArrayList<>();
+
   private final Targets targets;
   private final List<FaultRecord> records = new ArrayList<>();
   private final AtomicInteger inForce = new AtomicInteger();
@@ -107,7 +112,7 @@ final class Arena implements Scene {
   /** Records something that was to be done and was not, or not as planned. */
   void recordMiss(String name, String doubt) {
     long now = clock.millis();
-    record(new FaultRecord(name, List.of(), "nothing was done", now, now, doubt, null, null, null));
+    record(new FaultRecord(name, List.of(), Acts.NOTHING, now, now, doubt, null, null, null, 0L));
   }
 
   synchronized void record(FaultRecord fault) {

@@ -1,6 +1,7 @@
 package io.mqlab.lab.fault;
 
 import io.mqlab.api.broker.Membership;
+import io.mqlab.lab.Commands;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -8,12 +9,7 @@ import java.util.Optional;
 /** Moves the leadership, then takes each node's replicas away and gives them back. */
 record ChangeMembers(List<String> struck) implements Fault {
   @Override
-  public String description() {
-    return "the leadership was moved, and " + Fault.were(struck) + " removed and added again";
-  }
-
-  @Override
-  public Optional<String> inject(Scene scene) {
+  public Optional<String> inject(Scene scene, Acts acts) {
     Membership members = scene.targets().membership();
     // Two at once could leave a single replica, which no safe setting protects.
     synchronized (members) {
@@ -21,15 +17,27 @@ record ChangeMembers(List<String> struck) implements Fault {
         return Optional.of("the cluster was not whole enough to move the leadership");
       }
       List<String> doubts = new ArrayList<>();
-      note(doubts, "moving the leadership", members.moveLeadership(scene.patience()));
+      Changes changes = new Changes(acts);
+      acts.begin(List.of());
+      changes.moved =
+          took(doubts, "moving the leadership", members.moveLeadership(scene.patience()));
+      changes.note();
       for (String node : struck) {
         if (!scene.awaitWhole()) {
           doubts.add("the cluster was not whole enough to remove " + node);
           break;
         }
-        note(doubts, "removing " + node, members.remove(node, scene.patience()));
+        acts.begin(List.of(node));
+        if (took(doubts, "removing " + node, members.remove(node, scene.patience()))) {
+          changes.removed.add(node);
+          changes.note();
+        }
         var unused = scene.awaitWhole();
-        note(doubts, "adding " + node, members.add(node, scene.patience()));
+        if (took(doubts, "adding " + node, members.add(node, scene.patience()))
+            && changes.removed.remove(node)) {
+          changes.returned.add(node);
+          changes.note();
+        }
       }
       return doubts.stream().findFirst();
     }
@@ -40,7 +48,36 @@ record ChangeMembers(List<String> struck) implements Fault {
     return Optional.empty();
   }
 
-  private static void note(List<String> doubts, String step, Optional<String> failure) {
+  private static boolean took(List<String> doubts, String step, Optional<String> failure) {
     failure.ifPresent(why -> doubts.add(step + " failed: " + why));
+    return failure.isEmpty();
+  }
+
+  /** The steps that have succeeded so far. */
+  private static final class Changes {
+    private final Acts acts;
+    private final List<String> removed = new ArrayList<>();
+    private final List<String> returned = new ArrayList<>();
+    private boolean moved;
+
+    Changes(Acts acts) {
+      this.acts = acts;
+    }
+
+    void note() {
+      List<String> parts = new ArrayList<>();
+      if (moved) {
+        parts.add("the leadership was moved");
+      }
+      if (!returned.isEmpty()) {
+        parts.add(Fault.were(returned) + " removed and added again");
+      }
+      if (!removed.isEmpty()) {
+        parts.add(Fault.were(removed) + " removed");
+      }
+      if (!parts.isEmpty()) {
+        acts.done(Faults.sorted(Commands.join(returned, removed)), String.join(", and ", parts));
+      }
+    }
   }
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** One concrete fault. It names nodes or a client, and no broker. */
 public sealed interface Fault
@@ -23,14 +24,11 @@ public sealed interface Fault
         Fault.KillClient,
         Restart,
         ChangeMembers {
-  /** The nodes struck. In a partition, those outside the largest side; if it has no sides, all. */
+  /** The nodes to strike. In a partition, those outside the largest side; with no sides, all. */
   List<String> struck();
 
-  /** What it does, in the past tense. */
-  String description();
-
-  /** Brings it about, and says why it did not take effect, if it did not. */
-  Optional<String> inject(Scene scene);
+  /** Brings it about, notes each act as it goes, and says why it did not take effect, if so. */
+  Optional<String> inject(Scene scene, Acts acts);
 
   /** Ends it, and says why it proves nothing, if that has only now been seen. */
   Optional<String> undo(Scene scene);
@@ -38,6 +36,23 @@ public sealed interface Fault
   /** "n1 was", "n1 and n2 were". */
   static String were(List<String> nodes) {
     return Words.list(nodes) + (nodes.size() == 1 ? " was" : " were");
+  }
+
+  /** Names the nodes that were to be struck and were not, if there are any. */
+  static Optional<String> missed(List<String> planned, List<String> hit, String done) {
+    List<String> missed = planned.stream().filter(node -> !hit.contains(node)).toList();
+    return missed.isEmpty()
+        ? Optional.empty()
+        : Optional.of(Words.list(missed) + " could not be " + done);
+  }
+
+  private static Optional<String> strike(
+      Scene scene, Acts acts, List<String> nodes, Predicate<Node> act, String done) {
+    List<String> hit = scene.targets().strike(nodes, acts, act);
+    if (!hit.isEmpty()) {
+      acts.done(hit, were(hit) + " " + done);
+    }
+    return missed(nodes, hit, done);
   }
 
   private static Optional<String> release(Scene scene, List<String> nodes) {
@@ -48,13 +63,8 @@ public sealed interface Fault
   /** SIGKILL; the undo starts the servers again on their data. */
   record Kill(List<String> struck) implements Fault {
     @Override
-    public String description() {
-      return were(struck) + " killed";
-    }
-
-    @Override
-    public Optional<String> inject(Scene scene) {
-      return scene.targets().strike(struck, Node::kill, "killed");
+    public Optional<String> inject(Scene scene, Acts acts) {
+      return strike(scene, acts, struck, Node::kill, "killed");
     }
 
     @Override
@@ -66,13 +76,8 @@ public sealed interface Fault
   /** SIGSTOP, and then SIGCONT. */
   record Pause(List<String> struck) implements Fault {
     @Override
-    public String description() {
-      return were(struck) + " paused";
-    }
-
-    @Override
-    public Optional<String> inject(Scene scene) {
-      return scene.targets().strike(struck, Node::pause, "paused");
+    public Optional<String> inject(Scene scene, Acts acts) {
+      return strike(scene, acts, struck, Node::pause, "paused");
     }
 
     @Override
@@ -84,20 +89,21 @@ public sealed interface Fault
   /** A kill that also drops what was not synced. */
   record PowerCut(List<String> struck) implements Fault {
     @Override
-    public String description() {
-      return Words.list(struck) + " lost power";
-    }
-
-    @Override
-    public Optional<String> inject(Scene scene) {
+    public Optional<String> inject(Scene scene, Acts acts) {
       // A server that another fault has killed still has a page cache to lose.
       Optional<String> doubt =
-          scene
-              .targets()
-              .strike(struck, node -> node.kill() || node.life() == Node.Life.KILLED, "killed");
+          strike(
+              scene,
+              acts,
+              struck,
+              node -> node.kill() || node.life() == Node.Life.KILLED,
+              "killed");
       // Side by side, or the kernel would have time to write out the last one's data.
       try (SideBySide cuts = new SideBySide()) {
         struck.forEach(name -> cuts.start(scene.targets().node(name)::loseUnsyncedWrites));
+      }
+      if (acts.anyDone()) {
+        acts.done(acts.nodes(), Words.list(acts.nodes()) + " lost power");
       }
       return doubt;
     }
@@ -111,13 +117,12 @@ public sealed interface Fault
   /** The undo frees the space and starts the servers again, as an operator would. */
   record FullDisk(List<String> struck) implements Fault {
     @Override
-    public String description() {
-      return Words.list(struck) + " had a full disk";
-    }
-
-    @Override
-    public Optional<String> inject(Scene scene) {
-      return scene.targets().strike(struck, Node::fillDisk, "given a full disk");
+    public Optional<String> inject(Scene scene, Acts acts) {
+      Optional<String> doubt = strike(scene, acts, struck, Node::fillDisk, "given a full disk");
+      if (acts.anyDone()) {
+        acts.done(acts.nodes(), Words.list(acts.nodes()) + " had a full disk");
+      }
+      return doubt;
     }
 
     @Override
@@ -131,9 +136,14 @@ public sealed interface Fault
   record Cut(List<String> struck, Map<String, Set<String>> unreachable, String description)
       implements Fault {
     @Override
-    public Optional<String> inject(Scene scene) {
+    public Optional<String> inject(Scene scene, Acts acts) {
       Network network = scene.targets().network();
+      if (unreachable.values().stream().allMatch(Set::isEmpty)) {
+        return Optional.of("no node was left on the other side");
+      }
+      acts.begin(struck);
       unreachable.forEach((from, others) -> others.forEach(to -> network.cut(from, to)));
+      acts.done(struck, "an attempt was made to cut links of " + Words.list(struck));
       List<String> hosts = Commands.join(scene.targets().names(), scene.targets().services());
       for (String from : hosts) {
         for (String to : hosts) {
@@ -142,9 +152,8 @@ public sealed interface Fault
           }
         }
       }
-      return unreachable.values().stream().allMatch(Set::isEmpty)
-          ? Optional.of("no node was left on the other side")
-          : Optional.empty();
+      acts.done(struck, description);
+      return Optional.empty();
     }
 
     @Override
@@ -164,8 +173,10 @@ public sealed interface Fault
   /** Links that stay up, and work badly. */
   record Impair(List<String> struck, Impairment how, String description) implements Fault {
     @Override
-    public Optional<String> inject(Scene scene) {
+    public Optional<String> inject(Scene scene, Acts acts) {
+      acts.begin(struck);
       struck.forEach(node -> scene.targets().network().impair(node, how));
+      acts.done(struck, description);
       return Optional.empty();
     }
 
@@ -187,13 +198,14 @@ public sealed interface Fault
     }
 
     @Override
-    public String description() {
-      return (producer ? "producer " : "consumer ") + (index + 1) + " was killed";
-    }
-
-    @Override
-    public Optional<String> inject(Scene scene) {
-      return clients(scene).kill(index) ? Optional.empty() : Optional.of("the client did not die");
+    public Optional<String> inject(Scene scene, Acts acts) {
+      String client = (producer ? "producer " : "consumer ") + (index + 1);
+      acts.begin(List.of());
+      if (!clients(scene).kill(index)) {
+        return Optional.of(client + " did not die");
+      }
+      acts.done(List.of(), client + " was killed");
+      return Optional.empty();
     }
 
     @Override

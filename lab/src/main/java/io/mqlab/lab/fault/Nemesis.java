@@ -2,6 +2,7 @@ package io.mqlab.lab.fault;
 
 import io.mqlab.api.Clock;
 import io.mqlab.api.broker.Leaders;
+import io.mqlab.api.result.Failover;
 import io.mqlab.api.result.FaultRecord;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultPlan;
@@ -23,6 +24,9 @@ public final class Nemesis {
   public interface Audience {
     /** The cluster as seen at or after this time; empty until it has been. */
     Optional<Leaders.View> viewSince(long millis);
+
+    /** Each change of leader that was first seen at or after this time, in order. */
+    List<Failover> failoversSince(long millis);
 
     /** Whether the cluster can be seen at all. */
     boolean canSeeLeaders();
@@ -46,6 +50,9 @@ public final class Nemesis {
     void faultStarted(FaultKind kind, Fault fault);
 
     void faultEnded(FaultKind kind, Fault fault);
+
+    /** Tells the user of something that has just happened. */
+    void announce(String event);
 
     /** The cluster was not whole again in time. Throwing ends the faults. */
     default void notRecovered(FaultKind kind) {}

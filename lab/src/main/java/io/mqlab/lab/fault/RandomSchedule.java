@@ -79,7 +79,7 @@ final class RandomSchedule {
         plan.duration().isEmpty()
             && view.isPresent()
             && fault.filter(it -> deposes(kind, it, view.get())).isPresent();
-    return new Episode(arena, kind, fault, view, Optional.of(arena.usualLength), untilFailover);
+    return new Episode(arena, kind, fault, Optional.of(arena.usualLength), untilFailover);
   }
 
   /** Whether the fault should make another node the leader. */

@@ -1,8 +1,10 @@
 package io.mqlab.lab.fault;
 
 import io.mqlab.lab.cluster.Node;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Stops servers with SIGTERM and starts them again.
@@ -12,25 +14,24 @@ import java.util.Optional;
  */
 record Restart(List<String> struck, boolean rolling, boolean upgrade) implements Fault {
   @Override
-  public String description() {
-    return Fault.were(struck)
-        + " restarted"
-        + (rolling && struck.size() > 1 ? " in turn" : "")
-        + (upgrade ? ", on the new release" : "");
-  }
-
-  @Override
-  public Optional<String> inject(Scene scene) {
-    if (!rolling) {
-      return restart(struck, scene);
-    }
-    for (String node : struck) {
-      if (!scene.awaitWhole()) {
-        return Optional.of("the cluster was not whole when it was the turn of " + node);
+  public Optional<String> inject(Scene scene, Acts acts) {
+    List<String> restarted = new ArrayList<>();
+    List<String> killed = new ArrayList<>();
+    for (List<String> turn : rolling ? struck.stream().map(List::of).toList() : List.of(struck)) {
+      if (rolling && !scene.awaitWhole()) {
+        return Optional.of("the cluster was not whole when it was the turn of " + turn.get(0));
       }
-      Optional<String> doubt = restart(List.of(node), scene);
-      if (doubt.isPresent()) {
-        return doubt;
+      List<String> stopped;
+      try {
+        stopped = scene.targets().strike(turn, acts, node -> stop(node, scene, killed));
+        note(acts, restarted, stopped, killed);
+      } finally {
+        scene.targets().release(turn);
+      }
+      restarted.addAll(stopped);
+      note(acts, restarted, List.of(), killed);
+      if (!stopped.equals(turn)) {
+        return Fault.missed(turn, stopped, "stopped gracefully");
       }
     }
     return Optional.empty();
@@ -41,19 +42,37 @@ record Restart(List<String> struck, boolean rolling, boolean upgrade) implements
     return Optional.empty();
   }
 
-  private Optional<String> restart(List<String> nodes, Scene scene) {
-    try {
-      return scene.targets().strike(nodes, node -> stop(node, scene), "stopped gracefully");
-    } finally {
-      scene.targets().release(nodes);
-    }
-  }
-
-  private boolean stop(Node node, Scene scene) {
+  private boolean stop(Node node, Scene scene, List<String> killed) {
+    boolean ran = node.life() == Node.Life.RUNNING;
     boolean stopped = node.stop(scene.patience()::passed);
+    if (ran && !stopped) {
+      killed.add(node.name());
+    }
     if (upgrade) {
       node.upgrade();
     }
     return stopped;
+  }
+
+  private void note(Acts acts, List<String> restarted, List<String> down, List<String> killed) {
+    List<String> parts = new ArrayList<>();
+    if (!restarted.isEmpty()) {
+      parts.add(
+          Fault.were(restarted)
+              + " restarted"
+              + (rolling && restarted.size() > 1 ? " in turn" : "")
+              + (upgrade ? ", on the new release" : ""));
+    }
+    if (!down.isEmpty()) {
+      parts.add(Fault.were(down) + " stopped");
+    }
+    if (!killed.isEmpty()) {
+      parts.add(Fault.were(killed) + " killed for not stopping");
+    }
+    if (!parts.isEmpty()) {
+      acts.done(
+          Stream.of(restarted, down, killed).flatMap(List::stream).sorted().toList(),
+          String.join(", and ", parts));
+    }
   }
 }

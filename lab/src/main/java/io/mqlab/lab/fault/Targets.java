@@ -1,6 +1,5 @@
 package io.mqlab.lab.fault;
 
-import io.mqlab.api.Words;
 import io.mqlab.api.broker.Membership;
 import io.mqlab.lab.SideBySide;
 import io.mqlab.lab.cluster.Node;
@@ -76,15 +75,19 @@ public final class Targets {
     return free.isEmpty() ? names() : free;
   }
 
-  /** Holds each named node, does something to it, and says on which that did not take. */
-  Optional<String> strike(List<String> names, Predicate<Node> act, String done) {
+  /** Holds each named node, does something to it, and returns those on which that took. */
+  List<String> strike(List<String> names, Acts acts, Predicate<Node> act) {
     synchronized (this) {
       held.addAll(names);
     }
-    List<String> missed = names.stream().filter(name -> !act.test(node(name))).toList();
-    return missed.isEmpty()
-        ? Optional.empty()
-        : Optional.of(Words.list(missed) + " could not be " + done);
+    List<String> hit = new ArrayList<>();
+    for (String name : names) {
+      acts.begin(List.of(name));
+      if (act.test(node(name))) {
+        hit.add(name);
+      }
+    }
+    return hit;
   }
 
   /** Side by side, since one node's start may wait for another's, or fail. */

@@ -68,7 +68,7 @@ final class Timeline {
     List<String> named = faults.named(step.nodes(), lastStruck);
     Optional<Fault> fault =
         named.isEmpty() && !step.nodes().isEmpty() ? Optional.empty() : faults.choose(kind, named);
-    Episode episode = new Episode(arena, kind, fault, view, step.length(), step.untilFailover());
+    Episode episode = new Episode(arena, kind, fault, step.length(), step.untilFailover());
     if (kind.means() != FaultKind.Means.CLIENT) {
       lastStruck = episode.struck();
     }

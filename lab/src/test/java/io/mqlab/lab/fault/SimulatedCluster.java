@@ -2,10 +2,12 @@ package io.mqlab.lab.fault;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.broker.Leaders;
 import io.mqlab.api.broker.Membership;
+import io.mqlab.api.result.Failover;
 import io.mqlab.api.result.FaultRecord;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultPlan;
@@ -40,8 +42,17 @@ final class SimulatedCluster implements Nemesis.Audience, Network, Membership {
   long releasedAtMs = -1;
   boolean cutsWork = true;
   boolean impairmentsAreFelt = true;
+  long slowMs;
+  long stopTakesMs;
+  Set<String> deaf = Set.of();
+  Set<String> dieAtStart = Set.of();
+  Set<String> cannotStart = Set.of();
+  Optional<String> addFailure = Optional.empty();
+  Optional<String> removeFailure = Optional.empty();
+  final List<String> announced = new CopyOnWriteArrayList<>();
+  private final List<Failover> failovers = new CopyOnWriteArrayList<>();
   private volatile long struckAtMs = -1;
-  private volatile String leader = "n1";
+  volatile String leader = "n1";
 
   SimulatedCluster(int nodes, Clock clock) {
     this.clock = clock;
@@ -70,7 +81,9 @@ final class SimulatedCluster implements Nemesis.Audience, Network, Membership {
   List<FaultRecord> run(FaultPlan plan, long seed) {
     Nemesis nemesis = new Nemesis(plan, Timeouts.SHORT, seed, targets(), this, clock);
     nemesis.run(0);
-    assertThat(whole()).as("every link is healed and every node revived: %s", events).isTrue();
+    assertThat(whole() || !dieAtStart.isEmpty())
+        .as("every link is healed and every node revived: %s", events)
+        .isTrue();
     return nemesis.records();
   }
 
@@ -80,11 +93,13 @@ final class SimulatedCluster implements Nemesis.Audience, Network, Membership {
 
   @Override
   public void cut(String from, String to) {
+    take(slowMs);
     cuts.add(from + to);
   }
 
   @Override
   public boolean mend(String from, String to) {
+    take(slowMs);
     cuts.remove(from + to);
     return true;
   }
@@ -107,27 +122,55 @@ final class SimulatedCluster implements Nemesis.Audience, Network, Membership {
   @Override
   public Optional<String> add(String node, Deadline deadline) {
     events.add("add " + node);
-    return Optional.empty();
+    return addFailure;
   }
 
   @Override
   public Optional<String> remove(String node, Deadline deadline) {
     events.add("remove " + node);
-    return Optional.empty();
+    take(slowMs);
+    return removeFailure;
   }
 
   @Override
   public Optional<String> moveLeadership(Deadline deadline) {
-    leader = leader.equals("n1") ? "n2" : "n1";
+    take(stopTakesMs);
+    lead(leader.equals("n1") ? "n2" : "n1");
     return Optional.empty();
+  }
+
+  private synchronized void lead(String heir) {
+    if (!heir.equals(leader)) {
+      failovers.add(new Failover(leader, heir, clock.millis()));
+      leader = heir;
+    }
+  }
+
+  private void take(long millis) {
+    clock.after(Duration.ofMillis(millis)).sleep();
+  }
+
+  private void elect() {
+    long since = struckAtMs;
+    if (since >= 0 && clock.millis() - since >= failoverAfterMs) {
+      lead("n2");
+    }
+  }
+
+  @Override
+  public List<Failover> failoversSince(long millis) {
+    elect();
+    return failovers.stream().filter(it -> it.atMs() >= millis).toList();
+  }
+
+  @Override
+  public void announce(String event) {
+    announced.add(event);
   }
 
   @Override
   public Optional<Leaders.View> viewSince(long millis) {
-    long since = struckAtMs;
-    if (since >= 0 && clock.millis() - since >= failoverAfterMs) {
-      leader = "n2";
-    }
+    elect();
     return Optional.of(new Leaders.View(leader, Set.of(), names, Set.copyOf(names), whole()));
   }
 
@@ -202,7 +245,7 @@ final class SimulatedCluster implements Nemesis.Audience, Network, Membership {
 
     @Override
     public boolean kill() {
-      return lives.put(name, Life.KILLED) != Life.KILLED;
+      return !deaf.contains(name) && lives.put(name, Life.KILLED) != Life.KILLED;
     }
 
     @Override
@@ -213,7 +256,11 @@ final class SimulatedCluster implements Nemesis.Audience, Network, Membership {
     @Override
     public boolean stop(BooleanSupplier giveUp) {
       events.add("stop " + name);
-      return lives.replace(name, Life.RUNNING, Life.STOPPED);
+      take(stopTakesMs);
+      if (stopTakesMs > 0 && name.equals(leader)) {
+        lead(name.equals("n1") ? "n2" : "n1");
+      }
+      return !deaf.contains(name) && lives.replace(name, Life.RUNNING, Life.STOPPED);
     }
 
     @Override
@@ -239,7 +286,11 @@ final class SimulatedCluster implements Nemesis.Audience, Network, Membership {
     @Override
     public void revive() {
       events.add("revive " + name);
-      lives.put(name, Life.RUNNING);
+      if (cannotStart.contains(name)) {
+        throw new CannotRunException("cannot start " + name);
+      }
+      take(slowMs);
+      lives.put(name, dieAtStart.contains(name) ? Life.CRASHED : Life.RUNNING);
     }
   }
 }

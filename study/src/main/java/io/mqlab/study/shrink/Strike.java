@@ -26,7 +26,7 @@ record Strike(FaultKind kind, List<String> nodes, List<String> roles, long start
 
   static List<Strike> of(RunResult run) {
     return run.faults().stream()
-        .filter(fault -> fault.endMs() > fault.startMs())
+        .filter(fault -> fault.lengthMs() > 0)
         .map(
             fault -> {
               FaultKind kind = Names.parse(FaultKind.class, "fault", fault.name());
@@ -35,7 +35,7 @@ record Strike(FaultKind kind, List<String> nodes, List<String> roles, long start
                   fault.nodes(),
                   kind.takesNodes() ? roles(fault, run.nodes()) : List.of(),
                   fault.startMs(),
-                  rounded(fault.endMs() - fault.startMs()));
+                  rounded(fault.lengthMs()));
             })
         .filter(strike -> strike.kind().means() != FaultKind.Means.USER)
         .toList();

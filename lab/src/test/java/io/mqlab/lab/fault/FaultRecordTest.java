@@ -1,0 +1,148 @@
+package io.mqlab.lab.fault;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.mqlab.api.result.Failover;
+import io.mqlab.api.result.FaultRecord;
+import io.mqlab.api.scenario.FaultKind;
+import io.mqlab.api.scenario.FaultPlan;
+import io.mqlab.api.scenario.Timeouts;
+import io.mqlab.lab.SimulatedClock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+/** A fault's record and its progress notes tell what happened, whatever was planned. */
+class FaultRecordTest {
+  private final SimulatedCluster cluster = new SimulatedCluster(3, new SimulatedClock());
+
+  @Test
+  void theTimeInForceLeavesOutInjectingAndUndoing() {
+    cluster.slowMs = 500;
+
+    FaultRecord fault = run(FaultKind.BRIDGE);
+
+    assertThat(fault.inForceMs()).isEqualTo(1);
+    assertThat(fault.endMs() - fault.startMs()).isEqualTo(2001);
+  }
+
+  @Test
+  void aRollingRestartThatDiesOnItsFirstNodeNamesOnlyThatNode() {
+    cluster.dieAtStart = Set.of("n1");
+
+    FaultRecord fault = run(FaultKind.ROLLING_RESTART);
+
+    assertThat(fault.nodes()).containsExactly("n1");
+    assertThat(fault.description()).isEqualTo("n1 was restarted (n1 did not come back)");
+    assertThat(cluster.announced).isNotEmpty().noneMatch(note -> note.contains("n3"));
+  }
+
+  @Test
+  void aRestartThatBreaksOffIsRecordedAsFarAsItGot() {
+    cluster.cannotStart = Set.of("n2");
+    Nemesis nemesis =
+        new Nemesis(
+            plan(FaultKind.ROLLING_RESTART),
+            Timeouts.SHORT,
+            1,
+            cluster.targets(),
+            cluster,
+            cluster.clock);
+
+    assertThatThrownBy(() -> nemesis.run(0)).hasMessage("cannot start n2");
+
+    FaultRecord fault = nemesis.records().get(0);
+    assertThat(fault.description()).isEqualTo("n1 was restarted, and n2 was stopped");
+    assertThat(fault.doubt()).isNotNull();
+  }
+
+  @Test
+  void aNodeThatWouldNotStopIsSaidToHaveBeenKilled() {
+    cluster.deaf = Set.of("n2");
+
+    assertThat(run(FaultKind.ROLLING_RESTART).description())
+        .isEqualTo("n1 was restarted, and n2 was killed for not stopping");
+  }
+
+  @Test
+  void aKillThatMissedDidNothing() {
+    cluster.deaf = Set.of("n1");
+
+    FaultRecord fault = run(FaultKind.KILL_LEADER);
+
+    assertThat(fault.nodes()).isEmpty();
+    assertThat(fault.description()).isEqualTo("nothing was done");
+    assertThat(fault.inForceMs()).isZero();
+    assertThat(cluster.announced).contains("kill-leader: nothing was done; n1 could not be killed");
+  }
+
+  @Test
+  void aPowerCutNamesOnlyTheNodesThatItReached() {
+    cluster.deaf = Set.of("n2");
+
+    assertThat(run(FaultKind.CRASH_ALL_NODES).description()).isEqualTo("n1 and n3 lost power");
+  }
+
+  @Test
+  void aCutThatDidNotHoldIsNotToldAsOneThatDid() {
+    cluster.cutsWork = false;
+
+    assertThat(run(FaultKind.PARTITION_LEADER).description())
+        .isEqualTo("an attempt was made to cut links of n1");
+  }
+
+  @Test
+  void aReplicaThatCouldNotBeRemovedIsNotNamed() {
+    cluster.removeFailure = Optional.of("refused");
+
+    FaultRecord fault = run(FaultKind.MEMBERSHIP);
+
+    assertThat(fault.nodes()).isEmpty();
+    assertThat(fault.description()).isEqualTo("the leadership was moved");
+  }
+
+  @Test
+  void aReplicaThatCouldNotBeAddedIsOnlyRemoved() {
+    cluster.addFailure = Optional.of("refused");
+
+    assertThat(run(FaultKind.MEMBERSHIP).description()).endsWith(" was removed");
+  }
+
+  @Test
+  void aFailoverInARollingRestartIsTimedFromTheLeadersTurn() {
+    cluster.leader = "n3";
+    cluster.failoverAfterMs = Long.MAX_VALUE;
+    cluster.stopTakesMs = 300;
+    cluster.slowMs = 8000;
+
+    FaultRecord fault = run(FaultKind.ROLLING_RESTART);
+
+    long turn = fault.startMs() + 2 * 8300;
+    assertThat(fault.failover()).isEqualTo(new Failover("n3", "n1", turn + 300, turn));
+    assertThat(fault.inForceMs()).isEqualTo(3 * 8300);
+  }
+
+  @Test
+  void aMoveOfLeadershipIsTimedApartFromTheRestOfTheChange() {
+    cluster.failoverAfterMs = Long.MAX_VALUE;
+    cluster.stopTakesMs = 300;
+    cluster.slowMs = 25_000;
+
+    FaultRecord fault = run(FaultKind.MEMBERSHIP);
+
+    assertThat(fault.failover())
+        .isEqualTo(new Failover("n1", "n2", fault.startMs() + 300, fault.startMs()));
+  }
+
+  private FaultRecord run(FaultKind kind) {
+    return cluster.run(plan(kind), 1).get(0);
+  }
+
+  private static FaultPlan plan(FaultKind kind) {
+    return SimulatedCluster.plan(
+        List.of(kind), Optional.of(Duration.ofMillis(1)), Duration.ofSeconds(3), 1, List.of());
+  }
+}
