@@ -2,9 +2,11 @@ package io.mqlab.cli;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.scenario.Mode;
+import io.mqlab.api.settings.FileUse;
 import io.mqlab.check.Verdict;
 import io.mqlab.engine.Runner;
 import io.mqlab.engine.shard.Terms;
+import io.mqlab.report.FileView;
 import io.mqlab.report.PlainText;
 import io.mqlab.store.run.Json;
 import io.mqlab.store.run.RunFolder;
@@ -172,14 +174,20 @@ abstract class ScenarioCommand implements Callable<Integer> {
   private void print(Plan plan, PrintWriter out) {
     for (Plan.Cell cell : plan.cells()) {
       Draft draft = cell.resolved().draft();
+      List<FileUse> files = cell.resolved().scenario().settings().files();
       if (json) {
-        out.println(Json.line(ScenarioFile.toDocument(draft)));
+        Map<String, Object> document = ScenarioFile.toDocument(draft);
+        if (!files.isEmpty()) {
+          document.put(ScenarioFile.FILES, files);
+        }
+        out.println(Json.line(document));
         continue;
       }
       if (suite().isPresent() || plan.varied().isPresent()) {
         out.println("--- # " + PlainText.line(plan.title(cell)));
       }
       out.print(ScenarioFile.toYaml(draft));
+      files.forEach(file -> new FileView(file).lines().forEach(line -> out.println("# " + line)));
     }
     out.flush();
   }

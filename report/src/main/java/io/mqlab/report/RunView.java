@@ -148,6 +148,10 @@ record RunView(
         .toList();
   }
 
+  List<FileView> files() {
+    return FileView.all(result.files());
+  }
+
   List<Group> environment() {
     Phases phases = result.phases();
     Group run =

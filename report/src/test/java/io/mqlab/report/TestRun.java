@@ -19,6 +19,7 @@ import io.mqlab.api.result.RunResult;
 import io.mqlab.api.result.Throughput;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Timeouts;
+import io.mqlab.api.settings.FileUse;
 import io.mqlab.check.Verdict;
 import io.mqlab.store.run.RunFolder;
 import java.nio.file.Path;
@@ -269,6 +270,7 @@ final class TestRun {
   }
 
   Crew crew;
+  List<FileUse> files;
 
   RunResult result() {
     return new RunResult(
@@ -300,6 +302,7 @@ final class TestRun {
         checks,
         findings,
         settings,
+        files,
         environment);
   }
 

@@ -2,6 +2,7 @@ package io.mqlab.api.result;
 
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Timeouts;
+import io.mqlab.api.settings.FileUse;
 import io.mqlab.check.Verdict;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param sendErrors how often each error ended a send
  * @param checks each check's verdict and figures, by name
  * @param settings the settings in force, as {@code scope.key}, with secrets hidden
+ * @param files what became of each key of the user's own files, if any were given
  */
 public record RunResult(
     int format,
@@ -49,6 +51,7 @@ public record RunResult(
     Map<String, Map<String, Object>> checks,
     List<Finding> findings,
     Map<String, String> settings,
+    @Nullable List<FileUse> files,
     Map<String, String> environment) {
   public static final int FORMAT = 1;
 }

@@ -16,6 +16,11 @@ public enum Scope {
         : Names.parse(Scope.class, "setting scope", typed);
   }
 
+  /** Whether the settings of the scope {@code client} are its settings too. */
+  public boolean isKindOfClient() {
+    return this == PRODUCER || this == CONSUMER;
+  }
+
   @Override
   public String toString() {
     return Names.of(this);

@@ -1,11 +1,23 @@
 package io.mqlab.api.scenario;
 
+import io.mqlab.api.settings.FileUse;
+import io.mqlab.api.settings.KeyUse;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
-/** The user's settings. A later one overrides an earlier one of the same name. */
-public record Settings(List<Setting> all) {
+/**
+ * The user's settings. A later one overrides an earlier one of the same name.
+ *
+ * @param files what became of each key of the files that they came from
+ */
+public record Settings(List<Setting> all, List<FileUse> files) {
+  public Settings(List<Setting> all) {
+    this(all, List.of());
+  }
+
   public Map<String, String> in(Scope scope) {
     Map<String, String> values = new LinkedHashMap<>();
     for (Setting setting : all) {
@@ -14,5 +26,48 @@ public record Settings(List<Setting> all) {
       }
     }
     return values;
+  }
+
+  /** These under others. A file's key that the others set again is marked as overridden. */
+  public Settings overriddenBy(Settings others) {
+    Stream<Setting> kept = all.stream().filter(it -> others.replacing(it.name()).isEmpty());
+    Stream<FileUse> marked = files.stream().map(file -> file.withKeys(others::mark));
+    return new Settings(
+        Stream.concat(kept, others.all.stream()).toList(),
+        Stream.concat(marked, others.files.stream()).toList());
+  }
+
+  /** The key of a file that decides a setting, which is named as {@code scope.key}. */
+  public Optional<KeyUse> origin(String name) {
+    return Stream.of(name, forAllClients(name))
+        .filter(it -> all.stream().anyMatch(setting -> setting.name().equals(it)))
+        .findFirst()
+        .flatMap(
+            decisive ->
+                files.stream()
+                    .flatMap(file -> file.keys().stream())
+                    .filter(use -> use.outcome().inForce() && decisive.equals(use.name()))
+                    .reduce((earlier, later) -> later));
+  }
+
+  /** For a remedy: "producer.acks=all", or the same as its file would have it, with the line. */
+  public String spell(String name, String value) {
+    return origin(name).map(use -> use.spell(value)).orElse(name + "=" + value);
+  }
+
+  private KeyUse mark(KeyUse use) {
+    return use.name() == null || !use.outcome().inForce()
+        ? use
+        : replacing(use.name()).map(it -> use.overridden(it.place() + " sets it")).orElse(use);
+  }
+
+  private Optional<Setting> replacing(String name) {
+    return all.stream()
+        .filter(it -> it.name().equals(name) || it.name().equals(forAllClients(name)))
+        .findFirst();
+  }
+
+  private static String forAllClients(String name) {
+    return name.replaceFirst("^(producer|consumer)\\.", "client.");
   }
 }

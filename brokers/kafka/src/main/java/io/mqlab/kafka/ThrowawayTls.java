@@ -53,7 +53,7 @@ final class ThrowawayTls {
   static Scenario forClients(Scenario scenario, Collection<Host> brokers) {
     String certificates =
         brokers.stream().map(host -> host.read(CERTIFICATE)).collect(Collectors.joining());
-    List<Setting> settings = new ArrayList<>(scenario.settings().all());
+    List<Setting> settings = new ArrayList<>();
     Map.of(
             "security.protocol",
             "SSL",
@@ -63,7 +63,7 @@ final class ThrowawayTls {
             certificates)
         .forEach(
             (key, value) -> settings.add(new Setting(Scope.CLIENT, key, value, "--tls", false)));
-    return scenario.withSettings(new Settings(settings));
+    return scenario.withSettings(scenario.settings().overriddenBy(new Settings(settings)));
   }
 
   private static List<String> keytool(Host host, String... arguments) {

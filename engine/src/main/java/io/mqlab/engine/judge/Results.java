@@ -54,6 +54,7 @@ public final class Results {
         judge.checks(),
         judge.findings(),
         settings,
+        scenario.settings().files().isEmpty() ? null : scenario.settings().files(),
         environment);
   }
 }

@@ -189,11 +189,18 @@ public final class Resolver {
     return new Topics.Created(count, partitions, replicas);
   }
 
+  /** The user's files, and over them what was typed. */
   private Settings settings() {
+    Settings files =
+        fields
+            .absolutePath(Option.CONFIG)
+            .map(file -> new Settings(PropertiesFile.read(file, environment)))
+            .orElse(new Settings(List.of()));
+    return Secrets.hiddenInFiles(files.overriddenBy(typedSettings()));
+  }
+
+  private Settings typedSettings() {
     List<Setting> settings = new ArrayList<>();
-    fields
-        .absolutePath(Option.CONFIG)
-        .ifPresent(file -> settings.addAll(PropertiesFile.read(file, environment)));
     fields
         .completed()
         .settings()

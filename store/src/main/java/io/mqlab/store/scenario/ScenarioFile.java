@@ -37,6 +37,9 @@ import org.yaml.snakeyaml.nodes.Tag;
  * 3.10} into 3.1 or {@code no} into false.
  */
 public final class ScenarioFile {
+  /** What a dry run says of the user's files. It is worked out afresh, so it is never read. */
+  public static final String FILES = "files";
+
   private static final String FORMAT = "1";
   private static final int DEEPEST_NESTING = 8;
   private static final int MOST_SETTINGS = 1000;
@@ -145,7 +148,7 @@ public final class ScenarioFile {
         series.put(key, scalar(entry.getValueNode(), key).text());
       } else if (key.equals("catalog")) {
         readCatalog(entry.getValueNode());
-      } else if (!key.equals("format")) {
+      } else if (!key.equals("format") && !key.equals(FILES)) {
         readOption(option(key, entry.getKeyNode()), entry.getValueNode());
       }
     }
@@ -173,13 +176,17 @@ public final class ScenarioFile {
     return compose(file, UserFiles.text(file));
   }
 
-  private static @Nullable Node compose(Path file, String text) {
+  static void refuseNoBreakSpace(String file, String text) {
     Matcher pasted = NO_BREAK_SPACE.matcher(text);
     if (pasted.find()) {
       throw new BadInputException(
               "this line has a no-break space, as text from a web page may. Type a plain one.")
           .at(file + ":" + text.substring(0, pasted.end()).lines().count());
     }
+  }
+
+  private static @Nullable Node compose(Path file, String text) {
+    refuseNoBreakSpace(file.toString(), text);
     LoaderOptions limits = new LoaderOptions();
     limits.setNestingDepthLimit(DEEPEST_NESTING);
     limits.setMaxAliasesForCollections(0);

@@ -6,7 +6,9 @@ import io.mqlab.api.MqlabException;
 import io.mqlab.api.scenario.Hosts;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Setting;
+import io.mqlab.api.scenario.Settings;
 import io.mqlab.api.scenario.Target;
+import io.mqlab.api.settings.KeyUse;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -81,6 +83,24 @@ public final class Secrets {
     Stream.of(service.stop(), service.start(), service.pid())
         .forEach(words -> values.addAll(embeddedIn(String.join(" ", words))));
     return new Secrets(values);
+  }
+
+  /** The same settings, with an account of their files that can be shown. */
+  public static Settings hiddenInFiles(Settings settings) {
+    Secrets secrets = in(settings.all());
+    return new Settings(
+        settings.all(),
+        settings.files().stream().map(file -> file.withKeys(secrets::hide)).toList());
+  }
+
+  private KeyUse hide(KeyUse use) {
+    String value = use.value();
+    boolean secret =
+        value == null
+            || isSecret(use.key(), value)
+            || isSecret(Objects.requireNonNullElse(use.name(), ""), value)
+            || !scrub(value).equals(value);
+    return secret ? use.withValue(null) : use;
   }
 
   /** A URL's password as it was typed, and as a broker gets it. */
