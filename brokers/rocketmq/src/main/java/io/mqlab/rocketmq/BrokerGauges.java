@@ -10,6 +10,9 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -31,6 +34,7 @@ final class BrokerGauges implements Gauges {
   private final List<String> brokerNames;
   private final Map<String, String> nodeNames;
   private final Counters counters = new Counters(Clock.SYSTEM);
+  private final Set<String> releases = ConcurrentHashMap.newKeySet();
 
   BrokerGauges(
       Admin admin,
@@ -51,6 +55,12 @@ final class BrokerGauges implements Gauges {
     queues
         .spans(admin, Clock.SYSTEM.after(READ_TIME))
         .ifPresent(spans -> addTopics(spans, readings));
+    readings.putAll(readNodes());
+    return readings;
+  }
+
+  Map<String, Double> readNodes() {
+    Map<String, Double> readings = new HashMap<>();
     Deadline deadline = Clock.SYSTEM.after(READ_TIME);
     Map<String, BrokerData> listed = admin.brokers().orElse(Map.of());
     brokerNames.stream()
@@ -62,9 +72,21 @@ final class BrokerGauges implements Gauges {
                 admin
                     .ask(api -> api.getBrokerRuntimeInfo(address, Admin.GLANCE_MS).getTable())
                     .ifPresent(
-                        facts ->
-                            addNode(nodeNames.getOrDefault(address, address), facts, readings)));
+                        facts -> {
+                          addNode(nodeNames.getOrDefault(address, address), facts, readings);
+                          release(facts).ifPresent(releases::add);
+                        }));
     return readings;
+  }
+
+  /** All that the replicas have run so far. It grows in an upgrade. */
+  Set<String> releases() {
+    return releases;
+  }
+
+  static Optional<String> release(Map<String, String> facts) {
+    return Optional.ofNullable(facts.get("brokerVersionDesc"))
+        .map(it -> it.replaceFirst("^V", "").replace('_', '.'));
   }
 
   private void addTopics(Map<MessageQueue, TopicOffset> spans, Map<String, Double> readings) {

@@ -2,19 +2,23 @@ package io.mqlab.rocketmq;
 
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Advice;
+import io.mqlab.rocketmq.doctor.ControllerDefect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
  * Explains an anomaly by the settings that were really in force.
  *
+ * @param releases those that the replicas ran
  * @param powerCut whether a node may have lost what it had not flushed
  */
-record RocketAdvice(Map<String, String> settings, boolean powerCut) implements Advice {
+record RocketAdvice(Map<String, String> settings, Set<String> releases, boolean powerCut)
+    implements Advice {
   /** The brokers' settings that it reads. */
   static final Set<String> BROKER_KEYS =
       Set.of(
@@ -28,9 +32,6 @@ record RocketAdvice(Map<String, String> settings, boolean powerCut) implements A
           "minInSyncReplicas",
           "readUnCommitted");
 
-  private static final String ONLY_DLEDGER =
-      "To keep even the sends that are in flight at a failover, use"
-          + " broker.enableDLegerCommitLog=true.";
   private static final String OFFSETS_REUSED =
       "When the log is cut back its offsets are used again, and a consumer that had read past the"
           + " cut is not moved back, so it skips the new messages there.";
@@ -98,31 +99,41 @@ record RocketAdvice(Map<String, String> settings, boolean powerCut) implements A
     return holes;
   }
 
+  /** The defect stays when the holes are closed, so it is named beside them. */
   private Optional<Cause> combined(List<Cause> holes) {
+    List<Cause> causes = new ArrayList<>();
     if (!holes.isEmpty()) {
-      return Optional.of(
+      causes.add(
           new Cause(
-              holes.stream().map(Cause::mechanism).collect(Collectors.joining(" ")),
-              "Set "
-                  + Words.list(holes.stream().map(Cause::remedy).toList())
-                  + "."
-                  + (controlled() ? " " + ONLY_DLEDGER : "")));
+              joined(holes, Cause::mechanism),
+              "Set " + Words.list(holes.stream().map(Cause::remedy).toList()) + "."));
     }
-    if (powerCut && (dledger() || !is("topic.replicas", "1"))) {
-      return Optional.of(
+    ControllerDefect.among(releases)
+        .filter(any -> controlled())
+        .ifPresent(
+            affected ->
+                causes.add(
+                    new Cause(
+                        "Controller mode has a defect in RocketMQ "
+                            + affected
+                            + ": "
+                            + ControllerDefect.MECHANISM,
+                        ControllerDefect.REMEDY)));
+    if (holes.isEmpty() && powerCut && (dledger() || !is("topic.replicas", "1"))) {
+      causes.add(
           new Cause(
               (dledger() ? "Every DLedger replica" : "Even with SYNC_FLUSH, a slave")
                   + " confirms a message before it has flushed it, so after a power cut one that"
                   + " lacks the message can become the master.",
-              "No setting prevents this. Keep the replicas on separate power."));
+              "No setting prevents a power cut's loss. Keep the replicas on separate power."));
     }
-    return Optional.of(
-            new Cause(
-                "In RocketMQ 5.5.1, a master that loses its connections to the slaves acknowledges"
-                    + " the sends that were waiting for them, even with"
-                    + " broker.allAckInSyncStateSet=true. A deposed master then discards those.",
-                ONLY_DLEDGER))
-        .filter(any -> controlled());
+    return causes.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Cause(joined(causes, Cause::mechanism), joined(causes, Cause::remedy)));
+  }
+
+  private static String joined(List<Cause> causes, Function<Cause, String> part) {
+    return causes.stream().map(part).collect(Collectors.joining(" "));
   }
 
   private boolean controlled() {

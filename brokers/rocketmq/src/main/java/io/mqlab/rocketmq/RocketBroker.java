@@ -15,6 +15,7 @@ import io.mqlab.api.doctor.Doctor;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Target;
 import io.mqlab.api.scenario.Topics;
+import io.mqlab.rocketmq.doctor.ControllerDefect;
 import java.net.URL;
 import java.time.Duration;
 import java.util.List;
@@ -37,7 +38,7 @@ public final class RocketBroker implements Broker {
 
   @Override
   public Optional<String> defaultVersion() {
-    return Optional.of("5.5.1");
+    return Optional.of(ControllerDefect.SAFE_RELEASE);
   }
 
   @Override

@@ -15,6 +15,7 @@ import io.mqlab.rocketmq.doctor.Snapshot;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +23,6 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.rocketmq.common.message.MessageQueue;
 import org.apache.rocketmq.remoting.protocol.ResponseCode;
 import org.apache.rocketmq.remoting.protocol.body.ConsumerConnection;
@@ -132,12 +132,7 @@ final class RocketInspection implements Inspection {
                     readings(surveys.get(0), surveys.get(surveys.size() - 1), parts, deadline))
                 : Seen.missing(blind),
             gaps);
-    List<String> versions =
-        runtimeByAddress.values().stream()
-            .flatMap(facts -> Stream.ofNullable(facts.get("brokerVersionDesc")))
-            .map(it -> it.replaceFirst("^V", "").replace('_', '.'))
-            .distinct()
-            .toList();
+    List<String> versions = releasesOf(runtimeByAddress.keySet());
     return Diagnosis.EMPTY
         .showing(
             versions.isEmpty() ? Map.of() : Map.of("RocketMQ", Words.list(versions)), List.of())
@@ -192,7 +187,15 @@ final class RocketInspection implements Inspection {
                     + name
                     + " did not tell the state of its replicas. That takes RocketMQ 5 and, under"
                     + " ACL, an administrator's keys."),
-        disks);
+        disks,
+        releasesOf(addresses));
+  }
+
+  private List<String> releasesOf(Collection<String> addresses) {
+    return addresses.stream()
+        .flatMap(it -> BrokerGauges.release(runtimeByAddress.getOrDefault(it, Map.of())).stream())
+        .distinct()
+        .toList();
   }
 
   private List<Snapshot.Reading> readings(

@@ -114,6 +114,8 @@ final class RocketSession implements Sharing.Shared {
     settings.putAll(clients.inForce());
     settings.putAll(topics.settings());
     readBrokerSettings(holders.get(0));
+    // The advice needs the releases, even if the run ends before its first reading.
+    gauges.readNodes();
     // From here on it remembers the replicas, which the name server forgets when they die.
     var unused = masters.look();
   }
@@ -211,7 +213,10 @@ final class RocketSession implements Sharing.Shared {
     boolean compacted =
         scenario.load().keys() > 0 && !"DELETE".equals(settings.get("topic.cleanup.policy"));
     Advice advice =
-        new RocketAdvice(settings, scenario.faults().cutsPower() || !scenario.startsCluster());
+        new RocketAdvice(
+            settings,
+            gauges.releases(),
+            scenario.faults().cutsPower() || !scenario.startsCluster());
     return Stream.of(
             masters,
             gauges,

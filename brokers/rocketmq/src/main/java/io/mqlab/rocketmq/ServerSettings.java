@@ -25,6 +25,8 @@ final class ServerSettings {
               + "|auth.*|initAuthenticationUser|innerClientAuthenticationCredentials|aclEnable");
   private static final int SMALL_FILE = 16 << 20;
   private static final int TINY_FILE = 128 << 10;
+  // The client's default.
+  private static final int SEND_TIMEOUT_MS = 3000;
 
   private final Map<String, String> settings = new TreeMap<>();
   private final Scenario scenario;
@@ -36,6 +38,7 @@ final class ServerSettings {
     safe();
     if (scenario.mode() == Mode.VERIFY) {
       small();
+      patient();
     }
     if (scenario.cluster().timeouts().shortened()) {
       hasty();
@@ -112,6 +115,16 @@ final class ServerSettings {
     put("timerWheelEnable", false);
     put("enableCompaction", false);
     put("reviveQueueNum", 1);
+  }
+
+  /**
+   * As it ships, a broker answers SYSTEM_BUSY to a send that has waited 200 ms for a thread, or 1 s
+   * for the log. On a busy machine that happens at any rate, and says nothing of the broker's
+   * safety.
+   */
+  private void patient() {
+    put("waitTimeMillsInSendQueue", SEND_TIMEOUT_MS);
+    put("osPageCacheBusyTimeOutMills", SEND_TIMEOUT_MS);
   }
 
   private void hasty() {

@@ -22,6 +22,8 @@ class SendErrorsTest {
           16 | no permission | REFUSED
           2 | [TIMEOUT_CLEAN_QUEUE]broker busy | REFUSED
           2 | [REJECTREQUEST]system busy | REFUSED
+          2 | [PCBUSY_CLEAN_QUEUE]broker busy | REFUSED
+          2 | [OVERLOAD]system busy | REFUSED
           2 | [PC_SYNCHRONIZED]broker busy | INDETERMINATE
           1 | in-sync replicas not enough | INDETERMINATE
           14 | service not available now | INDETERMINATE

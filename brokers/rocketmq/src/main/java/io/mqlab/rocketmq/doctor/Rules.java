@@ -19,6 +19,7 @@ public final class Rules {
       Stream.of(
               BrokerRules.ALL,
               AcknowledgementRules.ALL,
+              ReleaseRules.ALL,
               List.of(TrafficRules.LAG, TrafficRules.UNEVEN_QUEUES))
           .flatMap(List::stream)
           .toList();

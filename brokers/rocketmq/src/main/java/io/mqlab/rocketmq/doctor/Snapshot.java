@@ -29,6 +29,7 @@ public record Snapshot(
    * @param controller the settings of its controller, in controller mode
    * @param views the last few looks at the replicas, oldest first
    * @param diskUsed as a share, by address
+   * @param releases those that its replicas run, as far as they told
    */
   public record BrokerSet(
       String name,
@@ -37,7 +38,20 @@ public record Snapshot(
       Seen<Map<String, String>> config,
       Seen<Map<String, String>> controller,
       Seen<List<Leaders.View>> views,
-      Map<String, Double> diskUsed) {
+      Map<String, Double> diskUsed,
+      List<String> releases) {
+
+    /** One whose release is not known. */
+    public BrokerSet(
+        String name,
+        String address,
+        int replicas,
+        Seen<Map<String, String>> config,
+        Seen<Map<String, String>> controller,
+        Seen<List<Leaders.View>> views,
+        Map<String, Double> diskUsed) {
+      this(name, address, replicas, config, controller, views, diskUsed, List.of());
+    }
 
     /** A setting that this version lacks ends the rule for this broker. */
     String setting(String key) {

@@ -218,6 +218,7 @@ class RulesTest {
         Seen.of(config),
         Seen.of(config),
         Seen.of(views),
-        all.stream().collect(Collectors.toMap(it -> it, it -> disk)));
+        all.stream().collect(Collectors.toMap(it -> it, it -> disk)),
+        List.of("5.3.3"));
   }
 }
