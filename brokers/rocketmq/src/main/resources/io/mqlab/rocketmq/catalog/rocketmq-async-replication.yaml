@@ -12,9 +12,9 @@ catalog:
   mechanism: >
     As RocketMQ ships, a master acknowledges from its own log, and goes on doing so when it is cut off, while
     producers look for a new one only every 30 s. At the heal it discards all that its successor lacks.
-    allAckInSyncStateSet=true saves all but the sends that are waiting at that moment, which 5.5.1
-    acknowledges as it steps down. DLedger acknowledges nothing without a majority.
+    With allAckInSyncStateSet=true it waits for every slave that could succeed it. In 5.4.0 to 5.5.1 a
+    defect still loses the sends that are waiting as it steps down.
   expect: lost-messages
   fix:
     set:
-      broker.enableDLegerCommitLog: true
+      broker.allAckInSyncStateSet: true
