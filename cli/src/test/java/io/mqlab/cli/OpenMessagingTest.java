@@ -171,6 +171,38 @@ class OpenMessagingTest {
     assertThat(notes).anyMatch(note -> note.contains("'reset' is ignored"));
   }
 
+  @Test
+  void aForksListsOverrideThePlainKeysIfTheyTreatAllTopicsAlike() throws IOException {
+    workload = WORKLOAD + "partitionsPerTopicList: [8, 8, 8]\nproducersPerTopicList: [5, 5, 5]\n";
+    workload += "consumerOnly: false\nexistingTopicList: []\n";
+    Scenario scenario = load().scenario();
+
+    assertThat(scenario.topics()).isEqualTo(new Topics.Created(3, 8, OptionalInt.of(3)));
+    assertThat(scenario.load().producers()).isEqualTo(15);
+  }
+
+  @Test
+  void aForksUnevenLoadIsRefusedByEachKeyUntilAFlagStandsIn() throws IOException {
+    workload = WORKLOAD + "partitionsPerTopicList: [2, 8, 2]\nproducersPerTopicList: [3, 1, 1]\n";
+    workload += "producerRateList:\n  - [1, 0, 100]\n  - [2, 0, 900]\n";
+
+    assertThatThrownBy(this::load)
+        .hasMessageContainingAll(
+            "w.yaml:14: partitionsPerTopicList", "producersPerTopicList", "producerRateList");
+    assertThat(load("--partitions=4", "--producers=5", "--rate=9").scenario().load().producers())
+        .isEqualTo(5);
+    assertThat(notes).anyMatch(note -> note.contains("producerRateList is not applied: --rate"));
+  }
+
+  @Test
+  void redpandasDriversAreKafkas() throws IOException {
+    Scenario kafkas = load("--seed=1").scenario();
+    for (String fork : List.of("redpanda.Redpanda", "redpanda.swarm.Redpanda")) {
+      driver = DRIVER.replace("kafka.Kafka", fork);
+      assertThat(load("--seed=1").scenario()).isEqualTo(kafkas);
+    }
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -186,6 +218,10 @@ class OpenMessagingTest {
           Ratio: 0.7           | Ratio: 7             | must be from 0 to 1
           RANDOM_NANO          | ZIPF                 | unknown distributor 'ZIPF'
           kafka.KafkaBenchmark | pulsar.PulsarBenchmark | no plug-in for
+          kafka.KafkaBenchmark | redpanda.tx.RedpandaBenchmark | d.yaml:2: this driverClass sends in transactions
+          PerTopic: 2          | PerTopicList: [2, 2] | one number for each of the 'topics'
+          consumerBacklogSizeGB: 0 | consumerOnly: true | consumerOnly stops the producers
+          consumerBacklogSizeGB: 0 | partitionWeights: {3: 0.9} | 'partitionWeights'
           driverClass          | klass                | has no 'driverClass'
           linger.ms=3          | lingr.ms=3           | d.yaml:10: producerConfig: unknown producer setting
           linger.ms=3          | transactional.id=x   | transactional.id cannot be set

@@ -14,6 +14,11 @@ public interface DriverImport {
   /** The {@code driverClass} of the files that it reads. */
   String driverClass();
 
+  /** Whether it reads this class's files. A fork of the benchmark may have its own for the same. */
+  default boolean reads(String driverClass) {
+    return driverClass().equals(driverClass);
+  }
+
   /** The keys that it reads, besides {@code name} and {@code driverClass}. */
   Set<String> keys();
 

@@ -20,6 +20,10 @@ import org.apache.kafka.clients.consumer.RoundRobinAssignor;
 /** The OpenMessaging Benchmark's Kafka driver files: four blocks of properties. */
 final class KafkaDriverImport implements DriverImport {
   private static final String REPLICAS = "replicationFactor";
+  // Redpanda's drivers are Kafka's client, configured by the same keys.
+  private static final String CLASSES =
+      "io\\.openmessaging\\.benchmark\\.driver\\.(kafka\\.Kafka(Transaction)?"
+          + "|redpanda\\.(swarm\\.|tx\\.)?Redpanda)BenchmarkDriver";
   private static final String BOOTSTRAP = "bootstrap.servers";
   private static final String MIN_ISR = "topic.min.insync.replicas";
   private static final String ASSIGNOR = "partition.assignment.strategy";
@@ -39,6 +43,11 @@ final class KafkaDriverImport implements DriverImport {
   }
 
   @Override
+  public boolean reads(String driverClass) {
+    return driverClass.matches(CLASSES);
+  }
+
+  @Override
   public Set<String> keys() {
     Set<String> keys = new TreeSet<>(Set.of(REPLICAS));
     BLOCKS.forEach(block -> keys.add(block.getKey()));
@@ -47,6 +56,15 @@ final class KafkaDriverImport implements DriverImport {
 
   @Override
   public Imported read(DriverFile file, Context context) {
+    Entry driver = file.require("driverClass");
+    if (driver.text().matches(".*(\\.tx\\.|Transaction).*")) {
+      throw new BadInputException(
+              "this driverClass sends in transactions, and mqlab's benchmarks do not. To measure"
+                  + " plain sends, write "
+                  + driverClass()
+                  + ".")
+          .at(driver.place());
+    }
     Map<String, Setting> settings = new LinkedHashMap<>();
     for (Map.Entry<String, Scope> block : BLOCKS) {
       file.get(block.getKey()).stream()

@@ -41,7 +41,7 @@ public final class OmbDriver {
     List<String> able = new ArrayList<>();
     for (Broker broker : brokers) {
       Optional<DriverImport> plugIn = broker.driverImport();
-      if (plugIn.isPresent() && plugIn.get().driverClass().equals(wanted.text())) {
+      if (plugIn.isPresent() && plugIn.get().reads(wanted.text())) {
         return new OmbDriver(file, broker, plugIn.get());
       }
       plugIn.ifPresent(unused -> able.add(broker.name()));

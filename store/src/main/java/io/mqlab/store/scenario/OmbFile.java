@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.yaml.snakeyaml.nodes.CollectionNode;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
@@ -35,8 +36,10 @@ record OmbFile(Path path, Map<String, Entry> entries) {
       if (!seen.add(key)) {
         throw new BadInputException("'" + key + "' is given twice.").at(place);
       }
-      if (!line.getValueNode().getTag().equals(Tag.NULL)) {
-        entries.put(key, new Entry(text(line.getValueNode(), place), place));
+      Node value = line.getValueNode();
+      boolean empty = value instanceof CollectionNode<?> items && items.getValue().isEmpty();
+      if (!empty && !value.getTag().equals(Tag.NULL)) {
+        entries.put(key, new Entry(text(value, place + ": " + shown(key)), place));
       }
     }
     return new OmbFile(path, entries);
@@ -61,23 +64,26 @@ record OmbFile(Path path, Map<String, Entry> entries) {
           if (Names.resemblesAny(key, known)) {
             throw Names.unknown("key", key, known).at(entry.place());
           }
-          // A properties line that has slipped out of its block may hold a password.
-          String shown = key.matches("\\w+") ? "'" + key + "'" : "this key";
-          notes.add(entry.place() + ": " + shown + " is ignored, as the benchmark ignores it.");
+          notes.add(
+              entry.place() + ": " + shown(key) + " is ignored, as the benchmark ignores it.");
         });
     return notes;
   }
 
+  /** A properties line that has slipped out of its block may hold a password. */
+  private static String shown(String key) {
+    return key.matches("\\w+") ? "'" + key + "'" : "this key";
+  }
+
   private static String text(Node node, String place) {
-    if (node instanceof SequenceNode list
-        && list.getValue().stream().allMatch(ScalarNode.class::isInstance)) {
+    if (node instanceof SequenceNode list) {
       return list.getValue().stream()
           .map(item -> text(item, place))
           .collect(Collectors.joining(","));
     }
     if (!(node instanceof ScalarNode scalar)) {
       throw new BadInputException(
-              "this key takes a plain value, or a block of text that starts with '|'.")
+              "mqlab reads a plain value here, a list, or a block of text that starts with '|'.")
           .at(place);
     }
     return scalar.getValue().strip();

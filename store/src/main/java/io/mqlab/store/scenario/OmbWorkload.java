@@ -5,11 +5,14 @@ import io.mqlab.api.Names;
 import io.mqlab.api.Units;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Turns an OpenMessaging Benchmark workload file, with a driver file, into a scenario. */
 public final class OmbWorkload {
@@ -33,6 +36,21 @@ public final class OmbWorkload {
           "backlogDrainRatio",
           "testDurationMinutes",
           "warmupDurationMinutes");
+
+  /** Keys of the benchmark's forks that change the load, and the flag that stands in for each. */
+  private static final List<Fork> FORKS =
+      List.of(
+          new Fork(PARTITIONS + "List", "gives the topics unlike partitions", Option.PARTITIONS),
+          new Fork("producersPerTopicList", "gives the topics unlike loads", Option.PRODUCERS),
+          new Fork("producerRateList", "changes the rate with the time of day", Option.RATE),
+          new Fork("drainProducerRate", "changes the rate during the drain", Option.RATE),
+          new Fork("consumerOnly", "stops the producers before the drain", Option.PRODUCERS),
+          new Fork("existingTopicList", "names topics of the cluster", Option.TOPIC),
+          new Fork("existingProduceTopicList", "names topics of the cluster", Option.TOPIC),
+          new Fork("existingConsumeTopicList", "names topics of the cluster", Option.TOPIC));
+
+  private record Fork(String key, String effect, Option standIn) {}
+
   // The benchmark's own constants.
   private static final int DISTINCT_KEYS = 10_000;
   private static final int FIRST_SEARCHED_RATE = 10_000;
@@ -80,14 +98,17 @@ public final class OmbWorkload {
   /** Whether a file that is no scenario is a workload. */
   public static boolean isOne(Path path) {
     try {
-      return OmbFile.read(path, "workload").get(PARTITIONS).isPresent();
+      return OmbFile.read(path, "workload").entries().keySet().stream()
+          .anyMatch(key -> key.startsWith(PARTITIONS));
     } catch (BadInputException notEvenThat) {
       return false;
     }
   }
 
   private Draft with(OmbDriver driver) {
-    file.notesOnKeysBeyond(KEYS).forEach(notes);
+    file.notesOnKeysBeyond(Stream.concat(KEYS.stream(), FORKS.stream().map(Fork::key)).toList())
+        .forEach(notes);
+    refuseForks();
     file.get("name")
         .filter(name -> !name.text().isBlank())
         .ifPresent(
@@ -103,13 +124,54 @@ public final class OmbWorkload {
     return driver.draft(topics, flags, notes).overriddenBy(draft).overriddenBy(flags.completed());
   }
 
+  private void refuseForks() {
+    List<String> refusals = new ArrayList<>();
+    for (Fork fork : FORKS) {
+      // Those two are the forks' ways to write "off".
+      Optional<Value> value = file.get(fork.key()).filter(it -> !it.text().matches("(?i)false|-1"));
+      if (value.isEmpty() || (fork.key().endsWith("PerTopicList") && alike(fork.key()))) {
+        continue;
+      }
+      String flag = "--" + fork.standIn().key();
+      if (flags.has(fork.standIn())) {
+        notes.accept(value.get().place() + " is not applied: " + flag + " overrides it.");
+      } else {
+        refusals.add(
+            value.get().place()
+                + " "
+                + fork.effect()
+                + ", which mqlab cannot do. Take it out, or override it with "
+                + flag
+                + ".");
+      }
+    }
+    if (!refusals.isEmpty()) {
+      throw new BadInputException(String.join(" ", refusals));
+    }
+  }
+
+  /** Whether a list that has a count for each topic gives them all the same. */
+  private boolean alike(String key) {
+    List<Long> counts = parsed(key, Fields.commaSeparated(whole(0))).orElseThrow();
+    if (counts.size() != required("topics")) {
+      throw new BadInputException("it needs one number for each of the 'topics'.").at(place(key));
+    }
+    return Set.copyOf(counts).size() == 1;
+  }
+
+  /** A fork's list overrides the plain key. Of unlike counts, the flag will override the first. */
+  private long perTopic(String key) {
+    return parsed(key + "List", text -> whole(1).apply(text.split(",", -1)[0]))
+        .orElseGet(() -> required(key));
+  }
+
   private long topicsAndClients() {
-    long written = required("topics");
+    long written = flags.has(Option.TOPIC) ? optional("topics") : required("topics");
     long topics =
         flags.has(Option.TOPIC) ? 1 : flags.optional(Option.TOPICS, whole(1)).orElse(written);
     setLimited(Option.TOPICS, written, "topics", false);
-    setLimited(Option.PARTITIONS, required(PARTITIONS), PARTITIONS, false);
-    setLimited(Option.PRODUCERS, topics * required("producersPerTopic"), "producersPerTopic", true);
+    setLimited(Option.PARTITIONS, perTopic(PARTITIONS), PARTITIONS, false);
+    setLimited(Option.PRODUCERS, topics * perTopic("producersPerTopic"), "producersPerTopic", true);
     long groups = optional("subscriptionsPerTopic");
     long consumers = groups == 0 ? 0 : topics * optional("consumerPerSubscription");
     setLimited(Option.GROUPS, Math.max(1, groups), "subscriptionsPerTopic", false);
