@@ -51,7 +51,7 @@ final class ClusterGauges implements Gauges {
   public Map<String, Double> read() {
     Map<String, Double> readings = new HashMap<>();
     topics
-        .offsets(OffsetSpec.latest(), Clock.SYSTEM.after(WAIT))
+        .offsets(topics.knownPartitions(), OffsetSpec.latest(), Clock.SYSTEM.after(WAIT))
         .ifPresent(
             ends -> {
               counters.putRate(
@@ -63,6 +63,8 @@ final class ClusterGauges implements Gauges {
     if (nextDiskReading.passed()) {
       long began = Clock.SYSTEM.nanos();
       disks = readDisks();
+      // The backlog of a partition that no consumer has found yet counts too.
+      topics.partitions(Clock.SYSTEM.after(WAIT));
       Duration took = Duration.ofNanos(Clock.SYSTEM.nanos() - began);
       nextDiskReading =
           Clock.SYSTEM

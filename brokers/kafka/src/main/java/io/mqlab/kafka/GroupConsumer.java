@@ -7,7 +7,10 @@ import io.mqlab.api.broker.Consumer;
 import io.mqlab.api.broker.Gauges;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
@@ -15,6 +18,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.InvalidOffsetException;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RebalanceInProgressException;
@@ -24,6 +28,7 @@ import org.apache.kafka.common.errors.TimeoutException;
 /** A member of a real consumer group, through the official client. */
 final class GroupConsumer implements Consumer, Gauges {
   private static final Duration BETWEEN_REPORTS = Duration.ofMillis(100);
+  private static final Duration FINDING_TIME = Duration.ofSeconds(2);
   private static final Duration CLOSE_TIME = Duration.ofSeconds(3);
 
   private final KafkaConsumer<byte[], byte[]> client;
@@ -33,6 +38,8 @@ final class GroupConsumer implements Consumer, Gauges {
   private final String runName;
   private final boolean commitsItself;
   private final boolean commitsFirst;
+  private final boolean startsAtEarliest;
+  private int partitionsFound;
   private boolean reassigned;
   private Deadline nextReport = Clock.SYSTEM.after(Duration.ZERO);
 
@@ -49,6 +56,8 @@ final class GroupConsumer implements Consumer, Gauges {
     this.runName = clients.runName();
     this.commitsFirst = clients.commitsFirst();
     this.commitsItself = "false".equalsIgnoreCase("" + settings.get("enable.auto.commit"));
+    this.startsAtEarliest = "earliest".equals(settings.get("auto.offset.reset"));
+    this.partitionsFound = topics.firstPartitions().size();
     client.subscribe(topics.names(), new Rebalances());
   }
 
@@ -57,6 +66,10 @@ final class GroupConsumer implements Consumer, Gauges {
     @Override
     public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
       reassigned |= !partitions.isEmpty();
+      topics.heardOf(partitions);
+      if (!startsAtEarliest) {
+        startAdded(partitions);
+      }
     }
 
     /** By default, partitions that were lost come here too. */
@@ -93,6 +106,7 @@ final class GroupConsumer implements Consumer, Gauges {
       if (nextReport.passed()) {
         nextReport = Clock.SYSTEM.after(BETWEEN_REPORTS);
         reportProgress();
+        findAwaited();
       }
     } catch (RetriableException duringAFault) {
       // The next poll tries again.
@@ -137,6 +151,30 @@ final class GroupConsumer implements Consumer, Gauges {
       client.commitSync(CLOSE_TIME);
     } catch (RetriableException | CommitFailedException | RebalanceInProgressException e) {
       // The records have been fetched, and must be handed over all the same.
+    }
+  }
+
+  /** The session could commit a start only for the partitions that the run began with. */
+  private void startAdded(Collection<TopicPartition> assigned) {
+    Set<TopicPartition> added = new HashSet<>(assigned);
+    topics.firstPartitions().forEach(added::remove);
+    if (!added.isEmpty()) {
+      Map<TopicPartition, OffsetAndMetadata> committed = client.committed(added);
+      added.stream()
+          .filter(partition -> committed.get(partition) == null)
+          .forEach(partition -> client.seekToBeginning(List.of(partition)));
+    }
+  }
+
+  /**
+   * A client hears of new partitions only every metadata.max.age.ms, which may outlast the drain. A
+   * question about one makes it look at once, and then its group shares them out.
+   */
+  private void findAwaited() {
+    Set<TopicPartition> awaited = progress.awaited();
+    if (awaited.size() > partitionsFound) {
+      client.endOffsets(awaited, FINDING_TIME);
+      partitionsFound = awaited.size();
     }
   }
 

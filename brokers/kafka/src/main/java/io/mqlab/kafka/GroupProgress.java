@@ -11,6 +11,16 @@ final class GroupProgress {
   private final Map<TopicPartition, Long> positions = new ConcurrentHashMap<>();
   private final Map<Integer, Integer> generations = new ConcurrentHashMap<>();
   private final Set<TopicPartition> markersSeen = ConcurrentHashMap.newKeySet();
+  private volatile Set<TopicPartition> awaited = Set.of();
+
+  /** Notes that the run now waits for the group to read these. */
+  void await(Set<TopicPartition> partitions) {
+    awaited = partitions;
+  }
+
+  Set<TopicPartition> awaited() {
+    return awaited;
+  }
 
   void at(TopicPartition partition, long position) {
     positions.put(partition, position);
@@ -37,9 +47,10 @@ final class GroupProgress {
         && positions.size() >= partitions;
   }
 
+  /** A partition that has never held anything need not be found. */
   boolean reached(Map<TopicPartition, Long> endOffsets) {
     return endOffsets.entrySet().stream()
-        .allMatch(end -> positions.getOrDefault(end.getKey(), -1L) >= end.getValue());
+        .allMatch(end -> positions.getOrDefault(end.getKey(), 0L) >= end.getValue());
   }
 
   /**

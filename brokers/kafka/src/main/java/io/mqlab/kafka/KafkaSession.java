@@ -12,7 +12,9 @@ import io.mqlab.api.broker.Gauges;
 import io.mqlab.api.broker.Leaders;
 import io.mqlab.api.broker.OperationSession;
 import io.mqlab.api.broker.Producer;
+import io.mqlab.api.broker.Remarks;
 import io.mqlab.api.broker.Sharing;
+import io.mqlab.api.result.Finding;
 import io.mqlab.api.scenario.ClientKind;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Topics;
@@ -21,6 +23,7 @@ import io.mqlab.kafka.doctor.RunRemarks;
 import io.mqlab.kafka.transactions.TransactionWorkload;
 import io.mqlab.kafka.wire.WireProducer;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -29,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
@@ -119,7 +123,7 @@ final class KafkaSession implements Sharing.Shared, OperationSession {
     Deadline deadline = Clock.SYSTEM.after(PREPARE_TIME);
     firstOffsets.putAll(
         topics
-            .offsets(from, deadline)
+            .offsets(topics.firstPartitions(), from, deadline)
             .orElseThrow(
                 () -> new CannotRunException("some partitions have no leader that answers.")));
     if (!scenario.queues()) {
@@ -169,7 +173,7 @@ final class KafkaSession implements Sharing.Shared, OperationSession {
             scenario.load().producers(),
             messages,
             Records.ENVELOPE_HEADER,
-            topics.partitions(),
+            topics.firstPartitions(),
             topics.settings());
     WireProducer producer =
         KafkaErrors.construct(
@@ -225,7 +229,7 @@ final class KafkaSession implements Sharing.Shared, OperationSession {
 
   @Override
   public boolean joined(int group) {
-    return groups.get(group).joined(scenario.load().consumers(), topics.partitions().size());
+    return groups.get(group).joined(scenario.load().consumers(), topics.firstPartitions().size());
   }
 
   @Override
@@ -243,7 +247,7 @@ final class KafkaSession implements Sharing.Shared, OperationSession {
   public Optional<DrainGoal> drainGoal(Deadline deadline) {
     return topics
         .offsets(OffsetSpec.latest(), deadline)
-        .map(ends -> group -> groups.get(group).reached(ends));
+        .map(ends -> goal(ends, GroupProgress::reached));
   }
 
   @Override
@@ -251,7 +255,16 @@ final class KafkaSession implements Sharing.Shared, OperationSession {
     if ("0".equals(clients.producer().get("acks")) && !quiet(deadline)) {
       return Optional.empty();
     }
-    return probes.writeEndMarkers(deadline).map(ends -> group -> groups.get(group).passed(ends));
+    return topics
+        .partitions(deadline)
+        .flatMap(all -> probes.writeEndMarkers(all, deadline))
+        .map(markers -> goal(markers, GroupProgress::passed));
+  }
+
+  private DrainGoal goal(
+      Map<TopicPartition, Long> ends, BiPredicate<GroupProgress, Map<TopicPartition, Long>> met) {
+    groups.forEach(group -> group.await(ends.keySet()));
+    return group -> met.test(groups.get(group), ends);
   }
 
   /**
@@ -307,11 +320,39 @@ final class KafkaSession implements Sharing.Shared, OperationSession {
             (Gauges) this::readGauges,
             new TopicLog(clients, topics, firstOffsets),
             new Reassignments(admin, topics.names()),
-            new RunRemarks(scenario, admin, clients.admin(), settings(), firstOffsets),
+            (Remarks) this::remarks,
             new KafkaAdvice(settings(), scenario.faults()))
         .filter(type::isInstance)
         .map(type::cast)
         .findFirst();
+  }
+
+  private List<Finding> remarks(Instant start) {
+    Map<TopicPartition, Long> starts = new HashMap<>(firstOffsets);
+    topics.knownPartitions().forEach(partition -> starts.putIfAbsent(partition, 0L));
+    List<Finding> findings =
+        new ArrayList<>(
+            new RunRemarks(scenario, admin, clients.admin(), settings(), starts).findings(start));
+    if (starts.size() > firstOffsets.size()) {
+      findings.add(growth(firstOffsets.size(), starts.size()));
+    }
+    return findings;
+  }
+
+  private Finding growth(int before, int after) {
+    String grew = "The partitions grew from " + before + " to " + after + " during the run.";
+    Object policy = clients.consumer(0).get("auto.offset.reset");
+    return "earliest".equals(policy) || scenario.load().consumers() == 0
+        ? new Finding("partitions-added", Finding.Severity.INFO, "topics", grew, null)
+        : new Finding(
+            "partitions-added",
+            Finding.Severity.WARNING,
+            "consumers",
+            grew
+                + " mqlab's consumers read the new ones from their start. With auto.offset.reset="
+                + policy
+                + ", an application can miss what is written to them before it finds them.",
+            "Set auto.offset.reset=earliest, or commit offset 0 for each new partition.");
   }
 
   @Override

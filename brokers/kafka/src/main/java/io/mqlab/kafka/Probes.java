@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mqlab.api.Deadline;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,12 +25,13 @@ record Probes(ClientSettings clients, RunTopics topics) {
    * the high watermark, beyond which may lie messages acknowledged with acks=1; a marker cannot be
    * acknowledged until all before it can be read.
    */
-  Optional<Map<TopicPartition, Long>> writeEndMarkers(Deadline deadline) {
+  Optional<Map<TopicPartition, Long>> writeEndMarkers(
+      Collection<TopicPartition> partitions, Deadline deadline) {
     KafkaProducer<byte[], byte[]> producer =
         new KafkaProducer<>(clients.probeProducer(deadline.remaining(), true));
     try {
       List<Future<RecordMetadata>> sends =
-          topics.partitions().stream()
+          partitions.stream()
               .map(partition -> producer.send(Records.marker(partition, clients.runName())))
               .toList();
       Map<TopicPartition, Long> offsets = new HashMap<>();

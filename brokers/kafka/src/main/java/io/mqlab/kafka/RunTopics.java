@@ -11,6 +11,7 @@ import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Topics;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
@@ -62,7 +64,8 @@ final class RunTopics {
   private final Scenario scenario;
   private final List<String> names;
   private final Map<String, Integer> indexes = new HashMap<>();
-  private final List<TopicPartition> partitions = new ArrayList<>();
+  private final List<TopicPartition> firstPartitions = new ArrayList<>();
+  private final Set<TopicPartition> partitions = ConcurrentHashMap.newKeySet();
   private final List<String> created = new ArrayList<>();
   private final Map<String, String> settings = new TreeMap<>();
 
@@ -100,8 +103,30 @@ final class RunTopics {
     return Objects.requireNonNull(indexes.get(topic), topic);
   }
 
-  List<TopicPartition> partitions() {
-    return partitions;
+  /** Those that the run began with, topic by topic. Anyone may add more while it runs. */
+  List<TopicPartition> firstPartitions() {
+    return firstPartitions;
+  }
+
+  /** Takes a client's word that these exist, since the broker that is asked may be behind. */
+  void heardOf(Collection<TopicPartition> some) {
+    partitions.addAll(some);
+  }
+
+  /** All that the topics have now; empty if the cluster does not say in time. */
+  Optional<Set<TopicPartition>> partitions(Deadline deadline) {
+    return Calls.retry(() -> admin.describeTopics(names).allTopicNames(), deadline)
+        .map(
+            described -> {
+              described.forEach(
+                  (name, topic) -> heardOf(numbered(name, topic.partitions().size())));
+              return knownPartitions();
+            });
+  }
+
+  /** All that have been heard of so far. */
+  Set<TopicPartition> knownPartitions() {
+    return Set.copyOf(partitions);
   }
 
   /** As the broker reports them, where it lets mqlab ask. */
@@ -109,9 +134,15 @@ final class RunTopics {
     return settings;
   }
 
+  /** The offsets of all the partitions that the topics have now. */
   Optional<Map<TopicPartition, Long>> offsets(OffsetSpec which, Deadline deadline) {
+    return partitions(deadline).flatMap(all -> offsets(all, which, deadline));
+  }
+
+  Optional<Map<TopicPartition, Long>> offsets(
+      Collection<TopicPartition> where, OffsetSpec which, Deadline deadline) {
     Map<TopicPartition, OffsetSpec> question = new HashMap<>();
-    partitions.forEach(partition -> question.put(partition, which));
+    where.forEach(partition -> question.put(partition, which));
     return Calls.retry(() -> admin.listOffsets(question).all(), deadline).map(RunTopics::offsetsOf);
   }
 
@@ -134,8 +165,9 @@ final class RunTopics {
                       .forEach(
                           (partition, replica) ->
                               sizes.merge(partition, replica.size(), Math::max)));
+      sizes.keySet().removeIf(partition -> !indexes.containsKey(partition.topic()));
       return sizes.keySet().containsAll(partitions)
-          ? OptionalLong.of(partitions.stream().mapToLong(it -> sizes.getOrDefault(it, 0L)).sum())
+          ? OptionalLong.of(sizes.values().stream().mapToLong(it -> it).sum())
           : OptionalLong.empty();
     } catch (KafkaException notAllowed) {
       return OptionalLong.empty();
@@ -284,7 +316,12 @@ final class RunTopics {
   }
 
   private void addPartitions(String topic, int count) {
-    IntStream.range(0, count).forEach(index -> partitions.add(new TopicPartition(topic, index)));
+    firstPartitions.addAll(numbered(topic, count));
+    heardOf(numbered(topic, count));
+  }
+
+  private static List<TopicPartition> numbered(String topic, int count) {
+    return IntStream.range(0, count).mapToObj(index -> new TopicPartition(topic, index)).toList();
   }
 
   private static Map<TopicPartition, Long> offsetsOf(

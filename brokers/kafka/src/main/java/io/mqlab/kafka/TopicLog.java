@@ -23,7 +23,7 @@ import org.apache.kafka.common.errors.TimeoutException;
 /**
  * The run's part of its topics, as a log.
  *
- * @param firstOffsets where that part begins
+ * @param firstOffsets where that part begins. All of a partition that was added later is the run's
  */
 record TopicLog(ClientSettings clients, RunTopics topics, Map<TopicPartition, Long> firstOffsets)
     implements Log {
@@ -40,8 +40,8 @@ record TopicLog(ClientSettings clients, RunTopics topics, Map<TopicPartition, Lo
     Map<TopicPartition, Long> unfinished = new HashMap<>(ends.get());
     KafkaConsumer<byte[], byte[]> reader = new KafkaConsumer<>(clients.lastReader());
     try {
-      reader.assign(firstOffsets.keySet());
-      firstOffsets.forEach(reader::seek);
+      reader.assign(unfinished.keySet());
+      unfinished.keySet().forEach(it -> reader.seek(it, firstOffsets.getOrDefault(it, 0L)));
       while (!unfinished.isEmpty() && !giveUp.getAsBoolean()) {
         for (ConsumerRecord<byte[], byte[]> record : reader.poll(Duration.ofMillis(100))) {
           Records.deliver(record, topics.indexOf(record.topic()), handler);

@@ -19,6 +19,7 @@ import org.apache.kafka.common.TopicPartition;
 
 /**
  * A run's two topics as a pipeline. The first takes the outputs, since faults aim at its leader.
+ * Its clients name their partitions, and keep to those that the run began with.
  */
 record TopicPipeline(Admin admin, ClientSettings clients, RunTopics topics) implements Pipeline {
   /** Has the brokers make their own topics now, so that no fault finds them missing. */
@@ -65,7 +66,9 @@ record TopicPipeline(Admin admin, ClientSettings clients, RunTopics topics) impl
   @Override
   public Optional<Ends> seal(Deadline deadline) {
     return Calls.retry(this::fence, deadline)
-        .flatMap(fenced -> new Probes(clients, topics).writeEndMarkers(deadline))
+        .flatMap(
+            fenced ->
+                new Probes(clients, topics).writeEndMarkers(topics.firstPartitions(), deadline))
         .flatMap(
             markers ->
                 Calls.retry(this::committed, deadline).map(it -> new Ends(markers, offsetsOf(it))));
@@ -101,6 +104,8 @@ record TopicPipeline(Admin admin, ClientSettings clients, RunTopics topics) impl
   }
 
   private List<TopicPartition> partitionsOf(int topic) {
-    return topics.partitions().stream().filter(it -> topics.indexOf(it.topic()) == topic).toList();
+    return topics.firstPartitions().stream()
+        .filter(it -> topics.indexOf(it.topic()) == topic)
+        .toList();
   }
 }

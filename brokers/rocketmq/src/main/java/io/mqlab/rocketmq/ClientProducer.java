@@ -18,6 +18,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.rocketmq.client.exception.MQBrokerException;
 import org.apache.rocketmq.client.exception.MQClientException;
 import org.apache.rocketmq.client.impl.factory.MQClientInstance;
+import org.apache.rocketmq.client.impl.producer.TopicPublishInfo;
 import org.apache.rocketmq.client.producer.DefaultMQProducer;
 import org.apache.rocketmq.client.producer.SendCallback;
 import org.apache.rocketmq.client.producer.SendResult;
@@ -81,9 +82,8 @@ final class ClientProducer implements Producer {
       compressible = body;
     }
     Message message = Messages.of(queues.topics().get(topic), key, body, header);
-    List<MessageQueue> choices = queues.of(topic);
-    int partition = key == null ? -1 : Math.floorMod(Arrays.hashCode(key), choices.size());
-    Send send = new Send(partition, callback);
+    MessageQueue queue = key == null ? null : queueFor(topic, key);
+    Send send = new Send(queue == null ? -1 : queues.partition(queue).index(), callback);
     inFlight.add(send);
     if (closed.get()) {
       send.fail(new SendError(SendError.Kind.NOT_SENT, "closed", "the client was closed"));
@@ -91,12 +91,11 @@ final class ClientProducer implements Producer {
     }
     try {
       if (ordered) {
-        send.onSuccess(
-            key == null ? client.send(message) : client.send(message, choices.get(partition)));
-      } else if (key == null) {
+        send.onSuccess(queue == null ? client.send(message) : client.send(message, queue));
+      } else if (queue == null) {
         client.send(message, send);
       } else {
-        client.send(message, choices.get(partition), send);
+        client.send(message, queue, send);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -109,6 +108,21 @@ final class ClientProducer implements Producer {
         throw e;
       }
     }
+  }
+
+  /** Keys spread to added queues once the client has heard of them, as an application's would. */
+  @SuppressWarnings("deprecation") // The client shows its routes in no other way.
+  private MessageQueue queueFor(int topic, byte[] key) {
+    List<MessageQueue> choices = queues.of(topic);
+    TopicPublishInfo heard =
+        client
+            .getDefaultMQProducerImpl()
+            .getTopicPublishInfoTable()
+            .get(queues.topics().get(topic));
+    if (heard != null && heard.getMessageQueueList().size() > choices.size()) {
+      heard.getMessageQueueList().forEach(queues::partition);
+    }
+    return choices.get(Math.floorMod(Arrays.hashCode(key), choices.size()));
   }
 
   @Override

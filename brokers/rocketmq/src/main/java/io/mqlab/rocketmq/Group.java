@@ -31,6 +31,11 @@ final class Group implements AllocateMessageQueueStrategy {
     members.remove(member);
   }
 
+  /** Has the members take up added queues now. By themselves they may need 50 s. */
+  void findQueues() {
+    members.forEach(GroupConsumer::findQueues);
+  }
+
   boolean used() {
     return used;
   }
@@ -99,8 +104,13 @@ final class Group implements AllocateMessageQueueStrategy {
     return "mqlab";
   }
 
+  /** Members in other processes must come to the same answer, or a queue would have no reader. */
   private int owner(MessageQueue queue, int memberCount) {
     Partition partition = queues.partition(queue);
-    return (partition.topic() * queues.of(0).size() + partition.index()) % Math.max(1, memberCount);
+    int turn =
+        partition.index() < queues.firstCount()
+            ? partition.topic() * queues.firstCount() + partition.index()
+            : queue.getBrokerName().hashCode() + partition.topic() + queue.getQueueId();
+    return Math.floorMod(turn, Math.max(1, memberCount));
   }
 }

@@ -24,6 +24,7 @@ import org.apache.rocketmq.client.consumer.listener.MessageListenerConcurrently;
 import org.apache.rocketmq.client.consumer.store.ReadOffsetType;
 import org.apache.rocketmq.client.exception.MQClientException;
 import org.apache.rocketmq.client.impl.consumer.ProcessQueue;
+import org.apache.rocketmq.client.impl.factory.MQClientInstance;
 import org.apache.rocketmq.common.MixAll;
 import org.apache.rocketmq.common.consumer.ConsumeFromWhere;
 import org.apache.rocketmq.common.message.MessageExt;
@@ -146,6 +147,13 @@ final class GroupConsumer implements Consumer {
 
   private synchronized boolean offer(Batch batch) {
     return !closed && arrivals.add(batch);
+  }
+
+  /** Any thread may call it. */
+  void findQueues() {
+    MQClientInstance instance = client.getDefaultMQPushConsumerImpl().getmQClientFactory();
+    queues.topics().forEach(instance::updateTopicRouteInfoFromNameServer);
+    instance.rebalanceImmediately();
   }
 
   String id() {

@@ -6,9 +6,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.rocketmq.common.MixAll;
 import org.apache.rocketmq.remoting.exception.RemotingConnectException;
 import org.apache.rocketmq.remoting.protocol.ResponseCode;
@@ -32,6 +34,15 @@ final class Leftovers {
   void group(String name, BrokerData broker) {
     brokersByGroup.computeIfAbsent(name, unused -> new TreeSet<>()).add(broker.getBrokerName());
     topic(MixAll.getRetryTopic(name), broker);
+  }
+
+  /** A topic may be extended to another broker, which then makes the run's groups by itself. */
+  void reached(String topic, String broker) {
+    Stream.concat(Stream.of(topic), brokersByGroup.keySet().stream().map(MixAll::getRetryTopic))
+        .map(brokersByTopic::get)
+        .filter(Objects::nonNull)
+        .forEach(brokers -> brokers.add(broker));
+    brokersByGroup.values().forEach(brokers -> brokers.add(broker));
   }
 
   void neverMade(String topic, BrokerData broker) {

@@ -30,7 +30,9 @@ record Markers(Probes probes, Masters masters, Queues queues) {
   }
 
   Optional<Written> write(Deadline deadline) {
-    return write(UUID.randomUUID().toString(), queues.all(), deadline);
+    return queues.lookForMore(probes.admin(), deadline)
+        ? write(UUID.randomUUID().toString(), queues.all(), deadline)
+        : Optional.empty();
   }
 
   /**

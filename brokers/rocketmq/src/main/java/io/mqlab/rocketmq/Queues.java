@@ -3,20 +3,27 @@ package io.mqlab.rocketmq;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.broker.Partition;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import org.apache.rocketmq.common.constant.PermName;
 import org.apache.rocketmq.common.message.MessageQueue;
 import org.apache.rocketmq.remoting.protocol.admin.TopicOffset;
 import org.apache.rocketmq.remoting.protocol.route.BrokerData;
+import org.apache.rocketmq.remoting.protocol.route.QueueData;
+import org.apache.rocketmq.remoting.protocol.route.TopicRouteData;
 
 /**
- * Numbers the message queues of the run's topics as partitions. A queue that appears during the
- * run, as when a broker comes back, takes the next number.
+ * Numbers the message queues of the run's topics as partitions. Queues may be added during the run,
+ * and each of its processes comes upon those in an order of its own.
  */
 final class Queues {
   private final List<String> topics;
@@ -24,6 +31,8 @@ final class Queues {
   private final Map<String, Integer> topicNumbers = new HashMap<>();
   private final Map<MessageQueue, Partition> partitions = new ConcurrentHashMap<>();
   private final Map<MessageQueue, Long> firstOffsets = new ConcurrentHashMap<>();
+  private final Map<String, List<MessageQueue>> firstByTopic = new HashMap<>();
+  private final Set<Partition> taken = new HashSet<>();
 
   Queues(List<String> topics) {
     this.topics = topics;
@@ -49,19 +58,79 @@ final class Queues {
     return byTopic.stream().flatMap(List::stream).toList();
   }
 
+  /** Adds one of the queues that the run begins with. */
+  synchronized void addFirst(MessageQueue queue) {
+    List<MessageQueue> first =
+        firstByTopic.computeIfAbsent(queue.getTopic(), unused -> new ArrayList<>());
+    take(queue, first.size());
+    first.add(queue);
+  }
+
+  /** How many queues each topic began with. */
+  int firstCount() {
+    return first(topics.get(0)).size();
+  }
+
+  /** Whether any queue has been added since the run began. */
+  boolean grown() {
+    return partitions.size() > topics.size() * firstCount();
+  }
+
+  /** Asks the name server for the queues that there are now, and says whether it answered. */
+  boolean lookForMore(Admin admin, Deadline deadline) {
+    for (String topic : topics) {
+      Optional<TopicRouteData> route =
+          deadline.passed()
+              ? Optional.empty()
+              : admin.ask(api -> api.getTopicRouteInfoFromNameServer(topic, Admin.CALL_MS));
+      if (route.isEmpty()) {
+        return false;
+      }
+      for (QueueData share : route.get().getQueueDatas()) {
+        if (PermName.isReadable(share.getPerm()) && PermName.isWriteable(share.getPerm())) {
+          IntStream.range(0, Math.min(share.getReadQueueNums(), share.getWriteQueueNums()))
+              .forEach(id -> partition(new MessageQueue(topic, share.getBrokerName(), id)));
+        }
+      }
+    }
+    return true;
+  }
+
   Partition partition(MessageQueue queue) {
     Partition known = partitions.get(queue);
     return known != null ? known : number(queue);
   }
 
+  /**
+   * An added queue's number follows from its id and its broker, so that all processes agree on it.
+   * Only for a broker that is new to the topic does it depend on which queue was met first.
+   */
   private synchronized Partition number(MessageQueue queue) {
-    return partitions.computeIfAbsent(
-        queue,
-        unused -> {
-          int topic = Objects.requireNonNull(topicNumbers.get(queue.getTopic()));
-          of(topic).add(queue);
-          return new Partition(topic, of(topic).size() - 1);
-        });
+    Partition known = partitions.get(queue);
+    if (known != null) {
+      return known;
+    }
+    List<String> holders =
+        first(queue.getTopic()).stream().map(MessageQueue::getBrokerName).toList();
+    List<String> brokers = holders.stream().distinct().toList();
+    int beyondFirst = queue.getQueueId() - Collections.frequency(holders, queue.getBrokerName());
+    int place = Math.max(0, brokers.indexOf(queue.getBrokerName()));
+    return take(queue, holders.size() + beyondFirst * brokers.size() + place);
+  }
+
+  private Partition take(MessageQueue queue, int wanted) {
+    int topic = Objects.requireNonNull(topicNumbers.get(queue.getTopic()));
+    Partition partition = new Partition(topic, wanted);
+    while (!taken.add(partition)) {
+      partition = new Partition(topic, partition.index() + 1);
+    }
+    partitions.put(queue, partition);
+    of(topic).add(queue);
+    return partition;
+  }
+
+  private List<MessageQueue> first(String topic) {
+    return Objects.requireNonNull(firstByTopic.get(topic));
   }
 
   /** Where the run's part of the queue begins. */

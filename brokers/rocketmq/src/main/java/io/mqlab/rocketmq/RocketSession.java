@@ -169,6 +169,10 @@ final class RocketSession implements Sharing.Shared {
 
   @Override
   public Optional<DrainGoal> drainGoal(Deadline deadline) {
+    if (!queues.lookForMore(admin, deadline)) {
+      return Optional.empty();
+    }
+    shareOutAddedQueues();
     return queues
         .spans(admin, deadline)
         .map(
@@ -183,7 +187,15 @@ final class RocketSession implements Sharing.Shared {
 
   @Override
   public Optional<DrainGoal> certainDrainGoal(Deadline deadline) {
-    return markers.write(deadline).map(written -> markers.goal(written, groups));
+    Optional<Markers.Written> written = markers.write(deadline);
+    shareOutAddedQueues();
+    return written.map(it -> markers.goal(it, groups));
+  }
+
+  private void shareOutAddedQueues() {
+    if (queues.grown()) {
+      groups.forEach(Group::findQueues);
+    }
   }
 
   @Override
@@ -233,6 +245,7 @@ final class RocketSession implements Sharing.Shared {
     try (admin) {
       if (tidies) {
         endHeldPulls();
+        queues.all().forEach(queue -> leftovers.reached(queue.getTopic(), queue.getBrokerName()));
         List<String> left = leftovers.remove(clients.nameServers(), Clock.SYSTEM.after(CLEAN_TIME));
         if (!left.isEmpty()) {
           throw new CannotRunException(

@@ -286,7 +286,7 @@ final class RunTopics {
 
   private void addQueues(String topic, String brokerName, int count) {
     for (int id = 0; id < count; id++) {
-      var unused = queues.partition(new MessageQueue(topic, brokerName, id));
+      queues.addFirst(new MessageQueue(topic, brokerName, id));
     }
   }
 }

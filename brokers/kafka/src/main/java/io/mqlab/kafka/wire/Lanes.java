@@ -2,6 +2,7 @@ package io.mqlab.kafka.wire;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 import org.apache.kafka.clients.producer.internals.BuiltInPartitioner;
@@ -23,6 +24,13 @@ final class Lanes {
     this.settings = settings;
     this.hasLeader = hasLeader;
     this.turn = random.nextInt(lanes.size());
+  }
+
+  /** Adds lanes until there is one for each of so many partitions. */
+  void growTo(int partitions, IntFunction<Lane> laneOf) {
+    while (lanes.size() < partitions) {
+      lanes.add(laneOf.apply(lanes.size()));
+    }
   }
 
   /** A key goes where the official client sends it. Without one, each batch has the next lane. */

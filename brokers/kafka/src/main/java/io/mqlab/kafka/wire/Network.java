@@ -93,13 +93,18 @@ final class Network implements AutoCloseable {
     return link;
   }
 
-  /** Takes up the directory's news. */
+  /** How many partitions the topic had at the last news. */
+  int partitionsOf(int topic) {
+    return leaders[topic].length;
+  }
+
+  /** Takes up the directory's news, and says whether there was any. */
   @SuppressWarnings("ReferenceEquality") // Comparing two views in depth would cost too much.
-  void followLeaders(long now) {
+  boolean followLeaders(long now) {
     directory.poll(now);
     Cluster cluster = directory.cluster();
     if (cluster == followed) {
-      return;
+      return false;
     }
     followed = cluster;
     for (int topic = 0; topic < topics.size(); topic++) {
@@ -112,6 +117,7 @@ final class Network implements AutoCloseable {
         }
       }
     }
+    return true;
   }
 
   void endRequests(long now) {

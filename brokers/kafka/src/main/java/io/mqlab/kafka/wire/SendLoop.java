@@ -21,6 +21,8 @@ final class SendLoop implements Lane.Outcomes {
   private final Network network;
   private final BatchPool pool;
   private final BatchProducer.Feed feed;
+  private final long producerId;
+  private final List<Lanes> topics = new ArrayList<>();
   private final Packer packer;
 
   // The lanes that have batches. One that has sent goes to the back, so that none is starved.
@@ -42,8 +44,8 @@ final class SendLoop implements Lane.Outcomes {
     this.network = network;
     this.pool = pool;
     this.feed = feed;
+    this.producerId = producerId;
     SplittableRandom random = new SplittableRandom(job.producer());
-    List<Lanes> topics = new ArrayList<>();
     for (int partitions : job.partitionCounts().values()) {
       List<Lane> lanes = new ArrayList<>();
       for (int partition = 0; partition < partitions; partition++) {
@@ -56,6 +58,7 @@ final class SendLoop implements Lane.Outcomes {
 
   void run(BooleanSupplier closed) {
     try {
+      followPartitions();
       while (!closed.getAsBoolean() && !(packer.finished() && busy.isEmpty())) {
         turn();
       }
@@ -67,7 +70,9 @@ final class SendLoop implements Lane.Outcomes {
 
   private void turn() {
     long now = network.nanos();
-    network.followLeaders(now);
+    if (network.followLeaders(now)) {
+      followPartitions();
+    }
     packer.pack(now);
     batchFreed = false;
     boolean sent = false;
@@ -85,6 +90,17 @@ final class SendLoop implements Lane.Outcomes {
       network.doze();
     }
     network.await(batchFreed ? 0 : Math.min(wait, lingersUntil - network.nanos()));
+  }
+
+  private void followPartitions() {
+    for (int number = 0; number < topics.size(); number++) {
+      int topic = number;
+      topics
+          .get(topic)
+          .growTo(
+              network.partitionsOf(topic),
+              partition -> new Lane(topic, partition, settings, producerId, this));
+    }
   }
 
   private void wake(Lane lane) {
