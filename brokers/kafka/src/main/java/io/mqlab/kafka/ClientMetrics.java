@@ -2,6 +2,7 @@ package io.mqlab.kafka;
 
 import io.mqlab.api.result.Gauge;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.MetricName;
 
@@ -11,11 +12,15 @@ final class ClientMetrics {
 
   /** NaN while there is nothing to report. */
   static double value(Map<MetricName, ? extends Metric> metrics, String group, String name) {
+    return find(metrics, group, name).map(it -> (Double) it.metricValue()).orElse(Double.NaN);
+  }
+
+  static Optional<Metric> find(
+      Map<MetricName, ? extends Metric> metrics, String group, String name) {
     return metrics.values().stream()
         .filter(it -> it.metricName().name().equals(name) && it.metricName().group().equals(group))
-        .mapToDouble(it -> (Double) it.metricValue())
-        .findFirst()
-        .orElse(Double.NaN);
+        .map(Metric.class::cast)
+        .findFirst();
   }
 
   static Map<String, Double> throttle(String clients, double millis) {

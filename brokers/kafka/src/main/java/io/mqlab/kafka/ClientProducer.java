@@ -23,7 +23,7 @@ final class ClientProducer implements Producer, Gauges {
   private final KafkaProducer<byte[], byte[]> client;
   private final List<String> topics;
   private final IntFunction<String> nodeName;
-  private final boolean retries;
+  private final Retries retries;
   private final boolean compresses;
 
   ClientProducer(Map<String, Object> settings, List<String> topics, IntFunction<String> nodeName) {
@@ -41,7 +41,7 @@ final class ClientProducer implements Producer, Gauges {
     this.client = client;
     this.topics = topics;
     this.nodeName = nodeName;
-    this.retries = !"0".equals("" + settings.get("retries"));
+    this.retries = new Retries(client);
     this.compresses = !"none".equals(settings.getOrDefault("compression.type", "none"));
   }
 
@@ -97,6 +97,7 @@ final class ClientProducer implements Producer, Gauges {
 
   @Override
   public Map<String, Double> read() {
+    retries.read();
     return ClientMetrics.throttle("producers", metric("produce-throttle-time-max"));
   }
 
@@ -107,6 +108,7 @@ final class ClientProducer implements Producer, Gauges {
   private final class Completion implements org.apache.kafka.clients.producer.Callback {
     private final Callback callback;
     private final Thread sender = Thread.currentThread();
+    private final double retriesBefore = retries.mark();
     private boolean done;
 
     Completion(Callback callback) {
@@ -125,7 +127,8 @@ final class ClientProducer implements Producer, Gauges {
 
     void fail(int partition, Exception error, boolean queued) {
       if (first()) {
-        callback.unacknowledged(partition, KafkaErrors.classify(error, queued, retries));
+        callback.unacknowledged(
+            partition, KafkaErrors.classify(error, queued, retries.possibleSince(retriesBefore)));
       }
     }
 

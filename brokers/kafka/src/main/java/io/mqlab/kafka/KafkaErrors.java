@@ -20,18 +20,24 @@ import org.apache.kafka.common.errors.NotEnoughReplicasException;
 import org.apache.kafka.common.errors.RecordBatchTooLargeException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 
 /** What Kafka's errors say about a message, and how they are put to the user. */
 public final class KafkaErrors {
-  /** The broker checks these before it appends, and would answer every attempt alike. */
-  private static final List<Class<?>> ALWAYS_REFUSED =
+  /**
+   * The broker checks these before it appends, and also before it looks for a duplicate. So it can
+   * refuse the retry of a record that it has: the record has aged, or a setting has changed.
+   */
+  private static final List<Class<?>> BEFORE_APPEND =
       List.of(
           RecordTooLargeException.class,
           RecordBatchTooLargeException.class,
           InvalidRecordException.class,
           InvalidTimestampException.class,
           InvalidTopicException.class,
-          InvalidRequiredAcksException.class);
+          InvalidRequiredAcksException.class,
+          NotEnoughReplicasException.class,
+          TopicAuthorizationException.class);
 
   private KafkaErrors() {}
 
@@ -47,8 +53,7 @@ public final class KafkaErrors {
     if (!queued) {
       boolean gaveUp = error instanceof TimeoutException || error instanceof InterruptException;
       kind = gaveUp ? SendError.Kind.NOT_SENT : SendError.Kind.REFUSED;
-    } else if (ALWAYS_REFUSED.stream().anyMatch(type -> type.isInstance(error))
-        || (!mayHaveRetried && refusesBeforeAppend(error))) {
+    } else if (!mayHaveRetried && BEFORE_APPEND.stream().anyMatch(type -> type.isInstance(error))) {
       kind = SendError.Kind.REFUSED;
     } else {
       kind = SendError.Kind.INDETERMINATE;
@@ -88,9 +93,5 @@ public final class KafkaErrors {
       }
       throw new BadInputException("the client settings cannot be used: " + describe(e) + ".", e);
     }
-  }
-
-  private static boolean refusesBeforeAppend(Throwable error) {
-    return error instanceof NotEnoughReplicasException || error instanceof AuthorizationException;
   }
 }

@@ -15,6 +15,9 @@ final class Delivery {
   /** Whether its header holds the numbers with which it is to be sent. */
   boolean sealed;
 
+  /** Once it is sealed with idempotence: its first sequence number. */
+  int firstSequence;
+
   boolean inFlight;
   int failures;
   @Nullable Failure lastFailure;

@@ -100,8 +100,8 @@ final class Lane {
     }
     if (!delivery.sealed && settings.idempotent()) {
       delivery.batch.seal(producerId, epoch, nextSequence);
-      nextSequence =
-          DefaultRecordBatch.incrementSequence(nextSequence, delivery.batch.manifest().messages());
+      delivery.firstSequence = nextSequence;
+      nextSequence = sequenceAfter(delivery);
     } else if (!delivery.sealed) {
       delivery.batch.seal(
           RecordBatch.NO_PRODUCER_ID, RecordBatch.NO_PRODUCER_EPOCH, RecordBatch.NO_SEQUENCE);
@@ -204,8 +204,27 @@ final class Lane {
           delivery.batch, new SendError(delivery.fate(), failure.name(), failure.detail()));
     }
     if (!delivery.inFlight) {
+      reuseNumbers(delivery);
       release(delivery);
     }
+  }
+
+  /**
+   * The numbers of the last batch are free again if the leader certainly lacks it. A gap would cost
+   * the next batch a back-off, in which it could grow too old for the topic, and leave a gap too.
+   */
+  private void reuseNumbers(Delivery refused) {
+    if (settings.idempotent()
+        && refused.sealed
+        && !refused.maybeWritten
+        && sequenceAfter(refused) == nextSequence) {
+      nextSequence = refused.firstSequence;
+    }
+  }
+
+  private static int sequenceAfter(Delivery delivery) {
+    return DefaultRecordBatch.incrementSequence(
+        delivery.firstSequence, delivery.batch.manifest().messages());
   }
 
   private void release(Delivery delivery) {
