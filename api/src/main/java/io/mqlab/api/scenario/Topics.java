@@ -17,8 +17,12 @@ public sealed interface Topics {
     }
   }
 
-  /** The user's topic, which is left in place. */
-  record Existing(String name) implements Topics {
+  /**
+   * The user's topic, which is left in place.
+   *
+   * @param othersMayRead whether the user accepts that its consumers will get test messages
+   */
+  record Existing(String name, boolean othersMayRead) implements Topics {
     @Override
     public int count() {
       return 1;

@@ -11,6 +11,7 @@ import io.mqlab.api.broker.DrainGoal;
 import io.mqlab.api.broker.Gauges;
 import io.mqlab.api.broker.Leaders;
 import io.mqlab.api.broker.OperationSession;
+import io.mqlab.api.broker.OtherConsumers;
 import io.mqlab.api.broker.Producer;
 import io.mqlab.api.broker.Remarks;
 import io.mqlab.api.broker.Sharing;
@@ -114,6 +115,9 @@ final class KafkaSession implements Sharing.Shared, OperationSession {
     reach().forEach(node -> brokers.put(node.id(), nodeName(node.id())));
     scenario.cluster().jmx().forEach(address -> gauges.add(new JmxGauges(address)));
     topics.prepare(brokers.size(), role);
+    if (!role.equals(Optional.of(Sharing.Role.GUEST))) {
+      OtherConsumers.check(scenario, () -> new TopicReaders(admin).of(topics.names().get(0)));
+    }
     // One process of several knows only its own consumers' positions, and so no backlog.
     int followed = role.isPresent() ? 0 : scenario.load().readingGroups();
     gauges.add(

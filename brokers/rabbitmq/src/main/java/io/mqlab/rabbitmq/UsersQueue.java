@@ -8,6 +8,7 @@ import io.mqlab.api.BadInputException;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Words;
+import io.mqlab.api.broker.OtherConsumers;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -80,7 +81,10 @@ final class UsersQueue {
           (consumers > 0
                   ? "has " + Words.count(consumers, "consumer")
                   : "holds " + Words.count(messages, "message"))
-              + ". Reading a queue empties it, so mqlab uses only an empty one with no consumers.");
+              + ". Reading a queue empties it, so mqlab uses only an empty one with no consumers,"
+              + " even with "
+              + OtherConsumers.FLAG
+              + ". Leave out --topic, and mqlab makes its own.");
     }
   }
 

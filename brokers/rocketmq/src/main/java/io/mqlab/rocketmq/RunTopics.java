@@ -6,11 +6,13 @@ import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.Names;
 import io.mqlab.api.Words;
+import io.mqlab.api.broker.OtherConsumers;
 import io.mqlab.api.broker.Sharing;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Topics;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -75,6 +77,9 @@ final class RunTopics {
         scenario.topics() instanceof Topics.Created wanted
             ? create(wanted, chooseCluster(listed))
             : find();
+    if (!guest) {
+      OtherConsumers.check(scenario, () -> readers(holders));
+    }
     settings.put("topic.partitions", "" + queues.of(0).size());
     settings.put(
         "topic.replicas",
@@ -282,6 +287,25 @@ final class RunTopics {
                     .anyMatch(it -> it.getBrokerName().equals(broker.getBrokerName())))
         .sorted()
         .toList();
+  }
+
+  /** A broker names the groups that subscribe to the topic now, and those with offsets in it. */
+  private List<String> readers(List<BrokerData> holders) {
+    List<String> groups = new ArrayList<>();
+    for (BrokerData broker : holders) {
+      String address = Admin.replicas(broker).get(0);
+      try {
+        groups.addAll(
+            admin
+                .get(
+                    api ->
+                        api.queryTopicConsumeByWho(address, queues.topics().get(0), Admin.CALL_MS))
+                .getGroupList());
+      } catch (Admin.Failure e) {
+        throw new CannotRunException(broker.getBrokerName() + ": " + e.getMessage() + ".", e);
+      }
+    }
+    return groups;
   }
 
   private void addQueues(String topic, String brokerName, int count) {

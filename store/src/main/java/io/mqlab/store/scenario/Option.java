@@ -42,6 +42,8 @@ public enum Option {
   MANAGEMENT_URL("URL", "The HTTP API of your cluster, for its metrics."),
   CONFIG("FILE", "An existing client .properties file (TLS, SASL)."),
   TOPIC("NAME", "Use this existing topic, and leave it in place."),
+  ALLOW_OTHER_CONSUMERS(
+      "true|false", "Write to --topic though other groups read it. They will get test messages."),
   TOPICS("N", "Topics to create. Default: 1."),
   PARTITIONS("N", "Partitions in each topic. Default: 1 in verify, one a consumer in bench."),
   REPLICAS("N", "Replicas of each partition. Default: 3, or as many as there are nodes."),
@@ -120,7 +122,7 @@ public enum Option {
    * Whether it grants something, which a file that came from elsewhere must not do for the user.
    */
   boolean flagOnly() {
-    return this == SSH_CONFIG || this == ALLOW_FAULTS;
+    return this == SSH_CONFIG || this == ALLOW_FAULTS || this == ALLOW_OTHER_CONSUMERS;
   }
 
   boolean isPath() {

@@ -169,12 +169,17 @@ public final class Resolver {
 
   private Topics topics(int consumers, OptionalInt replicas) {
     Optional<String> existing = fields.optional(Option.TOPIC, String::strip);
+    boolean othersMayRead =
+        fields.optional(Option.ALLOW_OTHER_CONSUMERS, Fields::yesOrNo).orElse(false);
+    if (othersMayRead && existing.isEmpty()) {
+      throw fields.problem(Option.ALLOW_OTHER_CONSUMERS, "this goes with --topic.");
+    }
     if (existing.isPresent()) {
       if (started) {
         throw fields.problem(
             Option.TOPIC, "a cluster that mqlab starts has no topics yet. Give a cluster's URL.");
       }
-      return new Topics.Existing(existing.get());
+      return new Topics.Existing(existing.get(), othersMayRead);
     }
     int count = fields.whole(Option.TOPICS, 1, 1, MOST_PARTITIONS);
     int enough = verify ? 1 : Math.max(1, consumers);

@@ -36,6 +36,7 @@ final class WorkloadResolver {
   private static final Set<Option> OF_THE_QUEUE =
       EnumSet.of(
           Option.TOPIC,
+          Option.ALLOW_OTHER_CONSUMERS,
           Option.TOPICS,
           Option.MESSAGES,
           Option.WARMUP,
