@@ -10,6 +10,7 @@ import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.engine.Brokers;
 import io.mqlab.store.run.RunFolder;
+import io.mqlab.store.scenario.BrokerFiles;
 import io.mqlab.store.scenario.Draft;
 import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.PropertiesFile;
@@ -35,13 +36,14 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "doctor",
     description =
-        "Watch a running cluster, or read a client's properties, and say what is wrong. It joins no"
-            + " group, commits no offset and creates nothing.",
+        "Watch a running cluster, or read a client's or a broker's files, and say what is wrong. It"
+            + " joins no group, commits no offset and creates nothing.",
     modelTransformer = DoctorCommand.Connection.class,
     footer = {
       "%nExamples:",
       "  mqlab doctor kafka://localhost:9092",
       "  mqlab doctor kafka://k1:9093 --config client.properties --jmx k1:9999 --fail-on warning",
+      "  mqlab doctor --broker-config server.properties",
       "  mqlab doctor --client-config consumer.properties --processing-time 800ms"
     })
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
@@ -75,6 +77,12 @@ final class DoctorCommand implements Callable<Integer> {
   private List<Path> clientFiles = new ArrayList<>();
 
   @CommandLine.Option(
+      names = "--broker-config",
+      paramLabel = "FILE",
+      description = "Check the files that configure a cluster's brokers. It needs no cluster.")
+  private List<Path> brokerFiles = new ArrayList<>();
+
+  @CommandLine.Option(
       names = "--processing-time",
       paramLabel = "TIME",
       description = "How long the consumer of --client-config takes over each message.")
@@ -104,6 +112,9 @@ final class DoctorCommand implements Callable<Integer> {
         new Examination.Request(
             cluster(flags),
             clients(),
+            Optional.of(brokerFiles)
+                .filter(it -> !it.isEmpty())
+                .map(it -> BrokerFiles.read(it, Optional.empty())),
             watch(),
             showKeys,
             failOn(),
@@ -119,18 +130,18 @@ final class DoctorCommand implements Callable<Integer> {
 
   private Optional<Resolved> cluster(Draft flags) {
     if (url == null) {
-      if (clientFiles.isEmpty()) {
+      if (clientFiles.isEmpty() && brokerFiles.isEmpty()) {
         throw new BadInputException(
-            "give the URL of a running cluster, or --client-config FILE. See 'mqlab doctor"
-                + " --help'.");
+            "give the URL of a running cluster, --client-config FILE or --broker-config FILE. See"
+                + " 'mqlab doctor --help'.");
       }
       if (duration != null
           || showKeys
           || !flags.settings().isEmpty()
           || CONNECTION.stream().anyMatch(flags::has)) {
         throw new BadInputException(
-            "without a cluster's URL, the options are --client-config, --processing-time,"
-                + " --fail-on, --out and --json.");
+            "without a cluster's URL, the options are --client-config, --broker-config,"
+                + " --processing-time, --fail-on, --out and --json.");
       }
       return Optional.empty();
     }

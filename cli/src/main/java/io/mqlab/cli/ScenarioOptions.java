@@ -61,7 +61,9 @@ final class ScenarioOptions implements IModelTransformer {
               .stream().map(String::valueOf).toList();
       if (!values.isEmpty()) {
         String text =
-            option.repeatable() ? String.join(",", values) : values.get(values.size() - 1);
+            option.repeatable()
+                ? String.join(option.separator(), values)
+                : values.get(values.size() - 1);
         draft = draft.with(option, new Value(text, flag));
       }
     }

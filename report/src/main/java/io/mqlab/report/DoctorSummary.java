@@ -1,11 +1,16 @@
 package io.mqlab.report;
 
+import io.mqlab.api.Words;
 import io.mqlab.api.doctor.DoctorResult;
 import io.mqlab.api.result.Finding;
 import io.mqlab.store.run.RunFolder;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** What the doctor prints. No line is wrapped, so each can be pasted whole. */
 public final class DoctorSummary {
@@ -14,12 +19,18 @@ public final class DoctorSummary {
   public static String render(DoctorResult result, RunFolder folder, boolean colour) {
     TerminalRows out = new TerminalRows(colour);
     out.verdict(result.verdict(), result.reason());
+    Map<String, Set<String>> runs = new LinkedHashMap<>();
     for (Finding finding : result.findings()) {
       out.row(finding.severity(), finding.rule() + ": " + finding.subject());
       out.row("", finding.evidence());
       Optional.ofNullable(finding.why()).ifPresent(why -> out.row("", why));
       Optional.ofNullable(finding.remedy()).ifPresent(it -> out.row("", "Remedy: " + it));
-      Optional.ofNullable(finding.command()).ifPresent(it -> out.row("", "  " + it));
+      String command = finding.command();
+      if (command != null && command.startsWith("mqlab verify ")) {
+        runs.computeIfAbsent(command, unused -> new LinkedHashSet<>()).add(finding.rule());
+      } else if (command != null) {
+        out.row("", "  " + command);
+      }
       out.gap();
     }
     String label = "Not checked";
@@ -37,6 +48,12 @@ public final class DoctorSummary {
     }
     result.files().forEach(name -> out.row("File", folder.path() + "/" + name));
     out.row("Report", folder.report().toString());
+    runs.forEach(
+        (command, rules) -> {
+          out.gap();
+          out.row("Try it", "To test for " + Words.list(rules) + " on a cluster like yours:");
+          out.row("", "  " + command);
+        });
     return out.toString();
   }
 }

@@ -9,6 +9,7 @@ import io.mqlab.api.doctor.Doctor;
 import io.mqlab.api.model.FormalModel;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Target;
+import io.mqlab.api.settings.ClusterFiles;
 import io.mqlab.api.workload.Workload;
 import java.net.URL;
 import java.time.Duration;
@@ -91,6 +92,11 @@ public interface Broker {
 
   /** An optional ability: reading the OpenMessaging Benchmark's driver files. */
   default Optional<DriverImport> driverImport() {
+    return Optional.empty();
+  }
+
+  /** An optional ability: reading the files that configure a user's brokers. */
+  default Optional<ClusterFiles> clusterFiles() {
     return Optional.empty();
   }
 

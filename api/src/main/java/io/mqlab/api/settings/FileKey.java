@@ -1,6 +1,8 @@
 package io.mqlab.api.settings;
 
 import io.mqlab.api.BadInputException;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 /**
  * One key of a user's file, as written.
@@ -13,6 +15,28 @@ public record FileKey(
     String file, int line, String key, String value, int document, String section) {
   public String place() {
     return file + ":" + line;
+  }
+
+  public FileKey withValue(String other) {
+    return new FileKey(file, line, key, other, document, section);
+  }
+
+  /**
+   * Of keys by their paths, those below one path, by the rest of theirs. The items of a list are
+   * joined by commas.
+   */
+  public static Map<String, FileKey> under(Map<String, FileKey> keys, String path) {
+    Map<String, FileKey> entries = new LinkedHashMap<>();
+    keys.forEach(
+        (name, key) -> {
+          if (name.startsWith(path + ".") || name.startsWith(path + "[")) {
+            entries.merge(
+                name.substring(path.length()).replaceAll("^\\.|\\[\\d+]$", ""),
+                key,
+                (first, next) -> first.withValue(first.value + "," + next.value));
+          }
+        });
+    return entries;
   }
 
   /** A complaint that is led by the key's place and name. */

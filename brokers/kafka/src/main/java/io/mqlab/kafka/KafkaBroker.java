@@ -15,6 +15,7 @@ import io.mqlab.api.doctor.Doctor;
 import io.mqlab.api.model.FormalModel;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Target;
+import io.mqlab.api.settings.ClusterFiles;
 import io.mqlab.api.workload.Workload;
 import io.mqlab.kafka.doctor.KafkaDoctor;
 import io.mqlab.kafka.model.ReplicationModel;
@@ -119,6 +120,11 @@ public final class KafkaBroker implements Broker {
   @Override
   public Optional<DriverImport> driverImport() {
     return Optional.of(new KafkaDriverImport());
+  }
+
+  @Override
+  public Optional<ClusterFiles> clusterFiles() {
+    return Optional.of(new KafkaFiles());
   }
 
   @Override

@@ -47,6 +47,17 @@ record ServerSettings(Scenario scenario) {
           Map.entry("metadata.log.max.snapshot.interval.ms", "2000"),
           Map.entry("metadata.max.retention.ms", "5000"));
 
+  private static final String CLEANER_BUFFER = "log.cleaner.dedupe.buffer.size";
+
+  /** Whether mqlab's value stands over that of a user's file. */
+  static boolean decides(String name, Timeouts timeouts, boolean verify) {
+    return (verify && name.equals(CLEANER_BUFFER))
+        || (timeouts.shortened() && SHORT_TIMEOUTS.containsKey(name))
+        // A follower that waits longer than the lag allows is out of sync.
+        || (timeouts.shortened() && name.equals("replica.fetch.wait.max.ms"))
+        || (timeouts == Timeouts.FRANTIC && FRANTIC.containsKey(name));
+  }
+
   Map<String, String> all() {
     int copies = Math.min(3, scenario.cluster().nodes());
     Map<String, String> settings = new TreeMap<>();
@@ -59,7 +70,7 @@ record ServerSettings(Scenario scenario) {
     settings.put("transaction.state.log.min.isr", Integer.toString(Math.min(2, copies)));
     if (scenario.mode() == Mode.VERIFY) {
       // The cleaner's usual 128 MiB would not fit a small heap.
-      settings.put("log.cleaner.dedupe.buffer.size", "4194304");
+      settings.put(CLEANER_BUFFER, "4194304");
     }
     if (scenario.cluster().timeouts().shortened()) {
       settings.putAll(SHORT_TIMEOUTS);

@@ -161,7 +161,7 @@ final class SettingRules {
     }
   }
 
-  private static Set<String> topicSettingNames() {
+  static Set<String> topicSettingNames() {
     Set<String> names =
         new HashSet<>(
             Set.of(

@@ -128,7 +128,7 @@ final class QueueRules {
         if (!version.atLeast(rule.from())) {
           throw lacking(setting, version, "needs RabbitMQ " + rule.from() + " or later");
         }
-        if (version.atLeast(rule.before())) {
+        if (version.atLeast(rule.before()) && !setting.borrowed()) {
           throw lacking(setting, version, "has had no effect since RabbitMQ " + rule.before());
         }
       }

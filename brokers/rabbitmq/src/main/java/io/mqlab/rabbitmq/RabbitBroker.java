@@ -12,6 +12,7 @@ import io.mqlab.api.deploy.Installation;
 import io.mqlab.api.doctor.Doctor;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Target;
+import io.mqlab.api.settings.ClusterFiles;
 import java.net.URL;
 import java.util.ArrayList;
 import java.util.List;
@@ -117,6 +118,11 @@ public final class RabbitBroker implements Broker {
       knobs.add(Knob.of("consumers", "" + 2 * scenario.load().consumers()));
     }
     return knobs;
+  }
+
+  @Override
+  public Optional<ClusterFiles> clusterFiles() {
+    return Optional.of(new RabbitFiles());
   }
 
   @Override

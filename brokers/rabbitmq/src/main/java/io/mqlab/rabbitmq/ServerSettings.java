@@ -25,7 +25,7 @@ record ServerSettings(Scenario scenario, ServerVersion version) {
   static final String MANAGEMENT = "management-plugin";
 
   static final String TICK_TIME = "net_ticktime";
-  private static final String PARTITIONS = "cluster_partition_handling";
+  static final String PARTITIONS = "cluster_partition_handling";
   private static final String WATERMARK = "vm_memory_high_watermark.";
   private static final Pattern MAPPING = Pattern.compile("(?m)^\\{mapping,\\s*\"([^\"]+)\"");
   // These would open a node to other machines, move its files, or lock mqlab out.
@@ -98,7 +98,8 @@ record ServerSettings(Scenario scenario, ServerVersion version) {
             .at(setting.place());
       }
       String ignoredFrom = IGNORED_FROM.get(setting.key());
-      if (ignoredFrom != null && version.atLeast(ignoredFrom)) {
+      // A file is given whole, and this release ignores what the user's would.
+      if (ignoredFrom != null && !setting.borrowed() && version.atLeast(ignoredFrom)) {
         throw new CannotRunException(
             setting.place()
                 + ": "
@@ -125,13 +126,22 @@ record ServerSettings(Scenario scenario, ServerVersion version) {
       settings.put(
           WATERMARK + "relative", String.format(Locale.ROOT, "%.3f", 0.4 / cluster.nodes()));
     }
-    if (cluster.timeouts().shortened()) {
+    settings.putAll(shortened(cluster.timeouts()));
+    given.forEach((key, value) -> settings.put(key, value.strip()));
+    settings.remove(MANAGEMENT);
+    return settings;
+  }
+
+  /** What these time-outs set. It stands over a user's file. */
+  static Map<String, String> shortened(Timeouts timeouts) {
+    Map<String, String> settings = new TreeMap<>();
+    if (timeouts.shortened()) {
       settings.put(TICK_TIME, "4");
       settings.put("raft.wal_max_size_bytes", "16000000");
       // A node that starts before the one that stopped last keeps waiting for it.
       settings.put("mnesia_table_loading_retry_limit", "100");
     }
-    if (cluster.timeouts() == Timeouts.FRANTIC) {
+    if (timeouts == Timeouts.FRANTIC) {
       settings.put(TICK_TIME, "2");
       settings.put("raft.wal_max_size_bytes", "65536");
       settings.put("raft.wal_max_batch_size", "16");
@@ -139,8 +149,6 @@ record ServerSettings(Scenario scenario, ServerVersion version) {
       settings.put("raft.snapshot_chunk_size", "4096");
       settings.put("queue_index_embed_msgs_below", "0");
     }
-    given.forEach((key, value) -> settings.put(key, value.strip()));
-    settings.remove(MANAGEMENT);
     return settings;
   }
 

@@ -15,6 +15,7 @@ import io.mqlab.api.doctor.Doctor;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Target;
 import io.mqlab.api.scenario.Topics;
+import io.mqlab.api.settings.ClusterFiles;
 import io.mqlab.rocketmq.doctor.ControllerDefect;
 import java.net.URL;
 import java.time.Duration;
@@ -96,6 +97,11 @@ public final class RocketBroker implements Broker {
             knob ->
                 scenario.topics() instanceof Topics.Created || !knob.name().startsWith("topic."))
         .toList();
+  }
+
+  @Override
+  public Optional<ClusterFiles> clusterFiles() {
+    return Optional.of(new RocketFiles());
   }
 
   @Override

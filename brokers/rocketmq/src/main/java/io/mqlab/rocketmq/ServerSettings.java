@@ -23,6 +23,12 @@ final class ServerSettings {
               + "|namesrvAddr|controller(Addr|Type|StorePath|DLeger.*)|haMasterAddress|fetch.*Addr.*"
               + "|dLeger.*|.*[sS]torePath.*|metrics.*|socksProxyConfig|useTLS"
               + "|auth.*|initAuthenticationUser|innerClientAuthenticationCredentials|aclEnable");
+  private static final String OF_VERIFY =
+      "mappedFileSize.*|max(HashSlot|Index)Num|reviveQueueNum|waitTimeMillsInSendQueue|osPageCacheBusyTimeOutMills";
+  private static final String TIME_OUTS =
+      "register(NameServerPeriod|BrokerTimeoutMills)|connectTimeoutMillis|.*Heart[bB]eat(Interval|TimeoutMills)"
+          + "|slaveTimeout|scan(NotActiveBroker|InactiveMaster)Interval|sync(Broker|Controller)MetadataPeriod"
+          + "|checkSyncStateSetPeriod|haMaxTimeSlaveNotCatchup";
   private static final int SMALL_FILE = 16 << 20;
   private static final int TINY_FILE = 128 << 10;
   // The client's default.
@@ -49,8 +55,17 @@ final class ServerSettings {
     settings.putAll(scenario.settings().in(Scope.BROKER));
   }
 
+  static boolean isReserved(String name) {
+    return RESERVED.matcher(name).matches();
+  }
+
+  /** Whether mqlab's value stands over that of a user's file: its time-outs work as a set. */
+  static boolean decides(String name, Timeouts timeouts, boolean verify) {
+    return (verify && name.matches(OF_VERIFY)) || (timeouts.shortened() && name.matches(TIME_OUTS));
+  }
+
   static void refuseIfReserved(Setting setting) {
-    if (RESERVED.matcher(setting.key()).matches()) {
+    if (isReserved(setting.key())) {
       String acl =
           setting.key().matches("(?i).*(auth|acl).*")
               ? " With client.accessKey and client.secretKey, it turns ACL on."

@@ -9,10 +9,14 @@ import io.mqlab.api.scenario.ClusterSpec;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultPlan;
 import io.mqlab.api.scenario.Hosts;
+import io.mqlab.api.scenario.Settings;
 import io.mqlab.api.scenario.Timeouts;
+import io.mqlab.api.settings.ClusterReading;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
@@ -20,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Resolves the options that describe the cluster to start, or where the user's is. */
 final class ClusterResolver {
-  static final int MOST_NODES = 9;
+  static final int MOST_NODES = ClusterReading.MOST_NODES;
 
   private final Fields fields;
   private final Broker broker;
@@ -48,12 +52,64 @@ final class ClusterResolver {
   }
 
   ClusterSpec resolve(FaultPlan faults, OptionalInt replicas) {
-    Timeouts timeouts =
-        fields.orDefault(
-            Option.TIMEOUTS,
-            verify && started ? Timeouts.SHORT : Timeouts.STOCK,
-            text -> Names.parse(Timeouts.class, "time-outs", text));
+    Timeouts timeouts = timeouts(fields, verify && started);
     return started ? toStart(faults, replicas, timeouts) : running(faults, timeouts);
+  }
+
+  /**
+   * Fills in the options that the files of {@code --broker-config} settle, and returns the rest.
+   */
+  static Settings fromFiles(Fields fields, Broker broker, boolean verify) {
+    List<Path> paths = fields.absolutePaths(Option.BROKER_CONFIG);
+    if (paths.isEmpty()) {
+      if (fields.has(Option.LIKE)) {
+        throw fields.problem(
+            Option.LIKE, "it chooses among the topics or queues of --broker-config.");
+      }
+      return new Settings(List.of());
+    }
+    BrokerFiles files = BrokerFiles.read(paths, Optional.of(broker));
+    ClusterReading run =
+        files.reading(
+            fields.optional(Option.LIKE, files::named).orElseGet(files::leastSafe),
+            new ClusterReading.Given(typed(fields), verify, timeouts(fields, verify)));
+    if (!run.refusals().isEmpty()) {
+      throw new BadInputException(String.join("\nmqlab: ", run.refusals()));
+    }
+    run.options()
+        .forEach(
+            (name, value) ->
+                fields.offer(
+                    Names.parse(Option.class, "option", name),
+                    new Value(
+                        value,
+                        "the " + name + " of --broker-config (--" + name + " overrides it)")));
+    return files.settings(run);
+  }
+
+  private static Map<String, String> typed(Fields fields) {
+    Map<String, String> typed = new HashMap<>();
+    fields.completed().options().forEach((option, value) -> typed.put(option.key(), value.text()));
+    fields.completed().settings().forEach((name, value) -> typed.put(name, value.text()));
+    for (Option count : List.of(Option.NODES, Option.REPLICAS)) {
+      fields
+          .optional(count, Fields.wholeBetween(1, MOST_NODES))
+          .ifPresent(it -> typed.put(count.key(), it.toString()));
+    }
+    if (fields.has(Option.BROKER_HOME)) {
+      typed.put(Option.BROKER_VERSION.key(), "");
+    }
+    if (fields.has(Option.HOSTS_FILE)) {
+      typed.put(Option.HOSTS.key(), "");
+    }
+    return typed;
+  }
+
+  private static Timeouts timeouts(Fields fields, boolean shortened) {
+    return fields.orDefault(
+        Option.TIMEOUTS,
+        shortened ? Timeouts.SHORT : Timeouts.STOCK,
+        text -> Names.parse(Timeouts.class, "time-outs", text));
   }
 
   private ClusterSpec running(FaultPlan faults, Timeouts timeouts) {

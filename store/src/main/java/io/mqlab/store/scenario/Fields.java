@@ -67,6 +67,31 @@ final class Fields {
     return path;
   }
 
+  /** As {@link #absolutePath}, for an option that may be repeated. */
+  List<Path> absolutePaths(Option option) {
+    List<Path> paths =
+        optional(
+                option,
+                text ->
+                    Stream.of(text.split("\n", -1))
+                        .map(it -> path(it).toAbsolutePath().normalize())
+                        .toList())
+            .orElse(List.of());
+    Optional<Value> typed = draft.get(option).filter(value -> !value.hasReference());
+    if (typed.isPresent()) {
+      String joined = String.join("\n", paths.stream().map(Path::toString).toList());
+      draft = draft.with(option, new Value(joined, typed.get().place()));
+    }
+    return paths;
+  }
+
+  /** Gives the option a value, unless it has one or another option rules it out. */
+  void offer(Option option, Value value) {
+    if (!has(option) && draft.options().keySet().stream().noneMatch(option::excludes)) {
+      draft = draft.with(option, value);
+    }
+  }
+
   void refuseConflicts() {
     for (Option option : draft.options().keySet()) {
       for (Option other : draft.options().keySet()) {

@@ -22,6 +22,11 @@ public enum Option {
   CONTROLLERS("N", "Controllers on nodes of their own. Default: they share the brokers' nodes."),
   BROKER_VERSION("VERSION", "The release to fetch and start."),
   BROKER_HOME("DIR", "Start your own build of the broker."),
+  BROKER_CONFIG(
+      "FILE", "Start a cluster like the one that this file configures. It may be repeated."),
+  LIKE(
+      "NAME",
+      "The topic or queue of --broker-config that the run stands for. Default: the least safe."),
   DATA_DIR("DIR", "Where started nodes keep their data during the run. Default: mqlab's cache."),
   TIMEOUTS(
       "short|stock|frantic", "Failure detection. Default: short when verify starts the cluster."),
@@ -81,7 +86,8 @@ public enum Option {
   /** Options that describe a cluster for mqlab to start. */
   static final Set<Option> STARTED_ONLY =
       Collections.unmodifiableSet(
-          EnumSet.of(NODES, CONTROLLERS, BROKER_VERSION, BROKER_HOME, DATA_DIR, TLS));
+          EnumSet.of(
+              NODES, CONTROLLERS, BROKER_VERSION, BROKER_HOME, BROKER_CONFIG, LIKE, DATA_DIR, TLS));
 
   private final String label;
   private final String description;
@@ -103,14 +109,20 @@ public enum Option {
     return description;
   }
 
-  /** Whether it takes several values, which are kept joined by commas. */
+  /** Whether it takes several values, which are kept joined by its {@link #separator}. */
   public boolean repeatable() {
     return this == FAULT
         || this == TIMELINE
         || this == SLO
         || this == JMX
+        || this == BROKER_CONFIG
         || this == HOSTS
         || this == COORDINATOR_HOSTS;
+  }
+
+  /** A path may have a comma in it. */
+  public String separator() {
+    return isPath() ? "\n" : ",";
   }
 
   /** Whether its flag stands alone. */

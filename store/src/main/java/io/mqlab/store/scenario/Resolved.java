@@ -39,7 +39,7 @@ public record Resolved(
         .forEach(
             (option, value) -> {
               if (option != Option.OUT && !option.flagOnly()) {
-                shown.put("run." + option.key(), value.text());
+                shown.put("run." + option.key(), value.text().replace("\n", ", "));
               }
             });
     settingsInForce.forEach(

@@ -83,6 +83,7 @@ public final class Resolver {
                 jar.isPresent() ? Option.PLUGIN : Option.TARGET,
                 unused -> brokers.serving(target, jar))
             .orElseThrow();
+    Settings brokerFiles = ClusterResolver.fromFiles(fields, broker, verify);
     WorkloadResolver workloads = new WorkloadResolver(fields, broker);
     Optional<Workload> workload = workloads.choose(mode, started);
     ClusterResolver clusterOptions = new ClusterResolver(fields, broker, verify, started);
@@ -123,7 +124,7 @@ public final class Resolver {
             fields.optional(Option.SLO, Fields.commaSeparated(Slo::parse)).orElse(List.of()),
             fields.orDefault(Option.DRAIN_TIMEOUT, "60s", LoadResolver::positiveDuration),
             fields.orDefault(Option.SEED, new Random().nextInt(1_000_000), Resolver::seed),
-            settings());
+            settings(brokerFiles));
     workload.ifPresentOrElse(
         it -> workloads.refuseIdleFaults(it, scenario, faultOptions.source()),
         () -> refuseUnmeasurable(scenario));
@@ -195,13 +196,13 @@ public final class Resolver {
   }
 
   /** The user's files, and over them what was typed. */
-  private Settings settings() {
+  private Settings settings(Settings brokerFiles) {
     Settings files =
         fields
             .absolutePath(Option.CONFIG)
             .map(file -> new Settings(PropertiesFile.read(file, environment)))
             .orElse(new Settings(List.of()));
-    return Secrets.hiddenInFiles(files.overriddenBy(typedSettings()));
+    return Secrets.hiddenInFiles(brokerFiles.overriddenBy(files).overriddenBy(typedSettings()));
   }
 
   private Settings typedSettings() {

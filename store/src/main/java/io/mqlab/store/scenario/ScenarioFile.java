@@ -110,7 +110,9 @@ public final class ScenarioFile {
         .forEach(
             (option, value) -> {
               if (!option.flagOnly()) {
-                document.put(option.key(), plain(value.text()));
+                boolean paths = option.isPath() && option.repeatable();
+                document.put(
+                    option.key(), paths ? value.text().lines().toList() : plain(value.text()));
               }
             });
     document.remove(Option.OUT.key());
@@ -239,18 +241,14 @@ public final class ScenarioFile {
       throw problem(
           node, "a file cannot say this for you. Give --" + option.key() + " on the command line.");
     }
-    Value value;
-    if (option.repeatable() && node instanceof SequenceNode list) {
-      value =
-          new Value(
-              list.getValue().stream()
-                  .map(item -> scalar(item, option.key()).text())
-                  .collect(Collectors.joining(",")),
-              place(node));
-    } else {
-      value = scalar(node, option.key());
-    }
-    draft = draft.with(option, option.isPath() ? besideFile(value) : value);
+    List<Node> items =
+        option.repeatable() && node instanceof SequenceNode list ? list.getValue() : List.of(node);
+    String text =
+        items.stream()
+            .map(item -> scalar(item, option.key()))
+            .map(value -> (option.isPath() ? besideFile(value) : value).text())
+            .collect(Collectors.joining(option.separator()));
+    draft = draft.with(option, new Value(text, place(node)));
   }
 
   /** A path in a scenario file is relative to that file, wherever mqlab is run from. */

@@ -22,6 +22,7 @@ import io.mqlab.api.scenario.Target;
 import io.mqlab.engine.Brokers;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.run.SampleWriter;
+import io.mqlab.store.scenario.BrokerFiles;
 import io.mqlab.store.scenario.Resolved;
 import io.mqlab.store.scenario.Secrets;
 import java.nio.file.Path;
@@ -50,6 +51,7 @@ public final class Examination {
   public record Request(
       Optional<Resolved> cluster,
       List<Doctor.ClientFile> clients,
+      Optional<BrokerFiles> brokerFiles,
       Duration duration,
       boolean showKeys,
       Optional<Finding.Severity> failOn,
@@ -77,12 +79,24 @@ public final class Examination {
   private RunFolder examine() {
     Diagnosis clients =
         request.clients().stream().map(Examination::check).reduce(Diagnosis.EMPTY, Diagnosis::and);
+    Optional<BrokerFileCheck> brokers = request.brokerFiles().map(BrokerFileCheck::new);
+    Diagnosis files = brokers.map(BrokerFileCheck::diagnosis).orElse(Diagnosis.EMPTY).and(clients);
     if (request.cluster().isPresent()) {
-      return visit(request.cluster().get().scenario(), clients);
+      return visit(request.cluster().get().scenario(), files);
     }
-    RunFolder folder = RunFolder.create(request.out(), "doctor-client");
-    String names = Words.list(request.clients().stream().map(Doctor.ClientFile::name).toList());
-    save(folder, names, 0, clients, Conclusion.doubtAbout(clients));
+    RunFolder folder =
+        RunFolder.create(request.out(), brokers.isEmpty() ? "doctor-client" : "doctor-files");
+    List<String> names = new ArrayList<>();
+    request.brokerFiles().ifPresent(it -> names.addAll(it.formats().keySet()));
+    request.clients().forEach(it -> names.add(it.name()));
+    Optional<String> doubt =
+        request.clients().isEmpty() ? Optional.empty() : Conclusion.doubtAbout(clients);
+    save(
+        folder,
+        Words.list(names),
+        0,
+        files,
+        doubt.or(() -> brokers.flatMap(BrokerFileCheck::doubt)));
     return folder;
   }
 

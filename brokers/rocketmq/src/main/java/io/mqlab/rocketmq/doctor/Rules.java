@@ -4,12 +4,15 @@ import io.mqlab.api.Words;
 import io.mqlab.api.doctor.Diagnosis;
 import io.mqlab.api.doctor.HeatMap;
 import io.mqlab.api.doctor.Rule;
+import io.mqlab.api.doctor.Seen;
 import io.mqlab.api.result.Finding;
 import io.mqlab.api.result.Gauge;
+import io.mqlab.api.settings.ClusterFiles;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -49,6 +52,22 @@ public final class Rules {
                 : List.of(
                     HeatMap.of(
                         "Messages into each queue, by broker", Gauge.Unit.PER_SECOND, rows)));
+  }
+
+  /** Applies those that brokers' files can answer. */
+  public static Diagnosis ofFiles(List<Snapshot.BrokerSet> brokers) {
+    String reason = ClusterFiles.NEEDS_CLUSTER;
+    return ClusterFiles.diagnose(
+        new Snapshot("", 0, brokers, Seen.missing(reason), Seen.missing(reason), List.of()),
+        ALL,
+        Set.of(
+            "single-replica",
+            "unclean-election",
+            "async-flush",
+            "async-replication",
+            "min-insync-replicas",
+            "controller-defect",
+            "dledger-deprecated"));
   }
 
   /** Applies those that judge a run's own topics, and the settings that its figures depend on. */

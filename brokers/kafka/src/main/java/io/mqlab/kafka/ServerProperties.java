@@ -1,0 +1,85 @@
+package io.mqlab.kafka;
+
+import io.mqlab.api.settings.FileKey;
+import io.mqlab.kafka.DescribedCluster.Count;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+
+/** Reads {@code server.properties}: one file for each node, or one that stands for them all. */
+final class ServerProperties {
+  private static final Set<String> OF_CLIENTS =
+      Stream.of(ProducerConfig.configNames(), ConsumerConfig.configNames())
+          .flatMap(Set::stream)
+          .collect(Collectors.toSet());
+
+  private ServerProperties() {}
+
+  /** An application's file may hold a stray broker setting, and the two share some names. */
+  static boolean are(List<FileKey> file) {
+    int lean = 0;
+    for (FileKey key : file) {
+      String name = key.key();
+      boolean broker =
+          BrokerSetting.names().contains(name) || BrokerSetting.LAYOUT.matcher(name).matches();
+      boolean shared = name.matches("(ssl|sasl|security|metrics?|config)\\..*|port|host\\.name");
+      if (name.matches("bootstrap\\.servers|metadata\\.broker\\.list|group\\.id|spring\\..*")) {
+        return false;
+      } else if (!shared && broker != OF_CLIENTS.contains(name)) {
+        lean += broker ? 1 : -1;
+      }
+    }
+    return lean > 0;
+  }
+
+  static void read(List<List<FileKey>> files, DescribedCluster cluster) {
+    Map<String, FileKey> ids = new HashMap<>();
+    Count voters = Count.UNKNOWN;
+    int combined = 0;
+    for (List<FileKey> file : files) {
+      Map<String, FileKey> node = new LinkedHashMap<>();
+      for (FileKey key : file) {
+        node.put(key.key(), key);
+        cluster.keys.put(key, key.key());
+      }
+      FileKey id = node.getOrDefault("node.id", node.get("broker.id"));
+      FileKey twin = id != null && id.value().matches("\\d+") ? ids.put(id.value(), id) : null;
+      if (id != null && twin != null) {
+        throw id.problem("is the same as at " + twin.place() + ". Give the files of one cluster.");
+      }
+      FileKey roles = node.get("process.roles");
+      boolean broker = roles == null || !roles.value().equals("controller");
+      (broker ? cluster.brokerSettings : cluster.controllerSettings).add(node);
+      cluster.home = broker && cluster.home.isEmpty() ? Optional.of(file.get(0)) : cluster.home;
+      combined += broker && roles != null && roles.value().contains("controller") ? 1 : 0;
+      for (String name :
+          List.of(
+              "controller.quorum.voters",
+              "controller.quorum.bootstrap.servers",
+              "zookeeper.connect")) {
+        FileKey peers = node.get(name);
+        int count = peers == null ? 0 : peers.value().split(",", -1).length;
+        if (peers != null && count > voters.value()) {
+          voters = new Count(count, List.of(peers));
+          cluster.zooKeeper = name.startsWith("zookeeper");
+        }
+      }
+    }
+    voters.from().forEach(cluster.keys::remove);
+    int brokers = cluster.brokerSettings.size();
+    int controllers = combined + cluster.controllerSettings.size();
+    if (combined > 0 && combined == files.size()) {
+      cluster.brokers = new Count(Math.max(brokers, voters.value()), voters.from());
+    } else {
+      cluster.brokers = new Count(brokers, List.of());
+      cluster.controllers = new Count(Math.max(controllers, voters.value()), voters.from());
+    }
+  }
+}
