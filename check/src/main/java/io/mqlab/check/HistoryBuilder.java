@@ -1,7 +1,6 @@
 package io.mqlab.check;
 
-import io.mqlab.check.format.Values;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
+import io.mqlab.check.queue.QueueOps;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -40,7 +39,7 @@ public final class HistoryBuilder {
 
   private final String source;
   private final Map<String, Integer> functionIndex = new HashMap<>();
-  private final IntArrayList openInvocations = IntArrayList.of(History.NONE);
+  private final Pairing pairing = new Pairing(this);
   private boolean built;
 
   /** Starts a history that errors call {@code source}. */
@@ -61,11 +60,55 @@ public final class HistoryBuilder {
     if (built) {
       throw new IllegalStateException("the history is already built");
     }
+    int id = processes.of(process);
+    if (id != NEMESIS_ID && pairing.draining(id)) {
+      addWithinDrain(line, type, id, f, value, timeNanos, extra);
+    } else {
+      append(line, type, id, f, value, timeNanos, extra);
+    }
+  }
+
+  /**
+   * Jepsen's RabbitMQ test gave the first dequeue of a drain no invocation, repeated the drain's
+   * for the others, and at first ended a drain that had finished with {@code :info}.
+   */
+  private void addWithinDrain(
+      int line,
+      Op.Type type,
+      int process,
+      String f,
+      @Nullable Object value,
+      long timeNanos,
+      List<Object> extra) {
+    boolean drain = f.equals(QueueOps.DRAIN);
+    boolean invoke = type == Op.Type.INVOKE;
+    if (!invoke && f.equals(QueueOps.DEQUEUE) && pairing.awaitsOnlyItsDrain(process)) {
+      append(line, Op.Type.INVOKE, process, f, null, timeNanos, List.of());
+    }
+    boolean finished = drain && type == Op.Type.INFO && QueueOps.isExhausted(value);
+    append(
+        line,
+        finished ? Op.Type.OK : type,
+        process,
+        drain && invoke ? QueueOps.DEQUEUE : f,
+        value,
+        timeNanos,
+        extra);
+  }
+
+  private void append(
+      int line,
+      Op.Type type,
+      int process,
+      String f,
+      @Nullable Object value,
+      long timeNanos,
+      List<Object> extra) {
     if (size == types.length) {
       grow(line);
     }
     types[size] = indexOf(type);
-    processIds[size] = processId(process);
+    processIds[size] = process;
     functionIds[size] = functionId(f);
     values[size] = value;
     times[size] = timeNanos;
@@ -109,45 +152,18 @@ public final class HistoryBuilder {
   }
 
   private void pair(Op.Type type) {
-    int process = processIds[size];
-    int open = openInvocations.getInt(process);
     if (type == Op.Type.INVOKE) {
-      if (open != History.NONE) {
-        throw unpaired("is invoked while its " + describe(open) + " has not completed");
-      }
+      pairing.invoke(size);
       clientFunctionIds.set(functionIds[size]);
-      openInvocations.set(process, size);
-    } else if (open == History.NONE) {
-      throw unpaired("completes, but was never invoked");
-    } else if (functionIds[open] != functionIds[size]) {
-      throw unpaired("completes, but what it invoked is the " + describe(open));
-    } else {
-      // Most completions repeat their value, and one copy of it is enough.
-      if (values[size] instanceof Long number && number.equals(values[open])) {
-        values[size] = values[open];
-      }
-      partners[open] = size;
-      partners[size] = open;
-      openInvocations.set(process, History.NONE);
+      return;
     }
-  }
-
-  private MalformedHistoryException unpaired(String problem) {
-    String process = Values.brief(processes.value(processIds[size]));
-    String f = Values.briefName(functions.get(functionIds[size]));
-    return malformed(lines[size], "process " + process + "'s " + f + " " + problem);
-  }
-
-  private String describe(int position) {
-    return Values.briefName(functions.get(functionIds[position])) + " of line " + lines[position];
-  }
-
-  private int processId(Object process) {
-    int id = processes.of(process);
-    if (id == openInvocations.size()) {
-      openInvocations.add(History.NONE);
+    int open = pairing.complete(size);
+    // Most completions repeat their value, and one copy of it is enough.
+    if (values[size] instanceof Long number && number.equals(values[open])) {
+      values[size] = values[open];
     }
-    return id;
+    partners[open] = size;
+    partners[size] = open;
   }
 
   private int functionId(String f) {

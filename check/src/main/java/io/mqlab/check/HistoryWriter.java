@@ -14,23 +14,27 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes Jepsen's {@code history.edn}, one operation a line. Threads may share it. Only whole lines
- * go to the file, so a killed process leaves a prefix of its history that can be checked.
+ * go to the file, so a killed process leaves a prefix of its history that can be checked. A failed
+ * write throws an {@link UncheckedIOException} that names the file, and so does every later one.
  */
 public final class HistoryWriter implements AutoCloseable {
   private static final int BUFFER_CHARS = 32 * 1024;
 
   private final OutputStream out;
   private final StringBuilder pending = new StringBuilder();
+  private final Path file;
   private long index;
+  private @Nullable IOException failure;
 
-  private HistoryWriter(OutputStream out) {
+  private HistoryWriter(Path file, OutputStream out) {
+    this.file = file;
     this.out = out;
   }
 
   /** Creates the file, or empties it. */
   public static HistoryWriter create(Path file) throws IOException {
     // Unlike Files.newOutputStream, this stream is not closed by a client thread's interruption.
-    return new HistoryWriter(new FileOutputStream(file.toFile()));
+    return new HistoryWriter(file, new FileOutputStream(file.toFile()));
   }
 
   /** Appends the operation under the next {@code :index}. */
@@ -62,10 +66,16 @@ public final class HistoryWriter implements AutoCloseable {
   /** Hands all lines so far to the operating system. */
   public synchronized void flush() {
     try {
-      out.write(pending.toString().getBytes(StandardCharsets.UTF_8));
-      pending.setLength(0);
+      // After a write that failed half way, another would leave a broken line in the middle.
+      if (failure == null) {
+        out.write(pending.toString().getBytes(StandardCharsets.UTF_8));
+      }
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      failure = e;
+    }
+    pending.setLength(0);
+    if (failure != null) {
+      throw cannotWrite(failure);
     }
   }
 
@@ -76,7 +86,12 @@ public final class HistoryWriter implements AutoCloseable {
         flush();
       }
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      throw cannotWrite(e);
     }
+  }
+
+  private UncheckedIOException cannotWrite(IOException cause) {
+    return new UncheckedIOException(
+        "cannot write " + file + ": " + cause.getMessage() + ".", cause);
   }
 }

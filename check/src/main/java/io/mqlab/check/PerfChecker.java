@@ -86,6 +86,9 @@ final class PerfChecker implements Checker {
                     tally.indeterminate));
           }
         });
+    if (tallies.values().stream().allMatch(tally -> tally.okNanos.isEmpty())) {
+      findings.doubt("no operation succeeded, so there is no latency or rate");
+    }
     Map<String, Object> details = new LinkedHashMap<>();
     details.put("durationSeconds", seconds);
     details.put("operations", byFunction);

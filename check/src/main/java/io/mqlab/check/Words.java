@@ -3,6 +3,7 @@ package io.mqlab.check;
 import io.mqlab.check.format.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.List;
 import java.util.Locale;
 
 /** Phrases from which checkers build their explanations. */
@@ -39,5 +40,20 @@ public final class Words {
     var found = history.clientFunctions().stream().limit(8).map(Values::briefName).toList();
     return new WrongCheckerException(
         judge + " is for " + expected + ", but this history has " + String.join(", ", found));
+  }
+
+  /** Jepsen's tests of independent objects invoke a read of one as {@code [key nil]}. */
+  public static void refuseKeyed(History history, String judge, String f) {
+    for (int at = 0; at < history.size(); at++) {
+      if (history.isInvocation(at)
+          && history.f(at).equals(f)
+          && history.value(at) instanceof List<?> pair
+          && pair.size() == 2
+          && pair.get(1) == null) {
+        throw new WrongCheckerException(
+            "%s is for one object, but the %s of line %s is invoked as [key nil]: split the history by key"
+                .formatted(judge, f, history.line(at)));
+      }
+    }
   }
 }

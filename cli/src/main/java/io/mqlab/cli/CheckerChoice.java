@@ -5,15 +5,19 @@ import io.mqlab.api.Names;
 import io.mqlab.api.workload.Workload;
 import io.mqlab.api.workload.WorkloadLine;
 import io.mqlab.check.Algorithm;
+import io.mqlab.check.CheckResult;
 import io.mqlab.check.Checker;
 import io.mqlab.check.Checkers;
 import io.mqlab.check.Guarantee;
 import io.mqlab.check.History;
 import io.mqlab.check.Model;
 import io.mqlab.check.Models;
+import io.mqlab.check.Op;
+import io.mqlab.check.Verdict;
 import io.mqlab.check.Words;
 import io.mqlab.check.WrongCheckerException;
 import io.mqlab.check.format.Values;
+import io.mqlab.check.log.LogChecker;
 import io.mqlab.engine.Brokers;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,18 +32,28 @@ import picocli.CommandLine.Option;
 
 /** The options of {@code mqlab check} that say how a history is judged. */
 final class CheckerChoice {
+  private static final int MOST_NAMED = 8;
+
   /** The checkers, under Jepsen's names. */
   enum Kind {
     NOOP,
     QUEUE,
-    TOTAL_QUEUE,
-    LOG,
-    SET,
-    SET_FULL,
-    LINEARIZABLE,
+    TOTAL_QUEUE("enqueue", "dequeue", "drain"),
+    LOG("read-log", "read-removed"),
+    SET("add", "read"),
+    SET_FULL("add", "read"),
+    LINEARIZABLE("read", "write", "cas", "acquire", "release", "enqueue", "dequeue"),
     LINEARIZABLE_REGISTER,
-    TRANSACTIONS,
-    PERF
+    TRANSACTIONS("send", "transact", "poll", "read"),
+    PERF;
+
+    /** The operations that it answers for when it is chosen by default. */
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+    private final List<String> judges;
+
+    Kind(String... judges) {
+      this.judges = List.of(judges);
+    }
   }
 
   @Option(
@@ -48,7 +62,7 @@ final class CheckerChoice {
       paramLabel = "NAME",
       description =
           "noop, queue, total-queue, log, set, set-full, linearizable, linearizable-register,"
-              + " transactions or perf. By default, the one that fits the history's operations.")
+              + " transactions or perf. By default, those that fit the history's operations.")
   private List<String> checkers = new ArrayList<>();
 
   @Option(
@@ -69,8 +83,8 @@ final class CheckerChoice {
       paramLabel = "NAME",
       description =
           "For total-queue, log and set: at-least-once, ordered or exactly-once. Without it they"
-              + " judge a run folder as its run did, and otherwise as Jepsen does (log:"
-              + " at-least-once).")
+              + " judge a run folder as its run did, and otherwise by at-least-once; but"
+              + " total-queue and set, if named, as Jepsen does.")
   private @Nullable String guarantee;
 
   @Option(names = "--fresh-reads", description = "For set-full: a stale read fails.")
@@ -106,19 +120,49 @@ final class CheckerChoice {
     Optional<WorkloadLine> line = WorkloadLine.of(history);
     if (line.isPresent() && checkers.isEmpty()) {
       refuseIdleOptions(List.of());
-      return workloadOf(line.get()).checkers();
+      Map<String, Checker> own = new LinkedHashMap<>(workloadOf(line.get()).checkers());
+      own.replaceAll((name, checker) -> needingASuccess(checker));
+      return own;
     }
     if (plugIn != null) {
       throw new BadInputException(
           "--plugin has no effect with --checker, or on a history that names no workload.");
     }
-    List<Kind> kinds = checkers.isEmpty() ? List.of(fitting(history)) : named();
+    List<Kind> kinds = checkers.isEmpty() ? fitting(history) : named();
     refuseIdleOptions(kinds);
     Guarantee level =
         guarantee == null ? ofRun : Names.parse(Guarantee.class, "guarantee", guarantee);
     Map<String, Checker> byName = new LinkedHashMap<>();
     kinds.forEach(kind -> byName.put(Names.of(kind), checker(kind, history, level)));
+    List<String> unjudged = checkers.isEmpty() ? unjudged(history, kinds) : List.of();
+    if (!unjudged.isEmpty()) {
+      String doubt =
+          "No checker that was chosen reads %s. To judge the rest alone, give --checker %s."
+              .formatted(String.join(", ", unjudged), String.join(",", byName.keySet()));
+      byName.put("other-operations", any -> CheckResult.unknown(doubt));
+    }
     return byName;
+  }
+
+  /** The first few kinds of operation that succeeded, and that none of these checkers reads. */
+  private static List<String> unjudged(History history, List<Kind> kinds) {
+    return history.clientFunctions().stream()
+        .filter(f -> kinds.stream().noneMatch(kind -> kind.judges.contains(f)))
+        .filter(f -> Guesses.any(history, Op.Type.OK, at -> history.f(at).equals(f)))
+        .limit(MOST_NAMED)
+        .map(Values::briefName)
+        .toList();
+  }
+
+  /** A plug-in's checker may look only for violations, of which such a history has none. */
+  private static Checker needingASuccess(Checker checker) {
+    return history -> {
+      CheckResult result = checker.check(history);
+      return result.verdict() != Verdict.PASS || Guesses.any(history, Op.Type.OK, at -> true)
+          ? result
+          : CheckResult.unknown(
+              "No operation succeeded, so the history shows nothing about the system.");
+    };
   }
 
   private Workload workloadOf(WorkloadLine line) {
@@ -137,32 +181,77 @@ final class CheckerChoice {
   }
 
   private Checker checker(Kind kind, History history, @Nullable Guarantee level) {
+    Guarantee promised = level == null ? Guarantee.AT_LEAST_ONCE : level;
     return switch (kind) {
       case NOOP -> Checkers.noop();
       case QUEUE -> Checkers.queue();
-      case TOTAL_QUEUE -> level == null ? Checkers.totalQueue() : Checkers.totalQueue(level);
-      case LOG -> Checkers.log(level == null ? Guarantee.AT_LEAST_ONCE : level);
+      case TOTAL_QUEUE -> {
+        if (checkers.isEmpty()) {
+          yield Guesses.ofQueue(Checkers.totalQueue(promised));
+        }
+        yield level == null ? Checkers.totalQueue() : Checkers.totalQueue(level);
+      }
+      case LOG ->
+          checkers.isEmpty() ? Guesses.ofQueue(Checkers.log(promised)) : Checkers.log(promised);
       case SET -> level == null ? Checkers.set() : Checkers.set(level);
       case SET_FULL -> freshReads ? Checkers.setFullWithFreshReads() : Checkers.setFull();
-      case LINEARIZABLE -> Checkers.linearizable(modelFor(history), algorithm());
-      case LINEARIZABLE_REGISTER -> Checkers.linearizablePerKey(modelFor(history), algorithm());
+      case LINEARIZABLE -> {
+        Checker checker = Checkers.linearizable(modelFor(history), algorithm());
+        if (model == null) {
+          yield Guesses.ofModel(checker, false);
+        }
+        yield checkers.isEmpty() ? checker : asKnossos(checker);
+      }
+      case LINEARIZABLE_REGISTER -> {
+        Checker checker = Checkers.linearizablePerKey(modelFor(history), algorithm());
+        yield model == null ? Guesses.ofModel(checker, true) : checker;
+      }
       case TRANSACTIONS -> Checkers.transactions();
       case PERF -> Checkers.perf();
     };
   }
 
-  private Kind fitting(History history) {
+  /**
+   * Naming both the checker and the model asks Knossos's question, and its published histories
+   * count one as linearizable in which every operation certainly failed.
+   */
+  private static Checker asKnossos(Checker checker) {
+    return history -> {
+      CheckResult result = checker.check(history);
+      return history.size() == 0
+              || history.isCutOff()
+              || Guesses.any(history, Op.Type.INVOKE, at -> history.outcome(at) != Op.Type.FAIL)
+          ? result
+          : new CheckResult(
+              Verdict.PASS,
+              "No operation took effect. As in Knossos that is linearizable, but it shows nothing"
+                  + " about the system.",
+              result.details());
+    };
+  }
+
+  /** Every checker for which the history holds evidence. */
+  private List<Kind> fitting(History history) {
     List<String> found = history.clientFunctions();
     if (model != null) {
-      return Kind.LINEARIZABLE;
-    } else if (found.isEmpty() || found.contains("enqueue")) {
-      return Kind.TOTAL_QUEUE;
-    } else if (found.contains("transact")) {
-      return Kind.TRANSACTIONS;
+      return List.of(Kind.LINEARIZABLE);
+    }
+    List<Kind> kinds = new ArrayList<>();
+    if (found.isEmpty() || found.contains("enqueue")) {
+      kinds.add(Kind.TOTAL_QUEUE);
+      if (LogChecker.hasEvidence(history)) {
+        kinds.add(Kind.LOG);
+      }
+    }
+    if (found.contains("transact")) {
+      kinds.add(Kind.TRANSACTIONS);
     } else if (found.contains("add")) {
-      return guarantee == null ? Kind.SET_FULL : Kind.SET;
+      kinds.add(guarantee == null ? Kind.SET_FULL : Kind.SET);
+    }
+    if (!kinds.isEmpty()) {
+      return kinds;
     } else if (fits(Models.casRegister(), history) || fits(Models.mutex(), history)) {
-      return Kind.LINEARIZABLE;
+      return List.of(Kind.LINEARIZABLE);
     }
     throw Words.wrongKind(history, "mqlab check", "queues, sets, registers and mutexes");
   }

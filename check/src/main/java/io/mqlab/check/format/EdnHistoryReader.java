@@ -2,7 +2,6 @@ package io.mqlab.check.format;
 
 import io.mqlab.check.HistoryBuilder;
 import java.io.IOException;
-import java.io.InputStream;
 
 /** Reads {@code history.edn}: maps or records, one after another or in one vector or list. */
 final class EdnHistoryReader {
@@ -12,11 +11,11 @@ final class EdnHistoryReader {
   private final OpFields fields;
   private int opLine;
 
-  EdnHistoryReader(InputStream stream, HistoryBuilder history) {
+  EdnHistoryReader(LimitedInput stream, HistoryBuilder history) {
     this.in = new EdnScanner(stream);
-    this.parser = new EdnParser(in);
+    this.parser = new EdnParser(in, stream);
     this.history = history;
-    this.fields = new OpFields(history);
+    this.fields = new OpFields(history, stream);
   }
 
   void read() throws IOException {

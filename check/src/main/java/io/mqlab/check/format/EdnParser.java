@@ -14,8 +14,10 @@ final class EdnParser {
   static final int MAX_DEPTH = 100;
 
   private final EdnScanner in;
+  private final LimitedInput limits;
 
-  EdnParser(EdnScanner in) {
+  EdnParser(EdnScanner in, LimitedInput limits) {
+    this.limits = limits;
     this.in = in;
   }
 
@@ -80,6 +82,7 @@ final class EdnParser {
     List<@Nullable Object> items = new ArrayList<>(2);
     in.skip();
     for (int c = in.peekToken(); c != closer; c = in.peekToken()) {
+      limits.countValue();
       if (c != '#') {
         items.add(value(depth + 1));
         continue;

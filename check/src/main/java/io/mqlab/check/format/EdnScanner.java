@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,9 @@ final class EdnScanner {
   static final int MAX_TOKEN_BYTES = 1000;
   static final int MAX_STRING_BYTES = 16 << 20;
 
+  private static final Pattern INTEGER = Pattern.compile("[+-]?\\d+N?");
+  private static final Pattern HEXADECIMAL = Pattern.compile("0x\\p{XDigit}+");
+  private static final Pattern RATIO = Pattern.compile("[+-]?\\d+/\\d+");
   private static final boolean[] ENDS_TOKEN = new boolean[256];
 
   static {
@@ -254,11 +258,11 @@ final class EdnScanner {
 
   private @Nullable Object number(String word) {
     try {
-      if (word.matches("[+-]?\\d+N?")) {
+      if (INTEGER.matcher(word).matches()) {
         return Values.canonical(new BigInteger(word.replace("N", "")));
-      } else if (word.matches("0x\\p{XDigit}+")) {
+      } else if (HEXADECIMAL.matcher(word).matches()) {
         return Values.canonical(new BigInteger(word.substring(2), 16));
-      } else if (word.matches("[+-]?\\d+/\\d+")) {
+      } else if (RATIO.matcher(word).matches()) {
         return new Values.Literal(word);
       } else if (word.endsWith("M")) {
         return new BigDecimal(word.substring(0, word.length() - 1)).stripTrailingZeros();

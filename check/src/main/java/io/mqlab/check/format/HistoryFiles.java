@@ -16,7 +16,6 @@ import java.util.regex.Pattern;
 
 /** Finds a history's file, and reads it in the format that its first characters show. */
 public final class HistoryFiles {
-  private static final long MAX_FILE_BYTES = 16L << 30;
   private static final int HEAD_BYTES = 1 << 16;
   private static final List<String> NAMES =
       List.of("history.edn", "history.jsonl", "history.json", "history.txt");
@@ -29,8 +28,8 @@ public final class HistoryFiles {
     Path file = Files.isDirectory(fileOrFolder) ? inFolder(fileOrFolder) : fileOrFolder;
     if (!Files.exists(file)) {
       throw new NoSuchFileException(file.toString());
-    } else if (Files.size(file) > MAX_FILE_BYTES) {
-      throw new MalformedHistoryException(file + ": a history may have at most 16 GiB");
+    } else if (Files.size(file) > LimitedInput.MAX_FILE_BYTES) {
+      throw new MalformedHistoryException(file + ": " + LimitedInput.TOO_LARGE);
     }
     try (InputStream in = new FileInputStream(file.toFile())) {
       return read(in, file.toString());
@@ -44,8 +43,9 @@ public final class HistoryFiles {
     int length = stream.readNBytes(bytes, 0, HEAD_BYTES);
     String head = new String(bytes, 0, length, StandardCharsets.UTF_8);
     boolean marked = head.startsWith("\uFEFF");
-    PushbackInputStream in = new PushbackInputStream(stream, HEAD_BYTES);
-    in.unread(bytes, marked ? 3 : 0, marked ? length - 3 : length);
+    PushbackInputStream whole = new PushbackInputStream(stream, HEAD_BYTES);
+    whole.unread(bytes, marked ? 3 : 0, marked ? length - 3 : length);
+    LimitedInput in = new LimitedInput(whole, history);
     head = head.substring(marked ? 1 : 0);
     if (JSON.matcher(head).lookingAt()) {
       new JsonHistoryReader(in, history).read();

@@ -51,15 +51,17 @@ final class JsonHistoryReader {
   private final JsonParser in;
   private final HistoryBuilder history;
   private final OpFields fields;
+  private final LimitedInput limits;
   private boolean insideOperation;
   private int opLine = 1;
   private int lineOfLastKey = 1;
 
-  JsonHistoryReader(InputStream stream, HistoryBuilder history) throws IOException {
+  JsonHistoryReader(LimitedInput stream, HistoryBuilder history) throws IOException {
     this.source = new Source(stream);
     this.in = JSON.createParser(source);
     this.history = history;
-    this.fields = new OpFields(history);
+    this.fields = new OpFields(history, stream);
+    this.limits = stream;
   }
 
   void read() throws IOException {
@@ -112,6 +114,7 @@ final class JsonHistoryReader {
       case START_ARRAY -> {
         List<@Nullable Object> items = new ArrayList<>(2);
         while (in.nextToken() != JsonToken.END_ARRAY) {
+          limits.countValue();
           items.add(value());
         }
         yield items;
@@ -121,6 +124,7 @@ final class JsonHistoryReader {
         while (in.nextToken() == JsonToken.FIELD_NAME) {
           String key = in.currentName();
           in.nextToken();
+          limits.countValue();
           map.put(key, value());
         }
         yield map;

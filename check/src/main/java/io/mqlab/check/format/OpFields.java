@@ -18,6 +18,7 @@ final class OpFields {
   private static final List<String> NEED_A_VALUE = List.of("write", "enqueue", "add");
 
   private final HistoryBuilder history;
+  private final LimitedInput limits;
   private final List<Object> extra = new ArrayList<>();
   private int line;
   private int seenKeys;
@@ -29,7 +30,8 @@ final class OpFields {
   private long time;
   private long lastIndex = -1;
 
-  OpFields(HistoryBuilder history) {
+  OpFields(HistoryBuilder history, LimitedInput limits) {
+    this.limits = limits;
     this.history = history;
   }
 
@@ -81,6 +83,7 @@ final class OpFields {
       }
       case "time", "index" -> putCounter(key, item);
       default -> {
+        limits.countValue();
         if (item != null) {
           extra.add(key);
           extra.add(item);
@@ -133,6 +136,7 @@ final class OpFields {
       throw malformed("no operation so far has the key 'value', which " + function + " needs");
     }
     history.add(line, parsed, who, function, value, time, extra);
+    limits.endOperation(line);
   }
 
   private String name(String key, @Nullable Object item) {

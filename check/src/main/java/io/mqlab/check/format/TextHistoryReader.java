@@ -3,7 +3,6 @@ package io.mqlab.check.format;
 import io.mqlab.check.HistoryBuilder;
 import io.mqlab.check.Keyword;
 import java.io.IOException;
-import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,11 +18,11 @@ final class TextHistoryReader {
   private final HistoryBuilder history;
   private final OpFields fields;
 
-  TextHistoryReader(InputStream stream, HistoryBuilder history) {
+  TextHistoryReader(LimitedInput stream, HistoryBuilder history) {
     this.in = new EdnScanner(stream);
-    this.parser = new EdnParser(in);
+    this.parser = new EdnParser(in, stream);
     this.history = history;
-    this.fields = new OpFields(history);
+    this.fields = new OpFields(history, stream);
   }
 
   void read() throws IOException {

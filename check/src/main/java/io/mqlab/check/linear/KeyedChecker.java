@@ -42,7 +42,8 @@ public record KeyedChecker(Model<?> model, Algorithm algorithm) implements Check
       for (IntArrayList part : parts) {
         futures.add(
             threads.submit(
-                () -> LinearizabilityChecker.judge(new Calls(history, part, true), decider)));
+                () ->
+                    LinearizabilityChecker.judge(new Calls(history, part, true), model, decider)));
       }
       return combine(futures.stream().map(KeyedChecker::await).toList(), keys);
     } finally {
@@ -97,6 +98,7 @@ public record KeyedChecker(Model<?> model, Algorithm algorithm) implements Check
     IntArrayList failed = new IntArrayList();
     IntArrayList undecided = new IntArrayList();
     long ok = 0;
+    long tested = 0;
     for (int key = 0; key < results.size(); key++) {
       CheckResult result = results.get(key);
       if (!(result.details().get("okCount") instanceof Long count)) {
@@ -104,6 +106,7 @@ public record KeyedChecker(Model<?> model, Algorithm algorithm) implements Check
         continue;
       }
       ok += count;
+      tested += result.verdict() == Verdict.PASS ? 1 : 0;
       if (result.verdict() == Verdict.FAIL) {
         failed.add(key);
       }
@@ -115,9 +118,17 @@ public record KeyedChecker(Model<?> model, Algorithm algorithm) implements Check
     report("undecided", undecided, keys, details);
     String all = Words.count(results.size(), "key");
     if (failed.isEmpty() && undecided.isEmpty()) {
-      String explanation =
-          ok == 0 ? LinearizabilityChecker.VACUOUS : "Every key is linearizable (" + all + ").";
-      return new CheckResult(Verdict.PASS, explanation, details);
+      String untested =
+          tested == results.size()
+              ? ""
+              : ", of which " + (results.size() - tested) + " saw too little to tell";
+      return tested == 0
+          ? new CheckResult(
+              Verdict.UNKNOWN,
+              "No key was both changed and read, so the history shows nothing about the system.",
+              details)
+          : new CheckResult(
+              Verdict.PASS, "Every key is linearizable (" + all + untested + ").", details);
     }
     IntArrayList culprits = failed.isEmpty() ? undecided : failed;
     CheckResult first = results.get(culprits.getInt(0));

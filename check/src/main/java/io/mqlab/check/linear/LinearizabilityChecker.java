@@ -15,10 +15,6 @@ import java.util.stream.IntStream;
 
 /** Checks that a history of one object is linearizable. */
 public record LinearizabilityChecker(Model<?> model, Algorithm algorithm) implements Checker {
-  /** Knossos and Porcupine pass such a history too. */
-  static final String VACUOUS =
-      "No operation succeeded, so the history is linearizable but shows nothing about the system.";
-
   private static final List<String> TAKE_NO_ARGUMENT =
       List.of("read", "dequeue", "acquire", "release");
 
@@ -36,7 +32,7 @@ public record LinearizabilityChecker(Model<?> model, Algorithm algorithm) implem
           "operations of this history are invoked as [key nil], so it is about several objects:"
               + " check it with linearizable-register");
     }
-    return judge(Calls.of(history), new Decider(model, algorithm));
+    return judge(Calls.of(history), model, new Decider(model, algorithm));
   }
 
   static void requireKnownFunctions(History history, Model<?> model) {
@@ -61,7 +57,7 @@ public record LinearizabilityChecker(Model<?> model, Algorithm algorithm) implem
     return any;
   }
 
-  static CheckResult judge(Calls calls, Decider decider) {
+  static CheckResult judge(Calls calls, Model<?> model, Decider decider) {
     Decider.Decision decision = decider.decide(calls);
     long completed = IntStream.range(0, calls.size()).filter(calls::completed).count();
     Map<String, Object> details = new LinkedHashMap<>();
@@ -74,8 +70,13 @@ public record LinearizabilityChecker(Model<?> model, Algorithm algorithm) implem
           violation.calls().stream().distinct().map(c -> calls.start[c]).toList();
       details.put("witnessLines", witness.stream().map(calls.history::line).toList());
       return new CheckResult(Verdict.FAIL, Words.sentence(violation.clause()), details, witness);
-    } else if (completed == 0) {
-      return new CheckResult(Verdict.PASS, VACUOUS, details);
+    }
+    String trivial = Triviality.cause(calls, model);
+    if (trivial != null) {
+      return new CheckResult(
+          Verdict.UNKNOWN,
+          Words.sentence(trivial + ", so the history shows nothing about the system"),
+          details);
     }
     String explanation =
         "The history is linearizable (%s succeeded, and %s ended unknown)."

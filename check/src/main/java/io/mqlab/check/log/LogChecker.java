@@ -10,9 +10,11 @@ import io.mqlab.check.Words;
 import io.mqlab.check.WrongCheckerException;
 import io.mqlab.check.queue.QueueOps;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Checks one consumer group's history on a log with offsets. A guarantee speaks of messages, so the
@@ -23,6 +25,27 @@ public record LogChecker(Guarantee guarantee) implements Checker {
   @Override
   public CheckResult check(History history) {
     return examine(history).result();
+  }
+
+  /** Whether the history holds what only this checker reads: a last read, or a reused offset. */
+  public static boolean hasEvidence(History history) {
+    if (history.clientFunctions().contains(QueueOps.READ_LOG)) {
+      return true;
+    }
+    Map<List<Object>, Optional<Object>> byPlace = new HashMap<>();
+    for (int at = 0; at < history.size(); at++) {
+      Object offset = history.extra(at, LogOps.OFFSET);
+      if (offset != null && history.isClient(at) && history.type(at) == Op.Type.OK) {
+        boolean sent = history.f(at).equals(QueueOps.ENQUEUE);
+        Optional<Object> message =
+            Optional.ofNullable(history.value(sent ? history.partner(at) : at));
+        List<Object> place = List.of(Trace.partitionAt(history, at), offset);
+        if (!byPlace.computeIfAbsent(place, any -> message).equals(message)) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /** As {@link #check}, with each kind of anomaly told apart. */

@@ -106,6 +106,8 @@ final class Losses {
     List<String> doubts = new ArrayList<>();
     if (acknowledged == 0) {
       doubts.add("no send was acknowledged, so the history cannot show that nothing is lost");
+    } else if (removed == acknowledged) {
+      doubts.add("every acknowledged message was removed unread, so none was checked");
     }
     if (unread > 0) {
       String why =

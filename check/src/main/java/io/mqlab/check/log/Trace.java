@@ -149,9 +149,9 @@ final class Trace {
     String f = history.f(at);
     if (ok && f.equals(QueueOps.ENQUEUE)) {
       int message = message(history.value(history.partner(at)));
-      acknowledgement[message] = see(at, message, partitionAt(at), offsetAt(at));
+      acknowledgement[message] = see(at, message, partitionAt(history, at), offsetAt(at));
     } else if (ok && f.equals(QueueOps.DEQUEUE)) {
-      deliver(at, history.value(at), partitionAt(at), offsetAt(at));
+      deliver(at, history.value(at), partitionAt(history, at), offsetAt(at));
     } else if (f.equals(QueueOps.DRAIN)
         && history.type(at) != Op.Type.FAIL
         && history.value(at) instanceof Collection<?> drained) {
@@ -219,12 +219,13 @@ final class Trace {
     return sighting;
   }
 
-  private Sightings.Partition partitionAt(int at) {
-    return new Sightings.Partition(reported(at, LogOps.TOPIC), reported(at, LogOps.PARTITION));
+  static Sightings.Partition partitionAt(History history, int at) {
+    return new Sightings.Partition(
+        reported(history, at, LogOps.TOPIC), reported(history, at, LogOps.PARTITION));
   }
 
   /** A client that chooses the partition may name it on the invocation alone. */
-  private @Nullable Object reported(int at, String key) {
+  private static @Nullable Object reported(History history, int at, String key) {
     Object value = history.extra(at, key);
     return value != null ? value : history.extra(history.partner(at), key);
   }

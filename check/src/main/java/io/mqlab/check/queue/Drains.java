@@ -3,7 +3,11 @@ package io.mqlab.check.queue;
 import io.mqlab.check.History;
 import io.mqlab.check.Op;
 import io.mqlab.check.Words;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.BitSet;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +27,10 @@ record Drains(@Nullable String doubt, boolean blind, int lastFinished, int indet
     boolean abandoned = false;
     boolean blind = false;
     String doubt = null;
+    Map<Object, Integer> lastDrainOf = new HashMap<>();
+    BitSet dequeuing = new BitSet();
+    BitSet forgetful = new BitSet();
+    IntArrayList drains = new IntArrayList();
     for (int at = 0; at < history.size(); at++) {
       String f = history.f(at);
       if (!history.isClient(at) && f.equals(QueueOps.EXPECT_DRAIN)) {
@@ -30,16 +38,30 @@ record Drains(@Nullable String doubt, boolean blind, int lastFinished, int indet
       } else if (history.isInvocation(at) && f.equals(QueueOps.DEQUEUE)) {
         indeterminateDequeues += history.outcome(at) == Op.Type.INFO ? 1 : 0;
         abandoned |= history.partner(at) == History.NONE;
-      } else if (history.isInvocation(at) && f.equals(QueueOps.DRAIN)) {
-        int end = history.partner(at);
-        if (history.outcome(at) == Op.Type.OK) {
-          lastFinished = Math.max(lastFinished, end);
-        } else if (history.outcome(at) == Op.Type.FAIL) {
-          abandoned = true;
-        } else {
-          doubt = "the drain that began " + Words.when(history, at) + " did not finish";
-          blind |= end == History.NONE || !(history.value(end) instanceof Collection<?>);
+        int drain = lastDrainOf.getOrDefault(history.process(at), History.NONE);
+        if (drain != History.NONE && history.partner(drain) > at) {
+          (history.partner(at) == History.NONE ? forgetful : dequeuing).set(drain);
         }
+      } else if (history.isInvocation(at) && f.equals(QueueOps.DRAIN)) {
+        lastDrainOf.put(history.process(at), at);
+        drains.add(at);
+      }
+    }
+    for (int at : drains) {
+      int end = history.partner(at);
+      if (history.outcome(at) == Op.Type.OK && forgetful.get(at)) {
+        doubt =
+            "the drain that began " + Words.when(history, at) + " does not tell all that it took";
+        blind = true;
+      } else if (history.outcome(at) == Op.Type.OK) {
+        lastFinished = Math.max(lastFinished, end);
+      } else if (history.outcome(at) == Op.Type.FAIL) {
+        abandoned = true;
+      } else {
+        doubt = "the drain that began " + Words.when(history, at) + " did not finish";
+        blind |=
+            end == History.NONE
+                || !(history.value(end) instanceof Collection<?> || dequeuing.get(at));
       }
     }
     if (doubt == null && promised && (lastFinished == History.NONE || abandoned)) {

@@ -1,11 +1,13 @@
 package io.mqlab.check.queue;
 
 import io.mqlab.check.History;
+import io.mqlab.check.Keyword;
 import io.mqlab.check.Words;
 import io.mqlab.check.WrongCheckerException;
 import io.mqlab.check.format.Values;
 import java.util.Collection;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The operations of a queue's history. */
 public final class QueueOps {
@@ -31,12 +33,20 @@ public final class QueueOps {
     if (!both && !List.of(ENQUEUE, DEQUEUE, DRAIN, READ_LOG).containsAll(found)) {
       throw Words.wrongKind(history, checker, "enqueue, dequeue and drain");
     }
+    Words.refuseKeyed(history, checker, DRAIN);
+  }
+
+  /** What a drain returns that has put each of its dequeues into the history. */
+  public static boolean isExhausted(@Nullable Object value) {
+    return value instanceof Keyword keyword
+        ? keyword.name().equals("exhausted")
+        : "exhausted".equals(value) || ":exhausted".equals(value);
   }
 
   /** The messages that an {@code :ok} drain returned. */
   static Collection<?> drained(History history, int completion) {
     Object value = history.value(completion);
-    if (value == null) {
+    if (value == null || isExhausted(value)) {
       return List.of();
     } else if (value instanceof Collection<?> messages) {
       return messages;
@@ -44,7 +54,7 @@ public final class QueueOps {
     throw new WrongCheckerException(
         "the drain on line "
             + history.line(completion)
-            + " must return a vector of messages, not "
+            + " must return a vector of messages or :exhausted, not "
             + Values.brief(value));
   }
 }

@@ -39,6 +39,7 @@ final class SetOps {
     if (beyondGrowOnly || (!found.contains("add") && !List.of("read").containsAll(found))) {
       throw Words.wrongKind(history, checker, "add and read");
     }
+    Words.refuseKeyed(history, checker, "read");
     for (int at = 0; at < history.size(); at++) {
       if (history.isInvocation(at) && history.f(at).equals("add")) {
         add(at);

@@ -128,7 +128,7 @@ class LogLossTest {
   void whatRetentionTookUnreadIsNotLostButHidesNoOtherLoss() {
     Supplier<Story> story = () -> new Story().send(0, 1, 0).retainedFrom(1);
     Map<String, Object> drained = Map.of("drained", true);
-    Expect.of(story.get().read(OK).drain(INFO, drained).history())
+    Expect.of(story.get().send(0, 2, 1).poll(4, 2, 1).read(OK, 2, 1).drain(INFO, drained).history())
         .passes()
         .says("removed 1 message unread")
         .sees();
@@ -152,7 +152,7 @@ class LogLossTest {
 
   @Test
   void whatTheBrokerRemovedByARuleWasNotSkipped() {
-    Story story = new Story().send(0, 1, 0).read(OK, 1, 0);
+    Story story = new Story().send(0, 1, 0).send(0, 2, 1).poll(4, 2, 1).read(OK, 1, 0, 2, 1);
     Expect.of(story.removed(1).drain(INFO, Map.of("drained", true)).history())
         .passes()
         .says("another rule removed 1 message")
