@@ -1,9 +1,7 @@
 package io.mqlab.report;
 
 import io.mqlab.api.Words;
-import io.mqlab.api.result.Percentiles;
 import io.mqlab.api.result.Progress;
-import io.mqlab.api.result.Sample;
 import java.util.Locale;
 
 /** The line that is shown while a run goes on. */
@@ -12,12 +10,14 @@ public final class ProgressLines {
 
   private ProgressLines() {}
 
-  /** One line, with no line end. A tick fits in 79 columns, so that it can be overwritten. */
-  public static String render(Progress progress) {
-    if (progress instanceof Progress.Tick tick) {
-      return fit(PlainText.line(aligned(tick)));
-    }
-    return PlainText.line(((Progress.Note) progress).text());
+  /** One line, with no line end. */
+  public static String render(Progress.Note note) {
+    return PlainText.line(note.text());
+  }
+
+  /** It fits in 79 columns, so that it can be overwritten. */
+  public static String render(ProgressSpan span) {
+    return fit(PlainText.line(aligned(span)));
   }
 
   // Padding goes first, then separators, then whole words: a figure cut short reads as a smaller
@@ -30,30 +30,30 @@ public final class ProgressLines {
         : line.substring(0, Math.max(0, line.lastIndexOf(' ', COLUMNS)));
   }
 
-  private static String aligned(Progress.Tick tick) {
-    Sample sample = tick.sample();
-    double seconds = Math.max(1, sample.endMs() - sample.startMs()) / 1000.0;
-
-    Percentiles latency = sample.latency().furthest();
-    String acknowledged = Words.rate(sample.acknowledged() / seconds);
+  private static String aligned(ProgressSpan span) {
+    double seconds = Math.max(1, span.endMs() - span.startMs()) / 1000.0;
+    String acknowledged = Words.rate(span.acknowledged() / seconds);
     String rates =
-        tick.ofOperations()
+        span.ofOperations()
             ? String.format(Locale.ROOT, "succeeded %8s", acknowledged)
             : String.format(
                 Locale.ROOT,
                 "acked %8s  recv %8s",
                 acknowledged,
-                Words.rate(sample.received() / seconds));
+                Words.rate(span.received() / seconds));
     String errors =
-        (tick.ofOperations() ? "  errors " : "  unacked ") + Words.count(sample.unacknowledged());
+        (span.ofOperations() ? "  errors " : "  unacked ") + Words.count(span.unacknowledged());
+    long gapMs = Math.max(span.stallMs(), span.silentMs());
+    String gap = (gapMs == span.stallMs() ? "  stalled " : "  silent ") + Words.seconds(gapMs);
     return String.format(
             Locale.ROOT,
-            "%7s %-7s  %s  p99 %7s%s",
-            Words.seconds(sample.endMs()),
-            tick.phase(),
+            "%7s %-7s  %s  p99 %7s%s%s",
+            Words.seconds(span.endMs()),
+            span.phase(),
             rates,
-            latency == null ? "-" : Words.latency(latency.p99Ms()),
-            sample.unacknowledged() == 0 ? "" : errors)
+            span.p99Ms() == null ? "-" : Words.latency(span.p99Ms()),
+            span.unacknowledged() == 0 ? "" : errors,
+            gapMs < ProgressSpan.NOTABLE_MS ? "" : gap)
         .stripTrailing();
   }
 }

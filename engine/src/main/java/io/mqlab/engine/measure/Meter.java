@@ -90,7 +90,10 @@ public final class Meter {
   }
 
   public synchronized void tick(SampleWriter series) {
-    Sample sample = endInterval(series, false);
+    tell(endInterval(series, false));
+  }
+
+  private void tell(Sample sample) {
     String phase =
         sample.endMs() > loadEndMs ? "drain" : sample.startMs() < warmupMs ? "warm-up" : "load";
     progress.on(new Progress.Tick(phase, sample, ofOperations));
@@ -149,7 +152,7 @@ public final class Meter {
   }
 
   public synchronized Measurements finish(SampleWriter series) {
-    endInterval(series, true);
+    tell(endInterval(series, true));
     return new Measurements(
         warmup, measured, warmupEndMs, underLoad.meanReadings(), outages, errors());
   }
