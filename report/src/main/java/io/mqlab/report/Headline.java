@@ -60,7 +60,13 @@ record Headline(String label, String value, Tone tone, List<String> details) {
   private static List<Headline> atTheLimit(StressResult stress) {
     Optional<StressResult.Step> confirmed = new StressView(stress).confirmed();
     if (confirmed.isEmpty()) {
-      return List.of(new Headline("Sustainable", "none confirmed", Tone.QUIET, List.of()));
+      return List.of(
+          stress
+              .contradiction()
+              .map(
+                  why ->
+                      new Headline("Sustainable", "not established", Tone.DOUBTFUL, List.of(why)))
+              .orElse(new Headline("Sustainable", "none confirmed", Tone.QUIET, List.of())));
     }
     StressResult.Step step = confirmed.get();
     return List.of(

@@ -21,8 +21,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A stress run's steps: as a table, and as latency against rate. */
 record StressView(StressResult stress) {
-  /** The step that established the sustainable rate. */
+  /** The step that established the sustainable rate, if one did. */
   Optional<StressResult.Step> confirmed() {
+    if (stress.contradiction().isPresent()) {
+      return Optional.empty();
+    }
     return stress.steps().stream()
         .filter(step -> step.purpose() == StressResult.Purpose.CONFIRM && step.failure() == null)
         .max(Comparator.comparingDouble(StressResult.Step::offeredPerSecond));

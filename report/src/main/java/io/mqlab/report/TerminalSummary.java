@@ -51,6 +51,10 @@ public final class TerminalSummary {
       summary.latency(result.latency());
     } else {
       new StressView(result.stress()).confirmed().ifPresent(summary::confirmedStep);
+      result
+          .stress()
+          .contradiction()
+          .ifPresent(why -> summary.row("Sustainable", "not established: " + why));
     }
     summary.cpu();
     summary.workers();

@@ -2,9 +2,15 @@ package io.mqlab.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.mqlab.api.result.Failover;
 import io.mqlab.api.result.FaultRecord;
 import io.mqlab.api.result.LossSpan;
+import io.mqlab.api.result.RunResult;
+import io.mqlab.api.result.StressResult;
+import io.mqlab.api.result.StressResult.Purpose;
+import io.mqlab.store.run.Json;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -60,6 +66,33 @@ class TerminalSummaryTest {
             26_000L));
 
     assertThat(render(run, false)).contains("for 26.0 s: done; failover n3 to n1 after 300 ms");
+  }
+
+  @Test
+  void showsNoSustainableRateThatTheSearchItselfContradicts() throws IOException {
+    TestRun run = TestRun.passing();
+    List<StressResult.Step> steps =
+        List.of(
+            new StressResult.Step(Purpose.CONFIRM, 0, 30_000, 2560, 2560, null, run.latency, null),
+            new StressResult.Step(
+                Purpose.CONFIRM, 30_000, 60_000, 2660, 2500, null, run.latency, "the backlog grew"),
+            new StressResult.Step(
+                Purpose.OVERLOAD, 60_000, 75_000, 5320, 5320, null, run.latency, null));
+    ObjectNode json = Json.parse(Json.line(run.result()), ObjectNode.class);
+    json.set(
+        "stress",
+        Json.parse(
+            Json.line(new StressResult(2560.0, 2660.0, null, steps, null)), ObjectNode.class));
+    RunResult result = Json.parse(json.toString(), RunResult.class);
+
+    assertThat(TerminalSummary.render(result, Path.of("report.html"), false))
+        .contains(
+            "Sustainable not established: 2,660/s did not hold (the backlog grew), yet 5,320/s held"
+                + " for 15.0 s")
+        .doesNotContain("2,560/s");
+    assertThat(Headline.all(result).toString())
+        .contains("not established")
+        .doesNotContain("2,560/s");
   }
 
   @Test

@@ -39,6 +39,13 @@ final class CapacityCheck {
               + ".",
           Map.of());
     }
+    Optional<String> contradiction = stress.contradiction();
+    if (contradiction.isPresent()) {
+      return CheckResult.unknown(
+          "The limit is not established, since the steps contradict each other: "
+              + contradiction.get()
+              + ". Run it again on a quieter system, or with a longer --duration.");
+    }
     StringBuilder text =
         new StringBuilder(
             "The highest rate confirmed "
@@ -51,6 +58,11 @@ final class CapacityCheck {
       text.append(", and the limit may be higher: no long step above that failed");
     }
     text.append('.');
+    for (StressResult.Step step : stress.overturned()) {
+      text.append(
+          " %s failed (%s), and held when tried again."
+              .formatted(Words.rate(step.offeredPerSecond()), step.failure()));
+    }
     if (stress.bottleneck() != null) {
       text.append(' ').append(describe(stress.bottleneck()));
     }

@@ -74,7 +74,9 @@ final class Readings {
   private static @Nullable Double read(Metric metric, RunResult run) {
     if (run.stress() != null) {
       // Its other figures blend all the steps, the deliberate overload included.
-      return metric == Metric.SUSTAINABLE ? run.stress().sustainablePerSecond() : null;
+      return metric == Metric.SUSTAINABLE && run.stress().contradiction().isEmpty()
+          ? run.stress().sustainablePerSecond()
+          : null;
     }
     CpuCost cpu = Objects.requireNonNullElse(run.cpu(), new CpuCost(null, null));
     Throughput rates = run.throughput();

@@ -141,7 +141,7 @@ final class StepTrial {
               + load.commonestError().map(it -> " (" + it + ")").orElse(""));
     }
     if (grew || measured.sent().messages() == 0) {
-      return Optional.of("the backlog grew");
+      return Optional.of(StressResult.BACKLOG_GREW);
     }
     return scenario.slos().stream()
         .filter(

@@ -30,6 +30,7 @@ public final class Stress {
   private static final double CONFIRMED_ENOUGH = 1.04;
   private static final double STRIDE = 1.25;
   private static final int MOST_CONFIRMATIONS = 12;
+  private static final int MOST_RETRIALS = 2;
   private static final double LOWEST_RATE = 10;
   private static final double HIGHEST_RATE = 1e9;
 
@@ -39,6 +40,7 @@ public final class Stress {
   private final Duration stepLength;
   private final List<StepTrial.Tried> tried = new ArrayList<>();
   private boolean ended;
+  private int retrials;
 
   private Stress(Scenario scenario, Controls load) {
     this.scenario = scenario;
@@ -56,16 +58,40 @@ public final class Stress {
     ended = !load.carryOn(scenario.load().warmup());
     OptionalDouble promising = raise();
     promising.ifPresent(rate -> confirm(narrow(rate)));
+    retryContradicted();
+    Optional<StressResult.Overload> overload = overload();
+    // After a crash or with a backlog left, further steps would measure another system.
+    while (overload.filter(it -> it.recoveryMs() != null && it.restarted().isEmpty()).isPresent()
+        && retryContradicted()) {
+      overload = overload();
+    }
+    return result(overload);
+  }
+
+  /** Tries again a rate whose failure another step speaks against. Says if the answer moved. */
+  private boolean retryContradicted() {
+    Optional<StepTrial.Tried> before = bestConfirmed();
+    for (; retrials < MOST_RETRIALS && !ended && before.isPresent(); retrials++) {
+      StressResult soFar = result(Optional.empty());
+      Optional<StressResult.Step> doubted = soFar.contradicted();
+      if (doubted.isEmpty()) {
+        break;
+      }
+      load.note("Trying again: " + soFar.contradiction().orElseThrow());
+      confirm(doubted.get().offeredPerSecond());
+    }
+    return !bestConfirmed().equals(before);
+  }
+
+  private StressResult result(Optional<StressResult.Overload> overload) {
     Optional<StepTrial.Tried> best = bestConfirmed();
     Optional<StepTrial.Tried> beyond =
         lowestRefutedAbove(best.map(StepTrial.Tried::rate).orElse(0.0));
-    Optional<StressResult.Overload> overload =
-        best.flatMap(it -> overload(it.step(), beyond.orElse(it).rate()));
     return new StressResult(
         best.map(StepTrial.Tried::rate).orElse(null),
         beyond.map(StepTrial.Tried::rate).orElse(null),
         beyond.map(this::bottleneck).orElse(null),
-        tried.stream().map(StepTrial.Tried::step).toList(),
+        steps(),
         overload.orElse(null));
   }
 
@@ -131,10 +157,13 @@ public final class Stress {
     }
   }
 
-  private Optional<StressResult.Overload> overload(StressResult.Step confirmed, double failedRate) {
-    if (ended) {
+  private Optional<StressResult.Overload> overload() {
+    Optional<StepTrial.Tried> best = bestConfirmed();
+    if (ended || best.isEmpty()) {
       return Optional.empty();
     }
+    StressResult.Step confirmed = best.get().step();
+    double failedRate = lowestRefutedAbove(best.get().rate()).orElse(best.get()).rate();
     load.note("Overloading with " + Words.rate(2 * failedRate));
     Optional<StepTrial.Tried> step =
         trial.run(
@@ -195,13 +224,15 @@ public final class Stress {
   }
 
   private Optional<StepTrial.Tried> lowestRefutedAbove(double rate) {
+    List<StressResult.Step> failures =
+        new StressResult(null, null, null, steps(), null).standingFailures();
     return tried.stream()
-        .filter(
-            it ->
-                !it.held()
-                    && it.rate() > rate
-                    && it.step().purpose() == StressResult.Purpose.CONFIRM)
+        .filter(it -> it.rate() > rate && failures.contains(it.step()))
         .min(Comparator.comparingDouble(StepTrial.Tried::rate));
+  }
+
+  private List<StressResult.Step> steps() {
+    return tried.stream().map(StepTrial.Tried::step).toList();
   }
 
   private static double between(double low, double high) {

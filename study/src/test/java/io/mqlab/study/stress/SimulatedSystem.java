@@ -26,6 +26,8 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.function.DoublePredicate;
+import java.util.function.LongToDoubleFunction;
 
 /** A queue that serves so many messages a second, and saves up unused capacity to a limit. */
 final class SimulatedSystem implements Controls, Clock {
@@ -61,9 +63,13 @@ final class SimulatedSystem implements Controls, Clock {
   private static final SendError REFUSAL = new SendError(SendError.Kind.REFUSED, "Busy", "busy");
 
   double refusesAbove = Double.MAX_VALUE;
+  DoublePredicate refuses = rate -> false;
   double crashesAbove = Double.MAX_VALUE;
   long stopsAtMs = Long.MAX_VALUE;
   long stallsAtMs = Long.MAX_VALUE;
+
+  /** The share of its capacity that it has at each moment, by milliseconds. */
+  LongToDoubleFunction health = millis -> 1;
 
   private final double capacity;
   private final double mostCredit;
@@ -85,13 +91,14 @@ final class SimulatedSystem implements Controls, Clock {
     double seconds = (double) time.toNanos() / 1e9;
     nanos += time.toNanos();
     crashed |= offered > crashesAbove;
-    if (offered > refusesAbove) {
+    if (offered > refusesAbove || refuses.test(offered)) {
       meter.sender(0).unacknowledged(0, 0, REFUSAL, nanos, nanos);
     } else {
       waiting += offered * seconds;
     }
     boolean stalled = millis() >= stallsAtMs && millis() - stallsAtMs < 3000;
-    double allowed = crashed || stalled ? 0 : credit + capacity * seconds;
+    double allowed =
+        crashed || stalled ? 0 : credit + capacity * health.applyAsDouble(millis()) * seconds;
     double taken = Math.min(waiting, allowed);
     credit = Math.min(mostCredit, allowed - taken);
     waiting -= taken;

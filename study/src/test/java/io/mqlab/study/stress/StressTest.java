@@ -3,6 +3,9 @@ package io.mqlab.study.stress;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mqlab.api.result.StressResult;
+import io.mqlab.store.run.Json;
+import java.util.List;
+import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -77,6 +80,71 @@ class StressTest {
 
     assertThat(result.steps()).isNotEmpty();
     assertThat(result.sustainablePerSecond()).isNull();
+  }
+
+  @Test
+  void aSlowSpellThatEndsBeforeTheOverloadIsSearchedPast() {
+    SimulatedSystem system = slowUntilTheOverload();
+
+    StressResult result = search(system);
+
+    assertThat(result.contradiction()).isEmpty();
+    assertThat(result.overturned())
+        .extracting(StressResult.Step::offeredPerSecond)
+        .contains(2660.0);
+    assertThat(result.sustainablePerSecond()).isBetween(9300.0, 10_150.0);
+    assertThat(result.overload().response()).isEqualTo(StressResult.Response.SLOWED);
+  }
+
+  @Test
+  void anOverloadThatFailsCanStillShowThatMoreCanBeCarried() {
+    SimulatedSystem system = new SimulatedSystem(5000, 0);
+    long overloadMs = overloadStartMs(new SimulatedSystem(2600, 0));
+    system.health = millis -> millis <= overloadMs ? 0.52 : 1;
+
+    assertThat(search(system).sustainablePerSecond()).isBetween(4650.0, 5075.0);
+  }
+
+  @Test
+  void aContradictionThatStaysIsToldAndTheSearchEnds() {
+    SimulatedSystem system = new SimulatedSystem(50_000, 0);
+    system.refuses = rate -> rate > 2600 && rate < 4500;
+
+    StressResult result = search(system);
+
+    assertThat(result.contradiction().orElseThrow())
+        .matches("2,6.0/s did not hold .*, yet 5,.*/s held for 15.0 s");
+    assertThat(result.steps()).hasSizeLessThan(20);
+    assertThat(Json.line(result)).doesNotContain("contradict", "overturned", "carried");
+  }
+
+  @Test
+  void steadySystemsNeverContradictThemselves() {
+    SplittableRandom random = new SplittableRandom(1);
+    for (int run = 0; run < 100; run++) {
+      double capacity = Math.pow(10, random.nextDouble(2, 6));
+      double credit = run % 2 == 0 ? 0 : capacity * random.nextDouble(12);
+      SimulatedSystem system = new SimulatedSystem(capacity, credit);
+      system.health = millis -> random.nextDouble(0.8, 1.2);
+
+      StressResult result = search(system);
+
+      assertThat(result.sustainablePerSecond()).as("run %d", run).isNotNull();
+      assertThat(result.contradiction()).as("run %d", run).isEmpty();
+      assertThat(result.overturned()).as("run %d", run).isEmpty();
+    }
+  }
+
+  private static SimulatedSystem slowUntilTheOverload() {
+    long overloadMs = overloadStartMs(new SimulatedSystem(2600, 0));
+    SimulatedSystem system = new SimulatedSystem(10_000, 0);
+    system.health = millis -> millis <= overloadMs ? 0.26 : 1;
+    return system;
+  }
+
+  private static long overloadStartMs(SimulatedSystem system) {
+    List<StressResult.Step> steps = search(system).steps();
+    return steps.get(steps.size() - 1).startMs();
   }
 
   private static StressResult search(SimulatedSystem system) {
