@@ -3,6 +3,7 @@ package io.mqlab.study;
 import io.mqlab.api.result.Finding;
 import io.mqlab.api.result.Progress;
 import io.mqlab.api.result.RunResult;
+import io.mqlab.check.Verdict;
 import io.mqlab.engine.Runner;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.scenario.Draft;
@@ -27,10 +28,11 @@ public record Workbench(
     return run.readResult();
   }
 
-  /** The critical findings, which are what fails a run. */
+  /** The critical findings, which are what fails a run. One that did not fail has none. */
   public static List<Finding> anomalies(RunResult result) {
     return result.findings().stream()
-        .filter(it -> it.severity() == Finding.Severity.CRITICAL)
+        .filter(
+            it -> result.verdict() == Verdict.FAIL && it.severity() == Finding.Severity.CRITICAL)
         .toList();
   }
 }

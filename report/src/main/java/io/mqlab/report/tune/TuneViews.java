@@ -3,6 +3,7 @@ package io.mqlab.report.tune;
 import io.mqlab.api.Words;
 import io.mqlab.api.result.TuneResult;
 import io.mqlab.api.result.TuneResult.Candidate;
+import io.mqlab.check.Verdict;
 import io.mqlab.report.TerminalRows;
 import io.mqlab.report.page.Chart;
 import io.mqlab.report.page.Page;
@@ -138,7 +139,8 @@ public record TuneViews(TuneResult result) {
   }
 
   private boolean isChosen(Candidate candidate) {
-    return candidate.changes().equals(result.recommended());
+    return candidate.changes().equals(result.recommended())
+        && (result.verdict() == Verdict.PASS || !candidate.changes().isEmpty());
   }
 
   private static double delivered(Candidate candidate) {

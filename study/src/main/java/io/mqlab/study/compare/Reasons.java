@@ -63,10 +63,8 @@ final class Reasons {
         trials.stream()
             .map(Trial::verdict)
             .reduce(notRun > 0 ? Verdict.UNKNOWN : Verdict.PASS, Verdict::and);
-    if (trials.stream().anyMatch(trial -> !trial.counts())) {
-      verdict = verdict.and(Verdict.UNKNOWN);
-    }
-    long passed = trials.stream().filter(it -> it.standing() == Trial.Standing.COUNTED).count();
+    long passed = trials.stream().filter(it -> it.verdict() == Verdict.PASS).count();
+    long absent = trials.stream().filter(it -> it.result() == null).count();
     long failed = trials.stream().filter(it -> it.verdict() == Verdict.FAIL).count();
     long planned = trials.size() + notRun;
     String runs =
@@ -79,7 +77,8 @@ final class Reasons {
                     Stream.of(
                             passed + " passed",
                             failed + " failed",
-                            (trials.size() - passed - failed) + " proved nothing",
+                            (trials.size() - passed - failed - absent) + " proved nothing",
+                            absent + " left no result",
                             notRun + " never began")
                         .filter(part -> !part.startsWith("0 "))
                         .toList())
@@ -95,7 +94,7 @@ final class Reasons {
     } else if (sides.size() > 1 && !changes.isEmpty()) {
       changes = " Against " + sides.get(0).label() + ":" + changes;
     }
-    return new Judged(verdict, runs + changes);
+    return new Judged(verdict, runs + passedButLeftOut(trials) + changes);
   }
 
   /**
@@ -127,10 +126,23 @@ final class Reasons {
     List<Trial> spoilt =
         trials.stream().filter(trial -> trial.standing() == Trial.Standing.SPOILT).toList();
     long failed = spoilt.stream().filter(trial -> trial.verdict() == Verdict.FAIL).count();
+    long wrong = spoilt.stream().filter(trial -> trial.verdict() == Verdict.UNKNOWN).count();
     return (failed == 0 ? "" : " " + Words.count(failed, "run") + " FAILED.")
-        + (spoilt.size() == failed
-            ? ""
-            : " " + Words.count(spoilt.size() - failed, "run") + " went wrong or proved nothing.");
+        + (wrong == 0 ? "" : " " + Words.count(wrong, "run") + " went wrong or proved nothing.")
+        + passedButLeftOut(spoilt);
+  }
+
+  /** A run keeps its own verdict, whether or not its figures can be used. */
+  private static String passedButLeftOut(List<Trial> trials) {
+    List<Trial> leftOut =
+        trials.stream().filter(it -> it.verdict() == Verdict.PASS && !it.counts()).toList();
+    return leftOut.isEmpty()
+        ? ""
+        : " The figures leave out "
+            + Words.count(leftOut.size(), "run")
+            + " that passed"
+            + (leftOut.size() == 1 ? ": " : ". For one, ")
+            + leftOut.get(0).why();
   }
 
   private String doubtsAboutFigures(Criteria criteria) {

@@ -55,15 +55,18 @@ record Trial(Path folder, @Nullable RunResult result, Standing standing, String 
 
   /** A run of a series, which may have left no result. */
   static Trial of(RunFolder folder, Series.Entry entry) {
-    if (entry.state() == Series.State.COULD_NOT_RUN) {
-      return new Trial(folder.path(), null, Standing.SPOILT, "it could not run: " + entry.error());
-    }
     boolean interrupted = entry.state() == Series.State.INTERRUPTED;
     Trial trial;
     try {
       trial = of(folder);
     } catch (BadInputException e) {
-      trial = new Trial(folder.path(), null, Standing.SPOILT, "it has no readable result.json.");
+      trial =
+          new Trial(
+              folder.path(), null, Standing.SPOILT, "it has no readable result: " + e.getMessage());
+    }
+    // What went wrong after a failure was recorded does not undo that.
+    if (entry.state() == Series.State.COULD_NOT_RUN && trial.verdict() != Verdict.FAIL) {
+      return new Trial(folder.path(), null, Standing.SPOILT, "it could not run: " + entry.error());
     }
     // Ctrl-C excuses a run that was cut short, but not one that lost messages.
     boolean lostOrWorse = trial.verdict() == Verdict.FAIL && !trial.counts();

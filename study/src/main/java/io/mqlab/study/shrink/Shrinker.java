@@ -75,6 +75,7 @@ public final class Shrinker {
     while (runs < searchRuns + REPEATS && timeFor(1)) {
       fails(smallest, result.seed() + 1 + runs - searchRuns).ifPresent(repeats::add);
     }
+    int undecided = runs - searchRuns - repeats.size();
     int failed = Collections.frequency(repeats, true);
     String reason =
         (smallest.size() < all.size()
@@ -83,15 +84,7 @@ public final class Shrinker {
             + " in "
             + Words.count(searchRuns, "run")
             + ". "
-            + (repeats.isEmpty()
-                ? "The time ran out before the result could be run again. Give a longer --budget."
-                : "The result failed in "
-                    + failed
-                    + " of "
-                    + Words.count(repeats.size(), "further run")
-                    + ", with "
-                    + String.join(" or ", failure)
-                    + ".");
+            + aboutRepeats(failed, repeats.size(), undecided, failure);
     bench
         .folder()
         .write(
@@ -108,11 +101,31 @@ public final class Shrinker {
         all.size(),
         words(smallest),
         searchRuns,
-        repeats.size(),
+        repeats.size() + undecided,
         failed);
   }
 
-  /** Empty if the run was cut short, since that says nothing. */
+  static String aboutRepeats(int failed, int decided, int undecided, Set<String> failure) {
+    if (decided + undecided == 0) {
+      return "The time ran out before the result could be run again. Give a longer --budget.";
+    }
+    return "The result failed in "
+        + failed
+        + " of "
+        + Words.count(decided + undecided, "further run")
+        + ", with "
+        + String.join(" or ", failure)
+        + (undecided == 0 ? "." : "; " + undecided + " of them proved nothing.");
+  }
+
+  /** Whether the run shows the failure; empty if it proved nothing. Another is another bug. */
+  static Optional<Boolean> shows(RunResult run, Set<String> failure) {
+    return run.verdict() == Verdict.UNKNOWN
+        ? Optional.empty()
+        : Optional.of(!Collections.disjoint(failure, failureOf(run)));
+  }
+
+  /** Empty if the run was cut short or unknown, since that says nothing. */
   private Optional<Boolean> fails(List<Strike> strikes, long seed) {
     runs++;
     bench
@@ -124,10 +137,8 @@ public final class Shrinker {
                 + (strikes.isEmpty() ? "no fault" : String.join(", ", words(strikes))));
     Duration before = budget.remaining();
     try {
-      // Another failure than the original would be another bug.
-      boolean failed =
-          !Collections.disjoint(failure, failureOf(bench.run("run-" + runs, with(strikes, seed))));
-      return failed || !bench.interrupted().getAsBoolean() ? Optional.of(failed) : Optional.empty();
+      return shows(bench.run("run-" + runs, with(strikes, seed)), failure)
+          .filter(failed -> failed || !bench.interrupted().getAsBoolean());
     } catch (CannotRunException e) {
       if (runs == 1 && !bench.interrupted().getAsBoolean()) {
         throw e;

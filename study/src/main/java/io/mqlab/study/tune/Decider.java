@@ -148,7 +148,7 @@ final class Decider {
             false,
             "A run that was to confirm "
                 + winner.label()
-                + " did not pass, so nothing is confirmed.");
+                + " was not sound, so nothing is confirmed.");
   }
 
   /**

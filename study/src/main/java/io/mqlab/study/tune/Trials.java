@@ -164,14 +164,22 @@ final class Trials {
             result.throughput().wireBytesPerMessage(),
             null)
         .figure(goal)
-        .filter(figure -> figure > 0 && result.verdict() == Verdict.PASS);
+        .filter(figure -> figure > 0 && flaw(result).isEmpty());
   }
 
   /** Whether these settings hold the reference rate and the limits, in one longer run. */
   CheckResult holdsLimits(Candidate candidate, Duration length) {
-    RunResult result = run(paced(candidate.changes(), length));
-    Verdict verdict = fellBehind(result) ? Verdict.FAIL : result.verdict();
-    return new CheckResult(verdict, flaw(result).orElse(""), Map.of());
+    return judge(run(paced(candidate.changes(), length)));
+  }
+
+  /** A run that the search would drop does not pass here either. */
+  static CheckResult judge(RunResult result) {
+    Optional<String> flaw = flaw(result);
+    Verdict verdict =
+        fellBehind(result)
+            ? Verdict.FAIL
+            : result.verdict().and(flaw.isPresent() ? Verdict.UNKNOWN : Verdict.PASS);
+    return new CheckResult(verdict, flaw.orElse(""), Map.of());
   }
 
   static Draft changed(Draft draft, Map<String, String> changes) {

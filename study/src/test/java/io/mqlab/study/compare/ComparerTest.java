@@ -245,6 +245,36 @@ class ComparerTest {
     assertThat(summary(State.FINISHED, LOSES).verdict()).isEqualTo(Verdict.FAIL);
   }
 
+  @Test
+  void aRunKeepsItsVerdictWhenItsFiguresAreLeftOut() {
+    for (Comparison series :
+        List.of(
+            summary(State.FINISHED, run -> run.with("/messages/failed", 3)),
+            summary(State.INTERRUPTED, SAME))) {
+      assertThat(series.cases().get(0).sides().get(0).runs())
+          .allMatch(run -> run.verdict() == Verdict.PASS);
+      assertThat(series.verdict()).isEqualTo(Verdict.PASS);
+      assertThat(series.reason())
+          .startsWith("All 4 runs passed. The figures leave out 1 run that passed: ");
+    }
+  }
+
+  @Test
+  void aComparisonDoesNotSayOfAPassThatItProvedNothing() {
+    Path refusing = series(List.of("a"), State.FINISHED, run -> run.with("/messages/failed", 3));
+
+    assertThat(compare(series(List.of("a"), State.FINISHED, SAME), refusing).reason())
+        .contains("leave out 1 run that passed")
+        .doesNotContain("proved nothing");
+  }
+
+  @Test
+  void anErrorAfterAFailureDoesNotHideIt() {
+    assertThat(summary(State.COULD_NOT_RUN, LOSES).reason())
+        .isEqualTo("Of 4 runs, 3 passed and 1 failed.");
+    assertThat(summary(State.COULD_NOT_RUN, SAME).reason()).contains("1 left no result");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -275,6 +305,7 @@ class ComparerTest {
   private static UnaryOperator<MadeUpRun> searchFinding(double rate) {
     return run ->
         run.with("/mode", "stress")
+            .with("/stress/steps", List.of())
             .with("/stress/sustainablePerSecond", rate)
             .with("/stress/unsustainablePerSecond", rate * 1.05);
   }

@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A passing run at a fixed rate. A test changes the parts of its JSON that it is about. */
-final class MadeUpRun {
+public final class MadeUpRun {
   private static final ObjectMapper MAPPER = new ObjectMapper();
   private static final AtomicLong IDS = new AtomicLong();
   private static final ObjectNode USUAL =
@@ -35,7 +35,7 @@ final class MadeUpRun {
   private final ObjectNode json = USUAL.deepCopy().put("runId", "" + IDS.incrementAndGet());
 
   /** Sets the value at a JSON pointer. */
-  MadeUpRun with(String pointer, Object value) {
+  public MadeUpRun with(String pointer, Object value) {
     int slash = pointer.lastIndexOf('/');
     json.withObject(pointer.substring(0, slash))
         .set(pointer.substring(slash + 1), MAPPER.valueToTree(value));
@@ -46,7 +46,7 @@ final class MadeUpRun {
     return with(pointer, json.at(pointer).asDouble() * factor);
   }
 
-  RunResult result() {
+  public RunResult result() {
     return parse(json.toString(), RunResult.class);
   }
 

@@ -1,0 +1,26 @@
+package io.mqlab.study.tune;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.mqlab.api.result.Finding;
+import io.mqlab.check.Verdict;
+import io.mqlab.study.compare.MadeUpRun;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class TrialsTest {
+  @Test
+  void aRunThatTheSearchWouldDropDoesNotHoldUp() {
+    Map<String, String> refusals =
+        Map.of(
+            "rule", "unacknowledged-sends",
+            "severity", Finding.Severity.WARNING.toString(),
+            "evidence", "3 sends failed.");
+
+    assertThat(Trials.judge(new MadeUpRun().result()).verdict()).isEqualTo(Verdict.PASS);
+    assertThat(
+            Trials.judge(new MadeUpRun().with("/findings", List.of(refusals)).result()).verdict())
+        .isEqualTo(Verdict.UNKNOWN);
+  }
+}
