@@ -1,8 +1,10 @@
 package io.mqlab.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -50,6 +52,17 @@ class HistoryWriterTest {
       assertThat(Checkers.totalQueue().check(History.read(file)).verdict())
           .as("cut at byte %d", length)
           .isEqualTo(Verdict.UNKNOWN);
+    }
+  }
+
+  @Test
+  void aFullDiskIsNamedAndNothingIsWrittenAfterIt() throws IOException {
+    try (HistoryWriter writer = HistoryWriter.create(Path.of("/dev/full"))) {
+      writer.append(Op.invoke(0, "read", null));
+
+      assertThatThrownBy(writer::flush)
+          .hasMessage("cannot write /dev/full: No space left on device.");
+      assertThatThrownBy(writer::flush).isInstanceOf(UncheckedIOException.class);
     }
   }
 }

@@ -50,7 +50,9 @@ record TestSeries(TestRun run) {
     if (run.latency.publish() != null) {
       histograms.put(warm ? LatencyTag.PUBLISH : LatencyTag.WARMUP_PUBLISH, publish);
     }
-    if (run.latency.endToEnd() != null) {
+    boolean lost =
+        run.losses.stream().anyMatch(l -> start + 250 > l.startMs() && start < l.endMs());
+    if (run.latency.endToEnd() != null && !lost) {
       histograms.put(warm ? LatencyTag.END_TO_END : LatencyTag.WARMUP_END_TO_END, endToEnd);
     }
     Map<String, Double> readings = new LinkedHashMap<>();
@@ -59,8 +61,6 @@ record TestSeries(TestRun run) {
       readings.put(gauge, level * (1 + random.nextDouble() * 0.2));
     }
     long count = publish.getTotalCount();
-    boolean lost =
-        run.losses.stream().anyMatch(l -> start + 250 > l.startMs() && start < l.endMs());
     boolean timesOut = !run.acknowledges && run.messages.attempted() != null;
     series.append(
         new Sample(

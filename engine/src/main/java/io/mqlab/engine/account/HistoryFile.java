@@ -1,12 +1,14 @@
 package io.mqlab.engine.account;
 
 import io.mqlab.api.CannotRunException;
+import io.mqlab.api.Causes;
 import io.mqlab.api.Clock;
 import io.mqlab.check.History;
 import io.mqlab.check.HistoryWriter;
 import io.mqlab.check.Keyword;
 import io.mqlab.check.Op;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +29,7 @@ public final class HistoryFile implements AutoCloseable {
     try {
       this.writer = HistoryWriter.create(file);
     } catch (IOException e) {
-      throw new CannotRunException("cannot write " + file + ": " + e, e);
+      throw new CannotRunException("cannot write " + file + ": " + Causes.ofFile(e) + ".", e);
     }
     append(firstLine);
   }
@@ -39,8 +41,12 @@ public final class HistoryFile implements AutoCloseable {
   }
 
   void append(Op op) {
-    writer.append(op);
-    writer.flush();
+    try {
+      writer.append(op);
+      writer.flush();
+    } catch (UncheckedIOException e) {
+      throw new CannotRunException(String.valueOf(e.getMessage()), e);
+    }
   }
 
   public void fault(boolean started, String name, List<String> nodes) {

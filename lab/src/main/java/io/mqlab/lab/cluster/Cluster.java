@@ -1,6 +1,7 @@
 package io.mqlab.lab.cluster;
 
 import io.mqlab.api.CannotRunException;
+import io.mqlab.api.Causes;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.Words;
@@ -31,7 +32,7 @@ public final class Cluster implements AutoCloseable {
     try {
       Files.createDirectories(logs);
     } catch (IOException e) {
-      throw new CannotRunException("cannot make " + logs + ": " + e, e);
+      throw new CannotRunException("cannot make " + logs + ": " + Causes.ofFile(e) + ".", e);
     }
     for (NodePlan plan : plans) {
       nodes.add(lab.server(plan, logs.resolve(plan.name() + ".log"), clock));

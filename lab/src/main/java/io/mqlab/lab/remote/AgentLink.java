@@ -1,6 +1,7 @@
 package io.mqlab.lab.remote;
 
 import io.mqlab.api.CannotRunException;
+import io.mqlab.api.Causes;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.lab.SideBySide;
@@ -80,7 +81,8 @@ final class AgentLink {
       try {
         Files.write(logCopy.get(), piece, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
       } catch (IOException e) {
-        throw new CannotRunException("cannot write " + logCopy.get() + ": " + e, e);
+        throw new CannotRunException(
+            "cannot write " + logCopy.get() + ": " + Causes.ofFile(e) + ".", e);
       }
       copied += piece.length;
       return piece.length > 0;

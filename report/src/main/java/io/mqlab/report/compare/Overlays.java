@@ -1,6 +1,5 @@
 package io.mqlab.report.compare;
 
-import io.mqlab.api.BadInputException;
 import io.mqlab.api.compare.Comparison;
 import io.mqlab.api.compare.Comparison.Case;
 import io.mqlab.api.compare.Metric;
@@ -52,25 +51,21 @@ final class Overlays {
 
   /** Empty if the runs were too short, or were kept without their series. */
   Optional<Chart> overTime() {
-    try {
-      return timeline();
-    } catch (BadInputException onlyResultsWereKept) {
-      return Optional.empty();
-    }
+    return keptWhole() ? timeline() : Optional.empty();
+  }
+
+  private boolean keptWhole() {
+    return sides.stream().flatMap(List::stream).allMatch(RunFolder::holdsIntervals);
   }
 
   Optional<Chart> byPercentile() {
-    if (!has(Metric.PUBLISH_P50) && !has(Metric.END_TO_END_P50)) {
+    if (!keptWhole() || (!has(Metric.PUBLISH_P50) && !has(Metric.END_TO_END_P50))) {
       return Optional.empty();
     }
     List<Series> series = new ArrayList<>();
-    try {
-      for (int side = 0; side < sides.size(); side++) {
-        PercentileCurve.add(
-            series, label(side), colour(side), stroke(side), Stroke.DOTS, pooled(side));
-      }
-    } catch (BadInputException onlyResultsWereKept) {
-      return Optional.empty();
+    for (int side = 0; side < sides.size(); side++) {
+      PercentileCurve.add(
+          series, label(side), colour(side), stroke(side), Stroke.DOTS, pooled(side));
     }
     return PercentileCurve.of(
             latencyName() + " by percentile", "all runs together, log scale" + caveat(), series)

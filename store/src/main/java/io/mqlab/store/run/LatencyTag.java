@@ -9,6 +9,10 @@ public enum LatencyTag {
   WARMUP_PUBLISH,
   WARMUP_END_TO_END;
 
+  boolean isEndToEnd() {
+    return this == END_TO_END || this == WARMUP_END_TO_END;
+  }
+
   @Override
   public String toString() {
     return Names.of(this);

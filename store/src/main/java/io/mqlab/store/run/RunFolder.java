@@ -2,11 +2,11 @@ package io.mqlab.store.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Causes;
-import io.mqlab.api.Names;
+import io.mqlab.api.MqlabException;
+import io.mqlab.api.Words;
 import io.mqlab.api.doctor.DoctorResult;
 import io.mqlab.api.model.ModelResult;
 import io.mqlab.api.result.CatalogResult;
@@ -18,7 +18,6 @@ import io.mqlab.store.scenario.Secrets;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -28,12 +27,13 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
-import org.HdrHistogram.HistogramLogReader;
+import org.apache.commons.io.FileUtils;
 
 /** The files of one run. Everything that is shown about a run is a function of these. */
 public record RunFolder(Path path) {
@@ -124,11 +124,12 @@ public record RunFolder(Path path) {
 
   /** Writes one of this folder's files, whole or not at all. */
   public void write(Path file, String text) {
+    Path partial = file.resolveSibling(file.getFileName() + ".partial");
     try {
-      Path partial = file.resolveSibling(file.getFileName() + ".partial");
       Files.move(Files.writeString(partial, text), file, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
-      throw new CannotRunException("cannot write " + file + ": " + Causes.ofFile(e) + ".", e);
+      FileUtils.deleteQuietly(partial.toFile());
+      throw unwritable(file, e);
     }
   }
 
@@ -146,22 +147,19 @@ public record RunFolder(Path path) {
     }
   }
 
-  /** Hides any secret that a node has logged. */
+  /** Hides any secret that a node has logged. A log that cannot be rewritten is removed. */
   public void scrubLogs(Secrets secrets) {
     if (secrets.isEmpty() || !Files.isDirectory(logs())) {
       return;
     }
     try (Stream<Path> logs = Files.list(logs())) {
-      for (Path log : logs.toList()) {
-        Path partial = log.resolveSibling(log.getFileName() + ".partial");
-        try (BufferedReader in =
-                new BufferedReader(new InputStreamReader(Files.newInputStream(log), UTF_8));
-            BufferedWriter out = Files.newBufferedWriter(partial)) {
-          for (String line = in.readLine(); line != null; line = in.readLine()) {
-            out.append(secrets.scrub(line)).append('\n');
-          }
-        }
-        Files.move(partial, log, StandardCopyOption.ATOMIC_MOVE);
+      List<IOException> failures =
+          logs.toList().stream().flatMap(log -> scrub(log, secrets).stream()).toList();
+      if (!failures.isEmpty()) {
+        throw new CannotRunException(
+            "cannot hide secrets in %s: %s. mqlab removed %s that might show one."
+                .formatted(
+                    logs(), Causes.ofFile(failures.get(0)), Words.count(failures.size(), "log")));
       }
     } catch (IOException e) {
       throw new CannotRunException(
@@ -169,20 +167,36 @@ public record RunFolder(Path path) {
     }
   }
 
-  public SampleWriter writeSamples() {
+  private static Optional<IOException> scrub(Path log, Secrets secrets) {
+    Path partial = log.resolveSibling(log.getFileName() + ".partial");
     try {
-      return new SampleWriter(samples(), latencyLog());
+      try (BufferedReader in =
+              new BufferedReader(new InputStreamReader(Files.newInputStream(log), UTF_8));
+          BufferedWriter out = Files.newBufferedWriter(partial)) {
+        for (String line = in.readLine(); line != null; line = in.readLine()) {
+          out.append(secrets.scrub(line)).append('\n');
+        }
+      }
+      Files.move(partial, log, StandardCopyOption.ATOMIC_MOVE);
+      return Optional.empty();
     } catch (IOException e) {
-      throw new CannotRunException("cannot write into " + path + ": " + Causes.ofFile(e) + ".", e);
+      FileUtils.deleteQuietly(partial.toFile());
+      FileUtils.deleteQuietly(log.toFile());
+      return Optional.of(e);
     }
   }
 
+  public SampleWriter writeSamples() {
+    return new SampleWriter(samples(), latencyLog());
+  }
+
   public SeriesReader readSeries() {
-    try {
-      return new SeriesReader(samples(), latencyLog());
-    } catch (IOException e) {
-      throw unreadable(path, e);
-    }
+    return new SeriesReader(samples(), latencyLog());
+  }
+
+  /** False if only the result was kept. */
+  public boolean holdsIntervals() {
+    return Files.exists(samples()) && Files.exists(latencyLog());
   }
 
   public void writeResult(RunResult result) {
@@ -258,52 +272,49 @@ public record RunFolder(Path path) {
 
   /** Streams the metric series, in order. */
   public void forEachSample(java.util.function.Consumer<Sample> action) {
-    try (BufferedReader lines = Files.newBufferedReader(samples())) {
-      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-        if (!line.isBlank()) {
-          action.accept(Json.parse(line, Sample.class));
-        }
+    try (SampleReader in = new SampleReader(samples())) {
+      for (Optional<Sample> next = in.next(); next.isPresent(); next = in.next()) {
+        action.accept(next.get());
       }
-    } catch (IOException e) {
-      throw unreadable(samples(), e);
     }
   }
 
   /** The interval log added up. A tag with no latencies is absent. */
   public Map<LatencyTag, Histogram> readLatencies() {
     Map<LatencyTag, Histogram> totals = new EnumMap<>(LatencyTag.class);
-    try (InputStream file = Files.newInputStream(latencyLog());
-        HistogramLogReader log = new HistogramLogReader(file)) {
-      while (log.nextIntervalHistogram() instanceof Histogram interval) {
-        LatencyTag tag = Names.parse(LatencyTag.class, "histogram", interval.getTag());
-        totals
-            .computeIfAbsent(
-                tag, unused -> new Histogram(interval.getNumberOfSignificantValueDigits()))
-            .add(interval);
+    try (SeriesReader series = readSeries()) {
+      while (series.peek().isPresent()) {
+        series.take(
+            (tag, interval) ->
+                totals
+                    .computeIfAbsent(
+                        tag, unused -> new Histogram(interval.getNumberOfSignificantValueDigits()))
+                    .add(interval));
       }
-    } catch (IOException e) {
-      throw unreadable(latencyLog(), e);
-    } catch (RuntimeException e) {
-      // The library has no one exception for a damaged log.
-      throw new BadInputException(
-          "cannot read " + latencyLog() + ": it is cut short or damaged.", e);
     }
     return totals;
   }
 
   static BadInputException unreadable(Path file, IOException e) {
-    String cause =
-        e instanceof JsonProcessingException json ? json.getOriginalMessage() : Causes.ofFile(e);
-    return new BadInputException("cannot read " + file + ": " + cause, e);
+    return new BadInputException("cannot read " + file + ": " + Causes.ofFile(e) + ".", e);
   }
 
-  private static BadInputException cannotCreate(Path path, IOException e) {
+  static BadInputException damaged(Path file, String detail) {
     return new BadInputException(
-        "cannot make a run folder at "
-            + path
-            + " ("
-            + Causes.ofFile(e)
-            + "). Choose another with --out.",
-        e);
+        "cannot read " + file + ": it is cut short or damaged" + detail + ".");
+  }
+
+  static CannotRunException unwritable(Path file, IOException e) {
+    return new CannotRunException("cannot write " + file + ": " + Causes.ofFile(e) + ".", e);
+  }
+
+  /** A full disk is no mistake of the user's. */
+  private static MqlabException cannotCreate(Path path, IOException e) {
+    String cause = Causes.ofFile(e);
+    String message =
+        "cannot make a run folder at " + path + " (" + cause + "). Choose another with --out.";
+    return List.of("No space left on device", "Disk quota exceeded").contains(cause)
+        ? new CannotRunException(message, e)
+        : new BadInputException(message, e);
   }
 }

@@ -2,12 +2,10 @@ package io.mqlab.store.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.mqlab.api.CannotRunException;
 import io.mqlab.api.result.Sample;
-import java.io.BufferedWriter;
-import java.io.IOException;
+import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Map;
@@ -18,14 +16,23 @@ import org.HdrHistogram.HistogramLogWriter;
 public final class SampleWriter implements AutoCloseable {
   private static final double MICROS_PER_MILLI = 1000;
 
-  private final BufferedWriter samples;
-  private final PrintStream latencyFile;
-  private final HistogramLogWriter latency;
+  private final GrowingFile samples;
+  private final GrowingFile latencyFile;
 
-  SampleWriter(Path samplesFile, Path latencyLog) throws IOException {
-    samples = Files.newBufferedWriter(samplesFile);
-    latencyFile = new PrintStream(Files.newOutputStream(latencyLog), false, UTF_8);
-    latency = new HistogramLogWriter(latencyFile);
+  /** The library prints, and a PrintStream on the file would swallow the cause of a failure. */
+  private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
+
+  private final HistogramLogWriter latency =
+      new HistogramLogWriter(new PrintStream(printed, true, UTF_8));
+
+  SampleWriter(Path samplesFile, Path latencyLog) {
+    samples = new GrowingFile(samplesFile);
+    try {
+      latencyFile = new GrowingFile(latencyLog);
+    } catch (CannotRunException e) {
+      samples.close();
+      throw e;
+    }
     latency.outputLogFormatVersion();
   }
 
@@ -33,6 +40,7 @@ public final class SampleWriter implements AutoCloseable {
     latency.outputComment("Values are microseconds. The run began at " + start + ".");
     latency.outputBaseTime(start.toEpochMilli());
     latency.outputLegend();
+    writePrinted();
   }
 
   public void append(Sample sample, Map<LatencyTag, Histogram> histograms) {
@@ -44,23 +52,20 @@ public final class SampleWriter implements AutoCloseable {
                 sample.startMs() / 1000.0, sample.endMs() / 1000.0, histogram, MICROS_PER_MILLI);
           }
         });
-    try {
-      samples.append(Json.line(sample)).append('\n').flush();
-      if (latencyFile.checkError()) {
-        throw new IOException("cannot write the latency log");
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    writePrinted();
+    samples.append((Json.line(sample) + "\n").getBytes(UTF_8));
+  }
+
+  private void writePrinted() {
+    byte[] lines = printed.toByteArray();
+    printed.reset();
+    latencyFile.append(lines);
   }
 
   @Override
   public void close() {
-    latencyFile.close();
-    try {
-      samples.close();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    try (samples) {
+      latencyFile.close();
     }
   }
 }

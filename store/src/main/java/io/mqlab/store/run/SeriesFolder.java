@@ -80,15 +80,7 @@ public record SeriesFolder(Path path) {
 
   private static boolean isWhole(Series series) {
     return !series.runs().isEmpty()
-        && series.runs().stream()
-            .allMatch(
-                run ->
-                    run != null
-                        && run.scenario() != null
-                        && run.variant() != null
-                        && run.state() != null
-                        && run.folder() != null
-                        && run.folder().matches("\\w[\\w.-]*"));
+        && series.runs().stream().allMatch(run -> run.folder().matches("\\w[\\w.-]*"));
   }
 
   private Path list() {

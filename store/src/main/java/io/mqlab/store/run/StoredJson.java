@@ -1,12 +1,18 @@
 package io.mqlab.store.run;
 
+import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.mqlab.api.BadInputException;
 import io.mqlab.store.UserFiles;
+import java.lang.reflect.AnnotatedParameterizedType;
+import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.RecordComponent;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON file that mqlab wrote, perhaps in another release. Its {@code format} says which form. */
@@ -37,21 +43,36 @@ public record StoredJson(Path file, int format) {
     return tree;
   }
 
-  /** Refuses a file that lacks a part which the record does not mark as nullable. */
+  /** Refuses a file that lacks, at any depth, a part which is not marked as nullable. */
   public <T extends Record> T read(Class<T> type) {
     JsonNode tree = read();
-    for (RecordComponent part : type.getRecordComponents()) {
-      boolean optional =
-          part.getType().isPrimitive()
-              || part.getAnnotatedType().isAnnotationPresent(Nullable.class);
-      if (!optional && !tree.hasNonNull(part.getName())) {
-        throw new BadInputException(file + " is not whole: it lacks '" + part.getName() + "'.");
-      }
-    }
+    requireParts(tree, type, "");
     try {
       return Json.convert(tree, type);
     } catch (JsonProcessingException e) {
       throw unreadable(e);
+    }
+  }
+
+  private void requireParts(JsonNode object, Class<?> type, String prefix) {
+    for (RecordComponent part : type.getRecordComponents()) {
+      if (!part.getType().isPrimitive()) {
+        require(object.path(part.getName()), part.getAnnotatedType(), prefix + part.getName());
+      }
+    }
+  }
+
+  private void require(JsonNode node, AnnotatedType type, String name) {
+    if (node.isMissingNode() || node.isNull()) {
+      if (!type.isAnnotationPresent(Nullable.class)) {
+        throw new BadInputException(file + " is not whole: it lacks '" + name + "'.");
+      }
+    } else if (node.isObject() && type.getType() instanceof Class<?> it && it.isRecord()) {
+      requireParts(node, it, name + ".");
+    } else if (type instanceof AnnotatedParameterizedType container) {
+      // The last argument is what a list or a map holds.
+      AnnotatedType[] arguments = container.getAnnotatedActualTypeArguments();
+      node.forEach(member -> require(member, arguments[arguments.length - 1], name + "[]"));
     }
   }
 
@@ -77,6 +98,15 @@ public record StoredJson(Path file, int format) {
   }
 
   private BadInputException unreadable(JsonProcessingException e) {
-    return new BadInputException("cannot read " + file + ": " + e.getOriginalMessage(), e);
+    if (e instanceof JsonMappingException mapping && !mapping.getPath().isEmpty()) {
+      String place =
+          mapping.getPath().stream()
+              .map(it -> Objects.requireNonNullElse(it.getFieldName(), "[]"))
+              .collect(Collectors.joining("."));
+      return RunFolder.damaged(file, " at '" + place.replace(".[", "[") + "'");
+    }
+    JsonLocation at = e.getLocation();
+    return RunFolder.damaged(
+        file, at == null || at.getLineNr() < 1 ? "" : " at line " + at.getLineNr());
   }
 }

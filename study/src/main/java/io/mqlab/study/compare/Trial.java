@@ -1,6 +1,5 @@
 package io.mqlab.study.compare;
 
-import io.mqlab.api.BadInputException;
 import io.mqlab.api.Words;
 import io.mqlab.api.compare.Series;
 import io.mqlab.api.result.MessageCounts;
@@ -8,6 +7,7 @@ import io.mqlab.api.result.RunResult;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.check.Verdict;
 import io.mqlab.store.run.RunFolder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -56,14 +56,10 @@ record Trial(Path folder, @Nullable RunResult result, Standing standing, String 
   /** A run of a series, which may have left no result. */
   static Trial of(RunFolder folder, Series.Entry entry) {
     boolean interrupted = entry.state() == Series.State.INTERRUPTED;
-    Trial trial;
-    try {
-      trial = of(folder);
-    } catch (BadInputException e) {
-      trial =
-          new Trial(
-              folder.path(), null, Standing.SPOILT, "it has no readable result: " + e.getMessage());
-    }
+    Trial trial =
+        Files.exists(folder.result())
+            ? of(folder)
+            : new Trial(folder.path(), null, Standing.SPOILT, "it has no result.json.");
     // What went wrong after a failure was recorded does not undo that.
     if (entry.state() == Series.State.COULD_NOT_RUN && trial.verdict() != Verdict.FAIL) {
       return new Trial(folder.path(), null, Standing.SPOILT, "it could not run: " + entry.error());

@@ -97,7 +97,14 @@ class ComparerTest {
                 "/findings",
                 List.of(
                     Map.of(
-                        "rule", "rate-not-reached", "severity", "warning", "evidence", "Slow.")));
+                        "rule",
+                        "rate-not-reached",
+                        "subject",
+                        "load",
+                        "severity",
+                        "warning",
+                        "evidence",
+                        "Slow.")));
     Path queued = runs(5, run -> behind.apply(run).times(P99, 9));
 
     assertThat(compare(runs(5, SAME), queued).verdict()).isEqualTo(Verdict.FAIL);
@@ -281,7 +288,7 @@ class ComparerTest {
       textBlock =
           """
           series.json | {"format": 2}                             | needs a newer mqlab
-          series.json | {"format": 1, "name": "x", "runs": [{}]}  | not the list
+          series.json | {"format": 1, "name": "x", "runs": [{}]}  | lacks 'runs[].scenario'
           series.json | {"format": 1,                             | cannot read
           result.json | {"format": 1}                             | lacks 'verdict'
           notes.txt   | hello                                     | holds no runs
