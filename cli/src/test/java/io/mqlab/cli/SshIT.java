@@ -227,6 +227,36 @@ class SshIT {
     }
   }
 
+  @Test
+  @Tag("long")
+  void aPartitionCutsThePortsOnWhichRabbitMqStreamsReplicate() {
+    Mqlab.Running running =
+        start(
+                "verify rabbitmq --hosts h1,h2,h3 --duration 1s --set queue.x-queue-type=stream"
+                    + " --timeline",
+                "at 5s partition-leader for 15s")
+            .awaitProgress("cut off");
+    // A replica's end is the one in RabbitMQ's range for streams.
+    List<String> replicating =
+        THREE.stream()
+            .flatMap(
+                host ->
+                    hosts
+                        .must(host, "ss -Htn state established 'sport >= 6000 and sport <= 6500'")
+                        .lines())
+            .map(line -> line.split("\\s+", -1)[2].replaceFirst(".*:", ""))
+            .toList();
+    Clock.SYSTEM.after(Duration.ofSeconds(30)).await(() -> hosts.rules("h1").contains("block2"));
+    String rules = hosts.rules("h1");
+
+    RunResult result = running.await().exits(0).result();
+
+    assertThat(replicating)
+        .isNotEmpty()
+        .allSatisfy(port -> assertThat(rules).containsPattern("tcp sport != .* " + port + ","));
+    assertThat(result.faults().get(0).doubt()).isNull();
+  }
+
   /** Returns once n1 is cut off from both the others. */
   private Mqlab.Running partitionEtcd() {
     Mqlab.Running running =

@@ -123,6 +123,11 @@ class UsersHostsIT {
     Mqlab.Running running =
         hosts.start(folder, "run cluster.yaml --allow-faults").awaitProgress("cut off");
     assertThat(hosts.connects("h4", "h1", 2379)).isFalse();
+    Clock.SYSTEM.after(Duration.ofSeconds(60)).await(() -> hosts.rules("h3").contains("drop"));
+    assertThat(hosts.rules("h3"))
+        .as("a cut of every port, since the service may use any")
+        .contains("drop")
+        .doesNotContain("port !=");
 
     running.process().destroyForcibly();
   }

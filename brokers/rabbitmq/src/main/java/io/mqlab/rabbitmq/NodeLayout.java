@@ -1,5 +1,7 @@
 package io.mqlab.rabbitmq;
 
+import java.util.Optional;
+import java.util.stream.IntStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mqlab.api.Address;
@@ -32,6 +34,11 @@ record NodeLayout(Host host, List<Host> all, Scenario scenario) {
   private static final int EPMD_PORT = 4369;
   private static final int DISTRIBUTION_PORT = 25672;
   private static final int MANAGEMENT_PORT = 15672;
+  // Within the stock 6000 to 6500, which users' firewalls let through, and clear of X11's, Redis's
+  // and Kubernetes's ports in it, since a run closes its ports to strangers.
+  private static final int FIRST_STREAM_PORT = 6100;
+  private static final int STREAM_PORTS = 32;
+  private static final int STREAM_RANGES = 8;
 
   // The node's own epmd, or the one that it shares, may not be listening yet.
   private static final String AFTER_EPMD =
@@ -92,7 +99,10 @@ record NodeLayout(Host host, List<Host> all, Scenario scenario) {
         settings.entrySet().stream()
             .map(it -> it.getKey() + " = " + it.getValue() + "\n")
             .collect(Collectors.joining()));
-    host.write("advanced.config", server.advanced());
+    host.write(
+        "advanced.config",
+        Stream.concat(server.advanced().stream(), streamPorts().stream())
+            .collect(Collectors.joining(", ", "[", "].\n")));
     host.write("enabled_plugins", server.management() ? "[rabbitmq_management].\n" : "[].\n");
     // Nodes are named by their addresses, and no name server is within reach.
     host.write("inetrc", "{lookup, [file]}.\n{host, {127,0,0,1}, [\"localhost\"]}.\n");
@@ -143,6 +153,22 @@ record NodeLayout(Host host, List<Host> all, Scenario scenario) {
         + (tick == null ? "" : " -kernel net_ticktime " + Units.count(tick))
         + (scenario.cluster().timeouts().shortened() ? " -kernel net_setuptime 4" : "")
         + (scenario.mode() == Mode.VERIFY ? " +S 2:2" : "");
+  }
+
+  /**
+   * A stream's replica listens on a port of its own choice, and faults on hosts touch only those
+   * that were asked for. The ranges differ, because a leader tries the port on its own host first.
+   */
+  private Optional<String> streamPorts() {
+    if (!scenario.cluster().hosts().any()
+        || all.size() == 1
+        || Plan.of(scenario).rules().type() != QueueType.STREAM) {
+      return Optional.empty();
+    }
+    int first = FIRST_STREAM_PORT + all.indexOf(host) % STREAM_RANGES * STREAM_PORTS;
+    List<Integer> ports = IntStream.range(first, first + STREAM_PORTS).mapToObj(host::port).toList();
+    return Optional.of(
+        "{osiris, [{port_range, {" + ports.get(0) + ", " + ports.get(STREAM_PORTS - 1) + "}}]}");
   }
 
   /** Nodes that share an address must share an epmd, since each asks its own port of the others. */

@@ -1,5 +1,6 @@
 package io.mqlab.rabbitmq;
 
+import java.util.Optional;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Names;
@@ -34,6 +35,7 @@ record ServerSettings(Scenario scenario, ServerVersion version) {
           "(listeners|cluster_formation|distribution|definitions|loopback_users|auth_backends"
               + "|default_(user|pass|vhost|permissions|policies|user_tags)|load_definitions"
               + "|log\\.(dir|file|syslog)|raft\\.data_dir|ssl_options\\.(ca)?(cert|key)(file)?"
+              + "|stream\\.replication\\.port_range"
               + "|management\\.(tcp|ssl|listener|load_definitions|http_log_dir))(\\..*)?");
   // The schema still takes these, and the server no longer reads them.
   private static final Map<String, String> IGNORED_FROM =
@@ -153,12 +155,12 @@ record ServerSettings(Scenario scenario, ServerVersion version) {
   }
 
   /** How often Raft asks whether a node is still there, which 3.10 has no plainer name for. */
-  String advanced() {
+  Optional<String> advanced() {
     Timeouts timeouts = scenario.cluster().timeouts();
     return !timeouts.shortened()
             || inForce().containsKey("raft.adaptive_failure_detector.poll_interval")
-        ? "[].\n"
-        : "[{aten, [{poll_interval, " + (timeouts == Timeouts.FRANTIC ? 250 : 1000) + "}]}].\n";
+        ? Optional.empty()
+        : Optional.of("{aten, [{poll_interval, " + (timeouts == Timeouts.FRANTIC ? 250 : 1000) + "}]}");
   }
 
   private static List<Setting> given(Scenario scenario) {

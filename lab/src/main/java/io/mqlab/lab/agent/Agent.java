@@ -1,5 +1,6 @@
 package io.mqlab.lab.agent;
 
+import io.mqlab.lab.host.Usage;
 import io.mqlab.api.deploy.NodePlan;
 import io.mqlab.api.scenario.Hosts;
 import io.mqlab.lab.cluster.Node;
@@ -89,6 +90,9 @@ public interface Agent {
 
   /** The next piece of the node's log, which is empty at its end. */
   byte[] log(long offset);
+
+  /** The TCP connections of the node that it started; none if there is no such node. */
+  List<Usage.Connection> connections();
 
   /** Begins to drop packets, but none of these ports, and returns the block's number. */
   int block(Block block, Set<Integer> sshPorts);

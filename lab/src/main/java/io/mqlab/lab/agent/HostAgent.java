@@ -1,5 +1,6 @@
 package io.mqlab.lab.agent;
 
+import io.mqlab.lab.host.Usage;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
@@ -202,6 +203,14 @@ public final class HostAgent implements Agent {
     } catch (IOException e) {
       throw new CannotRunException("cannot read " + logFile() + ": " + e, e);
     }
+  }
+
+  @Override
+  public List<Usage.Connection> connections() {
+    return Optional.ofNullable(server)
+        .flatMap(NodeProcess::handle)
+        .map(Usage::connectionsUnder)
+        .orElse(List.of());
   }
 
   @Override

@@ -1,5 +1,11 @@
 package io.mqlab.lab.host;
 
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.HexFormat;
+import java.util.List;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -31,15 +37,45 @@ public final class Usage {
 
   /** The process's own TCP connections, in and out. */
   public static Optional<Double> connections(ProcessHandle process) {
-    Set<String> established =
-        sockets(process, ESTABLISHED)
-            .map(row -> "socket:[" + row[9] + "]")
-            .collect(Collectors.toSet());
+    return established(process).map(rows -> (double) rows.size());
+  }
+
+  /** A TCP connection, as one end sees it. */
+  public record Connection(int ownPort, String peerAddress, int peerPort) {}
+
+  /** Those of the process and its descendants. */
+  public static List<Connection> connectionsUnder(ProcessHandle process) {
+    return Stream.concat(Stream.of(process), process.descendants())
+        .flatMap(each -> established(each).orElse(List.of()).stream())
+        .map(row -> new Connection(port(row[1]), address(row[2]), port(row[2])))
+        .toList();
+  }
+
+  private static Optional<List<String[]>> established(ProcessHandle process) {
     try (Stream<Path> descriptors = Files.list(proc(process).resolve("fd"))) {
+      Set<String> own = descriptors.map(Usage::target).collect(Collectors.toSet());
       return Optional.of(
-          (double) descriptors.map(Usage::target).filter(established::contains).count());
+          sockets(process, ESTABLISHED)
+              .filter(row -> own.contains("socket:[" + row[9] + "]"))
+              .toList());
     } catch (IOException | UncheckedIOException gone) {
       return Optional.empty();
+    }
+  }
+
+  private static int port(String end) {
+    return Integer.parseInt(end.replaceFirst(".*:", ""), 16);
+  }
+
+  /** The kernel prints an address as 32-bit words in the processor's byte order. */
+  private static String address(String end) {
+    byte[] printed = HexFormat.of().parseHex(end.replaceFirst(":.*", ""));
+    ByteBuffer address = ByteBuffer.allocate(printed.length).order(ByteOrder.nativeOrder());
+    address.asIntBuffer().put(ByteBuffer.wrap(printed).asIntBuffer());
+    try {
+      return InetAddress.getByAddress(address.array()).getHostAddress();
+    } catch (UnknownHostException wrongLength) {
+      throw new UncheckedIOException(wrongLength);
     }
   }
 
@@ -77,7 +113,7 @@ public final class Usage {
   /** The TCP ports on which anything on this machine listens. */
   public static Set<Integer> listeningPorts() {
     return sockets(ProcessHandle.current(), LISTENING)
-        .map(row -> Integer.parseInt(row[1].replaceFirst(".*:", ""), 16))
+        .map(row -> port(row[1]))
         .collect(Collectors.toSet());
   }
 

@@ -88,7 +88,7 @@ final class Reachability {
               + " cannot reach it at "
               + to.login.address()
               + " on port "
-              + Words.list(silent)
+              + Words.some(silent)
               + ". Open the firewall, or give another address: "
               + to.login.title()
               + "=ADDRESS.");

@@ -70,8 +70,18 @@ final class RemoteNetwork implements Network {
 
   @Override
   public synchronized boolean isAsPlanned(String from, String to) {
-    return blocks.getOrDefault(new Link(from, to), List.of()).stream()
-        .allMatch(block -> member(to).agent().dropped(block) >= 0);
+    List<Integer> cut = blocks.get(new Link(from, to));
+    return cut == null
+        || (cut.stream().allMatch(block -> member(to).agent().dropped(block) >= 0)
+            && !bypassed(from, to));
+  }
+
+  /** Whether the node talks to the other host on a port that its plug-in did not ask for. */
+  private boolean bypassed(String from, String to) {
+    return !ports.isEmpty()
+        && member(to).agent().connections().stream()
+            .filter(it -> member(from).addresses().contains(it.peerAddress()))
+            .anyMatch(it -> !ports.contains(it.ownPort()) && !ports.contains(it.peerPort()));
   }
 
   @Override

@@ -83,7 +83,7 @@ record Wants(Scenario scenario, Map<String, Set<Integer>> ports, List<Installati
     if (!taken.isEmpty()) {
       lacks.add(
           "something listens on port "
-              + Words.list(taken)
+              + Words.some(taken)
               + ". If a dead run left it, see 'mqlab clean'.");
     }
     if (host.fact("free").matches("\\d{1,15}")
