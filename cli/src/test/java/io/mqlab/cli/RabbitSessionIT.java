@@ -1,10 +1,12 @@
 package io.mqlab.cli;
 
+import static io.mqlab.cli.Scenarios.disconnections;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.GetResponse;
 import io.mqlab.api.Clock;
@@ -24,6 +26,7 @@ import io.mqlab.store.scenario.Draft;
 import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.Value;
 import java.io.IOException;
+import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -211,6 +214,71 @@ class RabbitSessionIT {
         }
       }
     }
+  }
+
+  @Test
+  void aSlowConsumerWithNoPrefetchLimitGoesOnReadingItsSocket() throws Exception {
+    int count = 3000;
+    try (MessageSession session = open("topic.x-queue-type=classic consumer.prefetch=0");
+        Channel observer = rabbit.channel();
+        Consumer consumer = session.consumer(0, 0)) {
+      // Far more than the inbox's first thousand and the sockets hold.
+      try (Producer producer = session.producer(0)) {
+        assertThat(send(producer, count, 8 << 10)).containsOnly("acknowledged");
+      }
+      consumer.poll(Duration.ZERO, this::take);
+
+      // Left unread, the broker could not write the rest, and would drop the consumer after 30 s.
+      await().atMost(LONG).until(() -> observer.messageCount(queue) == 0);
+
+      await().atMost(LONG).until(() -> poll(consumer) && received.size() >= count);
+      assertThat(received).hasSize(count).doesNotHaveDuplicates();
+      assertThat(disconnections(session)).isEmpty();
+    }
+  }
+
+  @Test
+  void whatTheBrokerTakesFromAClientIsToldWithItsReasonAndAKillIsNot() throws Exception {
+    try (MessageSession session = open("topic.x-queue-type=classic producers=2");
+        Channel other = rabbit.channel()) {
+      Consumer killed = session.consumer(0, 0);
+      poll(killed);
+      killed.kill();
+      session.producer(1).kill();
+      assertThat(send(session, 1)).containsExactly("acknowledged");
+      assertThat(disconnections(session)).isEmpty();
+
+      try (Consumer consumer = session.consumer(0, 0);
+          Producer producer = session.producer(0)) {
+        await().atMost(LONG).until(() -> poll(consumer) && session.joined(0));
+        other.queueDelete(queue);
+        await().atMost(LONG).until(() -> disconnections(session).size() == 1);
+        other.exchangeDelete(runName + "-t0");
+        send(producer, 1, 64);
+        await().atMost(LONG).until(() -> disconnections(session).size() == 2);
+        await()
+            .atMost(LONG)
+            .pollInterval(Duration.ofMillis(500))
+            .ignoreExceptionsInstanceOf(IOException.class)
+            .until(() -> closeConnections(" consumers 0") && disconnections(session).size() == 3);
+      }
+
+      assertThat(disconnections(session))
+          .satisfiesExactly(
+              it -> assertThat(it).contains("A consumer lost its subscription", queue),
+              it -> assertThat(it).contains("A producer lost its channel", "NOT_FOUND - no exch"),
+              it -> assertThat(it).contains("A consumer lost its connection", "CONNECTION_FORCED"));
+    }
+  }
+
+  private boolean closeConnections(String purpose) throws Exception {
+    for (JsonNode connection : rabbit.api("GET", "connections", null)) {
+      if (connection.path("user_provided_name").asText().equals(runName + purpose)) {
+        String name = URLEncoder.encode(connection.path("name").asText(), UTF_8);
+        rabbit.api("DELETE", "connections/" + name.replace("+", "%20"), null);
+      }
+    }
+    return true;
   }
 
   private MessageSession open(String words) {

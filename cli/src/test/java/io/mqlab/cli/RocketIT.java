@@ -28,6 +28,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.reflect.FieldUtils;
+import org.apache.rocketmq.client.impl.factory.MQClientInstance;
 import org.apache.rocketmq.remoting.protocol.header.QueryConsumerOffsetRequestHeader;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -143,6 +145,39 @@ class RocketIT {
         assertThatThrownBy(() -> failing.poll(WAIT, broken)).hasMessage("at 5");
       }
       assertThat(committed("mqlab-kill")).isEqualTo(5);
+    }
+  }
+
+  @Test
+  void aConsumerThatTheBrokerDropsIsToldOfAndOneThatLeavesIsNot() throws Exception {
+    String group = "mqlab-dropped-group-0";
+    try (MessageSession session = connect(SECRET, "consumers: 2\npartitions: 2", "mqlab-dropped");
+        Consumer staying = session.consumer(0, 0)) {
+      session.consumer(0, 1).close();
+      try (Consumer second = session.consumer(0, 1)) {
+        assertThat(Clock.SYSTEM.after(WAIT).await(() -> session.joined(0))).isTrue();
+        assertThat(Scenarios.disconnections(session)).isEmpty();
+
+        // A broker drops a member only when asked over that member's own connection.
+        Object client = FieldUtils.readField(second, "client", true);
+        MQClientInstance instance =
+            (MQClientInstance)
+                FieldUtils.readField(
+                    FieldUtils.readField(client, "defaultMQPushConsumerImpl", true),
+                    "mQClientFactory",
+                    true);
+        instance
+            .getMQClientAPIImpl()
+            .unregisterClient(
+                rocket.brokerAddress(), instance.getClientId(), null, group, TestRocket.CALL_MS);
+
+        Clock.SYSTEM.after(WAIT).await(() -> !Scenarios.disconnections(session).isEmpty());
+        staying.poll(Duration.ZERO, (topic, partition, offset, body, header) -> {});
+      }
+      assertThat(Scenarios.disconnections(session))
+          .singleElement()
+          .asString()
+          .startsWith("A consumer lost its place in its group at");
     }
   }
 

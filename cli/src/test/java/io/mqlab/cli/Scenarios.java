@@ -1,7 +1,9 @@
 package io.mqlab.cli;
 
 import io.mqlab.api.broker.MessageSession;
+import io.mqlab.api.broker.Remarks;
 import io.mqlab.api.deploy.Installation;
+import io.mqlab.api.result.Finding;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Target;
 import io.mqlab.engine.Brokers;
@@ -15,6 +17,8 @@ import io.mqlab.store.scenario.Value;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 
 /** Takes a test's scenario through the steps that a command would. */
@@ -48,6 +52,14 @@ final class Scenarios {
   static Installation install(Scenario scenario, Cache cache) {
     return Brokers.serving(scenario.target())
         .install(scenario, new Downloads(cache, progress -> {}, () -> false));
+  }
+
+  /** What the session would say now of its clients' disconnections. */
+  static List<String> disconnections(MessageSession session) {
+    return session.ability(Remarks.class).orElseThrow().findings(Instant.now()).stream()
+        .filter(it -> it.rule().equals("client-disconnected"))
+        .map(Finding::evidence)
+        .toList();
   }
 
   /** Opens a session on the running cluster that the draft names. */

@@ -1,5 +1,6 @@
 package io.mqlab.api.broker;
 
+import io.mqlab.api.result.FaultRecord;
 import io.mqlab.api.result.Finding;
 import java.time.Instant;
 import java.util.List;
@@ -13,4 +14,9 @@ public interface Remarks {
    * @param start when the run's clock stood at zero
    */
   List<Finding> findings(Instant start);
+
+  /** Asked in its place where the run's faults are known, to leave out what they explain. */
+  default List<Finding> findings(Instant start, List<FaultRecord> faults) {
+    return findings(start);
+  }
 }

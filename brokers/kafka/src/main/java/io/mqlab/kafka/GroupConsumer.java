@@ -4,6 +4,7 @@ import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.broker.Consumer;
+import io.mqlab.api.broker.Disconnections;
 import io.mqlab.api.broker.Gauges;
 import java.time.Duration;
 import java.util.Collection;
@@ -38,6 +39,7 @@ final class GroupConsumer implements Consumer, Gauges {
   private final String runName;
   private final boolean commitsItself;
   private final boolean commitsFirst;
+  private final Evictions evictions;
   private final boolean startsAtEarliest;
   private int partitionsFound;
   private boolean reassigned;
@@ -48,8 +50,10 @@ final class GroupConsumer implements Consumer, Gauges {
       RunTopics topics,
       GroupProgress progress,
       int member,
-      ClientSettings clients) {
+      ClientSettings clients,
+      Disconnections disconnections) {
     this.client = KafkaErrors.construct(() -> new KafkaConsumer<>(settings));
+    this.evictions = new Evictions(disconnections, settings);
     this.topics = topics;
     this.progress = progress;
     this.member = member;
@@ -72,7 +76,12 @@ final class GroupConsumer implements Consumer, Gauges {
       }
     }
 
-    /** By default, partitions that were lost come here too. */
+    @Override
+    public void onPartitionsLost(Collection<TopicPartition> partitions) {
+      evictions.partitionsLost();
+      onPartitionsRevoked(partitions);
+    }
+
     @Override
     public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
       reassigned |= !partitions.isEmpty();
@@ -81,8 +90,12 @@ final class GroupConsumer implements Consumer, Gauges {
 
   @Override
   public void poll(Duration wait, Handler handler) {
+    evictions.backFromWork();
     try {
       ConsumerRecords<byte[], byte[]> records = client.poll(wait);
+      if (!records.isEmpty()) {
+        evictions.gotRecords();
+      }
       if (reassigned) {
         reassigned = false;
         handler.reassigned();
@@ -131,6 +144,7 @@ final class GroupConsumer implements Consumer, Gauges {
   }
 
   private void close(CloseOptions how) {
+    evictions.backFromWork();
     try {
       client.close(how);
     } catch (KafkaException lastCommitFailed) {

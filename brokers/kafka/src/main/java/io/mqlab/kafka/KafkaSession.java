@@ -7,6 +7,7 @@ import io.mqlab.api.Words;
 import io.mqlab.api.broker.Advice;
 import io.mqlab.api.broker.BatchProducer;
 import io.mqlab.api.broker.Consumer;
+import io.mqlab.api.broker.Disconnections;
 import io.mqlab.api.broker.DrainGoal;
 import io.mqlab.api.broker.Gauges;
 import io.mqlab.api.broker.Leaders;
@@ -50,6 +51,7 @@ final class KafkaSession implements Sharing.Shared, OperationSession {
   private static final Duration QUIET_TIME = Duration.ofSeconds(3);
   private static final Duration CLEAN_TIME = Duration.ofSeconds(20);
 
+  private final Disconnections disconnections = new Disconnections();
   private final Scenario scenario;
   private final ClientSettings clients;
   private final Optional<NodeProbe> startedNodes;
@@ -195,7 +197,8 @@ final class KafkaSession implements Sharing.Shared, OperationSession {
             topics,
             groups.get(group),
             index,
-            clients));
+            clients,
+            disconnections));
   }
 
   @Override
@@ -324,7 +327,7 @@ final class KafkaSession implements Sharing.Shared, OperationSession {
             (Gauges) this::readGauges,
             new TopicLog(clients, topics, firstOffsets),
             new Reassignments(admin, topics.names()),
-            (Remarks) this::remarks,
+            disconnections.before(this::remarks, scenario.faults()),
             new KafkaAdvice(settings(), scenario.faults()))
         .filter(type::isInstance)
         .map(type::cast)

@@ -9,6 +9,8 @@ import com.rabbitmq.client.impl.SocketFrameHandler;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Daemons;
 import io.mqlab.api.Deadline;
+import io.mqlab.api.broker.Disconnections;
+import io.mqlab.api.scenario.Scope;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -29,6 +31,7 @@ final class Dialer implements AutoCloseable {
 
   final Access access;
   final Alarms alarms = new Alarms();
+  final Disconnections disconnections = new Disconnections();
   private final Options options;
   private final String runName;
   private final Set<Link> links = ConcurrentHashMap.newKeySet();
@@ -42,11 +45,30 @@ final class Dialer implements AutoCloseable {
     Daemons.start("rabbitmq", this::watch);
   }
 
+  /** For the load's producers or consumers. Only the loss of these is reported. */
+  Link open(Access.Endpoint node, Scope side, int number) throws IOException {
+    return open(
+        node,
+        side + "s " + number,
+        usualAnswerTime(),
+        new LinkWatch(disconnections, side.toString(), node.name()));
+  }
+
   Link open(Access.Endpoint node, String purpose) throws IOException {
-    return open(node, purpose, Duration.ofMillis(options.number(Key.RPC_TIMEOUT)));
+    return open(node, purpose, usualAnswerTime());
   }
 
   Link open(Access.Endpoint node, String purpose, Duration answerTime) throws IOException {
+    return open(
+        node, purpose, answerTime, new LinkWatch(new Disconnections(), purpose, node.name()));
+  }
+
+  private Duration usualAnswerTime() {
+    return Duration.ofMillis(options.number(Key.RPC_TIMEOUT));
+  }
+
+  private Link open(Access.Endpoint node, String purpose, Duration answerTime, LinkWatch watch)
+      throws IOException {
     if (closed) {
       throw new IOException("the run is over");
     }
@@ -62,7 +84,7 @@ final class Dialer implements AutoCloseable {
                   // The client's own resolver would try the one socket again for each address.
                   () -> List.of(new com.rabbitmq.client.Address(host, node.address().port())),
                   runName + " " + purpose);
-      Link link = new Link(node, wire, connection, options, alarms);
+      Link link = new Link(node, wire, connection, options, alarms, watch);
       links.add(link);
       connection.addShutdownListener(cause -> ended(link, cause));
       return link;
@@ -84,7 +106,7 @@ final class Dialer implements AutoCloseable {
     Deadline deadline = Clock.SYSTEM.after(GOODBYE_TIME);
     for (Link link : links) {
       if (deadline.passed()) {
-        link.wire.drop();
+        link.drop();
       } else {
         link.close(GOODBYE_TIME);
       }

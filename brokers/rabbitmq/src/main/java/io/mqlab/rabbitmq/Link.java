@@ -10,6 +10,7 @@ import io.mqlab.api.broker.SendError;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Link {
   final Access.Endpoint node;
   final Wire wire;
+  final LinkWatch watch;
   private final Connection connection;
   private final Alarms alarms;
   private final long patienceNanos;
@@ -28,15 +30,26 @@ final class Link {
   private volatile @Nullable Deadline closeBy;
   private volatile boolean cutShort;
 
-  Link(Access.Endpoint node, Wire wire, Connection connection, Options options, Alarms alarms) {
+  Link(
+      Access.Endpoint node,
+      Wire wire,
+      Connection connection,
+      Options options,
+      Alarms alarms,
+      LinkWatch watch) {
     this.node = node;
     this.wire = wire;
+    this.watch = watch;
     this.connection = connection;
     this.alarms = alarms;
     this.patienceNanos = options.duration(Key.CONFIRM_TIMEOUT).toNanos();
     this.blockedPatienceNanos = options.duration(Key.BLOCKED_TIMEOUT).toNanos();
     var unused = connection.addBlockedListener(this::block, this::unblock);
-    connection.addShutdownListener(cause -> unblock());
+    connection.addShutdownListener(
+        cause -> {
+          unblock();
+          watch.broke(cause);
+        });
   }
 
   boolean isOpen() {
@@ -73,6 +86,7 @@ final class Link {
       if (isBlocked()) {
         cutShort = true;
       }
+      watch.lost("mqlab gave it up, since " + error.detail(), null);
       windows.forEach(window -> window.end(error));
       wire.drop();
     }
@@ -80,11 +94,25 @@ final class Link {
 
   /** Says goodbye, if the broker is listening. */
   void close(Duration wait) {
+    watch.expectEnd();
     if (isOpen()) {
       // Set first, so that a goodbye that is still under way counts as unfinished.
       cutShort = true;
       cutShort = isBlocked() || !sayGoodbye(wait);
     }
+    wire.drop();
+  }
+
+  /** Ends it on purpose, with no goodbye. */
+  void drop() {
+    watch.expectEnd();
+    wire.drop();
+  }
+
+  /** Gives the connection up after an error. */
+  void drop(Exception error) {
+    // A write can fail on the broker's closing, whose reason only the reader has.
+    watch.broke(Objects.requireNonNullElse(connection.getCloseReason(), error));
     wire.drop();
   }
 
@@ -134,7 +162,7 @@ final class Link {
   /** Gives the connection up after an error, unless that ended only a channel. */
   void dropUnlessSpared(Exception error) {
     if (!Failures.sparesConnection(error)) {
-      wire.drop();
+      drop(error);
     }
   }
 }

@@ -1,7 +1,5 @@
 package io.mqlab.rabbitmq;
 
-import java.util.Optional;
-import java.util.stream.IntStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mqlab.api.Address;
@@ -19,8 +17,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -166,7 +166,8 @@ record NodeLayout(Host host, List<Host> all, Scenario scenario) {
       return Optional.empty();
     }
     int first = FIRST_STREAM_PORT + all.indexOf(host) % STREAM_RANGES * STREAM_PORTS;
-    List<Integer> ports = IntStream.range(first, first + STREAM_PORTS).mapToObj(host::port).toList();
+    List<Integer> ports =
+        IntStream.range(first, first + STREAM_PORTS).mapToObj(host::port).toList();
     return Optional.of(
         "{osiris, [{port_range, {" + ports.get(0) + ", " + ports.get(STREAM_PORTS - 1) + "}}]}");
   }

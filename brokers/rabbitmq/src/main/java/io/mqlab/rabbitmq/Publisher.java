@@ -189,7 +189,7 @@ final class Publisher implements Producer {
     } catch (IOException | ShutdownSignalException e) {
       trouble = Failures.describe(e);
       if (link != null) {
-        link.wire.drop();
+        link.drop(e);
       }
       return null;
     }
@@ -197,6 +197,7 @@ final class Publisher implements Producer {
 
   private Line open(Link link) throws IOException {
     Channel channel = link.channel();
+    link.watch.watch(channel);
     ConfirmWindow sent = new ConfirmWindow(window);
     if (confirms) {
       channel.confirmSelect();

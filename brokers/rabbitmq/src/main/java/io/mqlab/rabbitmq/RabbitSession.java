@@ -91,7 +91,8 @@ final class RabbitSession implements Sharing.Shared {
       abilities.put(Removals.class, deadLetters);
     }
     abilities.put(Advice.class, new RabbitAdvice(topology));
-    abilities.put(Remarks.class, (Remarks) this::remarks);
+    abilities.put(
+        Remarks.class, dialer.disconnections.before(this::remarks, plan.scenario().faults()));
     abilities.put(Gauges.class, new RabbitGauges(topology, dialer, cluster.overseer(), traffic));
     cluster.overseer().ifPresent(it -> abilities.put(Leaders.class, it.leaders(topology)));
     cluster

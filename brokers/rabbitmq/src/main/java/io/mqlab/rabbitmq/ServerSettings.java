@@ -1,6 +1,5 @@
 package io.mqlab.rabbitmq;
 
-import java.util.Optional;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Names;
@@ -15,6 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -160,7 +160,8 @@ record ServerSettings(Scenario scenario, ServerVersion version) {
     return !timeouts.shortened()
             || inForce().containsKey("raft.adaptive_failure_detector.poll_interval")
         ? Optional.empty()
-        : Optional.of("{aten, [{poll_interval, " + (timeouts == Timeouts.FRANTIC ? 250 : 1000) + "}]}");
+        : Optional.of(
+            "{aten, [{poll_interval, " + (timeouts == Timeouts.FRANTIC ? 250 : 1000) + "}]}");
   }
 
   private static List<Setting> given(Scenario scenario) {

@@ -15,16 +15,18 @@ import org.jspecify.annotations.Nullable;
 final class Slot {
   private final Dialer dialer;
   private final List<Access.Endpoint> nodes;
-  private final String purpose;
+  private final Scope side;
+  private final int number;
   private final AtomicInteger users = new AtomicInteger();
   private int turn;
   private volatile @Nullable Link link;
 
-  private Slot(Dialer dialer, List<Access.Endpoint> nodes, int first, String purpose) {
+  private Slot(Dialer dialer, List<Access.Endpoint> nodes, int number, Scope side) {
     this.dialer = dialer;
     this.nodes = nodes;
-    this.turn = first;
-    this.purpose = purpose;
+    this.turn = number;
+    this.number = number;
+    this.side = side;
   }
 
   /** The connections of all producers, or of all consumers, spread over the nodes. */
@@ -51,8 +53,7 @@ final class Slot {
     Slot join(int client) {
       Slot slot =
           slots.computeIfAbsent(
-              client % connections,
-              number -> new Slot(dialer, nodes, number, side + "s " + number));
+              client % connections, number -> new Slot(dialer, nodes, number, side));
       slot.users.incrementAndGet();
       return slot;
     }
@@ -65,7 +66,7 @@ final class Slot {
       if (present != null) {
         present.wire.drop();
       }
-      present = dialer.open(nodes.get(Math.floorMod(turn++, nodes.size())), purpose);
+      present = dialer.open(nodes.get(Math.floorMod(turn++, nodes.size())), side, number);
       link = present;
     }
     return present;
@@ -75,7 +76,7 @@ final class Slot {
   void drop() {
     Link present = link;
     if (present != null) {
-      present.wire.drop();
+      present.drop();
     }
   }
 

@@ -6,6 +6,7 @@ import com.rabbitmq.client.DefaultConsumer;
 import com.rabbitmq.client.ShutdownSignalException;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.broker.Consumer;
+import io.mqlab.api.scenario.Load;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps one consumer subscribed to its share of the group's queues, and fills its inbox. */
 final class Subscriptions {
-  final Inbox inbox = new Inbox();
+  final Inbox inbox;
   final Optional<ForeignMessages> foreign;
 
   private final Slot slot;
@@ -24,7 +25,7 @@ final class Subscriptions {
   private final Group group;
   private final Traffic traffic;
   private final BooleanSupplier closed;
-  private final Runnable wake = inbox::wake;
+  private final Runnable wake;
   private final List<Group.Seat> seats;
   private final boolean autoAck;
   private final int prefetch;
@@ -40,7 +41,10 @@ final class Subscriptions {
       int member,
       BooleanSupplier closed) {
     Options options = topology.plan.options();
+    Load load = topology.plan.scenario().load();
+    this.inbox = new Inbox(Math.max(1, load.consumers() * load.groups()));
     this.slot = slot;
+    this.wake = inbox::wake;
     this.topology = topology;
     this.group = group;
     this.traffic = traffic;
@@ -106,6 +110,7 @@ final class Subscriptions {
     ConsumerLine on = line;
     if (on == null || !on.isOpen()) {
       on = new ConsumerLine(link, link.channel());
+      link.watch.watch(on.channel);
       if (prefetch > 0) {
         on.channel.basicQos(prefetch);
       }
@@ -173,16 +178,20 @@ final class Subscriptions {
       foreign.ifPresent(it -> it.note(properties, body));
       inbox.add(new Inbox.Delivery(this, frame.getDeliveryTag(), properties, body));
       if (prefetch == 0) {
-        inbox.awaitRoom(mayWait);
+        if (inbox.full(body.length)) {
+          on.link.watch.unread = true;
+        }
+        inbox.awaitRoom(body.length, mayWait);
       }
     }
 
     @Override
     public void handleCancel(String consumerTag) {
       subscription.cancelled = true;
+      on.link.watch.cancelled(reading.queue.name());
       if (topology.type == QueueType.STREAM) {
         // The next subscription starts after what has been handled, so the rest must not be.
-        on.link.wire.drop();
+        on.link.drop();
       }
     }
   }

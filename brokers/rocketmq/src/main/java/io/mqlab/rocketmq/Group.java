@@ -1,5 +1,6 @@
 package io.mqlab.rocketmq;
 
+import io.mqlab.api.broker.Disconnections;
 import io.mqlab.api.broker.Partition;
 import java.util.Comparator;
 import java.util.List;
@@ -16,10 +17,13 @@ final class Group implements AllocateMessageQueueStrategy {
   private final Map<MessageQueue, Set<String>> markersSeen = new ConcurrentHashMap<>();
   // The whole group, as each member last heard of it from the broker.
   private final Map<String, List<String>> heardBy = new ConcurrentHashMap<>();
+  private final Set<String> dropped = ConcurrentHashMap.newKeySet();
+  private final Disconnections disconnections;
   private volatile boolean used;
 
-  Group(Queues queues) {
+  Group(Queues queues, Disconnections disconnections) {
     this.queues = queues;
+    this.disconnections = disconnections;
   }
 
   void add(GroupConsumer member) {
@@ -91,7 +95,10 @@ final class Group implements AllocateMessageQueueStrategy {
   @Override
   public List<MessageQueue> allocate(
       String group, String self, List<MessageQueue> all, List<String> memberIds) {
-    heardBy.put(self, List.copyOf(memberIds));
+    List<String> before = heardBy.put(self, List.copyOf(memberIds));
+    if (before != null && !before.equals(memberIds)) {
+      noteChange(before, memberIds);
+    }
     int place = memberIds.indexOf(self);
     return all.stream()
         .filter(
@@ -102,6 +109,21 @@ final class Group implements AllocateMessageQueueStrategy {
   @Override
   public String getName() {
     return "mqlab";
+  }
+
+  /** A broker tells nobody that it has dropped a member: that shows only in its next list. */
+  private void noteChange(List<String> before, List<String> now) {
+    for (GroupConsumer member : members) {
+      String id = member.id();
+      if (now.contains(id) && !before.contains(id)) {
+        dropped.remove(id);
+      } else if (before.contains(id) && !now.contains(id) && dropped.add(id)) {
+        disconnections.add(
+            "A consumer lost its place in its group",
+            "the broker no longer listed it, as when its connection closes or its heartbeats stop",
+            "Look for the reason in the broker's log.");
+      }
+    }
   }
 
   /** Members in other processes must come to the same answer, or a queue would have no reader. */

@@ -6,6 +6,7 @@ import io.mqlab.api.Deadline;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Advice;
 import io.mqlab.api.broker.Consumer;
+import io.mqlab.api.broker.Disconnections;
 import io.mqlab.api.broker.DrainGoal;
 import io.mqlab.api.broker.Producer;
 import io.mqlab.api.broker.Sharing;
@@ -39,6 +40,7 @@ final class RocketSession implements Sharing.Shared {
   private final BrokerGauges gauges;
   private final List<Group> groups;
   private final Map<String, String> settings = new TreeMap<>();
+  private final Disconnections disconnections = new Disconnections();
   private final int nodes;
   private final boolean shared;
   private boolean tidies;
@@ -90,7 +92,9 @@ final class RocketSession implements Sharing.Shared {
     this.masters = new Masters(admin, brokerNames, nodeNames);
     this.markers = new Markers(probes, masters, queues);
     this.groups =
-        Stream.generate(() -> new Group(topics.queues())).limit(scenario.load().groups()).toList();
+        Stream.generate(() -> new Group(topics.queues(), disconnections))
+            .limit(scenario.load().groups())
+            .toList();
     this.gauges =
         new BrokerGauges(
             admin,
@@ -233,7 +237,8 @@ final class RocketSession implements Sharing.Shared {
             masters,
             gauges,
             advice,
-            new RunRemarks(clients, admin, queues, settings),
+            disconnections.before(
+                new RunRemarks(clients, admin, queues, settings), scenario.faults()),
             new QueueLog(probes, markers, queues, compacted))
         .filter(type::isInstance)
         .map(type::cast)

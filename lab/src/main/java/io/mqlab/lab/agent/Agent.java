@@ -1,9 +1,9 @@
 package io.mqlab.lab.agent;
 
-import io.mqlab.lab.host.Usage;
 import io.mqlab.api.deploy.NodePlan;
 import io.mqlab.api.scenario.Hosts;
 import io.mqlab.lab.cluster.Node;
+import io.mqlab.lab.host.Usage;
 import io.mqlab.lab.host.Volume;
 import java.time.Duration;
 import java.util.List;

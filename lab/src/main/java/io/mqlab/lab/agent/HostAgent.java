@@ -1,6 +1,5 @@
 package io.mqlab.lab.agent;
 
-import io.mqlab.lab.host.Usage;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
@@ -13,6 +12,7 @@ import io.mqlab.lab.cluster.NodeLog;
 import io.mqlab.lab.cluster.NodeProcess;
 import io.mqlab.lab.host.MachineGauges;
 import io.mqlab.lab.host.MarkedHost;
+import io.mqlab.lab.host.Usage;
 import io.mqlab.lab.host.Volume;
 import java.io.BufferedReader;
 import java.io.IOException;

@@ -18,12 +18,12 @@ import org.junit.jupiter.api.condition.OS;
 
 @EnabledOnOs(OS.LINUX)
 class RemoteNetworkTest {
-  private static final String PEER = "127.0.0.1";
+  private static final String PEER = InetAddress.getLoopbackAddress().getHostAddress();
 
   @Test
   void aCutIsInForceOnlyIfItCoversEveryConnectionBetweenTheNodes() throws IOException {
-    try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getByName(PEER));
-        Socket caller = new Socket(PEER, listener.getLocalPort());
+    try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+        Socket caller = new Socket(listener.getInetAddress(), listener.getLocalPort());
         Socket answered = listener.accept()) {
       int port = answered.getLocalPort();
       Set<Integer> ends = Set.of(port, caller.getLocalPort());
@@ -52,7 +52,8 @@ class RemoteNetworkTest {
         new RemoteNetwork(
             Map.of(
                 "n1", new RemoteNetwork.Member(agent, () -> false, Set.of(from), "127.0.0.9"),
-                "n2", new RemoteNetwork.Member(agent, () -> false, Set.of("127.0.0.2"), "127.0.0.9")),
+                "n2",
+                    new RemoteNetwork.Member(agent, () -> false, Set.of("127.0.0.2"), "127.0.0.9")),
             ports,
             Set.of(22));
     network.cut("n1", "n2");
