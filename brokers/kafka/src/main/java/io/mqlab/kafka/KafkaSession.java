@@ -14,7 +14,6 @@ import io.mqlab.api.broker.Leaders;
 import io.mqlab.api.broker.OperationSession;
 import io.mqlab.api.broker.OtherConsumers;
 import io.mqlab.api.broker.Producer;
-import io.mqlab.api.broker.Remarks;
 import io.mqlab.api.broker.Sharing;
 import io.mqlab.api.result.Finding;
 import io.mqlab.api.scenario.ClientKind;

@@ -28,6 +28,7 @@ final class Installer {
   // The controller's protocol and the broker's start-up have kept their present form since.
   private static final Version OLDEST = Version.parse("5.2");
   private static final Version OLDEST_WITH_ACL = Version.parse("5.3");
+  private static final String ROCKSDB = "org.rocksdb:rocksdbjni:8.4.4";
   private static final String RELEASE = "\\d{1,3}\\.\\d{1,3}\\.\\d{1,3}(?:-SNAPSHOT)?";
   private static final Pattern BROKER_JAR =
       Pattern.compile("rocketmq-broker-(" + RELEASE + ")\\.jar");
@@ -50,6 +51,9 @@ final class Installer {
     if (AccessKeys.of(scenario).isPresent()) {
       require(OLDEST_WITH_ACL, installation.version(), "with ACL keys");
     }
+    if (home == null && usesRocksDb(scenario)) {
+      installation = withRocksDbForArm(installation, artifacts);
+    }
     checkSettings(scenario.settings(), installation);
     return scenario.mode() == Mode.VERIFY ? installation.quickToStart(artifacts) : installation;
   }
@@ -65,6 +69,25 @@ final class Installer {
             Stream.of("broker", "namesrv", "controller")
                 .map(server -> "org.apache.rocketmq:rocketmq-" + server + ":" + version)
                 .toList()));
+  }
+
+  /** ACL keeps its users there. */
+  private static boolean usesRocksDb(Scenario scenario) {
+    return AccessKeys.of(scenario).isPresent()
+        || scenario.settings().in(Scope.BROKER).entrySet().stream()
+            .anyMatch(it -> (it.getKey() + it.getValue()).matches("(?is).*rocksdb.*"));
+  }
+
+  /**
+   * RocketMQ 5.3's own build of RocksDB has no native library for Linux on arm64. The official jar
+   * that it was made from comes last, so it supplies only what is missing.
+   */
+  private static Installation withRocksDbForArm(Installation installation, Artifacts artifacts) {
+    return new Installation(
+        installation.version(),
+        Stream.concat(installation.files().stream(), artifacts.classPath(List.of(ROCKSDB)).stream())
+            .distinct()
+            .toList());
   }
 
   private static Installation fromHome(Path home) {
