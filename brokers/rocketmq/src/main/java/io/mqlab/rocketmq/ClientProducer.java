@@ -36,6 +36,7 @@ final class ClientProducer implements Producer {
   private final DefaultMQProducer client;
   private final Queues queues;
   private final Map<String, String> nodeNames;
+  private final RoundTrips roundTrips;
   private final boolean ordered;
   private final boolean retries;
   private final boolean offsetsKnown;
@@ -50,7 +51,9 @@ final class ClientProducer implements Producer {
       ClientSettings clients,
       Queues queues,
       Map<String, String> nodeNames,
-      boolean mayStoreBatches) {
+      boolean mayStoreBatches,
+      RoundTrips roundTrips) {
+    this.roundTrips = roundTrips;
     this.hook = clients.newHook();
     this.client = clients.newProducer(hook);
     this.queues = queues;
@@ -91,7 +94,10 @@ final class ClientProducer implements Producer {
     }
     try {
       if (ordered) {
-        send.onSuccess(queue == null ? client.send(message) : client.send(message, queue));
+        long began = Clock.SYSTEM.nanos();
+        SendResult result = queue == null ? client.send(message) : client.send(message, queue);
+        roundTrips.add(Clock.SYSTEM.nanos() - began);
+        send.onSuccess(result);
       } else if (queue == null) {
         client.send(message, send);
       } else {

@@ -41,6 +41,7 @@ final class RocketSession implements Sharing.Shared {
   private final List<Group> groups;
   private final Map<String, String> settings = new TreeMap<>();
   private final Disconnections disconnections = new Disconnections();
+  private final RoundTrips roundTrips = new RoundTrips();
   private final int nodes;
   private final boolean shared;
   private boolean tidies;
@@ -148,7 +149,11 @@ final class RocketSession implements Sharing.Shared {
   @Override
   public Producer producer(int index) {
     return new ClientProducer(
-        clients, queues, nodeNames, !"SimpleCQ".equals(settings.get("topic.queue.type")));
+        clients,
+        queues,
+        nodeNames,
+        !"SimpleCQ".equals(settings.get("topic.queue.type")),
+        roundTrips);
   }
 
   @Override
@@ -238,7 +243,7 @@ final class RocketSession implements Sharing.Shared {
             gauges,
             advice,
             disconnections.before(
-                new RunRemarks(clients, admin, queues, settings), scenario.faults()),
+                new RunRemarks(clients, admin, queues, settings, roundTrips), scenario.faults()),
             new QueueLog(probes, markers, queues, compacted))
         .filter(type::isInstance)
         .map(type::cast)

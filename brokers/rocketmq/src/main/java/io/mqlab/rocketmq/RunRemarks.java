@@ -13,7 +13,10 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.rocketmq.common.message.MessageQueue;
 
 /**
@@ -21,12 +24,30 @@ import org.apache.rocketmq.common.message.MessageQueue;
  *
  * @param inForce the run's settings, as {@code scope.key}
  */
-record RunRemarks(ClientSettings clients, Admin admin, Queues queues, Map<String, String> inForce)
+record RunRemarks(
+    ClientSettings clients,
+    Admin admin,
+    Queues queues,
+    Map<String, String> inForce,
+    RoundTrips roundTrips)
     implements Remarks {
   private static final Duration WAIT = Duration.ofSeconds(3);
 
   @Override
   public List<Finding> findings(Instant start) {
+    return Stream.concat(cap().stream(), diagnosis(start).stream()).toList();
+  }
+
+  /** A fault lengthens the waits on purpose, and stress has no one rate. */
+  private Optional<Finding> cap() {
+    Scenario scenario = clients.scenario();
+    OptionalDouble rate = scenario.load().ratePerSecond();
+    return rate.isEmpty() || scenario.faults().any() || scenario.mode() == Mode.STRESS
+        ? Optional.empty()
+        : roundTrips.capBelow(rate.getAsDouble(), scenario.load().producers());
+  }
+
+  private List<Finding> diagnosis(Instant start) {
     Scenario scenario = clients.scenario();
     if (scenario.mode() == Mode.VERIFY) {
       return List.of();
