@@ -68,7 +68,10 @@ final class Lifecycle {
       settings = stage.session().settings();
       seen = perform(run, stage, payloads, disks);
       Instant start = seen.start();
-      stage.session().ability(Remarks.class).ifPresent(it -> further.addAll(it.findings(start)));
+      stage
+          .session()
+          .ability(Remarks.class)
+          .ifPresent(it -> further.addAll(it.findings(start, seen.faults())));
     } finally {
       stage.leftBehind().forEach(what -> run.progress().note("Warning: mqlab " + what));
     }
