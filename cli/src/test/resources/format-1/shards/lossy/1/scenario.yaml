@@ -1,0 +1,24 @@
+format: 1
+mode: bench
+target: kafka://127.0.0.1:31971
+name: bench-kafka
+timeouts: stock
+topics: 1
+partitions: 1
+messages: 50
+warmup: 0s
+rate: 100
+payload-file: /data/lines
+keys: 0
+client: official
+producers: 1
+consumers: 1
+groups: 1
+fault: none
+fault-interval: 5s
+guarantee: at-least-once
+drain-timeout: 16s
+seed: 515452
+set:
+  producer.acks: 0
+  topic.max.message.bytes: 18000
