@@ -73,4 +73,9 @@ public final class Words {
   public static String percent(double share) {
     return Math.round(share * 100) + "%";
   }
+
+  /** A length of time that may be far below a second, where "0.0 s" would flatter. */
+  public static String length(long millis) {
+    return millis < 1000 ? millis + " ms" : seconds(millis);
+  }
 }

@@ -4,12 +4,18 @@ import io.mqlab.api.BadInputException;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Causes;
 import io.mqlab.api.result.RunResult;
+import io.mqlab.check.CheckResult;
 import io.mqlab.check.Checkers;
+import io.mqlab.check.Guarantee;
 import io.mqlab.check.History;
 import io.mqlab.check.MalformedHistoryException;
 import io.mqlab.check.Verdict;
 import io.mqlab.check.WrongCheckerException;
 import io.mqlab.check.format.Values;
+import io.mqlab.engine.judge.Checking;
+import io.mqlab.engine.judge.Judge;
+import io.mqlab.engine.record.RecordReader;
+import io.mqlab.engine.record.RecordedRun;
 import io.mqlab.report.history.CheckedFile;
 import io.mqlab.report.history.HistoryPage;
 import io.mqlab.report.history.RunTimeline;
@@ -21,6 +27,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -36,9 +43,10 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "check",
-    description = "Check histories, Jepsen's included.",
+    description = "Judge a run's folder again, or check histories, Jepsen's included.",
     footer = {
       "%nExamples:",
+      "  mqlab check mqlab-runs/20270105-093000-bench-kafka",
       "  mqlab check history.edn --checker total-queue",
       "  mqlab check *.edn --checker linearizable --model cas-register --json"
     })
@@ -51,7 +59,9 @@ final class CheckCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "FILE",
       arity = "1..*",
-      description = "history.edn, history.txt, JSON, JSON Lines, or a folder that has one.")
+      description =
+          "A run's folder; or history.edn, history.txt, JSON, JSON Lines, or a folder that has"
+              + " one.")
   private List<Path> files;
 
   @Mixin private CheckerChoice choice;
@@ -113,15 +123,36 @@ final class CheckCommand implements Callable<Integer> {
 
   private Verdict check(Path file, Duration limit) {
     try {
-      History history = History.read(file);
-      Optional<RunResult> run = runIn(file);
-      var checkers =
-          choice.checkersFor(history, run.flatMap(RunTimeline::guaranteeOf).orElse(null));
-      var checks = Checkers.checkAll(checkers, history, limit);
-      CheckedFile checked =
-          new CheckedFile(file.toString(), checks, notes(history, Checkers.verdictOf(checks), run));
+      RunFolder folder = new RunFolder(file);
+      Optional<RunResult> stored =
+          Files.exists(folder.result()) ? Optional.of(folder.readResult()) : Optional.empty();
+      Map<String, CheckResult> checks = new LinkedHashMap<>();
+      History history = null;
+      if (choice.isUsual() && RecordReader.holdsRecord(folder)) {
+        RecordedRun run = RecordReader.read(folder);
+        Checking checking =
+            new Checking(choice.checkersFor(run), rule -> Optional.empty(), limit, () -> false);
+        checks.putAll(Judge.checks(run, checking));
+        history = run.history();
+      } else {
+        // Without a record, only the stored verdict knows what the history does not show.
+        Optional<RunResult> own = stored.filter(any -> choice.isUsual());
+        if (own.isEmpty() || Files.exists(folder.history())) {
+          history = History.read(file);
+          Guarantee ofRun = stored.flatMap(RunTimeline::guaranteeOf).orElse(null);
+          checks.putAll(Checkers.checkAll(choice.checkersFor(history, ofRun), history, limit));
+        }
+        own.ifPresent(
+            it -> checks.put("as stored", new CheckResult(it.verdict(), it.reason(), Map.of())));
+      }
+      List<String> notes = new ArrayList<>(history == null ? List.of() : history.notes());
+      stored
+          .filter(result -> result.verdict() != Checkers.verdictOf(checks))
+          .ifPresent(
+              r -> notes.add("The run's own verdict was " + r.verdict() + ": " + r.reason()));
+      CheckedFile checked = new CheckedFile(file.toString(), checks, notes);
       boolean wanted = out != null || checked.verdict() == Verdict.FAIL || choice.plots();
-      print(checked, wanted && !noReport ? draw(file, checked, history) : null);
+      print(checked, wanted && !noReport && history != null ? draw(file, checked, history) : null);
       return checked.verdict();
     } catch (MalformedHistoryException e) {
       throw new BadInputException(e.getMessage() + ".", e);
@@ -132,20 +163,6 @@ final class CheckCommand implements Callable<Integer> {
     } catch (IOException e) {
       throw new BadInputException("cannot read " + file + ": " + Causes.ofFile(e) + ".", e);
     }
-  }
-
-  /** The result of the run, if the file is a run's folder. */
-  private static Optional<RunResult> runIn(Path file) {
-    RunFolder run = new RunFolder(file);
-    return Files.exists(run.result()) ? Optional.of(run.readResult()) : Optional.empty();
-  }
-
-  /** A run also judges what its history does not show, such as a log that was cut back. */
-  private static List<String> notes(History history, Verdict verdict, Optional<RunResult> run) {
-    List<String> notes = new ArrayList<>(history.notes());
-    run.filter(result -> result.verdict() != verdict)
-        .ifPresent(r -> notes.add("The run's own verdict was " + r.verdict() + ": " + r.reason()));
-    return notes;
   }
 
   /** A page that cannot be drawn must not cost the user the verdict. */

@@ -19,6 +19,7 @@ import io.mqlab.check.WrongCheckerException;
 import io.mqlab.check.format.Values;
 import io.mqlab.check.log.LogChecker;
 import io.mqlab.engine.Brokers;
+import io.mqlab.engine.record.RecordedRun;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -109,6 +110,18 @@ final class CheckerChoice {
     if (!kinds.isEmpty()) {
       refuseIdleOptions(kinds);
     }
+  }
+
+  /** Whether it names no way of judging, so that a run's folder is judged as its run was. */
+  boolean isUsual() {
+    return checkers.isEmpty() && model == null && guarantee == null && !freshReads;
+  }
+
+  /** Those of the workload that a recorded run names. A queue's are the judge's own. */
+  Map<String, Checker> checkersFor(RecordedRun run) {
+    return run.history() != null && !run.plan().queues()
+        ? checkersFor(run.history(), null)
+        : Map.of();
   }
 
   boolean plots() {

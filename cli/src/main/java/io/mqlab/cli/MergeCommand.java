@@ -75,6 +75,7 @@ final class MergeCommand implements Callable<Integer> {
     } catch (BadInputException e) {
       // The folder was empty, and the same --out may be given again.
       FileUtils.listFiles(merged.path().toFile(), null, false).forEach(FileUtils::deleteQuietly);
+      FileUtils.deleteQuietly(merged.path().resolve("shards").toFile());
       merged.discardIfUnused(out == null);
       throw e;
     }

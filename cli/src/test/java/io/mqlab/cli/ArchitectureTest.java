@@ -1,6 +1,8 @@
 package io.mqlab.cli;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
@@ -9,7 +11,13 @@ import static com.tngtech.archunit.library.GeneralCodingRules.ACCESS_STANDARD_ST
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.mqlab.api.Clock;
+import io.mqlab.api.broker.Broker;
+import io.mqlab.api.broker.Session;
+import io.mqlab.check.Verdict;
+import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -69,6 +77,43 @@ class ArchitectureTest {
         .dependOnClassesThat(
             resideInAPackage("io.mqlab..")
                 .and(resideOutsideOfPackages(plugIn, "io.mqlab.api..", "io.mqlab.check..")))
+        .check(CLASSES);
+  }
+
+  @Test
+  void theJudgeHasNoClockFileOrBroker() {
+    noClasses()
+        .that()
+        .resideInAPackage("io.mqlab.engine.judge..")
+        .should()
+        .dependOnClassesThat(
+            resideInAnyPackage(
+                    "java.io..",
+                    "java.nio..",
+                    "io.mqlab.lab..",
+                    "io.mqlab.store..",
+                    "io.mqlab.engine")
+                .or(
+                    belongToAnyOf(
+                        Clock.class, Thread.class, Runtime.class, Session.class, Broker.class)))
+        .orShould()
+        .callMethod(Instant.class, "now")
+        .check(CLASSES);
+  }
+
+  @Test
+  void whatRecordsKnowsNoVerdict() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            Stream.of("record", "load", "operate", "measure")
+                .map("io.mqlab.engine."::concat)
+                .toArray(String[]::new))
+        .or()
+        .haveNameMatching("io.mqlab.engine.(Drain|.*Rig|.*Workload)")
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage("io.mqlab.engine.judge..").or(belongToAnyOf(Verdict.class)))
         .check(CLASSES);
   }
 

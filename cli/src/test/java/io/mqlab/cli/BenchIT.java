@@ -24,10 +24,8 @@ import java.util.Set;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.GroupListing;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
@@ -78,10 +76,14 @@ class BenchIT {
 
     RunResult result = run.result();
     assertThat(result.messages())
+        // A stall of the machine is a reason to read the log again.
+        .usingRecursiveComparison()
+        .ignoringFields("truncated")
         .isEqualTo(
             new MessageCounts(6000L, 6000L, 0L, 0L, 12_000L, 0L, null, 0L, 0L, 0L, 0L, 0L, 0L));
     assertThat(run.out()).contains("mostly queueing");
     assertThat(run.runFolder().ledger()).exists();
+    run.assertCheckAgrees();
     assertThat(kafka.admin().listTopics().names().get())
         .noneMatch(name -> name.contains(result.runId()));
     assertThat(kafka.admin().listGroups().all().get())
@@ -119,7 +121,7 @@ class BenchIT {
     }
 
     assertThat(running.await().exits(0).result().messages().received()).isEqualTo(600);
-    assertThat(endOffset(topic)).isEqualTo(600 + foreign);
+    assertThat(kafka.endOffset(topic)).isEqualTo(600 + foreign);
     assertThat(kafka.admin().listGroups().all().get())
         .extracting(GroupListing::groupId)
         .doesNotContain("billing");
@@ -134,7 +136,7 @@ class BenchIT {
     RunResult reading = bench("--producers 0 --topic " + topic).exits(0).result();
     RunResult readingOwn = bench("--producers 0 --messages 3000").exits(0).result();
 
-    assertThat(endOffset(topic)).isEqualTo(sending.messages().acknowledged());
+    assertThat(kafka.endOffset(topic)).isEqualTo(sending.messages().acknowledged());
     assertThat(sending.messages().lost()).isNull();
     assertThat(sending.cpu().brokerSecondsPerMillion()).isNull();
     assertThat(sending.reason()).contains("loss was not checked");
@@ -169,7 +171,7 @@ class BenchIT {
                     + " --rate 10 --duration 8s --warmup 0s --size 2KiB --drain-timeout 5s --set"
                     + " producer.batch.size=0 --topic "
                     + topic);
-    await().atMost(Duration.ofMinutes(1)).until(() -> endOffset(topic) > 0);
+    await().atMost(Duration.ofMinutes(1)).until(() -> kafka.endOffset(topic) > 0);
     var tooSmall =
         new AlterConfigOp(new ConfigEntry("max.message.bytes", "1000"), AlterConfigOp.OpType.SET);
     kafka
@@ -179,8 +181,8 @@ class BenchIT {
         .all()
         .get();
 
-    assertThat(running.await().exits(3).result().reason())
-        .contains("No send was acknowledged after", "RecordTooLargeException");
+    assertThat(running.await().exits(1).result().reason())
+        .contains("were refused", "RecordTooLargeException");
   }
 
   @Test
@@ -190,8 +192,10 @@ class BenchIT {
         bench(
                 "--backlog 6MiB --rate 1k --set topic.segment.bytes=1048576 --set"
                     + " topic.retention.bytes=1048576")
-            .exits(0)
+            .exits(3)
             .result();
+
+    assertThat(result.reason()).contains("has no catch-up time", "could be checked");
 
     assertThat(result.messages().removed()).isPositive();
     assertThat(result.messages().lost()).isZero();
@@ -347,15 +351,5 @@ class BenchIT {
 
   private Mqlab.Ended bench(String options) {
     return new Mqlab(folder).run("bench " + kafka.url() + " " + options);
-  }
-
-  private long endOffset(String topic) throws Exception {
-    TopicPartition partition = new TopicPartition(topic, 0);
-    return kafka
-        .admin()
-        .listOffsets(Map.of(partition, OffsetSpec.latest()))
-        .partitionResult(partition)
-        .get()
-        .offset();
   }
 }

@@ -37,5 +37,8 @@ class MergeTest {
     Mqlab.Ended ended = InProcess.run(words.toArray()).exits(exitCode);
 
     assertThat(ended.out() + ended.err()).contains(says);
+    if (exitCode != ExitCode.BAD_INPUT) {
+      InProcess.run("check", folder).exits(exitCode);
+    }
   }
 }

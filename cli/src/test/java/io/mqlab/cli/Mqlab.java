@@ -3,6 +3,7 @@ package io.mqlab.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.JsonParser;
 import io.mqlab.api.Clock;
 import io.mqlab.api.result.RunResult;
 import io.mqlab.store.run.RunFolder;
@@ -124,6 +125,15 @@ public final class Mqlab {
 
     public RunFolder runFolder() {
       return newestRun(folder);
+    }
+
+    /** Judged again from nothing but its folder, the run has the same checks and verdict. */
+    public void assertCheckAgrees() {
+      String line =
+          InProcess.run("check", runFolder().path(), "--json", "--no-report").exits(exitCode).out();
+      assertThat(JsonParser.parseString(line).getAsJsonObject().get("checks"))
+          .isEqualTo(
+              JsonParser.parseString(read(runFolder().result())).getAsJsonObject().get("checks"));
     }
 
     public RunResult result() {

@@ -123,11 +123,11 @@ class RabbitIT {
                     + BRIEFLY
                     + " --processing-time 20ms --set consumer.prefetch=1 --set"
                     + " queue.x-message-ttl=200")
-            .exits(0);
+            .exits(3);
 
     MessageCounts counts = ended.result().messages();
     assertThat(counts.removed()).isPositive().isEqualTo(600 - counts.received());
-    assertThat(ended.out()).contains("a TTL");
+    assertThat(ended.out()).contains("could be checked, since a TTL removed the rest");
   }
 
   @Test

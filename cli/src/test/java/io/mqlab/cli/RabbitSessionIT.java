@@ -89,7 +89,10 @@ class RabbitSessionIT {
         Channel channel = rabbit.channel()) {
       assertThat(send(session, 4))
           .containsExactly(
-              "acknowledged", "acknowledged", "INDETERMINATE Nack", "INDETERMINATE Nack");
+              "acknowledged",
+              "acknowledged",
+              "REFUSED_MAYBE_WRITTEN Nack",
+              "REFUSED_MAYBE_WRITTEN Nack");
       assertThat(session.refusalOf(new byte[1], Clock.SYSTEM.after(LONG)).orElseThrow())
           .contains("Nack");
 

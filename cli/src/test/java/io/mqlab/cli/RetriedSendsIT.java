@@ -56,7 +56,7 @@ class RetriedSendsIT {
 
       assertThat(retried.get(1, MINUTES).orElseThrow())
           .extracting(SendError::name, SendError::kind)
-          .containsExactly("InvalidTimestampException", SendError.Kind.INDETERMINATE);
+          .containsExactly("InvalidTimestampException", SendError.Kind.REFUSED_MAYBE_WRITTEN);
       // On a busy machine, this one may time out and be retried too.
       Awaitility.await()
           .atMost(1, MINUTES)

@@ -70,6 +70,18 @@ class StoredRunsTest {
   }
 
   @Test
+  void checkGivesTheStoredVerdictOfARunThatKeptNoRecord() {
+    assertThat(InProcess.run("check", folder.resolve("series/001-bench-kafka-0")).exits(0).out())
+        .contains("as stored: All ");
+  }
+
+  @Test
+  void aShardKeepsItsStoredVerdict() {
+    assertThat(InProcess.run("report", folder.resolve("shards/lossy/0")).exits(3).out())
+        .contains("This is one shard");
+  }
+
+  @Test
   void checkFindsTheSameLoss() throws IOException {
     String line =
         InProcess.run("check", folder.resolve("verify"), "--json", "--no-report").exits(1).out();

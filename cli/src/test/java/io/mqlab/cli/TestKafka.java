@@ -19,6 +19,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.TopicPartition;
 
 /** A real Kafka on loopback, which stands for a cluster that the user runs. */
 public final class TestKafka implements AutoCloseable {
@@ -94,6 +96,11 @@ public final class TestKafka implements AutoCloseable {
     return new NodePlan(plan.name(), plan.setup(), server);
   }
 
+  /** Where the first broker keeps the first partition of the topic. */
+  public Path logOf(String topic) {
+    return host.directory().resolve("data").resolve(topic + "-0");
+  }
+
   public Admin admin() {
     return admin;
   }
@@ -104,6 +111,16 @@ public final class TestKafka implements AutoCloseable {
 
   public Node node(int id) {
     return cluster.node(id - 1);
+  }
+
+  /** That of the topic's first partition. */
+  public long endOffset(String topic) throws Exception {
+    TopicPartition partition = new TopicPartition(topic, 0);
+    return admin
+        .listOffsets(Map.of(partition, OffsetSpec.latest()))
+        .partitionResult(partition)
+        .get()
+        .offset();
   }
 
   /** Makes a topic with a new name, and returns the name. */

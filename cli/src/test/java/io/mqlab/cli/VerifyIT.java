@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.mqlab.api.Words;
+import io.mqlab.api.result.Claim;
 import io.mqlab.api.result.FaultRecord;
 import io.mqlab.api.result.Finding;
 import io.mqlab.api.result.LossSpan;
@@ -60,6 +61,8 @@ class VerifyIT {
         .containsEntry("repeatedWithoutReassignmentCount", 0);
     assertThat(run.runFolder().logs().resolve("n3.log")).content().contains("Kafka Server started");
     assertThat(run.runFolder().junit()).content().doesNotContain("<failure");
+    assertThat(result.claims()).hasSize(5).allMatch(it -> it.state() == Claim.State.HOLDS);
+    run.assertCheckAgrees();
   }
 
   @ParameterizedTest
@@ -99,6 +102,7 @@ class VerifyIT {
                 .out())
         .contains("The broker erased " + Words.count(lost, "acknowledged message"));
     assertThat(result.environment().get("broker")).endsWith(version);
+    run.assertCheckAgrees();
   }
 
   @Test

@@ -54,6 +54,9 @@ class WireIT {
 
     long all = 100_000;
     assertThat(result.messages())
+        // A stall of the machine is a reason to read the log again.
+        .usingRecursiveComparison()
+        .ignoringFields("truncated")
         .isEqualTo(new MessageCounts(all, all, 0L, 0L, all, 0L, null, 0L, 0L, 0L, 0L, 0L, 0L));
     assertThat(endOffsets(topic, 3)).allMatch(end -> end > 0);
     assertThat(endOffsets(topic, 3).stream().mapToLong(end -> end).sum()).isEqualTo(all);

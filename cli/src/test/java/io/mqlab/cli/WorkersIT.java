@@ -112,6 +112,7 @@ class WorkersIT {
       assertThat(files.filter(Files::isRegularFile))
           .noneMatch(it -> Mqlab.read(it).contains(PASSWORD));
     }
+    run.assertCheckAgrees();
     assertMergesAgain(run.runFolder());
   }
 
@@ -124,6 +125,7 @@ class WorkersIT {
         Instant.parse(
             JsonParser.parseString(Mqlab.read(shard(run, 0).shard()))
                 .getAsJsonObject()
+                .getAsJsonObject("clients")
                 .get("startedAt")
                 .getAsString());
     Map<Integer, Double> quickestMs = new HashMap<>();
@@ -279,7 +281,7 @@ class WorkersIT {
     assertThat(result.crew().workers()).extracting(Crew.Worker::consumers).containsExactly(0, 1);
     assertThat(result.messages().received()).isEqualTo(49);
     assertThat(result.messages().lost()).isEqualTo(1);
-    assertThat(result.reason()).contains("1 of 50 acknowledged messages was lost");
+    assertThat(result.reason()).contains("1 of 50 sent messages was lost");
     awaitRemoval(result.runId());
   }
 

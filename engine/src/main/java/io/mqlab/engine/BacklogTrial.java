@@ -12,7 +12,6 @@ import java.util.Optional;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
-import java.util.stream.IntStream;
 
 /** Builds a backlog with no consumers, starts them, and times how long they take to catch up. */
 final class BacklogTrial {
@@ -46,7 +45,7 @@ final class BacklogTrial {
     }
     Totals atStart = rig.meter.totals();
     long builtAtMs = rig.clock.millis();
-    rig.startConsumers();
+    rig.startConsumers(true);
     if (!built) {
       rig.cutShort("the backlog stopped growing at " + Words.bytes(atStart.acknowledgedBytes()));
       return Optional.empty();
@@ -76,8 +75,7 @@ final class BacklogTrial {
    * By the end of the topics and not by counts, which retention or loss would keep from meeting.
    */
   private boolean caughtUp() {
-    if (goal.isPresent()
-        && IntStream.range(0, scenario.load().groups()).allMatch(goal.get()::reachedBy)) {
+    if (goal.isPresent() && rig.everyGroup(goal.get()::reachedBy)) {
       if (schedule.over() || rig.clock.millis() - goalSetAtMs <= CAUGHT_UP.toMillis()) {
         return true;
       }

@@ -64,7 +64,8 @@ public final class Child {
               new RunFolder(order.folder()),
               progress,
               interrupted::get,
-              stressSearch);
+              stressSearch,
+              Clock.SYSTEM);
       LocalLab lab = LocalLab.inNamespaces(run.hostNames(), order.scratch());
       built.set(lab);
       lab.mountVolumes(resolved.scenario().faults(), resolved.scenario().cluster().nodeNames());

@@ -10,6 +10,7 @@ import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.engine.load.Schedule;
 import io.mqlab.engine.measure.ClusterWatch;
+import io.mqlab.engine.measure.Meter;
 import io.mqlab.lab.cluster.Node;
 import io.mqlab.lab.fault.Clients;
 import io.mqlab.lab.fault.Fault;
@@ -30,6 +31,7 @@ final class FaultDriver implements Nemesis.Audience, AutoCloseable {
   private final Notes notes;
   private final Schedule schedule;
   private final ClusterWatch watch;
+  private final Meter meter;
   private final Threads thread;
   private Supplier<List<FaultRecord>> records = List::of;
   private volatile boolean over;
@@ -49,6 +51,7 @@ final class FaultDriver implements Nemesis.Audience, AutoCloseable {
     this.notes = notes;
     this.schedule = schedule;
     this.watch = rig.watch;
+    this.meter = rig.meter;
     this.thread = new Threads(rig.failure);
   }
 
@@ -82,7 +85,7 @@ final class FaultDriver implements Nemesis.Audience, AutoCloseable {
   @Override
   public void close() {
     over = true;
-    thread.awaitEnd(Clock.SYSTEM.after(HEAL_TIME));
+    thread.awaitEnd(clock.after(HEAL_TIME));
   }
 
   @Override
@@ -127,6 +130,11 @@ final class FaultDriver implements Nemesis.Audience, AutoCloseable {
 
   @Override
   public void releaseLoad(long notBeforeMillis) {
+    // The load goes on until the producers show that they work again, if they ever do.
+    long healedMs = clock.millis();
+    clock
+        .after(run.scenario().queues() ? run.scenario().drainTimeout() : Duration.ZERO)
+        .await(() -> over || meter.recoveredSince(healedMs));
     schedule.release(TimeUnit.MILLISECONDS.toNanos(notBeforeMillis));
   }
 

@@ -38,7 +38,7 @@ final class HostedLeaders implements Leaders {
    * Refuses unless the cluster is healthy, and has one broker on each of the hosts and no other.
    * Another cluster's host must not be harmed, and a broker left out would bridge every partition.
    */
-  static HostedLeaders check(Session session, RemoteLab lab, Hosts hosts) {
+  static HostedLeaders check(Session session, RemoteLab lab, Hosts hosts, Clock clock) {
     Leaders cluster = session.ability(Leaders.class).orElseThrow(HostedLeaders::unseen);
     HostedLeaders leaders = new HostedLeaders(cluster, lab, hosts.nodeNames());
     List<String> unclaimed = new ArrayList<>(hosts.nodeNames());
@@ -71,7 +71,7 @@ final class HostedLeaders implements Leaders {
               + Words.list(strangers)
               + ". Controllers and name servers go in --coordinator-hosts.");
     }
-    Deadline deadline = Clock.SYSTEM.after(WHOLE_TIME);
+    Deadline deadline = clock.after(WHOLE_TIME);
     while (leaders.look().filter(View::whole).isEmpty()) {
       if (deadline.atMost(Duration.ofMillis(500)).await(deadline::passed)) {
         throw new CannotRunException(

@@ -1,104 +1,120 @@
 package io.mqlab.engine;
 
+import io.mqlab.api.CannotRunException;
+import io.mqlab.api.broker.OperationSession;
 import io.mqlab.api.broker.Remarks;
+import io.mqlab.api.broker.Session;
 import io.mqlab.api.result.Finding;
-import io.mqlab.api.scenario.Target;
+import io.mqlab.api.result.RunResult;
+import io.mqlab.api.settings.FileUse;
 import io.mqlab.api.workload.Workload;
-import io.mqlab.engine.judge.Drift;
+import io.mqlab.check.WrongCheckerException;
+import io.mqlab.engine.judge.Checking;
 import io.mqlab.engine.judge.Judge;
-import io.mqlab.engine.judge.Observations;
-import io.mqlab.engine.judge.ResourceRemarks;
-import io.mqlab.engine.judge.Results;
 import io.mqlab.engine.load.Payloads;
 import io.mqlab.engine.measure.DiskGuard;
+import io.mqlab.engine.record.Observations;
+import io.mqlab.engine.record.RecordReader;
+import io.mqlab.engine.record.RunPlan;
 import io.mqlab.lab.host.Lab;
-import io.mqlab.lab.remote.RemoteLab;
+import io.mqlab.store.run.Json;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
-/** The one lifecycle: start or connect, load with faults and monitors, heal, drain, judge. */
+/**
+ * The one lifecycle, for one shard or many: start or connect, load with faults and monitors, heal,
+ * drain, record. Only then is the folder judged.
+ */
 final class Lifecycle {
+  // A run that was stopped earlier still gets a short check of what it did.
+  private static final Duration HURRIED_CHECK_TIME = Duration.ofSeconds(15);
+
   private Lifecycle() {}
 
   static void onOwnCluster(Run run, Releases releases, Lab lab) {
     conduct(
-        run, () -> Stage.start(run, releases, lab), DiskGuard.of(run.folder(), lab.dataFolder()));
-  }
-
-  static void inVenue(Run run, Optional<Deployed> deployed, DiskGuard disks) {
-    conduct(
         run,
-        () ->
-            deployed
-                .map(it -> Stage.join(run, it))
-                .orElseGet(() -> Stage.connect(run, (Target.Running) run.scenario().target())),
-        disks);
+        Peers.NONE,
+        cleanup -> Stage.start(run, releases, lab, cleanup),
+        DiskGuard.of(run.folder(), lab.dataFolder()));
   }
 
-  static void onUsersCluster(Run run, Target.Running url, Optional<RemoteLab> hosts) {
-    conduct(
-        run,
-        () -> hosts.map(it -> Stage.connect(run, url, it)).orElseGet(() -> Stage.connect(run, url)),
-        DiskGuard.of(run.folder(), Optional.empty()));
-  }
-
-  private static Observations perform(Run run, Stage stage, Payloads payloads, DiskGuard disks) {
-    Optional<Workload> workload = run.resolved().workload();
-    if (workload.isPresent()) {
-      return new OperationWorkload(new Rig(run, stage, disks), workload.get()).perform();
-    }
-    try (QueueRig rig = new QueueRig(run, stage, payloads, disks)) {
-      return new QueueWorkload(rig).perform();
-    }
-  }
-
-  private static void conduct(Run run, Supplier<Stage> opener, DiskGuard disks) {
+  static void conduct(Run run, Peers peers, Function<Cleanup, Stage> opener, DiskGuard disks) {
     // A plug-in's libraries, such as JDBC drivers, are found through this. New threads inherit it.
     Thread.currentThread().setContextClassLoader(run.broker().getClass().getClassLoader());
     Payloads payloads = Payloads.of(run.scenario().load().payload(), run.scenario().seed());
-    Stage stage = opener.get();
-    Observations seen;
+    Cleanup cleanup = new Cleanup();
+    Stage stage;
     Map<String, String> settings;
-    List<Finding> further = new ArrayList<>();
-    try (stage) {
+    Observations.ClientsSeen clients;
+    Observations.ClusterSeen cluster;
+    List<Finding> findings = new ArrayList<>();
+    try {
+      stage = opener.apply(cleanup);
       settings = stage.session().settings();
-      seen = perform(run, stage, payloads, disks);
-      Instant start = seen.start();
+      Optional<Workload> workload = run.resolved().workload();
+      Rig rig;
+      if (workload.isPresent()) {
+        rig = new Rig(run, stage, peers, disks);
+        clients = new OperationWorkload(rig, workload.get()).perform();
+      } else {
+        try (QueueRig queues = new QueueRig(run, stage, peers, payloads, disks)) {
+          rig = queues;
+          clients = new QueueWorkload(queues).perform();
+        }
+      }
+      cluster = rig.clusterSeen();
+      Instant start = Instant.parse(clients.startedAt());
       stage
           .session()
           .ability(Remarks.class)
-          .ifPresent(it -> further.addAll(it.findings(start, seen.faults())));
+          .ifPresent(it -> findings.addAll(it.findings(start, clients.faults())));
+    } catch (RuntimeException e) {
+      peers.complain(run.scrub(Rig.describe(e)));
+      throw e;
     } finally {
-      stage.leftBehind().forEach(what -> run.progress().note("Warning: mqlab " + what));
+      cleanup.close();
+      for (String what : cleanup.leftBehind()) {
+        run.progress().note("Warning: " + what);
+        findings.add(new Finding("left-behind", Finding.Severity.WARNING, "cluster", what, null));
+      }
     }
-    further.addAll(Drift.in(run.scenario(), seen.phases(), run.folder()));
-    further.addAll(ResourceRemarks.in(run.scenario(), seen.phases(), run.folder()));
-    stage
-        .leftBehind()
-        .forEach(
-            what ->
-                further.add(
-                    new Finding(
-                        "left-behind",
-                        Finding.Severity.WARNING,
-                        "cluster",
-                        "mqlab " + what,
-                        null)));
-    Judge judge = new Judge(run.scenario(), seen, further, run.resolved().secrets()::scrub);
-    run.folder()
-        .writeResult(
-            Results.of(
-                run.scenario(),
-                seen,
-                judge,
-                run.hexId(),
-                stage.session().client(),
-                null,
-                run.resolved().describe(settings),
-                Machine.describe(stage.environment())));
+    List<FileUse> files = run.scenario().settings().files();
+    Observations seen =
+        new Observations(
+            RunResult.FORMAT,
+            peers.shard(),
+            run.hexId(),
+            RunPlan.of(run.resolved()),
+            peers.worker().orElse(null),
+            clients,
+            cluster,
+            findings.stream().map(it -> it.withEvidence(run.scrub(it.evidence()))).toList(),
+            files.isEmpty() ? null : files,
+            run.resolved().describe(settings),
+            Machine.describe(stage.environment()));
+    run.folder().write(run.folder().shard(), Json.indented(seen) + "\n");
+    judge(run, stage.session());
+  }
+
+  private static void judge(Run run, Session session) {
+    boolean hurried = run.interrupted().getAsBoolean();
+    Checking checking =
+        new Checking(
+            run.resolved().workload().map(Workload::checkers).orElse(Map.of()),
+            rule -> session instanceof OperationSession it ? it.explain(rule) : Optional.empty(),
+            hurried ? HURRIED_CHECK_TIME : Checking.USUAL.timeLimit(),
+            () -> !hurried && run.interrupted().getAsBoolean());
+    try {
+      run.folder().writeResult(Judge.of(RecordReader.read(run.folder()), checking));
+    } catch (WrongCheckerException e) {
+      throw new CannotRunException(
+          "the clients' answers do not fit the workload: " + e.getMessage() + ".", e);
+    }
   }
 }

@@ -1,9 +1,7 @@
 package io.mqlab.engine;
 
-import io.mqlab.api.Clock;
 import io.mqlab.api.broker.Gauges;
-import io.mqlab.engine.measure.Measurements;
-import io.mqlab.engine.measure.Meter;
+import io.mqlab.engine.measure.SavedMeasurements;
 import io.mqlab.store.run.SampleWriter;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,14 +20,14 @@ final class Monitors implements AutoCloseable {
   private static final Duration LOOK_WHEN_CALM = Duration.ofSeconds(3);
   private static final Duration BETWEEN_READINGS = Duration.ofSeconds(1);
 
-  private final Meter meter;
+  private final Rig rig;
   private final Instant start;
   private final SampleWriter series;
   private final Threads threads;
   private final CountDownLatch stopped = new CountDownLatch(1);
 
   Monitors(Rig rig) {
-    this.meter = rig.meter;
+    this.rig = rig;
     this.threads = new Threads(rig.failure);
     Optional<Gauges> gauges = rig.stage.session().ability(Gauges.class);
     Duration betweenLooks = rig.run.scenario().faults().any() ? LOOK_DURING_FAULTS : LOOK_WHEN_CALM;
@@ -37,10 +35,11 @@ final class Monitors implements AutoCloseable {
     this.start = rig.clock.begin();
     series.begin(start);
     rig.watch.begin();
-    repeat(threads, "meter", () -> meter.nextTick().remaining(), () -> meter.tick(series));
-    // These two may be waiting on a node that is down, and nothing needs their last answer.
+    repeat(threads, "meter", () -> rig.meter.nextTick().remaining(), () -> rig.meter.tick(series));
+    // These may be waiting on a node that is down, and nothing needs their last answer.
     Threads unawaited = new Threads(rig.failure);
     repeat(unawaited, "watch", () -> betweenLooks, rig.watch::look);
+    repeat(unawaited, "log", () -> LOOK_WHEN_CALM, rig::watchLog);
     // The first comes early, so that even a short run sees a disk that is nearly full.
     Iterator<Duration> waits =
         Stream.iterate(LOOK_DURING_FAULTS, any -> BETWEEN_READINGS).iterator();
@@ -51,9 +50,9 @@ final class Monitors implements AutoCloseable {
     return start;
   }
 
-  Measurements finish() {
+  SavedMeasurements finish() {
     stop();
-    return meter.finish(series);
+    return rig.meter.finish(series, rig.run::scrub);
   }
 
   @Override
@@ -64,7 +63,7 @@ final class Monitors implements AutoCloseable {
 
   private void stop() {
     stopped.countDown();
-    threads.awaitEnd(Clock.SYSTEM.after(STOP_TIME));
+    threads.awaitEnd(rig.clock.after(STOP_TIME));
   }
 
   private void repeat(Threads among, String name, Supplier<Duration> wait, Runnable task) {

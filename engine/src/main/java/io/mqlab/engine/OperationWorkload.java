@@ -2,36 +2,22 @@ package io.mqlab.engine;
 
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.broker.OperationSession;
-import io.mqlab.api.result.FaultRecord;
-import io.mqlab.api.result.MessageCounts;
 import io.mqlab.api.result.OperationResult;
-import io.mqlab.api.result.Phases;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.workload.Generator;
 import io.mqlab.api.workload.Workload;
 import io.mqlab.api.workload.WorkloadLine;
-import io.mqlab.check.CheckResult;
-import io.mqlab.check.Checkers;
-import io.mqlab.check.History;
-import io.mqlab.check.Verdict;
-import io.mqlab.check.WrongCheckerException;
-import io.mqlab.engine.account.Account;
-import io.mqlab.engine.judge.FaultRecords;
-import io.mqlab.engine.judge.Observations;
 import io.mqlab.engine.load.Schedule;
-import io.mqlab.engine.measure.Measurements;
 import io.mqlab.engine.operate.Journal;
 import io.mqlab.engine.operate.Workers;
-import java.time.Duration;
+import io.mqlab.engine.record.Evidence;
+import io.mqlab.engine.record.Observations;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 
-/** The part of a run from the first operation to the checkers, in a workload that is no queue. */
+/** The part of a run from the first operation to the last, in a workload that is no queue. */
 final class OperationWorkload {
-  private static final Duration CHECK_TIME = Duration.ofMinutes(10);
-  private static final Duration HURRIED_CHECK_TIME = Duration.ofSeconds(15);
 
   private final Rig rig;
   private final Scenario scenario;
@@ -51,12 +37,11 @@ final class OperationWorkload {
     this.generator = workload.generator().apply(scenario.load().producers());
   }
 
-  Observations perform() {
+  Observations.ClientsSeen perform() {
     int count = scenario.load().producers();
     WorkloadLine line = new WorkloadLine(rig.run.broker().name(), workload.name());
     try (Journal journal =
-            new Journal(
-                rig.run.folder().history(), line, rig.clock, rig.run.resolved().secrets()::scrub);
+            new Journal(rig.run.folder().history(), line, rig.clock, rig.run::scrub);
         Workers workers =
             new Workers(
                 count,
@@ -66,7 +51,7 @@ final class OperationWorkload {
                 scenario.drainTimeout(),
                 rig.failure,
                 rig.clock);
-        Monitors monitors = rig.begin()) {
+        Monitors monitors = rig.begin(() -> true)) {
       Schedule schedule =
           new Schedule(scenario.load(), !scenario.faults().injected().isEmpty(), rig.clock);
       workers.start(schedule, scenario.seed(), rig.meter::sender);
@@ -78,9 +63,9 @@ final class OperationWorkload {
       } finally {
         schedule.endNow();
       }
-      var unused = rig.meter.totals();
+
       long undone =
-          rig.cutShort().isEmpty() ? schedule.unsent(workers.taken(), rig.meter::neverSent) : 0;
+          rig.cutShort().isEmpty() ? schedule.unsent(workers.taken(), rig.meter.neverSent()) : 0;
       rig.run.progress().note("Doing the final operations");
       rig.patience.await(scenario.drainTimeout(), workers::done);
       long workEndNanos = rig.clock.nanos();
@@ -89,72 +74,18 @@ final class OperationWorkload {
       }
       Optional<String> unfinished =
           workers.finish(() -> rig.patience.deadline(scenario.drainTimeout()), rig.patience::spent);
-      Observations.Sending sending = new Observations.Sending(0, loadEndMs, undone);
-      return observe(monitors, journal, sending, faults.records(), workEndNanos, unfinished);
-    }
-  }
-
-  private Observations observe(
-      Monitors monitors,
-      Journal journal,
-      Observations.Sending sending,
-      List<FaultRecord> injected,
-      long workEndNanos,
-      Optional<String> unfinished) {
-    Measurements measured = monitors.finish();
-    Observations.ClusterSeen cluster =
-        new Observations.ClusterSeen(
-            rig.watch.timelines(),
-            rig.stage.crashes(),
-            session.brokers(),
-            rig.watch.canSeeLeaders(),
-            false,
-            List.of(),
-            Optional.empty());
-    long endMs = Math.max(rig.clock.millis(), sending.endMs());
-    rig.run.progress().note("Checking the history");
-    History history = journal.readBack();
-    Map<String, CheckResult> checks = check(history);
-    List<Integer> witness =
-        checks.values().stream()
-            .filter(it -> it.verdict() == Verdict.FAIL)
-            .flatMap(it -> it.witness().stream())
-            .distinct()
-            .toList();
-    return new Observations(
-        monitors.start(),
-        new Phases(0, sending.endMs(), endMs),
-        sending,
-        measured,
-        new Account(MessageCounts.NONE, List.of(), null, checks),
-        Optional.of(
-            new Observations.Operations(
-                new OperationResult(workload.name(), journal.counts(), witness),
-                history,
-                workEndNanos,
-                generator::showsProgress,
-                unfinished,
-                session::explain)),
-        unfinished.isEmpty(),
-        FaultRecords.complete(scenario.faults(), injected, rig.watch.upsets(), measured),
-        Optional.empty(),
-        Optional.empty(),
-        cluster,
-        rig.cutShort(),
-        Optional.empty());
-  }
-
-  private Map<String, CheckResult> check(History history) {
-    BooleanSupplier interrupted = rig.run.interrupted();
-    // A run that was stopped earlier still gets a short check of what it did.
-    boolean hurried = interrupted.getAsBoolean();
-    try {
-      return hurried
-          ? Checkers.checkAll(workload.checkers(), history, HURRIED_CHECK_TIME)
-          : Checkers.checkAll(workload.checkers(), history, CHECK_TIME, interrupted);
-    } catch (WrongCheckerException e) {
-      throw new CannotRunException(
-          "the clients' answers do not fit the workload: " + e.getMessage() + ".", e);
+      Map<String, OperationResult.Counts> counts = journal.counts();
+      List<String> writes = counts.keySet().stream().filter(generator::showsProgress).toList();
+      rig.run.progress().note("Checking the history");
+      return rig.observe(
+          monitors,
+          loadEndMs,
+          new Observations.Sending(0, undone),
+          () -> Evidence.of(unfinished.isEmpty()),
+          faults.records(),
+          null,
+          null,
+          new Observations.Operations(counts, workEndNanos, writes, unfinished.orElse(null)));
     }
   }
 }

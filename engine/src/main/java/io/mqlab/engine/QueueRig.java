@@ -1,70 +1,64 @@
 package io.mqlab.engine;
 
-import io.mqlab.api.CannotRunException;
-import io.mqlab.api.Clock;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Log;
 import io.mqlab.api.scenario.Load;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scenario;
-import io.mqlab.api.scenario.Topics;
-import io.mqlab.engine.account.HistoryRecorder;
-import io.mqlab.engine.account.Ledger;
-import io.mqlab.engine.account.Recorder;
 import io.mqlab.engine.load.Payloads;
 import io.mqlab.engine.load.Receivers;
 import io.mqlab.engine.load.Senders;
 import io.mqlab.engine.load.Wiring;
 import io.mqlab.engine.measure.DiskGuard;
+import io.mqlab.engine.measure.LogWatch;
+import io.mqlab.engine.record.HistoryRecorder;
+import io.mqlab.engine.record.Recorder;
+import io.mqlab.engine.record.RunPlan;
 import java.time.Duration;
-import java.util.OptionalLong;
-import java.util.function.BooleanSupplier;
-import java.util.function.Function;
+import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /** A rig with producers, consumers and a recorder of their messages. */
 final class QueueRig extends Rig implements AutoCloseable {
   private static final Duration LONGEST_USUAL_FAULT = Duration.ofSeconds(90);
-  private static final Duration JOIN_TIME = Duration.ofSeconds(60);
+  // No broker restarts in less.
+  private static final Duration SUSPECT_OUTAGE = Duration.ofSeconds(3);
 
-  final Senders senders = new Senders(failure);
-  final Receivers receivers = new Receivers(failure);
+  final Senders senders;
+  final Receivers receivers;
   final Wiring wiring;
-  final Drain drain;
+  final Optional<LogWatch> logWatch;
 
-  QueueRig(Run run, Stage stage, Payloads payloads, DiskGuard disks) {
-    this(run, stage, payloads, disks, clock -> recorder(run, stage, clock));
+  QueueRig(Run run, Stage stage, Peers peers, Payloads payloads, DiskGuard disks) {
+    super(run, stage, peers, disks);
+    Load load = run.scenario().load();
+    Optional<Log> log = stage.session().ability(Log.class);
+    this.logWatch = log.map(it -> new LogWatch(it, payloads.longest(), run.clock()));
+    Recorder recorder =
+        run.scenario().mode() == Mode.VERIFY
+            ? new HistoryRecorder(
+                load.producers(), load.consumers(), log.isPresent(), run.folder().history(), clock)
+            : peers.ledger(RunPlan.of(run.resolved()), run.folder());
+    this.wiring = new Wiring(run.scenario(), run.id(), payloads, recorder, clock);
+    this.senders = new Senders(wiring, stage.messages(), failure);
+    this.receivers = new Receivers(wiring, stage.messages(), meter, failure);
   }
 
-  QueueRig(
-      Run run,
-      Stage stage,
-      Payloads payloads,
-      DiskGuard disks,
-      Function<Clock, Recorder> recorder) {
-    super(run, stage, disks);
-    this.wiring = new Wiring(run.scenario(), run.id(), payloads, recorder.apply(clock), clock);
-    this.drain = new Drain(wiring, stage.messages(), patience, run.progress());
+  @Override
+  boolean disturbed() {
+    return super.disturbed() || peers.disturbed() || meter.sawTrouble(SUSPECT_OUTAGE);
   }
 
-  private static Recorder recorder(Run run, Stage stage, Clock clock) {
-    Scenario scenario = run.scenario();
-    Load load = scenario.load();
-    return scenario.mode() == Mode.VERIFY
-        ? new HistoryRecorder(
-            load.producers(),
-            load.consumers(),
-            scenario.guarantee(),
-            stage.messages().ability(Log.class).isPresent(),
-            run.folder().history(),
-            clock)
-        : new Ledger(Math.max(1, load.producers()), load.readingGroups(), run.folder(), clock);
+  @Override
+  void watchLog() {
+    logWatch.ifPresent(LogWatch::look);
   }
 
   /**
    * A load with no duration would wait out every message on a dead broker, so this cuts it short.
    */
-  Runnable progressCheck(int shards) {
+  Runnable progressCheck() {
     Scenario scenario = run.scenario();
     Load load = scenario.load();
     if (load.duration().isPresent()) {
@@ -72,7 +66,10 @@ final class QueueRig extends Rig implements AutoCloseable {
     }
     Duration spacing =
         Duration.ofMillis(
-            (long) (1000.0 * shards / load.ratePerSecond().orElse(Double.POSITIVE_INFINITY)));
+            (long)
+                (1000.0
+                    * peers.shard().count()
+                    / load.ratePerSecond().orElse(Double.POSITIVE_INFINITY)));
     Duration fault =
         scenario.faults().any()
             ? scenario.faults().duration().orElse(LONGEST_USUAL_FAULT)
@@ -86,38 +83,14 @@ final class QueueRig extends Rig implements AutoCloseable {
     };
   }
 
-  OptionalLong storedBytes() {
-    Scenario scenario = run.scenario();
-    return stage
-        .session()
-        .ability(Log.class)
-        .filter(
-            log ->
-                scenario.topics() instanceof Topics.Created
-                    && !scenario.faults().any()
-                    && !log.compacted())
-        .map(log -> log.storedBytes(patience.deadline(Duration.ofSeconds(2))))
-        .orElse(OptionalLong.empty());
+  /** Starts this shard's own consumers, or else those of all the others. */
+  void startConsumers(boolean own) {
+    Load load = run.scenario().load();
+    receivers.start(it -> peers.shard().members(load, it.group()).contains(it.member()) == own);
   }
 
-  void startConsumers() {
-    receivers.start(wiring, stage.messages(), meter);
-  }
-
-  void awaitConsumers() {
-    int groups = run.scenario().load().readingGroups();
-    BooleanSupplier joined = () -> IntStream.range(0, groups).allMatch(stage.messages()::joined);
-    boolean inTime =
-        clock.after(JOIN_TIME).await(() -> joined.getAsBoolean() || abandoned().isPresent());
-    if (abandoned().isPresent()) {
-      throw new CannotRunException("stopped before the load began: " + abandoned().get() + ".");
-    }
-    if (!inTime) {
-      throw new CannotRunException(
-          "the consumers had not formed their group after "
-              + Words.seconds(JOIN_TIME.toMillis())
-              + ".");
-    }
+  boolean everyGroup(IntPredicate condition) {
+    return IntStream.range(0, run.scenario().load().readingGroups()).allMatch(condition);
   }
 
   @Override

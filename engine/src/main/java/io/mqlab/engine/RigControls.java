@@ -30,7 +30,7 @@ final class RigControls implements Controls {
 
   @Override
   public void offer(double perSecond) {
-    var unused = unsent(rig.meter::neverSent);
+    unsent(rig.meter.neverSent());
     attemptedBeforeThisRate = rig.senders.attempted();
     schedule.changeRate(perSecond);
   }

@@ -1,5 +1,6 @@
 package io.mqlab.engine;
 
+import io.mqlab.api.Clock;
 import io.mqlab.api.broker.Broker;
 import io.mqlab.api.result.Progress;
 import io.mqlab.api.scenario.Scenario;
@@ -21,7 +22,8 @@ record Run(
     RunFolder folder,
     Progress.Listener progress,
     BooleanSupplier interrupted,
-    Controls.StressSearch stressSearch) {
+    Controls.StressSearch stressSearch,
+    Clock clock) {
 
   Scenario scenario() {
     return resolved.scenario();
@@ -42,5 +44,10 @@ record Run(
   /** What the names of its topics and groups start with. */
   String name() {
     return "mqlab-" + hexId();
+  }
+
+  /** Brokers' errors are quoted, so all that is recorded of them passes through this. */
+  String scrub(String text) {
+    return resolved.secrets().scrub(text);
   }
 }

@@ -1,6 +1,7 @@
 package io.mqlab.engine;
 
 import io.mqlab.api.BadInputException;
+import io.mqlab.api.Clock;
 import io.mqlab.api.MqlabException;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Broker;
@@ -9,7 +10,6 @@ import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Payload;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.SshHost;
-import io.mqlab.api.scenario.Target;
 import io.mqlab.engine.load.Payloads;
 import io.mqlab.engine.measure.DiskGuard;
 import io.mqlab.engine.shard.Terms;
@@ -33,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -87,7 +88,15 @@ public final class Runner {
     validate(resolved);
     return hidingSecrets(
         resolved,
-        () -> inFolder(resolved, run -> new ShardLifecycle(run, terms, environment).conduct()));
+        () ->
+            inFolder(
+                resolved,
+                terms.id(),
+                run -> {
+                  ShardGroup group = new ShardGroup(run, terms, environment);
+                  Lifecycle.conduct(
+                      run, group, group::join, DiskGuard.of(run.folder(), Optional.empty()));
+                }));
   }
 
   /** Refuses settings and payloads that {@link #run} would refuse. It contacts nothing. */
@@ -162,7 +171,18 @@ public final class Runner {
   RunFolder runIn(Optional<Deployed> held, DiskGuard disks, Resolved resolved) {
     validate(resolved);
     return hidingSecrets(
-        resolved, () -> inFolder(resolved, run -> Lifecycle.inVenue(run, held, disks)));
+        resolved,
+        () ->
+            inFolder(
+                resolved,
+                run ->
+                    Lifecycle.conduct(
+                        run,
+                        Peers.NONE,
+                        cleanup ->
+                            held.map(it -> Stage.join(run, it, cleanup))
+                                .orElseGet(() -> Stage.connect(run, Optional.empty(), cleanup)),
+                        disks)));
   }
 
   private Scratch scratchFor(Scenario scenario) {
@@ -187,8 +207,8 @@ public final class Runner {
   private RunFolder validateAndRun(Resolved resolved) {
     Scenario scenario = resolved.scenario();
     var unused = check(resolved);
-    if (scenario.target() instanceof Target.Running url) {
-      return onUsersCluster(resolved, url);
+    if (!scenario.startsCluster()) {
+      return onUsersCluster(resolved);
     }
     Releases releases = releases(resolved);
     if (!scenario.sharesMachine()) {
@@ -214,7 +234,7 @@ public final class Runner {
     }
   }
 
-  private RunFolder onUsersCluster(Resolved resolved, Target.Running url) {
+  private RunFolder onUsersCluster(Resolved resolved) {
     Scenario scenario = resolved.scenario();
     List<String> faults = scenario.faults().injected().stream().map(FaultKind::toString).toList();
     if (!faults.isEmpty() && !resolved.allowsFaults()) {
@@ -232,12 +252,20 @@ public final class Runner {
               scenario.cluster().hosts().any()
                   ? RemoteLab.around(scenario, childMain, progress, interrupted)
                   : null) {
-            Lifecycle.onUsersCluster(run, url, Optional.ofNullable(hosts));
+            Lifecycle.conduct(
+                run,
+                Peers.NONE,
+                cleanup -> Stage.connect(run, Optional.ofNullable(hosts), cleanup),
+                DiskGuard.of(run.folder(), Optional.empty()));
           }
         });
   }
 
-  private RunFolder inFolder(Resolved resolved, java.util.function.Consumer<Run> body) {
+  private RunFolder inFolder(Resolved resolved, Consumer<Run> body) {
+    return inFolder(resolved, new SecureRandom().nextLong(), body);
+  }
+
+  private RunFolder inFolder(Resolved resolved, long id, Consumer<Run> body) {
     RunFolder folder = RunFolder.create(resolved.out(), resolved.scenario().name());
     Secrets secrets = resolved.secrets();
     Progress.Listener scrubbed =
@@ -248,14 +276,7 @@ public final class Runner {
                     : event);
     folder.write(folder.scenario(), ScenarioFile.toYaml(resolved.draft()));
     try {
-      body.accept(
-          new Run(
-              resolved,
-              new SecureRandom().nextLong(),
-              folder,
-              scrubbed,
-              interrupted,
-              stressSearch));
+      body.accept(new Run(resolved, id, folder, scrubbed, interrupted, stressSearch, Clock.SYSTEM));
       return folder;
     } catch (MqlabException e) {
       folder.discardIfUnused(resolved.out().isEmpty());

@@ -1,7 +1,7 @@
 package io.mqlab.engine;
 
 import io.mqlab.api.BadInputException;
-import io.mqlab.api.CannotRunException;
+import io.mqlab.api.Clock;
 import io.mqlab.api.broker.Leaders;
 import io.mqlab.api.broker.Membership;
 import io.mqlab.api.broker.MessageSession;
@@ -15,7 +15,6 @@ import io.mqlab.lab.cluster.Server;
 import io.mqlab.lab.fault.Targets;
 import io.mqlab.lab.host.Lab;
 import io.mqlab.lab.remote.RemoteLab;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,65 +24,54 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** The cluster on which a run takes place, whether mqlab started it or the user has it. */
-final class Stage implements AutoCloseable {
+final class Stage {
   private final Session session;
   private final Map<String, String> environment = new LinkedHashMap<>();
-  // What is closed after the session, in this order.
-  private final List<Runnable> owned = new ArrayList<>();
-  private final List<String> leftBehind = new ArrayList<>();
+
   private Optional<Leaders> leaders;
   private Optional<Lab> lab = Optional.empty();
   private List<Server> servers = List.of();
   private Targets targets = Targets.NONE;
 
-  private Stage(Session session) {
+  Stage(Session session) {
     this.session = session;
     this.leaders = session.ability(Leaders.class);
     environment.put("brokers", Integer.toString(session.brokers()));
   }
 
-  /** Over a session that another will close. */
-  static Stage over(Session session) {
-    return new Stage(session);
-  }
-
-  static Stage connect(Run run, Target.Running url) {
+  /** The user's cluster, perhaps with its hosts at hand for faults and gauges. */
+  static Stage connect(Run run, Optional<RemoteLab> hosts, Cleanup cleanup) {
+    hosts.ifPresent(it -> cleanup.add(it::close));
+    Target.Running url = (Target.Running) run.scenario().target();
     run.progress().note("Connecting to " + url);
-    return new Stage(run.broker().connect(run.scenario(), url, run.name()));
-  }
-
-  /** The user's cluster, with its hosts at hand for faults and gauges. */
-  static Stage connect(Run run, Target.Running url, RemoteLab hosts) {
-    Hosts named = run.scenario().cluster().hosts();
-    Stage stage = connect(run, url);
-    stage.lab = Optional.of(hosts);
-    stage.owned.add(hosts::close);
-    stage.environment.putAll(hosts.environment());
-    if (run.scenario().faults().injected().isEmpty()) {
-      return stage;
+    Session session = run.broker().connect(run.scenario(), url, run.name());
+    cleanup.add(session::close);
+    Stage stage = new Stage(session);
+    if (hosts.isPresent()) {
+      RemoteLab lab = hosts.get();
+      stage.lab = Optional.of(lab);
+      stage.environment.putAll(lab.environment());
+      if (!run.scenario().faults().injected().isEmpty()) {
+        Hosts named = run.scenario().cluster().hosts();
+        stage.leaders = Optional.of(HostedLeaders.check(session, lab, named, run.clock()));
+        stage.targets =
+            new Targets(
+                lab.services(),
+                named.nodeNames(),
+                named.coordinatorNames(),
+                lab.network(),
+                Optional.empty());
+      }
     }
-    try {
-      stage.leaders = Optional.of(HostedLeaders.check(stage.session, hosts, named));
-    } catch (RuntimeException e) {
-      stage.close();
-      throw e;
-    }
-    stage.targets =
-        new Targets(
-            hosts.services(),
-            named.nodeNames(),
-            named.coordinatorNames(),
-            hosts.network(),
-            Optional.empty());
     return stage;
   }
 
   /** One run of many on a cluster that outlives it. */
-  static Stage join(Run run, Deployed deployed) {
-    return on(deployed, deployed.deployment().connectAgain(run.scenario(), run.name()));
+  static Stage join(Run run, Deployed deployed, Cleanup cleanup) {
+    return on(deployed, deployed.deployment().connectAgain(run.scenario(), run.name()), cleanup);
   }
 
-  static Stage start(Run run, Releases releases, Lab lab) {
+  static Stage start(Run run, Releases releases, Lab lab, Cleanup cleanup) {
     Scenario scenario = run.scenario();
     Deployed deployed =
         Deployed.start(
@@ -94,30 +82,26 @@ final class Stage implements AutoCloseable {
             run.folder().logs(),
             run.progress(),
             run.interrupted());
-    try {
-      Stage stage = on(deployed, deployed.deployment().connect(run.name()));
-      Optional<Membership> membership = stage.session.ability(Membership.class);
-      if (membership.isEmpty() && scenario.faults().kinds().contains(FaultKind.MEMBERSHIP)) {
-        stage.close();
-        throw new BadInputException("the fault membership is not possible with this target.");
-      }
-      lab.syncVolumes();
-      stage.targets =
-          new Targets(
-              deployed.nodes(scenario),
-              scenario.cluster().brokerNames(),
-              run.broker().serviceNames(),
-              lab.network(),
-              membership);
-      stage.owned.addAll(List.of(deployed.cluster()::close, lab::close));
-      return stage;
-    } catch (RuntimeException e) {
-      deployed.cluster().close();
-      throw e;
+    cleanup.add(lab::close);
+    cleanup.add(deployed.cluster()::close);
+    Stage stage = on(deployed, deployed.deployment().connect(run.name()), cleanup);
+    Optional<Membership> membership = stage.session.ability(Membership.class);
+    if (membership.isEmpty() && scenario.faults().kinds().contains(FaultKind.MEMBERSHIP)) {
+      throw new BadInputException("the fault membership is not possible with this target.");
     }
+    lab.syncVolumes();
+    stage.targets =
+        new Targets(
+            deployed.nodes(scenario),
+            scenario.cluster().brokerNames(),
+            run.broker().serviceNames(),
+            lab.network(),
+            membership);
+    return stage;
   }
 
-  private static Stage on(Deployed deployed, Session session) {
+  private static Stage on(Deployed deployed, Session session, Cleanup cleanup) {
+    cleanup.add(session::close);
     Stage stage = new Stage(session);
     stage.lab = Optional.of(deployed.lab());
     stage.servers = deployed.cluster().nodes();
@@ -158,11 +142,12 @@ final class Stage implements AutoCloseable {
     return lab.flatMap(Lab::lostHost);
   }
 
-  Resources resources() {
+  Resources resources(Clock clock) {
     return new Resources(
         this::processes,
         lab.flatMap(Lab::dataFolder),
-        () -> lab.map(Lab::readings).orElse(Map.of()));
+        () -> lab.map(Lab::readings).orElse(Map.of()),
+        clock);
   }
 
   /** The running servers that mqlab started on this machine. */
@@ -170,27 +155,5 @@ final class Stage implements AutoCloseable {
     Map<String, ProcessHandle> processes = new HashMap<>();
     servers.forEach(node -> node.handle().ifPresent(handle -> processes.put(node.name(), handle)));
     return processes;
-  }
-
-  /** Once closed: what could not be removed or undone on the user's cluster and hosts. */
-  List<String> leftBehind() {
-    return leftBehind;
-  }
-
-  @Override
-  public void close() {
-    try {
-      tidy(session::close);
-    } finally {
-      owned.forEach(this::tidy);
-    }
-  }
-
-  private void tidy(Runnable step) {
-    try {
-      step.run();
-    } catch (CannotRunException e) {
-      leftBehind.add("" + e.getMessage());
-    }
   }
 }

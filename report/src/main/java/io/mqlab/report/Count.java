@@ -2,6 +2,7 @@ package io.mqlab.report;
 
 import io.mqlab.api.Words;
 import io.mqlab.api.result.MessageCounts;
+import io.mqlab.api.result.RunResult;
 import io.mqlab.report.page.Tone;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,10 +13,18 @@ import org.jspecify.annotations.Nullable;
  * @param toneIfAny how much it matters that the count is not zero
  */
 record Count(String name, @Nullable Long value, Tone toneIfAny, String meaning) {
-  static List<Count> all(MessageCounts m) {
+  static List<Count> all(RunResult result) {
+    MessageCounts m = result.messages();
     return List.of(
         new Count("attempted", m.attempted(), Tone.PLAIN, "Sends that were begun."),
-        new Count("acknowledged", m.acknowledged(), Tone.PLAIN, "The broker said it had them."),
+        new Count(
+            Phrases.acknowledged(result),
+            m.acknowledged(),
+            Tone.PLAIN,
+            result.unconfirmed() == null
+                ? "The broker said it had them."
+                : "The producers asked for no answer. The counts below take these as"
+                    + " acknowledged."),
         new Count("failed", m.failed(), Tone.PLAIN, "Not acknowledged, and certainly not written."),
         new Count(
             "indeterminate",

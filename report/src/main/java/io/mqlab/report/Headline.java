@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One of the few figures that stand beneath the verdict. */
@@ -42,7 +43,7 @@ record Headline(String label, String value, Tone tone, List<String> details) {
       all.addAll(atTheLimit(result.stress()));
       return all;
     }
-    all.add(throughput(result.throughput(), "Acknowledged"));
+    all.add(throughput(result.throughput(), StringUtils.capitalize(Phrases.acknowledged(result))));
     all.add(
         latency("Publish", result.latency().publish(), leftOut(result, "failed", "indeterminate")));
     all.add(
@@ -81,7 +82,7 @@ record Headline(String label, String value, Tone tone, List<String> details) {
 
   /** Never a large "0" while another count says that messages went astray. */
   private static Headline loss(RunResult result) {
-    List<Count> counts = Count.all(result.messages());
+    List<Count> counts = Count.all(result);
     Count chief =
         Stream.<Predicate<Count>>of(
                 count -> count.tone() == Tone.BAD,
@@ -94,15 +95,18 @@ record Headline(String label, String value, Tone tone, List<String> details) {
     Long acknowledged = result.messages().acknowledged();
     List<String> details = new ArrayList<>();
     if (acknowledged != null) {
-      details.add((value == null ? "" : "of ") + Words.count(acknowledged) + " acknowledged");
+      details.add(
+          (value == null ? "" : "of ")
+              + Words.count(acknowledged)
+              + " "
+              + Phrases.acknowledged(result));
     }
     for (Count count : counts) {
       if (count.tone() != Tone.PLAIN && !count.equals(chief)) {
         details.add(count.phrase());
       }
     }
-    String label =
-        chief.name().substring(0, 1).toUpperCase(Locale.ROOT) + chief.name().substring(1);
+    String label = StringUtils.capitalize(chief.name());
     if (value == null) {
       return new Headline(label, Phrases.NOT_MEASURED, Tone.QUIET, details);
     }
@@ -136,7 +140,7 @@ record Headline(String label, String value, Tone tone, List<String> details) {
 
   /** A message that never arrived has no latency, which makes a lossy run look quick. */
   private static Stream<String> leftOut(RunResult result, String... names) {
-    return Count.all(result.messages()).stream()
+    return Count.all(result).stream()
         .filter(count -> count.isPositive() && List.of(names).contains(count.name()))
         .map(count -> "leaves out " + count.phrase());
   }
@@ -167,7 +171,7 @@ record Headline(String label, String value, Tone tone, List<String> details) {
             fault ->
                 new Headline(
                     "Longest " + Phrases.outage(result),
-                    Phrases.length(outageMs(fault)),
+                    Words.length(outageMs(fault)),
                     Tone.PLAIN,
                     List.of(fault.name(), timeouts + " time-outs")));
   }

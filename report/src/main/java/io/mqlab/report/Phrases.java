@@ -42,14 +42,12 @@ final class Phrases {
     };
   }
 
-  /** A length of time that may be far below a second, where "0.0 s" would flatter. */
-  static String length(long millis) {
-    return millis < 1000 ? millis + " ms" : Words.seconds(millis);
-  }
-
   /** What a send, or an operation, is once it has done its work. */
   static String acknowledged(RunResult result) {
-    return result.operations() == null ? "acknowledged" : "succeeded";
+    if (result.operations() != null) {
+      return "succeeded";
+    }
+    return result.unconfirmed() == null ? "acknowledged" : "sent";
   }
 
   static String outage(RunResult result) {
@@ -61,7 +59,7 @@ final class Phrases {
         + " to "
         + failover.to()
         + " after "
-        + length(
+        + Words.length(
             failover.atMs() - Objects.requireNonNullElse(failover.struckAtMs(), fault.startMs()));
   }
 

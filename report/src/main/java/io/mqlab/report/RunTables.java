@@ -59,7 +59,7 @@ record RunTables(RunResult result) {
   Table messages() {
     return Table.of(
         List.of(Column.name("Messages"), Column.number("Count"), Column.text("Meaning")),
-        Count.all(result.messages()).stream().map(RunTables::row).toList());
+        Count.all(result).stream().map(RunTables::row).toList());
   }
 
   private static List<Cell> row(Count count) {
@@ -92,7 +92,7 @@ record RunTables(RunResult result) {
     return List.of(
         Cell.of(listed.number() + ". " + fault.name()),
         Cell.of(Words.seconds(fault.startMs())),
-        Cell.of(Phrases.length(fault.lengthMs())),
+        Cell.of(Words.length(fault.lengthMs())),
         fault.doubt() == null
             ? what
             : what.withRemark("Proves nothing: " + fault.doubt(), Tone.DOUBTFUL),
@@ -104,7 +104,7 @@ record RunTables(RunResult result) {
   }
 
   private static Cell length(@Nullable Long millis, String absent) {
-    return millis == null ? Cell.of(absent, Tone.QUIET) : Cell.of(Phrases.length(millis));
+    return millis == null ? Cell.of(absent, Tone.QUIET) : Cell.of(Words.length(millis));
   }
 
   String faultsLeftOut() {

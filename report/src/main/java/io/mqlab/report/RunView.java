@@ -1,6 +1,7 @@
 package io.mqlab.report;
 
 import io.mqlab.api.Words;
+import io.mqlab.api.result.Claim;
 import io.mqlab.api.result.Finding;
 import io.mqlab.api.result.Phases;
 import io.mqlab.api.result.RunResult;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +45,8 @@ record RunView(
       return finding.rule().replace('-', ' ');
     }
   }
+
+  record ShownClaim(String subject, String state, Tone tone, String evidence) {}
 
   record ShownCheck(Check check, Tone tone, String explanation) {}
 
@@ -111,6 +115,24 @@ record RunView(
 
   RunTables tables() {
     return new RunTables(result);
+  }
+
+  List<ShownClaim> claims() {
+    return Objects.requireNonNullElse(result.claims(), List.<Claim>of()).stream()
+        .map(
+            claim ->
+                new ShownClaim(
+                    claim.subject().toString().replace('-', ' '),
+                    claim.state().toString().replace('-', ' '),
+                    claim.state() == Claim.State.NOT_TESTED
+                        ? Tone.QUIET
+                        : Tone.of(claim.state().verdict()),
+                    unlessInReason(claim.evidence())))
+        .toList();
+  }
+
+  boolean hasClaims() {
+    return !claims().isEmpty();
   }
 
   boolean hasChecks() {

@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 /** What is printed when a run ends. No line is wrapped, so each can be pasted whole. */
 public final class TerminalSummary {
   private static final int MOST_FAULTS = 20;
-  private static final Set<String> SHOWN_AT_ZERO = Set.of("acknowledged", "received", "lost");
+  private static final Set<String> SHOWN_AT_ZERO =
+      Set.of("acknowledged", "sent", "received", "lost");
   private static final List<Percentile> PERCENTILES =
       List.of(Percentile.P50, Percentile.P99, Percentile.P999, Percentile.P9999, Percentile.MAX);
 
@@ -68,7 +69,7 @@ public final class TerminalSummary {
 
   private void messages() {
     List<String> parts = new ArrayList<>();
-    for (Count count : Count.all(result.messages())) {
+    for (Count count : Count.all(result)) {
       boolean telling = count.isPositive() || SHOWN_AT_ZERO.contains(count.name());
       if (count.value() != null && telling && !count.name().equals("attempted")) {
         parts.add(count.phrase());
@@ -189,10 +190,10 @@ public final class TerminalSummary {
       parts.add("failover " + Phrases.failover(fault, failover));
     }
     if (fault.writeOutageMs() != null) {
-      parts.add(Phrases.outage(result) + " " + Phrases.length(fault.writeOutageMs()));
+      parts.add(Phrases.outage(result) + " " + Words.length(fault.writeOutageMs()));
     }
     if (fault.recoveryMs() != null) {
-      parts.add("recovery " + Phrases.length(fault.recoveryMs()));
+      parts.add("recovery " + Words.length(fault.recoveryMs()));
     }
     if (fault.doubt() != null) {
       parts.add("proves nothing: " + fault.doubt());
@@ -202,7 +203,7 @@ public final class TerminalSummary {
         "%s at %s for %s: %s",
         fault.name(),
         Words.seconds(fault.startMs()),
-        Phrases.length(fault.lengthMs()),
+        Words.length(fault.lengthMs()),
         String.join("; ", parts));
   }
 

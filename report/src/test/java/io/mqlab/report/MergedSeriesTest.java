@@ -54,6 +54,6 @@ class MergedSeriesTest {
   private static Sample sample(long startMs, long endMs, long acknowledged, double ms) {
     Percentiles publish = new Percentiles(acknowledged, ms, ms, ms, ms, ms, ms, ms);
     return new Sample(
-        startMs, endMs, acknowledged, 0, 0, new Latencies(publish, null), 0, Map.of("cpu", ms));
+        startMs, endMs, acknowledged, 0, 0, 0, new Latencies(publish, null), 0, Map.of("cpu", ms));
   }
 }

@@ -40,7 +40,7 @@ class ProgressLinesTest {
 
   private static String tick(
       long startMs, long endMs, long count, long unacked, Latencies latency) {
-    Sample sample = new Sample(startMs, endMs, count, unacked, count, latency, 0, Map.of());
+    Sample sample = new Sample(startMs, endMs, count, unacked, 0, count, latency, 0, Map.of());
     return ProgressLines.render(ProgressSpan.of(new Progress.Tick("warm-up", sample), 0));
   }
 }

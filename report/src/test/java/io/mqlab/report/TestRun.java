@@ -1,5 +1,6 @@
 package io.mqlab.report;
 
+import io.mqlab.api.result.Claim;
 import io.mqlab.api.result.CpuCost;
 import io.mqlab.api.result.Crew;
 import io.mqlab.api.result.Failover;
@@ -270,6 +271,8 @@ final class TestRun {
   }
 
   Crew crew;
+  List<Claim> claims;
+  Boolean unconfirmed;
   List<FileUse> files;
 
   RunResult result() {
@@ -277,6 +280,7 @@ final class TestRun {
         RunResult.FORMAT,
         verdict,
         reason,
+        claims,
         mode,
         name,
         target,
@@ -287,6 +291,7 @@ final class TestRun {
         "2026-03-14T09:26:53.589Z",
         phases,
         messages,
+        unconfirmed,
         operations,
         throughput,
         latency,

@@ -68,6 +68,7 @@ record TestSeries(TestRun run) {
             start + 500,
             run.acknowledges ? count : 0,
             timesOut ? count : count > 1000 ? 60 : 0,
+            0,
             run.receives && !lost ? count : 0,
             new Latencies(
                 run.latency.publish() == null ? null : summary(publish),

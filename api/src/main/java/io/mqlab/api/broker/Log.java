@@ -24,4 +24,26 @@ public interface Log {
 
   /** Whether the broker may drop a message because a later one has the same key. */
   boolean compacted();
+
+  /**
+   * Where each partition now begins and ends; empty if the broker will not say. It is asked every
+   * few seconds under load, so it must be cheap.
+   */
+  default Optional<Map<Partition, Bounds>> bounds(Deadline deadline) {
+    return Optional.empty();
+  }
+
+  /** Empty if it is not known. Nothing that leaves the log unread is then excused. */
+  default Optional<Retention> retention() {
+    return Optional.empty();
+  }
+
+  /** The first offset that is left, and the one after the last. */
+  record Bounds(long start, long end) {}
+
+  /**
+   * A partition's oldest messages may be deleted at this age, or while this much remains. {@link
+   * Long#MAX_VALUE} is no limit.
+   */
+  record Retention(long ageMs, long bytes) {}
 }

@@ -29,4 +29,11 @@ public interface MessageSession extends Session {
    * retry some refusals until they time out, which hides the cause.
    */
   Optional<String> refusalOf(byte[] body, Deadline deadline);
+
+  /**
+   * Whether a send's success is the broker's word. If not, it means only that the client sent it.
+   */
+  default boolean confirmsSends() {
+    return true;
+  }
 }

@@ -11,7 +11,7 @@ public interface OperationSession extends Session {
    */
   Client open(int worker) throws Exception;
 
-  /** The setting in force that allows a finding of this rule, if there is one. */
+  /** The setting that allows a finding of this rule, if there is one. It is asked after closing. */
   default Optional<Advice.Cause> explain(String rule) {
     return Optional.empty();
   }

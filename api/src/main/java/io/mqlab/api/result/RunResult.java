@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reason why the verdict is what it is, in sentences that stand on their own
  * @param client the client library that carried the load
+ * @param unconfirmed true if the producers asked for no acknowledgement. What is counted as
+ *     acknowledged has then only been sent
  * @param operations of a workload other than the queue. Its messages then have no counts, and what
  *     is said of sends is said of operations
  * @param latency after the warm-up
@@ -26,6 +28,7 @@ public record RunResult(
     int format,
     Verdict verdict,
     String reason,
+    @Nullable List<Claim> claims,
     Mode mode,
     String name,
     String target,
@@ -36,6 +39,7 @@ public record RunResult(
     String startedAt,
     Phases phases,
     MessageCounts messages,
+    @Nullable Boolean unconfirmed,
     @Nullable OperationResult operations,
     Throughput throughput,
     Latencies latency,

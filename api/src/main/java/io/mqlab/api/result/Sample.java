@@ -7,6 +7,7 @@ import java.util.Map;
  * ended within it.
  *
  * @param unacknowledged sends that ended as failed or indeterminate
+ * @param refused those of them that ended in a refusal, and not in silence
  * @param writeGapMs the longest write outage that ended in the interval
  * @param gauges other readings at the interval's end, by name
  */
@@ -15,6 +16,7 @@ public record Sample(
     long endMs,
     long acknowledged,
     long unacknowledged,
+    long refused,
     long received,
     Latencies latency,
     long writeGapMs,

@@ -15,6 +15,9 @@ import java.util.stream.IntStream;
 public record Shard(int index, int count) {
   public static final int MOST = 64;
 
+  /** That of a run with no workers. */
+  public static final Shard ONLY = new Shard(0, 1);
+
   private static final Pattern FORM = Pattern.compile("(\\d{1,9})\\s*/\\s*(\\d{1,9})");
 
   public static Shard parse(String text) {
@@ -47,9 +50,9 @@ public record Shard(int index, int count) {
     return index == 0;
   }
 
-  /** The numbers of its producers. */
-  public List<Integer> producers(Load load) {
-    return dealt(0, load.producers());
+  /** The numbers of its producers, of so many in the run. */
+  public List<Integer> producers(int all) {
+    return dealt(0, all);
   }
 
   /** The numbers, within that group, of its consumers. */
@@ -57,9 +60,9 @@ public record Shard(int index, int count) {
     return dealt(load.producers() + group * load.consumers(), load.consumers());
   }
 
-  /** How many consumers it has, over all groups. */
-  public int consumers(Load load) {
-    return dealt(load.producers(), load.readingGroups() * load.consumers()).size();
+  /** How many consumers it has, given the run's producers and those of all its groups. */
+  public int consumers(int producers, int all) {
+    return dealt(producers, all).size();
   }
 
   private List<Integer> dealt(int before, int clients) {

@@ -53,8 +53,8 @@ public final class KafkaErrors {
     if (!queued) {
       boolean gaveUp = error instanceof TimeoutException || error instanceof InterruptException;
       kind = gaveUp ? SendError.Kind.NOT_SENT : SendError.Kind.REFUSED;
-    } else if (!mayHaveRetried && BEFORE_APPEND.stream().anyMatch(type -> type.isInstance(error))) {
-      kind = SendError.Kind.REFUSED;
+    } else if (BEFORE_APPEND.stream().anyMatch(type -> type.isInstance(error))) {
+      kind = mayHaveRetried ? SendError.Kind.REFUSED_MAYBE_WRITTEN : SendError.Kind.REFUSED;
     } else {
       kind = SendError.Kind.INDETERMINATE;
     }

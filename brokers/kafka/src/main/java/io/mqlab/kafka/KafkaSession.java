@@ -258,7 +258,7 @@ final class KafkaSession implements Sharing.Shared, OperationSession {
 
   @Override
   public Optional<DrainGoal> certainDrainGoal(Deadline deadline) {
-    if ("0".equals(clients.producer().get("acks")) && !quiet(deadline)) {
+    if (!confirmsSends() && !quiet(deadline)) {
       return Optional.empty();
     }
     return topics
@@ -281,6 +281,11 @@ final class KafkaSession implements Sharing.Shared, OperationSession {
     deadline.atMost(QUIET_TIME).sleep();
     return scenario.topics() instanceof Topics.Existing
         || (before.isPresent() && before.equals(topics.offsets(OffsetSpec.latest(), deadline)));
+  }
+
+  @Override
+  public boolean confirmsSends() {
+    return !"0".equals(clients.producer().get("acks"));
   }
 
   @Override

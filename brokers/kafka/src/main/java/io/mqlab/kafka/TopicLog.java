@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -67,6 +68,34 @@ record TopicLog(ClientSettings clients, RunTopics topics, Map<TopicPartition, Lo
                         start -> start.getValue() > firstOffsets.getOrDefault(start.getKey(), 0L))
                     .collect(
                         Collectors.toMap(start -> numbered(start.getKey()), Map.Entry::getValue)));
+  }
+
+  @Override
+  public Optional<Map<Partition, Bounds>> bounds(Deadline deadline) {
+    Optional<Map<TopicPartition, Long>> starts = topics.offsets(OffsetSpec.earliest(), deadline);
+    return starts
+        .flatMap(all -> topics.offsets(all.keySet(), OffsetSpec.latest(), deadline))
+        .map(
+            ends ->
+                ends.entrySet().stream()
+                    .collect(
+                        Collectors.toMap(
+                            end -> numbered(end.getKey()),
+                            end ->
+                                new Bounds(
+                                    starts.get().getOrDefault(end.getKey(), 0L), end.getValue()))));
+  }
+
+  @Override
+  public Optional<Retention> retention() {
+    return Optional.of(new Retention(limit("topic.retention.ms"), limit("topic.retention.bytes")))
+        .filter(
+            any -> topics.settings().getOrDefault("topic.cleanup.policy", "").contains("delete"));
+  }
+
+  private long limit(String setting) {
+    long value = NumberUtils.toLong(topics.settings().get(setting), -1);
+    return value < 0 ? Long.MAX_VALUE : value;
   }
 
   /** Once retention has deleted some, what is left would flatter. */

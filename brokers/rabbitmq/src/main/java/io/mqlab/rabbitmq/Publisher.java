@@ -28,7 +28,10 @@ final class Publisher implements Producer {
 
   /** A queue that has the message may still fail to say so, as when its leader is replaced. */
   static final SendError NACK =
-      Failures.inDoubt("Nack", "the broker sent basic.nack, as a full or failing queue does");
+      new SendError(
+          SendError.Kind.REFUSED_MAYBE_WRITTEN,
+          "Nack",
+          "the broker sent basic.nack, as a full or failing queue does");
 
   private record Line(
       Link link, Channel channel, ConfirmWindow window, Map<Integer, String> routes) {}

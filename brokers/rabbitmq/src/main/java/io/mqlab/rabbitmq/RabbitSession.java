@@ -189,6 +189,11 @@ final class RabbitSession implements Sharing.Shared {
   }
 
   @Override
+  public boolean confirmsSends() {
+    return plan.options().on(Key.CONFIRMS);
+  }
+
+  @Override
   public Optional<String> refusalOf(byte[] body, Deadline deadline) {
     return new Probes(topology, control).refusalOf(body, deadline);
   }

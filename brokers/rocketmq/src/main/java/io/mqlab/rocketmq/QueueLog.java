@@ -83,4 +83,20 @@ record QueueLog(Probes probes, Markers markers, Queues queues, boolean compacted
               return starts;
             });
   }
+
+  @Override
+  public Optional<Map<Partition, Bounds>> bounds(Deadline deadline) {
+    return queues
+        .spans(probes.admin(), deadline)
+        .map(
+            spans -> {
+              Map<Partition, Bounds> bounds = new HashMap<>();
+              spans.forEach(
+                  (queue, span) ->
+                      bounds.put(
+                          queues.partition(queue),
+                          new Bounds(span.getMinOffset(), span.getMaxOffset())));
+              return bounds;
+            });
+  }
 }

@@ -57,8 +57,10 @@ final class SendErrors {
         code > 0
             ? CODES.getOrDefault(code, "response code " + code)
             : remotingCause(error).getClass().getSimpleName();
+    SendError.Kind kind = mayHaveRetried ? SendError.Kind.INDETERMINATE : kind(error, code);
+    boolean answered = code > 0 && kind == SendError.Kind.INDETERMINATE;
     return new SendError(
-        mayHaveRetried ? SendError.Kind.INDETERMINATE : kind(error, code), name, describe(error));
+        answered ? SendError.Kind.REFUSED_MAYBE_WRITTEN : kind, name, describe(error));
   }
 
   private static SendError.Kind kind(Throwable error, int code) {

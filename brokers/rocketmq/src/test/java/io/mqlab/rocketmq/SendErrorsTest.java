@@ -24,10 +24,10 @@ class SendErrorsTest {
           2 | [REJECTREQUEST]system busy | REFUSED
           2 | [PCBUSY_CLEAN_QUEUE]broker busy | REFUSED
           2 | [OVERLOAD]system busy | REFUSED
-          2 | [PC_SYNCHRONIZED]broker busy | INDETERMINATE
-          1 | in-sync replicas not enough | INDETERMINATE
-          14 | service not available now | INDETERMINATE
-          999 | from a later release | INDETERMINATE
+          2 | [PC_SYNCHRONIZED]broker busy | REFUSED_MAYBE_WRITTEN
+          1 | in-sync replicas not enough | REFUSED_MAYBE_WRITTEN
+          14 | service not available now | REFUSED_MAYBE_WRITTEN
+          999 | from a later release | REFUSED_MAYBE_WRITTEN
           """)
   void anAnswerIsARefusalOnlyIfItPrecedesTheStore(int code, String remark, SendError.Kind kind) {
     Exception wrapped =
@@ -35,7 +35,7 @@ class SendErrorsTest {
 
     assertThat(SendErrors.of(wrapped, false).kind()).isEqualTo(kind);
     assertThat(SendErrors.of(wrapped, false).detail()).isEqualTo(remark);
-    assertThat(SendErrors.of(wrapped, true).kind()).isEqualTo(SendError.Kind.INDETERMINATE);
+    assertThat(SendErrors.of(wrapped, true).kind()).isEqualTo(SendError.Kind.REFUSED_MAYBE_WRITTEN);
   }
 
   @Test

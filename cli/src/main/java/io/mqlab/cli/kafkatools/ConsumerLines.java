@@ -2,7 +2,6 @@ package io.mqlab.cli.kafkatools;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Words;
-import io.mqlab.engine.measure.ReadMeter;
 import java.text.SimpleDateFormat;
 import java.util.List;
 import java.util.Locale;

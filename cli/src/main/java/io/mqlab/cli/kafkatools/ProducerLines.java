@@ -2,10 +2,9 @@ package io.mqlab.cli.kafkatools;
 
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.SendError;
+import io.mqlab.cli.kafkatools.PlainSendMeter.Summary;
+import io.mqlab.cli.kafkatools.PlainSendMeter.Total;
 import io.mqlab.engine.measure.Flow;
-import io.mqlab.engine.measure.PlainSendMeter;
-import io.mqlab.engine.measure.PlainSendMeter.Summary;
-import io.mqlab.engine.measure.PlainSendMeter.Total;
 import io.mqlab.engine.measure.SendMeter.ErrorCount;
 import java.util.Locale;
 

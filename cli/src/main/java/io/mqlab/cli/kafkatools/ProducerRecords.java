@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mqlab.api.Names;
 import io.mqlab.api.Words;
-import io.mqlab.engine.load.Letters;
-import io.mqlab.engine.load.PlainSender;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.SplittableRandom;

@@ -1,8 +1,6 @@
 package io.mqlab.cli.kafkatools;
 
 import io.mqlab.api.Clock;
-import io.mqlab.engine.measure.JoinTime;
-import io.mqlab.engine.measure.ReadMeter;
 import io.mqlab.kafka.ToolConsumer;
 import java.time.Duration;
 import java.util.ArrayList;

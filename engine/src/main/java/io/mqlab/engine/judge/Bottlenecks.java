@@ -21,7 +21,7 @@ public final class Bottlenecks {
    *     behind
    */
   public static Bottleneck in(
-      Map<String, Double> readings, boolean sharesMachine, boolean consumersLagged) {
+      Map<String, Double> readings, int cores, boolean sharesMachine, boolean consumersLagged) {
     Optional<Map.Entry<String, Double>> throttle =
         highest(Gauge.THROTTLE.in(readings)).filter(it -> it.getValue() > 0);
     if (throttle.isPresent()) {
@@ -33,7 +33,7 @@ public final class Bottlenecks {
               + Words.latency(throttle.get().getValue()));
     }
     Optional<Bottleneck> saturated =
-        sharedMachine(readings, sharesMachine)
+        sharedMachine(readings, cores, sharesMachine)
             .or(() -> brokersMachine(readings))
             .or(() -> disk(readings))
             .or(() -> oneThread(readings));
@@ -53,13 +53,13 @@ public final class Bottlenecks {
   }
 
   private static Optional<Bottleneck> sharedMachine(
-      Map<String, Double> readings, boolean sharesMachine) {
+      Map<String, Double> readings, int cores, boolean sharesMachine) {
 
     Map<String, Double> cpu = Gauge.CPU.in(readings);
     double mqlab = Objects.requireNonNullElse(cpu.remove(Gauge.MQLAB), 0.0);
     double brokers =
         sharesMachine ? cpu.values().stream().mapToDouble(Double::doubleValue).sum() : 0;
-    int cores = Runtime.getRuntime().availableProcessors();
+
     // In a container with a CPU limit, the machine can be idle while mqlab's share is used up.
     double busy =
         Math.min(

@@ -4,20 +4,20 @@ import io.mqlab.api.Words;
 import io.mqlab.api.result.BacklogResult;
 import io.mqlab.api.result.Bottleneck;
 import io.mqlab.api.result.StressResult;
-import io.mqlab.api.scenario.Scenario;
-import io.mqlab.api.scenario.Slo;
 import io.mqlab.check.CheckResult;
 import io.mqlab.check.Verdict;
+import io.mqlab.engine.record.RunPlan;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The verdict on a stress search or a backlog, and their results in words. */
 final class CapacityCheck {
   private CapacityCheck() {}
 
-  static CheckResult of(Scenario scenario, StressResult stress, boolean cutShort) {
-    String limits = Words.list(scenario.slos().stream().map(Slo::text).toList());
+  static CheckResult of(RunPlan plan, StressResult stress, boolean cutShort) {
+    String limits = Words.list(plan.slos());
     String terms = "with " + (limits.isEmpty() ? "" : limits + " and ") + "no growing backlog";
     if (stress.sustainablePerSecond() == null) {
       Optional<StressResult.Step> lowest =
@@ -72,13 +72,24 @@ final class CapacityCheck {
     return new CheckResult(Verdict.PASS, text.toString(), Map.of());
   }
 
-  static CheckResult of(BacklogResult backlog) {
+  /** Consumers that were not given all of a backlog did not catch up with it. */
+  static @Nullable BacklogResult asRead(@Nullable BacklogResult timed, long undelivered) {
+    return timed == null || undelivered == 0
+        ? timed
+        : new BacklogResult(timed.bytes(), timed.messages(), timed.builtAtMs(), null, null);
+  }
+
+  static CheckResult of(BacklogResult backlog, long undelivered) {
     String what =
         "backlog of "
             + Words.bytes(backlog.bytes())
             + " ("
             + Words.count(backlog.messages(), "message")
             + ")";
+    if (undelivered > 0) {
+      return CheckResult.unknown(
+          "The " + what + " has no catch-up time, since not all of it was read.");
+    }
     if (backlog.drainMs() == null || backlog.drainPerSecond() == null) {
       return CheckResult.unknown(
           "The consumers never caught up with the "

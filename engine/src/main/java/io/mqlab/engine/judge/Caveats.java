@@ -1,273 +1,248 @@
 package io.mqlab.engine.judge;
 
+import static io.mqlab.api.result.Finding.Severity.INFO;
+import static io.mqlab.api.result.Finding.Severity.WARNING;
+
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Advice;
-import io.mqlab.api.broker.SendError;
 import io.mqlab.api.result.Bottleneck;
 import io.mqlab.api.result.FaultRecord;
 import io.mqlab.api.result.Finding;
+import io.mqlab.api.result.Latencies;
 import io.mqlab.api.result.MessageCounts;
+import io.mqlab.api.result.Percentiles;
 import io.mqlab.api.scenario.FaultKind;
-import io.mqlab.api.scenario.Load;
 import io.mqlab.api.scenario.Mode;
-import io.mqlab.api.scenario.Scenario;
-import io.mqlab.api.scenario.Topics;
-import io.mqlab.engine.measure.SendMeter;
+import io.mqlab.engine.record.Observations;
+import io.mqlab.engine.record.RecordedRun;
+import io.mqlab.engine.record.RunPlan;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a reader must know to take a run's figures rightly. None of it changes the verdict. */
-public final class Caveats {
-  private final Scenario scenario;
-  private final Observations seen;
+final class Caveats {
+  // Within this, two percentiles differ only as the clients' threads were scheduled.
+  private static final double CLEARLY_MORE = 1.05;
+
+  private final RecordedRun run;
+  private final RunPlan plan;
+  private final Account account;
   private final List<Finding> findings = new ArrayList<>();
 
-  private Caveats(Scenario scenario, Observations seen) {
-    this.scenario = scenario;
-    this.seen = seen;
+  private Caveats(RecordedRun run, Account account) {
+    this.run = run;
+    this.plan = run.plan();
+    this.account = account;
   }
 
-  static List<Finding> of(Scenario scenario, Observations seen) {
-    Caveats caveats = new Caveats(scenario, seen);
-    if (scenario.queues()) {
-      caveats.aboutSends();
-    } else {
-      caveats.aboutOperations();
-    }
-    caveats.aboutLoad();
-    caveats.aboutLimits();
+  static List<Finding> of(RecordedRun run, Account account) {
+    Caveats caveats = new Caveats(run, account);
+    caveats.aboutSends();
+    caveats.aboutLatency();
+    caveats.aboutSetUp();
     caveats.aboutSafety();
     return caveats.findings;
   }
 
   private void aboutSends() {
-    MessageCounts counts = seen.account().counts();
-    List<SendMeter.ErrorCount> errors = seen.measured().errors();
-    if (!errors.isEmpty() && Violations.positive(counts.acknowledged()).isPresent()) {
-      SendError commonest = errors.get(0).example();
+    long errors = run.measured().unacknowledged();
+    Finding.Severity severity = plan.faults().isEmpty() ? WARNING : INFO;
+    String commonest = run.measured().commonestError();
+    if (errors > 0 && !plan.queues()) {
+      String what = " ended in an error, which neither throughput nor latency counts.";
+      add(
+          "operation-errors",
+          severity,
+          "clients",
+          Words.count(errors, "operation") + what + commonest,
+          null);
+    } else if (errors > 0 && account.count(MessageCounts::acknowledged) > 0) {
       add(
           "unacknowledged-sends",
-          scenario.faults().any() ? Finding.Severity.INFO : Finding.Severity.WARNING,
+          severity,
           "producers",
-          Words.count(errors.stream().mapToLong(SendMeter.ErrorCount::count).sum())
-              + " of "
-              + Words.count(Objects.requireNonNull(counts.attempted()), "send")
-              + " went unacknowledged, and are in neither throughput nor latency. The commonest"
-              + " error was "
-              + commonest
-              + ".",
+          "%s of %s went unacknowledged, and are in neither throughput nor latency.%s"
+              .formatted(
+                  Words.count(errors),
+                  Words.count(account.count(MessageCounts::attempted), "send"),
+                  commonest),
           null);
     }
-    if (seen.sending().compressionFlattered()) {
+    Observations.Sending sending = run.sending();
+    if (sending.compression() != null && sending.compressionFlattered()) {
       add(
           "payloads-repeat",
-          Finding.Severity.WARNING,
+          WARNING,
           "payloads",
           "The payloads hold "
-              + Words.bytes(seen.sending().distinctBytes())
+              + Words.bytes(sending.distinctBytes())
               + " of distinct data, and a batch held "
-              + Words.bytes(seen.sending().compression().orElseThrow().batchBytes())
+              + Words.bytes(sending.compression().batchBytes())
               + ". Repeats compress to almost nothing, so no ratio is given and throughput is too"
               + " good.",
           "Give --payload-file many more distinct lines.");
     }
-  }
-
-  private void aboutOperations() {
-    long errors = seen.measured().errors().stream().mapToLong(SendMeter.ErrorCount::count).sum();
-    if (errors > 0) {
+    if (sending.overrunMs() > 0 && plan.mode() == Mode.BENCH) {
       add(
-          "operation-errors",
-          scenario.faults().any() ? Finding.Severity.INFO : Finding.Severity.WARNING,
-          "clients",
-          Words.count(errors, "operation")
-              + " ended in an error, which neither throughput nor latency counts."
-              + OperationCheck.commonestError(seen),
+          "load-extended",
+          INFO,
+          "load",
+          "The load went on %s beyond --duration, so that every fault could run."
+              .formatted(Words.seconds(sending.overrunMs())),
           null);
     }
-    if (seen.sending().unsent() > 0) {
-      add(
-          "rate-not-reached",
-          Finding.Severity.WARNING,
-          "load",
-          "The clients fell behind the rate: "
-              + Words.count(seen.sending().unsent(), "operation")
-              + " fell due and never began. Latency counts each with the time that it had waited by"
-              + " the end.",
-          "Lower --rate, or raise --concurrency.");
-    }
   }
 
-  private void aboutLoad() {
-    Load load = scenario.load();
-    if (seen.sending().unsent() > 0 && scenario.queues()) {
+  private void aboutLatency() {
+    long unsent = run.sending().unsent();
+    if (unsent > 0) {
       add(
           "rate-not-reached",
-          Finding.Severity.WARNING,
+          WARNING,
           "load",
-          "The producers fell behind the rate: "
-              + Words.count(seen.sending().unsent(), "message")
-              + " fell due and never went. Latency counts each with the time that it had waited by"
-              + " the end, so the true figures are worse still.",
-          "Lower --rate, or add --producers.");
+          "Latency counts each of the "
+              + Words.count(unsent, plan.queues() ? "message" : "operation")
+              + " that never began with the time that it had waited by the end, so the true figures"
+              + " are worse still.",
+          plan.queues()
+              ? "Lower --rate, or add --producers."
+              : "Lower --rate, or raise --concurrency.");
     }
-    if (load.ratePerSecond().isEmpty() && load.producers() > 0 && scenario.mode() == Mode.BENCH) {
+    if (plan.ratePerSecond() == null && plan.producers() > 0 && plan.mode() == Mode.BENCH) {
       add(
           "latency-is-queueing",
-          Finding.Severity.WARNING,
+          WARNING,
           "latency",
           "At --rate max the client's buffer is kept full, so latency is mostly queueing.",
           "To measure latency, give a --rate below the throughput that this run reached.");
     }
-    if (seen.sending().overrunMs() > 0 && scenario.mode() == Mode.BENCH) {
+    Latencies latencies = run.measured().measured().latencies();
+    Percentiles publish = latencies.publish();
+    Percentiles endToEnd = latencies.endToEnd();
+    if (publish != null
+        && endToEnd != null
+        && account.undelivered() == 0
+        && (publish.p50Ms() > endToEnd.p50Ms() * CLEARLY_MORE
+            || publish.p99Ms() > endToEnd.p99Ms() * CLEARLY_MORE)) {
       add(
-          "load-extended",
-          Finding.Severity.INFO,
-          "load",
-          "The load went on "
-              + Words.seconds(seen.sending().overrunMs())
-              + " beyond --duration, so that every fault could run.",
+          "delivered-before-acknowledged",
+          INFO,
+          "latency",
+          "Publish latency exceeds end-to-end latency because consumers got messages before the"
+              + " producers got their acknowledgements. A broker may deliver at once, and"
+              + " acknowledge only after it has stored a message, or several.",
           null);
     }
-    if (scenario.topics() instanceof Topics.Created topics
-        && seen.cluster().keepsLog()
-        && scenario.mode() == Mode.BENCH
-        && load.consumers() > topics.partitions()) {
+  }
+
+  private void aboutSetUp() {
+    Integer partitions = plan.partitions();
+    if (partitions != null
+        && run.cluster().keepsLog()
+        && plan.mode() == Mode.BENCH
+        && plan.consumers() > partitions) {
       add(
           "idle-consumers",
-          Finding.Severity.WARNING,
+          WARNING,
           "consumers",
-          "A group has "
-              + load.consumers()
-              + " consumers and a topic only "
-              + Words.count(topics.partitions(), "partition")
-              + ", so some may have read nothing.",
+          "A group has %s and a topic only %s, so some may have read nothing."
+              .formatted(
+                  Words.count(plan.consumers(), "consumer"), Words.count(partitions, "partition")),
           "Raise --partitions.");
     }
-    if (scenario.mode() == Mode.BENCH
-        && (scenario.faults().cutsPower()
-            || scenario.faults().kinds().contains(FaultKind.DISK_FULL))) {
+    boolean cutsPower = plan.faults().stream().anyMatch(it -> it.means() == FaultKind.Means.POWER);
+    if (plan.mode() == Mode.BENCH && (cutsPower || plan.faults().contains(FaultKind.DISK_FULL))) {
       add(
           "not-a-real-disk",
-          Finding.Severity.WARNING,
+          WARNING,
           "figures",
           "For the faults' sake the nodes kept their data "
-              + (scenario.faults().cutsPower() ? "in disk images" : "in memory")
+              + (cutsPower ? "in disk images" : "in memory")
               + ", so the figures are not those of a real disk.",
           null);
     }
-    if (scenario.sharesMachine()) {
+    if (plan.sharesMachine()) {
       add(
           "shared-machine",
-          Finding.Severity.INFO,
+          INFO,
           "figures",
           "Brokers and clients shared one machine with no network between them"
-              + (scenario.mode() == Mode.VERIFY && scenario.queues()
+              + (plan.mode() == Mode.VERIFY && plan.queues()
                   ? ", and the servers were tuned to start quickly. For speed, use bench."
                   : "."),
           null);
     }
   }
 
-  private void aboutLimits() {
-    Load load = scenario.load();
-    boolean flatOut = load.ratePerSecond().isEmpty() || seen.sending().unsent() > 0;
-    if (scenario.mode() != Mode.BENCH || !flatOut || scenario.faults().any()) {
-      return;
-    }
-    limit(seen.measured().readingsUnderLoad(), scenario.sharesMachine()).ifPresent(findings::add);
-  }
-
-  /** What held the rate down, by this machine's readings, in a run that went flat out. */
-  public static Optional<Finding> limit(Map<String, Double> readings, boolean sharesMachine) {
-    Bottleneck limit = Bottlenecks.in(readings, sharesMachine, false);
-    if (limit.resource() == Bottleneck.Resource.MQLAB) {
-      return Optional.of(
-          new Finding(
-              "client-bound",
-              Finding.Severity.WARNING,
-              "mqlab",
-              "mqlab itself was the bottleneck, so the broker can do more: "
-                  + limit.evidence()
-                  + ".",
-              "Add clients on a machine with more cores, add --workers, or use a cheaper"
-                  + " --client."));
-    }
-    return limit.resource() == Bottleneck.Resource.UNKNOWN
-        ? Optional.empty()
-        : Optional.of(
-            new Finding(
-                "limited-by-" + limit.resource(),
-                Finding.Severity.INFO,
-                "load",
-                "What limited the rate: " + limit.evidence() + ".",
-                null));
+  /** What held the rate down, in a run that went flat out. */
+  static Optional<Finding> limit(Bottleneck limit) {
+    return switch (limit.resource()) {
+      case UNKNOWN -> Optional.empty();
+      case MQLAB ->
+          Optional.of(
+              new Finding(
+                  "client-bound",
+                  WARNING,
+                  "mqlab",
+                  "mqlab itself was the bottleneck, so the broker can do more: %s."
+                      .formatted(limit.evidence()),
+                  "Add clients on a machine with more cores, add --workers, or use a cheaper"
+                      + " --client."));
+      default ->
+          Optional.of(
+              new Finding(
+                  "limited-by-" + limit.resource(),
+                  INFO,
+                  "load",
+                  "What limited the rate: " + limit.evidence() + ".",
+                  null));
+    };
   }
 
   private void aboutSafety() {
-    seen.cluster()
+    Observations.ClusterSeen cluster = run.cluster();
+    cluster
         .crashes()
         .forEach(
-            (node, complaint) ->
+            (node, why) ->
                 add(
                     "node-crashed",
-                    Finding.Severity.WARNING,
+                    WARNING,
                     node,
-                    node + " stopped by itself: " + complaint + ".",
+                    node + " stopped by itself: " + why + ".",
                     null));
-    MessageCounts counts = seen.account().counts();
-    Violations.positive(counts.removed())
-        .ifPresent(
-            removed ->
-                add(
-                    seen.cluster().removalRules().isEmpty()
-                        ? "removed-by-retention"
-                        : "removed-by-rule",
-                    Finding.Severity.WARNING,
-                    "topic",
-                    "The broker removed "
-                        + Words.count(removed, "message")
-                        + " by "
-                        + seen.cluster().remover()
-                        + " before every group had read them.",
-                    "Keep messages longer, or add consumers."));
-    boolean testsSafety = scenario.mode() == Mode.VERIFY || scenario.faults().any();
-    if (testsSafety && seen.account().losses().isEmpty()) {
-      seen.causeOf(Advice.Anomaly.ERASED)
-          .ifPresent(
-              cause ->
-                  add(
-                      "unsafe-settings",
-                      Finding.Severity.WARNING,
-                      "settings",
-                      "This run showed no loss, but another fault could cause some. "
-                          + cause.mechanism(),
-                      cause.remedy()));
+    long removed = account.count(MessageCounts::removed);
+    if (removed > 0) {
+      add(
+          cluster.removalRules().isEmpty() ? "removed-by-retention" : "removed-by-rule",
+          WARNING,
+          "topic",
+          "The broker removed %s by %s before every group had read them."
+              .formatted(Words.count(removed, "message"), cluster.remover()),
+          "Keep messages longer, or add consumers.");
     }
-    for (FaultRecord fault : seen.faults()) {
-      if (fault.doubt() == null
-          && seen.cluster().showsLeaders()
+    Advice.Cause unsafe = cluster.causes().get(Advice.Anomaly.ERASED);
+    boolean testsSafety = plan.mode() == Mode.VERIFY || !plan.faults().isEmpty();
+    if (unsafe != null && testsSafety && plan.queues() && account.losses().isEmpty()) {
+      String evidence = "This run showed no loss, but another fault could cause some. ";
+      add("unsafe-settings", WARNING, "settings", evidence + unsafe.mechanism(), unsafe.remedy());
+    }
+    for (FaultRecord fault : run.faults()) {
+      if (fault.doubt() != null) {
+        String evidence = "The fault " + fault.name() + " proves nothing: " + fault.doubt() + ".";
+        add("fault-in-doubt", WARNING, fault.name(), evidence, null);
+      } else if (cluster.showsLeaders()
           && fault.recoveryMs() == null
-          && !scenario.faults().injected().isEmpty()
-          && seen.cutShort().isEmpty()) {
+          && !plan.injected().isEmpty()
+          && run.cutShort().isEmpty()) {
         add(
             "no-recovery",
-            Finding.Severity.WARNING,
+            WARNING,
             fault.name(),
             "The cluster was not seen whole again after the fault " + fault.name() + " was healed.",
             "Look in the nodes' logs for why a replica stayed behind.");
-      }
-      if (fault.doubt() != null) {
-        add(
-            "fault-in-doubt",
-            Finding.Severity.WARNING,
-            fault.name(),
-            "The fault " + fault.name() + " proves nothing: " + fault.doubt() + ".",
-            null);
       }
     }
   }

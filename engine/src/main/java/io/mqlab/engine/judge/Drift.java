@@ -6,9 +6,6 @@ import io.mqlab.api.result.Gauge;
 import io.mqlab.api.result.Percentiles;
 import io.mqlab.api.result.Phases;
 import io.mqlab.api.result.Sample;
-import io.mqlab.api.scenario.Mode;
-import io.mqlab.api.scenario.Scenario;
-import io.mqlab.store.run.RunFolder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,9 +18,9 @@ import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 
 /** Notices that latency or a broker's memory kept rising through a long, steady run. */
-public final class Drift {
+final class Drift {
   // Shorter than this, a rise is the JVMs settling in.
-  private static final long SHORTEST_MS = Duration.ofMinutes(4).toMillis();
+  static final long SHORTEST_MS = Duration.ofMinutes(4).toMillis();
   private static final int PARTS = 4;
   private static final double LATENCY_RISE = 1.5;
   private static final double LEAST_LATENCY_RISE_MS = 1;
@@ -39,22 +36,8 @@ public final class Drift {
     this.phases = phases;
   }
 
-  /** Faults, stress and a backlog change the load on purpose, so only a plain run can drift. */
-  public static List<Finding> in(Scenario scenario, Phases phases, RunFolder folder) {
-    Drift drift = new Drift(phases);
-    if (scenario.mode() == Mode.BENCH
-        && !scenario.faults().any()
-        && scenario.load().backlogBytes().isEmpty()
-        && phases.loadEndMs() - phases.warmupEndMs() >= SHORTEST_MS) {
-      folder.forEachSample(drift::add);
-    }
-    return drift.findings();
-  }
-
   void add(Sample sample) {
-    if (sample.startMs() < phases.warmupEndMs() || sample.endMs() > phases.loadEndMs()) {
-      return;
-    }
+
     int part =
         (int)
             ((sample.startMs() - phases.warmupEndMs())

@@ -1,134 +1,231 @@
 package io.mqlab.engine.judge;
 
+import io.mqlab.api.result.Claim;
 import io.mqlab.api.result.Finding;
 import io.mqlab.api.result.MessageCounts;
-import io.mqlab.api.scenario.Scenario;
+import io.mqlab.api.result.OperationResult;
+import io.mqlab.api.result.RunResult;
+import io.mqlab.api.result.StressResult;
 import io.mqlab.api.scenario.Slo;
 import io.mqlab.check.CheckResult;
 import io.mqlab.check.Verdict;
+import io.mqlab.engine.record.Observations;
+import io.mqlab.engine.record.RecordedRun;
+import io.mqlab.engine.record.RunPlan;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** Joins a run's checks into one verdict: fail outranks unknown, which outranks pass. */
+/**
+ * Turns a recorded run into its result. A pass is a list of claims that all hold; fail outranks
+ * unknown, which outranks pass.
+ */
 public final class Judge {
+  private static final String DELIVERY = "delivery";
+  private static final String COVERAGE = "coverage";
 
-  private final Map<String, CheckResult> own = new LinkedHashMap<>();
-  private final Map<String, CheckResult> checkers;
+  /**
+   * One sentence of the verdict.
+   *
+   * @param check the entry of the result's checks that it belongs to
+   */
+  private record Statement(String check, CheckResult result) {}
+
+  private final RecordedRun run;
+  private final RunPlan plan;
+  private final Observations.ClientsSeen clients;
+  private final Account account;
+  private final WorkerSummary workers;
+  private final FaultWindows windows;
+  private final List<Claim> claims = new ArrayList<>();
+  private final List<Statement> statements = new ArrayList<>();
   private final List<Finding> findings = new ArrayList<>();
-  private final UnaryOperator<String> scrub;
-  // The verdict on what the clients did.
-  private CheckResult chief;
+  private @Nullable OperationResult operations;
 
-  /** Brokers' errors are quoted, so every sentence is scrubbed of secrets. */
-  public Judge(
-      Scenario scenario, Observations seen, List<Finding> further, UnaryOperator<String> scrub) {
-    this.scrub = scrub;
-    this.checkers = seen.account().checks();
-    Optional<Observations.Operations> operations = seen.operations();
-    findings.addAll(
-        operations
-            .map(it -> OperationCheck.violations(checkers, it))
-            .orElseGet(() -> Violations.in(scenario, seen)));
-    seen.stress()
-        .ifPresent(
-            it -> own.put("stress", CapacityCheck.of(scenario, it, seen.cutShort().isPresent())));
-    seen.backlog().ifPresent(it -> own.put("backlog", CapacityCheck.of(it)));
-    this.chief =
-        operations
-            .map(it -> OperationCheck.of(seen, it, findings))
-            .orElseGet(() -> DeliveryCheck.of(scenario, seen, findings));
-    own.put(operations.isPresent() ? "operations" : "delivery", chief);
-    own.put("coverage", CoverageCheck.of(scenario, seen));
+  private Judge(RecordedRun run, Checking checking) {
+    this.run = run;
+    this.plan = run.plan();
+    this.clients = run.first().clients();
+    this.account = Account.of(run, checking);
+    this.workers = new WorkerSummary(run);
+    this.windows = new FaultWindows(run);
+    judge(checking);
+  }
+
+  public static RunResult of(RecordedRun run, Checking checking) {
+    return new Judge(run, checking).result();
+  }
+
+  /** The same verdict, as the checks that it is the worst of. */
+  public static Map<String, CheckResult> checks(RecordedRun run, Checking checking) {
+    return new Judge(run, checking).checks();
+  }
+
+  private void judge(Checking checking) {
+    WorkerChecks shared = new WorkerChecks(run, workers.crew());
+    shared.doubts().forEach(this::state);
+    StressResult stress = clients.stress();
+    if (stress != null) {
+      state("stress", CapacityCheck.of(plan, stress, run.cutShort().isPresent()));
+    }
+
+    if (clients.backlog() != null) {
+      state("backlog", CapacityCheck.of(clients.backlog(), account.undelivered()));
+    }
+
+    if (run.history() != null && clients.operations() != null) {
+      judgeOperations(new OperationCheck(run, run.history(), clients.operations()), checking);
+    } else {
+      judgeMessages();
+    }
+    new FaultClaim(run, windows).claim().ifPresent(claim -> claim(COVERAGE, claim));
     // In stress the limits judge each step, and some steps are meant to miss them.
-    for (Slo slo : seen.stress().isPresent() ? List.<Slo>of() : scenario.slos()) {
-      own.put("slo " + slo.text(), limit(slo, scenario, seen));
+    for (String slo : stress == null ? plan.slos() : List.<String>of()) {
+      state("slo " + slo, shared.limit(Slo.parse(slo), account.undelivered()));
     }
-    findings.addAll(LogFindings.of(seen.account().logAnomalies()));
-    findings.addAll(Caveats.of(scenario, seen));
-    findings.addAll(further);
+    shared.allHere().ifPresent(check -> state("workers", check));
+    findings.addAll(LogFindings.of(account.logAnomalies()));
+    findings.addAll(Caveats.of(run, account));
+    findings.addAll(workers.findings());
+    findings.addAll(SeriesFindings.of(run));
   }
 
-  static CheckResult limit(Slo slo, Scenario scenario, Observations seen) {
-    return SloCheck.of(
-        slo,
-        seen.measured().measured(),
-        undelivered(seen.account().counts()),
-        seen.sending().unsent(),
-        scenario.load().readingGroups());
+  private void judgeMessages() {
+    Violations violations = new Violations(run, account);
+    DeliveryClaims delivery = new DeliveryClaims(run, account);
+    LoadClaim load =
+        new LoadClaim(
+            run,
+            windows,
+            account.count(MessageCounts::attempted),
+            account.count(MessageCounts::acknowledged));
+    claim(DELIVERY, delivery.delivered(found(violations.ofDelivery())));
+    delivery.noneErased(found(violations.ofErasure())).ifPresent(it -> claim(DELIVERY, it));
+    claim(COVERAGE, WorkClaim.of(run, account));
+    findings.addAll(load.refusals());
+    load.claim().ifPresent(it -> claim(COVERAGE, it));
   }
 
-  /** Puts these checks in place of any of the same name. Their doubts are told first. */
-  public void overrule(Map<String, CheckResult> checks) {
-    Map<String, CheckResult> usual = new LinkedHashMap<>(own);
-    own.clear();
-    checks.forEach(
-        (name, check) -> {
-          if (check.verdict() != Verdict.PASS) {
-            own.put(name, check);
-          }
-        });
-    own.putAll(usual);
-    own.putAll(checks);
-    chief = checks.getOrDefault("delivery", chief);
+  private void judgeOperations(OperationCheck check, Checking checking) {
+    operations = check.result(account.checks());
+    CheckResult checked = join(List.copyOf(account.checks().values()));
+    List<Finding> violations = found(check.violations(account.checks(), checking.causes()));
+    state(
+        "operations",
+        Violations.told(violations)
+            .map(text -> new CheckResult(Verdict.FAIL, text, Map.of()))
+            .orElseGet(() -> new CheckResult(checked.verdict(), checked.explanation(), Map.of())));
+    claim("operations", check.work());
+    long all = operations.total().all();
+    new LoadClaim(run, windows, all, all - run.measured().unacknowledged())
+        .claim()
+        .ifPresent(it -> claim(COVERAGE, it));
   }
 
-  public Verdict verdict() {
-    return Stream.concat(own.values().stream(), checkers.values().stream())
-        .map(CheckResult::verdict)
-        .reduce(Verdict.PASS, Verdict::and);
+  private List<Finding> found(List<Finding> more) {
+    findings.addAll(more);
+    return more;
   }
 
-  /** The words of the checks that decided. A checker speaks only where the account disagrees. */
-  public String reason() {
-    List<String> reasons = new ArrayList<>(deciding(own));
-    if (reasons.isEmpty()) {
-      reasons.addAll(deciding(checkers));
+  private void claim(String check, Claim claim) {
+    claims.add(claim);
+    // That enough was done shows in the counts of the other claims.
+    boolean plain =
+        claim.subject() == Claim.Subject.WORK_DONE && claim.state() == Claim.State.HOLDS;
+    state(check, new CheckResult(claim.state().verdict(), plain ? "" : claim.evidence(), Map.of()));
+  }
+
+  private void state(String check, CheckResult result) {
+    statements.add(new Statement(check, result));
+  }
+
+  /** The worst verdict, in the words of those that gave it. */
+  private static CheckResult join(List<CheckResult> results) {
+
+    Verdict verdict = results.stream().map(CheckResult::verdict).reduce(Verdict.PASS, Verdict::and);
+    String words =
+        results.stream()
+            .filter(it -> it.verdict() == verdict)
+            .map(CheckResult::explanation)
+            .filter(text -> !text.isEmpty())
+            .distinct()
+            .collect(Collectors.joining(" "));
+    return new CheckResult(
+        verdict, words, results.size() == 1 ? results.get(0).details() : Map.of());
+  }
+
+  private Map<String, CheckResult> checks() {
+    Map<String, CheckResult> checks = new LinkedHashMap<>(account.checks());
+    statements.forEach(it -> checks.put(it.check, check(it.check)));
+    return checks;
+  }
+
+  private CheckResult check(String name) {
+    return join(
+        statements.stream().filter(it -> it.check.equals(name)).map(Statement::result).toList());
+  }
+
+  private RunResult result() {
+    Map<String, Map<String, Object>> checks = new LinkedHashMap<>();
+    checks().forEach((name, result) -> checks.put(name, result.entries(text -> text)));
+
+    CheckResult own = join(statements.stream().map(Statement::result).toList());
+    CheckResult checkers = join(List.copyOf(account.checks().values()));
+    Verdict verdict = own.verdict().and(checkers.verdict());
+    // A checker speaks only where the account disagrees with it.
+    String reason = (verdict == own.verdict() ? own : checkers).explanation();
+    if (verdict == Verdict.UNKNOWN) {
+      CheckResult chief = check(plan.queues() ? DELIVERY : "operations");
+      reason += chief.verdict() == Verdict.PASS ? " " + chief.explanation() : "";
     }
-    if (verdict() == Verdict.UNKNOWN && chief.verdict() == Verdict.PASS) {
-      reasons.add(chief.explanation());
+
+    Map<String, Long> sendErrors = new LinkedHashMap<>();
+    run.measured()
+        .errors()
+        .forEach(it -> sendErrors.merge(it.example().name(), it.count(), Long::sum));
+    Observations first = run.first();
+    Map<String, String> settings = new LinkedHashMap<>(first.settings());
+    if (first.worker() != null) {
+      settings.put("run.shards", Integer.toString(first.shard().count()));
     }
-    return scrub.apply(String.join(" ", reasons));
-  }
-
-  public Map<String, Map<String, Object>> checks() {
-    Map<String, Map<String, Object>> described = new LinkedHashMap<>();
-    Stream.concat(checkers.entrySet().stream(), own.entrySet().stream())
-        .forEach(check -> described.put(check.getKey(), check.getValue().entries(scrub)));
-    return described;
-  }
-
-  /** Worst first. */
-  public List<Finding> findings() {
-    return findings.stream()
-        .sorted(Comparator.comparing(Finding::severity).reversed())
-        .map(
-            it ->
-                new Finding(
-                    it.rule(),
-                    it.severity(),
-                    it.subject(),
-                    scrub.apply(it.evidence()),
-                    it.remedy()))
-        .toList();
-  }
-
-  private List<String> deciding(Map<String, CheckResult> checks) {
-    return checks.values().stream()
-        .filter(it -> it.verdict() == verdict())
-        .map(CheckResult::explanation)
-        .toList();
-  }
-
-  private static long undelivered(MessageCounts counts) {
-    return Stream.of(counts.lost(), counts.unread(), counts.removed())
-        .mapToLong(count -> Objects.requireNonNullElse(count, 0L))
-        .sum();
+    return new RunResult(
+        RunResult.FORMAT,
+        verdict,
+        reason,
+        claims,
+        plan.mode(),
+        plan.name(),
+        plan.target(),
+        run.cluster().client(),
+        plan.timeouts(),
+        first.runId(),
+        plan.seed(),
+        Instant.parse(clients.startedAt()).truncatedTo(ChronoUnit.MILLIS).toString(),
+        run.phases(),
+        account.counts(),
+        run.cluster().unconfirmed() ? true : null,
+        operations,
+        Rates.of(run, account.count(MessageCounts::acknowledged)),
+        run.measured().measured().latencies(),
+        plan.warmupMs() == 0 ? null : run.measured().warmup().latencies(),
+        Rates.cpuCost(run),
+        clients.stress(),
+        CapacityCheck.asRead(clients.backlog(), account.undelivered()),
+        workers.crew(),
+        run.faults(),
+        account.losses(),
+        run.cluster().nodes(),
+        sendErrors,
+        checks,
+        findings.stream().sorted(Comparator.comparing(Finding::severity).reversed()).toList(),
+        settings,
+        first.files(),
+        first.environment());
   }
 }

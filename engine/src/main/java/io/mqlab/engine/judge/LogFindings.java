@@ -1,5 +1,8 @@
 package io.mqlab.engine.judge;
 
+import static io.mqlab.api.result.Finding.Severity.INFO;
+import static io.mqlab.api.result.Finding.Severity.WARNING;
+
 import io.mqlab.api.Names;
 import io.mqlab.api.result.Finding;
 import io.mqlab.check.log.LogAnomaly;
@@ -22,35 +25,29 @@ final class LogFindings {
     return switch (seen.anomaly()) {
       case LOST, ERASED, SKIPPED, TRUNCATED, DUPLICATED, REPEATED, REORDERED -> Optional.empty();
       case REUSED_OFFSET ->
-          warning(seen, "An offset is given out again when the log has lost its end.");
+          finding(seen, WARNING, "An offset is given out again when the log has lost its end.");
       case WITHDRAWN ->
-          warning(
+          finding(
               seen,
+              WARNING,
               "The guarantee allows this, but a later reader will not see what the group acted"
                   + " on.");
       case SKIPPED_UNACKNOWLEDGED ->
-          warning(
+          finding(
               seen,
+              WARNING,
               "The guarantee allows this, but an acknowledged message there would have been lost.");
       case SKIPPED_WITHOUT_REASSIGNMENT, REPEATED_WITHOUT_REASSIGNMENT ->
-          warning(seen, "The client or the broker moved the consumer's position.");
+          finding(seen, WARNING, "The client or the broker moved the consumer's position.");
       case SKIPPED_AFTER_REASSIGNMENT ->
-          note(seen, "The group resumed beyond what it had processed.");
+          finding(seen, INFO, "The group resumed beyond what it had processed.");
       case REPEATED_AFTER_REASSIGNMENT ->
-          note(seen, "The group resumed before the end of what it had processed.");
+          finding(seen, INFO, "The group resumed before the end of what it had processed.");
       case REPEATED_BY_ANOTHER ->
-          note(seen, "A consumer can lose a message or a partition before it hears so.");
-      case COPIED -> note(seen, "A send that is retried can be written twice.");
-      case MISORDERED -> note(seen, "Every later reader will get that order.");
+          finding(seen, INFO, "A consumer can lose a message or a partition before it hears so.");
+      case COPIED -> finding(seen, INFO, "A send that is retried can be written twice.");
+      case MISORDERED -> finding(seen, INFO, "Every later reader will get that order.");
     };
-  }
-
-  private static Optional<Finding> warning(LogReport.Observation seen, String meaning) {
-    return finding(seen, Finding.Severity.WARNING, meaning);
-  }
-
-  private static Optional<Finding> note(LogReport.Observation seen, String meaning) {
-    return finding(seen, Finding.Severity.INFO, meaning);
   }
 
   private static Optional<Finding> finding(

@@ -6,6 +6,9 @@ import io.mqlab.api.result.Failover;
 import io.mqlab.api.result.FaultRecord;
 import io.mqlab.api.result.Finding;
 import io.mqlab.api.result.LossSpan;
+import io.mqlab.api.result.MessageCounts;
+import io.mqlab.engine.record.RecordedRun;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
@@ -31,23 +34,25 @@ final class LossStory {
       DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss 'UTC'", Locale.ROOT)
           .withZone(ZoneOffset.UTC);
 
-  private final Observations seen;
+  private final RecordedRun run;
+  private final Account account;
   private final LossSpan.Kind kind;
   private final List<LossSpan> spans;
   private final long count;
 
-  LossStory(Observations seen, LossSpan.Kind kind, long count) {
-    this.seen = seen;
+  LossStory(RecordedRun run, Account account, LossSpan.Kind kind, long count) {
+    this.run = run;
+    this.account = account;
     this.kind = kind;
     this.count = count;
-    this.spans = seen.account().losses().stream().filter(span -> span.kind() == kind).toList();
+    this.spans = account.losses().stream().filter(span -> span.kind() == kind).toList();
   }
 
   Finding finding() {
-    Long inLog = kind == LossSpan.Kind.LOST ? seen.account().lostStillInLog() : Long.valueOf(0);
+    Long inLog = kind == LossSpan.Kind.LOST ? account.lostStillInLog() : Long.valueOf(0);
     boolean skipped = Objects.equals(inLog, count);
     Optional<Advice.Cause> cause =
-        seen.causeOf(skipped ? Advice.Anomaly.SKIPPED : Advice.Anomaly.ERASED);
+        run.cluster().causeOf(skipped ? Advice.Anomaly.SKIPPED : Advice.Anomaly.ERASED);
     List<String> sentences = new ArrayList<>(List.of(headline(inLog)));
     sentences.addAll(episodes());
     sentences.add(
@@ -67,12 +72,13 @@ final class LossStory {
     String some =
         Words.count(count)
             + " of "
-            + Words.count(
-                Objects.requireNonNull(seen.account().counts().acknowledged()),
-                "acknowledged message")
+            + Words.count(account.count(MessageCounts::acknowledged), run.cluster().sentMessage())
             + (count == 1 ? " was" : " were");
     if (kind == LossSpan.Kind.TRUNCATED) {
       return some + " delivered and later erased from the log.";
+    }
+    if (run.cluster().unconfirmed() && run.plan().consumers() == 0) {
+      return DeliveryClaims.logGain(account);
     }
     if (inLog == null) {
       return some + " lost: never delivered, even after a complete drain.";
@@ -104,21 +110,15 @@ final class LossStory {
     long to = losses.stream().mapToLong(LossSpan::endMs).max().orElseThrow();
     String when =
         Words.seconds(from).equals(Words.seconds(to))
-            ? Words.seconds(from) + " into the run (at "
-            : "between "
-                + Words.seconds(from)
-                + " and "
-                + Words.seconds(to)
-                + " into the run (from ";
-    return who(losses)
-        + " "
-        + when
-        + TIME.format(seen.start().plusMillis(from))
-        + "), "
-        + fault
-            .map(it -> relation(it, from, to) + ": " + account(it))
-            .orElse("while no fault was in force")
-        + ".";
+            ? Words.seconds(from) + " into the run (at"
+            : "between %s and %s into the run (from"
+                .formatted(Words.seconds(from), Words.seconds(to));
+    String time = TIME.format(Instant.parse(run.first().clients().startedAt()).plusMillis(from));
+    String during =
+        fault
+            .map(it -> relation(it, from, to) + ": " + describe(it))
+            .orElse("while no fault was in force");
+    return "%s %s %s), %s.".formatted(who(losses), when, time, during);
   }
 
   private String who(List<LossSpan> losses) {
@@ -127,14 +127,17 @@ final class LossStory {
         attributed.stream().map(LossSpan::node).collect(Collectors.toCollection(TreeSet::new));
     if (nodes.isEmpty()) {
       String which = total(losses) == count ? "They" : Words.count(total(losses)) + " of them";
-      return which + " were acknowledged";
+      return which + (run.cluster().unconfirmed() ? " were sent" : " were acknowledged");
     }
     long known = total(attributed);
     String which =
         known == count
             ? "them"
             : (known < total(losses) ? "at least " : "") + Words.count(known) + " of them";
-    return (nodes.size() == 1 ? "Node " : "Nodes ") + Words.list(nodes) + " acknowledged " + which;
+    return (nodes.size() == 1 ? "Node " : "Nodes ")
+        + Words.list(nodes)
+        + (run.cluster().unconfirmed() ? " should have had " : " acknowledged ")
+        + which;
   }
 
   private static String relation(FaultRecord fault, long from, long to) {
@@ -151,26 +154,20 @@ final class LossStory {
         + (to > fault.endMs() + SLACK_MS ? " and just after" : "");
   }
 
-  private static String account(FaultRecord fault) {
+  private static String describe(FaultRecord fault) {
     Failover failover = fault.failover();
-    return fault.description()
-        + " from "
-        + Words.seconds(fault.startMs())
-        + " to "
-        + Words.seconds(fault.endMs())
-        + (failover == null
-            ? ""
-            : ", and "
-                + failover.to()
-                + " took over as leader at "
-                + Words.seconds(failover.atMs()));
+    String span = " from " + Words.seconds(fault.startMs()) + " to " + Words.seconds(fault.endMs());
+    return failover == null
+        ? fault.description() + span
+        : "%s%s, and %s took over as leader at %s"
+            .formatted(fault.description(), span, failover.to(), Words.seconds(failover.atMs()));
   }
 
   /**
    * A fault that struck the acknowledging node is a likelier cause than one that is just nearer.
    */
   private Optional<FaultRecord> nearestFault(LossSpan span) {
-    return seen.faults().stream()
+    return run.faults().stream()
         .filter(fault -> span.startMs() - fault.endMs() <= NEAR_MS)
         .min(
             Comparator.<FaultRecord, Boolean>comparing(

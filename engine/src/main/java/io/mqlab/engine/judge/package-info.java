@@ -1,4 +1,7 @@
-/** From what a run observed to its verdict, its reason and its findings. */
+/**
+ * From a recorded run to its result. Nothing here has a clock, a file or a broker, and only the
+ * time limit of {@link io.mqlab.engine.judge.Checking} has a thread.
+ */
 @NullMarked
 package io.mqlab.engine.judge;
 

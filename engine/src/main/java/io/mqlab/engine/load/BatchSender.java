@@ -5,8 +5,8 @@ import io.mqlab.api.broker.BatchProducer;
 import io.mqlab.api.broker.Manifest;
 import io.mqlab.api.broker.Producer;
 import io.mqlab.api.broker.SendError;
-import io.mqlab.engine.account.Recorder;
 import io.mqlab.engine.measure.SendMeter;
+import io.mqlab.engine.record.Recorder;
 import java.util.Optional;
 
 /** Feeds a client that sends whole batches, and accounts for each message in them. */
@@ -58,7 +58,7 @@ final class BatchSender extends Sender {
       }
       if (taken > 0) {
         long first = attempted.get();
-        recorder.attemptedAll(index, first, taken);
+        recorder.attempted(index, first + taken - 1);
         attempted.lazySet(first + taken);
       }
       return taken;
@@ -80,7 +80,7 @@ final class BatchSender extends Sender {
       long offset = firstOffset;
       for (int run = 0; run < batch.runs(); run++) {
         Recorder.Place place = new Recorder.Place(batch.topic(), batch.partition(), offset);
-        recorder.acknowledgedAll(index, batch.firstSequence(run), batch.length(run), place, now);
+        recorder.acknowledged(index, batch.firstSequence(run), batch.length(run), place, null, now);
         offset = offset < 0 ? offset : offset + batch.length(run);
       }
       meter.acknowledged(batch, now);
@@ -89,7 +89,7 @@ final class BatchSender extends Sender {
     @Override
     public void unacknowledged(Manifest batch, SendError error) {
       for (int run = 0; run < batch.runs(); run++) {
-        recorder.unacknowledgedAll(index, batch.firstSequence(run), batch.length(run), error);
+        recorder.unacknowledged(index, batch.firstSequence(run), batch.length(run), error);
       }
       meter.unacknowledged(batch, error, clock.nanos());
     }

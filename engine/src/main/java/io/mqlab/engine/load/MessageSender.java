@@ -6,8 +6,8 @@ import io.mqlab.api.broker.Producer;
 import io.mqlab.api.broker.SendError;
 import io.mqlab.api.message.Envelope;
 import io.mqlab.api.scenario.Mode;
-import io.mqlab.engine.account.Recorder;
 import io.mqlab.engine.measure.SendMeter;
+import io.mqlab.engine.record.Recorder;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
@@ -149,12 +149,12 @@ final class MessageSender extends Sender {
 
     @Override
     public void unacknowledged(int partition, SendError error) {
-      recorder.unacknowledged(index, sequence, error);
+      recorder.unacknowledged(index, sequence, 1, error);
       meter.unacknowledged(topic, partition, error, sent, clock.nanos());
     }
 
     void record(Recorder.Place place, long now) {
-      recorder.acknowledged(index, sequence, place, null, now);
+      recorder.acknowledged(index, sequence, 1, place, null, now);
     }
   }
 
@@ -190,7 +190,8 @@ final class MessageSender extends Sender {
                 // If the route changed meanwhile, either node may have answered.
                 String node = routesBefore.get(place.partition());
                 boolean certain = Objects.equals(node, client.routes(topic).get(place.partition()));
-                recorder.acknowledged(index, sequence, place, certain ? node : null, clock.nanos());
+                recorder.acknowledged(
+                    index, sequence, 1, place, certain ? node : null, clock.nanos());
               });
     }
   }

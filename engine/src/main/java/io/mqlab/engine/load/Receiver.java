@@ -6,8 +6,8 @@ import io.mqlab.api.broker.Consumer;
 import io.mqlab.api.message.Envelope;
 import io.mqlab.api.scenario.Load;
 import io.mqlab.api.scenario.Topics;
-import io.mqlab.engine.account.Recorder;
 import io.mqlab.engine.measure.ReceiveMeter;
+import io.mqlab.engine.record.Recorder;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -62,7 +62,7 @@ final class Receiver implements Consumer.Handler {
   void run(Consumer first, Supplier<Consumer> another) {
     for (Consumer client = first; serve(client); client = another.get()) {
       dead = true;
-      Clock.SYSTEM.after(UNLIMITED).await(() -> doom == null || stopped.getAsBoolean());
+      wiring.clock().after(UNLIMITED).await(() -> doom == null || stopped.getAsBoolean());
       if (stopped.getAsBoolean()) {
         return;
       }
@@ -83,7 +83,7 @@ final class Receiver implements Consumer.Handler {
   }
 
   boolean kill(Deadline deadline) {
-    doom = Clock.SYSTEM.after(LAST_WORK_TIME);
+    doom = wiring.clock().after(LAST_WORK_TIME);
     return deadline.await(() -> dead);
   }
 
@@ -115,8 +115,8 @@ final class Receiver implements Consumer.Handler {
         poll(client);
       }
     } catch (Abandoned e) {
-      abandonedWork = true;
       killed = !stopped.getAsBoolean();
+      abandonedWork = !killed;
     } finally {
       // A clean close could commit the message that was abandoned.
       if (killed) {

@@ -1,13 +1,12 @@
 package io.mqlab.engine.load;
 
-import io.mqlab.api.Clock;
 import io.mqlab.api.broker.Consumer;
 import io.mqlab.api.broker.MessageSession;
 import io.mqlab.api.scenario.Load;
 import io.mqlab.engine.PartitionTable;
 import io.mqlab.engine.Threads;
-import io.mqlab.engine.account.Recorder;
 import io.mqlab.engine.measure.Meter;
+import io.mqlab.engine.record.Recorder;
 import io.mqlab.lab.fault.Clients;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,7 +24,9 @@ public final class Receivers implements AutoCloseable, Clients {
   private final List<Tally> tallies = new ArrayList<>();
   private final List<Receiver> receivers = new CopyOnWriteArrayList<>();
   private final Threads threads;
-  private Clock clock = Clock.SYSTEM;
+  private final Wiring wiring;
+  private final MessageSession session;
+  private final Meter meter;
   private volatile boolean stopped;
 
   /** What one group has read in a run with no producers. */
@@ -62,19 +63,17 @@ public final class Receivers implements AutoCloseable, Clients {
     }
   }
 
-  public Receivers(Threads.Failure failure) {
+  public Receivers(Wiring wiring, MessageSession session, Meter meter, Threads.Failure failure) {
+    this.wiring = wiring;
+    this.session = session;
+    this.meter = meter;
     this.threads = new Threads(failure);
   }
 
-  public void start(Wiring wiring, MessageSession session, Meter meter) {
-    start(wiring, session, meter, any -> true);
-  }
-
   /** Starts some of the run's consumers. Others may be started later. */
-  public void start(
-      Wiring wiring, MessageSession session, Meter meter, Predicate<Recorder.Reader> wanted) {
+  public void start(Predicate<Recorder.Reader> wanted) {
     Load load = wiring.scenario().load();
-    clock = wiring.clock();
+
     for (int group = 0; group < load.readingGroups(); group++) {
       Tally tally = new Tally();
       tallies.add(tally);
@@ -95,7 +94,7 @@ public final class Receivers implements AutoCloseable, Clients {
 
   @Override
   public List<Integer> atWork() {
-    long lately = clock.nanos() - LATELY.toNanos();
+    long lately = wiring.clock().nanos() - LATELY.toNanos();
     List<Integer> alive =
         IntStream.range(0, receivers.size())
             .filter(it -> receivers.get(it).alive())
@@ -108,7 +107,7 @@ public final class Receivers implements AutoCloseable, Clients {
 
   @Override
   public boolean kill(int index) {
-    return receivers.get(index).kill(Clock.SYSTEM.after(STOP_TIME));
+    return receivers.get(index).kill(wiring.clock().after(STOP_TIME));
   }
 
   @Override
@@ -134,6 +133,6 @@ public final class Receivers implements AutoCloseable, Clients {
   @Override
   public void close() {
     stopped = true;
-    threads.awaitEnd(Clock.SYSTEM.after(STOP_TIME));
+    threads.awaitEnd(wiring.clock().after(STOP_TIME));
   }
 }

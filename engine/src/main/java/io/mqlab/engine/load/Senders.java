@@ -1,11 +1,11 @@
 package io.mqlab.engine.load;
 
 import io.mqlab.api.BadInputException;
-import io.mqlab.api.Clock;
 import io.mqlab.api.broker.BatchProducer;
 import io.mqlab.api.broker.MessageSession;
 import io.mqlab.api.broker.Producer;
 import io.mqlab.api.scenario.ClientKind;
+import io.mqlab.api.scenario.Shard;
 import io.mqlab.engine.Threads;
 import io.mqlab.engine.measure.SendMeter;
 import io.mqlab.lab.fault.Clients;
@@ -13,37 +13,29 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** All of a run's producers, each on its own thread. */
 public final class Senders implements AutoCloseable, Clients {
   private static final Duration STOP_TIME = Duration.ofSeconds(15);
 
   private final List<Sender> senders = new ArrayList<>();
+  private final Wiring wiring;
+  private final MessageSession session;
   private final Threads threads;
   private volatile Optional<Schedule> running = Optional.empty();
 
-  public Senders(Threads.Failure failure) {
+  public Senders(Wiring wiring, MessageSession session, Threads.Failure failure) {
+    this.wiring = wiring;
+    this.session = session;
     this.threads = new Threads(failure);
   }
 
-  /** Makes the clients, so that connecting is over before the clock starts. */
-  public void connect(
-      Wiring wiring, MessageSession session, int producers, IntFunction<SendMeter> meters) {
-    connect(wiring, session, IntStream.range(0, producers).boxed().toList(), producers, meters);
-  }
-
-  /** For a process that has only some of the run's producers. */
-  public void connect(
-      Wiring wiring,
-      MessageSession session,
-      List<Integer> own,
-      int producers,
-      IntFunction<SendMeter> meters) {
-    for (int index : own) {
+  /** Makes the shard's clients, so that connecting is over before the clock starts. */
+  public void connect(Shard shard, int producers, IntFunction<SendMeter> meters) {
+    for (int index : shard.producers(producers)) {
       SendMeter meter = meters.apply(index);
       if (wiring.scenario().client() == ClientKind.WIRE) {
         BatchProducer client =
@@ -110,12 +102,10 @@ public final class Senders implements AutoCloseable, Clients {
         .reduce(Producer.Compression::leastFlattering);
   }
 
-  /** Empty unless every producer counts them. */
-  public OptionalLong bytesSent() {
+  /** Null unless every producer counts them. */
+  public @Nullable Long bytesSent() {
     long[] counts = senders.stream().flatMapToLong(sender -> sender.bytesSent().stream()).toArray();
-    return counts.length < senders.size()
-        ? OptionalLong.empty()
-        : OptionalLong.of(LongStream.of(counts).sum());
+    return counts.length < senders.size() ? null : LongStream.of(counts).sum();
   }
 
   /** Gives up on the sends still in flight. */
@@ -124,6 +114,6 @@ public final class Senders implements AutoCloseable, Clients {
     running.ifPresent(Schedule::endNow);
     running = Optional.empty();
     senders.forEach(Sender::close);
-    threads.awaitEnd(Clock.SYSTEM.after(STOP_TIME));
+    threads.awaitEnd(wiring.clock().after(STOP_TIME));
   }
 }

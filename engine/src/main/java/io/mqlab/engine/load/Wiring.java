@@ -2,7 +2,7 @@ package io.mqlab.engine.load;
 
 import io.mqlab.api.Clock;
 import io.mqlab.api.scenario.Scenario;
-import io.mqlab.engine.account.Recorder;
+import io.mqlab.engine.record.Recorder;
 
 /** What all the clients of a run share. */
 public record Wiring(

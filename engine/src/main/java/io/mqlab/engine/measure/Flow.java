@@ -16,7 +16,7 @@ public final class Flow {
   private long bytes;
   private long lastNanos;
 
-  void count(int size, long nowNanos) {
+  public void count(int size, long nowNanos) {
     messages++;
     bytes += size;
     lastNanos = nowNanos;
@@ -49,7 +49,7 @@ public final class Flow {
     return (Math.max(0, nanos) + 999) / 1000;
   }
 
-  void add(Flow other) {
+  public void add(Flow other) {
     latencyMicros.add(other.latencyMicros);
     add(other.messages, other.bytes, other.lastNanos);
   }
@@ -60,7 +60,7 @@ public final class Flow {
     lastNanos = Math.max(lastNanos, theirLastNanos);
   }
 
-  void moveTo(Flow total) {
+  public void moveTo(Flow total) {
     if (messages > 0 || latencyMicros.getTotalCount() > 0) {
       total.add(this);
       latencyMicros.reset();

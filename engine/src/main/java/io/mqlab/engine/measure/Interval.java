@@ -10,6 +10,7 @@ public final class Interval {
   final Flow sent = new Flow();
   final Flow received = new Flow();
   long unacknowledged;
+  long refused;
   Outage longestOutage = Outage.NONE;
 
   private record Area(double valueTimesMillis, long millis) {}
@@ -20,6 +21,7 @@ public final class Interval {
     sent.add(other.sent);
     received.add(other.received);
     unacknowledged += other.unacknowledged;
+    refused += other.refused;
     longestOutage = longestOutage.longer(other.longestOutage);
   }
 

@@ -6,17 +6,18 @@ import io.mqlab.api.result.Progress;
 import io.mqlab.api.result.Sample;
 import io.mqlab.api.scenario.Load;
 import io.mqlab.api.scenario.Scenario;
+import io.mqlab.engine.load.Schedule;
 import io.mqlab.store.run.LatencyTag;
 import io.mqlab.store.run.SampleWriter;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 
@@ -39,6 +40,7 @@ public final class Meter {
   private final Interval measured = new Interval();
   private final Interval underLoad = new Interval();
   private final List<Outage> outages = new ArrayList<>();
+  private final Recovery recovery = new Recovery();
   private Interval current = new Interval();
   private Interval lap = new Interval();
   private long intervalStartMs;
@@ -56,7 +58,7 @@ public final class Meter {
     this.receivers =
         Stream.generate(ReceiveMeter::new).limit((long) groups * load.consumers()).toList();
     this.warmupMs = load.warmup().toMillis();
-    this.intervalMs = intervalMs(load);
+    this.intervalMs = intervalMs(load.duration());
     this.keepsOutages = scenario.faults().any();
     this.ofOperations = !scenario.queues();
     this.gauges = gauges;
@@ -64,14 +66,8 @@ public final class Meter {
     this.progress = progress;
   }
 
-  public static long intervalMs(Load load) {
-    return load.duration().filter(it -> it.compareTo(SHORT_RUN) <= 0).isPresent() ? 500 : 1000;
-  }
-
-  public ReceiveMeter.Early early() {
-    return receivers.stream()
-        .map(ReceiveMeter::early)
-        .reduce(ReceiveMeter.Early.NONE, ReceiveMeter.Early::plus);
+  public static long intervalMs(Optional<Duration> duration) {
+    return duration.filter(it -> it.compareTo(SHORT_RUN) <= 0).isPresent() ? 500 : 1000;
   }
 
   public SendMeter sender(int index) {
@@ -130,10 +126,11 @@ public final class Meter {
    * Counts messages that were due but still unsent when their time was up, each with the time that
    * it had waited by then. Leaving them out would hide a stall at the end of a run.
    */
-  public synchronized void neverSent(long waitedNanos, long messages) {
-    if (current.sent.messages() + measured.sent.messages() + warmup.sent.messages() == 0) {
-      return;
-    }
+  public Schedule.Unsent neverSent() {
+    return totals().acknowledged() == 0 ? (nanos, messages) -> {} : this::timeUnsent;
+  }
+
+  private synchronized void timeUnsent(long waitedNanos, long messages) {
     for (Interval interval : List.of(current, lap)) {
       interval.sent.time(waitedNanos, messages);
       if (groups > 0) {
@@ -144,17 +141,42 @@ public final class Meter {
 
   /** The errors so far, commonest first. */
   public List<SendMeter.ErrorCount> errors() {
-    Map<String, SendMeter.ErrorCount> errors = new HashMap<>();
-    senders.forEach(sender -> sender.addErrorsTo(errors));
-    return errors.values().stream()
-        .sorted(Comparator.comparingLong(SendMeter.ErrorCount::count).reversed())
-        .toList();
+    return SendMeter.ErrorCount.sum(senders.stream().flatMap(sender -> sender.errors().stream()));
   }
 
-  public synchronized Measurements finish(SampleWriter series) {
+  /** The longest that ended in each interval, in runs with faults. */
+  public synchronized List<Outage> outages() {
+    return List.copyOf(outages);
+  }
+
+  /** Whether a send has failed, or writes have stood still for so long. */
+  public synchronized boolean sawTrouble(Duration outage) {
+    return totals().unacknowledged() > 0
+        || Stream.of(warmup, measured, current)
+            .anyMatch(it -> it.longestOutage.millis() >= outage.toMillis());
+  }
+
+  /** Whether sends have been working again, since some time after this one. */
+  public synchronized boolean recoveredSince(long millis) {
+    return recovery.holdsSince(millis);
+  }
+
+  /** Errors are quoted, so they are scrubbed of secrets. */
+  public synchronized SavedMeasurements finish(SampleWriter series, UnaryOperator<String> scrub) {
     tell(endInterval(series, true));
-    return new Measurements(
-        warmup, measured, warmupEndMs, underLoad.meanReadings(), outages, errors());
+    return new SavedMeasurements(
+        SavedMeasurements.Stretch.of(warmup),
+        SavedMeasurements.Stretch.of(measured),
+        warmupEndMs,
+        measured.meanReadings(),
+        underLoad.meanReadings(),
+        Runtime.getRuntime().availableProcessors(),
+        errors().stream()
+            .map(it -> new SendMeter.ErrorCount(it.example().scrubbed(scrub), it.count()))
+            .toList(),
+        receivers.stream()
+            .map(ReceiveMeter::early)
+            .reduce(ReceiveMeter.Early.NONE, ReceiveMeter.Early::plus));
   }
 
   private void gather(boolean last) {
@@ -189,6 +211,7 @@ public final class Meter {
             now,
             current.sent.messages(),
             current.unacknowledged,
+            current.refused,
             current.received.messages(),
             current.latencies(),
             current.longestOutage.millis(),
@@ -200,6 +223,7 @@ public final class Meter {
         warming ? LatencyTag.WARMUP_END_TO_END : LatencyTag.END_TO_END,
         current.received.latencyMicros());
     series.append(sample, histograms);
+    recovery.add(sample);
     current = new Interval();
     intervalStartMs = now;
     return sample;

@@ -26,8 +26,9 @@ public final class Resources {
   private final Supplier<Map<String, ProcessHandle>> nodes;
   private final Supplier<Map<String, Double>> hosts;
   private final MachineGauges machine;
-  private final Counters threadCounters = new Counters(Clock.SYSTEM);
-  private volatile Slow slow = new Slow(Map.of(), Clock.SYSTEM.after(Duration.ZERO));
+  private final Clock clock;
+  private final Counters threadCounters;
+  private volatile Slow slow;
 
   private record Slow(Map<String, Double> readings, Deadline expiry) {}
 
@@ -40,7 +41,11 @@ public final class Resources {
   public Resources(
       Supplier<Map<String, ProcessHandle>> nodes,
       Optional<Path> dataFolder,
-      Supplier<Map<String, Double>> hosts) {
+      Supplier<Map<String, Double>> hosts,
+      Clock clock) {
+    this.clock = clock;
+    this.threadCounters = new Counters(clock);
+    this.slow = new Slow(Map.of(), clock.after(Duration.ZERO));
     this.nodes = nodes;
     this.hosts = hosts;
     this.machine = new MachineGauges(Gauge.HERE, dataFolder);
@@ -52,7 +57,7 @@ public final class Resources {
     readings.putAll(MachineGauges.connections(nodes.get()));
     busiestThread()
         .ifPresent(it -> readings.put(Gauge.BUSIEST_THREAD.of(Gauge.MQLAB), Math.min(1, it)));
-    slow = new Slow(readings, Clock.SYSTEM.after(SHELF_LIFE));
+    slow = new Slow(readings, clock.after(SHELF_LIFE));
   }
 
   /**

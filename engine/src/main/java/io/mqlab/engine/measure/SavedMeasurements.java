@@ -1,14 +1,12 @@
 package io.mqlab.engine.measure;
 
 import io.mqlab.api.BadInputException;
-import io.mqlab.api.broker.SendError;
+import io.mqlab.api.result.Gauge;
 import io.mqlab.store.run.LatencyTag;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * A shard's measurements, but for its histograms, which are in its interval log.
  *
  * @param readings the gauges' means from the end of the warm-up on
+ * @param readingsUnderLoad the same, up to the end of the load
+ * @param cores of the shard's machine
  * @param early deliveries that seemed to come before their message was due
  */
 public record SavedMeasurements(
@@ -23,6 +23,8 @@ public record SavedMeasurements(
     Stretch measured,
     long warmupEndMs,
     Map<String, Double> readings,
+    @Nullable Map<String, Double> readingsUnderLoad,
+    int cores,
     List<SendMeter.ErrorCount> errors,
     ReceiveMeter.Early early) {
 
@@ -58,65 +60,61 @@ public record SavedMeasurements(
     }
   }
 
-  public static SavedMeasurements of(Measurements measured, ReceiveMeter.Early early) {
-    return new SavedMeasurements(
-        Stretch.of(measured.warmup()),
-        Stretch.of(measured.measured()),
-        measured.warmupEndMs(),
-        measured.measured().meanReadings(),
-        measured.errors(),
-        early);
+  public long acknowledged() {
+    return warmup.sent.messages + measured.sent.messages;
   }
 
-  public SavedMeasurements scrubbed(UnaryOperator<String> scrub) {
-    List<SendMeter.ErrorCount> safe = new ArrayList<>();
-    for (SendMeter.ErrorCount error : errors) {
-      SendError example = error.example();
-      safe.add(
-          new SendMeter.ErrorCount(
-              new SendError(example.kind(), example.name(), scrub.apply(example.detail())),
-              error.count()));
-    }
-    return new SavedMeasurements(warmup, measured, warmupEndMs, readings, safe, early);
+  public long received() {
+    return warmup.received.messages + measured.received.messages;
+  }
+
+  /** What the shard's own process used. */
+  public double cpuCores() {
+    return readings.getOrDefault(Gauge.CPU.of(Gauge.MQLAB), 0.0);
   }
 
   /** Adds shards' measurements up, bucket by bucket. */
   public static final class Sum {
     private final Interval warmup = new Interval();
     private final Interval measured = new Interval();
-    private final Map<String, SendMeter.ErrorCount> errors = new HashMap<>();
-    private long warmupEndMs = Long.MAX_VALUE;
+    private final List<SavedMeasurements> shards = new ArrayList<>();
+    private double cpuMs;
+    private long endMs;
 
-    public void add(SavedMeasurements shard, Map<LatencyTag, Histogram> log) {
+    public void add(SavedMeasurements shard, long itsEndMs, Map<LatencyTag, Histogram> log) {
       shard.warmup.addTo(
           warmup, log.get(LatencyTag.WARMUP_PUBLISH), log.get(LatencyTag.WARMUP_END_TO_END));
       shard.measured.addTo(measured, log.get(LatencyTag.PUBLISH), log.get(LatencyTag.END_TO_END));
-      shard.errors.forEach(it -> errors.merge(it.example().name(), it, SendMeter.ErrorCount::plus));
-      // The earliest, so that the measured time holds every message that is counted in it.
-      warmupEndMs = Math.min(warmupEndMs, shard.warmupEndMs);
+      shards.add(shard);
+      cpuMs += shard.cpuCores() * (double) (itsEndMs - shard.warmupEndMs);
+      endMs = Math.max(endMs, itsEndMs);
     }
 
     /**
-     * The total.
+     * The total, with the brokers' gauges as the first shard saw them.
      *
      * @param repeats deliveries that a shard took for the first, and were not
+     * @param whole whether every shard was added. The brokers served them all, so their cost cannot
+     *     be set against the messages of some
      */
-    public Measurements finish(long repeats, Map<String, Double> readings) {
+    public Measurements finish(long repeats, boolean whole) {
       Flow received = measured.received;
       long surplus = Math.min(repeats, received.messages());
       if (surplus > 0) {
         received.add(-surplus, -surplus * (received.bytes() / received.messages()), 0);
       }
-      measured.addReadings(readings, 1);
+      // The earliest, so that the measured time holds every message that is counted in it.
+      long warmupEndMs = shards.stream().mapToLong(it -> it.warmupEndMs).min().orElseThrow();
+      Map<String, Double> readings = new HashMap<>(whole ? shards.get(0).readings : Map.of());
+      if (cpuMs > 0) {
+        readings.put(Gauge.CPU.of(Gauge.MQLAB), cpuMs / (double) Math.max(1, endMs - warmupEndMs));
+      }
       return new Measurements(
           warmup,
           measured,
           warmupEndMs,
-          Map.of(),
-          List.of(),
-          errors.values().stream()
-              .sorted(Comparator.comparingLong(SendMeter.ErrorCount::count).reversed())
-              .toList());
+          readings,
+          SendMeter.ErrorCount.sum(shards.stream().flatMap(it -> it.errors.stream())));
     }
   }
 }

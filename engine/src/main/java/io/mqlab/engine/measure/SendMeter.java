@@ -2,8 +2,13 @@ package io.mqlab.engine.measure;
 
 import io.mqlab.api.broker.Manifest;
 import io.mqlab.api.broker.SendError;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Measures the ends of one producer's sends. Times are nanoseconds on the run's clock. */
 public final class SendMeter {
@@ -11,12 +16,28 @@ public final class SendMeter {
   private final WriteGaps gaps = new WriteGaps();
   private final Map<String, ErrorCount> errors = new HashMap<>();
   private long unacknowledged;
+  private long refused;
   private long ended;
 
   /** One sort of error, with the first of its kind. */
   public record ErrorCount(SendError example, long count) {
-    ErrorCount plus(ErrorCount other) {
+    /** One count for each sort, the commonest first. */
+    static List<ErrorCount> sum(Stream<ErrorCount> counts) {
+      return counts
+          .collect(Collectors.toMap(ErrorCount::sort, it -> it, ErrorCount::plus, TreeMap::new))
+          .values()
+          .stream()
+          .sorted(Comparator.comparingLong(ErrorCount::count).reversed())
+          .toList();
+    }
+
+    public ErrorCount plus(ErrorCount other) {
       return new ErrorCount(example, count + other.count);
+    }
+
+    /** One error can be a refusal at one time, and leave the outcome open at another. */
+    private String sort() {
+      return example.kind() + " " + example.name();
     }
   }
 
@@ -48,7 +69,9 @@ public final class SendMeter {
   private void count(SendError error, int messages) {
     unacknowledged += messages;
     ended += messages;
-    errors.merge(error.name(), new ErrorCount(error, messages), ErrorCount::plus);
+    refused += error.refused() ? messages : 0;
+    ErrorCount count = new ErrorCount(error, messages);
+    errors.merge(count.sort(), count, ErrorCount::plus);
   }
 
   /** How many sends have ended, well or not. */
@@ -62,11 +85,13 @@ public final class SendMeter {
     }
     acknowledged.moveTo(interval.sent);
     interval.unacknowledged += unacknowledged;
+    interval.refused += refused;
     interval.longestOutage = interval.longestOutage.longer(gaps.takeLongest());
     unacknowledged = 0;
+    refused = 0;
   }
 
-  synchronized void addErrorsTo(Map<String, ErrorCount> total) {
-    errors.forEach((name, count) -> total.merge(name, count, ErrorCount::plus));
+  synchronized List<ErrorCount> errors() {
+    return List.copyOf(errors.values());
   }
 }

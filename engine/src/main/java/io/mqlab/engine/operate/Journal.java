@@ -5,10 +5,9 @@ import io.mqlab.api.result.OperationResult;
 import io.mqlab.api.workload.Completion;
 import io.mqlab.api.workload.Operation;
 import io.mqlab.api.workload.WorkloadLine;
-import io.mqlab.check.History;
 import io.mqlab.check.Op;
 import io.mqlab.check.format.Values;
-import io.mqlab.engine.account.HistoryFile;
+import io.mqlab.engine.record.HistoryFile;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -58,10 +57,6 @@ public final class Journal implements AutoCloseable {
 
   public synchronized Map<String, OperationResult.Counts> counts() {
     return new TreeMap<>(counts);
-  }
-
-  public History readBack() {
-    return history.readBack();
   }
 
   @Override

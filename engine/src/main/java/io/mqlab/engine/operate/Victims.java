@@ -9,7 +9,7 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /** The workers that have some role, as a fault sees them. */
-record Victims(List<Worker> workers, IntPredicate role) implements Clients {
+record Victims(List<Worker> workers, IntPredicate role, Clock clock) implements Clients {
   private static final Duration BUSY_WITHIN = Duration.ofSeconds(1);
   // An operation may last no more than a millisecond.
   private static final long LOOK_EVERY_NANOS = 100_000;
@@ -26,9 +26,9 @@ record Victims(List<Worker> workers, IntPredicate role) implements Clients {
   @Override
   public boolean kill(int index) {
     Worker worker = workers.get(index);
-    Deadline deadline = Clock.SYSTEM.after(BUSY_WITHIN);
+    Deadline deadline = clock.after(BUSY_WITHIN);
     while (!worker.busy() && !deadline.passed()) {
-      Clock.SYSTEM.pause(LOOK_EVERY_NANOS);
+      clock.pause(LOOK_EVERY_NANOS);
     }
     boolean alive = worker.atWork();
     var unused = worker.kill();

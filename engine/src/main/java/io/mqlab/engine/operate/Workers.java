@@ -76,11 +76,11 @@ public final class Workers implements AutoCloseable {
   }
 
   public Clients writers() {
-    return new Victims(workers, generator::writes);
+    return new Victims(workers, generator::writes, clock);
   }
 
   public Clients readers() {
-    return new Victims(workers, generator::reads);
+    return new Victims(workers, generator::reads, clock);
   }
 
   /**
@@ -121,7 +121,7 @@ public final class Workers implements AutoCloseable {
   @Override
   public void close() {
     List<BooleanSupplier> closed = workers.stream().map(Worker::kill).toList();
-    Deadline deadline = Clock.SYSTEM.after(CLOSE_TIME);
+    Deadline deadline = clock.after(CLOSE_TIME);
     threads.awaitEnd(deadline);
     // One that hangs is left behind: its operation is on record as one that may yet take effect.
     closed.forEach(deadline::await);

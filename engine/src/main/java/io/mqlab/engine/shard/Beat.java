@@ -1,6 +1,6 @@
 package io.mqlab.engine.shard;
 
-import io.mqlab.engine.account.Digest;
+import io.mqlab.engine.record.Digest;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param nonce tells apart two processes that claim the same shard
  * @param sentNanos by the sender's own monotonic clock
  * @param trouble why the run must end early
+ * @param disturbed whether the sender saw something that could have cost the log messages
  * @param originNanos the moment, by the lead's monotonic clock, at which the sender's run clock
  *     reads zero
  * @param orders the lead's alone
@@ -22,6 +23,7 @@ record Beat(
     long sentNanos,
     Step step,
     @Nullable String trouble,
+    boolean disturbed,
     @Nullable Long originNanos,
     Digest acknowledged,
     Digest delivered,

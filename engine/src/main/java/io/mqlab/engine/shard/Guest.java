@@ -2,8 +2,9 @@ package io.mqlab.engine.shard;
 
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Deadline;
+import io.mqlab.engine.record.Observations;
+import io.mqlab.engine.record.Skew;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Collection;
 import java.util.Objects;
 import java.util.Optional;
@@ -58,7 +59,7 @@ public final class Guest implements Part {
   }
 
   @Override
-  public Instant agreeOnStart(BooleanSupplier consumersReady, LongConsumer setClock) {
+  public void agreeOnStart(BooleanSupplier consumersReady, LongConsumer setClock) {
     awaitLead(
         () -> {
           if (!ready
@@ -78,7 +79,6 @@ public final class Guest implements Part {
         });
     talk.advance(Beat.Step.LOADING);
     calendarOffsetNanos = talk.calendarNanos() + atStart.middleNanos() - orders().calendarNanos();
-    return Instant.EPOCH.plusNanos(orders().calendarNanos() + Objects.requireNonNull(origin));
   }
 
   private void awaitLead(BooleanSupplier condition) {
@@ -115,7 +115,7 @@ public final class Guest implements Part {
     talk.advance(Beat.Step.CLOSING);
     boolean dismissed = closing && follow(Beat.Step.LEAVING, giveUp);
     // Whether a standstill proves anything is for the lead to say.
-    return complete ? Ending.COMPLETE : dismissed ? Ending.STANDSTILL : Ending.UNFINISHED;
+    return complete ? Ending.COMPLETE : dismissed ? Ending.OPEN : Ending.UNFINISHED;
   }
 
   private boolean follow(Beat.Step order, BooleanSupplier giveUp) {
@@ -129,23 +129,14 @@ public final class Guest implements Part {
   }
 
   @Override
-  public long attempt() {
-    return lead;
-  }
-
-  @Override
-  public Optional<Skew> clockError() {
-    return fromLead().after() == 0 || toLead().after() == 0
-        ? Optional.empty()
-        : Optional.of(
-            atStart
+  public Observations.Worker worker() {
+    Skew error =
+        fromLead().after() == 0 || toLead().after() == 0
+            ? null
+            : atStart
                 .until(Skew.between(fromLead().afterNanos(), toLead().afterNanos()))
-                .minus(atStart.middleNanos()));
-  }
-
-  @Override
-  public long calendarOffsetNanos() {
-    return calendarOffsetNanos;
+                .minus(atStart.middleNanos());
+    return new Observations.Worker(lead, error, calendarOffsetNanos);
   }
 
   private Beat lead() {

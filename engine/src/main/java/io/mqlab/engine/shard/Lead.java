@@ -7,9 +7,10 @@ import io.mqlab.api.Deadline;
 import io.mqlab.api.Words;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.engine.Stall;
-import io.mqlab.engine.account.Digest;
+import io.mqlab.engine.record.Digest;
+import io.mqlab.engine.record.Observations;
+import io.mqlab.engine.record.Skew;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -73,7 +74,7 @@ public final class Lead implements Part {
   }
 
   @Override
-  public Instant agreeOnStart(BooleanSupplier ready, LongConsumer setClock) {
+  public void agreeOnStart(BooleanSupplier ready, LongConsumer setClock) {
     Deadline start = clock.after(talk.terms.untilStart());
     Deadline joining = clock.after(talk.terms.untilStart().plus(JOIN_TIME));
     if (!awaitGuests(joining, beat -> beat.reached(Beat.Step.READY))
@@ -96,7 +97,7 @@ public final class Lead implements Part {
       Deadline half = clock.after(notice.dividedBy(2));
       if (awaitGuests(half, beat -> Objects.equals(beat.originNanos(), origin))) {
         talk.advance(Beat.Step.LOADING);
-        return Instant.EPOCH.plusNanos(talk.calendarNanos() + origin);
+        return;
       }
     }
     throw new CannotRunException("the shards answer too slowly to agree on a start.");
@@ -145,7 +146,7 @@ public final class Lead implements Part {
         () -> false,
         beat -> talk.lagsOf(beat.nonce()).after() >= Lags.ENOUGH);
     boolean alone = dismiss().isEmpty();
-    return ending == Ending.STANDSTILL && !alone ? Ending.UNFINISHED : ending;
+    return ending == Ending.OPEN && !alone ? Ending.UNFINISHED : ending;
   }
 
   private Ending awaitDeliveries(BooleanSupplier giveUp) {
@@ -163,7 +164,7 @@ public final class Lead implements Part {
       return Ending.COMPLETE;
     }
     return stall.tooLong() && allSent() && roll.size() == talk.terms.shard().count()
-        ? Ending.STANDSTILL
+        ? Ending.OPEN
         : Ending.UNFINISHED;
   }
 
@@ -210,17 +211,7 @@ public final class Lead implements Part {
   }
 
   @Override
-  public long attempt() {
-    return talk.nonce;
-  }
-
-  @Override
-  public Optional<Skew> clockError() {
-    return Optional.of(Skew.NONE);
-  }
-
-  @Override
-  public long calendarOffsetNanos() {
-    return 0;
+  public Observations.Worker worker() {
+    return new Observations.Worker(talk.nonce, Skew.NONE, 0);
   }
 }

@@ -1,6 +1,6 @@
 package io.mqlab.engine.shard;
 
-import java.time.Instant;
+import io.mqlab.engine.record.Observations;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -16,9 +16,8 @@ public sealed interface Part permits Lead, Guest {
    *
    * @param ready whether this shard's consumers have their places
    * @param setClock takes the moment, by this machine's monotonic clock, at which the load begins
-   * @return that moment by the lead's calendar
    */
-  Instant agreeOnStart(BooleanSupplier ready, LongConsumer setClock);
+  void agreeOnStart(BooleanSupplier ready, LongConsumer setClock);
 
   /** Why another shard wants the load ended, if one does. */
   Optional<String> trouble();
@@ -30,21 +29,15 @@ public sealed interface Part permits Lead, Guest {
    */
   Ending drain(BooleanSupplier giveUp, java.util.function.Consumer<Boolean> closeBooks);
 
-  /** What tells this run from another with the same id. */
-  long attempt();
-
-  /** How far this shard's run clock can have been off. Empty unless it was checked at the end. */
-  Optional<Skew> clockError();
-
-  /** How far this machine's time of day is ahead of the lead's. */
-  long calendarOffsetNanos();
+  /** Its place among the others. Its clock's error is known only if it was checked at the end. */
+  Observations.Worker worker();
 
   /** How the shards' wait for their consumers ended. */
   enum Ending {
     /** Every group has had every acknowledged message. */
     COMPLETE,
-    /** Deliveries have ceased, and the counts do not add up. The lead is to find out why. */
-    STANDSTILL,
+    /** No other shard can say more. The lead is to read to the end, and so find what is missing. */
+    OPEN,
     /** Time ran out, or a shard fell silent. Nothing can be proved lost. */
     UNFINISHED
   }

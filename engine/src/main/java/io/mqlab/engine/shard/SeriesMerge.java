@@ -3,18 +3,20 @@ package io.mqlab.engine.shard;
 import io.mqlab.api.result.Gauge;
 import io.mqlab.api.result.Latencies;
 import io.mqlab.api.result.Sample;
-import io.mqlab.api.scenario.Load;
 import io.mqlab.engine.measure.Flow;
 import io.mqlab.engine.measure.Meter;
+import io.mqlab.engine.record.RunPlan;
 import io.mqlab.store.run.LatencyTag;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.run.SampleWriter;
 import io.mqlab.store.run.SeriesReader;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import org.HdrHistogram.Histogram;
@@ -25,14 +27,15 @@ final class SeriesMerge {
   private final long intervalMs;
   private final long warmupMs;
 
-  private SeriesMerge(Load load) {
-    this.intervalMs = Meter.intervalMs(load);
-    this.warmupMs = load.warmup().toMillis();
+  private SeriesMerge(RunPlan plan) {
+    this.intervalMs =
+        Meter.intervalMs(Optional.ofNullable(plan.durationMs()).map(Duration::ofMillis));
+    this.warmupMs = plan.warmupMs();
   }
 
   /** The lead's folder comes first. */
-  static void write(List<RunFolder> folders, Load load, Instant start, RunFolder into) {
-    SeriesMerge merge = new SeriesMerge(load);
+  static void write(List<RunFolder> folders, RunPlan plan, Instant start, RunFolder into) {
+    SeriesMerge merge = new SeriesMerge(plan);
     try (SampleWriter out = into.writeSamples()) {
       folders.forEach(folder -> merge.shards.add(folder.readSeries()));
       out.begin(start);
@@ -82,6 +85,7 @@ final class SeriesMerge {
             end,
             samples.stream().mapToLong(Sample::acknowledged).sum(),
             samples.stream().mapToLong(Sample::unacknowledged).sum(),
+            samples.stream().mapToLong(Sample::refused).sum(),
             samples.stream().mapToLong(Sample::received).sum(),
             new Latencies(publish.percentiles(), endToEnd.percentiles()),
             samples.stream().mapToLong(Sample::writeGapMs).max().orElseThrow(),

@@ -8,7 +8,7 @@ import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.engine.Threads;
-import io.mqlab.engine.account.Digest;
+import io.mqlab.engine.record.Digest;
 import io.mqlab.store.run.Json;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -49,6 +49,7 @@ public final class Talk {
   private Supplier<Digest> acknowledged = () -> Digest.EMPTY;
   private Supplier<Digest> delivered = () -> Digest.EMPTY;
   private Map<Integer, Long> roll = Map.of();
+  private boolean disturbed;
   private boolean started;
   private boolean complete;
 
@@ -76,6 +77,14 @@ public final class Talk {
   public synchronized void complain(String why) {
     trouble = trouble == null ? why : trouble;
     news.release();
+  }
+
+  public synchronized void reportDisturbed(boolean seen) {
+    disturbed = seen;
+  }
+
+  public boolean anotherWasDisturbed() {
+    return others().stream().anyMatch(Beat::disturbed);
   }
 
   synchronized void advance(Beat.Step next) {
@@ -112,6 +121,7 @@ public final class Talk {
         clock.nanos(),
         step,
         trouble,
+        disturbed,
         originNanos,
         acknowledged.get(),
         delivered.get(),

@@ -48,7 +48,7 @@ public record Terms(Shard shard, String runId, Optional<Instant> startAt, Durati
    * The same for shards that can work together. How a worker connects, and where it keeps its
    * files, is its own affair.
    */
-  public String plan(Scenario scenario, Payloads payloads) {
+  public String plan(Scenario scenario) {
     Load load = scenario.load();
     Map<String, String> settings = new TreeMap<>();
     scenario.settings().all().stream()
@@ -65,7 +65,9 @@ public record Terms(Shard shard, String runId, Optional<Instant> startAt, Durati
             load.messages(),
             load.warmup(),
             load.ratePerSecond(),
-            load.payload() instanceof Payload.Lines ? payloads.distinctBytes() : load.payload(),
+            load.payload() instanceof Payload.Lines lines
+                ? Payloads.of(lines, 0).distinctBytes()
+                : load.payload(),
             load.keys(),
             load.producers(),
             load.consumers(),

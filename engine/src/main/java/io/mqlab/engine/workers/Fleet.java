@@ -5,6 +5,7 @@ import io.mqlab.api.Clock;
 import io.mqlab.api.MqlabException;
 import io.mqlab.api.result.Progress;
 import io.mqlab.engine.Threads;
+import io.mqlab.engine.record.RecordedRun;
 import io.mqlab.engine.shard.Merge;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.scenario.Resolved;
@@ -62,13 +63,13 @@ public final class Fleet {
         shards = new TreeMap<>(brought);
         reasons = Map.copyOf(failures);
       }
-      Map<Integer, Merge.Known> known = new TreeMap<>();
+      Map<Integer, RecordedRun.KnownWorker> known = new TreeMap<>();
       for (int index = 0; index < remotes.size(); index++) {
         String why =
             shards.containsKey(index)
                 ? null
                 : reasons.getOrDefault(index, "it did not end in time");
-        known.put(index, new Merge.Known(remotes.get(index).name(), why));
+        known.put(index, new RecordedRun.KnownWorker(remotes.get(index).name(), why));
       }
       if (shards.isEmpty()) {
         throw new CannotRunException("no worker brought results:" + listed(known));
@@ -119,7 +120,7 @@ public final class Fleet {
             progress.note("[shard 0] " + secrets.scrub(line));
           }
         };
-    Path place = folder.path().resolve("shards").resolve(Integer.toString(shard));
+    Path place = folder.ofShard(shard).path();
     try {
       Path archive = Files.createTempFile("mqlab-shard-", ".zip");
       try {
@@ -142,7 +143,7 @@ public final class Fleet {
     }
   }
 
-  private static String listed(Map<Integer, Merge.Known> known) {
+  private static String listed(Map<Integer, RecordedRun.KnownWorker> known) {
     return known.entrySet().stream()
         .map(
             it ->

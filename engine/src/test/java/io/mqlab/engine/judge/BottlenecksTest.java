@@ -7,7 +7,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class BottlenecksTest {
-  private static final double CORES = Runtime.getRuntime().availableProcessors();
+  private static final int CORES = 4;
 
   @Test
   void aFullMachineIsBlamedOnWhoeverUsedMostOfIt() {
@@ -37,11 +37,11 @@ class BottlenecksTest {
         .isEqualTo(Bottleneck.Resource.QUOTA);
     assertThat(limit(Map.of("machine-cpu.here", 0.6, "disk-busy.here", 0.6, "cpu.n1", 0.5 * CORES)))
         .isEqualTo(Bottleneck.Resource.UNKNOWN);
-    assertThat(Bottlenecks.in(Map.of(), true, true).resource())
+    assertThat(Bottlenecks.in(Map.of(), CORES, true, true).resource())
         .isEqualTo(Bottleneck.Resource.CONSUMERS);
   }
 
   private static Bottleneck.Resource limit(Map<String, Double> readings) {
-    return Bottlenecks.in(readings, true, false).resource();
+    return Bottlenecks.in(readings, CORES, true, false).resource();
   }
 }

@@ -7,9 +7,9 @@ import io.mqlab.api.result.StressResult;
 import io.mqlab.api.result.StressResult.Purpose;
 import io.mqlab.api.result.StressResult.Step;
 import io.mqlab.api.scenario.Mode;
-import io.mqlab.api.scenario.Scenario;
 import io.mqlab.check.CheckResult;
 import io.mqlab.check.Verdict;
+import io.mqlab.engine.record.RunPlan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -48,23 +48,8 @@ class CapacityCheckTest {
             step(Purpose.CONFIRM, 30, 2560, 2560, null),
             step(Purpose.CONFIRM, 30, 2660, 2600, "the backlog grew"),
             other);
-    Scenario scenario =
-        new Scenario(
-            Mode.STRESS,
-            "",
-            null,
-            "",
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            List.of(),
-            null,
-            0,
-            null);
-    return CapacityCheck.of(scenario, new StressResult(2560.0, 2660.0, null, steps, null), false);
+    RunPlan plan = RunPlan.of(TestRecords.resolve(Mode.STRESS, ""));
+    return CapacityCheck.of(plan, new StressResult(2560.0, 2660.0, null, steps, null), false);
   }
 
   private static Step step(

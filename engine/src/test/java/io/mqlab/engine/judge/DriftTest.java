@@ -48,6 +48,7 @@ class DriftTest {
               at + 1000,
               1000,
               0,
+              0,
               1000,
               latency,
               0,

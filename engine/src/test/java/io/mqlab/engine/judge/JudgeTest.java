@@ -8,20 +8,25 @@ import static io.mqlab.engine.judge.SimulatedRun.Fate.DUPLICATED;
 import static io.mqlab.engine.judge.SimulatedRun.Fate.ERASED;
 import static io.mqlab.engine.judge.SimulatedRun.Fate.LOST;
 import static io.mqlab.engine.judge.SimulatedRun.Fate.REFUSED;
+import static io.mqlab.engine.judge.SimulatedRun.Fate.REFUSED_AT_RETRY;
 import static io.mqlab.engine.judge.SimulatedRun.Fate.REFUSED_YET_DELIVERED;
 import static io.mqlab.engine.judge.SimulatedRun.Fate.REORDERED;
 import static io.mqlab.engine.judge.SimulatedRun.Fate.SKIPPED;
 import static io.mqlab.engine.judge.SimulatedRun.Fate.TIMED_OUT;
+import static io.mqlab.engine.judge.SimulatedRun.Fate.UNSENT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mqlab.api.result.BacklogResult;
 import io.mqlab.api.result.RunResult;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.check.Verdict;
 import java.nio.file.Path;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** One row for each way in which a run of 1,000 messages can go. Each holds in bench and verify. */
@@ -48,7 +53,7 @@ class JudgeTest {
   static Stream<Row> delivery() {
     return Stream.of(
         new Row("", run -> run, PASS, "delivery", "All 1,000 acknowledged messages were delivered"),
-        new Row("", run -> run.logRead(true), PASS, "delivery", "none was erased from the log"),
+        new Row("", run -> run.logRead(true), PASS, "delivery", "None was erased from the log"),
         new Row(
             "",
             run -> run.with(LOST, 5, 8).logRead(true),
@@ -79,8 +84,7 @@ class JudgeTest {
             UNKNOWN,
             "delivery",
             "3 acknowledged messages never arrived, but compaction"),
-        new Row(
-            "", run -> run.expired(10).logRead(true), PASS, "delivery", "retention removed 10"),
+        new Row("", run -> run.expired(10).logRead(true), PASS, "delivery", "retention removed 10"),
         new Row(
             "fault=kill-node",
             run -> run.fault("kill-node", 3000, 5000, null).logRead(false),
@@ -92,7 +96,8 @@ class JudgeTest {
             run -> run.with(TIMED_OUT, 0, 1000),
             UNKNOWN,
             "delivery",
-            "No send was acknowledged, so the run proves nothing. The commonest error was Timeout"));
+            "No send was acknowledged, so the run proves nothing. The commonest error was"
+                + " Timeout"));
   }
 
   static Stream<Row> violations() {
@@ -121,7 +126,7 @@ class JudgeTest {
             "delivery",
             "1 message arrived out of order"),
         new Row(
-            "", run -> run.with(REFUSED, 0, 1000), FAIL, "delivery", "refused with Busy: go away"));
+            "", run -> run.with(REFUSED, 0, 1000), FAIL, "coverage", "refused with Busy: go away"));
   }
 
   static Stream<Row> coverage() {
@@ -170,6 +175,131 @@ class JudgeTest {
             "No send was acknowledged after 7.0 s"));
   }
 
+  static Stream<Row> load() {
+    return Stream.of(
+        new Row("", run -> run, PASS, "coverage", "The load was carried."),
+        new Row(
+            "",
+            run -> run.with(REFUSED, 10, 1000),
+            FAIL,
+            "coverage",
+            "990 of 1,000 sends (99%) were refused, most often with Busy: go away"),
+        new Row("", run -> run.with(REFUSED, 0, 1000, 3), FAIL, "coverage", "334 of 1,000 sends"),
+        new Row(
+            "", run -> run.with(REFUSED_AT_RETRY, 0, 11), FAIL, "coverage", "11 of 1,000 sends"),
+        new Row(
+            "",
+            run -> run.with(REFUSED, 0, 10),
+            PASS,
+            "coverage",
+            "99% of the load was carried: 10 sends went unacknowledged."),
+        new Row("", run -> run.with(TIMED_OUT, 100, 600), PASS, "coverage", "50% of the load was"),
+        new Row(
+            "",
+            run -> run.with(TIMED_OUT, 100, 601),
+            UNKNOWN,
+            "coverage",
+            "Only 49.9% of the load was carried: 501 sends went unacknowledged. That is too"
+                + " little"),
+        new Row(
+            "",
+            run -> run.with(UNSENT, 0, 1000, 10),
+            PASS,
+            "coverage",
+            "90% of the load was carried: 100 sends fell due and never began."),
+        new Row("", run -> run.with(UNSENT, 0, 700), UNKNOWN, "coverage", "Only 30% of the load"),
+        new Row(
+            "",
+            run -> run.slowBy(1.25),
+            PASS,
+            "coverage",
+            "80% of the load was carried in time: the last send ended 2.5 s late."),
+        new Row("", run -> run.slowBy(4), UNKNOWN, "coverage", "Only 25% of the load was carried"),
+        new Row("", run -> run.stall(2000, 8000), PASS, "coverage", "The load was carried."));
+  }
+
+  /** A fault may cost sends until the producers work again, and no longer. */
+  static Stream<Row> faults() {
+    String kill = "fault=kill-node";
+    return Stream.of(
+        new Row(
+            kill,
+            run -> run.fault("kill-node", 1000, 7000, null).with(REFUSED, 100, 850),
+            PASS,
+            "coverage",
+            "25% of the load was carried: 750 sends went unacknowledged under faults. In force:"
+                + " kill-node for 6.0 s."),
+        new Row(
+            kill,
+            run -> run.fault("kill-node", 3000, 5000, null).with(REFUSED, 0, 1000, 3),
+            FAIL,
+            "coverage",
+            "100 of 300 sends outside the faults and their recovery (33.3%) were refused"),
+        new Row(
+            kill,
+            run -> run.fault("kill-node", 1000, 2000, null).with(REFUSED, 700, 800),
+            FAIL,
+            "coverage",
+            "outside the faults and their recovery"),
+        new Row(
+            kill,
+            run -> run.fault("kill-node", 3000, 5000, null).with(REFUSED, 300, 1000, 3),
+            UNKNOWN,
+            "coverage",
+            "The producers were not seen to work again after the fault kill-node"),
+        new Row(
+            kill,
+            run ->
+                run.fault("kill-node", 3000, 5000, null)
+                    .with(UNSENT, 510, 990)
+                    .with(UNSENT, 0, 290),
+            UNKNOWN,
+            "coverage",
+            "Only 23% of the load"),
+        new Row(
+            "fault=hammer-time",
+            run -> run.fault("hammer-time", 3000, 3001, null).stall(3000, 3040),
+            PASS,
+            "coverage",
+            "In force: hammer-time for 1 ms. No client noticed hammer-time."),
+        new Row(
+            "fault=hammer-time,kill-node",
+            run ->
+                run.fault("hammer-time", 1000, 1300, null)
+                    .stall(1000, 1300)
+                    .fault("kill-node", 4000, 5000, null)
+                    .fault("hammer-time", 7000, 8000, null),
+            PASS,
+            "coverage",
+            "hammer-time 2 times for 300 ms to 1.0 s and kill-node for 1.0 s. No client noticed"
+                + " kill-node."));
+  }
+
+  static Stream<Row> removals() {
+    return Stream.of(
+        new Row(
+            "",
+            run -> run.deleted(448),
+            UNKNOWN,
+            "delivery",
+            "448 acknowledged messages never arrived: the log lost its start when no known rule"),
+        new Row(
+            "",
+            run -> run.expired(501),
+            UNKNOWN,
+            "coverage",
+            "Only 499 of 1,000 acknowledged messages could be checked, since retention removed"),
+        new Row(
+            "",
+            run -> run.expired(10).backlog(),
+            UNKNOWN,
+            "backlog",
+            "has no catch-up time, since not all of it was read"),
+        new Row(
+            "", run -> run.with(ERASED, 500, 540), FAIL, "delivery", "40 of 1,000 acknowledged"),
+        new Row("", run -> run.with(ERASED, 999, 1000), FAIL, "delivery", "later erased"));
+  }
+
   /** Fail outranks unknown, which outranks pass. */
   static Stream<Row> precedence() {
     return Stream.of(
@@ -189,7 +319,7 @@ class JudgeTest {
   }
 
   @ParameterizedTest
-  @MethodSource({"delivery", "violations", "coverage", "precedence"})
+  @MethodSource({"delivery", "violations", "coverage", "load", "faults", "removals", "precedence"})
   void judges(Row row) {
     for (Mode mode : new Mode[] {Mode.BENCH, Mode.VERIFY}) {
       RunResult result =
@@ -199,5 +329,65 @@ class JudgeTest {
       assertThat(result.reason()).as("%s", mode).contains(row.reason);
       assertThat(result.checks().get(row.check)).containsEntry("verdict", row.verdict.toString());
     }
+  }
+
+  @Test
+  void aCalmBenchmarkSaysWhatItDidNotTest() {
+    RunResult result = new SimulatedRun(Mode.BENCH, "").judge(folder);
+
+    assertThat(result.reason())
+        .isEqualTo(
+            "All 1,000 acknowledged messages were delivered. Nothing disturbed the log, so it was"
+                + " not read again. The load was carried.");
+    assertThat(result.claims())
+        .extracting(it -> it.subject() + " " + it.state())
+        .containsExactly(
+            "all-delivered holds",
+            "none-erased not-tested",
+            "work-done holds",
+            "load-carried holds");
+  }
+
+  @Test
+  void offsetsShowAnErasureThatNoReadOfTheLogCounted() {
+    RunResult reused =
+        new SimulatedRun(Mode.BENCH, "")
+            .with(ERASED, 5, 8)
+            .logRead(false)
+            .judge(folder.resolve("a"));
+    RunResult atTheEnd =
+        new SimulatedRun(Mode.BENCH, "")
+            .with(ERASED, 999, 1000)
+            .logRead(false)
+            .judge(folder.resolve("b"));
+
+    assertThat(reused.verdict()).isEqualTo(FAIL);
+    assertThat(reused.reason()).startsWith("3 messages took an offset that another had");
+    assertThat(atTheEnd.verdict()).isEqualTo(UNKNOWN);
+  }
+
+  @Test
+  void aBacklogThatWasNotReadHasNoCatchUpTime() {
+    assertThat(new SimulatedRun(Mode.BENCH, "").deleted(448).backlog().judge(folder).backlog())
+        .extracting(BacklogResult::drainMs, BacklogResult::drainPerSecond)
+        .containsOnlyNulls();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, PASS, '1,000'", "1000, FAIL, 0", "1, FAIL, 999"})
+  void sendsThatAskForNoAnswerAreJudgedByWhatTheLogGained(
+      int dropped, Verdict verdict, String gain) {
+    RunResult result =
+        new SimulatedRun(Mode.BENCH, "consumers=0")
+            .unconfirmed()
+            .with(LOST, 0, dropped)
+            .judge(folder);
+
+    assertThat(result.verdict()).isEqualTo(verdict);
+    assertThat(result.unconfirmed()).isTrue();
+    assertThat(result.reason())
+        .startsWith("Nothing was acknowledged")
+        .contains("The log gained " + gain + " of the 1,000 messages")
+        .doesNotContain("acknowledged message", "were acknowledged");
   }
 }

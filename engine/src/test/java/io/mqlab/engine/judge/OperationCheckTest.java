@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.mqlab.api.result.OperationResult;
 import io.mqlab.check.History;
 import io.mqlab.check.Op;
+import io.mqlab.engine.record.Observations;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -100,13 +101,8 @@ class OperationCheckTest {
 
   private Optional<String> doubt(long healedMs) {
     return OperationCheck.tooLittle(
-        new Observations.Operations(
-            new OperationResult("register", counts, List.of()),
-            History.of(lines),
-            TimeUnit.SECONDS.toNanos(12),
-            "write"::equals,
-            Optional.empty(),
-            rule -> Optional.empty()),
+        History.of(lines),
+        new Observations.Operations(counts, TimeUnit.SECONDS.toNanos(12), List.of("write"), null),
         LOAD_END_MS,
         healedMs);
   }

@@ -40,7 +40,7 @@ class SharesTest {
     Schedule schedule = new Schedule(load, false, afterTheEnd);
 
     List<Integer> producers =
-        shards.stream().flatMap(it -> it.producers(load).stream()).sorted().toList();
+        shards.stream().flatMap(it -> it.producers(load.producers()).stream()).sorted().toList();
 
     assertThat(producers).isEqualTo(IntStream.range(0, load.producers()).boxed().toList());
     for (int group : IntStream.range(0, load.groups()).toArray()) {
@@ -49,7 +49,10 @@ class SharesTest {
     }
     var clients =
         shards.stream()
-            .mapToInt(it -> it.producers(load).size() + it.consumers(load))
+            .mapToInt(
+                it ->
+                    it.producers(load.producers()).size()
+                        + it.consumers(load.producers(), load.readingGroups() * load.consumers()))
             .summaryStatistics();
     assertThat(clients.getMax() - clients.getMin()).isLessThanOrEqualTo(1);
     assertThat(

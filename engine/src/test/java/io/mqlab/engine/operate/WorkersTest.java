@@ -2,6 +2,7 @@ package io.mqlab.engine.operate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
@@ -203,7 +204,7 @@ class WorkersTest {
         assertThatThrownBy(() -> worker.perform(add, () -> false)).hasMessage("no such table.");
       }
 
-      assertThat(ends(journal.readBack())).containsExactly("0 info", "1 info");
+      assertThat(ends(readBack())).containsExactly("0 info", "1 info");
     }
   }
 
@@ -226,8 +227,12 @@ class WorkersTest {
       meanwhile.accept(workers);
       assertThat(clock.after(LONG).await(workers::done)).isTrue();
       assertThat(failure.get()).isEmpty();
-      return journal.readBack();
+      return readBack();
     }
+  }
+
+  private History readBack() {
+    return assertDoesNotThrow(() -> History.read(folder.resolve("history.edn")));
   }
 
   private static List<String> ends(History history) {

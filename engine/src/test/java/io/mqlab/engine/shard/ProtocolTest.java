@@ -7,7 +7,8 @@ import io.mqlab.api.scenario.Load;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Shard;
-import io.mqlab.engine.account.Digest;
+import io.mqlab.engine.record.Digest;
+import io.mqlab.engine.record.Skew;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -84,7 +85,7 @@ class ProtocolTest {
       present = part.assemble();
       talk.report(
           () -> sent ? ONE : Digest.EMPTY, () -> getsItsMessage && allSent() ? ONE : Digest.EMPTY);
-      var unused = part.agreeOnStart(() -> true, it -> origin = it);
+      part.agreeOnStart(() -> true, it -> origin = it);
       assertThat(admitted())
           .as("no message flows before every clock is set")
           .allMatch(it -> it.origin != null);
@@ -120,7 +121,7 @@ class ProtocolTest {
     assertThat(players).allMatch(it -> it.node.error == null && it.ending == Part.Ending.COMPLETE);
     assertThat(lead.staying).isEmpty();
     long end = players.stream().mapToLong(it -> it.leftAt).min().orElseThrow() - 500_000_000;
-    List<Skew> stated = players.stream().map(it -> it.part.clockError().orElseThrow()).toList();
+    List<Skew> stated = players.stream().map(it -> it.part.worker().clockError()).toList();
     for (long moment : List.of(end - 2_000_000_000, end)) {
       long[] errors =
           players.stream()
@@ -145,7 +146,7 @@ class ProtocolTest {
 
     simulation.run();
 
-    assertThat(lead.ending).isEqualTo(Part.Ending.STANDSTILL);
+    assertThat(lead.ending).isEqualTo(Part.Ending.OPEN);
     assertThat(lead.leftAt).isGreaterThan(guest.leftAt);
   }
 
@@ -162,7 +163,7 @@ class ProtocolTest {
     assertThat(lead.staying).containsExactly(2);
     assertThat(other.node.error).isNull();
     assertThat(dead.ending).isEqualTo(Part.Ending.UNFINISHED);
-    assertThat(dead.part.clockError()).isEmpty();
+    assertThat(dead.part.worker().clockError()).isNull();
   }
 
   @Test

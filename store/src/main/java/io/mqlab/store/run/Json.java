@@ -44,6 +44,10 @@ public final class Json {
     return MAPPER.readValue(text, type);
   }
 
+  public static JsonNode tree(Object value) {
+    return MAPPER.valueToTree(value);
+  }
+
   static <T> T convert(JsonNode tree, Class<T> type) throws JsonProcessingException {
     return MAPPER.treeToValue(tree, type);
   }

@@ -21,6 +21,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Instant;
@@ -101,13 +102,23 @@ public record RunFolder(Path path) {
     return path.resolve("ledger.json");
   }
 
-  /** What a merge needs of a shard. Only a shard's folder has it. */
+  /** What one process observed. A run with no workers is its own only shard. */
   public Path shard() {
     return path.resolve("shard.json");
   }
 
   public Path shardLedger() {
     return path.resolve("shard-ledger.gz");
+  }
+
+  /** In a merged run, the folder of one of its shards. */
+  public RunFolder ofShard(int index) {
+    return new RunFolder(path.resolve("shards").resolve(Integer.toString(index)));
+  }
+
+  /** In a merged run, what its control process knew of the workers. */
+  public Path workers() {
+    return path.resolve("workers.json");
   }
 
   public Path logs() {
@@ -130,6 +141,23 @@ public record RunFolder(Path path) {
     } catch (IOException e) {
       FileUtils.deleteQuietly(partial.toFile());
       throw unwritable(file, e);
+    }
+  }
+
+  /** Copies what a shard has recorded, unless the other folder is this one. */
+  public void copyRecordTo(RunFolder other) {
+    for (Path file : List.of(shard(), shardLedger(), samples(), latencyLog())) {
+      Path copy = other.path.resolve(file.getFileName());
+      try {
+        Files.createDirectories(other.path);
+        if (!file.equals(copy)) {
+          Files.copy(file, copy);
+        }
+      } catch (NoSuchFileException e) {
+        throw unreadable(file, e);
+      } catch (IOException e) {
+        throw new CannotRunException("cannot write " + copy + ": " + Causes.ofFile(e) + ".", e);
+      }
     }
   }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.mqlab.api.BadInputException;
 import io.mqlab.store.UserFiles;
 import java.lang.reflect.AnnotatedParameterizedType;
@@ -12,6 +13,7 @@ import java.lang.reflect.RecordComponent;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +47,13 @@ public record StoredJson(Path file, int format) {
 
   /** Refuses a file that lacks, at any depth, a part which is not marked as nullable. */
   public <T extends Record> T read(Class<T> type) {
+    return read(type, tree -> {});
+  }
+
+  /** The same, after a migration has brought an earlier release's layout up to date. */
+  public <T extends Record> T read(Class<T> type, Consumer<ObjectNode> migration) {
     JsonNode tree = read();
+    migration.accept((ObjectNode) tree);
     requireParts(tree, type, "");
     try {
       return Json.convert(tree, type);

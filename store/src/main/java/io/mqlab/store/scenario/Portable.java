@@ -7,12 +7,9 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.EnumSet;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Map.Entry;
 import java.util.Properties;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -36,8 +33,6 @@ public record Portable(
       Pattern.compile("(?i)[._-](location|store|file|path)$");
   private static final Pattern HIDES_A_FILE =
       Pattern.compile("(?i)\\b(keyTab|ticketCache)\\s*=|\\$\\{(file|dir|directory):|^file:");
-  private static final Set<Option> OF_ONE_MACHINE =
-      EnumSet.of(Option.CONFIG, Option.JMX, Option.MANAGEMENT_URL, Option.OUT);
 
   /** Packs the scenario, or refuses one that refers to something that cannot be packed. */
   public static Portable of(Resolved resolved, Map<String, String> environment) {
@@ -101,23 +96,6 @@ public record Portable(
           local.withSetting(setting.getKey(), new Value(moved.apply(value.text()), value.place()));
     }
     return local;
-  }
-
-  /** Enough of the scenario to judge its run anywhere: no secret, setting or reference. */
-  public static Map<String, String> plainOptions(
-      Resolved resolved, Map<String, String> environment) {
-    Map<String, String> options = new LinkedHashMap<>();
-    resolved
-        .draft()
-        .options()
-        .forEach(
-            (option, value) -> {
-              if (!OF_ONE_MACHINE.contains(option)) {
-                options.put(option.key(), value.expand(environment));
-              }
-            });
-    options.put(Option.TARGET.key(), plainTarget(resolved));
-    return options;
   }
 
   /** The URL with no credentials, and no query, which could hold some. */

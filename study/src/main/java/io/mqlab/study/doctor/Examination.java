@@ -162,7 +162,7 @@ public final class Examination {
         long fromMs = atMs;
         atMs = clock.millis() - beganMs;
         series.append(
-            new Sample(fromMs, atMs, 0, 0, 0, new Latencies(null, null), 0, look), Map.of());
+            new Sample(fromMs, atMs, 0, 0, 0, 0, new Latencies(null, null), 0, look), Map.of());
       }
     }
     return atMs;

@@ -207,7 +207,10 @@ public final class Stress {
             .map(
                 it ->
                     Bottlenecks.in(
-                        it.readings(), scenario.sharesMachine(), it.onlyConsumersLagged()))
+                        it.readings(),
+                        Runtime.getRuntime().availableProcessors(),
+                        scenario.sharesMachine(),
+                        it.onlyConsumersLagged()))
             .toList();
     boolean onlyLatency = ("" + beyond.step().failure()).endsWith("was missed");
     Stream<Bottleneck> eligible = onlyLatency ? seen.stream().limit(1) : seen.stream();

@@ -37,7 +37,8 @@ final class Delivery {
   /** What can be said of it if it is given up now. The last error alone would not tell. */
   SendError.Kind fate() {
     if (inFlight || maybeWritten) {
-      return SendError.Kind.INDETERMINATE;
+      boolean refused = !inFlight && lastFailure != null && !lastFailure.retriable();
+      return refused ? SendError.Kind.REFUSED_MAYBE_WRITTEN : SendError.Kind.INDETERMINATE;
     }
     return failures > 0 ? SendError.Kind.REFUSED : SendError.Kind.NOT_SENT;
   }

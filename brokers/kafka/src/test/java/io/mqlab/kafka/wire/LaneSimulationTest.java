@@ -144,7 +144,8 @@ class LaneSimulationTest {
               assertThat(log.get(offset.intValue())).as("seed %d", seed).isEqualTo(message));
       unacknowledged.forEach(
           (message, kind) ->
-              assertThat(kind == SendError.Kind.INDETERMINATE || !log.contains(message))
+              assertThat(
+                      !new SendError(kind, "", "").certainlyNotWritten() || !log.contains(message))
                   .as("%s is true of %d, seed %d", kind, message, seed)
                   .isTrue());
     }

@@ -1,0 +1,61 @@
+package io.mqlab.cli.kafkatools;
+
+import io.mqlab.engine.measure.Flow;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** Measures one consumer of messages that have no envelope, by the timestamps that they carry. */
+final class ReadMeter {
+  /** How much has been read so far. */
+  public record Amount(long messages, long bytes) {}
+
+  /**
+   * How old messages were when they were read.
+   *
+   * @param ahead how many were stamped later than they were read, and so have no age
+   * @param unstamped how many had no timestamp
+   */
+  public record Ages(Flow known, long ahead, long unstamped) {}
+
+  private final Flow ages = new Flow();
+  private long messages;
+  private long bytes;
+  private long ahead;
+  private long unstamped;
+
+  /** Counts messages that share a timestamp, which is negative if they have none. */
+  public synchronized void read(int count, long size, long stampedMs, long nowMs) {
+    messages += count;
+    bytes += size;
+    if (stampedMs < 0) {
+      unstamped += count;
+    } else if (stampedMs > nowMs) {
+      ahead += count;
+    } else {
+      ages.time(TimeUnit.MILLISECONDS.toNanos(nowMs - stampedMs), count);
+    }
+  }
+
+  public synchronized Amount amount() {
+    return new Amount(messages, bytes);
+  }
+
+  public static Amount amountOf(List<ReadMeter> meters) {
+    return meters.stream()
+        .map(ReadMeter::amount)
+        .reduce(new Amount(0, 0), (a, b) -> new Amount(a.messages + b.messages, a.bytes + b.bytes));
+  }
+
+  public static Ages agesOf(List<ReadMeter> meters) {
+    Ages all = new Ages(new Flow(), 0, 0);
+    for (ReadMeter meter : meters) {
+      all = meter.addedTo(all);
+    }
+    return all;
+  }
+
+  private synchronized Ages addedTo(Ages others) {
+    others.known.add(ages);
+    return new Ages(others.known, others.ahead + ahead, others.unstamped + unstamped);
+  }
+}

@@ -1,0 +1,127 @@
+package io.mqlab.engine.judge;
+
+import static io.mqlab.api.result.Claim.State.HOLDS;
+import static io.mqlab.api.result.Claim.State.NOT_TESTED;
+import static io.mqlab.api.result.Claim.State.UNKNOWN;
+import static io.mqlab.api.result.Claim.Subject.FAULTS_IN_FORCE;
+
+import io.mqlab.api.Names;
+import io.mqlab.api.Words;
+import io.mqlab.api.result.Claim;
+import io.mqlab.api.result.FaultRecord;
+import io.mqlab.api.scenario.FaultKind;
+import io.mqlab.api.scenario.Mode;
+import io.mqlab.engine.record.RecordedRun;
+import io.mqlab.engine.record.RunPlan;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Whether each fault was in force, and for how long. */
+record FaultClaim(RecordedRun run, FaultWindows windows) {
+
+  /** Empty for a benchmark in which nothing was meant to break, and nothing did. */
+  Optional<Claim> claim() {
+    List<String> doubts = new ArrayList<>();
+    // Stress sets out to break things, and reports a crash as its result.
+    if (run.plan().mode() != Mode.STRESS) {
+      run.cluster()
+          .crashes()
+          .forEach(
+              (node, complaint) -> doubts.add(node + " stopped by itself: " + complaint + "."));
+    }
+    doubts.addAll(unproven());
+    if (!doubts.isEmpty()) {
+      return Optional.of(FAULTS_IN_FORCE.is(UNKNOWN, String.join(" ", doubts)));
+    }
+    if (run.plan().faults().isEmpty()) {
+      return run.faults().isEmpty() && run.plan().mode() != Mode.VERIFY
+          ? Optional.empty()
+          : Optional.of(
+              FAULTS_IN_FORCE.is(
+                  NOT_TESTED,
+                  run.faults().isEmpty()
+                      ? "No fault was injected."
+                      : "The leader changed during the run, with no fault from mqlab."));
+    }
+    return Optional.of(inForce());
+  }
+
+  private Claim inForce() {
+    Map<String, List<FaultRecord>> byName =
+        run.faults().stream()
+            .filter(fault -> fault.doubt() == null)
+            .collect(
+                Collectors.groupingBy(FaultRecord::name, LinkedHashMap::new, Collectors.toList()));
+    List<String> lengths = new ArrayList<>();
+    List<String> unnoticed = new ArrayList<>();
+    byName.forEach(
+        (name, faults) -> {
+          LongSummaryStatistics ms =
+              faults.stream().mapToLong(FaultRecord::lengthMs).summaryStatistics();
+          String range =
+              Stream.of(ms.getMin(), ms.getMax())
+                  .map(Words::length)
+                  .distinct()
+                  .collect(Collectors.joining(" to "));
+          lengths.add(
+              name + (faults.size() > 1 ? " " + faults.size() + " times" : "") + " for " + range);
+          boolean killsClient =
+              run.plan().faults().stream()
+                  .anyMatch(
+                      it -> it.means() == FaultKind.Means.CLIENT && name.equals(Names.of(it)));
+          if (!killsClient && faults.stream().noneMatch(windows::noticed)) {
+            unnoticed.add(name);
+          }
+        });
+    return FAULTS_IN_FORCE.is(
+        HOLDS,
+        "In force: "
+            + Words.list(lengths)
+            + "."
+            + (unnoticed.isEmpty()
+                ? ""
+                : " No client noticed " + String.join(" or ", unnoticed) + "."));
+  }
+
+  private List<String> unproven() {
+    RunPlan plan = run.plan();
+    List<String> doubts = new ArrayList<>();
+    for (FaultKind kind : plan.injected()) {
+      List<FaultRecord> tries =
+          run.faults().stream().filter(it -> it.name().equals(Names.of(kind))).toList();
+      if (tries.isEmpty()) {
+        String remedy = plan.queues() ? " Send more --messages." : " Lower --rate.";
+        doubts.add(
+            "The load ended before the fault %s began.".formatted(kind)
+                + (run.cutShort().isPresent() ? "" : remedy));
+      } else if (tries.stream().allMatch(fault -> fault.doubt() != null)) {
+        doubts.add(
+            "The fault %s proves nothing: %s.".formatted(kind, tries.get(0).doubt())
+                + (kind.targetsLeader() && plan.fixedFaultLength()
+                    ? " Without --fault-duration it lasts until a failover."
+                    : ""));
+      }
+    }
+    Optional<FaultRecord> missed =
+        run.faults().stream().filter(it -> it.doubt() != null).findFirst();
+    if (doubts.isEmpty()
+        && plan.faultSteps() > 0
+        && (plan.faultSteps() > run.faults().size() || missed.isPresent())) {
+      doubts.add(
+          "Not every step of the timeline took effect"
+              + missed
+                  .map(it -> " (" + it.name() + "): " + it.doubt() + ".")
+                  .orElse(": the load ended first."));
+    }
+    if (plan.faults().contains(FaultKind.EXTERNAL) && run.faults().isEmpty()) {
+      doubts.add("No failover or outage was seen during the run, so it says nothing about one.");
+    }
+    return doubts;
+  }
+}

@@ -1,0 +1,86 @@
+package io.mqlab.engine.record;
+
+import io.mqlab.api.result.Failover;
+import io.mqlab.api.result.FaultRecord;
+import io.mqlab.api.scenario.FaultKind;
+import io.mqlab.api.scenario.FaultPlan;
+import io.mqlab.engine.measure.ClusterWatch;
+import io.mqlab.engine.measure.Outage;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Sets each fault beside what it did to the writes. */
+public final class FaultRecords {
+  // A client stalls a little before the cluster admits to anything, and recovers a little after.
+  private static final long NEAR_MS = 1000;
+
+  private FaultRecords() {}
+
+  public static List<FaultRecord> complete(
+      FaultPlan plan,
+      List<FaultRecord> injected,
+      List<ClusterWatch.Upset> upsets,
+      List<Outage> outages) {
+    List<FaultRecord> faults =
+        plan.injected().isEmpty()
+            // A failover that no one asked for still explains the figures round it.
+            ? upsets.stream()
+                .filter(it -> plan.external() || it.failover() != null)
+                .flatMap(it -> external(it, outages).stream())
+                .toList()
+            : injected;
+    List<FaultRecord> completed = new ArrayList<>();
+    for (FaultRecord fault : faults) {
+      // Faults that overlap share the blame.
+      long until =
+          faults.stream()
+              .mapToLong(FaultRecord::startMs)
+              .filter(start -> start > fault.endMs())
+              .min()
+              .orElse(Long.MAX_VALUE);
+      completed.add(
+          fault.withWriteOutage(
+              outages.stream()
+                  .filter(it -> it.endMs() > fault.startMs() && it.startMs() < until - NEAR_MS / 10)
+                  .map(Outage::millis)
+                  .max(Comparator.naturalOrder())
+                  .orElse(null)));
+    }
+    return completed;
+  }
+
+  /**
+   * The user's fault began when writes first stalled, which may be well before it could be seen.
+   */
+  private static Optional<FaultRecord> external(ClusterWatch.Upset upset, List<Outage> outages) {
+    OptionalLong stalledAt =
+        outages.stream()
+            .filter(it -> it.millis() >= NEAR_MS)
+            .filter(it -> it.endMs() + NEAR_MS >= upset.startMs() && it.startMs() <= upset.endMs())
+            .mapToLong(Outage::startMs)
+            .min();
+    if (stalledAt.isEmpty() && !upset.admitted()) {
+      return Optional.empty(); // One slow answer is no fault.
+    }
+    Failover failover = upset.failover();
+    String description =
+        failover != null
+            ? failover.from() + " lost the leadership"
+            : upset.admitted() ? "a replica was out of sync" : "the cluster did not answer";
+    return Optional.of(
+        new FaultRecord(
+            FaultKind.EXTERNAL.toString(),
+            failover == null ? List.of() : List.of(failover.from()),
+            description,
+            Math.min(upset.startMs(), stalledAt.orElse(Long.MAX_VALUE)),
+            upset.endMs(),
+            null,
+            failover,
+            null,
+            null,
+            null));
+  }
+}
