@@ -110,6 +110,15 @@ public interface Broker {
     return Optional.empty();
   }
 
+  /**
+   * An optional ability: finding and removing what runs have made on the user's cluster, which it
+   * reaches within 10 s. Of the scenario, only the settings and {@code managementUrl} mean
+   * anything.
+   */
+  default Optional<Cleaner> cleaner(Scenario scenario, Target.Running target) {
+    return Optional.empty();
+  }
+
   /** An optional ability: taking one run's load from several processes. */
   default Optional<Sharing> sharing() {
     return Optional.empty();

@@ -13,6 +13,7 @@ import java.util.function.Supplier;
 public final class OtherConsumers {
   public static final String FLAG = "--allow-other-consumers";
 
+  private static final String OWN = RunNames.GROUP + "|" + RunNames.HEARTBEAT;
   private static final String REMEDY =
       " Leave out --topic, and mqlab makes its own; or give " + FLAG + " to accept that.";
 
@@ -34,7 +35,7 @@ public final class OtherConsumers {
     try {
       others =
           groups.get().stream()
-              .filter(group -> RunNames.runOf(group, RunNames.GROUP).isEmpty())
+              .filter(group -> RunNames.runOf(group, OWN).isEmpty())
               .distinct()
               .sorted()
               .map(group -> "'" + group + "'")

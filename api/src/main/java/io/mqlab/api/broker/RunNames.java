@@ -9,6 +9,9 @@ public final class RunNames {
   /** What follows a run's name in those of its consumer groups. */
   public static final String GROUP = "-group-\\d+";
 
+  /** What follows it in the names of its processes' {@link Heartbeat}s. */
+  public static final String HEARTBEAT = "-alive-[0-9a-f]{8}";
+
   // The shards of a run talk through a session of their own.
   private static final Pattern START = Pattern.compile("(mqlab-[0-9a-f]{16})(?:-talk)?(.*)");
 

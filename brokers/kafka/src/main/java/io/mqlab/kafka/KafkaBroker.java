@@ -3,6 +3,7 @@ package io.mqlab.kafka;
 import io.mqlab.api.Address;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.broker.Broker;
+import io.mqlab.api.broker.Cleaner;
 import io.mqlab.api.broker.DriverImport;
 import io.mqlab.api.broker.Knob;
 import io.mqlab.api.broker.Session;
@@ -82,6 +83,13 @@ public final class KafkaBroker implements Broker {
   @Override
   public Session connect(Scenario scenario, Target.Running target, String runName) {
     return KafkaSession.open(scenario, bootstrapServers(target), runName, Optional.empty());
+  }
+
+  @Override
+  public Optional<Cleaner> cleaner(Scenario scenario, Target.Running target) {
+    return Optional.of(
+        new KafkaCleaner(
+            new ClientSettings(scenario, bootstrapServers(target), "mqlab-clean").admin()));
   }
 
   @Override

@@ -10,6 +10,7 @@ import io.mqlab.api.broker.Consumer;
 import io.mqlab.api.broker.Disconnections;
 import io.mqlab.api.broker.DrainGoal;
 import io.mqlab.api.broker.Gauges;
+import io.mqlab.api.broker.Heartbeat;
 import io.mqlab.api.broker.Leaders;
 import io.mqlab.api.broker.OperationSession;
 import io.mqlab.api.broker.OtherConsumers;
@@ -57,6 +58,7 @@ final class KafkaSession implements Sharing.Shared, OperationSession {
   private final Admin admin;
   private final RunTopics topics;
   private final Probes probes;
+  private final Heartbeat heartbeat;
   private final List<GroupProgress> groups;
   private final RunGroups groupsOnCluster;
   private final Map<TopicPartition, Long> firstOffsets = new HashMap<>();
@@ -75,6 +77,7 @@ final class KafkaSession implements Sharing.Shared, OperationSession {
     this.topics = new RunTopics(admin, scenario, clients.runName());
     this.groupsOnCluster = new RunGroups(admin, clients);
     this.probes = new Probes(clients, topics);
+    this.heartbeat = new Heartbeat(scenario, clients.runName(), new GroupHeartbeat(admin, topics));
     this.groups = Stream.generate(GroupProgress::new).limit(scenario.load().groups()).toList();
   }
 
@@ -131,6 +134,7 @@ final class KafkaSession implements Sharing.Shared, OperationSession {
             .offsets(topics.firstPartitions(), from, deadline)
             .orElseThrow(
                 () -> new CannotRunException("some partitions have no leader that answers.")));
+    heartbeat.start();
     if (!scenario.queues()) {
       new TopicPipeline(admin, clients, topics).prepare(deadline);
       groupsOnCluster.use(0);
@@ -369,10 +373,16 @@ final class KafkaSession implements Sharing.Shared, OperationSession {
   @Override
   public void close() {
     try {
+      heartbeat.stop();
       List<String> left = tidies ? removeWhatWasMade() : List.of();
       if (!left.isEmpty()) {
         throw new CannotRunException(
-            "could not remove the " + Words.list(left) + ". Delete them when the cluster allows.");
+            "could not remove the "
+                + Words.list(left)
+                + ". Run 'mqlab clean URL' when the cluster allows.");
+      }
+      if (tidies || role.equals(Optional.of(Sharing.Role.GUEST))) {
+        heartbeat.erase();
       }
     } finally {
       admin.close(Duration.ZERO);

@@ -93,7 +93,7 @@ final class ManagementApi {
     return call(method, path, body, TIMEOUT_MILLIS);
   }
 
-  private JsonNode call(String method, String path, @Nullable Map<String, ?> body, int answerMillis)
+  JsonNode call(String method, String path, @Nullable Map<String, ?> body, int answerMillis)
       throws IOException {
     HttpURLConnection http =
         (HttpURLConnection) URI.create(base + "/api/" + path).toURL().openConnection();

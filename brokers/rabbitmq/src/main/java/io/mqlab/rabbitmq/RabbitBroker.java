@@ -1,6 +1,8 @@
 package io.mqlab.rabbitmq;
 
+import io.mqlab.api.BadInputException;
 import io.mqlab.api.broker.Broker;
+import io.mqlab.api.broker.Cleaner;
 import io.mqlab.api.broker.DriverImport;
 import io.mqlab.api.broker.Knob;
 import io.mqlab.api.broker.Session;
@@ -86,6 +88,19 @@ public final class RabbitBroker implements Broker {
     Access access = Access.of(target, plan.options());
     Optional<ManagementApi> management = management(scenario, access, plan.options());
     return new Opening(plan, access, runName).onUsersCluster(management, role);
+  }
+
+  @Override
+  public Optional<Cleaner> cleaner(Scenario scenario, Target.Running target) {
+    Options options = new Options(scenario);
+    Access access = Access.of(target, options);
+    ManagementApi api =
+        management(scenario, access, options)
+            .orElseThrow(
+                () ->
+                    new BadInputException(
+                        "AMQP cannot list queues. Give --management-url http://HOST:15672."));
+    return Optional.of(new RabbitCleaner(api, access.virtualHost()));
   }
 
   @Override

@@ -8,6 +8,7 @@ import io.mqlab.api.broker.Advice;
 import io.mqlab.api.broker.Consumer;
 import io.mqlab.api.broker.DrainGoal;
 import io.mqlab.api.broker.Gauges;
+import io.mqlab.api.broker.Heartbeat;
 import io.mqlab.api.broker.Leaders;
 import io.mqlab.api.broker.Log;
 import io.mqlab.api.broker.Membership;
@@ -61,6 +62,8 @@ final class RabbitSession implements Sharing.Shared {
   private final DeadLetters deadLetters;
   private final BorrowedQueue borrowed;
   private final Map<Class<?>, Object> abilities = new HashMap<>();
+  private final BindingHeartbeat beats;
+  private final Heartbeat heartbeat;
   private boolean kept;
 
   RabbitSession(Topology topology, Dialer dialer, Cluster cluster, List<Finding> cautions) {
@@ -99,6 +102,9 @@ final class RabbitSession implements Sharing.Shared {
         .overseer()
         .flatMap(it -> it.membership(topology))
         .ifPresent(it -> abilities.put(Membership.class, it));
+    this.beats = new BindingHeartbeat(dialer.access, plan.options(), topology.runName);
+    this.heartbeat = new Heartbeat(plan.scenario(), topology.runName, beats);
+    heartbeat.start();
   }
 
   @Override
@@ -201,7 +207,9 @@ final class RabbitSession implements Sharing.Shared {
   @Override
   public void close() {
     List<String> left = new ArrayList<>();
-    try (dialer) {
+    try (dialer;
+        beats) {
+      heartbeat.stop();
       if (!topology.own()) {
         if (!borrowed.sweep(dialer, TIDY_TIME)) {
           left.add("some of its messages from the queue " + topology.first().name());
@@ -212,6 +220,9 @@ final class RabbitSession implements Sharing.Shared {
             && !cluster.overseer().orElseThrow().removePolicy(topology.runName)) {
           left.add("policy " + topology.runName);
         }
+      }
+      if (!topology.own() || (left.isEmpty() && !kept)) {
+        heartbeat.erase();
       }
     }
     if (!left.isEmpty()) {

@@ -68,7 +68,7 @@ record ClientSettings(Scenario scenario, String nameServers, String runName) {
           "pullThresholdForQueue",
           "pullThresholdSizeForQueue",
           "pullTimeDelayMillsWhenException");
-  private static final Duration STOCK_HOLD = Duration.ofSeconds(15);
+  static final Duration STOCK_HOLD = Duration.ofSeconds(15);
   private static final Duration SHORT_HOLD = Duration.ofSeconds(1);
   // A broker knows a client by its instance's name, and a killed client's successor is another.
   private static final AtomicInteger INSTANCES = new AtomicInteger();

@@ -3,6 +3,7 @@ package io.mqlab.rocketmq;
 import io.mqlab.api.Address;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.broker.Broker;
+import io.mqlab.api.broker.Cleaner;
 import io.mqlab.api.broker.DriverImport;
 import io.mqlab.api.broker.Knob;
 import io.mqlab.api.broker.Session;
@@ -77,6 +78,12 @@ public final class RocketBroker implements Broker {
   @Override
   public Session connect(Scenario scenario, Target.Running target, String runName) {
     return RocketSession.open(new ClientSettings(scenario, nameServers(target), runName), Map.of());
+  }
+
+  @Override
+  public Optional<Cleaner> cleaner(Scenario scenario, Target.Running target) {
+    return Optional.of(
+        new RocketCleaner(new ClientSettings(scenario, nameServers(target), "mqlab-clean")));
   }
 
   @Override

@@ -8,6 +8,7 @@ import io.mqlab.api.broker.Advice;
 import io.mqlab.api.broker.Consumer;
 import io.mqlab.api.broker.Disconnections;
 import io.mqlab.api.broker.DrainGoal;
+import io.mqlab.api.broker.Heartbeat;
 import io.mqlab.api.broker.Producer;
 import io.mqlab.api.broker.Sharing;
 import io.mqlab.api.scenario.Scenario;
@@ -25,7 +26,7 @@ import org.apache.rocketmq.remoting.protocol.route.BrokerData;
 final class RocketSession implements Sharing.Shared {
   private static final Duration CLEAN_TIME = Duration.ofSeconds(30);
   // A broker looks over the pulls that it holds every 5 s.
-  private static final Duration HOLD_SCAN = Duration.ofSeconds(6);
+  static final Duration HOLD_SCAN = Duration.ofSeconds(6);
   private static final Duration WAKING_TIME = Duration.ofMillis(500);
 
   private final ClientSettings clients;
@@ -43,7 +44,9 @@ final class RocketSession implements Sharing.Shared {
   private final Disconnections disconnections = new Disconnections();
   private final RoundTrips roundTrips = new RoundTrips();
   private final int nodes;
+  private final Heartbeat heartbeat;
   private final boolean shared;
+  private final boolean guest;
   private boolean tidies;
 
   /** Connects. The names of the nodes, by address, are known if mqlab started them. */
@@ -75,7 +78,7 @@ final class RocketSession implements Sharing.Shared {
       Admin admin,
       Leftovers leftovers,
       Optional<Sharing.Role> role) {
-    boolean guest = role.equals(Optional.of(Sharing.Role.GUEST));
+    this.guest = role.equals(Optional.of(Sharing.Role.GUEST));
     this.shared = role.isPresent();
     this.clients = clients;
     this.scenario = clients.scenario();
@@ -123,6 +126,8 @@ final class RocketSession implements Sharing.Shared {
     gauges.readNodes();
     // From here on it remembers the replicas, which the name server forgets when they die.
     var unused = masters.look();
+    this.heartbeat = new Heartbeat(scenario, clients.runName(), new NameServerHeartbeat(admin));
+    heartbeat.start();
   }
 
   /** For a started cluster that further runs will use. */
@@ -253,6 +258,7 @@ final class RocketSession implements Sharing.Shared {
   @Override
   public void close() {
     try (admin) {
+      heartbeat.stop();
       if (tidies) {
         endHeldPulls();
         queues.all().forEach(queue -> leftovers.reached(queue.getTopic(), queue.getBrokerName()));
@@ -261,8 +267,11 @@ final class RocketSession implements Sharing.Shared {
           throw new CannotRunException(
               "could not remove the "
                   + Words.list(left)
-                  + ". Delete them with mqadmin when the cluster allows.");
+                  + ". Run 'mqlab clean URL' when the cluster allows.");
         }
+      }
+      if (tidies || guest) {
+        heartbeat.erase();
       }
     }
   }
