@@ -15,6 +15,13 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.ScramCredentialInfo;
 import org.apache.kafka.clients.admin.ScramMechanism;
 import org.apache.kafka.clients.admin.UserScramCredentialUpsertion;
+import org.apache.kafka.common.acl.AccessControlEntry;
+import org.apache.kafka.common.acl.AclBinding;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.acl.AclPermissionType;
+import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
+import org.apache.kafka.common.resource.ResourceType;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -140,6 +147,30 @@ class SecurityIT {
     assertThat(bench(SASL, properties).exits(2).err()).contains("sasl.jaas.config is malformed");
   }
 
+  /** Kafka gives such a user an empty list of groups, and no error. */
+  @Test
+  void groupsThatAUserMayNotSeeCouldBeReadingTheTopic() throws Exception {
+    String topic = kafka.createTopic(1, Map.of());
+    String properties =
+        "security.protocol=SASL_SSL\n" + trust() + plain(PASSWORD).replace("\"app\"", "\"guest\"");
+    kafka
+        .admin()
+        .createAcls(
+            List.of(
+                new AclBinding(
+                    new ResourcePattern(ResourceType.TOPIC, topic, PatternType.LITERAL),
+                    new AccessControlEntry(
+                        "User:guest", "*", AclOperation.ALL, AclPermissionType.ALLOW))))
+        .all()
+        .get();
+
+    assertThat(bench(SASL_TLS, properties, "--topic", topic).exits(2).err())
+        .contains("cannot tell which groups read", "may not describe");
+    // Nor may this user write a heartbeat, which must not stop the run.
+    bench(SASL_TLS, properties, "--topic", topic, "--allow-other-consumers", "--consumers", "0")
+        .exits(0);
+  }
+
   /** Every run is also searched for the password. */
   private Mqlab.Ended bench(int listener, String properties, String... more) throws IOException {
     Path config =
@@ -180,9 +211,13 @@ class SecurityIT {
         "listener.security.protocol.map=CLIENT:PLAINTEXT,PEER:PLAINTEXT,CONTROLLER:PLAINTEXT,TLS:SSL,MUTUAL:SSL,SASLTLS:SASL_SSL,SASL:SASL_PLAINTEXT",
         "listener.name.sasl.scram-sha-256.connections.max.reauth.ms=2000",
         "listener.name.mutual.ssl.client.auth=required",
+        "authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+        "super.users=User:ANONYMOUS;User:CN=test;User:app",
         "listener.name.sasltls.sasl.enabled.mechanisms=PLAIN",
         "listener.name.sasltls.plain.sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule"
-            + " required user_app=\""
+            + " required user_guest=\""
+            + PASSWORD
+            + "\" user_app=\""
             + PASSWORD
             + "\";",
         "listener.name.sasl.sasl.enabled.mechanisms=SCRAM-SHA-256",
