@@ -4,7 +4,6 @@ import io.mqlab.api.BadInputException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Names;
 import io.mqlab.api.Words;
-import io.mqlab.api.doctor.Doctor;
 import io.mqlab.api.result.Finding;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scope;
@@ -13,9 +12,9 @@ import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.scenario.BrokerFiles;
 import io.mqlab.store.scenario.Draft;
 import io.mqlab.store.scenario.Option;
-import io.mqlab.store.scenario.PropertiesFile;
 import io.mqlab.store.scenario.Resolved;
 import io.mqlab.store.scenario.Resolver;
+import io.mqlab.study.doctor.ClientFileCheck;
 import io.mqlab.study.doctor.Examination;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -49,7 +48,8 @@ import picocli.CommandLine.Spec;
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class DoctorCommand implements Callable<Integer> {
   private static final List<Option> CONNECTION =
-      List.of(Option.CONFIG, Option.JMX, Option.MANAGEMENT_URL);
+      List.of(
+          Option.CONFIG, Option.JAAS_FILE, Option.CLIENT_JAR, Option.JMX, Option.MANAGEMENT_URL);
   private static final Duration USUAL_WATCH = Duration.ofSeconds(10);
   private static final Duration LONGEST_WATCH = Duration.ofHours(1);
 
@@ -73,7 +73,8 @@ final class DoctorCommand implements Callable<Integer> {
   @CommandLine.Option(
       names = "--client-config",
       paramLabel = "FILE",
-      description = "Check a producer's or consumer's .properties file. It needs no cluster.")
+      description =
+          "Check an application's settings, in any format of --config. It needs no cluster.")
   private List<Path> clientFiles = new ArrayList<>();
 
   @CommandLine.Option(
@@ -101,7 +102,10 @@ final class DoctorCommand implements Callable<Integer> {
     @Override
     public CommandSpec transform(CommandSpec command) {
       return ScenarioOptions.add(
-          command, Stream.concat(CONNECTION.stream(), Stream.of(Option.OUT)).toList());
+          command,
+          Stream.concat(
+                  CONNECTION.stream(), Stream.of(Option.CONFIG_FORMAT, Option.PROFILE, Option.OUT))
+              .toList());
     }
   }
 
@@ -111,7 +115,7 @@ final class DoctorCommand implements Callable<Integer> {
     Examination.Request request =
         new Examination.Request(
             cluster(flags),
-            clients(),
+            clients(flags),
             Optional.of(brokerFiles)
                 .filter(it -> !it.isEmpty())
                 .map(it -> BrokerFiles.read(it, Optional.empty())),
@@ -141,14 +145,17 @@ final class DoctorCommand implements Callable<Integer> {
           || CONNECTION.stream().anyMatch(flags::has)) {
         throw new BadInputException(
             "without a cluster's URL, the options are --client-config, --broker-config,"
-                + " --processing-time, --fail-on, --out and --json.");
+                + " --config-format, --profile, --processing-time, --fail-on, --out and --json.");
       }
       return Optional.empty();
     }
 
+    boolean forClientFiles = !flags.has(Option.CONFIG) && !clientFiles.isEmpty();
     Resolved resolved =
         Resolver.resolve(
-            ScenarioCommand.on(Mode.BENCH, url).overriddenBy(flags),
+            ScenarioCommand.on(Mode.BENCH, url)
+                .overriddenBy(
+                    forClientFiles ? flags.without(Option.CONFIG_FORMAT, Option.PROFILE) : flags),
             System.getenv(),
             Brokers::serving);
     if (resolved.scenario().startsCluster()) {
@@ -161,7 +168,7 @@ final class DoctorCommand implements Callable<Integer> {
     return Optional.of(resolved);
   }
 
-  private List<Doctor.ClientFile> clients() {
+  private List<ClientFileCheck> clients(Draft flags) {
     if (processingTime != null && clientFiles.isEmpty()) {
       throw new BadInputException("--processing-time goes with --client-config.");
     }
@@ -169,7 +176,7 @@ final class DoctorCommand implements Callable<Integer> {
         Optional.ofNullable(processingTime)
             .map(typed -> Flags.duration("--processing-time", typed));
     return clientFiles.stream()
-        .map(file -> new Doctor.ClientFile(file.toString(), PropertiesFile.asWritten(file), each))
+        .flatMap(file -> ClientFileCheck.of(file, flags, System.getenv(), each).stream())
         .toList();
   }
 

@@ -178,7 +178,7 @@ class ManualTest {
     }
     try {
       return word.matches("\\w+\\.(properties|jsonl)")
-          ? "" + Files.writeString(folder.resolve(word), "# The reader's own.\n")
+          ? "" + Files.writeString(folder.resolve(word), "client.id=the-readers-own\n")
           : word;
     } catch (IOException e) {
       throw new UncheckedIOException(e);

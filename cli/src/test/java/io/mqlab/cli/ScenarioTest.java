@@ -200,7 +200,8 @@ class ScenarioTest {
   void anApplicationsPropertiesMayHoldOtherLibrariesSettingsButNoTypos() throws IOException {
     Path file = folder.resolve("app.properties");
     Files.writeString(file, "\ufeffacks = 1 \r\ngroup.id=billing\r\nschema.registry.url=x\r\n");
-    assertThat(resolve(URL_HEAD + "config: app.properties").scenario().settings().in(Scope.CLIENT))
+    assertThat(
+            resolve(URL_HEAD + "config: app.properties").scenario().settings().in(Scope.PRODUCER))
         .containsEntry("acks", "1");
 
     Files.writeString(file, "# comment\nsecurity.protocl=SSL\n");

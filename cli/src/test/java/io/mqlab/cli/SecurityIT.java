@@ -5,11 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.mqlab.api.deploy.Host;
 import io.mqlab.api.result.RunResult;
 import io.mqlab.lab.Commands;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyStore;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.spi.ToolProvider;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.ScramCredentialInfo;
@@ -57,6 +61,9 @@ class SecurityIT {
             store(),
             "-storepass",
             PASSWORD));
+    KeyStore store = KeyStore.getInstance(new File(store()), PASSWORD.toCharArray());
+    pem("ca.pem", "CERTIFICATE", store.getCertificate("mykey").getEncoded());
+    pem("key.pem", "PRIVATE KEY", store.getKey("mykey", PASSWORD.toCharArray()).getEncoded());
     kafka = new TestKafka(SecurityIT::listeners);
     kafka
         .admin()
@@ -78,13 +85,118 @@ class SecurityIT {
         new Object[] {TLS, "security.protocol=SSL\n" + trust()},
         new Object[] {MUTUAL_TLS, "security.protocol=SSL\n" + trust() + identity()},
         new Object[] {SASL_TLS, "security.protocol=SASL_SSL\n" + trust() + plain(PASSWORD)},
-        new Object[] {SASL, "security.protocol=SASL_PLAINTEXT\n" + scram(PASSWORD)});
+        new Object[] {SASL, "security.protocol=SASL_PLAINTEXT\n" + scram(PASSWORD)},
+        // librdkafka's names.
+        new Object[] {
+          SASL_TLS,
+          "security.protocol=sasl_ssl\nssl.ca.location=ca.pem\nsasl.mechanisms=SCRAM-SHA-256\n"
+              + "sasl.username=app\nsasl.password="
+              + PASSWORD
+        },
+        new Object[] {
+          MUTUAL_TLS,
+          "security.protocol=ssl\nssl.ca.location=ca.pem\nssl.certificate.location=ca.pem\n"
+              + "ssl.key.location=key.pem\nssl.key.password="
+              + PASSWORD
+        });
   }
 
   @ParameterizedTest(name = "listener {0}")
   @MethodSource("workingSettings")
   void runsThroughEachListener(int listener, String properties) throws IOException {
     assertThat(bench(listener, properties).exits(0).result().messages().received()).isEqualTo(200);
+  }
+
+  @Test
+  void aSpringFileLogsInOverTls() throws IOException {
+    Path config =
+        Files.writeString(
+            keys.resolve("application.yml"),
+            """
+            app.word: %s
+            spring:
+              ssl.bundle.pem.cluster.truststore.certificate: classpath:ca.pem
+              kafka:
+                producer:
+                  security.protocol: SASL_SSL
+                  ssl.bundle: cluster
+                  properties:
+                    sasl.mechanism: SCRAM-SHA-256
+                jaas:
+                  enabled: true
+                  login-module: org.apache.kafka.common.security.scram.ScramLoginModule
+                  options: {username: "${UNSET:app}", password: "${app.word}"}
+            """
+                .formatted(PASSWORD));
+
+    assertThat(bench(SASL_TLS, config).exits(0).result().messages().received()).isEqualTo(200);
+  }
+
+  @Test
+  void aHandlerInAJarLogsInWithAJaasFile() throws IOException {
+    Path source =
+        Files.writeString(
+            keys.resolve("Handler.java"),
+            """
+            import java.util.*;
+            import javax.security.auth.callback.*;
+
+            public class Handler implements org.apache.kafka.common.security.auth.AuthenticateCallbackHandler {
+              private String user, word;
+
+              public void configure(Map<String, ?> settings, String mechanism, List<javax.security.auth.login.AppConfigurationEntry> login) {
+                user = (String) login.get(0).getOptions().get("who");
+                word = (String) settings.get("handler.word");
+              }
+
+              public void handle(Callback[] callbacks) {
+                for (Callback asked : callbacks) {
+                  if (asked instanceof NameCallback name) name.setName(user);
+                  if (asked instanceof PasswordCallback password) password.setPassword(word.toCharArray());
+                }
+              }
+
+              public void close() {}
+            }
+            """);
+    Path jar = keys.resolve("handler.jar");
+    tool("javac", "-proc:none", "-cp", System.getProperty("java.class.path"), source.toString());
+    tool("jar", "cf", jar.toString(), "-C", keys.toString(), "Handler.class");
+    Path jaas =
+        Files.writeString(
+            keys.resolve("jaas.conf"),
+            "KafkaClient { org.apache.kafka.common.security.plain.PlainLoginModule required"
+                + " who=app; };");
+    String properties =
+        "security.protocol=SASL_SSL\n"
+            + "sasl.mechanism=PLAIN\n"
+            + "sasl.client.callback.handler.class=Handler\n"
+            + "handler.word="
+            + PASSWORD
+            + "\n"
+            + trust();
+
+    assertThat(bench(SASL_TLS, properties, "--jaas-file=" + jaas).exits(2).err())
+        .contains("--client-jar");
+    assertThat(
+            bench(SASL_TLS, properties, "--jaas-file=" + jaas, "--client-jar=" + jar)
+                .exits(0)
+                .result()
+                .messages()
+                .received())
+        .isEqualTo(200);
+  }
+
+  private static void tool(String name, String... arguments) {
+    assertThat(ToolProvider.findFirst(name).orElseThrow().run(System.out, System.err, arguments))
+        .isZero();
+  }
+
+  private static void pem(String name, String label, byte[] content) throws IOException {
+    Files.writeString(
+        keys.resolve(name),
+        "-----BEGIN %s-----\n%s\n-----END %1$s-----\n"
+            .formatted(label, Base64.getMimeEncoder().encodeToString(content)));
   }
 
   @Test
@@ -126,7 +238,9 @@ class SecurityIT {
         new Object[] {
           "wants a client certificate", MUTUAL_TLS, "security.protocol=SSL\n" + trust()
         },
-        new Object[] {"the port speaks TLS, and mqlab sent plaintext", TLS, ""});
+        new Object[] {
+          "the port speaks TLS, and mqlab sent plaintext", TLS, "security.protocol=PLAINTEXT"
+        });
   }
 
   @ParameterizedTest(name = "{0} at listener {1}")
@@ -171,10 +285,14 @@ class SecurityIT {
         .exits(0);
   }
 
-  /** Every run is also searched for the password. */
   private Mqlab.Ended bench(int listener, String properties, String... more) throws IOException {
     Path config =
         Files.writeString(Files.createTempFile(keys, "client", ".properties"), properties);
+    return bench(listener, config, more);
+  }
+
+  /** Every run is also searched for the password. */
+  private Mqlab.Ended bench(int listener, Path config, String... more) {
     Leaks leaks = new Leaks(folder);
     Mqlab.Ended run =
         leaks.run(
@@ -213,7 +331,9 @@ class SecurityIT {
         "listener.name.mutual.ssl.client.auth=required",
         "authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer",
         "super.users=User:ANONYMOUS;User:CN=test;User:app",
-        "listener.name.sasltls.sasl.enabled.mechanisms=PLAIN",
+        "listener.name.sasltls.sasl.enabled.mechanisms=PLAIN,SCRAM-SHA-256",
+        "listener.name.sasltls.scram-sha-256.sasl.jaas.config=org.apache.kafka.common.security.scram.ScramLoginModule"
+            + " required;",
         "listener.name.sasltls.plain.sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule"
             + " required user_guest=\""
             + PASSWORD

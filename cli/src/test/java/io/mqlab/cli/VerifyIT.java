@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Fault tests on real clusters in real namespaces. */
 class VerifyIT {
@@ -66,14 +66,21 @@ class VerifyIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"4.4.0", "3.9.2"})
-  void anIsolatedLeaderLosesWhatItAloneAcknowledged(String version) throws IOException {
+  @CsvSource({
+    "4.4.0, --config application.yml, spring.kafka.producer.acks=all (application.yml:4)",
+    "3.9.2, --set producer.acks=1, producer.acks=all"
+  })
+  void anIsolatedLeaderLosesWhatItAloneAcknowledged(String version, String flags, String remedy)
+      throws IOException {
+    Files.writeString(
+        folder.resolve("application.yml"), "spring:\n  kafka:\n    producer:\n      acks: 1\n");
     Mqlab.Ended run =
         new Mqlab(folder)
             .run(
-                "verify kafka --set producer.acks=1 --fault partition-leader --json"
-                    + " --broker-version "
-                    + version)
+                "verify kafka --fault partition-leader --json --broker-version "
+                    + version
+                    + " "
+                    + flags)
             .exits(1);
 
     RunResult result = Json.parse(run.out(), RunResult.class);
@@ -85,7 +92,7 @@ class VerifyIT {
         .contains(
             "Node " + fault.nodes().get(0) + " acknowledged",
             "partition-leader was in force",
-            "Set producer.acks=all");
+            "Set " + remedy);
     assertThat(fault.failover().from()).isEqualTo(fault.nodes().get(0));
     assertThat(result.losses().stream().mapToLong(LossSpan::count).sum()).isEqualTo(lost);
     assertThat(((Number) result.checks().get("total-queue").get("lostCount")).longValue())

@@ -132,7 +132,7 @@ class WorkerOptionsTest {
                 "\uFEFFssl.truststore.location = ${env:STORE} ",
                 "",
                 "ssl.truststore.password=${env:WORD}",
-                "client.id=caf\u00e9\\\\1",
+                "client.rack=caf\u00e9\\\\1",
                 ""));
     Draft draft =
         ScenarioCommand.on(Mode.BENCH, "kafka://127.0.0.1:1")
@@ -156,7 +156,7 @@ class WorkerOptionsTest {
       assertThat(there.in(Scope.CONSUMER)).containsEntry("ssl.keystore.location", "" + copy);
       assertThat(there.in(Scope.CLIENT))
           .containsEntry("ssl.truststore.password", "hunter22")
-          .containsEntry("client.id", "caf\u00e9\\1");
+          .containsEntry("client.rack", "caf\u00e9\\1");
     }
     assertThat(copy).doesNotExist();
     assertThat(parcel).doesNotContain("private");

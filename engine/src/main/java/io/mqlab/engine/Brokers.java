@@ -5,10 +5,7 @@ import io.mqlab.api.Causes;
 import io.mqlab.api.Names;
 import io.mqlab.api.broker.Broker;
 import io.mqlab.api.scenario.Target;
-import java.io.IOException;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.NoSuchFileException;
+import io.mqlab.store.scenario.UserJars;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,7 +16,6 @@ import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.jar.JarFile;
 
 /** The broker plug-ins on the class path, and those in a jar of the user's. */
 public final class Brokers {
@@ -64,7 +60,7 @@ public final class Brokers {
   }
 
   private static List<Broker> load(Path jar) {
-    ClassLoader loader = new URLClassLoader(new URL[] {open(jar)}, Brokers.class.getClassLoader());
+    ClassLoader loader = UserJars.loader(List.of(jar), Brokers.class.getClassLoader());
     List<Broker> found;
     try {
       found =
@@ -89,16 +85,5 @@ public final class Brokers {
       }
     }
     return found;
-  }
-
-  /** A class loader passes over a file that it cannot read, and says nothing. */
-  private static URL open(Path jar) {
-    try (JarFile unused = new JarFile(jar.toFile())) {
-      return jar.toUri().toURL();
-    } catch (NoSuchFileException e) {
-      throw new BadInputException(jar + ": there is no such file.", e);
-    } catch (IOException e) {
-      throw new BadInputException(jar + " is not a jar: " + Causes.rootMessage(e) + ".", e);
-    }
   }
 }

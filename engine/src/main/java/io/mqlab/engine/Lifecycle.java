@@ -46,7 +46,7 @@ final class Lifecycle {
 
   static void conduct(Run run, Peers peers, Function<Cleanup, Stage> opener, DiskGuard disks) {
     // A plug-in's libraries, such as JDBC drivers, are found through this. New threads inherit it.
-    Thread.currentThread().setContextClassLoader(run.broker().getClass().getClassLoader());
+    Thread.currentThread().setContextClassLoader(run.resolved().classes());
     Payloads payloads = Payloads.of(run.scenario().load().payload(), run.scenario().seed());
     Cleanup cleanup = new Cleanup();
     Stage stage;

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.lab.Cache;
+import io.mqlab.store.scenario.Draft;
+import io.mqlab.store.scenario.Option;
+import io.mqlab.store.scenario.Resolver;
 import io.mqlab.store.scenario.Value;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -14,28 +17,44 @@ import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
  * Keeps a scenario file from running code unasked. A file may name only a jar that the user has
- * given to {@code --plugin} before, at the same path and with the same contents.
+ * given to {@code --plugin} or {@code --client-jar} before, at the same path and with the same
+ * contents.
  */
 record PlugInConsent(Cache cache) {
-  void require(Path jar, Value named) {
+  static void require(Draft draft, Map<String, String> environment) {
+    for (Option option : List.of(Option.PLUGIN, Option.CLIENT_JAR)) {
+      for (Path jar : Resolver.paths(draft, option, environment)) {
+        new PlugInConsent(Cache.from(environment))
+            .require(jar, option, draft.get(option).orElseThrow());
+      }
+    }
+  }
+
+  private void require(Path jar, Option option, Value named) {
+    String flag = "--" + option.key();
     try {
       Path mark = cache.folder("plug-ins").resolve(fingerprint(jar));
-      if (Set.of("--plugin", "--vary plugin").contains(named.place())) {
+      if (Set.of(flag, "--vary " + option.key()).contains(named.place())) {
         Files.writeString(mark, jar + "\n");
       } else if (!Files.exists(mark)) {
         throw new BadInputException(
-            "the scenario would run the code in "
+            named.place()
+                + ": the scenario would run the code in "
                 + jar
-                + ", which is new or has changed. If you trust it, name it with --plugin.");
+                + ", which is new or has changed. If you trust it, name it with "
+                + flag
+                + ".");
       }
     } catch (NoSuchFileException e) {
       throw new BadInputException(jar + ": there is no such file.", e);
     } catch (IOException e) {
-      throw new BadInputException("cannot use the plug-in " + jar + ": " + e.getMessage(), e);
+      throw new BadInputException("cannot use " + jar + ": " + e.getMessage(), e);
     }
   }
 

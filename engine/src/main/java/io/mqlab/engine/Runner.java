@@ -22,7 +22,6 @@ import io.mqlab.lab.host.Namespaces;
 import io.mqlab.lab.remote.RemoteLab;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.scenario.Draft;
-import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.Resolved;
 import io.mqlab.store.scenario.Resolver;
 import io.mqlab.store.scenario.ScenarioFile;
@@ -66,16 +65,8 @@ public final class Runner {
   }
 
   public Resolved resolve(Draft draft) {
-    return Resolver.resolve(
-        draft,
-        environment,
-        (target, plugIn) -> {
-          plugIn.ifPresent(
-              jar ->
-                  new PlugInConsent(Cache.from(environment))
-                      .require(jar, draft.get(Option.PLUGIN).orElseThrow()));
-          return Brokers.serving(target, plugIn);
-        });
+    PlugInConsent.require(draft, environment);
+    return Resolver.resolve(draft, environment, Brokers::serving);
   }
 
   /** Runs the scenario. No secret is in what it says, throws or leaves in the folder. */

@@ -41,6 +41,10 @@ public record DoctorPage(DoctorResult result, Map<String, Chart> charts) {
         List.of("doctor.css"));
   }
 
+  List<FileView> settingsFiles() {
+    return FileView.all(result.settingsFiles());
+  }
+
   static List<Gap> gaps(DoctorResult result) {
     Map<String, List<String>> byReason = new LinkedHashMap<>();
     for (NotChecked it : result.notChecked()) {

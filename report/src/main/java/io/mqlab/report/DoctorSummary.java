@@ -46,6 +46,7 @@ public final class DoctorSummary {
     if (!facts.isEmpty()) {
       out.row("Seen", String.join("; ", facts));
     }
+    FileView.summarize(result.settingsFiles(), out);
     result.files().forEach(name -> out.row("File", folder.path() + "/" + name));
     out.row("Report", folder.report().toString());
     runs.forEach(

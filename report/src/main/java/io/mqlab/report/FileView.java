@@ -31,7 +31,7 @@ public record FileView(FileUse use) {
 
   /** A line for each outcome and reason. */
   private void summarize(TerminalRows out) {
-    out.row("File", title());
+    out.row("Settings", title());
     use.notes().forEach(note -> out.row("", note));
     Map<String, List<String>> groups = new LinkedHashMap<>();
     for (KeyUse.Outcome outcome : KeyUse.Outcome.values()) {

@@ -171,7 +171,7 @@ record RunView(
   }
 
   List<FileView> files() {
-    return FileView.all(result.files());
+    return FileView.all(result.settingsFiles());
   }
 
   List<Group> environment() {

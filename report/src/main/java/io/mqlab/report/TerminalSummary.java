@@ -61,7 +61,7 @@ public final class TerminalSummary {
     summary.workers();
     summary.faults();
     summary.findings();
-    FileView.summarize(result.files(), summary.out);
+    FileView.summarize(result.settingsFiles(), summary.out);
     summary.row("Time-outs", Phrases.timeouts(result.timeouts()));
     summary.row("Report", report.toString());
     return summary.out.toString();

@@ -100,6 +100,11 @@ public interface Broker {
     return Optional.empty();
   }
 
+  /** An optional ability. Without it, each key of a {@code --config} file is a client's setting. */
+  default Optional<ClientFormats> clientFormats() {
+    return Optional.empty();
+  }
+
   /** An optional ability: diagnosing a running cluster, and clients' settings. */
   default Optional<Doctor> doctor() {
     return Optional.empty();

@@ -2,6 +2,7 @@ package io.mqlab.api.doctor;
 
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Setting;
+import io.mqlab.api.scenario.Settings;
 import io.mqlab.api.scenario.Target;
 import java.time.Duration;
 import java.util.List;
@@ -34,9 +35,13 @@ public interface Doctor {
   record Visit(Scenario scenario, Target.Running target, Duration duration, boolean showKeys) {}
 
   /**
-   * An application's properties, as written.
+   * An application's file, as the plug-in's own formats read it.
    *
    * @param processingTime how long the application takes over a message, if the user said
    */
-  record ClientFile(String name, List<Setting> settings, Optional<Duration> processingTime) {}
+  record ClientFile(String name, Settings all, Optional<Duration> processingTime) {
+    public List<Setting> settings() {
+      return all.all();
+    }
+  }
 }

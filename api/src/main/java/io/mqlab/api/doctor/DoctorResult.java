@@ -1,6 +1,7 @@
 package io.mqlab.api.doctor;
 
 import io.mqlab.api.result.Finding;
+import io.mqlab.api.settings.FileUse;
 import io.mqlab.check.Verdict;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param target the cluster, or the client files
  * @param failOn the least severity that fails; absent if none does
  * @param files the names of further files in the folder
+ * @param settingsFiles what became of each key of the user's own files, if any were given
  */
 public record DoctorResult(
     int format,
@@ -28,7 +30,8 @@ public record DoctorResult(
     List<NotChecked> notChecked,
     Map<String, String> facts,
     List<String> files,
-    List<HeatMap> heatMaps) {
+    List<HeatMap> heatMaps,
+    @Nullable List<FileUse> settingsFiles) {
   public static final String MODE = "doctor";
 
   /** The rules that saw all they needed, and found nothing. */

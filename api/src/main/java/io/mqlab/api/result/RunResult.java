@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param sendErrors how often each error ended a send
  * @param checks each check's verdict and figures, by name
  * @param settings the settings in force, as {@code scope.key}, with secrets hidden
- * @param files what became of each key of the user's own files, if any were given
+ * @param settingsFiles what became of each key of the user's own files, if any were given
  */
 public record RunResult(
     int format,
@@ -55,7 +55,7 @@ public record RunResult(
     Map<String, Map<String, Object>> checks,
     List<Finding> findings,
     Map<String, String> settings,
-    @Nullable List<FileUse> files,
+    @Nullable List<FileUse> settingsFiles,
     Map<String, String> environment) {
   public static final int FORMAT = 1;
 }

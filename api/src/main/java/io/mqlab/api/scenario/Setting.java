@@ -4,8 +4,8 @@ package io.mqlab.api.scenario;
  * A setting under the broker's own name.
  *
  * @param place where the user wrote it, for error messages
- * @param borrowed whether it comes from an application's own properties file, which may hold
- *     settings that mean nothing to mqlab or that mqlab must not use
+ * @param borrowed whether it comes from a user's own file, which may hold settings that mean
+ *     nothing to the run
  */
 public record Setting(Scope scope, String key, String value, String place, boolean borrowed) {
   public String name() {

@@ -37,6 +37,13 @@ public record Settings(List<Setting> all, List<FileUse> files) {
         Stream.concat(marked, others.files.stream()).toList());
   }
 
+  public List<KeyUse> refused() {
+    return files.stream()
+        .flatMap(file -> file.keys().stream())
+        .filter(use -> use.outcome() == KeyUse.Outcome.REFUSED)
+        .toList();
+  }
+
   /** The key of a file that decides a setting, which is named as {@code scope.key}. */
   public Optional<KeyUse> origin(String name) {
     return Stream.of(name, forAllClients(name))
@@ -56,7 +63,7 @@ public record Settings(List<Setting> all, List<FileUse> files) {
   }
 
   private KeyUse mark(KeyUse use) {
-    return use.name() == null || !use.outcome().inForce()
+    return use.name() == null || use.outcome() == KeyUse.Outcome.OVERRIDDEN
         ? use
         : replacing(use.name()).map(it -> use.overridden(it.place() + " sets it")).orElse(use);
   }

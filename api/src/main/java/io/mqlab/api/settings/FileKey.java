@@ -44,6 +44,15 @@ public record FileKey(
     return new BadInputException(key + " " + message).at(place());
   }
 
+  /**
+   * For a value that can have no "=": a complaint about it would quote the key that it swallowed.
+   */
+  public void requireOneValue() {
+    if (value.contains("=") && !value.contains("${")) {
+      throw problem("runs on into another key. Give each a line, with no backslash at its end.");
+    }
+  }
+
   /** Leaves out the value, which may be a secret. */
   @Override
   public String toString() {

@@ -33,10 +33,12 @@ public record KeyUse(
     /** The file is silent, and its own program's default is in force. */
     DEFAULT,
     OVERRIDDEN,
-    LEFT_OUT;
+    LEFT_OUT,
+    /** It matters and cannot be honoured, so there is no run unless the setting is typed. */
+    REFUSED;
 
     public boolean inForce() {
-      return this != OVERRIDDEN && this != LEFT_OUT;
+      return this == APPLIED || this == TRANSLATED || this == DEFAULT;
     }
 
     @Override

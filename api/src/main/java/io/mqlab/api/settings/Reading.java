@@ -1,10 +1,12 @@
 package io.mqlab.api.settings;
 
+import io.mqlab.api.Names;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Setting;
 import io.mqlab.api.scenario.Settings;
 import io.mqlab.api.settings.KeyUse.Outcome;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -32,6 +34,15 @@ public final class Reading {
 
   /** Puts a setting in force, in place of any earlier one of that name. */
   public void apply(FileKey key, Scope scope, String name, String value) {
+    put(key, scope, name, value, value);
+  }
+
+  /** As {@link #apply}, for a value that could be a secret under any name. */
+  public void handOver(FileKey key, Scope scope, String name, String value) {
+    put(key, scope, name, value, null);
+  }
+
+  private void put(FileKey key, Scope scope, String name, String value, @Nullable String shown) {
     Setting setting = new Setting(scope, name, value, key.place(), true);
     FileKey earlier = sources.put(setting.name(), key);
     if (earlier != null) {
@@ -39,12 +50,42 @@ public final class Reading {
           .replaceAll(
               use ->
                   setting.name().equals(use.name())
-                      ? use.overridden("line " + key.line() + " takes its place")
+                      ? use.overridden(replacedBy(earlier, key))
                       : use);
     }
     settings.put(setting.name(), setting);
     boolean same = key.key().equals(name) || key.key().equals(setting.name());
-    add(key, same ? Outcome.APPLIED : Outcome.TRANSLATED, setting.name(), value, null);
+    add(key, same ? Outcome.APPLIED : Outcome.TRANSLATED, setting.name(), shown, null);
+  }
+
+  /** The key is given again, and only the later one counts. */
+  public void replace(FileKey earlier, FileKey later) {
+    override(earlier, replacedBy(earlier, later));
+  }
+
+  private static String replacedBy(FileKey earlier, FileKey later) {
+    return (earlier.file().equals(later.file()) ? "line " + later.line() : later.place())
+        + " takes its place";
+  }
+
+  /**
+   * The key matters, and cannot be honoured.
+   *
+   * @param name the setting, as {@code scope.key}, with which the user can say what is meant
+   * @param why in whole sentences
+   */
+  public void refuse(FileKey key, @Nullable String name, String why) {
+    add(key, Outcome.REFUSED, name, null, why);
+  }
+
+  /** The key's name is so like a valid one that the user must have meant that. */
+  public void refuseTypo(FileKey key, String name, Collection<String> valid) {
+    refuse(key, null, String.valueOf(Names.unknown("setting", name, valid).getMessage()));
+  }
+
+  /** Whether anything has been said of the key. */
+  public boolean knows(FileKey key) {
+    return !uses.getOrDefault(key, List.of()).isEmpty();
   }
 
   /**

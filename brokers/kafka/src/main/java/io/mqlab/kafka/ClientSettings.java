@@ -20,9 +20,9 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** The properties of each client: mqlab's defaults, then the user's, then what mqlab must own. */
 record ClientSettings(Scenario scenario, String bootstrapServers, String runName) {
-  /** mqlab's own consumer setting: what an application decides in its code. */
-  static final String COMMIT_FIRST = "commit.before.processing";
+  static final String COMMIT_FIRST = SettingRules.COMMIT_FIRST;
 
+  private static final String LOGIN = "(ssl|sasl|security)\\..*";
   private static final Map<String, String> SHORT_CONNECTS =
       Map.of(
           "socket.connection.setup.timeout.ms", "1000",
@@ -117,7 +117,7 @@ record ClientSettings(Scenario scenario, String bootstrapServers, String runName
       users(scope, AdminClientConfig.configNames())
           .forEach(
               (key, value) -> {
-                if (key.matches("(ssl|sasl|security)\\..*")) {
+                if (key.matches(LOGIN)) {
                   settings.put(key, value);
                 }
               });
@@ -190,13 +190,14 @@ record ClientSettings(Scenario scenario, String bootstrapServers, String runName
 
   /** The settings for all clients, and over them those for this kind. */
   private Map<String, Object> users(Scope scope, Set<String> understood) {
-    Map<String, Object> settings = new HashMap<>();
-    scenario.settings().all().stream()
-        .filter(
-            it ->
-                it.scope() == Scope.CLIENT
-                    && !(it.borrowed() && SettingRules.isTheApplicationsOwn(it)))
-        .forEach(it -> settings.put(it.key(), it.value()));
+    Map<String, Object> settings = new HashMap<>(scenario.settings().in(Scope.CLIENT));
+    if (scope.isKindOfClient() && !scenario.settings().in(scope).containsKey("security.protocol")) {
+      // An application that only sends, or only reads, has a login for that kind alone.
+      Scope other = scope == Scope.PRODUCER ? Scope.CONSUMER : Scope.PRODUCER;
+      scenario.settings().all().stream()
+          .filter(it -> it.scope() == other && it.borrowed() && it.key().matches(LOGIN))
+          .forEach(it -> settings.putIfAbsent(it.key(), it.value()));
+    }
     settings.putAll(scenario.settings().in(scope));
     // Names that no client knows stay: a login module or a config provider may read them.
     settings

@@ -4,6 +4,7 @@ import io.mqlab.api.Address;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.broker.Broker;
 import io.mqlab.api.broker.Cleaner;
+import io.mqlab.api.broker.ClientFormats;
 import io.mqlab.api.broker.DriverImport;
 import io.mqlab.api.broker.Knob;
 import io.mqlab.api.broker.Session;
@@ -18,6 +19,7 @@ import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Target;
 import io.mqlab.api.settings.ClusterFiles;
 import io.mqlab.api.workload.Workload;
+import io.mqlab.kafka.clientfile.KafkaFormats;
 import io.mqlab.kafka.doctor.KafkaDoctor;
 import io.mqlab.kafka.model.ReplicationModel;
 import io.mqlab.kafka.transactions.TransactionWorkload;
@@ -133,6 +135,11 @@ public final class KafkaBroker implements Broker {
   @Override
   public Optional<ClusterFiles> clusterFiles() {
     return Optional.of(new KafkaFiles());
+  }
+
+  @Override
+  public Optional<ClientFormats> clientFormats() {
+    return Optional.of(new KafkaFormats());
   }
 
   @Override

@@ -72,11 +72,25 @@ public final class KafkaErrors {
         || Causes.chain(error).stream().anyMatch(AuthenticationException.class::isInstance);
   }
 
+  static BadInputException unloadable(Throwable error) {
+    return new BadInputException(
+        "a class that the client needs cannot be loaded ("
+            + describe(error)
+            + "). Give --client-jar its jar, and each jar that it depends on.",
+        error);
+  }
+
   /** Builds a client, and turns a failure to do so into a message that holds no secret. */
   public static <T> T construct(Supplier<T> client) {
     try {
       return client.get();
+    } catch (LinkageError e) {
+      throw unloadable(e);
     } catch (KafkaException e) {
+      if (Causes.root(e) instanceof ClassNotFoundException
+          || Causes.rootMessage(e).contains("No LoginModule found")) {
+        throw unloadable(Causes.root(e));
+      }
       boolean parsingJaas =
           Causes.chain(e).stream()
               .flatMap(cause -> Stream.of(cause.getStackTrace()))

@@ -336,7 +336,7 @@ final class KafkaSession implements Sharing.Shared, OperationSession {
             new TopicLog(clients, topics, firstOffsets),
             new Reassignments(admin, topics.names()),
             disconnections.before(this::remarks, scenario.faults()),
-            new KafkaAdvice(settings(), scenario.faults()))
+            new KafkaAdvice(settings(), scenario.faults(), scenario.settings()))
         .filter(type::isInstance)
         .map(type::cast)
         .findFirst();

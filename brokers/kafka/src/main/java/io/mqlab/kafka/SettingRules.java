@@ -24,9 +24,12 @@ import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.TopicConfig;
 
 /** Which of the user's settings are accepted. Kafka itself ignores a name that it does not know. */
-final class SettingRules {
-  /** Client settings that mqlab chooses itself, with the reason. A borrowed file's are dropped. */
-  static final Map<String, String> RESERVED_CLIENT =
+public final class SettingRules {
+  /** mqlab's own consumer setting: what an application decides in its code. */
+  public static final String COMMIT_FIRST = "commit.before.processing";
+
+  /** Client settings that mqlab chooses itself, with the reason. A file's are overridden. */
+  public static final Map<String, String> RESERVED_CLIENT =
       Map.of(
           "bootstrap.servers", "the target names the brokers",
           "bootstrap.controllers", "the target names the brokers",
@@ -46,13 +49,6 @@ final class SettingRules {
               + "|controller\\.(quorum\\.(voters|bootstrap\\.servers)|listener\\.names)"
               + "|inter\\.broker\\.listener\\.name|listener\\.security\\.protocol\\.map"
               + "|zookeeper\\.connect");
-
-  private static final Set<String> PLUG_IN_CLASSES =
-      Set.of(
-          "partitioner.class",
-          "interceptor.classes",
-          "metric.reporters",
-          "partition.assignment.strategy");
 
   private static final ConfigDef OWN_CONSUMER =
       new ConfigDef()
@@ -98,21 +94,8 @@ final class SettingRules {
     }
   }
 
-  /**
-   * What mqlab leaves out of a borrowed file: the application's identity, quota and own classes.
-   */
-  static boolean isTheApplicationsOwn(Setting setting) {
-    return RESERVED_CLIENT.containsKey(setting.key())
-        || setting.key().equals("client.id")
-        || (PLUG_IN_CLASSES.contains(setting.key())
-            && !setting.value().matches("(org\\.apache\\.kafka\\.[\\w.]+[, ]*)*"));
-  }
-
   private static void checkClient(Setting setting, ConfigDef... definitions) {
     String key = setting.key();
-    if (setting.borrowed() && isTheApplicationsOwn(setting)) {
-      return;
-    }
     if (RESERVED_CLIENT.containsKey(key)) {
       throw new BadInputException(key + " cannot be set: " + RESERVED_CLIENT.get(key) + ".");
     }
@@ -121,8 +104,7 @@ final class SettingRules {
     ConfigDef.ConfigKey definition = known.get(key);
     if (definition != null) {
       checkValue(setting, definition);
-    } else if (!key.startsWith("config.providers")
-        && (!setting.borrowed() || Names.resemblesAny(key, known.keySet()))) {
+    } else if (!key.startsWith("config.providers") && !setting.borrowed()) {
       throw Names.unknown(setting.scope() + " setting", key, known.keySet());
     }
   }
@@ -137,7 +119,13 @@ final class SettingRules {
         definition.validator.ensureValid(setting.key(), value);
       }
     } catch (ConfigException e) {
-      throw new BadInputException(Causes.rootMessage(e) + ".", e);
+      boolean lacking = definition.type == ConfigDef.Type.CLASS;
+      throw new BadInputException(
+          Causes.rootMessage(e).replaceFirst("\\.?$", ".")
+              + (lacking ? " Give its jar to --client-jar." : ""),
+          e);
+    } catch (LinkageError e) {
+      throw KafkaErrors.unloadable(e);
     }
   }
 

@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
 final class Options {
   // What the official client and Spring Boot put before their names.
   private static final Pattern PREFIX = Pattern.compile("^(spring\\.)?rabbitmq\\.");
-  private static final Set<Key> NEVER_ENDLESS =
+  static final Set<Key> NEVER_ENDLESS =
       EnumSet.of(Key.CONNECT_TIMEOUT, Key.HANDSHAKE_TIMEOUT, Key.RPC_TIMEOUT);
 
   private final Map<Key, Setting> given = new EnumMap<>(Key.class);
@@ -99,10 +99,7 @@ final class Options {
       if (setting.scope() == Scope.TOPIC) {
         known.addAll(QueueSetting.names());
       }
-      // An application's file holds much that is its own affair: hosts, recovery, thread pools.
-      if (!setting.borrowed() || Names.resemblesAny(bare, known)) {
-        throw Names.unknown(setting.scope() + " setting", setting.key(), known).at(setting.place());
-      }
+      throw Names.unknown(setting.scope() + " setting", setting.key(), known).at(setting.place());
     }
     for (Key key : matches) {
       Object value = key.form.read(setting);
@@ -119,7 +116,7 @@ final class Options {
     texts.put(key.toString(), text);
   }
 
-  private static boolean alike(String name, String typed) {
+  static boolean alike(String name, String typed) {
     return name.replace('.', '-').equals(Names.normalize(typed).replace('.', '-'));
   }
 }

@@ -33,18 +33,18 @@ record RabbitAdvice(Topology topology) implements Advice {
     Options options = options();
     if (options.on(Key.AUTO_ACK)) {
       holes.put(
-          "consumer.auto-ack=false",
+          RabbitFormats.spell(scenario().settings(), Key.AUTO_ACK, "false"),
           "With consumer.auto-ack=true, the broker forgets a message as it sends it, so what a"
               + " consumer has buffered dies with the consumer or its connection.");
     }
     if (options.off(Key.CONFIRMS)) {
       holes.put(
-          "producer.confirms=true",
+          RabbitFormats.spell(scenario().settings(), Key.CONFIRMS, "true"),
           "With producer.confirms=false, a send counts as done once it is written to the socket.");
     }
     if (options.off(Key.MANDATORY)) {
       holes.put(
-          "producer.mandatory=true",
+          RabbitFormats.spell(scenario().settings(), Key.MANDATORY, "true"),
           "With producer.mandatory=false, a message that reaches no queue is confirmed and"
               + " dropped.");
     }

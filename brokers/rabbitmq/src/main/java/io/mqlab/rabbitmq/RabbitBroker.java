@@ -3,6 +3,7 @@ package io.mqlab.rabbitmq;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.broker.Broker;
 import io.mqlab.api.broker.Cleaner;
+import io.mqlab.api.broker.ClientFormats;
 import io.mqlab.api.broker.DriverImport;
 import io.mqlab.api.broker.Knob;
 import io.mqlab.api.broker.Session;
@@ -25,7 +26,7 @@ import java.util.stream.Stream;
 /** RabbitMQ 3.10 to 4.x, over AMQP 0-9-1. */
 public final class RabbitBroker implements Broker {
   // A cluster that mqlab starts has its own user, and its own certificates.
-  private static final Pattern LOGIN =
+  static final Pattern LOGIN =
       Pattern.compile("username|password|virtual\\.host|sasl\\..*|ssl\\.(?!algorithm).*");
 
   @Override
@@ -142,7 +143,12 @@ public final class RabbitBroker implements Broker {
 
   @Override
   public Optional<Doctor> doctor() {
-    return Optional.of(RabbitInspection::open);
+    return Optional.of(new RabbitDoctor());
+  }
+
+  @Override
+  public Optional<ClientFormats> clientFormats() {
+    return Optional.of(RabbitFormats::read);
   }
 
   @Override

@@ -4,6 +4,7 @@ import io.mqlab.api.Address;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.broker.Broker;
 import io.mqlab.api.broker.Cleaner;
+import io.mqlab.api.broker.ClientFormats;
 import io.mqlab.api.broker.DriverImport;
 import io.mqlab.api.broker.Knob;
 import io.mqlab.api.broker.Session;
@@ -125,6 +126,11 @@ public final class RocketBroker implements Broker {
     return Stream.of("rocketmq-async-replication", "rocketmq-async-flush")
         .map(name -> RocketBroker.class.getResource("catalog/" + name + ".yaml"))
         .toList();
+  }
+
+  @Override
+  public Optional<ClientFormats> clientFormats() {
+    return Optional.of(new RocketFormats());
   }
 
   @Override

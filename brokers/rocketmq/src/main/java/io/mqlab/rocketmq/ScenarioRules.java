@@ -70,12 +70,6 @@ final class ScenarioRules {
       boolean real =
           ClientSettings.PRODUCER.names().contains(key)
               || ClientSettings.CONSUMER.names().contains(key);
-      // An application's file names its own servers and groups, but to drop TLS would mislead.
-      boolean harmless =
-          real ? !key.matches("useTLS|namespace.*") : !Names.resemblesAny(key, offered);
-      if (setting.borrowed() && harmless) {
-        return;
-      }
       throw notOffered(setting, offered, real).at(setting.place());
     }
     if (AccessKeys.NAMES.contains(key)) {

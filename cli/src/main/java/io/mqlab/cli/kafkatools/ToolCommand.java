@@ -2,7 +2,7 @@ package io.mqlab.cli.kafkatools;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.kafka.ToolClients;
-import io.mqlab.store.scenario.PropertiesFile;
+import io.mqlab.store.scenario.ClientConfig;
 import io.mqlab.store.scenario.Secrets;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -48,7 +48,8 @@ abstract class ToolCommand implements Callable<Integer>, Output {
   final Map<String, String> properties(@Nullable Path file, List<String> assignments) {
     Map<String, String> properties = new HashMap<>();
     if (file != null) {
-      PropertiesFile.read(file, System.getenv())
+      ClientConfig.asWritten(file, System.getenv())
+          .all()
           .forEach(setting -> properties.put(setting.key(), setting.value()));
     }
     for (String assignment : assignments) {

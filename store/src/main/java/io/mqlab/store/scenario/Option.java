@@ -5,6 +5,7 @@ import io.mqlab.api.scenario.FaultKind;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -45,7 +46,11 @@ public enum Option {
   SSH_CONFIG("FILE", "An OpenSSH configuration to use in place of ~/.ssh/config."),
   JMX("HOST:PORT[,...]", "Where the metrics of your cluster's brokers are."),
   MANAGEMENT_URL("URL", "The HTTP API of your cluster, for its metrics."),
-  CONFIG("FILE", "An existing client .properties file (TLS, SASL)."),
+  CONFIG("FILE", "Your application's settings: client properties, Spring Boot's or librdkafka's."),
+  CONFIG_FORMAT("NAME", "Whose the file is, if its names fit both: java (default) or librdkafka."),
+  PROFILE("NAME[,NAME]", "The active Spring profiles. Default: those that the file makes active."),
+  JAAS_FILE("FILE", "A JAAS file with the clients' login."),
+  CLIENT_JAR("JAR", "A jar that the clients' login needs. Its code runs with your rights."),
   TOPIC("NAME", "Use this existing topic, and leave it in place."),
   ALLOW_OTHER_CONSUMERS(
       "true|false", "Write to --topic though other groups read it. They will get test messages."),
@@ -116,6 +121,8 @@ public enum Option {
         || this == SLO
         || this == JMX
         || this == BROKER_CONFIG
+        || this == PROFILE
+        || this == CLIENT_JAR
         || this == HOSTS
         || this == COORDINATOR_HOSTS;
   }
@@ -139,6 +146,13 @@ public enum Option {
 
   boolean isPath() {
     return label.equals("DIR") || label.equals("FILE") || label.equals("JAR");
+  }
+
+  /** The value of an option that {@link #isPath}, with each of its paths changed. */
+  String mapPaths(String text, UnaryOperator<String> change) {
+    return (repeatable() ? Stream.of(text.split(separator(), -1)) : Stream.of(text))
+        .map(change)
+        .collect(Collectors.joining(separator()));
   }
 
   /** Whether the two say the same thing in different ways, so that only one can be given. */

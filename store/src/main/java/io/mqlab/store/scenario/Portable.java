@@ -1,15 +1,17 @@
 package io.mqlab.store.scenario;
 
+import io.mqlab.api.BadInputException;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Words;
 import io.mqlab.api.scenario.Setting;
+import io.mqlab.api.scenario.Settings;
+import io.mqlab.store.run.Json;
 import java.io.IOException;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Map.Entry;
-import java.util.Properties;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -19,45 +21,68 @@ import org.apache.commons.io.file.PathUtils;
  * A scenario with all that it refers to, for another machine. It holds secrets.
  *
  * @param environment the variables that it names
- * @param config the entries of its {@code --config} file
+ * @param config what its {@code --config} file came to. The file may hold others' secrets, and
+ *     stays
  * @param files by their absolute paths here
  */
 public record Portable(
-    Draft draft,
-    Map<String, String> environment,
-    Map<String, String> config,
-    Map<String, byte[]> files) {
+    Draft draft, Map<String, String> environment, Settings config, Map<String, byte[]> files) {
+
+  /** The name of the file that stands for {@code --config} on the other machine. */
+  static final String SETTINGS = "mqlab-carried-settings.json";
 
   private static final int LARGEST_FILE_BYTES = 256 << 20;
   private static final Pattern NAMES_A_FILE =
       Pattern.compile("(?i)[._-](location|store|file|path)$");
   private static final Pattern HIDES_A_FILE =
       Pattern.compile("(?i)\\b(keyTab|ticketCache)\\s*=|\\$\\{(file|dir|directory):|^file:");
+  private static final List<Option> MAKE_THE_CONFIG =
+      List.of(Option.CONFIG, Option.CONFIG_FORMAT, Option.PROFILE, Option.JAAS_FILE);
 
   /** Packs the scenario, or refuses one that refers to something that cannot be packed. */
   public static Portable of(Resolved resolved, Map<String, String> environment) {
     Packer packer = new Packer(environment);
-    Draft draft = resolved.draft().without(Option.OUT);
-    Map<String, String> config = new TreeMap<>();
+    Draft draft =
+        resolved.draft().without(Option.OUT).without(MAKE_THE_CONFIG.toArray(Option[]::new));
+    Settings settings = resolved.scenario().settings();
+    List<Setting> config =
+        settings.all().stream()
+            .filter(Setting::borrowed)
+            .map(it -> with(it, packer.carry(it.key(), new Value(it.value(), it.place())).text()))
+            .toList();
     for (Entry<Option, Value> option : draft.options().entrySet()) {
       Value value = packer.noteVariables(option.getValue());
-      if (option.getKey() == Option.CONFIG) {
-        Path file = packer.path(value);
-        for (Setting setting : PropertiesFile.asWritten(file)) {
-          config.put(
-              setting.key(),
-              packer.setting(setting.key(), new Value(setting.value(), setting.place())).text());
-        }
-        draft = draft.with(Option.CONFIG, new Value(file.toString(), value.place()));
-      } else if (option.getKey().isPath()) {
-        draft = draft.with(option.getKey(), packer.file(value));
+      if (option.getKey().isPath()) {
+        String text = value.expand(environment);
+        draft =
+            draft.with(
+                option.getKey(),
+                new Value(
+                    option
+                        .getKey()
+                        .mapPaths(text, path -> packer.file(new Value(path, value.place())).text()),
+                    value.place()));
       }
     }
     for (Entry<String, Value> setting : draft.settings().entrySet()) {
       draft =
           draft.withSetting(setting.getKey(), packer.setting(setting.getKey(), setting.getValue()));
     }
-    return new Portable(draft, packer.variables, config, packer.files);
+    return new Portable(
+        draft, packer.variables, new Settings(config, settings.files()), packer.files);
+  }
+
+  private static Setting with(Setting setting, String value) {
+    return new Setting(setting.scope(), setting.key(), value, setting.place(), setting.borrowed());
+  }
+
+  static Settings settings(Path carried) {
+    try {
+      return Json.parse(Files.readString(carried), Settings.class);
+    } catch (IOException e) {
+      // Its own words could quote a secret.
+      throw new BadInputException("cannot read the settings that were carried to " + carried + ".");
+    }
   }
 
   /**
@@ -72,19 +97,18 @@ public record Portable(
         PathUtils.createParentDirectories(copy);
         Files.write(copy, file.getValue());
       }
+      if (!config.files().isEmpty()) {
+        List<Setting> here =
+            config.all().stream().map(it -> with(it, moved.apply(it.value()))).toList();
+        Path file = Files.createDirectories(folder).resolve(SETTINGS);
+        Files.writeString(file, Json.line(new Settings(here, config.files())));
+        local = local.with(Option.CONFIG, file.toString());
+      }
       for (Entry<Option, Value> option : draft.options().entrySet()) {
         Value value = option.getValue();
-        if (option.getKey() == Option.CONFIG) {
-          Path file = Path.of(folder + value.text());
-          Properties properties = new Properties();
-          config.forEach((key, text) -> properties.setProperty(key, moved.apply(text)));
-          PathUtils.createParentDirectories(file);
-          try (Writer out = Files.newBufferedWriter(file)) {
-            properties.store(out, null);
-          }
-        }
         if (option.getKey().isPath()) {
-          local = local.with(option.getKey(), new Value(folder + value.text(), value.place()));
+          // As if by a flag: the user has trusted any jar among them.
+          local = local.with(option.getKey(), option.getKey().mapPaths(value.text(), moved));
         }
       }
     } catch (IOException e) {
@@ -126,7 +150,14 @@ public record Portable(
     }
 
     Value setting(String name, Value value) {
-      String text = noteVariables(value).expand(environment);
+      Value expanded = new Value(noteVariables(value).expand(environment), value.place());
+      Value carried = carry(name, expanded);
+      return carried.equals(expanded) && !files.containsKey(carried.text()) ? value : carried;
+    }
+
+    /** Packs the file that a setting names, if it does. */
+    Value carry(String name, Value value) {
+      String text = value.text();
       if (HIDES_A_FILE.matcher(text).find()) {
         throw value.problem(
             name

@@ -11,6 +11,7 @@ import java.util.Optional;
 /**
  * A scenario, with the text that it came from.
  *
+ * @param classes the plug-in's and those of {@code --client-jar}, for the clients' threads
  * @param workload empty for the queue
  * @param draft every default filled in; it resolves to the same scenario again
  * @param out the run folder, if the user named one
@@ -18,12 +19,13 @@ import java.util.Optional;
 public record Resolved(
     Scenario scenario,
     Broker broker,
+    ClassLoader classes,
     Optional<Workload> workload,
     Draft draft,
     Optional<Path> out,
     Secrets secrets) {
   public Resolved into(Path folder) {
-    return new Resolved(scenario, broker, workload, draft, Optional.of(folder), secrets);
+    return new Resolved(scenario, broker, classes, workload, draft, Optional.of(folder), secrets);
   }
 
   /** Whether the user has let faults strike a cluster of their own. */

@@ -74,6 +74,14 @@ public final class Resolver {
         .orElseThrow();
   }
 
+  /** The paths that an option names, if any. */
+  public static List<Path> paths(Draft draft, Option option, Map<String, String> environment) {
+    Fields fields = new Fields(draft, environment);
+    return option.repeatable()
+        ? fields.absolutePaths(option)
+        : fields.absolutePath(option).stream().toList();
+  }
+
   private Resolved resolve(PlugIns brokers) {
     refuseConflicts();
     Optional<Path> jar = fields.absolutePath(Option.PLUGIN);
@@ -109,7 +117,7 @@ public final class Resolver {
       topics = workloads.topics(replicas);
       load = workloads.load(cluster);
     }
-    Scenario scenario =
+    Scenario typed =
         new Scenario(
             mode,
             fields.orDefault(Option.NAME, mode + "-" + broker.name(), Resolver::name),
@@ -124,12 +132,20 @@ public final class Resolver {
             fields.optional(Option.SLO, Fields.commaSeparated(Slo::parse)).orElse(List.of()),
             fields.orDefault(Option.DRAIN_TIMEOUT, "60s", LoadResolver::positiveDuration),
             fields.orDefault(Option.SEED, new Random().nextInt(1_000_000), Resolver::seed),
-            settings(brokerFiles));
+            typedSettings());
+    Scenario scenario = typed.withSettings(settings(broker, typed, brokerFiles));
     workload.ifPresentOrElse(
         it -> workloads.refuseIdleFaults(it, scenario, faultOptions.source()),
         () -> refuseUnmeasurable(scenario));
     Optional<Path> out = fields.optional(Option.OUT, Fields::path);
-    return new Resolved(scenario, broker, workload, fields.completed(), out, Secrets.in(scenario));
+    List<Path> jars = fields.absolutePaths(Option.CLIENT_JAR);
+    ClassLoader classes = UserJars.loader(jars, broker.getClass().getClassLoader());
+    if (!jars.isEmpty()) {
+      // Client libraries look here for the classes that settings name, and new threads inherit it.
+      Thread.currentThread().setContextClassLoader(classes);
+    }
+    return new Resolved(
+        scenario, broker, classes, workload, fields.completed(), out, Secrets.in(scenario));
   }
 
   private void refuseConflicts() {
@@ -196,13 +212,12 @@ public final class Resolver {
   }
 
   /** The user's files, and over them what was typed. */
-  private Settings settings(Settings brokerFiles) {
-    Settings files =
-        fields
-            .absolutePath(Option.CONFIG)
-            .map(file -> new Settings(PropertiesFile.read(file, environment)))
-            .orElse(new Settings(List.of()));
-    return Secrets.hiddenInFiles(brokerFiles.overriddenBy(files).overriddenBy(typedSettings()));
+  private Settings settings(Broker broker, Scenario typed, Settings brokerFiles) {
+    Settings files = ClientConfig.forRun(fields, environment, broker.clientFormats(), typed);
+    Settings all =
+        Secrets.hiddenInFiles(brokerFiles.overriddenBy(files).overriddenBy(typed.settings()));
+    ClientConfig.requireHonoured(all);
+    return all;
   }
 
   private Settings typedSettings() {

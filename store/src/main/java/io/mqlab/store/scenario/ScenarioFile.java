@@ -38,7 +38,7 @@ import org.yaml.snakeyaml.nodes.Tag;
  */
 public final class ScenarioFile {
   /** What a dry run says of the user's files. It is worked out afresh, so it is never read. */
-  public static final String FILES = "files";
+  public static final String FILES = "settingsFiles";
 
   private static final String FORMAT = "1";
   private static final int DEEPEST_NESTING = 8;
@@ -150,7 +150,7 @@ public final class ScenarioFile {
         series.put(key, scalar(entry.getValueNode(), key).text());
       } else if (key.equals("catalog")) {
         readCatalog(entry.getValueNode());
-      } else if (!key.equals("format") && !key.equals(FILES)) {
+      } else if (!key.equals("format") && !key.equalsIgnoreCase(FILES)) {
         readOption(option(key, entry.getKeyNode()), entry.getValueNode());
       }
     }
@@ -245,19 +245,17 @@ public final class ScenarioFile {
         option.repeatable() && node instanceof SequenceNode list ? list.getValue() : List.of(node);
     String text =
         items.stream()
-            .map(item -> scalar(item, option.key()))
-            .map(value -> (option.isPath() ? besideFile(value) : value).text())
+            .map(item -> scalar(item, option.key()).text())
+            .map(value -> option.isPath() ? option.mapPaths(value, this::besideFile) : value)
             .collect(Collectors.joining(option.separator()));
     draft = draft.with(option, new Value(text, place(node)));
   }
 
   /** A path in a scenario file is relative to that file, wherever mqlab is run from. */
-  private Value besideFile(Value path) {
-    if (path.text().startsWith("${") || path.text().startsWith("~/")) {
-      return path;
-    }
-    return new Value(
-        file.toAbsolutePath().resolveSibling(Fields.path(path.text())).toString(), path.place());
+  private String besideFile(String path) {
+    return path.startsWith("${") || path.startsWith("~/")
+        ? path
+        : file.toAbsolutePath().resolveSibling(Fields.path(path)).toString();
   }
 
   private void readSettings(String prefix, Node node) {

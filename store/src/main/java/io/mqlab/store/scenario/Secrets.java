@@ -152,7 +152,9 @@ public final class Secrets {
   }
 
   public static boolean isSecret(String name, String value) {
-    return SECRET_NAME.matcher(name).find() || !embeddedIn(value).isEmpty();
+    return SECRET_NAME.matcher(name).find()
+        || !embeddedIn(value).isEmpty()
+        || value.contains("PRIVATE KEY-----");
   }
 
   /** The draft with each secret that was typed out replaced by a reference to the environment. */

@@ -19,6 +19,7 @@ import io.mqlab.api.result.RunResult;
 import io.mqlab.api.result.Sample;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Target;
+import io.mqlab.api.settings.FileUse;
 import io.mqlab.engine.Brokers;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.run.SampleWriter;
@@ -50,7 +51,7 @@ public final class Examination {
    */
   public record Request(
       Optional<Resolved> cluster,
-      List<Doctor.ClientFile> clients,
+      List<ClientFileCheck> clients,
       Optional<BrokerFiles> brokerFiles,
       Duration duration,
       boolean showKeys,
@@ -68,7 +69,7 @@ public final class Examination {
     this.clock = clock;
     this.interrupted = interrupted;
     request.cluster().ifPresent(cluster -> secrets.add(cluster.secrets()));
-    request.clients().forEach(file -> secrets.add(Secrets.in(file.settings())));
+    request.clients().forEach(file -> secrets.add(Secrets.in(file.settings().all())));
   }
 
   /** No secret is in what it throws or leaves in the folder. */
@@ -78,7 +79,9 @@ public final class Examination {
 
   private RunFolder examine() {
     Diagnosis clients =
-        request.clients().stream().map(Examination::check).reduce(Diagnosis.EMPTY, Diagnosis::and);
+        request.clients().stream()
+            .map(ClientFileCheck::diagnosis)
+            .reduce(Diagnosis.EMPTY, Diagnosis::and);
     Optional<BrokerFileCheck> brokers = request.brokerFiles().map(BrokerFileCheck::new);
     Diagnosis files = brokers.map(BrokerFileCheck::diagnosis).orElse(Diagnosis.EMPTY).and(clients);
     if (request.cluster().isPresent()) {
@@ -88,7 +91,7 @@ public final class Examination {
         RunFolder.create(request.out(), brokers.isEmpty() ? "doctor-client" : "doctor-files");
     List<String> names = new ArrayList<>();
     request.brokerFiles().ifPresent(it -> names.addAll(it.formats().keySet()));
-    request.clients().forEach(it -> names.add(it.name()));
+    request.clients().stream().map(ClientFileCheck::name).distinct().forEach(names::add);
     Optional<String> doubt =
         request.clients().isEmpty() ? Optional.empty() : Conclusion.doubtAbout(clients);
     save(
@@ -98,19 +101,6 @@ public final class Examination {
         files,
         doubt.or(() -> brokers.flatMap(BrokerFileCheck::doubt)));
     return folder;
-  }
-
-  private static Diagnosis check(Doctor.ClientFile file) {
-    return Brokers.all().stream()
-        .flatMap(broker -> broker.doctor().stream())
-        .flatMap(doctor -> doctor.checkClient(file).stream())
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new BadInputException(
-                    file.name()
-                        + " holds no setting of a producer or consumer that mqlab knows. Give the"
-                        + " client's own properties, without a framework's prefixes."));
   }
 
   private RunFolder visit(Scenario scenario, Diagnosis clients) {
@@ -191,7 +181,15 @@ public final class Examination {
                 .toList(),
             facts,
             List.copyOf(found.files().keySet()),
-            found.heatMaps()));
+            found.heatMaps(),
+            settingsFiles().isEmpty() ? null : settingsFiles()));
+  }
+
+  private List<FileUse> settingsFiles() {
+    List<FileUse> files = new ArrayList<>();
+    request.cluster().ifPresent(cluster -> files.addAll(cluster.scenario().settings().files()));
+    request.clients().forEach(client -> files.addAll(client.settings().files()));
+    return files;
   }
 
   /**

@@ -1,80 +1,141 @@
 package io.mqlab.kafka.doctor;
 
 import static io.mqlab.api.result.Finding.Severity.CRITICAL;
-import static io.mqlab.api.result.Finding.Severity.WARNING;
 
-import io.mqlab.api.Names;
+import io.mqlab.api.Causes;
 import io.mqlab.api.doctor.Diagnosis;
 import io.mqlab.api.doctor.Doctor;
 import io.mqlab.api.doctor.Notes;
 import io.mqlab.api.doctor.Rule;
 import io.mqlab.api.doctor.Seen;
+import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Setting;
+import io.mqlab.api.settings.KeyUse;
+import io.mqlab.kafka.clientfile.JavaClient;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.utils.Utils;
 
 /** Chooses the rules for a client's file, and finds the settings that a Java client refuses. */
 final class ClientRules {
-
-  private static final Pattern LIBRDKAFKA =
+  private static final String REFUSES = "The client refuses to start.";
+  // These would have the client reach a host, read a file or load the application's classes.
+  private static final Pattern NOT_TRIED =
       Pattern.compile(
-          "queue\\.buffering\\..*|queued\\.m.*|compression\\.codec|request\\.required\\.acks"
-              + "|sasl\\.(username|password|mechanisms)|ssl\\.ca\\.location|metadata\\.broker\\.list"
-              + "|enable\\.(auto\\.offset\\.store|partition\\.eof)|message\\.(timeout\\.ms|send\\.max\\.retries)"
-              + "|batch\\.num\\.messages|fetch\\.wait\\.max\\.ms");
+          "(bootstrap|sasl|ssl|security|config)\\..*|.*\\.(class|classes|reporters|(de)?serializer)");
 
   private ClientRules() {}
 
   static Optional<Diagnosis> check(Doctor.ClientFile file) {
-    ClientView client = ClientView.of(file);
-    if (client.given().keySet().stream().noneMatch(ClientView.KNOWN::containsKey)) {
+    if (file.all().files().stream().noneMatch(use -> use.appliesAtAll())) {
       return Optional.empty();
     }
-    List<Rule<ClientView>> rules = new ArrayList<>();
-    rules.add(new Rule<>("invalid-setting", ClientRules::invalid));
-    rules.addAll(client.produces() ? ProducerRules.ALL : List.of());
-    rules.addAll(client.consumes() ? ConsumerRules.ALL : List.of());
-    Optional<String> foreign =
-        client.given().keySet().stream().filter(LIBRDKAFKA.asMatchPredicate()).findFirst();
-    if (foreign.isPresent()) {
-      String reason =
-          file.name()
-              + " has "
-              + foreign.get()
-              + ", so it is for librdkafka. The rules know only"
-              + " the Java client's names and defaults.";
-      rules.replaceAll(
-          rule ->
-              new Rule<>(
-                  rule.name(),
-                  (unused, notes) -> {
-                    throw new Seen.Unseen(reason);
-                  }));
+    Set<Scope> spokenOf =
+        file.settings().stream()
+            .filter(it -> !isDefault(file, it))
+            .map(Setting::scope)
+            .filter(Scope::isKindOfClient)
+            .collect(Collectors.toSet());
+    Diagnosis found = Diagnosis.EMPTY;
+    for (Scope kind : List.of(Scope.PRODUCER, Scope.CONSUMER)) {
+      // A file with only what both kinds share may be for either.
+      if (spokenOf.isEmpty() || spokenOf.contains(kind)) {
+        List<Rule<ClientView>> rules = new ArrayList<>();
+        rules.add(new Rule<>("invalid-setting", ClientRules::invalid));
+        rules.addAll(kind == Scope.PRODUCER ? ProducerRules.OF_FILES : ConsumerRules.ALL);
+        found = found.and(Diagnosis.of(ClientView.of(file, kind), rules));
+      }
     }
-    return Optional.of(Diagnosis.of(client, rules));
+    return Optional.of(found);
+  }
+
+  private static boolean isDefault(Doctor.ClientFile file, Setting setting) {
+    return file.all()
+        .origin(setting.name())
+        .filter(use -> use.outcome() == KeyUse.Outcome.DEFAULT)
+        .isPresent();
   }
 
   private static void invalid(ClientView client, Notes notes) {
-    String why = "The client refuses to start.";
+    Map<String, Object> tried = new HashMap<>();
+    List<String> unknown = new ArrayList<>();
+    boolean valid = true;
     for (Setting setting : client.given().values()) {
-      ClientView.complaint(setting)
+      Optional<String> complaint = ClientView.complaint(setting);
+      String key = client.key(setting.key());
+      complaint.ifPresent(
+          it -> notes.add(CRITICAL, setting.place(), it + ".", REFUSES, "Correct " + key + "."));
+      valid &= complaint.isEmpty();
+      if (!JavaClient.KNOWN.containsKey(setting.key())
+          || NOT_TRIED.matcher(setting.key()).matches()) {
+        continue;
+      }
+      if (!setting.value().contains("${")) {
+        tried.put(setting.key(), setting.value());
+      } else if (!setting.key().matches(".*\\.(id|rack)")) {
+        unknown.add(key);
+      } else {
+        tried.put(setting.key(), "later");
+      }
+    }
+    if (!unknown.isEmpty()) {
+      notes.notChecked(unknown.get(0) + " is filled in later, so no client could be tried.");
+    } else if (client.isLibrdkafka() && client.kind() == Scope.CONSUMER) {
+      notes.notChecked("Only librdkafka can say whether a consumer's settings fit together.");
+    } else if (valid) {
+      refusal(client.kind(), tried)
           .ifPresent(
               it ->
                   notes.add(
-                      CRITICAL, setting.place(), it + ".", why, "Correct " + setting.key() + "."));
-      Set<String> names = ClientView.KNOWN.keySet();
-      if (!names.contains(setting.key()) && Names.resemblesAny(setting.key(), names)) {
-        notes.add(
-            WARNING,
-            setting.place(),
-            "There is an " + Names.unknown("setting", setting.key(), names).getMessage(),
-            "The client ignores a name that it does not know, so the default applies.",
-            "Correct the name.");
-      }
+                      CRITICAL,
+                      client.subject(),
+                      "Kafka's " + client.kind() + " says: " + it.replaceFirst("\\.?$", "."),
+                      REFUSES,
+                      "Change one of the settings that it names."));
     }
-    ProducerRules.clashes(client, notes, why);
+  }
+
+  /** Makes the client, for a port of mqlab's own that never answers, and closes it again. */
+  private static Optional<String> refusal(Scope kind, Map<String, Object> settings) {
+    Runnable close;
+    try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      settings.put(
+          "bootstrap.servers",
+          Utils.formatAddress(silent.getInetAddress().getHostAddress(), silent.getLocalPort()));
+      if (kind == Scope.PRODUCER) {
+        var producer =
+            new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
+        close = () -> producer.close(Duration.ZERO);
+      } else {
+        // Applications often name their group in code, and some rules hold only in a group.
+        settings.putIfAbsent("group.id", "any");
+        var consumer =
+            new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        close = () -> consumer.close(CloseOptions.timeout(Duration.ZERO));
+      }
+    } catch (KafkaException e) {
+      return Optional.of(Causes.rootMessage(e));
+    } catch (IOException e) {
+      throw new Seen.Unseen("No client could be tried: " + Causes.rootMessage(e) + ".");
+    }
+    // Only now, or a producer that has connected would first wait for an answer.
+    close.run();
+    return Optional.empty();
   }
 }

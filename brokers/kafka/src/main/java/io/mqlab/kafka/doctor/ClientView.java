@@ -3,60 +3,53 @@ package io.mqlab.kafka.doctor;
 import io.mqlab.api.Causes;
 import io.mqlab.api.doctor.Doctor;
 import io.mqlab.api.doctor.Seen;
+import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Setting;
+import io.mqlab.api.scenario.Settings;
+import io.mqlab.api.settings.KeyUse;
+import io.mqlab.kafka.clientfile.JavaClient;
+import io.mqlab.kafka.clientfile.KafkaFormats;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import org.apache.kafka.clients.admin.AdminClientConfig;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
 
-/** A Java client's settings, as written and with Kafka's defaults behind them. */
-record ClientView(String subject, Map<String, Setting> given, Optional<Duration> processingTime) {
-  private static final Map<String, ConfigDef.ConfigKey> PRODUCER =
-      ProducerConfig.configDef().configKeys();
-  private static final Map<String, ConfigDef.ConfigKey> CONSUMER =
-      ConsumerConfig.configDef().configKeys();
-  static final Map<String, ConfigDef.ConfigKey> KNOWN = known();
-
-  static ClientView of(Doctor.ClientFile file) {
+/**
+ * One kind of client's settings under the Java client's names, with its defaults behind them.
+ *
+ * @param source tells how the user's file spells them
+ */
+record ClientView(
+    String subject,
+    Scope kind,
+    Map<String, Setting> given,
+    Settings source,
+    Optional<Duration> processingTime) {
+  static ClientView of(Doctor.ClientFile file, Scope kind) {
     Map<String, Setting> given = new TreeMap<>();
-    file.settings().forEach(setting -> given.put(setting.key(), setting));
-    return new ClientView(file.name(), given, file.processingTime());
+    for (Scope scope : List.of(Scope.CLIENT, kind)) {
+      file.settings().stream()
+          .filter(it -> it.scope() == scope)
+          .forEach(it -> given.put(it.key(), it));
+    }
+    return new ClientView(file.name(), kind, given, file.all(), file.processingTime());
   }
 
-  private static Map<String, ConfigDef.ConfigKey> known() {
-    Map<String, ConfigDef.ConfigKey> all =
-        new HashMap<>(AdminClientConfig.configDef().configKeys());
-    all.putAll(CONSUMER);
-    all.putAll(PRODUCER);
-    return Map.copyOf(all);
-  }
-
-  /** A file with only what both kinds share may be for either. */
-  boolean produces() {
-    return hasOwn(PRODUCER, CONSUMER) || !hasOwn(CONSUMER, PRODUCER);
-  }
-
-  boolean consumes() {
-    return hasOwn(CONSUMER, PRODUCER) || !hasOwn(PRODUCER, CONSUMER);
-  }
-
-  private boolean hasOwn(Map<String, ?> kind, Map<String, ?> other) {
-    return given.keySet().stream()
-        .anyMatch(key -> kind.containsKey(key) && !other.containsKey(key));
+  boolean isLibrdkafka() {
+    return KafkaFormats.fileOf(source)
+        .filter(it -> it.format().equals(KafkaFormats.LIBRDKAFKA))
+        .isPresent();
   }
 
   /** Kafka's complaint about the value. Classes are not loaded, and passwords not looked at. */
   static Optional<String> complaint(Setting setting) {
-    ConfigDef.ConfigKey key = KNOWN.get(setting.key());
+    ConfigDef.ConfigKey key = JavaClient.KNOWN.get(setting.key());
     if (key == null
         || setting.value().contains("${")
         || Set.of(ConfigDef.Type.CLASS, ConfigDef.Type.PASSWORD, ConfigDef.Type.LIST)
@@ -78,7 +71,7 @@ record ClientView(String subject, Map<String, Setting> given, Optional<Duration>
   String text(String name) {
     Setting setting = given.get(name);
     if (setting == null) {
-      return "" + Objects.requireNonNull(KNOWN.get(name)).defaultValue;
+      return "" + Objects.requireNonNull(JavaClient.KNOWN.get(name)).defaultValue;
     }
     if (setting.value().contains("${") || complaint(setting).isPresent()) {
       throw new Seen.Unseen(
@@ -93,6 +86,24 @@ record ClientView(String subject, Map<String, Setting> given, Optional<Duration>
 
   /** "acks=1", or "acks=all (the default)". */
   String shown(String name) {
-    return name + "=" + text(name) + (given.containsKey(name) ? "" : " (the default)");
+    boolean written =
+        given.containsKey(name) && origin(name).map(it -> it.line() != null).orElse(true);
+    return key(name) + "=" + text(name) + (written ? "" : " (the default)");
+  }
+
+  /** The name as the file spells it. */
+  String key(String name) {
+    return origin(name).map(KeyUse::key).orElse(name);
+  }
+
+  /** What to write, and where. */
+  String spell(String name, Object value) {
+    return KafkaFormats.fileOf(source).isPresent()
+        ? KafkaFormats.spell(source, kind + "." + name, value.toString())
+        : name + "=" + value;
+  }
+
+  private Optional<KeyUse> origin(String name) {
+    return source.origin(kind + "." + name);
   }
 }

@@ -7,6 +7,8 @@ import static io.mqlab.api.result.Finding.Severity.WARNING;
 import io.mqlab.api.Words;
 import io.mqlab.api.doctor.Notes;
 import io.mqlab.api.doctor.Rule;
+import io.mqlab.api.doctor.Seen;
+import io.mqlab.kafka.SettingRules;
 import java.util.List;
 
 /** The settings of a Java consumer. */
@@ -14,6 +16,7 @@ final class ConsumerRules {
   private static final double POLL_WARNED = 0.5;
   private static final double TIGHT_MILLIS_EACH = 60;
   private static final int LONG_FETCH_WAIT_MS = 500;
+  private static final String COMMIT_FIRST = SettingRules.COMMIT_FIRST;
   private static final String RECORDS = "max.poll.records";
   private static final String INTERVAL = "max.poll.interval.ms";
   private static final String MIN_BYTES = "fetch.min.bytes";
@@ -27,6 +30,10 @@ final class ConsumerRules {
   private ConsumerRules() {}
 
   private static void pollInterval(ClientView client, Notes notes) {
+    if (client.isLibrdkafka()) {
+      throw new Seen.Unseen(
+          "With librdkafka, the application's code decides how much it takes between polls.");
+    }
     long records = client.number(RECORDS);
     long interval = client.number(INTERVAL);
     double allowed = (double) interval / (double) records;
@@ -43,7 +50,7 @@ final class ConsumerRules {
             client.subject(),
             leaves,
             why,
-            "If one can take that long, lower " + RECORDS + ".");
+            "If one can take that long, lower " + client.key(RECORDS) + ".");
       }
       return;
     }
@@ -64,13 +71,11 @@ final class ConsumerRules {
               + ".",
           why,
           fitting >= 1
-              ? "Set " + RECORDS + "=" + fitting + ", which leaves half the time spare."
+              ? "Set " + client.spell(RECORDS, fitting) + ", which leaves half the time spare."
               : "Set "
-                  + RECORDS
-                  + "=1 and "
-                  + INTERVAL
-                  + "="
-                  + (long) Math.ceil(each / POLL_WARNED)
+                  + client.spell(RECORDS, 1)
+                  + " and "
+                  + client.spell(INTERVAL, (long) Math.ceil(each / POLL_WARNED))
                   + ".");
     }
   }
@@ -92,7 +97,7 @@ final class ConsumerRules {
           "A fetch that finds less waits the whole "
               + Words.latency((double) wait)
               + ", and so do its messages.",
-          "Set " + MIN_BYTES + "=" + Math.min(least, 65_536) + " and fetch.max.wait.ms=100.");
+          "Set " + fetching(client, Math.min(least, 65_536)));
     } else if (least <= 1) {
       notes.add(
           INFO,
@@ -100,12 +105,36 @@ final class ConsumerRules {
           "The consumer has " + client.shown(MIN_BYTES) + ".",
           "The broker answers as soon as it has one message: the lowest latency, and the most"
               + " requests.",
-          "If 100 ms more latency will do, set " + MIN_BYTES + "=65536 and fetch.max.wait.ms=100.");
+          "If 100 ms more latency will do, set " + fetching(client, 65_536));
     }
   }
 
+  private static String fetching(ClientView client, long leastBytes) {
+    return client.spell(MIN_BYTES, leastBytes)
+        + " and "
+        + client.spell("fetch.max.wait.ms", 100)
+        + ".";
+  }
+
   private static void autoCommit(ClientView client, Notes notes) {
-    if (client.text("enable.auto.commit").equals("true")) {
+    if (client.isLibrdkafka()) {
+      if (client.given().containsKey(COMMIT_FIRST) && client.text(COMMIT_FIRST).equals("true")) {
+        notes.add(
+            WARNING,
+            client.subject(),
+            "The consumer has "
+                + client.shown("enable.auto.commit")
+                + " and "
+                + client.shown(COMMIT_FIRST)
+                + ".",
+            "librdkafka may commit a message as soon as it has handed it over, so a crash can skip"
+                + " it."
+                + Notes.demonstration("kafka-commit-before-processing"),
+            "Set "
+                + client.spell(COMMIT_FIRST, false)
+                + ", and store each offset after processing.");
+      }
+    } else if (client.text("enable.auto.commit").equals("true")) {
       notes.add(
           INFO,
           client.subject(),
@@ -113,7 +142,8 @@ final class ConsumerRules {
           "A poll commits what earlier polls gave. If other threads or a buffer still hold those"
               + " messages, a crash skips them."
               + Notes.demonstration("kafka-commit-before-processing"),
-          "Unless each poll's messages are done with before the next, set enable.auto.commit=false"
+          "Unless each poll's messages are done with before the next, set "
+              + client.spell("enable.auto.commit", false)
               + " and commit after processing.");
     }
   }

@@ -1,6 +1,5 @@
 package io.mqlab.kafka.doctor;
 
-import static io.mqlab.api.result.Finding.Severity.CRITICAL;
 import static io.mqlab.api.result.Finding.Severity.INFO;
 import static io.mqlab.api.result.Finding.Severity.WARNING;
 
@@ -9,7 +8,7 @@ import io.mqlab.api.doctor.Rule;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /** The settings of a Java producer. */
 final class ProducerRules {
@@ -18,7 +17,6 @@ final class ProducerRules {
   private static final int MOST_IN_FLIGHT_WITH_IDEMPOTENCE = 5;
   private static final String IN_FLIGHT = "max.in.flight.requests.per.connection";
   private static final String IDEMPOTENCE = "enable.idempotence";
-  private static final String TRANSACTIONAL = "transactional.id";
 
   static final List<Rule<ClientView>> ALL =
       List.of(
@@ -28,36 +26,13 @@ final class ProducerRules {
           new Rule<>("no-compression", ProducerRules::noCompression),
           new Rule<>("gzip", ProducerRules::gzip));
 
-  private ProducerRules() {}
+  /** A run counts its failed sends, and so needs no warning of them. */
+  static final List<Rule<ClientView>> OF_FILES =
+      Stream.concat(
+              ALL.stream(), Stream.of(new Rule<ClientView>("no-retries", ProducerRules::noRetries)))
+          .toList();
 
-  /** Notes settings that are each valid, but that the client refuses together. */
-  static void clashes(ClientView client, Notes notes, String why) {
-    // Without one of these three, the client turns idempotence off where it has to.
-    boolean transactional = client.given().containsKey(TRANSACTIONAL);
-    boolean explicit = client.given().containsKey(IDEMPOTENCE);
-    if (!transactional && !explicit && !client.given().containsKey(IN_FLIGHT)) {
-      return;
-    }
-    BiConsumer<String, String> clash =
-        (wish, obstacle) ->
-            notes.add(
-                CRITICAL,
-                client.subject(),
-                wish + " does not go with " + obstacle + ".",
-                why,
-                "Remove " + obstacle + ".");
-    if (client.text(IDEMPOTENCE).equals("false")) {
-      if (transactional) {
-        clash.accept(TRANSACTIONAL, client.shown(IDEMPOTENCE));
-      }
-    } else if (client.number(IN_FLIGHT) > MOST_IN_FLIGHT_WITH_IDEMPOTENCE) {
-      // From 4.0 this is refused even where acks or retries would turn idempotence off.
-      clash.accept(client.shown(IDEMPOTENCE), client.shown(IN_FLIGHT));
-    } else if (explicit || transactional) {
-      obstacleToIdempotence(client)
-          .ifPresent(it -> clash.accept(explicit ? client.shown(IDEMPOTENCE) : TRANSACTIONAL, it));
-    }
-  }
+  private ProducerRules() {}
 
   private static Optional<String> obstacleToIdempotence(ClientView client) {
     if (!Set.of("all", "-1").contains(client.text("acks"))) {
@@ -83,7 +58,7 @@ final class ProducerRules {
                   : "The leader acknowledges before any follower has a copy, so a failover loses"
                       + " messages.")
               + Notes.demonstration("kafka-acks-" + acks),
-          "Set acks=all.");
+          "Set " + client.spell("acks", "all") + ".");
     }
   }
 
@@ -100,7 +75,25 @@ final class ProducerRules {
           "A retry writes a message again if the first attempt had arrived"
               + (client.number(IN_FLIGHT) > 1 ? ", and can land behind later ones." : ".")
               + Notes.demonstration("kafka-retry-duplicates"),
-          "Set enable.idempotence=true, with acks=all and " + IN_FLIGHT + " at most 5.");
+          "Set "
+              + client.spell(IDEMPOTENCE, true)
+              + ", with acks=all and "
+              + IN_FLIGHT
+              + " at most 5.");
+    }
+  }
+
+  private static void noRetries(ClientView client, Notes notes) {
+    if (client.number("retries") == 0) {
+      notes.add(
+          WARNING,
+          client.subject(),
+          "The producer has " + client.shown("retries") + ".",
+          "Each change of leader fails the sends in flight, and they are lost unless the"
+              + " application sends them again.",
+          "Set "
+              + client.spell("retries", Integer.MAX_VALUE)
+              + ", and let delivery.timeout.ms set the limit.");
     }
   }
 
@@ -116,7 +109,11 @@ final class ProducerRules {
               + client.shown("linger.ms")
               + ".",
           BatchRules.WHY_BATCH,
-          "Unless each millisecond counts, set batch.size=131072 and linger.ms=20.");
+          "Unless each millisecond counts, set "
+              + client.spell("batch.size", 131_072)
+              + " and "
+              + client.spell("linger.ms", 20)
+              + ".");
     }
   }
 
@@ -127,7 +124,9 @@ final class ProducerRules {
           client.subject(),
           "The producer has " + client.shown(CODEC) + ".",
           BatchRules.WHY_COMPRESS,
-          "Unless the messages are compressed or encrypted already, set compression.type=lz4.");
+          "Unless the messages are compressed or encrypted already, set "
+              + client.spell(CODEC, "lz4")
+              + ".");
     }
   }
 

@@ -73,7 +73,12 @@ public record RunRemarks(
           }
         });
     ClientView client =
-        new ClientView(scope + "s", given, Optional.of(scenario.load().processingTime()));
+        new ClientView(
+            scope + "s",
+            scope,
+            given,
+            scenario.settings(),
+            Optional.of(scenario.load().processingTime()));
     return Diagnosis.of(client, rules).annotations().stream()
         .filter(it -> it.severity() != INFO)
         .toList();

@@ -6,9 +6,11 @@ import io.mqlab.api.doctor.Diagnosis;
 import io.mqlab.api.doctor.Doctor;
 import io.mqlab.api.doctor.NotChecked;
 import io.mqlab.api.result.Finding;
-import io.mqlab.api.scenario.Scope;
-import io.mqlab.api.scenario.Setting;
+import io.mqlab.api.settings.FileKey;
+import io.mqlab.api.settings.Reading;
 import io.mqlab.kafka.KafkaBroker;
+import io.mqlab.kafka.clientfile.JavaClient;
+import io.mqlab.kafka.clientfile.KafkaFormats;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -25,17 +27,20 @@ class ClientRulesTest {
   @CsvSource({
     "acks=all,",
     "acks=0, warning acks",
-    "acks=1 retries=0, warning acks",
+    "acks=1 retries=0, warning acks; warning no-retries",
     "acks=1, warning acks; warning retry-duplicates",
     "enable.idempotence=false, warning retry-duplicates",
-    "enable.idempotence=false retries=0,",
-    "enable.idempotence=true retries=0, critical invalid-setting",
+    "enable.idempotence=false retries=0, warning no-retries",
+    "enable.idempotence=true retries=0, critical invalid-setting; warning no-retries",
     "max.in.flight.requests.per.connection=6, critical invalid-setting; warning retry-duplicates",
-    "max.in.flight.requests.per.connection=6 retries=0, critical invalid-setting",
-    "max.in.flight.requests.per.connection=6 retries=0 enable.idempotence=false,",
-    "max.in.flight.requests.per.connection=5 retries=0,",
-    "transactional.id=a enable.idempotence=false retries=0, critical invalid-setting",
-    "transactional.id=a retries=0, critical invalid-setting",
+    "max.in.flight.requests.per.connection=6 retries=0, critical invalid-setting; warning"
+        + " no-retries",
+    "max.in.flight.requests.per.connection=6 retries=0 enable.idempotence=false, warning"
+        + " no-retries",
+    "max.in.flight.requests.per.connection=5 retries=0, warning no-retries",
+    "transactional.id=a enable.idempotence=false retries=0, critical invalid-setting; warning"
+        + " no-retries",
+    "transactional.id=a retries=0, critical invalid-setting; warning no-retries",
     "transactional.id=a,",
     "batch.size=100, warning small-batches",
     "linger.ms=0, info small-batches",
@@ -44,7 +49,8 @@ class ClientRulesTest {
     "compression.type=gzip, info gzip",
     "compression.type=zstd,",
     "linger.ms=soon, critical invalid-setting",
-    "lingre.ms=5, warning invalid-setting",
+    "delivery.timeout.ms=30000, critical invalid-setting",
+    "delivery.timeout.ms=30005,",
     "schema.registry.url=x partitioner.class=com.example.Own,"
   })
   void producers(String settings, String expected) {
@@ -54,6 +60,9 @@ class ClientRulesTest {
   @ParameterizedTest
   @CsvSource({
     "group.id=g, 300,",
+    "group.protocol=consumer, 1,",
+    "group.protocol=consumer session.timeout.ms=9000, 1, critical invalid-setting",
+    "heartbeat.interval.ms=9000 session.timeout.ms=9000, 1, critical invalid-setting",
     "group.id=g, 400, warning poll-interval",
     "group.id=g, 600, critical poll-interval",
     "max.poll.records=10, 600,",
@@ -81,7 +90,6 @@ class ClientRulesTest {
         .asString()
         .contains("600 ms");
     assertThat(check(PRODUCER + "acks=${env:ACKS}", null).checked()).doesNotContain("acks");
-    assertThat(check("acks=1 queue.buffering.max.ms=5", null).checked()).isEmpty();
   }
 
   @Test
@@ -102,14 +110,18 @@ class ClientRulesTest {
   }
 
   private static Diagnosis check(String text, Integer millisEach) {
-    List<Setting> settings =
+    List<FileKey> keys =
         Stream.of(text.split(" "))
             .map(it -> it.split("="))
-            .map(it -> new Setting(Scope.CLIENT, it[0], it[1], "file:1", true))
+            .map(it -> new FileKey("file", 1, it[0], it[1], 0, ""))
             .toList();
+    Reading reading = new Reading("file", keys);
+    keys.forEach(key -> reading.apply(key, JavaClient.owner(key.key()), key.key(), key.value()));
     return ClientRules.check(
             new Doctor.ClientFile(
-                "file", settings, Optional.ofNullable(millisEach).map(Duration::ofMillis)))
+                "file",
+                reading.finish(KafkaFormats.JAVA, ""),
+                Optional.ofNullable(millisEach).map(Duration::ofMillis)))
         .orElseThrow();
   }
 }

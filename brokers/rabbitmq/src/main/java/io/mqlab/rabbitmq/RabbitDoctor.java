@@ -1,0 +1,86 @@
+package io.mqlab.rabbitmq;
+
+import static io.mqlab.api.result.Finding.Severity.CRITICAL;
+import static io.mqlab.api.result.Finding.Severity.WARNING;
+
+import io.mqlab.api.BadInputException;
+import io.mqlab.api.doctor.Diagnosis;
+import io.mqlab.api.doctor.Doctor;
+import io.mqlab.api.doctor.Inspection;
+import io.mqlab.api.doctor.Notes;
+import io.mqlab.api.doctor.Rule;
+import io.mqlab.api.doctor.Seen;
+import io.mqlab.api.scenario.Setting;
+import io.mqlab.api.scenario.Settings;
+import io.mqlab.api.settings.KeyUse;
+import java.util.List;
+import java.util.Optional;
+
+/** RabbitMQ's doctor. Of clients' files, only those that speak of delivery tell it anything. */
+final class RabbitDoctor implements Doctor {
+  private static final List<Rule<ClientFile>> CLIENT_RULES =
+      List.of(
+          new Rule<>("invalid-setting", RabbitDoctor::invalid),
+          unsafe(
+              "no-confirms",
+              Key.CONFIRMS,
+              false,
+              "The publisher never learns of a message that a broken connection or a crash takes."),
+          unsafe(
+              "auto-ack",
+              Key.AUTO_ACK,
+              true,
+              "The broker forgets a message as it sends it, so what a consumer holds dies with it."
+                  + Notes.demonstration("rabbitmq-auto-ack")));
+
+  @Override
+  public Inspection inspect(Visit visit) {
+    return RabbitInspection.open(visit);
+  }
+
+  @Override
+  public Optional<Diagnosis> checkClient(ClientFile file) {
+    return file.settings().stream().anyMatch(it -> it.scope().isKindOfClient())
+        ? Optional.of(Diagnosis.of(file, CLIENT_RULES))
+        : Optional.empty();
+  }
+
+  private static void invalid(ClientFile file, Notes notes) {
+    for (Setting setting : file.settings()) {
+      for (Key key : Key.values()) {
+        if (key.toString().equals(setting.name()) && !setting.value().contains("${")) {
+          try {
+            key.form.read(setting.value());
+          } catch (BadInputException e) {
+            notes.add(
+                CRITICAL,
+                setting.place(),
+                key + ": " + e.getMessage(),
+                "The client refuses to start.",
+                "Correct it.");
+          }
+        }
+      }
+    }
+  }
+
+  private static Rule<ClientFile> unsafe(String rule, Key key, boolean risky, String why) {
+    return new Rule<>(
+        rule,
+        (file, notes) -> {
+          Settings settings = file.all();
+          String value = settings.in(key.scope).getOrDefault(key.text, Boolean.toString(!risky));
+          if (!value.matches("true|false")) {
+            throw new Seen.Unseen(key + " is not valid, or is filled in later.");
+          }
+          if (Boolean.parseBoolean(value) == risky) {
+            notes.add(
+                WARNING,
+                settings.origin(key.toString()).map(KeyUse::place).orElse(file.name()),
+                "The client has " + key + "=" + value + ".",
+                why,
+                "Set " + RabbitFormats.spell(settings, key, Boolean.toString(!risky)) + ".");
+          }
+        });
+  }
+}
