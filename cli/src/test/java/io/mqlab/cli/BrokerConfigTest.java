@@ -262,6 +262,8 @@ class BrokerConfigTest {
           rabbitmq | a.conf | load_definitions = /hunter22                   | 3 | load_definitions names the file
           rabbitmq | a.conf | default_policies.operator.a.max_length = 5     | 3 | makes an operator policy
           rabbitmq | a.json | {"queues": [{"vhost": "/", "name": "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa"}], "policies": [{"pattern": "(.*a){20}b"}]} | 2 | takes too long
+          rabbitmq | a.json | {"policies": [{"pattern": "", "apply-to": "Queues"}]} | 2 | apply-to must be all
+          kafka    | a.yaml | {apiVersion: kafka.strimzi.io/v1, kind: kafkatopic} | 2 | Did you mean KafkaTopic?
           rocketmq | a.conf | flushDiskType=sync_flush                       | 2 | flushDiskType must be ASYNC_FLUSH or SYNC_FLUSH
           kafka    | a.properties | acks=1                                   | 2 | go to --config
           kafka    | a.properties | spring.kafka.producer.acks=1             | 2 | go to --config

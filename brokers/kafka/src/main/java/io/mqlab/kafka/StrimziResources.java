@@ -1,5 +1,6 @@
 package io.mqlab.kafka;
 
+import io.mqlab.api.Names;
 import io.mqlab.api.Version;
 import io.mqlab.api.settings.FileKey;
 import io.mqlab.kafka.DescribedCluster.Count;
@@ -36,7 +37,14 @@ final class StrimziResources {
     }
 
     boolean is(String kind) {
-      return text("kind").equals(kind) && text("apiVersion").startsWith("kafka.strimzi.io/");
+      if (!text("apiVersion").matches("(?i)kafka\\.strimzi\\.io/.*")) {
+        return false;
+      }
+      // Left out as some other resource, a misspelt one would take its risks with it.
+      if (!text("kind").equals(kind) && Names.resemblesAny(text("kind"), List.of(kind))) {
+        throw key("kind").orElseThrow().problem("is not one of Strimzi's. Did you mean " + kind + "?");
+      }
+      return text("kind").equals(kind);
     }
 
     Map<String, FileKey> under(String path) {
@@ -185,10 +193,10 @@ final class StrimziResources {
     Count controllers = Count.UNKNOWN;
     for (Resource pool : pools) {
       FileKey roles = pool.under("spec.roles").get("");
-      if (roles == null || pool.key("spec.replicas").isEmpty()) {
+      if (roles == null || !roles.value().matches("((broker|controller),?){1,2}") || pool.key("spec.replicas").isEmpty()) {
         throw pool.key("kind")
             .orElseThrow()
-            .problem("KafkaNodePool needs spec.replicas and spec.roles.");
+            .problem("KafkaNodePool needs spec.replicas, and spec.roles of broker or controller.");
       }
       Count nodes = pool.count("spec.replicas");
       if (roles.value().contains("broker")) {

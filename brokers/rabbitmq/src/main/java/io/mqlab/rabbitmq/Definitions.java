@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 
 /** The queues of {@code definitions.json}, each with the type and policies that it would get. */
 final class Definitions {
+  private static final int MOST_TIED = 10;
   private static final Pattern ITEM = Pattern.compile("(\\w+)\\[\\d+]\\.");
   private static final String MARKS =
       "rabbit(mq)?_version|(queues|policies|exchanges|bindings)\\[\\d+]\\.(vhost|durable|pattern|source)"
@@ -38,6 +39,10 @@ final class Definitions {
       return Optional.ofNullable(keys.get(name));
     }
 
+    FileKey first() {
+      return keys.values().iterator().next();
+    }
+
     String text(String name, String otherwise) {
       return key(name).map(FileKey::value).orElse(otherwise);
     }
@@ -48,7 +53,7 @@ final class Definitions {
   }
 
   /** A policy, or an operator's. */
-  private record Policy(Item item, String prefix, Predicate<String> matches, long priority) {
+  private record Policy(Item item, String prefix, Predicate<String> matches, double priority) {
     Map<String, FileKey> definition() {
       return item.under(prefix + "definition");
     }
@@ -107,6 +112,9 @@ final class Definitions {
     List<Queue> queues = new ArrayList<>();
     for (Item queue : list("queues")) {
       String name = queue.text("name", "");
+      if (name.isEmpty()) {
+        throw queue.first().problem("is in a queue that has no name.");
+      }
       add(
           queue.text("vhost", "/"),
           name,
@@ -224,10 +232,12 @@ final class Definitions {
             .filter(matching)
             .filter(it -> it.suits(type))
             .toList();
-    long top = fitting.stream().mapToLong(Policy::priority).max().orElse(0);
-    return fitting.isEmpty()
-        ? List.of(Optional.empty())
-        : fitting.stream().filter(it -> it.priority() == top).map(Optional::of).toList();
+    double top = fitting.stream().mapToDouble(Policy::priority).max().orElse(0);
+    List<Policy> tied = fitting.stream().filter(it -> it.priority() == top).toList();
+    if (tied.size() > MOST_TIED) {
+      throw tied.get(0).item().first().problem("is in one of over " + MOST_TIED + " policies that match a queue at the same priority.");
+    }
+    return tied.isEmpty() ? List.of(Optional.empty()) : tied.stream().map(Optional::of).toList();
   }
 
   private static boolean isSet(FileKey type) {
@@ -268,13 +278,15 @@ final class Definitions {
   }
 
   private void add(Item item, String prefix, Map<String, List<Policy>> byVhost) {
-    FileKey first = item.keys().values().iterator().next();
     FileKey pattern =
         item.key(prefix + "pattern")
-            .orElseThrow(() -> first.problem("is in a policy that has no pattern."));
+            .orElseThrow(() -> item.first().problem("is in a policy that has no pattern."));
     Optional<FileKey> priority = item.key(prefix + "priority");
-    if (priority.filter(it -> !it.value().matches("-?\\d{1,18}")).isPresent()) {
-      throw priority.get().problem("must be a whole number.");
+    if (priority.filter(it -> !it.value().matches("-?\\d{1,15}(\\.\\d+)?")).isPresent()) {
+      throw priority.get().problem("must be a number.");
+    }
+    if (!item.text(prefix + "apply-to", "all").matches("all|exchanges|(classic_|quorum_)?queues|streams")) {
+      throw item.key(prefix + "apply-to").orElseThrow().problem("must be all, exchanges, queues, classic_queues, quorum_queues or streams.");
     }
     try {
       Pattern compiled = Pattern.compile(pattern.value());
@@ -285,7 +297,7 @@ final class Definitions {
                   item,
                   prefix,
                   name -> compiled.matcher(new BoundedName(name, pattern)).find(),
-                  priority.map(it -> Long.parseLong(it.value())).orElse(0L)));
+                  priority.map(it -> Double.parseDouble(it.value())).orElse(0.0)));
     } catch (PatternSyntaxException e) {
       throw pattern.problem("is not a regular expression that mqlab can read.");
     }

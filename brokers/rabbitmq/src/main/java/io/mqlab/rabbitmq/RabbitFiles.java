@@ -213,7 +213,7 @@ final class RabbitFiles implements ClusterFiles {
           conf.all,
           it -> it,
           "mqlab passes on only the settings of queues, connections and resources");
-      run.leaveOut(queue.item().keys().values(), it -> it, "the run's queue has a name of its own");
+      run.leaveOut(queue.item().keys().values(), it -> it, "the run has a queue of its own");
       for (Definitions.Item policy : queue.policies()) {
         policy
             .keys()
