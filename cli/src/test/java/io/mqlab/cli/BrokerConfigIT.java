@@ -48,7 +48,8 @@ class BrokerConfigIT {
     String[] flags =
         InProcess.join(words.subList(1, words.size()), "--nodes=1").toArray(String[]::new);
 
-    assertThat(mqlab.run(words.get(0), flags).exits(1).out()).contains("lost-messages");
+    assertThat(mqlab.run(words.get(0), flags).exits(1).out())
+        .contains("were lost", "queues[0].durable=true (definitions.json:1)");
 
     Files.writeString(file, queue.replace("false", "true, \"type\": \"quorum\""));
     mqlab.run(words.get(0), flags).exits(0);

@@ -92,7 +92,8 @@ class BrokerConfigTest {
     assertThat(run.settings().in(Scope.BROKER))
         .containsEntry("min.insync.replicas", "1")
         .containsEntry("unclean.leader.election.enable", "true");
-    assertThat(doctor().out()).contains("min.insync.replicas=2 (strimzi.yaml:11)");
+    assertThat(List.of(doctor().out(), run.settings().spell("topic.min.insync.replicas", "2")))
+        .allMatch(it -> it.contains("spec.kafka.config.min.insync.replicas=2 (strimzi.yaml:11)"));
     assertThat(dryRun("kafka", "--nodes=5", "--set=broker.min.insync.replicas=2").out())
         .contains(
             "nodes: 5", "replicas: overridden (--nodes", "insync.replicas: overridden (--set");
@@ -258,8 +259,8 @@ class BrokerConfigTest {
           """
           kafka    | a.properties | min.insync.replicas=${hunter22}          | 2 | :1: min.insync.replicas is filled in elsewhere
           kafka    | a.properties | min.insync.replicas=2 # hunter22         | 2 | a comment needs a line of its own
-          rabbitmq | a.conf | cluster_partition_handling = pause_if_all_down | 3 | :1: cluster_partition_handling depends on
-          rabbitmq | a.conf | load_definitions = /hunter22                   | 3 | load_definitions names the file
+          rabbitmq | a.conf | cluster_partition_handling = pause_if_all_down | 3 | :1: cluster_partition_handling cannot be honoured
+          rabbitmq | a.conf | load_definitions = /hunter22                   | 3 | load_definitions cannot be honoured
           rabbitmq | a.conf | default_policies.operator.a.max_length = 5     | 3 | makes an operator policy
           rabbitmq | a.json | {"queues": [{"vhost": "/", "name": "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa"}], "policies": [{"pattern": "(.*a){20}b"}]} | 2 | takes too long
           rabbitmq | a.json | {"policies": [{"pattern": "", "apply-to": "Queues"}]} | 2 | apply-to must be all
@@ -276,6 +277,48 @@ class BrokerConfigTest {
     assertThat(dryRun(broker).exits(2).err()).contains(message).doesNotContain("hunter22");
     Mqlab.Ended diagnosis = doctor().exits(doctorsCode);
     assertThat(diagnosis.out() + diagnosis.err()).contains(message).doesNotContain("hunter22");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "kafka, server.properties",
+    "kafka, strimzi.yaml",
+    "rabbitmq, rabbitmq.conf",
+    "rabbitmq, definitions.json"
+  })
+  void aBrokersFileAmongClientsIsSentToItsFlag(String broker, String sample) {
+    Path file = SAMPLES.resolve(sample);
+
+    assertThat(dryRun(broker, "--config=" + file).exits(2).err()).contains("--broker-config");
+    assertThat(doctor("--client-config=" + file).exits(2).err()).contains("--broker-config");
+  }
+
+  @Test
+  void aClientsFileIsNotTakenForABrokersByTheNamesThatTheyShare() throws IOException {
+    Path kcat =
+        Files.writeString(
+            folder.resolve("a.conf"),
+            "message.max.bytes=9999\nsocket.send.buffer.bytes=9999\nrequest.required.acks=1");
+    Path spring =
+        Files.writeString(
+            folder.resolve("a.properties"),
+            "spring.rabbitmq.publisher-confirm-type=simple\nqueues[0].durable=true");
+
+    dryRun("kafka", "--config=" + kcat).exits(0);
+    dryRun("rabbitmq", "--config=" + spring).exits(0);
+  }
+
+  @Test
+  void aFlagStandsInForAKeyThatCannotBeHonoured() throws IOException {
+    give(
+        "rabbitmq.conf",
+        "cluster_partition_handling = pause_if_all_down\ndefault_queue_type = classic");
+    Scenario run = verify("rabbitmq", "--set=broker.cluster_partition_handling=autoheal");
+
+    assertThat(run.settings().in(Scope.BROKER))
+        .containsEntry("cluster_partition_handling", "autoheal");
+    assertThat(run.settings().respell("Set queue.x-queue-type=quorum and queue.durable=true."))
+        .isEqualTo("Set default_queue_type=quorum (rabbitmq.conf:2) and queue.durable=true.");
   }
 
   @Test

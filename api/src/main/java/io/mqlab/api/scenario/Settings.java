@@ -6,6 +6,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -14,6 +16,9 @@ import java.util.stream.Stream;
  * @param files what became of each key of the files that they came from
  */
 public record Settings(List<Setting> all, List<FileUse> files) {
+  private static final Pattern ASSIGNMENT =
+      Pattern.compile("\\b(broker|queue)\\.([\\w.-]+)=(\\w+)");
+
   public Settings(List<Setting> all) {
     this(all, List.of());
   }
@@ -44,9 +49,12 @@ public record Settings(List<Setting> all, List<FileUse> files) {
         .toList();
   }
 
-  /** The key of a file that decides a setting, which is named as {@code scope.key}. */
+  /**
+   * The key of a file that decides a setting, which is named as {@code scope.key}. A topic that
+   * lacks a setting has its broker's.
+   */
   public Optional<KeyUse> origin(String name) {
-    return Stream.of(name, forAllClients(name))
+    return Stream.of(name, forAllClients(name), name.replaceFirst("^topic\\.", "broker."))
         .filter(it -> all.stream().anyMatch(setting -> setting.name().equals(it)))
         .findFirst()
         .flatMap(
@@ -60,6 +68,18 @@ public record Settings(List<Setting> all, List<FileUse> files) {
   /** For a remedy: "producer.acks=all", or the same as its file would have it, with the line. */
   public String spell(String name, String value) {
     return origin(name).map(use -> use.spell(value)).orElse(name + "=" + value);
+  }
+
+  /** The remedy, with each setting of a broker or a queue as its file would have it. */
+  public String respell(String remedy) {
+    return ASSIGNMENT
+        .matcher(remedy)
+        .replaceAll(
+            it ->
+                Matcher.quoteReplacement(
+                    origin(Scope.parse(it.group(1)) + "." + it.group(2))
+                        .map(use -> use.spell(it.group(3)))
+                        .orElse(it.group())));
   }
 
   private KeyUse mark(KeyUse use) {

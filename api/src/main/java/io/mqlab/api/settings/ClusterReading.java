@@ -33,7 +33,6 @@ public final class ClusterReading {
   private final Set<String> settled = new HashSet<>();
   private final Map<String, String> options = new LinkedHashMap<>();
   private final Map<String, String> filesOfDefaults = new HashMap<>();
-  private final List<String> refusals = new ArrayList<>();
 
   /** Defaults that belong in no given file are put down to this one. */
   public ClusterReading(String file, Given given) {
@@ -84,19 +83,9 @@ public final class ClusterReading {
     }
   }
 
-  /**
-   * The key bears on delivery and cannot be honoured, so there is no run.
-   *
-   * @param standIn the option or setting that overrides the key, if it is given
-   * @param why follows the key's name, and says what to do
-   */
-  public void refuse(FileKey key, String standIn, String why) {
-    if (given.typed().containsKey(standIn)) {
-      override(key, standIn + " is given");
-    } else {
-      leaveOut(key, "it cannot be honoured");
-      refusals.add(key.problem(why).getMessage());
-    }
+  /** See {@link Reading#refuse}. */
+  public void refuse(FileKey key, @Nullable String name, String why) {
+    reading.refuse(settle(key), name, why);
   }
 
   public void note(String sentence) {
@@ -133,10 +122,6 @@ public final class ClusterReading {
 
   public Map<String, String> options() {
     return options;
-  }
-
-  public List<String> refusals() {
-    return refusals;
   }
 
   /**

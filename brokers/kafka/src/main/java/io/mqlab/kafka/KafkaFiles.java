@@ -202,12 +202,12 @@ final class KafkaFiles implements ClusterFiles {
           run.option("broker-version", DescribedCluster.LAST_WITH_ZOOKEEPER, List.of());
         }
         run.note("The files name no release. Give yours with --broker-version.");
-      } else if (tooOld()) {
+      } else if (tooOld() && !run.given().typed().containsKey("broker-version")) {
         run.refuse(
             files.version.get(),
-            "broker-version",
-            "is older than Kafka 3.3, the first that mqlab can start. To test these settings on a"
-                + " later release, give --broker-version "
+            null,
+            "mqlab starts Kafka from 3.3 on. To test these settings on a later release, give"
+                + " --broker-version "
                 + DescribedCluster.LAST_WITH_ZOOKEEPER
                 + ".");
       } else {
@@ -223,10 +223,7 @@ final class KafkaFiles implements ClusterFiles {
           || name.matches("message\\.(format|downconversion|timestamp\\.difference).*")) {
         run.leaveOut(key, BrokerSetting.whyUnknown(name, known));
       } else if (!key.value().matches("[\\w.,+ -]+")) {
-        run.refuse(
-            key,
-            "topic." + name,
-            "needs a plain value. Write it, or give --set topic." + name + "=VALUE.");
+        run.refuse(key, "topic." + name, "its value is not a plain word or number.");
       } else {
         run.apply(key, Scope.TOPIC, name, key.value());
       }

@@ -20,6 +20,13 @@ final class ServerProperties {
           .flatMap(Set::stream)
           .collect(Collectors.toSet());
 
+  private static final String OF_OTHER_CLIENTS =
+      "(producer|consumer|queue\\.buffering|request\\.required)\\..*|compression\\.codec";
+  // librdkafka has some of the broker's names too.
+  private static final String SHARED =
+      "(ssl|sasl|security|metrics?|config)\\..*|port|host\\.name|message\\.max\\.bytes"
+          + "|socket\\.(send|receive)\\.buffer\\.bytes";
+
   private ServerProperties() {}
 
   /** An application's file may hold a stray broker setting, and the two share some names. */
@@ -29,10 +36,11 @@ final class ServerProperties {
       String name = key.key();
       boolean broker =
           BrokerSetting.names().contains(name) || BrokerSetting.LAYOUT.matcher(name).matches();
-      boolean shared = name.matches("(ssl|sasl|security|metrics?|config)\\..*|port|host\\.name");
-      if (name.matches("bootstrap\\.servers|metadata\\.broker\\.list|group\\.id|spring\\..*")) {
+      if (name.matches("bootstrap\\.servers|metadata\\.broker\\.list|group\\.id")) {
         return false;
-      } else if (!shared && broker != OF_CLIENTS.contains(name)) {
+      }
+      boolean client = OF_CLIENTS.contains(name) || (!broker && name.matches(OF_OTHER_CLIENTS));
+      if (broker != client && !name.matches(SHARED)) {
         lean += broker ? 1 : -1;
       }
     }

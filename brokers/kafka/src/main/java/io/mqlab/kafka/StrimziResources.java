@@ -42,7 +42,9 @@ final class StrimziResources {
       }
       // Left out as some other resource, a misspelt one would take its risks with it.
       if (!text("kind").equals(kind) && Names.resemblesAny(text("kind"), List.of(kind))) {
-        throw key("kind").orElseThrow().problem("is not one of Strimzi's. Did you mean " + kind + "?");
+        throw key("kind")
+            .orElseThrow()
+            .problem("is not one of Strimzi's. Did you mean " + kind + "?");
       }
       return text("kind").equals(kind);
     }
@@ -193,7 +195,9 @@ final class StrimziResources {
     Count controllers = Count.UNKNOWN;
     for (Resource pool : pools) {
       FileKey roles = pool.under("spec.roles").get("");
-      if (roles == null || !roles.value().matches("((broker|controller),?){1,2}") || pool.key("spec.replicas").isEmpty()) {
+      if (roles == null
+          || !roles.value().matches("((broker|controller),?){1,2}")
+          || pool.key("spec.replicas").isEmpty()) {
         throw pool.key("kind")
             .orElseThrow()
             .problem("KafkaNodePool needs spec.replicas, and spec.roles of broker or controller.");

@@ -235,7 +235,13 @@ final class Definitions {
     double top = fitting.stream().mapToDouble(Policy::priority).max().orElse(0);
     List<Policy> tied = fitting.stream().filter(it -> it.priority() == top).toList();
     if (tied.size() > MOST_TIED) {
-      throw tied.get(0).item().first().problem("is in one of over " + MOST_TIED + " policies that match a queue at the same priority.");
+      throw tied.get(0)
+          .item()
+          .first()
+          .problem(
+              "is in one of over "
+                  + MOST_TIED
+                  + " policies that match a queue at the same priority.");
     }
     return tied.isEmpty() ? List.of(Optional.empty()) : tied.stream().map(Optional::of).toList();
   }
@@ -285,8 +291,11 @@ final class Definitions {
     if (priority.filter(it -> !it.value().matches("-?\\d{1,15}(\\.\\d+)?")).isPresent()) {
       throw priority.get().problem("must be a number.");
     }
-    if (!item.text(prefix + "apply-to", "all").matches("all|exchanges|(classic_|quorum_)?queues|streams")) {
-      throw item.key(prefix + "apply-to").orElseThrow().problem("must be all, exchanges, queues, classic_queues, quorum_queues or streams.");
+    if (!item.text(prefix + "apply-to", "all")
+        .matches("all|exchanges|(classic_|quorum_)?queues|streams")) {
+      throw item.key(prefix + "apply-to")
+          .orElseThrow()
+          .problem("must be all, exchanges, queues, classic_queues, quorum_queues or streams.");
     }
     try {
       Pattern compiled = Pattern.compile(pattern.value());

@@ -148,32 +148,30 @@ final class NodeConf {
           run.refuse(
               key,
               "topic.x-queue-type",
-              "names the file of the queues and policies. Give that to --broker-config too, or give"
-                  + " --set queue.x-queue-type=TYPE.");
+              "it names the file of the queues and policies, which can go to --broker-config too.");
         }
       } else if (name.equals("include")) {
         run.refuse(
-            key, "", "brings in further files. Take it out, and give each to --broker-config.");
+            key,
+            null,
+            "it brings in further files. Take it out, and give each to --broker-config.");
       } else if (name.startsWith("default_policies.")) {
         run.refuse(
             key,
-            "",
-            "makes an operator policy. Take it out, and give the exported definitions, which hold"
-                + " that policy.");
+            null,
+            "it makes an operator policy. Take it out, and give the exported definitions, which"
+                + " hold that policy.");
       } else if (name.equals(PARTITIONS) && key.value().equals("pause_if_all_down")) {
-        run.refuse(
-            key,
-            "broker." + PARTITIONS,
-            "depends on your nodes' names. Give --set broker."
-                + PARTITIONS
-                + "=pause_minority, autoheal or ignore.");
+        run.refuse(key, "broker." + PARTITIONS, "pause_if_all_down depends on your nodes' names.");
       } else if (PASSED_ON.matcher(name).matches()) {
         passOn(key, nodes, run);
       } else if (OF_THE_MACHINE.matcher(name).matches() && !peers().contains(key)) {
         run.override(key, "mqlab lays out the nodes' addresses, files and users");
       }
     }
-    run.byDefault(all.stream().findFirst(), PARTITIONS, Scope.BROKER, PARTITIONS, "ignore");
+    if (key(PARTITIONS).isEmpty()) {
+      run.byDefault(all.stream().findFirst(), PARTITIONS, Scope.BROKER, PARTITIONS, "ignore");
+    }
   }
 
   private static void passOn(FileKey key, int nodes, ClusterReading run) {

@@ -60,7 +60,9 @@ record RabbitAdvice(Topology topology) implements Advice {
     return holes.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            new Cause(String.join(" ", holes.values()), "Set " + Words.list(holes.keySet()) + "."));
+            new Cause(
+                String.join(" ", holes.values()),
+                scenario().settings().respell("Set " + Words.list(holes.keySet()) + ".")));
   }
 
   private void classicHoles(Map<String, String> holes) {

@@ -294,8 +294,8 @@ final class RabbitFiles implements ClusterFiles {
       } else if (name.contains("deduplication")) {
         run.refuse(
             key,
-            "",
-            "needs a plug-in that mqlab's nodes lack. Take it out, or choose another queue with"
+            null,
+            "it needs a plug-in that mqlab's nodes lack. Take it out, or choose another queue with"
                 + " --like.");
       } else if (rules.isEmpty()) {
         run.leaveOut(key, "it is not a setting of RabbitMQ's own queues");

@@ -238,11 +238,18 @@ final class RocketSession implements Sharing.Shared {
     // A topic whose policy mqlab may not see could be compacted.
     boolean compacted =
         scenario.load().keys() > 0 && !"DELETE".equals(settings.get("topic.cleanup.policy"));
-    Advice advice =
+    Advice plain =
         new RocketAdvice(
             settings,
             gauges.releases(),
             scenario.faults().cutsPower() || !scenario.startsCluster());
+    Advice advice =
+        anomaly ->
+            plain
+                .explain(anomaly)
+                .map(
+                    it ->
+                        new Advice.Cause(it.mechanism(), scenario.settings().respell(it.remedy())));
     return Stream.of(
             masters,
             gauges,

@@ -124,6 +124,10 @@ public record BrokerFiles(
   }
 
   private static Optional<Kind> kind(List<FileKey> keys, Optional<Broker> first) {
+    // An application's own keys may look like anything.
+    if (keys.stream().anyMatch(key -> key.key().startsWith("spring."))) {
+      return Optional.empty();
+    }
     return Stream.concat(
             first.stream(),
             ServiceLoader.load(Broker.class, BrokerFiles.class.getClassLoader()).stream()

@@ -73,9 +73,6 @@ final class ClusterResolver {
         files.reading(
             fields.optional(Option.LIKE, files::named).orElseGet(files::leastSafe),
             new ClusterReading.Given(typed(fields), verify, timeouts(fields, verify)));
-    if (!run.refusals().isEmpty()) {
-      throw new BadInputException(String.join("\nmqlab: ", run.refusals()));
-    }
     run.options()
         .forEach(
             (name, value) ->

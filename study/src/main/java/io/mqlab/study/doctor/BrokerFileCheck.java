@@ -52,7 +52,9 @@ record BrokerFileCheck(BrokerFiles files) {
   }
 
   private List<String> refusals() {
-    return files.reading(files.leastSafe(), AS_WRITTEN).refusals();
+    return files.settings(files.reading(files.leastSafe(), AS_WRITTEN)).refused().stream()
+        .map(key -> key.place() + ": " + key.key() + " cannot be honoured: " + key.why())
+        .toList();
   }
 
   /** A live cluster's command would change nothing in the files, so a run takes its place. */

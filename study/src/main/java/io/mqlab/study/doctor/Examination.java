@@ -188,6 +188,7 @@ public final class Examination {
   private List<FileUse> settingsFiles() {
     List<FileUse> files = new ArrayList<>();
     request.cluster().ifPresent(cluster -> files.addAll(cluster.scenario().settings().files()));
+    request.brokerFiles().ifPresent(it -> files.addAll(new BrokerFileCheck(it).uses()));
     request.clients().forEach(client -> files.addAll(client.settings().files()));
     return files;
   }
