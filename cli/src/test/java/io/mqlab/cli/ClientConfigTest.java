@@ -73,6 +73,8 @@ class ClientConfigTest {
           kafka    | [default];acks=1;[consumer];fetch.min.bytes=9 || producer.acks=1 producer.enable.idempotence=false consumer.fetch.min.bytes=9
           kafka    | {"Kafka":{"ProducerSettings":{"Acks":"Leader","LingerMs":7}}} || producer.acks=1 producer.linger.ms=7
           kafka    | transactional.id=a;compression.codec=zstd;compression.level=5 || !producer.enable.idempotence producer.compression.zstd.level=5
+          kafka    | spring.kafka.producer.acks=all;#---;spring.config.activate.on-cloud-platform=kubernetes;spring.kafka.producer.acks=0 | --profile=kubernetes | producer.acks=0
+          kafka    | sasl.jaas.config=x;request.required.acks=1 | --config-format=librdkafka | producer.acks=1
           kafka    | retries=10 || !producer.enable.idempotence
           kafka    | retries=10 | --config-format=librdkafka | producer.enable.idempotence=false
           kafka    | fetch.wait.max.ms=9 | --fault=kill-consumer | consumer.commit.before.processing=true
@@ -112,6 +114,7 @@ class ClientConfigTest {
           spring.kafka.producer.acks=${a};a=${a}                   | circle
           spring.kafka.producer.acks=1;spring.profiles.active=@p@  | --profile
           spring.kafka.producer.acks=1\\;stripe=word             | runs on into another key
+          KafkaClient {;M required                                 | --jaas-file
           spring.kafka.ssl.bundle=gone                             | no such bundle
           key.serializer=S;request.required.acks=1                 | :2: request.required.acks
           mp.messaging.outgoing.prices.acks=0                      | mp.messaging.outgoing.prices.acks

@@ -118,6 +118,10 @@ public final class SettingsFile {
       throw problem(line, "this line has a malformed \\u escape. Write a backslash twice.");
     }
     for (String key : one.stringPropertyNames()) {
+      if (text.matches("(?s)\\s*\\w+\\s*\\{\\s*(\\S+LoginModule.*)?")) {
+        throw problem(
+            line, "this opens a section of a JAAS file. Give such a file to --jaas-file.");
+      }
       // A word on its own is more often the rest of a password than a key.
       boolean alone = text.strip().equals(key) && !key.matches("debug|trace|[a-z]++[.a-z_-]*\\..+");
       if (alone || !NAME.matcher(key).matches()) {

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -184,11 +185,7 @@ final class SpringProfiles {
     }
     for (List<FileKey> document : documents(file)) {
       all.addAll(document);
-      List<FileKey> conditions = conditions(document);
-      if (conditions.stream().anyMatch(key -> Spring.relaxed(key.key()).endsWith("platform"))) {
-        document.forEach(key -> inactive.put(key, "it is for a cloud platform"));
-      } else if (!conditions.isEmpty()
-          && conditions.stream().filter(this::holds).toList().isEmpty()) {
+      if (!isActive(document)) {
         document.forEach(key -> inactive.put(key, "its profile is not active"));
       } else {
         active.addAll(document);
@@ -197,6 +194,15 @@ final class SpringProfiles {
             .forEach(key -> follow(key, file));
       }
     }
+  }
+
+  /** A cloud platform counts as one more profile, which must hold as well. */
+  private boolean isActive(List<FileKey> document) {
+    Map<Boolean, Boolean> byKind = new HashMap<>();
+    for (FileKey key : conditions(document)) {
+      byKind.merge(Spring.relaxed(key.key()).endsWith("platform"), holds(key), Boolean::logicalOr);
+    }
+    return !byKind.containsValue(false);
   }
 
   private void follow(FileKey key, Path file) {

@@ -135,10 +135,8 @@ final class Librdkafka {
     String name = key.name();
     Row row = TABLE.get(name);
     if (row == null) {
-      if (LibrdkafkaLogin.covers(name) && JavaClient.knows(name)) {
-        reading.refuse(
-            written, null, "It is the Java client's, and librdkafka has no such setting.");
-      } else if (Names.resemblesAny(name, name.contains(".") ? TABLE.keySet() : StrayKeys.MATTER)) {
+      if (!JavaClient.knows(name)
+          && Names.resemblesAny(name, name.contains(".") ? TABLE.keySet() : StrayKeys.MATTER)) {
         reading.refuseTypo(written, name, TABLE.keySet());
       }
     } else if ((name + "=" + written.value())

@@ -67,10 +67,7 @@ record StrayKeys(AppFile file) {
           .ifPresent(
               kind ->
                   reading.refuse(
-                      key,
-                      JavaClient.owner(kind.setting()) + "." + kind.setting(),
-                      "The client does not read it under this name, so it counts only if the"
-                          + " application's code passes it on."));
+                      key, JavaClient.owner(kind.setting()) + "." + kind.setting(), why(key)));
     }
     if (reading.value(Scope.PRODUCER, "acks").isEmpty()) {
       strays.stream()
@@ -85,6 +82,13 @@ record StrayKeys(AppFile file) {
                       "mqlab does not read this framework's settings, in which acks is 1 by"
                           + " default."));
     }
+  }
+
+  private static String why(FileKey key) {
+    return Librdkafka.knows(key.key()) && !JavaClient.knows(key.key())
+        ? "It is librdkafka's, but the file was read as Java's. --config-format chooses."
+        : "The client does not read it under this name or in this section, so it counts only if the"
+            + " application's code passes it on.";
   }
 
   private boolean changesNothing(FileKey key, String setting) {
