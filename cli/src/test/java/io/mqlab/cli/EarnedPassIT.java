@@ -70,14 +70,15 @@ class EarnedPassIT {
   void aFewAcknowledgementsDoNotMakeUpForManyRefusals() throws IOException {
     Files.writeString(folder.resolve("lines"), "small\n" + ("large".repeat(400) + "\n").repeat(99));
 
-    RunResult result =
-        bench(
-                TestKafka.shared(),
-                "--messages 200 --rate 100 --payload-file lines --set producer.batch.size=0"
-                    + " --set topic.max.message.bytes=1000")
-            .await()
-            .exits(1)
-            .result();
+    String load =
+        " --messages 200 --payload-file lines --set producer.batch.size=0"
+            + " --set topic.max.message.bytes=1000";
+
+    Mqlab.Running reading = bench(TestKafka.shared(), "--producers 0 --out reading" + load);
+    RunResult result = bench(TestKafka.shared(), "--rate 100" + load).await().exits(1).result();
+
+    assertThat(reading.await().exits(4).err())
+        .contains("198 sends failed", "RecordTooLargeException");
 
     assertThat(result.reason())
         .startsWith("198 of 200 sends (99%) were refused")

@@ -83,7 +83,7 @@ final class Drain {
             STRAGGLER_TIME,
             () -> {
               logEnds = Recorder.Place.of(rig.logWatch.get().look());
-              return !rig.logWatch.get().shrank() && !recorder.hintsAtErasure(logEnds);
+              return !rig.logWatch.get().disturbed() && !recorder.hintsAtErasure(logEnds);
             });
   }
 

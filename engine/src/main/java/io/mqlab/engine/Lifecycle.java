@@ -40,22 +40,22 @@ final class Lifecycle {
     conduct(
         run,
         Peers.NONE,
-        cleanup -> Stage.start(run, releases, lab, cleanup),
+        teardown -> Stage.start(run, releases, lab, teardown),
         DiskGuard.of(run.folder(), lab.dataFolder()));
   }
 
-  static void conduct(Run run, Peers peers, Function<Cleanup, Stage> opener, DiskGuard disks) {
+  static void conduct(Run run, Peers peers, Function<Teardown, Stage> opener, DiskGuard disks) {
     // A plug-in's libraries, such as JDBC drivers, are found through this. New threads inherit it.
     Thread.currentThread().setContextClassLoader(run.resolved().classes());
     Payloads payloads = Payloads.of(run.scenario().load().payload(), run.scenario().seed());
-    Cleanup cleanup = new Cleanup();
+    Teardown teardown = new Teardown();
     Stage stage;
     Map<String, String> settings;
     Observations.ClientsSeen clients;
     Observations.ClusterSeen cluster;
     List<Finding> findings = new ArrayList<>();
     try {
-      stage = opener.apply(cleanup);
+      stage = opener.apply(teardown);
       settings = stage.session().settings();
       Optional<Workload> workload = run.resolved().workload();
       Rig rig;
@@ -78,8 +78,8 @@ final class Lifecycle {
       peers.complain(run.scrub(Rig.describe(e)));
       throw e;
     } finally {
-      cleanup.close();
-      for (String what : cleanup.leftBehind()) {
+      teardown.close();
+      for (String what : teardown.leftBehind()) {
         run.progress().note("Warning: " + what);
         findings.add(new Finding("left-behind", Finding.Severity.WARNING, "cluster", what, null));
       }

@@ -17,6 +17,7 @@ import io.mqlab.api.scenario.Shard;
 import io.mqlab.api.scenario.Topics;
 import io.mqlab.engine.load.Schedule;
 import io.mqlab.engine.load.Senders;
+import io.mqlab.engine.measure.Recovery;
 import io.mqlab.engine.measure.SendMeter;
 import io.mqlab.engine.record.Evidence;
 import io.mqlab.engine.record.Observations;
@@ -175,7 +176,8 @@ final class QueueWorkload {
     rig.run
         .progress()
         .note("Writing " + Words.count(messages, "message") + " for the consumers to read");
-    senders.connect(Shard.ONLY, 1, unused -> new SendMeter());
+    SendMeter unmeasured = new SendMeter();
+    senders.connect(Shard.ONLY, 1, any -> unmeasured);
     Schedule schedule = Schedule.asFastAsPossible(messages, rig.clock);
     senders.start(schedule);
     Stall stall = new Stall(senders::attempted, scenario.drainTimeout(), rig.clock);
@@ -184,11 +186,15 @@ final class QueueWorkload {
     schedule.endNow();
     rig.patience.await(scenario.drainTimeout(), senders::allAnswered);
     senders.close();
-    if (!whole) {
+    List<SendMeter.ErrorCount> errors = unmeasured.errors();
+    long failed = errors.stream().mapToLong(SendMeter.ErrorCount::count).sum();
+    if (!whole || (double) failed > Recovery.TOLERATED * (double) messages) {
+      String why =
+          errors.isEmpty()
+              ? "the broker stopped taking them"
+              : Words.count(failed, "send") + " failed, as with " + errors.get(0).example();
       throw new CannotRunException(
-          "could not write the messages to be read: "
-              + rig.cutShort().orElse("the broker stopped taking them")
-              + ".");
+          "could not write the messages to be read: " + rig.cutShort().orElse(why) + ".");
     }
   }
 

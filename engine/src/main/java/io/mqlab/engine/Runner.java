@@ -170,9 +170,9 @@ public final class Runner {
                     Lifecycle.conduct(
                         run,
                         Peers.NONE,
-                        cleanup ->
-                            held.map(it -> Stage.join(run, it, cleanup))
-                                .orElseGet(() -> Stage.connect(run, Optional.empty(), cleanup)),
+                        teardown ->
+                            held.map(it -> Stage.join(run, it, teardown))
+                                .orElseGet(() -> Stage.connect(run, Optional.empty(), teardown)),
                         disks)));
   }
 
@@ -246,7 +246,7 @@ public final class Runner {
             Lifecycle.conduct(
                 run,
                 Peers.NONE,
-                cleanup -> Stage.connect(run, Optional.ofNullable(hosts), cleanup),
+                teardown -> Stage.connect(run, Optional.ofNullable(hosts), teardown),
                 DiskGuard.of(run.folder(), Optional.empty()));
           }
         });

@@ -63,13 +63,13 @@ final class ShardGroup implements Peers {
             : new Guest(talk, run.interrupted());
   }
 
-  Stage join(Cleanup cleanup) {
+  Stage join(Teardown teardown) {
     run.progress().note("Connecting to " + url + " as shard " + terms.shard());
     return new Stage(
-        part instanceof Lead lead ? lead(lead, cleanup) : follow((Guest) part, cleanup));
+        part instanceof Lead lead ? lead(lead, teardown) : follow((Guest) part, teardown));
   }
 
-  private Session lead(Lead lead, Cleanup cleanup) {
+  private Session lead(Lead lead, Teardown teardown) {
     Optional<Sharing.Shared> earlier = find(this::visitBoard);
     if (earlier.isPresent()) {
       earlier.get().close();
@@ -80,9 +80,9 @@ final class ShardGroup implements Peers {
     }
     // The board comes second, so a shard that finds it will find the rest.
     Sharing.Shared load = sharing.connect(run.scenario(), url, run.name(), Sharing.Role.OWNER);
-    cleanup.add(load::close);
-    Sharing.Shared board = talkOn(connectBoard(Sharing.Role.OWNER), cleanup);
-    cleanup.add(
+    teardown.add(load::close);
+    Sharing.Shared board = talkOn(connectBoard(Sharing.Role.OWNER), teardown);
+    teardown.add(
         () -> {
           List<String> staying = lead.dismiss().stream().map(String::valueOf).toList();
           if (!staying.isEmpty()) {
@@ -95,7 +95,7 @@ final class ShardGroup implements Peers {
     return load;
   }
 
-  private Session follow(Guest guest, Cleanup cleanup) {
+  private Session follow(Guest guest, Teardown teardown) {
     talkOn(
         Looking.until(terms.lastCall(run.clock()), run.interrupted(), () -> find(this::visitBoard))
             .orElseThrow(
@@ -103,10 +103,10 @@ final class ShardGroup implements Peers {
                     new CannotRunException(
                         "found no shard 0 with this --run-id on %s. It has not started, or has already ended."
                             .formatted(url))),
-        cleanup);
+        teardown);
     // A process that is not on the roll must not take a single message.
     assemble();
-    cleanup.add(
+    teardown.add(
         () -> {
           if (guest.lostLead()) {
             throw leftovers("0");
@@ -119,13 +119,13 @@ final class ShardGroup implements Peers {
         Looking.until(run.clock().after(VISIT_TIME), run.interrupted(), () -> find(visit))
             .orElseThrow(
                 () -> new CannotRunException("the topics that shard 0 made are not there."));
-    cleanup.add(load::close);
+    teardown.add(load::close);
     return load;
   }
 
-  private Sharing.Shared talkOn(Sharing.Shared session, Cleanup cleanup) {
-    cleanup.add(session::close);
-    cleanup.add(new Board(session, talk)::close);
+  private Sharing.Shared talkOn(Sharing.Shared session, Teardown teardown) {
+    teardown.add(session::close);
+    teardown.add(new Board(session, talk)::close);
     return session;
   }
 

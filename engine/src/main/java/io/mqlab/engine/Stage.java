@@ -40,12 +40,12 @@ final class Stage {
   }
 
   /** The user's cluster, perhaps with its hosts at hand for faults and gauges. */
-  static Stage connect(Run run, Optional<RemoteLab> hosts, Cleanup cleanup) {
-    hosts.ifPresent(it -> cleanup.add(it::close));
+  static Stage connect(Run run, Optional<RemoteLab> hosts, Teardown teardown) {
+    hosts.ifPresent(it -> teardown.add(it::close));
     Target.Running url = (Target.Running) run.scenario().target();
     run.progress().note("Connecting to " + url);
     Session session = run.broker().connect(run.scenario(), url, run.name());
-    cleanup.add(session::close);
+    teardown.add(session::close);
     Stage stage = new Stage(session);
     if (hosts.isPresent()) {
       RemoteLab lab = hosts.get();
@@ -67,11 +67,11 @@ final class Stage {
   }
 
   /** One run of many on a cluster that outlives it. */
-  static Stage join(Run run, Deployed deployed, Cleanup cleanup) {
-    return on(deployed, deployed.deployment().connectAgain(run.scenario(), run.name()), cleanup);
+  static Stage join(Run run, Deployed deployed, Teardown teardown) {
+    return on(deployed, deployed.deployment().connectAgain(run.scenario(), run.name()), teardown);
   }
 
-  static Stage start(Run run, Releases releases, Lab lab, Cleanup cleanup) {
+  static Stage start(Run run, Releases releases, Lab lab, Teardown teardown) {
     Scenario scenario = run.scenario();
     Deployed deployed =
         Deployed.start(
@@ -82,9 +82,9 @@ final class Stage {
             run.folder().logs(),
             run.progress(),
             run.interrupted());
-    cleanup.add(lab::close);
-    cleanup.add(deployed.cluster()::close);
-    Stage stage = on(deployed, deployed.deployment().connect(run.name()), cleanup);
+    teardown.add(lab::close);
+    teardown.add(deployed.cluster()::close);
+    Stage stage = on(deployed, deployed.deployment().connect(run.name()), teardown);
     Optional<Membership> membership = stage.session.ability(Membership.class);
     if (membership.isEmpty() && scenario.faults().kinds().contains(FaultKind.MEMBERSHIP)) {
       throw new BadInputException("the fault membership is not possible with this target.");
@@ -100,8 +100,8 @@ final class Stage {
     return stage;
   }
 
-  private static Stage on(Deployed deployed, Session session, Cleanup cleanup) {
-    cleanup.add(session::close);
+  private static Stage on(Deployed deployed, Session session, Teardown teardown) {
+    teardown.add(session::close);
     Stage stage = new Stage(session);
     stage.lab = Optional.of(deployed.lab());
     stage.servers = deployed.cluster().nodes();

@@ -60,6 +60,7 @@ record FaultClaim(RecordedRun run, FaultWindows windows) {
                 Collectors.groupingBy(FaultRecord::name, LinkedHashMap::new, Collectors.toList()));
     List<String> lengths = new ArrayList<>();
     List<String> unnoticed = new ArrayList<>();
+    List<String> tooShort = new ArrayList<>();
     byName.forEach(
         (name, faults) -> {
           LongSummaryStatistics ms =
@@ -76,17 +77,22 @@ record FaultClaim(RecordedRun run, FaultWindows windows) {
                   .anyMatch(
                       it -> it.means() == FaultKind.Means.CLIENT && name.equals(Names.of(it)));
           if (!killsClient && faults.stream().noneMatch(windows::noticed)) {
-            unnoticed.add(name);
+            (ms.getMax() < FaultWindows.SHORTEST_TELLING_MS ? tooShort : unnoticed).add(name);
           }
         });
+    // Only a scenario that sets the lengths has chosen one that tests nothing.
+    boolean chosen = run.plan().fixedFaultLength() || run.plan().faultSteps() > 0;
     return FAULTS_IN_FORCE.is(
-        HOLDS,
+        tooShort.isEmpty() ? HOLDS : chosen ? NOT_TESTED : UNKNOWN,
         "In force: "
             + Words.list(lengths)
             + "."
-            + (unnoticed.isEmpty()
-                ? ""
-                : " No client noticed " + String.join(" or ", unnoticed) + "."));
+            + noClientNoticed(unnoticed, ".")
+            + noClientNoticed(tooShort, ", which was too short to test anything."));
+  }
+
+  private static String noClientNoticed(List<String> faults, String ending) {
+    return faults.isEmpty() ? "" : " No client noticed " + String.join(" or ", faults) + ending;
   }
 
   private List<String> unproven() {

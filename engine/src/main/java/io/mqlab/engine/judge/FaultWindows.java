@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 final class FaultWindows {
   // A shorter stall can be the machine's own.
   private static final long SURELY_NOTICED_MS = 500;
-  private static final long SHORTEST_NOTICED_MS = 50;
+  static final long SHORTEST_TELLING_MS = 100;
 
   /** What ended in some samples, and how much of the load's time they cover. */
   record Sends(long acknowledged, long unacknowledged, long refused, long loadMs) {
@@ -111,9 +111,10 @@ final class FaultWindows {
         latency.endToEnd() == null || latency.publish() == null
             ? 0
             : latency.endToEnd().maxMs() - latency.publish().maxMs();
-    long half = fault.lengthMs() / 2;
     long telling =
-        half < SHORTEST_NOTICED_MS ? SURELY_NOTICED_MS : Math.min(half, SURELY_NOTICED_MS);
+        fault.lengthMs() < SHORTEST_TELLING_MS
+            ? SURELY_NOTICED_MS
+            : Math.min(fault.lengthMs() / 2, SURELY_NOTICED_MS);
     return sample.unacknowledged() > 0
         || Math.max((double) sample.writeGapMs(), readersWaitMs) >= (double) telling;
   }

@@ -80,14 +80,14 @@ record OperationCheck(RecordedRun run, History history, Observations.Operations 
                 Stream.ofNullable(seen.unfinished()))
             .collect(Collectors.joining(" "));
     return doubts.isEmpty()
-        ? WORK_DONE.is(HOLDS, Words.count(total(seen).ok(), "operation") + " succeeded.")
+        ? WORK_DONE.is(HOLDS, Words.count(seen.total().ok(), "operation") + " succeeded.")
         : WORK_DONE.is(UNKNOWN, doubts);
   }
 
   /** A system that refuses everything breaks no rule. */
   static Optional<String> tooLittle(
       History history, Observations.Operations seen, long loadEndMs, long healedMs) {
-    OperationResult.Counts total = total(seen);
+    OperationResult.Counts total = seen.total();
     if (total.ok() < FEWEST_OK || total.ok() * ONE_OK_IN < total.all()) {
       return Optional.of(
           "Only %s of %s succeeded, which is too few to show much."
@@ -118,11 +118,6 @@ record OperationCheck(RecordedRun run, History history, Observations.Operations 
         : Optional.of(
             "No %s succeeded after %s, so writes may have stopped for good."
                 .formatted(String.join(" or ", seen.writes()), Words.seconds(sinceMs)));
-  }
-
-  private static OperationResult.Counts total(Observations.Operations seen) {
-    return seen.functions().values().stream()
-        .reduce(new OperationResult.Counts(0, 0, 0), OperationResult.Counts::plus);
   }
 
   /** The kinds of the load's operations that ended so. One that outlasted the load counts too. */

@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 public final class LogWatch {
   private static final Duration QUESTION_TIME = Duration.ofSeconds(5);
   private static final int MARKS_IN_RETENTION = 8;
+  // A message's age counts from its producer's stamp, which comes before the broker has it.
+  private static final long MOST_STAMPING_ERROR_MS = 5000;
   // A record's key, headers and framing, and those of a batch in which it is alone.
   private static final int MOST_OVERHEAD_BYTES = 256;
 
@@ -64,9 +66,9 @@ public final class LogWatch {
     return ends;
   }
 
-  /** Whether a partition's end was seen to move back. */
-  public synchronized boolean shrank() {
-    return shrank;
+  /** Whether an end was seen to move back, or a start to move against rules that are known. */
+  public synchronized boolean disturbed() {
+    return shrank || (log.retention().isPresent() && !cutWithoutRule.isEmpty());
   }
 
   /** Whether the log was in sight from before the first send. */
@@ -82,7 +84,8 @@ public final class LogWatch {
 
   private synchronized void note(Look look) {
     long nowMs = clock.millis();
-    marks.removeIf(mark -> nowMs - mark.askedAtMs >= retention.ageMs());
+    long youngMs = retention.ageMs() - Math.min(retention.ageMs() / 4, MOST_STAMPING_ERROR_MS);
+    marks.removeIf(mark -> nowMs - mark.askedAtMs >= youngMs);
     Look before = Objects.requireNonNullElse(latest, look);
     look.bounds.forEach(
         (partition, now) -> {

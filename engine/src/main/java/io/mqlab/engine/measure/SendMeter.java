@@ -91,7 +91,7 @@ public final class SendMeter {
     refused = 0;
   }
 
-  synchronized List<ErrorCount> errors() {
+  public synchronized List<ErrorCount> errors() {
     return List.copyOf(errors.values());
   }
 }

@@ -107,7 +107,11 @@ public record Observations(
       Map<String, OperationResult.Counts> functions,
       long workEndNanos,
       List<String> writes,
-      @Nullable String unfinished) {}
+      @Nullable String unfinished) {
+    public OperationResult.Counts total() {
+      return new OperationResult("", functions, List.of()).total();
+    }
+  }
 
   /**
    * The cluster's side of the run.

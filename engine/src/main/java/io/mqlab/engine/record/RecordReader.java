@@ -7,6 +7,7 @@ import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Shard;
 import io.mqlab.check.History;
 import io.mqlab.check.MalformedHistoryException;
+import io.mqlab.check.queue.QueueOps;
 import io.mqlab.engine.measure.SavedMeasurements;
 import io.mqlab.store.run.LatencyTag;
 import io.mqlab.store.run.RunFolder;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
 
 /** Reads what a run recorded. It needs neither the broker nor any secret. */
 public final class RecordReader {
@@ -50,7 +52,8 @@ public final class RecordReader {
         throw e.at(folders.get(at).path().toString());
       }
     }
-    History history = plan.mode() == Mode.VERIFY ? history(folder) : null;
+    History history =
+        plan.mode() == Mode.VERIFY ? history(folder, shards.get(0).clients().operations()) : null;
     Books books;
     if (history == null) {
       books = books(shards, folders);
@@ -109,9 +112,22 @@ public final class RecordReader {
             .toList();
   }
 
-  private static History history(RunFolder folder) {
+  /** What a history has lost would otherwise count as lost by the broker, or go unchecked. */
+  private static History history(RunFolder folder, Observations.@Nullable Operations operations) {
     try {
-      return History.read(folder.history());
+      History history = History.read(folder.history());
+      int last = history.size() - 1;
+      boolean whole =
+          operations == null
+              ? last > 0 && history.f(last).equals(QueueOps.DRAIN) && !history.isInvocation(last)
+              : IntStream.rangeClosed(0, last)
+                      .filter(at -> history.isClient(at) && !history.isInvocation(at))
+                      .count()
+                  >= operations.total().all();
+      if (!whole) {
+        throw new IOException("it is cut short");
+      }
+      return history;
     } catch (MalformedHistoryException e) {
       throw new BadInputException(e.getMessage() + ".", e);
     } catch (IOException e) {

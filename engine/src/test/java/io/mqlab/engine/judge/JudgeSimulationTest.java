@@ -78,7 +78,7 @@ class JudgeSimulationTest {
             .shards(shards);
     if (fault) {
       int startMs = 3000 + random.nextInt(1000);
-      int endMs = startMs + 1 + random.nextInt(2000);
+      int endMs = startMs + 100 + random.nextInt(1900);
       run.fault(shards == 1 ? "kill-node" : "external", startMs, endMs, null)
           .with(
               pick(random, Fate.REFUSED, Fate.TIMED_OUT, Fate.REFUSED_AT_RETRY),

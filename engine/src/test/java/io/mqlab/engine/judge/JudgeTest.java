@@ -15,11 +15,17 @@ import static io.mqlab.engine.judge.SimulatedRun.Fate.SKIPPED;
 import static io.mqlab.engine.judge.SimulatedRun.Fate.TIMED_OUT;
 import static io.mqlab.engine.judge.SimulatedRun.Fate.UNSENT;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.mqlab.api.BadInputException;
 import io.mqlab.api.result.BacklogResult;
 import io.mqlab.api.result.RunResult;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.check.Verdict;
+import io.mqlab.engine.record.RecordReader;
+import io.mqlab.store.run.RunFolder;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -257,11 +263,23 @@ class JudgeTest {
             "coverage",
             "Only 23% of the load"),
         new Row(
-            "fault=hammer-time",
+            "fault=hammer-time fault-duration=1ms",
             run -> run.fault("hammer-time", 3000, 3001, null).stall(3000, 3040),
             PASS,
             "coverage",
-            "In force: hammer-time for 1 ms. No client noticed hammer-time."),
+            "In force: hammer-time for 1 ms. No client noticed hammer-time, which was too short"),
+        new Row(
+            "fault=hammer-time",
+            run -> run.fault("hammer-time", 3000, 3001, null),
+            UNKNOWN,
+            "coverage",
+            "too short to test anything"),
+        new Row(
+            kill,
+            run -> run.fault("kill-node", 3000, 3001, null).stall(3000, 6000),
+            PASS,
+            "coverage",
+            "In force: kill-node for 1 ms."),
         new Row(
             "fault=hammer-time,kill-node",
             run ->
@@ -389,5 +407,16 @@ class JudgeTest {
         .startsWith("Nothing was acknowledged")
         .contains("The log gained " + gain + " of the 1,000 messages")
         .doesNotContain("acknowledged message", "were acknowledged");
+  }
+
+  @Test
+  void aHistoryThatWasCutShortIsRefused() throws IOException {
+    new SimulatedRun(Mode.VERIFY, "").judge(folder);
+    RunFolder run = new RunFolder(folder.resolve("run"));
+    Files.write(run.history(), Files.readAllLines(run.history()).subList(0, 401));
+
+    assertThatThrownBy(() -> RecordReader.read(run))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining("history.edn: it is cut short");
   }
 }

@@ -55,7 +55,7 @@ class LogWatchTest {
     }
 
     assertThat(watch.retentionExplains(Set.of(PARTITION))).isEqualTo(explained);
-    assertThat(watch.shrank()).isFalse();
+    assertThat(watch.disturbed()).isEqualTo(!explained);
   }
 
   @Test
@@ -76,7 +76,7 @@ class LogWatchTest {
       watch.look();
     }
 
-    assertThat(watch.shrank()).isTrue();
+    assertThat(watch.disturbed()).isTrue();
   }
 
   private LogWatch watch(Log.Retention retention) {

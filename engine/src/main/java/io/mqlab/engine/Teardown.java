@@ -7,7 +7,7 @@ import java.util.Deque;
 import java.util.List;
 
 /** Undoes a run's steps, last first. What cannot be undone is no reason to lose the results. */
-final class Cleanup implements AutoCloseable {
+final class Teardown implements AutoCloseable {
   private final Deque<Runnable> steps = new ArrayDeque<>();
   private final List<String> leftBehind = new ArrayList<>();
 
@@ -23,7 +23,7 @@ final class Cleanup implements AutoCloseable {
   @Override
   public void close() {
     if (!steps.isEmpty()) {
-      try (Cleanup rest = this) {
+      try (Teardown rest = this) {
         steps.pop().run();
       } catch (CannotRunException e) {
         leftBehind.add("mqlab " + e.getMessage());
