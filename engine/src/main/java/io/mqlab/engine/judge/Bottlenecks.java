@@ -52,9 +52,9 @@ public final class Bottlenecks {
                     : " (give --jmx to see the brokers')")));
   }
 
-  private static Optional<Bottleneck> sharedMachine(
+  /** Present if the processors of mqlab's own machine were saturated. */
+  static Optional<Bottleneck> sharedMachine(
       Map<String, Double> readings, int cores, boolean sharesMachine) {
-
     Map<String, Double> cpu = Gauge.CPU.in(readings);
     double mqlab = Objects.requireNonNullElse(cpu.remove(Gauge.MQLAB), 0.0);
     double brokers =

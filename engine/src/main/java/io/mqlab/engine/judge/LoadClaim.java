@@ -10,20 +10,28 @@ import io.mqlab.api.Words;
 import io.mqlab.api.result.Claim;
 import io.mqlab.api.result.Finding;
 import io.mqlab.api.scenario.Mode;
+import io.mqlab.engine.load.Schedule;
 import io.mqlab.engine.measure.Measurements;
 import io.mqlab.engine.measure.Recovery;
+import io.mqlab.engine.measure.SavedMeasurements;
 import io.mqlab.engine.measure.SendMeter;
 import io.mqlab.engine.record.RecordedRun;
 import io.mqlab.engine.record.RunPlan;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
 /** Whether the system carried the load that was asked for. Faults are allowed to cost some. */
 final class LoadClaim {
   private static final double ENOUGH = 0.5;
+  // In verify a client waits for each answer, so on a saturated machine not even a light load can
+  // be
+  // offered. That says nothing of the broker, and the rate is no part of what verify tests.
+  private static final double ENOUGH_ON_A_BUSY_MACHINE = 0.1;
+  private static final double LIGHT_LOAD_PER_SECOND = 200;
   private static final long SILENCE_MS = 500;
   // An end that is later than this is a shortfall, and not just the last messages' latency.
   private static final long LATE_MS = 500;
@@ -94,20 +102,40 @@ final class LoadClaim {
     if (plan.mode() == Mode.STRESS) {
       return Optional.of(LOAD_CARRIED.is(NOT_TESTED, "Stress offers too much load on purpose."));
     }
-    Optional<String> doubt = plan.queues() ? writesDied() : Optional.empty();
-    if (doubt.isPresent()) {
-      return doubt.map(text -> LOAD_CARRIED.is(UNKNOWN, text));
+    Optional<String> died = plan.queues() ? writesDied() : Optional.empty();
+    if (died.isPresent()) {
+      return died.map(text -> LOAD_CARRIED.is(UNKNOWN, text));
     }
-    return Optional.of(
-        Math.max(share(COLD_START_MS), calmShare()) < ENOUGH
-            ? LOAD_CARRIED.is(
-                UNKNOWN,
-                shortfall("Only ")
-                    + " That is too little to show much."
-                    + measured.commonestError())
-            : LOAD_CARRIED.is(
-                HOLDS,
-                share(LATE_MS + askedMs() / 100) < 1 ? shortfall("") : "The load was carried."));
+    double carried = Math.max(share(COLD_START_MS), calmShare());
+    if (carried >= ENOUGH) {
+      boolean all = done == attempted && unsent == 0 && lateMs() == 0;
+      return Optional.of(LOAD_CARRIED.is(HOLDS, all ? "The load was carried." : shortfall()));
+    }
+    if (carried >= ENOUGH_ON_A_BUSY_MACHINE && machineHeldItBack()) {
+      String why = " This machine's CPU was saturated, so the rate was not tested.";
+      return Optional.of(LOAD_CARRIED.is(NOT_TESTED, shortfall() + why));
+    }
+    String doubt = " That is too little to show much." + measured.commonestError();
+    return Optional.of(LOAD_CARRIED.is(UNKNOWN, "Only " + shortfall() + doubt));
+  }
+
+  private boolean machineHeldItBack() {
+    SavedMeasurements own = run.first().clients().measured();
+    Map<String, Double> readings = Objects.requireNonNullElse(own.readingsUnderLoad(), Map.of());
+    // What was sent outside the faults must have worked.
+    long failed = attempted - done - windows.disturbed().unacknowledged();
+    return plan.mode() == Mode.VERIFY
+        && Objects.requireNonNullElse(plan.ratePerSecond(), Double.MAX_VALUE)
+            <= LIGHT_LOAD_PER_SECOND
+        && (double) failed <= Recovery.TOLERATED * (double) attempted
+        && Bottlenecks.sharedMachine(readings, own.cores(), plan.sharesMachine()).isPresent();
+  }
+
+  /** How late the last send ended, or 0 if it was in time. */
+  private long lateMs() {
+    long lateMs = measured.lastAcknowledgedMs() - askedMs();
+    long forgivenMs = LATE_MS + askedMs() / 100 + (unsent > 0 ? Schedule.GRACE.toMillis() : 0);
+    return askedMs() > 0 && lateMs > forgivenMs ? lateMs : 0;
   }
 
   private String endedEarly(String why) {
@@ -156,11 +184,9 @@ final class LoadClaim {
     return (double) calm.acknowledged() / Math.max(1, Math.max(due, (double) ended));
   }
 
-  private String shortfall(String lead) {
+  private String shortfall() {
     String noun = plan.queues() ? "send" : "operation";
     long failed = attempted - done;
-    long lateMs = askedMs() == 0 ? 0 : measured.lastAcknowledgedMs() - askedMs();
-    boolean late = lateMs > LATE_MS + askedMs() / 100;
     List<String> parts = new ArrayList<>();
     if (failed > 0) {
       parts.add(
@@ -171,15 +197,14 @@ final class LoadClaim {
     if (unsent > 0) {
       parts.add(Words.count(unsent, noun) + " fell due and never began");
     }
-    if (late) {
-      parts.add("the last " + noun + " ended " + Words.seconds(lateMs) + " late");
+    if (lateMs() == 0) {
+      return percent(share(Long.MAX_VALUE))
+          + " of the load was carried: "
+          + Words.list(parts)
+          + ".";
     }
-    return "%s%s of the load was carried%s: %s."
-        .formatted(
-            lead,
-            percent(share(late ? 0 : Math.max(0, lateMs))),
-            late ? " in time" : "",
-            Words.list(parts));
+    parts.add("the last " + noun + " ended " + Words.seconds(lateMs()) + " late");
+    return percent(share(0)) + " of the load was carried in time: " + Words.list(parts) + ".";
   }
 
   /** Rounded down, so that a shortfall never reads as 100%. */

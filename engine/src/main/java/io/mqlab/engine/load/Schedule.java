@@ -13,8 +13,9 @@ public final class Schedule {
   /** In place of a time: send nothing more. */
   public static final long NEVER = -1;
 
-  // A sender that is a little behind at the end may finish what was due.
-  private static final long GRACE_NANOS = Duration.ofSeconds(1).toNanos();
+  /** A sender that is a little behind at the end has this long to finish what was due. */
+  public static final Duration GRACE = Duration.ofSeconds(1);
+
   private static final long LONGEST_PAUSE_NANOS = Duration.ofMillis(20).toNanos();
   private static final int UNSENT_BUCKETS = 2000;
 
@@ -55,7 +56,7 @@ public final class Schedule {
     this.pace = new Pace(0, 1e9 / perSecond);
     this.messages = messages;
     this.plannedEnd = plannedEnd;
-    endAt(held ? Long.MAX_VALUE : plannedEnd, GRACE_NANOS);
+    endAt(held ? Long.MAX_VALUE : plannedEnd, GRACE.toNanos());
   }
 
   public static Schedule asFastAsPossible(long messages, Clock clock) {
@@ -77,7 +78,7 @@ public final class Schedule {
 
   public synchronized void release(long notBeforeNanos) {
     if (end == Long.MAX_VALUE) {
-      endAt(Math.max(plannedEnd, notBeforeNanos), GRACE_NANOS);
+      endAt(Math.max(plannedEnd, notBeforeNanos), GRACE.toNanos());
     }
   }
 

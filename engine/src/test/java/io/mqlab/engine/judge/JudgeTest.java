@@ -419,4 +419,28 @@ class JudgeTest {
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining("history.edn: it is cut short");
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "VERIFY, 100, 1, UNSENT, 700, PASS",
+    "VERIFY, 100, 0.5, UNSENT, 700, UNKNOWN",
+    "VERIFY, 100, 1, UNSENT, 901, UNKNOWN",
+    "VERIFY, 100, 1, TIMED_OUT, 700, UNKNOWN",
+    "VERIFY, 300, 1, UNSENT, 2100, UNKNOWN",
+    "BENCH, 100, 1, UNSENT, 700, UNKNOWN"
+  })
+  void aSaturatedMachineExcusesOnlyWhatALightVerifyCouldNotOffer(
+      Mode mode, int rate, double busy, SimulatedRun.Fate fate, int messages, Verdict verdict) {
+    RunResult result =
+        new SimulatedRun(mode, "rate=" + rate)
+            .machineBusy(busy)
+            .with(fate, 0, messages)
+            .judge(folder);
+
+    assertThat(result.verdict()).isEqualTo(verdict);
+    assertThat(result.reason())
+        .contains(
+            "% of the load was carried",
+            verdict == PASS ? "so the rate was not tested" : "too little");
+  }
 }

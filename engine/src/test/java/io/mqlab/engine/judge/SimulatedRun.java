@@ -5,6 +5,7 @@ import io.mqlab.api.Deadline;
 import io.mqlab.api.broker.SendError;
 import io.mqlab.api.result.BacklogResult;
 import io.mqlab.api.result.FaultRecord;
+import io.mqlab.api.result.Gauge;
 import io.mqlab.api.result.RunResult;
 import io.mqlab.api.scenario.Load;
 import io.mqlab.api.scenario.Mode;
@@ -85,6 +86,7 @@ final class SimulatedRun {
   private final List<Runnable> lastDeliveries = new ArrayList<>();
   private final List<Runnable> lastRead = new ArrayList<>();
   private LongUnaryOperator answeredAtMs = dueMs -> dueMs + 1;
+  private Map<String, Double> gauges = Map.of();
   private int shards = 1;
   private IntPredicate present = any -> true;
   private Skew clockError = Skew.NONE;
@@ -148,6 +150,11 @@ final class SimulatedRun {
   /** The broker takes this many times as long over the load as it was meant to. */
   SimulatedRun slowBy(double times) {
     answeredAtMs = due -> (long) ((double) due * times) + 1;
+    return this;
+  }
+
+  SimulatedRun machineBusy(double share) {
+    gauges = Map.of(Gauge.MACHINE_CPU.of(Gauge.HERE), share);
     return this;
   }
 
@@ -264,7 +271,7 @@ final class SimulatedRun {
         resolved.scenario().mode() == Mode.VERIFY
             ? new HistoryRecorder(load.producers(), load.consumers(), true, folder.history(), clock)
             : new Ledger(RunPlan.of(resolved), shard, false, folder),
-        new Meter(resolved.scenario(), Map::of, clock, progress -> {}),
+        new Meter(resolved.scenario(), () -> gauges, clock, progress -> {}),
         series);
   }
 
