@@ -86,6 +86,21 @@ class EarnedPassIT {
   }
 
   @Test
+  void aBusyRocketMqFailsWithItsError() {
+    String reason =
+        new Mqlab(folder)
+            .run(
+                "bench rocketmq --rate max --duration 2s --warmup 0s --set"
+                    + " broker.waitTimeMillsInSendQueue=1 --set"
+                    + " broker.sendThreadPoolQueueCapacity=16")
+            .exits(1)
+            .result()
+            .reason();
+
+    assertThat(reason).contains("refused", "SYSTEM_BUSY");
+  }
+
+  @Test
   void sendsThatAskForNoAnswerAreNotAcknowledged() {
     // A compacted topic rejects every record that has no key.
     Mqlab.Ended run =

@@ -242,6 +242,7 @@ final class ShardGroup implements Peers {
             + run.name()
             + ", since shard "
             + shards
-            + " fell silent and may still be using them. Delete them once it has ended.");
+            + " fell silent and may still be using them. Once it has ended, 'mqlab clean' removes"
+            + " them.");
   }
 }
