@@ -322,6 +322,17 @@ class BrokerConfigTest {
   }
 
   @Test
+  void aClusterThatFlagsScaleDownCanStillKeepItsOffsets() throws IOException {
+    give(
+        "server.properties", "offsets.topic.replication.factor=3\ntransaction.state.log.min.isr=2");
+
+    assertThat(verify("kafka").settings().in(Scope.BROKER))
+        .containsEntry("offsets.topic.replication.factor", "3");
+    assertThat(verify("kafka", "--nodes=1").settings().in(Scope.BROKER))
+        .doesNotContainKeys("offsets.topic.replication.factor", "transaction.state.log.min.isr");
+  }
+
+  @Test
   void theFilesMustBeTheTargetsAndTheTargetOneToStart() {
     files.add(SAMPLES.resolve("rabbitmq.conf"));
 

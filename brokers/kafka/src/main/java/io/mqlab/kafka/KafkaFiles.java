@@ -26,6 +26,9 @@ final class KafkaFiles implements ClusterFiles {
   private static final String REPLICAS = "default.replication.factor";
   private static final String OFFSETS = "offsets.topic.replication.factor";
   private static final String AUTO_CREATE = "auto.create.topics.enable";
+  // With more copies than brokers, no group or transaction could start.
+  private static final String OF_OWN_TOPICS =
+      "(offsets\\.topic|transaction\\.state\\.log)\\.(replication\\.factor|min\\.isr)";
   private static final int MOST_CONTROLLERS = 5;
   private static final Map<String, NodeSettings.Default> DEFAULTS =
       Map.of(
@@ -159,7 +162,7 @@ final class KafkaFiles implements ClusterFiles {
       }
       release(run);
       Count replicas = replicas(topic);
-      run.nodes(Math.max(brokers(), replicas.value()), files.brokers.from());
+      int nodes = run.nodes(Math.max(brokers(), replicas.value()), files.brokers.from());
       if (!files.brokersStated) {
         run.note(
             "The files imply at least "
@@ -184,7 +187,7 @@ final class KafkaFiles implements ClusterFiles {
         run.option("keys", 1000, List.of());
       }
       topic.config().forEach((name, key) -> topicSetting(name, key, run));
-      files.keys.forEach((key, name) -> brokerSetting(name, key, topic, run));
+      files.keys.forEach((key, name) -> brokerSetting(name, key, topic, nodes, run));
       for (String name : List.of(MIN_ISR, UNCLEAN, REPLICAS, AUTO_CREATE)) {
         run.byDefault(files.home, files.prefix + name, Scope.BROKER, name, settings.value(name));
       }
@@ -229,7 +232,8 @@ final class KafkaFiles implements ClusterFiles {
       }
     }
 
-    private void brokerSetting(String name, FileKey key, Topic topic, ClusterReading run) {
+    private void brokerSetting(
+        String name, FileKey key, Topic topic, int nodes, ClusterReading run) {
       Optional<FileKey> finer =
           BrokerSetting.finerThan(name).flatMap(it -> settings.key(it).stream()).findFirst();
       FileKey ofTopic = topic.config().get(BrokerSetting.topicName(name));
@@ -239,6 +243,8 @@ final class KafkaFiles implements ClusterFiles {
         run.leaveOut(key, "its value is filled in elsewhere");
       } else if (ServerSettings.decides(name, run.given().timeouts(), run.given().verify())) {
         run.override(key, "mqlab shortens time-outs and buffers in verify; see --timeouts stock");
+      } else if (name.matches(OF_OWN_TOPICS) && Integer.parseInt(key.value()) > nodes) {
+        run.override(key, "the run has only " + Words.count(nodes, "broker"));
       } else if (finer.isPresent()) {
         run.override(key, finer.get().place() + " takes its place");
       } else {

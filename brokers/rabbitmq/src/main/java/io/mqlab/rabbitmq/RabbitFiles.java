@@ -208,6 +208,12 @@ final class RabbitFiles implements ClusterFiles {
         run.note("No rabbitmq.conf is given, so the nodes have RabbitMQ's defaults.");
       }
       declare(queue, run);
+      run.leaveOut(
+          Stream.of(NodeConf.QUEUE_TYPE, NodeConf.GROUP_SIZE)
+              .flatMap(it -> conf.key(it).stream())
+              .toList(),
+          it -> it,
+          "this default does not reach the queue");
       conf.start(nodes, !exported.isEmpty(), run);
       run.leaveOut(
           conf.all,
