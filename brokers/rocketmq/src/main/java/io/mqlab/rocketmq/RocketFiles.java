@@ -211,10 +211,7 @@ final class RocketFiles implements ClusterFiles {
                       "at 2s kill the follower, at 12s kill the others, then heal the others, after"
                           + " 15s heal"),
                   Map.of("broker." + UNCLEAN, "false")),
-              new Risk(
-                  "min-insync-replicas",
-                  elects() ? cut : alone,
-                  Map.of("broker.minInSyncReplicas", "2")),
+              new Risk("min-insync-replicas", alone, Map.of("broker.minInSyncReplicas", "2")),
               new Risk(
                   "async-flush",
                   timeline("at 3s crash-all-nodes for 1s"),
