@@ -113,6 +113,8 @@ class ScenarioTest {
           duration: 30 | s.yaml:3: '30' is not a duration
           duration: | s.yaml:3: 'duration' has no value
           nodes: 500 | must be from 1 to 9
+          packet-loss: banana | s.yaml:3: 'banana' is not a number
+          bandwidth: -3 | s.yaml:3: '-3'
           rate: 1M | a history of at most 1,000,000 messages
           size: 1GiB | must be from 1 B to 64.0 MiB
           rate: ${env:NOT_SET} | the environment variable NOT_SET is not set

@@ -27,9 +27,8 @@ import java.util.Optional;
 /** Whether the system carried the load that was asked for. Faults are allowed to cost some. */
 final class LoadClaim {
   private static final double ENOUGH = 0.5;
-  // In verify a client waits for each answer, so on a saturated machine not even a light load can
-  // be
-  // offered. That says nothing of the broker, and the rate is no part of what verify tests.
+  // In verify a client waits for each answer, so a saturated machine cannot offer even a light
+  // load. That says nothing of the broker, and the rate is no part of what verify tests.
   private static final double ENOUGH_ON_A_BUSY_MACHINE = 0.1;
   private static final double LIGHT_LOAD_PER_SECOND = 200;
   private static final long SILENCE_MS = 500;

@@ -41,8 +41,7 @@ public final class ClientConfig implements AppFile {
     this.run = run;
     Fields fields = new Fields(options, environment);
     this.format = fields.optional(Option.CONFIG_FORMAT, Names::normalize);
-    List<String> chosen =
-        fields.optional(Option.PROFILE, Fields.commaSeparated(String::strip)).orElse(List.of());
+    List<String> chosen = fields.list(Option.PROFILE, String.class);
     List<FileKey> written = SettingsFile.read(path);
     BrokerFiles.refuseAmongClients(written);
     if (SpringProfiles.fits(path, written)) {

@@ -1,7 +1,6 @@
 package io.mqlab.store.scenario;
 
 import io.mqlab.api.Address;
-import io.mqlab.api.BadInputException;
 import io.mqlab.api.Names;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Broker;
@@ -104,17 +103,12 @@ final class ClusterResolver {
 
   private static Timeouts timeouts(Fields fields, boolean shortened) {
     return fields.orDefault(
-        Option.TIMEOUTS,
-        shortened ? Timeouts.SHORT : Timeouts.STOCK,
-        text -> Names.parse(Timeouts.class, "time-outs", text));
+        Option.TIMEOUTS, shortened ? Timeouts.SHORT : Timeouts.STOCK, Timeouts.class);
   }
 
   private ClusterSpec running(FaultPlan faults, Timeouts timeouts) {
     requireNodes(faults.injected(), hosts.nodeNames().size());
-    List<Address> jmx =
-        fields
-            .optional(Option.JMX, Fields.commaSeparated(ClusterResolver::address))
-            .orElse(List.of());
+    List<Address> jmx = fields.list(Option.JMX, Address.class);
     return new ClusterSpec(
         0,
         0,
@@ -124,7 +118,7 @@ final class ClusterResolver {
         null,
         false,
         jmx.stream().distinct().toList(),
-        fields.optional(Option.MANAGEMENT_URL, ClusterResolver::httpUrl).orElse(null),
+        fields.optional(Option.MANAGEMENT_URL, String.class).orElse(null),
         hosts);
   }
 
@@ -157,7 +151,7 @@ final class ClusterResolver {
         home.orElse(null),
         timeouts,
         dataDir().orElse(null),
-        fields.optional(Option.TLS, Fields::yesOrNo).orElse(false),
+        fields.optional(Option.TLS, Boolean.class).orElse(false),
         List.of(),
         null,
         used);
@@ -213,21 +207,8 @@ final class ClusterResolver {
   private @Nullable String version() {
     return broker
         .defaultVersion()
-        .map(usual -> fields.orDefault(Option.BROKER_VERSION, usual, String::strip))
-        .or(() -> fields.optional(Option.BROKER_VERSION, String::strip))
+        .map(usual -> fields.orDefault(Option.BROKER_VERSION, usual, String.class))
+        .or(() -> fields.optional(Option.BROKER_VERSION, String.class))
         .orElse(null);
-  }
-
-  private static Address address(String text) {
-    return Address.parse(text, 0)
-        .orElseThrow(() -> new BadInputException("an address is written HOST:PORT."));
-  }
-
-  /** In any other form, its password could not be told from the rest. */
-  private static String httpUrl(String text) {
-    if (!text.strip().matches("(?i)https?://.+")) {
-      throw new BadInputException("this is not of the form http://HOST:PORT or https://HOST:PORT.");
-    }
-    return text.strip();
   }
 }

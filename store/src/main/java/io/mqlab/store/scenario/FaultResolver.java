@@ -2,7 +2,6 @@ package io.mqlab.store.scenario;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Names;
-import io.mqlab.api.Units;
 import io.mqlab.api.Words;
 import io.mqlab.api.scenario.ClusterSpec;
 import io.mqlab.api.scenario.FaultKind;
@@ -35,32 +34,30 @@ final class FaultResolver {
   }
 
   FaultPlan resolve(Hosts hosts) {
-    List<Step> timeline =
-        fields.optional(Option.TIMELINE, Fields.commaSeparated(Step::parse)).orElse(List.of());
+    List<Step> timeline = fields.list(Option.TIMELINE, Step.class);
     boolean exact = fields.has(Option.TIMELINE);
+    if (!exact) {
+      fields.setDefault(Option.FAULT, usual(hosts));
+    }
     List<FaultKind> named =
         exact
             ? timeline.stream().flatMap(step -> step.fault().stream()).toList()
-            : fields.orDefault(
-                Option.FAULT,
-                usual(hosts),
-                Fields.commaSeparated(text -> Names.parse(FaultKind.class, "fault", text)));
+            : fields.list(Option.FAULT, FaultKind.class);
     List<FaultKind> kinds = named.stream().distinct().toList();
     FaultPlan plan =
         new FaultPlan(
             kinds,
-            fields.optional(Option.FAULT_DURATION, LoadResolver::positiveDuration),
+            fields.optional(Option.FAULT_DURATION, Duration.class),
             exact
                 ? Duration.ZERO
-                : fields.orDefault(
-                    Option.FAULT_INTERVAL, verify ? "3s" : "5s", LoadResolver::duration),
+                : fields.orDefault(Option.FAULT_INTERVAL, verify ? "3s" : "5s", Duration.class),
             fields.optional(Option.FAULT_OVERLAP, Fields.wholeBetween(1, 5)).orElse(1L).intValue(),
             timeline,
             kinds.contains(FaultKind.PACKET_LOSS)
-                ? fields.orDefault(Option.PACKET_LOSS, "20%", FaultResolver::lossShare)
+                ? fields.orDefault(Option.PACKET_LOSS, "20%", Double.class)
                 : 0,
             kinds.contains(FaultKind.SLOW_LINK)
-                ? fields.orDefault(Option.BANDWIDTH, "16KiB", FaultResolver::bandwidth)
+                ? fields.orDefault(Option.BANDWIDTH, "16KiB", Long.class)
                 : 0,
             upgrade());
     check(plan);
@@ -166,7 +163,7 @@ final class FaultResolver {
           ? "partition-leader" + (stops ? ",restart" : "")
           : stops ? "restart" : "none";
     }
-    boolean alone = fields.optional(Option.NODES, Units::count).orElse(0L) == 1;
+    boolean alone = fields.optional(Option.NODES, Long.class).orElse(0L) == 1;
     return USUAL.stream()
         .filter(kind -> !alone || kind.fewestNodes() == 1)
         .map(Names::of)
@@ -178,21 +175,5 @@ final class FaultResolver {
         .absolutePath(Option.TO_HOME)
         .map(home -> new Release(null, home))
         .or(() -> fields.optional(Option.TO_VERSION, text -> new Release(text.strip(), null)));
-  }
-
-  private static double lossShare(String text) {
-    double share = LoadResolver.share(text);
-    if (share < 0.001) {
-      throw new BadInputException("'" + text + "' must be at least 0.1%.");
-    }
-    return share;
-  }
-
-  private static long bandwidth(String text) {
-    long bytes = Units.bytes(text.replaceFirst("(?i)/s\\s*$", ""));
-    if (bytes < 1000 || bytes > 10_000_000_000L) {
-      throw new BadInputException("'" + text + "' must be from 1KB to 10GB a second.");
-    }
-    return bytes;
   }
 }

@@ -46,15 +46,34 @@ final class Fields {
             });
   }
 
-  <T> T orDefault(Option option, Object fallback, Function<String, T> parser) {
+  <T> Optional<T> optional(Option option, Class<T> type) {
+    return optional(option, text -> type.cast(option.read(text)));
+  }
+
+  <T> List<T> list(Option option, Class<T> member) {
+    return optional(option, commaSeparated(text -> member.cast(option.type().read(text))))
+        .orElse(List.of());
+  }
+
+  <T> T orDefault(Option option, Object fallback, Class<T> type) {
+    setDefault(option, fallback);
+    return optional(option, type).orElseThrow();
+  }
+
+  void setDefault(Option option, Object fallback) {
     if (!has(option)) {
       draft = draft.with(option, new Value(fallback.toString(), "the default --" + option.key()));
     }
-    return optional(option, parser).orElseThrow();
+  }
+
+  /** A wrong value is refused even where this run has no use for the option. */
+  void checkAll() {
+    draft.options().keySet().forEach(option -> optional(option, option::read));
   }
 
   int whole(Option option, int fallback, int least, int most) {
-    return orDefault(option, fallback, wholeBetween(least, most)).intValue();
+    setDefault(option, fallback);
+    return optional(option, wholeBetween(least, most)).orElseThrow().intValue();
   }
 
   /** A path, which is saved absolute so that the run can be repeated from anywhere. */

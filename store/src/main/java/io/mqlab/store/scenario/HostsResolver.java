@@ -43,12 +43,8 @@ public final class HostsResolver {
         fields
             .absolutePath(Option.HOSTS_FILE)
             .map(HostsResolver::read)
-            .or(() -> fields.optional(Option.HOSTS, Fields.commaSeparated(SshHost::parse)))
-            .orElse(List.of());
-    List<SshHost> coordinators =
-        fields
-            .optional(Option.COORDINATOR_HOSTS, Fields.commaSeparated(SshHost::parse))
-            .orElse(List.of());
+            .orElseGet(() -> fields.list(Option.HOSTS, SshHost.class));
+    List<SshHost> coordinators = fields.list(Option.COORDINATOR_HOSTS, SshHost.class);
     List<SshHost> all = Stream.concat(hosts.stream(), coordinators.stream()).toList();
     if (fields.has(source())) {
       check(all);

@@ -1,8 +1,5 @@
 package io.mqlab.store.scenario;
 
-import io.mqlab.api.BadInputException;
-import io.mqlab.api.Names;
-import io.mqlab.api.Units;
 import io.mqlab.api.Words;
 import io.mqlab.api.scenario.Load;
 import io.mqlab.api.scenario.Mode;
@@ -17,9 +14,7 @@ import java.util.function.Function;
 
 /** Resolves the options that describe the traffic. */
 final class LoadResolver {
-  private static final Duration LONGEST = Duration.ofDays(30);
-  private static final int LARGEST_MESSAGE_BYTES = 64 << 20;
-  private static final long HIGHEST_RATE = 1_000_000_000L;
+
   private static final long MOST_MESSAGES = 10_000_000_000_000L;
   private static final int MOST_CONSUMERS = 1000;
   // Every operation of a history is held in memory while it is checked.
@@ -27,7 +22,7 @@ final class LoadResolver {
 
   private static final int SMALLEST_JSON_BYTES = 100;
 
-  private enum Content {
+  enum Content {
     RANDOM,
     JSON
   }
@@ -61,7 +56,7 @@ final class LoadResolver {
     OptionalLong backlog = backlog(producers, consumers);
     OptionalDouble rate =
         fields.orDefault(
-            Option.RATE, usualRate(producers == 0 || backlog.isPresent()), LoadResolver::rate);
+            Option.RATE, usualRate(producers == 0 || backlog.isPresent()), OptionalDouble.class);
     if (stress && rate.isEmpty()) {
       throw fields.problem(
           Option.RATE, "in stress this is the first step's rate, so it must be a number.");
@@ -75,17 +70,13 @@ final class LoadResolver {
     boolean counted = fields.has(Option.MESSAGES) || producers == 0;
     Optional<Duration> duration =
         counted
-            ? fields.optional(Option.DURATION, LoadResolver::positiveDuration)
+            ? fields.optional(Option.DURATION, Duration.class)
             : Optional.of(
                 fields.orDefault(
-                    Option.DURATION,
-                    usualDuration(backlog.isPresent()),
-                    LoadResolver::positiveDuration));
+                    Option.DURATION, usualDuration(backlog.isPresent()), Duration.class));
     Duration warmup =
         fields.orDefault(
-            Option.WARMUP,
-            verify || counted || backlog.isPresent() ? "0s" : "5s",
-            LoadResolver::duration);
+            Option.WARMUP, verify || counted || backlog.isPresent() ? "0s" : "5s", Duration.class);
     // Without keys a client keeps to one partition for seconds, and a fault could miss the load.
     boolean spread =
         verify && !(topics instanceof Topics.Created created && created.partitions() == 1);
@@ -100,9 +91,7 @@ final class LoadResolver {
         consumers,
         groups,
         backlog,
-        fields
-            .optional(Option.PROCESSING_TIME, LoadResolver::processingTime)
-            .orElse(Duration.ZERO));
+        fields.optional(Option.PROCESSING_TIME, Duration.class).orElse(Duration.ZERO));
   }
 
   private String usualRate(boolean flatOut) {
@@ -115,7 +104,7 @@ final class LoadResolver {
   }
 
   private OptionalLong backlog(int producers, int consumers) {
-    Optional<Long> bytes = fields.optional(Option.BACKLOG, Units::bytes).filter(size -> size > 0);
+    Optional<Long> bytes = fields.optional(Option.BACKLOG, Long.class).filter(size -> size > 0);
     if (bytes.isPresent() && (verify || stress || producers == 0 || consumers == 0)) {
       throw fields.problem(
           Option.BACKLOG, "a backlog needs a bench with both producers and consumers.");
@@ -127,10 +116,9 @@ final class LoadResolver {
     Function<String, Long> count =
         Fields.wholeBetween(1, verify ? MOST_VERIFIED_MESSAGES : MOST_MESSAGES);
     if (producers == 0 && topics instanceof Topics.Created) {
-      return OptionalLong.of(fields.orDefault(Option.MESSAGES, "500k", count));
-    }
-    if (verify && rate.isEmpty()) {
-      return OptionalLong.of(fields.orDefault(Option.MESSAGES, MOST_VERIFIED_MESSAGES, count));
+      fields.setDefault(Option.MESSAGES, "500k");
+    } else if (verify && rate.isEmpty()) {
+      fields.setDefault(Option.MESSAGES, MOST_VERIFIED_MESSAGES);
     }
     if (verify
         && !fields.has(Option.MESSAGES)
@@ -149,78 +137,17 @@ final class LoadResolver {
     if (file.isPresent()) {
       return new Payload.Lines(file.get());
     }
-    int size = fields.orDefault(Option.SIZE, verify ? "100B" : "1KiB", LoadResolver::size);
-    if (fields
-            .optional(Option.CONTENT, text -> Names.parse(Content.class, "content", text))
-            .orElse(Content.RANDOM)
-        == Content.JSON) {
+    int size = fields.orDefault(Option.SIZE, verify ? "100B" : "1KiB", Integer.class);
+    if (fields.optional(Option.CONTENT, Content.class).orElse(Content.RANDOM) == Content.JSON) {
       if (size < SMALLEST_JSON_BYTES) {
         throw fields.problem(Option.SIZE, "a JSON event needs " + SMALLEST_JSON_BYTES + " bytes.");
       }
-      if (fields.optional(Option.COMPRESSIBILITY, LoadResolver::share).orElse(0.0) > 0) {
+      if (fields.optional(Option.COMPRESSIBILITY, Double.class).orElse(0.0) > 0) {
         throw fields.problem(
             Option.COMPRESSIBILITY, "this is for random content. JSON compresses as it does.");
       }
       return new Payload.Json(size);
     }
-    return new Payload.Generated(
-        size, fields.orDefault(Option.COMPRESSIBILITY, 0, LoadResolver::share));
-  }
-
-  static Duration duration(String text) {
-    Duration duration = Units.duration(text);
-    if (duration.compareTo(LONGEST) > 0) {
-      throw new BadInputException("'" + text + "' is beyond the limit of 30 days.");
-    }
-    return duration;
-  }
-
-  static Duration positiveDuration(String text) {
-    Duration duration = duration(text);
-    if (duration.toMillis() == 0) {
-      throw new BadInputException("'" + text + "' must be at least 1ms.");
-    }
-    return duration;
-  }
-
-  static OptionalDouble rate(String text) {
-    if (Names.normalize(text).equals("max")) {
-      return OptionalDouble.empty();
-    }
-    double rate = Units.number(text.replaceFirst("(?i)/s\\s*$", ""));
-    if (rate < 0.01 || rate > HIGHEST_RATE) {
-      throw new BadInputException(
-          "'" + text + "' must be 'max', or from 0.01 to " + Words.count(HIGHEST_RATE) + ".");
-    }
-    return OptionalDouble.of(rate);
-  }
-
-  private static int size(String text) {
-    long bytes = Units.bytes(text);
-    if (bytes < 1 || bytes > LARGEST_MESSAGE_BYTES) {
-      throw new BadInputException(
-          "'" + text + "' must be from 1 B to " + Words.bytes(LARGEST_MESSAGE_BYTES) + ".");
-    }
-    return (int) bytes;
-  }
-
-  private static Duration processingTime(String text) {
-    Duration time = Units.duration(text);
-    if (time.compareTo(Duration.ofMinutes(10)) > 0) {
-      throw new BadInputException("'" + text + "' is beyond the limit of 10 minutes.");
-    }
-    return time;
-  }
-
-  static double share(String text) {
-    String typed = text.strip();
-    double share =
-        typed.endsWith("%")
-            ? Units.number(typed.substring(0, typed.length() - 1)) / 100
-            : Units.number(typed);
-    if (share > 1) {
-      throw new BadInputException("'" + text + "' must be from 0 to 1, or a percentage.");
-    }
-    return share;
+    return new Payload.Generated(size, fields.orDefault(Option.COMPRESSIBILITY, 0, Double.class));
   }
 }

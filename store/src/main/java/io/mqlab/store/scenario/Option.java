@@ -11,82 +11,200 @@ import java.util.stream.Stream;
 
 /** The names that flags and scenario files share. */
 public enum Option {
-  MODE("bench|verify|stress", "The kind of run."),
-  TARGET("TARGET", "A broker for mqlab to start, or the URL of a running cluster."),
-  NAME("TEXT", "The run's name, for its folder and report."),
-  PLUGIN("JAR", "A plug-in of your own, which adds targets. Its code runs with your rights."),
+  MODE(Kind.LOAD, ValueType.MODE, "The kind of run."),
+  TARGET(
+      Kind.SETTING,
+      ValueType.TARGET,
+      "A broker for mqlab to start, or the URL of a running cluster."),
+  NAME(Kind.INCIDENTAL, ValueType.RUN_NAME, "The run's name, for its folder and report."),
+  PLUGIN(
+      Kind.SETTING,
+      ValueType.JAR,
+      "A plug-in of your own, which adds targets. Its code runs with your rights."),
   WORKLOAD(
-      "NAME",
+      Kind.LOAD,
+      ValueType.NAME,
       "In verify: queue, set, register, transactions or a plug-in's own. Default: the target's"
           + " first."),
-  NODES("N", "Brokers to start. Default: 1 in bench, 3 in verify, more if a fault needs them."),
-  CONTROLLERS("N", "Controllers on nodes of their own. Default: they share the brokers' nodes."),
-  BROKER_VERSION("VERSION", "The release to fetch and start."),
-  BROKER_HOME("DIR", "Start your own build of the broker."),
+  NODES(
+      Kind.SETTING,
+      ValueType.COUNT,
+      "Brokers to start. Default: 1 in bench, 3 in verify, more if a fault needs them."),
+  CONTROLLERS(
+      Kind.SETTING,
+      ValueType.COUNT,
+      "Controllers on nodes of their own. Default: they share the brokers' nodes."),
+  BROKER_VERSION(Kind.SETTING, ValueType.VERSION, "The release to fetch and start."),
+  BROKER_HOME(Kind.SETTING, ValueType.DIR, "Start your own build of the broker."),
   BROKER_CONFIG(
-      "FILE", "Start a cluster like the one that this file configures. It may be repeated."),
+      Kind.SETTING,
+      ValueType.FILE,
+      "Start a cluster like the one that this file configures. It may be repeated."),
   LIKE(
-      "NAME",
+      Kind.SETTING,
+      ValueType.NAME,
       "The topic or queue of --broker-config that the run stands for. Default: the least safe."),
-  DATA_DIR("DIR", "Where started nodes keep their data during the run. Default: mqlab's cache."),
+  DATA_DIR(
+      Kind.SETTING,
+      ValueType.DIR,
+      "Where started nodes keep their data during the run. Default: mqlab's cache."),
   TIMEOUTS(
-      "short|stock|frantic", "Failure detection. Default: short when verify starts the cluster."),
-  TLS("true|false", "Clients reach the started cluster over TLS, to show what it costs."),
+      Kind.SETTING,
+      ValueType.TIMEOUTS,
+      "Failure detection. Default: short when verify starts the cluster."),
+  TLS(
+      Kind.SETTING,
+      ValueType.SWITCH,
+      "Clients reach the started cluster over TLS, to show what it costs."),
   HOSTS(
-      "HOST[,...]",
+      Kind.SETTING,
+      ValueType.HOSTS,
       "Machines to reach over SSH: one for each node to start, or those of your cluster."),
-  HOSTS_FILE("FILE", "As --hosts, one a line."),
+  HOSTS_FILE(Kind.SETTING, ValueType.FILE, "As --hosts, one a line."),
   COORDINATOR_HOSTS(
-      "HOST[,...]",
+      Kind.SETTING,
+      ValueType.HOSTS,
       "Those of your cluster's controllers or name servers, which only partitions touch."),
-  STOP_COMMAND("COMMAND", "What stops your cluster's service on a host, for the restart faults."),
-  START_COMMAND("COMMAND", "What starts it again."),
-  PID_COMMAND("COMMAND", "What prints its process id, for kills and pauses."),
-  ALLOW_FAULTS("true|false", "Let faults strike the cluster that you run, and all who use it."),
-  SSH_CONFIG("FILE", "An OpenSSH configuration to use in place of ~/.ssh/config."),
-  JMX("HOST:PORT[,...]", "Where the metrics of your cluster's brokers are."),
-  MANAGEMENT_URL("URL", "The HTTP API of your cluster, for its metrics."),
-  CONFIG("FILE", "Your application's settings: client properties, Spring Boot's or librdkafka's."),
-  CONFIG_FORMAT("NAME", "Whose the file is, if its names fit both: java (default) or librdkafka."),
-  PROFILE("NAME[,NAME]", "The active Spring profiles. Default: those that the file makes active."),
-  JAAS_FILE("FILE", "A JAAS file with the clients' login."),
-  CLIENT_JAR("JAR", "A jar that the clients' login needs. Its code runs with your rights."),
-  TOPIC("NAME", "Use this existing topic, and leave it in place."),
+  STOP_COMMAND(
+      Kind.SETTING,
+      ValueType.COMMAND,
+      "What stops your cluster's service on a host, for the restart faults."),
+  START_COMMAND(Kind.SETTING, ValueType.COMMAND, "What starts it again."),
+  PID_COMMAND(Kind.SETTING, ValueType.COMMAND, "What prints its process id, for kills and pauses."),
+  ALLOW_FAULTS(
+      Kind.SETTING,
+      ValueType.SWITCH,
+      "Let faults strike the cluster that you run, and all who use it."),
+  SSH_CONFIG(
+      Kind.SETTING, ValueType.FILE, "An OpenSSH configuration to use in place of ~/.ssh/config."),
+  JMX(Kind.SETTING, ValueType.ADDRESSES, "Where the metrics of your cluster's brokers are."),
+  MANAGEMENT_URL(
+      Kind.SETTING, ValueType.HTTP_URL, "The HTTP API of your cluster, for its metrics."),
+  CONFIG(
+      Kind.SETTING,
+      ValueType.FILE,
+      "Your application's settings: client properties, Spring Boot's or librdkafka's."),
+  CONFIG_FORMAT(
+      Kind.SETTING,
+      ValueType.NAME,
+      "Whose the file is, if its names fit both: java (default) or librdkafka."),
+  PROFILE(
+      Kind.SETTING,
+      ValueType.NAMES,
+      "The active Spring profiles. Default: those that the file makes active."),
+  JAAS_FILE(Kind.SETTING, ValueType.FILE, "A JAAS file with the clients' login."),
+  CLIENT_JAR(
+      Kind.SETTING,
+      ValueType.JAR,
+      "A jar that the clients' login needs. Its code runs with your rights."),
+  TOPIC(Kind.LOAD, ValueType.NAME, "Use this existing topic, and leave it in place."),
   ALLOW_OTHER_CONSUMERS(
-      "true|false", "Write to --topic though other groups read it. They will get test messages."),
-  TOPICS("N", "Topics to create. Default: 1."),
-  PARTITIONS("N", "Partitions in each topic. Default: 1 in verify, one a consumer in bench."),
-  REPLICAS("N", "Replicas of each partition. Default: 3, or as many as there are nodes."),
-  DURATION("TIME", "How long to send after the warm-up. Default: 30s in bench, 10s in verify."),
-  MESSAGES("N", "Stop after this many messages, warm-up included."),
-  WARMUP("TIME", "Load that is measured apart. Default: 5s in a timed bench, else none."),
-  RATE("N|max", "Messages a second, over all producers. Default: 10k in bench, 200 in verify."),
-  SIZE("SIZE", "Bytes in each message. Default: 1KiB in bench, 100B in verify."),
-  COMPRESSIBILITY("0..1", "The share of each message that compresses away. Default: 0."),
-  CONTENT("random|json", "What generated messages hold: random bytes (default), or JSON events."),
-  PAYLOAD_FILE("FILE", "Send this file's lines in turn, unaltered."),
-  BACKLOG("SIZE", "Send this much before the consumers start, and time how they catch up."),
-  KEYS("N", "Distinct message keys; 0 sends none."),
-  CLIENT("official|wire", "What sends: the broker's library (default), or in bench a faster path."),
-  PRODUCERS("N", "Producers; may be 0 in bench. Default: 1 in bench, 4 in verify."),
-  CONSUMERS("N", "Consumers in each group; may be 0 in bench. Default: 1 in bench, 2 in verify."),
-  GROUPS("N", "Consumer groups, each of which reads every message. Default: 1."),
-  CONCURRENCY("N", "Clients in a workload other than the queue. Default: 6, or two for each node."),
-  PROCESSING_TIME("TIME", "How long a consumer takes over each message. Default: no time."),
-  FAULT("NAME[,NAME]", "Faults, each injected at least once: " + faultNames() + "."),
-  FAULT_DURATION("TIME", "Each fault's length. Default: on a leader, until a failover is seen."),
-  FAULT_INTERVAL("TIME", "Quiet time before each fault. Default: 5s in bench, 3s in verify."),
-  FAULT_OVERLAP("N", "How many faults may be in force at once. Default: 1."),
-  TIMELINE("STEP[,STEP]", "Exact faults: 'at 5s cut the leader, at 17s heal, then restart it'."),
-  PACKET_LOSS("SHARE", "What the fault packet-loss drops. Default: 20%%."),
-  BANDWIDTH("SIZE", "What the fault slow-link lets through each second. Default: 16KiB."),
-  TO_VERSION("VERSION", "The release that the fault rolling-restart moves the nodes to."),
-  TO_HOME("DIR", "As --to-version, for your own build."),
-  GUARANTEE("NAME", "What counts as a violation: at-least-once (default), ordered, exactly-once."),
-  SLO("LIMIT", "A latency limit, such as 'p99<50ms' (end to end) or 'publish.p99<10ms'."),
-  DRAIN_TIMEOUT("TIME", "The longest wait for the last answers, and for the drain. Default: 60s."),
-  SEED("N", "The seed of every random choice."),
-  OUT("DIR", "The run folder, new or empty. Default: mqlab-runs/<time>-<name>.");
+      Kind.SETTING,
+      ValueType.SWITCH,
+      "Write to --topic though other groups read it. They will get test messages."),
+  TOPICS(Kind.LOAD, ValueType.COUNT, "Topics to create. Default: 1."),
+  PARTITIONS(
+      Kind.LOAD,
+      ValueType.COUNT,
+      "Partitions in each topic. Default: 1 in verify, one a consumer in bench."),
+  REPLICAS(
+      Kind.SETTING,
+      ValueType.COUNT,
+      "Replicas of each partition. Default: 3, or as many as there are nodes."),
+  DURATION(
+      Kind.LOAD,
+      ValueType.POSITIVE_TIME,
+      "How long to send after the warm-up. Default: 30s in bench, 10s in verify."),
+  MESSAGES(Kind.LOAD, ValueType.COUNT, "Stop after this many messages, warm-up included."),
+  WARMUP(
+      Kind.LOAD,
+      ValueType.TIME,
+      "Load that is measured apart. Default: 5s in a timed bench, else none."),
+  RATE(
+      Kind.LOAD,
+      ValueType.RATE,
+      "Messages a second, over all producers. Default: 10k in bench, 200 in verify."),
+  SIZE(
+      Kind.LOAD,
+      ValueType.MESSAGE_SIZE,
+      "Bytes in each message. Default: 1KiB in bench, 100B in verify."),
+  COMPRESSIBILITY(
+      Kind.LOAD, ValueType.SHARE, "The share of each message that compresses away. Default: 0."),
+  CONTENT(
+      Kind.LOAD,
+      ValueType.CONTENT,
+      "What generated messages hold: random bytes (default), or JSON events."),
+  PAYLOAD_FILE(Kind.LOAD, ValueType.FILE, "Send this file's lines in turn, unaltered."),
+  BACKLOG(
+      Kind.LOAD,
+      ValueType.SIZE,
+      "Send this much before the consumers start, and time how they catch up."),
+  KEYS(Kind.LOAD, ValueType.COUNT, "Distinct message keys; 0 sends none."),
+  CLIENT(
+      Kind.LOAD,
+      ValueType.CLIENT,
+      "What sends: the broker's library (default), or in bench a faster path."),
+  PRODUCERS(
+      Kind.LOAD,
+      ValueType.COUNT,
+      "Producers; may be 0 in bench. Default: 1 in bench, 4 in verify."),
+  CONSUMERS(
+      Kind.LOAD,
+      ValueType.COUNT,
+      "Consumers in each group; may be 0 in bench. Default: 1 in bench, 2 in verify."),
+  GROUPS(
+      Kind.LOAD,
+      ValueType.COUNT,
+      "Consumer groups, each of which reads every message. Default: 1."),
+  CONCURRENCY(
+      Kind.LOAD,
+      ValueType.COUNT,
+      "Clients in a workload other than the queue. Default: 6, or two for each node."),
+  PROCESSING_TIME(
+      Kind.LOAD,
+      ValueType.PROCESSING_TIME,
+      "How long a consumer takes over each message. Default: no time."),
+  FAULT(Kind.LOAD, ValueType.FAULTS, "Faults, each injected at least once: " + faultNames() + "."),
+  FAULT_DURATION(
+      Kind.LOAD,
+      ValueType.POSITIVE_TIME,
+      "Each fault's length. Default: on a leader, until a failover is seen."),
+  FAULT_INTERVAL(
+      Kind.LOAD,
+      ValueType.TIME,
+      "Quiet time before each fault. Default: 5s in bench, 3s in verify."),
+  FAULT_OVERLAP(Kind.LOAD, ValueType.COUNT, "How many faults may be in force at once. Default: 1."),
+  TIMELINE(
+      Kind.LOAD,
+      ValueType.STEPS,
+      "Exact faults: 'at 5s cut the leader, at 17s heal, then restart it'."),
+  PACKET_LOSS(Kind.LOAD, ValueType.LOSS, "What the fault packet-loss drops. Default: 20%%."),
+  BANDWIDTH(
+      Kind.LOAD,
+      ValueType.BANDWIDTH,
+      "What the fault slow-link lets through each second. Default: 16KiB."),
+  TO_VERSION(
+      Kind.LOAD,
+      ValueType.VERSION,
+      "The release that the fault rolling-restart moves the nodes to."),
+  TO_HOME(Kind.LOAD, ValueType.DIR, "As --to-version, for your own build."),
+  GUARANTEE(
+      Kind.SETTING,
+      ValueType.GUARANTEE,
+      "What counts as a violation: at-least-once (default), ordered, exactly-once."),
+  SLO(
+      Kind.SETTING,
+      ValueType.SLOS,
+      "A latency limit, such as 'p99<50ms' (end to end) or 'publish.p99<10ms'."),
+  DRAIN_TIMEOUT(
+      Kind.SETTING,
+      ValueType.POSITIVE_TIME,
+      "The longest wait for the last answers, and for the drain. Default: 60s."),
+  SEED(Kind.INCIDENTAL, ValueType.SEED, "The seed of every random choice."),
+  OUT(
+      Kind.INCIDENTAL,
+      ValueType.DIR,
+      "The run folder, new or empty. Default: mqlab-runs/<time>-<name>.");
 
   /** Options that describe a cluster for mqlab to start. */
   static final Set<Option> STARTED_ONLY =
@@ -94,11 +212,23 @@ public enum Option {
           EnumSet.of(
               NODES, CONTROLLERS, BROKER_VERSION, BROKER_HOME, BROKER_CONFIG, LIKE, DATA_DIR, TLS));
 
-  private final String label;
+  /** What it means when two runs differ in an option. */
+  public enum Kind {
+    /** The work or the faults differ, so the figures are not alike. */
+    LOAD,
+    /** The same work was put to another cluster or client, or judged otherwise. */
+    SETTING,
+    /** The runs are still repeats of each other. */
+    INCIDENTAL
+  }
+
+  private final Kind kind;
+  private final ValueType type;
   private final String description;
 
-  Option(String label, String description) {
-    this.label = label;
+  Option(Kind kind, ValueType type, String description) {
+    this.kind = kind;
+    this.type = type;
     this.description = description;
   }
 
@@ -106,8 +236,25 @@ public enum Option {
     return Names.of(this);
   }
 
+  public Kind kind() {
+    return kind;
+  }
+
+  ValueType type() {
+    return type;
+  }
+
   public String label() {
-    return label;
+    return type.label;
+  }
+
+  /**
+   * What the text means: {@code 10k} and {@code 10000} are equal.
+   *
+   * @throws BadInputException if the option takes no such value
+   */
+  public Object read(String text) {
+    return type.isList() ? Fields.commaSeparated(type::read).apply(text) : type.read(text);
   }
 
   public String description() {
@@ -116,15 +263,7 @@ public enum Option {
 
   /** Whether it takes several values, which are kept joined by its {@link #separator}. */
   public boolean repeatable() {
-    return this == FAULT
-        || this == TIMELINE
-        || this == SLO
-        || this == JMX
-        || this == BROKER_CONFIG
-        || this == PROFILE
-        || this == CLIENT_JAR
-        || this == HOSTS
-        || this == COORDINATOR_HOSTS;
+    return type.isList() || this == BROKER_CONFIG || this == CLIENT_JAR;
   }
 
   /** A path may have a comma in it. */
@@ -134,7 +273,7 @@ public enum Option {
 
   /** Whether its flag stands alone. */
   public boolean isSwitch() {
-    return label.equals("true|false");
+    return type == ValueType.SWITCH;
   }
 
   /**
@@ -145,7 +284,7 @@ public enum Option {
   }
 
   boolean isPath() {
-    return label.equals("DIR") || label.equals("FILE") || label.equals("JAR");
+    return type.isPath();
   }
 
   /** The value of an option that {@link #isPath}, with each of its paths changed. */

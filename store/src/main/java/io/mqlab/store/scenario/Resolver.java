@@ -1,7 +1,6 @@
 package io.mqlab.store.scenario;
 
 import io.mqlab.api.BadInputException;
-import io.mqlab.api.Names;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Broker;
 import io.mqlab.api.scenario.ClientKind;
@@ -20,6 +19,7 @@ import io.mqlab.api.scenario.Topics;
 import io.mqlab.api.workload.Workload;
 import io.mqlab.check.Guarantee;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +45,7 @@ public final class Resolver {
     this.environment = environment;
     this.mode =
         fields
-            .optional(Option.MODE, text -> Names.parse(Mode.class, "mode", text))
+            .optional(Option.MODE, Mode.class)
             .orElseThrow(() -> missing("'mode: bench' or 'mode: verify'"));
     this.target =
         fields
@@ -120,7 +120,7 @@ public final class Resolver {
     Scenario typed =
         new Scenario(
             mode,
-            fields.orDefault(Option.NAME, mode + "-" + broker.name(), Resolver::name),
+            fields.orDefault(Option.NAME, mode + "-" + broker.name(), String.class),
             target,
             workload.map(Workload::name).orElse(Workload.QUEUE),
             cluster,
@@ -129,14 +129,15 @@ public final class Resolver {
             workload.isEmpty() ? client(load) : ClientKind.OFFICIAL,
             faults,
             guarantee(broker),
-            fields.optional(Option.SLO, Fields.commaSeparated(Slo::parse)).orElse(List.of()),
-            fields.orDefault(Option.DRAIN_TIMEOUT, "60s", LoadResolver::positiveDuration),
-            fields.orDefault(Option.SEED, new Random().nextInt(1_000_000), Resolver::seed),
+            fields.list(Option.SLO, Slo.class),
+            fields.orDefault(Option.DRAIN_TIMEOUT, "60s", Duration.class),
+            fields.orDefault(Option.SEED, new Random().nextInt(1_000_000), Long.class),
             typedSettings());
     Scenario scenario = typed.withSettings(settings(broker, typed, brokerFiles));
     workload.ifPresentOrElse(
         it -> workloads.refuseIdleFaults(it, scenario, faultOptions.source()),
         () -> refuseUnmeasurable(scenario));
+    fields.checkAll();
     Optional<Path> out = fields.optional(Option.OUT, Fields::path);
     List<Path> jars = fields.absolutePaths(Option.CLIENT_JAR);
     ClassLoader classes = UserJars.loader(jars, broker.getClass().getClassLoader());
@@ -159,19 +160,12 @@ public final class Resolver {
 
   private Guarantee guarantee(Broker broker) {
     return broker.hasQueues()
-        ? fields.orDefault(
-            Option.GUARANTEE,
-            Guarantee.AT_LEAST_ONCE,
-            text -> Names.parse(Guarantee.class, "guarantee", text))
+        ? fields.orDefault(Option.GUARANTEE, Guarantee.AT_LEAST_ONCE, Guarantee.class)
         : Guarantee.AT_LEAST_ONCE;
   }
 
   private ClientKind client(Load load) {
-    ClientKind client =
-        fields.orDefault(
-            Option.CLIENT,
-            ClientKind.OFFICIAL,
-            text -> Names.parse(ClientKind.class, "client", text));
+    ClientKind client = fields.orDefault(Option.CLIENT, ClientKind.OFFICIAL, ClientKind.class);
     if (client == ClientKind.WIRE && verify) {
       throw fields.problem(
           Option.CLIENT,
@@ -185,9 +179,9 @@ public final class Resolver {
   }
 
   private Topics topics(int consumers, OptionalInt replicas) {
-    Optional<String> existing = fields.optional(Option.TOPIC, String::strip);
+    Optional<String> existing = fields.optional(Option.TOPIC, String.class);
     boolean othersMayRead =
-        fields.optional(Option.ALLOW_OTHER_CONSUMERS, Fields::yesOrNo).orElse(false);
+        fields.optional(Option.ALLOW_OTHER_CONSUMERS, Boolean.class).orElse(false);
     if (othersMayRead && existing.isEmpty()) {
       throw fields.problem(Option.ALLOW_OTHER_CONSUMERS, "this goes with --topic.");
     }
@@ -277,21 +271,6 @@ public final class Resolver {
     boolean accounted = load.consumers() > 0 && (load.producers() > 0 || !fields.has(Option.TOPIC));
     if (scenario.guarantee() != Guarantee.AT_LEAST_ONCE && !accounted) {
       throw fields.problem(Option.GUARANTEE, "checking it needs both producers and consumers.");
-    }
-  }
-
-  private static String name(String text) {
-    if (text.isBlank() || text.length() > 100) {
-      throw new BadInputException("a name has 1 to 100 characters.");
-    }
-    return text.strip();
-  }
-
-  private static long seed(String text) {
-    try {
-      return Long.parseLong(text.strip());
-    } catch (NumberFormatException e) {
-      throw new BadInputException("'" + text + "' is not a whole number.", e);
     }
   }
 

@@ -42,6 +42,7 @@ final class WorkloadResolver {
           Option.WARMUP,
           Option.SIZE,
           Option.COMPRESSIBILITY,
+          Option.CONTENT,
           Option.PAYLOAD_FILE,
           Option.BACKLOG,
           Option.KEYS,
@@ -83,7 +84,7 @@ final class WorkloadResolver {
       }
       return workload;
     }
-    var unused = fields.orDefault(Option.WORKLOAD, name, String::strip);
+    fields.setDefault(Option.WORKLOAD, name);
     if (mode != Mode.VERIFY) {
       throw fields.problem(
           Option.MODE, mode + " sends messages. The workload " + name + " runs under verify.");
@@ -103,8 +104,8 @@ final class WorkloadResolver {
   Load load(ClusterSpec cluster) {
     int usualWorkers = Math.max(USUAL_WORKERS, 2 * cluster.nodes());
     int workers = fields.whole(Option.CONCURRENCY, usualWorkers, 1, MOST_WORKERS);
-    OptionalDouble rate = fields.orDefault(Option.RATE, "200", LoadResolver::rate);
-    Duration duration = fields.orDefault(Option.DURATION, "10s", LoadResolver::positiveDuration);
+    OptionalDouble rate = fields.orDefault(Option.RATE, "200", OptionalDouble.class);
+    Duration duration = fields.orDefault(Option.DURATION, "10s", Duration.class);
     if (rate.orElse(0) * (double) duration.toMillis() / 1000 > MOST_OPERATIONS) {
       throw fields.problem(
           Option.RATE,
@@ -196,7 +197,7 @@ final class WorkloadResolver {
     Option option = Names.parse(Option.class, "option in the plug-in's defaults", key);
     boolean applies = started || !(Option.STARTED_ONLY.contains(option) || option == Option.FAULT);
     if (applies && fields.completed().options().keySet().stream().noneMatch(option::excludes)) {
-      var unused = fields.orDefault(option, value, String::strip);
+      fields.setDefault(option, value);
     }
   }
 }

@@ -1,11 +1,10 @@
 package io.mqlab.study.compare;
 
 import io.mqlab.api.BadInputException;
-import io.mqlab.api.Names;
-import io.mqlab.api.Units;
 import io.mqlab.api.compare.Comparison.About;
 import io.mqlab.api.compare.Comparison.Difference;
 import io.mqlab.api.result.RunResult;
+import io.mqlab.store.scenario.Option;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -22,13 +21,8 @@ import java.util.stream.Stream;
 /** The settings and the environment that are not the same in every run of a scenario. */
 final class Differences {
   private static final String UNSET = "(not set)";
-  private static final Set<String> INCIDENTAL = Set.of("run.seed", "run.name");
-  private static final String TIMES = "run\\.(duration|warmup|fault-\\w+|drain-timeout)";
-  private static final String SIZES = "run\\.(size|backlog)";
-  private static final String COUNTS =
-      "run\\.(rate|messages|compressibility|keys|producers|consumers|groups|topics|partitions)";
-  private static final String LOAD =
-      SIZES + "|" + COUNTS + "|run\\.(mode|duration|warmup|fault.*|payload-file|topic|client)";
+  private static final Map<String, Option> OPTIONS =
+      Stream.of(Option.values()).collect(Collectors.toMap(it -> "run." + it.key(), it -> it));
 
   private Differences() {}
 
@@ -38,7 +32,7 @@ final class Differences {
             of(
                 results,
                 Differences::settings,
-                name -> name.matches(LOAD) ? About.LOAD : About.SETTING),
+                name -> is(Option.Kind.LOAD, name) ? About.LOAD : About.SETTING),
             of(results, Differences::environment, name -> About.ENVIRONMENT))
         .sorted(Comparator.comparing(Difference::about))
         .toList();
@@ -79,18 +73,18 @@ final class Differences {
     return runs.stream().map(run -> Objects.requireNonNullElse(run.get(name), UNSET)).distinct();
   }
 
+  private static boolean is(Option.Kind kind, String name) {
+    Option option = OPTIONS.get(name);
+    return option != null && option.kind() == kind;
+  }
+
   /** Options are saved as typed, and 10k is no other load than 10000. */
   private static Object meaning(String name, String value) {
+    Option option = OPTIONS.get(name);
     try {
-      if (name.matches(TIMES)) {
-        return Units.duration(value);
-      }
-      if (name.matches(SIZES)) {
-        return Units.bytes(value);
-      }
-      return name.matches(COUNTS) ? Units.number(value.replaceFirst("/s$", "")) : value;
-    } catch (BadInputException notAQuantity) {
-      return Names.normalize(value);
+      return option == null ? value : option.read(value);
+    } catch (BadInputException unsetOrAReference) {
+      return value;
     }
   }
 
@@ -100,7 +94,7 @@ final class Differences {
 
   private static Map<String, String> settings(RunResult run) {
     Map<String, String> settings = new TreeMap<>(run.settings());
-    settings.keySet().removeAll(INCIDENTAL);
+    settings.keySet().removeIf(name -> is(Option.Kind.INCIDENTAL, name));
     return settings;
   }
 

@@ -205,6 +205,45 @@ class ComparerTest {
     assertThat(rules(result)).contains("load-differs", "machine-differs");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "content, random, json",
+    "processing-time, 1ms, 5ms",
+    "timeline, at 5s kill the leader, at 9s kill the leader",
+    "workload, set, register",
+    "concurrency, 6, 12",
+    "packet-loss, 20%, 50%",
+    "bandwidth, 16KiB, 1MB",
+    "to-version, 4.3.0, 4.4.0"
+  })
+  void everyOptionOfTheLoadMakesRunsUnlike(String option, String base, String other) {
+    String pointer = "/settings/run." + option;
+
+    Comparison result =
+        compare(runs(2, run -> run.with(pointer, base)), runs(2, run -> run.with(pointer, other)));
+
+    assertThat(result.cases().get(0).differences())
+        .containsExactly(new Difference("run." + option, About.LOAD, List.of(base, other)));
+    assertThat(rules(result)).contains("load-differs");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "processing-time, 1s, 1000ms",
+    "packet-loss, 20%, 0.2",
+    "bandwidth, 1KiB/s, 1024",
+    "compressibility, 50%, 0.5",
+    "content, JSON, json"
+  })
+  void anotherSpellingIsTheSameLoad(String option, String base, String other) {
+    String pointer = "/settings/run." + option;
+
+    Comparison result =
+        compare(runs(2, run -> run.with(pointer, base)), runs(2, run -> run.with(pointer, other)));
+
+    assertThat(result.cases().get(0).differences()).isEmpty();
+  }
+
   @Test
   void gatheredRunsMustBeRepeats() {
     Path mixed = runs(2, SAME);
