@@ -132,6 +132,12 @@ class ClientConfigTest {
   }
 
   @Test
+  void aClientsDefaultsAreNotKeysOfItsFile() throws IOException {
+    Path file = write("kcat.conf", "");
+    assertThatThrownBy(() -> resolve(URL, file, null)).hasMessageEndingWith("it has no keys.");
+  }
+
+  @Test
   void profilesAreChosenAsSpringChoosesThem() throws IOException {
     Path base =
         write(

@@ -54,6 +54,7 @@ class WorkloadOptionsTest {
         "target: kafka|workload: transaction; Did you mean 'transactions'",
         "target: kafka|concurrency: 3; --producers and --consumers",
         "target: etcd|size: 1KiB; means nothing in the workload register",
+        "target: etcd|content: json; means nothing in the workload register",
         "target: etcd|guarantee: ordered; means nothing for etcd",
         "target: etcd|set: {producer.acks: 1}; only client and broker settings",
         "target: etcd|set: {client.serialisable: true}; Did you mean 'serializable'",

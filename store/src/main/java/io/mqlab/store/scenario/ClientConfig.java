@@ -107,15 +107,21 @@ public final class ClientConfig implements AppFile {
               .orElseGet(() -> asWritten(file.get(), environment));
       FileUse use = settings.files().get(0);
       if (!use.appliesAtAll() && settings.refused().isEmpty()) {
+        List<String> written =
+            use.keys().stream()
+                .filter(key -> key.outcome() != KeyUse.Outcome.DEFAULT)
+                .map(KeyUse::key)
+                .distinct()
+                .toList();
         throw new BadInputException(
             "nothing in "
                 + use.file()
                 + " applies to the clients of "
                 + run.target()
-                + (use.keys().isEmpty()
+                + (written.isEmpty()
                     ? ": it has no keys."
                     : ". It has "
-                        + Words.some(use.keys().stream().map(KeyUse::key).distinct().toList())
+                        + Words.some(written)
                         + ". docs/your-settings.md lists the formats that mqlab reads."));
       }
     }
