@@ -19,6 +19,9 @@ import java.util.function.Predicate;
 
 /** What the faults of one run share: their targets, their waits and their record. */
 final class Arena implements Scene {
+  // Short time-outs hasten a failover, not a replica's return, which takes RocketMQ 5.3 up to 90 s.
+  private static final Duration RECOVERY_TIME = Duration.ofMinutes(2);
+
   final FaultPlan plan;
   final Nemesis.Audience audience;
   final Clock clock;
@@ -64,11 +67,15 @@ final class Arena implements Scene {
 
   @Override
   public Deadline patience() {
+    return deadline(patienceTime);
+  }
+
+  private Deadline deadline(Duration time) {
     Clock leapsAtTheEnd =
         new Clock() {
           @Override
           public long nanos() {
-            return clock.nanos() + (over() ? patienceTime.toNanos() : 0);
+            return clock.nanos() + (over() ? time.toNanos() : 0);
           }
 
           @Override
@@ -76,26 +83,26 @@ final class Arena implements Scene {
             clock.pause(nanos);
           }
         };
-    return new Deadline(leapsAtTheEnd, clock.nanos() + patienceTime.toNanos());
+    return new Deadline(leapsAtTheEnd, clock.nanos() + time.toNanos());
   }
 
   /** Where the cluster cannot be seen, it is given as long as a fault lasts. */
   @Override
   public boolean awaitWhole() {
     return audience.canSeeLeaders()
-        ? await(Leaders.View::whole, () -> false).isPresent()
+        ? await(RECOVERY_TIME, Leaders.View::whole, () -> false).isPresent()
         : waitUntil(clock.millis() + usualLength.toMillis());
   }
 
   /** No cluster can be whole while a fault is held, so that time does not count. */
   boolean awaitRecovery() {
-    return await(Leaders.View::whole, () -> inForce.get() > 0).isPresent();
+    return await(RECOVERY_TIME, Leaders.View::whole, () -> inForce.get() > 0).isPresent();
   }
 
   /** The cluster once it has a leader, or else as it was last seen. */
   Optional<Leaders.View> view(boolean awaitLeader) {
     return (awaitLeader
-            ? await(view -> view.leader() != null, () -> false)
+            ? await(patienceTime, view -> view.leader() != null, () -> false)
             : Optional.<Leaders.View>empty())
         .or(() -> audience.viewSince(Long.MIN_VALUE));
   }
@@ -124,15 +131,16 @@ final class Arena implements Scene {
   }
 
   /** A view, newer than now, that meets the condition; empty if none comes in time. */
-  private Optional<Leaders.View> await(Predicate<Leaders.View> condition, BooleanSupplier excused) {
+  private Optional<Leaders.View> await(
+      Duration time, Predicate<Leaders.View> condition, BooleanSupplier excused) {
     long since = clock.millis();
-    Deadline deadline = patience();
+    Deadline deadline = deadline(time);
     while (audience.canSeeLeaders() && !deadline.passed()) {
       Optional<Leaders.View> view = audience.viewSince(since).filter(condition);
       if (view.isPresent() || over()) {
         return view;
       }
-      deadline = excused.getAsBoolean() ? patience() : deadline;
+      deadline = excused.getAsBoolean() ? deadline(time) : deadline;
       clock.pause(Episode.POLL.toNanos());
     }
     return Optional.empty();

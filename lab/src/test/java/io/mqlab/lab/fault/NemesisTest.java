@@ -55,6 +55,17 @@ class NemesisTest {
   }
 
   @Test
+  void theNextFaultWaitsForAReplicaThatIsSlowToRejoin() {
+    cluster.catchingUpUntilMs = 100_000;
+
+    List<FaultRecord> faults =
+        run(1, Optional.of(Duration.ofSeconds(5)), FaultKind.KILL_NODE, FaultKind.HAMMER_TIME);
+
+    assertThat(faults.get(0).startMs()).isEqualTo(3000);
+    assertThat(faults.get(1).startMs()).isBetween(100_000L, 104_000L);
+  }
+
+  @Test
   void stoppingHealsAtOnce() {
     cluster.stopAtMs = 4000;
 

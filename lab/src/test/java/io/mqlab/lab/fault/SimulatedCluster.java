@@ -44,6 +44,7 @@ final class SimulatedCluster implements Nemesis.Audience, Network, Membership {
   boolean impairmentsAreFelt = true;
   long slowMs;
   long stopTakesMs;
+  long catchingUpUntilMs;
   Set<String> deaf = Set.of();
   Set<String> dieAtStart = Set.of();
   Set<String> cannotStart = Set.of();
@@ -171,7 +172,8 @@ final class SimulatedCluster implements Nemesis.Audience, Network, Membership {
   @Override
   public Optional<Leaders.View> viewSince(long millis) {
     elect();
-    return Optional.of(new Leaders.View(leader, Set.of(), names, Set.copyOf(names), whole()));
+    boolean whole = whole() && (events.isEmpty() || clock.millis() >= catchingUpUntilMs);
+    return Optional.of(new Leaders.View(leader, Set.of(), names, Set.copyOf(names), whole));
   }
 
   @Override
