@@ -177,6 +177,8 @@ class SameOutputIT {
 
     // Kafka 4 changed this one word, and mqlab follows it.
     String expected = both.theirs().replace("Number of messages", "Number of records");
+    // Kafka's fetch.time.ms is an interval less the whole of a join that may have begun before it.
+    expected = expected.replaceAll("(?m), -(\\d+, )-?([\\d.]+, )-?([\\d.]+)$", ", $1$2$3");
     assertThat(form(both.ours().replace(ours, "OWN")))
         .isNotEmpty()
         .isEqualTo(form(expected.replace(theirs, "OWN")));
