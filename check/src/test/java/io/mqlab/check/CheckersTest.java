@@ -31,7 +31,8 @@ class CheckersTest {
         history -> {
           throw new IllegalStateException("boom");
         });
-    checkers.put("heap", history -> CheckResult.unknown("" + new long[Integer.MAX_VALUE].length));
+    checkers.put(
+        "heap", history -> CheckResult.unknown(String.valueOf(new long[Integer.MAX_VALUE].length)));
     Map<String, CheckResult> results = Checkers.checkAll(checkers, LOSSY, AMPLE);
     assertThat(results.get("crash").explanation()).contains("crashed", "boom");
     assertThat(results.get("heap").explanation()).contains("filled Java's heap");

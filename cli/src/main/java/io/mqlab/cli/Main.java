@@ -112,20 +112,20 @@ public final class Main {
       String name = word.replaceFirst("=.*", "");
       // Other tools take -pPASSWORD.
       boolean whole = name.startsWith("--") || Names.resemblesAny(name, options);
-      return ""
-          + Names.unknown(
-                  "option", whole ? name : name.replaceFirst("(?s)(..).+", "$1..."), options)
-              .getMessage();
+      return String.valueOf(
+          Names.unknown("option", whole ? name : name.replaceFirst("(?s)(..).+", "$1..."), options)
+              .getMessage());
     }
     return command.getSubcommands().isEmpty()
         ? "there is an argument too many. Put quotes round a value that has spaces."
-        : "" + Names.unknown("command", word, command.getSubcommands().keySet()).getMessage();
+        : String.valueOf(
+            Names.unknown("command", word, command.getSubcommands().keySet()).getMessage());
   }
 
   private static int failed(Exception error, CommandLine command, CommandLine.ParseResult parsed) {
     String message =
         error instanceof MqlabException
-            ? "" + error.getMessage()
+            ? String.valueOf(error.getMessage())
             : "internal error: " + ExceptionUtils.getStackTrace(error);
     // An error may come before any scenario has told its secrets from the rest.
     command.getErr().println("mqlab: " + Secrets.inArguments(parsed.originalArgs()).scrub(message));

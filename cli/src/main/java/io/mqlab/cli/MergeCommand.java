@@ -55,7 +55,9 @@ final class MergeCommand implements Callable<Integer> {
         spec.commandLine()
             .getErr()
             .println(
-                "Note: " + PlainText.line("" + path) + " is left out, as its run did not finish.");
+                "Note: "
+                    + PlainText.line(path.toString())
+                    + " is left out, as its run did not finish.");
       } else {
         shards.add(folder);
       }

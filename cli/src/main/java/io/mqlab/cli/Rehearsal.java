@@ -76,7 +76,7 @@ public final class Rehearsal {
         .start();
     Socket client = server.accept();
     client.setSoTimeout(LONGEST_WAIT_MS);
-    var unused = client.getInputStream().read();
+    client.getInputStream().read();
     return client;
   }
 }

@@ -48,7 +48,7 @@ record SharedRun(WorkerOptions options, Terms terms, CommandLine command) {
     RunFolder folder;
     try (Studio studio = new Studio(command)) {
       Resolved resolved = studio.runner.resolve(draft);
-      var unused = ShardRules.check(resolved, terms.shard().count());
+      ShardRules.check(resolved, terms.shard().count());
       studio.runner.validate(resolved);
       Supplier<Errand> errand =
           () -> new Errand(resolved, Portable.of(resolved, System.getenv()), terms);
@@ -100,7 +100,7 @@ record SharedRun(WorkerOptions options, Terms terms, CommandLine command) {
       if (piped) {
         courier.print(folder, command.getOut());
       } else {
-        var unused = courier.pack(folder, Path.of(Courier.RESULTS_FILE));
+        courier.pack(folder, Path.of(Courier.RESULTS_FILE));
         Clock.SYSTEM.after(COLLECTION_TIME).await(signalled);
       }
     }

@@ -76,7 +76,7 @@ final class Applications implements AutoCloseable {
 
   void fill(int messages, IntFunction<ProducerRecord<String, String>> nth) {
     for (int n = 0; n < messages; n++) {
-      var unused = plain.send(nth.apply(n));
+      plain.send(nth.apply(n));
     }
     plain.flush();
   }
@@ -90,16 +90,15 @@ final class Applications implements AutoCloseable {
       int perSecond,
       IntFunction<ProducerRecord<String, String>> nth) {
     AtomicInteger next = new AtomicInteger();
-    var unused =
-        ticks.scheduleAtFixedRate(
-            () -> {
-              for (int i = 0; i < perSecond / TICKS_PER_SECOND; i++) {
-                var unusedAnswer = producer.send(nth.apply(next.getAndIncrement()));
-              }
-            },
-            0,
-            1000 / TICKS_PER_SECOND,
-            TimeUnit.MILLISECONDS);
+    ticks.scheduleAtFixedRate(
+        () -> {
+          for (int i = 0; i < perSecond / TICKS_PER_SECOND; i++) {
+            producer.send(nth.apply(next.getAndIncrement()));
+          }
+        },
+        0,
+        1000 / TICKS_PER_SECOND,
+        TimeUnit.MILLISECONDS);
   }
 
   /** A consumer that keeps up, and commits as the client does by default. */

@@ -161,7 +161,7 @@ class ContractIT {
 
     assertThatThrownBy(() -> connect(subject.scheme + "://127.0.0.1:" + closedPort))
         .isInstanceOf(CannotRunException.class)
-        .hasMessageContaining("" + closedPort);
+        .hasMessageContaining(String.valueOf(closedPort));
   }
 
   @ParameterizedTest

@@ -317,7 +317,7 @@ class DoctorIT {
     producer.commitTransaction();
     producer.beginTransaction();
     for (int n = 0; n < 300; n++) {
-      var unused = producer.send(new ProducerRecord<>("transactions", BODY));
+      producer.send(new ProducerRecord<>("transactions", BODY));
     }
     producer.flush();
     producer.abortTransaction();

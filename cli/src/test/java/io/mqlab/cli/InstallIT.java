@@ -45,16 +45,16 @@ class InstallIT {
   static void install() throws IOException {
     Path place = Files.createDirectory(root.resolve("my [tools] é"));
     String name = "mqlab-" + Machine.mqlabVersion();
-    Commands.require(List.of("tar", "-xf", "target/" + name + ".tar.gz", "-C", "" + place));
+    Commands.require(List.of("tar", "-xf", "target/" + name + ".tar.gz", "-C", place.toString()));
     release = place.resolve(name);
-    Commands.require(List.of("chmod", "-R", "a-w", "" + release));
+    Commands.require(List.of("chmod", "-R", "a-w", release.toString()));
     link =
         Files.createSymbolicLink(root.resolve("mq"), root.relativize(release.resolve("bin/mqlab")));
   }
 
   @AfterAll
   static void letItBeRemoved() {
-    Commands.require(List.of("chmod", "-R", "u+w", "" + release));
+    Commands.require(List.of("chmod", "-R", "u+w", release.toString()));
   }
 
   @Test
@@ -67,7 +67,8 @@ class InstallIT {
             + " _complete_mqlab; echo \"${COMPREPLY[*]}\"";
     assertThat(
             Commands.run(
-                    List.of("bash", "-c", tab, "bash", "" + release.resolve("completion.bash")))
+                    List.of(
+                        "bash", "-c", tab, "bash", release.resolve("completion.bash").toString()))
                 .text())
         .contains("--fault-overlap")
         .doesNotContain("--rate");
@@ -81,7 +82,7 @@ class InstallIT {
     assertThat(
             mqlab()
                 .with("LC_ALL", "C")
-                .run("run --dry-run --name Ölçü", "" + scenario)
+                .run("run --dry-run --name Ölçü", scenario.toString())
                 .exits(0)
                 .out())
         .contains("name: Ölçü");
@@ -117,7 +118,8 @@ class InstallIT {
       assertThat(mirror.stalled.await(5, TimeUnit.MINUTES)).as(Mqlab.read(first.err())).isTrue();
       second = mqlab().start(BRIEF).awaitProgress("Waiting for another run's download");
 
-      Commands.require(Commands.script("kill -INT \"$1\"", List.of("" + first.process().pid())));
+      Commands.require(
+          Commands.script("kill -INT \"$1\"", List.of(String.valueOf(first.process().pid()))));
 
       assertThat(first.await().exits(4).err()).contains("stopped while fetching");
       second.awaitProgress("Starting");
@@ -135,7 +137,7 @@ class InstallIT {
     return new Mqlab(root)
         .from(link)
         .under(UNPRIVILEGED)
-        .with("MQLAB_CACHE", "" + root.resolve("cache"))
+        .with("MQLAB_CACHE", root.resolve("cache").toString())
         .with("MQLAB_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Duser.home=" + root);
   }
 
@@ -149,10 +151,7 @@ class InstallIT {
       Cache cache = Cache.from(System.getenv());
       Resolved kafka =
           Resolver.resolve(ScenarioCommand.on(Mode.BENCH, "kafka"), Map.of(), Brokers::serving);
-      var unused =
-          kafka
-              .broker()
-              .install(kafka.scenario(), new Downloads(cache, progress -> {}, () -> false));
+      kafka.broker().install(kafka.scenario(), new Downloads(cache, progress -> {}, () -> false));
       repository = cache.folder("maven");
       server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
       server.createContext("/", this::serve);

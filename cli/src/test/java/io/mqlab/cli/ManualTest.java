@@ -47,7 +47,7 @@ class ManualTest {
     return Stream.concat(
         pages()
             .filter(page -> !page.endsWith("CHANGELOG.md"))
-            .flatMap(page -> ShownCommand.inPage("" + page.getFileName(), Mqlab.read(page))),
+            .flatMap(page -> ShownCommand.inPage(page.getFileName().toString(), Mqlab.read(page))),
         InProcess.commands().flatMap(it -> ShownCommand.inLines("help", examplesOf(it))));
   }
 
@@ -96,7 +96,9 @@ class ManualTest {
 
     assertThat(files(CHECKOUT.resolve("examples"), "yaml", true))
         .filteredOn(
-            file -> isScenario(Mqlab.read(file)) || !named.contains("" + CHECKOUT.relativize(file)))
+            file ->
+                isScenario(Mqlab.read(file))
+                    || !named.contains(CHECKOUT.relativize(file).toString()))
         .hasSizeGreaterThan(20)
         .allSatisfy(file -> InProcess.run("run", file, "--dry-run").exits(0));
   }
@@ -167,18 +169,18 @@ class ManualTest {
   private static Optional<String> fault(Mqlab.Ended ended) {
     boolean readersOwn =
         ended.err().matches(NO_SUCH_FILE)
-            && !ended.err().contains("" + CHECKOUT.resolve("examples"));
+            && !ended.err().contains(CHECKOUT.resolve("examples").toString());
     return ended.exitCode() == 0 || readersOwn ? Optional.empty() : Optional.of(ended.err());
   }
 
   /** Finds the project's files, and stands in for the simplest of the reader's. */
   private String located(String word) {
     if (word.startsWith("examples/")) {
-      return "" + CHECKOUT.resolve(word);
+      return CHECKOUT.resolve(word).toString();
     }
     try {
       return word.matches("\\w+\\.(properties|jsonl)")
-          ? "" + Files.writeString(folder.resolve(word), "client.id=the-readers-own\n")
+          ? Files.writeString(folder.resolve(word), "client.id=the-readers-own\n").toString()
           : word;
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -35,7 +35,7 @@ class MistakesTest {
     CommandLine bench = Main.commandLine().getSubcommands().get("bench");
     for (OptionSpec option :
         bench.getCommandSpec().options().stream().filter(it -> it.arity().min() > 0).toList()) {
-      for (String value : List.of("", "-1", "9".repeat(20), "1,5%s", "" + folder)) {
+      for (String value : List.of("", "-1", "9".repeat(20), "1,5%s", folder.toString())) {
         Mqlab.Ended ended =
             InProcess.run("bench", "kafka", "--dry-run", option.longestName() + "=" + value);
         assertThat(ended.exitCode())
@@ -62,8 +62,8 @@ class MistakesTest {
   void aWrongPathIsNamed(String command) throws IOException {
     Path empty = Files.createFile(folder.resolve("file"));
     for (Path wrong : List.of(folder, folder.resolve("gone"), empty.resolve("below"))) {
-      assertThat(refusal(InProcess.join(List.of(command.split(" ")), "" + wrong).toArray()))
-          .contains("" + wrong);
+      assertThat(refusal(InProcess.join(List.of(command.split(" ")), wrong.toString()).toArray()))
+          .contains(wrong.toString());
     }
   }
 
@@ -163,7 +163,7 @@ class MistakesTest {
         "target: kafka://h\nvary: client.ssl.key.password=PW,PW"
       })
   void aSlipInAScenarioShowsNoPassword(String lines) throws IOException {
-    assertHidden("run", "" + write("s.yaml", "mode: bench\n" + lines));
+    assertHidden("run", write("s.yaml", "mode: bench\n" + lines).toString());
   }
 
   @ParameterizedTest
@@ -178,7 +178,7 @@ class MistakesTest {
         "KafkaClient {\n  M required\n  password=\"PW\";\n};"
       })
   void aSlipInPropertiesShowsNoPassword(String lines) throws IOException {
-    String file = "" + write("c.properties", lines);
+    String file = write("c.properties", lines).toString();
     assertHidden("bench", "kafka://h", "--config", file);
     assertThat(
             InProcess.run("doctor", "--client-config", file, "--json", "--out", folder.resolve("d"))
@@ -204,9 +204,9 @@ class MistakesTest {
   private void assertHiddenInDriver(String driver) throws IOException {
     assertHidden(
         "run",
-        "" + write("w.yaml", OpenMessagingTest.WORKLOAD),
+        write("w.yaml", OpenMessagingTest.WORKLOAD).toString(),
         "--driver",
-        "" + write("d.yaml", driver));
+        write("d.yaml", driver).toString());
   }
 
   /** The line may be refused or not. A dry run prints what a run would save. */

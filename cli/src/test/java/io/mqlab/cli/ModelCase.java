@@ -25,7 +25,7 @@ enum ModelCase {
   FLUSHED("--fault crash-all-nodes --set topic.flush.messages=1", "");
 
   static final Path RECORDINGS = Mqlab.CHECKOUT.resolve("cli/src/test/resources/tlc");
-  static final String PLAYER = "" + Mqlab.CHECKOUT.resolve("cli/target/test-classes");
+  static final String PLAYER = Mqlab.CHECKOUT.resolve("cli/target/test-classes").toString();
 
   final String words;
 
@@ -51,7 +51,8 @@ enum ModelCase {
   }
 
   Mqlab.Ended check(String tlc, Path out, String... more) {
-    List<String> all = InProcess.join(List.of(words.split(" ")), "--tlc", tlc, "--out", "" + out);
+    List<String> all =
+        InProcess.join(List.of(words.split(" ")), "--tlc", tlc, "--out", out.toString());
     return InProcess.run(InProcess.join(all, more).toArray());
   }
 }

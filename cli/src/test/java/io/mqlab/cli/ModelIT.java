@@ -59,7 +59,7 @@ class ModelIT {
                 .filter(it -> it.info().commandLine().orElse("").matches("\\S*java .* tlc2.TLC .*"))
                 .findAny();
     Clock.SYSTEM.after(Duration.ofMinutes(2)).await(() -> tlc.get().isPresent());
-    Path status = Path.of("/proc", "" + tlc.get().orElseThrow().pid(), "exe");
+    Path status = Path.of("/proc", String.valueOf(tlc.get().orElseThrow().pid()), "exe");
 
     if (killed) {
       running.process().destroyForcibly();

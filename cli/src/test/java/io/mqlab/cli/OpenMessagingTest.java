@@ -166,7 +166,7 @@ class OpenMessagingTest {
   void aForksKeyIsNotedAndIgnored() throws IOException {
     driver = DRIVER + "reset: true\n";
 
-    var unused = load();
+    load();
 
     assertThat(notes).anyMatch(note -> note.contains("'reset' is ignored"));
   }

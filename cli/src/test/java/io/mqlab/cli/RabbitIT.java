@@ -31,16 +31,18 @@ class RabbitIT {
     String home = System.getenv(TestRabbit.HOME_VARIABLE);
     RunResult result =
         new Mqlab(folder)
-            .with("MQLAB_CACHE", "" + Cache.from(System.getenv()).path())
-            .with("HOME", "" + folder)
+            .with("MQLAB_CACHE", Cache.from(System.getenv()).path().toString())
+            .with("HOME", folder.toString())
             .with("ERL_FLAGS", "-s erlang halt")
             .with("NODENAME", "other@nowhere")
-            .with("RABBITMQ_CONF_ENV_FILE", "" + Files.writeString(folder.resolve("env"), "exit 1"))
+            .with(
+                "RABBITMQ_CONF_ENV_FILE",
+                Files.writeString(folder.resolve("env"), "exit 1").toString())
             .run(
                 "verify rabbitmq --tls --fault kill-leader --duration 1s --fault-interval 1s"
                     + (home == null ? "" : " --broker-home " + home)
                     + " --data-dir",
-                "" + data)
+                data.toString())
             .exits(0)
             .result();
 

@@ -197,7 +197,7 @@ class RocketIT {
 
   @Test
   void theBrokerListensOnlyOnLoopback() throws IOException {
-    Path process = Path.of("/proc", "" + rocket.node().handle().orElseThrow().pid());
+    Path process = Path.of("/proc", String.valueOf(rocket.node().handle().orElseThrow().pid()));
     Set<String> sockets = new HashSet<>();
     for (File descriptor : process.resolve("fd").toFile().listFiles()) {
       try {

@@ -121,7 +121,7 @@ class SeriesIT {
   @Test
   void theStandardSuiteLoadsAndADryRunLeavesNothing() {
     Mqlab.Ended ended =
-        mqlab.run("run --dry-run", "" + Mqlab.CHECKOUT.resolve("examples/suite")).exits(0);
+        mqlab.run("run --dry-run", Mqlab.CHECKOUT.resolve("examples/suite").toString()).exits(0);
 
     assertThat(ended.out().lines().filter(line -> line.startsWith("--- # "))).hasSize(13);
     assertThat(folder.resolve("mqlab-runs")).doesNotExist();

@@ -51,10 +51,10 @@ public final class SshHosts implements AutoCloseable {
                 "--kill-child",
                 "--mount-proc",
                 "sh",
-                "" + Path.of(SshHosts.class.getResource("ssh-hosts.sh").toURI()),
-                "" + this.folder,
-                "" + sshd,
-                "" + count,
+                Path.of(SshHosts.class.getResource("ssh-hosts.sh").toURI()).toString(),
+                this.folder.toString(),
+                sshd.toString(),
+                String.valueOf(count),
                 System.getProperty("java.home"))
             .redirectError(this.folder.resolve("log").toFile())
             .start();
@@ -91,7 +91,8 @@ public final class SshHosts implements AutoCloseable {
   /** Has the login's shell run a command line, and returns how that ended. */
   public Commands.Output on(String host, String commandLine) {
     return Commands.run(
-        Commands.join(onControlNode(), List.of("ssh", "-F", "" + config(), host, commandLine)),
+        Commands.join(
+            onControlNode(), List.of("ssh", "-F", config().toString(), host, commandLine)),
         Duration.ofMinutes(3));
   }
 
@@ -107,7 +108,7 @@ public final class SshHosts implements AutoCloseable {
     return mqlab(workingFolder)
         .start(
             words,
-            Stream.concat(Stream.of(more), Stream.of("--ssh-config", "" + config()))
+            Stream.concat(Stream.of(more), Stream.of("--ssh-config", config().toString()))
                 .toArray(String[]::new));
   }
 

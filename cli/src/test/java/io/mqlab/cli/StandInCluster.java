@@ -25,7 +25,7 @@ record StandInCluster(Path folder) implements AutoCloseable {
     Files.createSymbolicLink(bin.resolve("mqlab"), Mqlab.CHECKOUT.resolve("cli/target/bin/mqlab"));
     return new Mqlab(workingFolder)
         .with("PATH", bin + ":" + System.getenv("PATH"))
-        .with("STAND_IN", "" + folder)
+        .with("STAND_IN", folder.toString())
         .with("STAND_IN_WRAPPER_" + index, wrapper);
   }
 

@@ -117,7 +117,7 @@ class StoredRunsTest {
 
     for (String command : commands.split(" ", -1)) {
       assertThat(InProcess.run(command, folder.resolve(Path.of(file).getName(0))).exits(2).err())
-          .contains("" + newer, "format 2", "newer mqlab");
+          .contains(newer.toString(), "format 2", "newer mqlab");
     }
   }
 

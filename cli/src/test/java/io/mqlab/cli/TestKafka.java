@@ -41,7 +41,7 @@ public final class TestKafka implements AutoCloseable {
 
     Draft draft =
         ScenarioCommand.on(Mode.VERIFY, "kafka")
-            .with(Option.NODES, value("" + nodes))
+            .with(Option.NODES, value(String.valueOf(nodes)))
             .with(Option.TIMEOUTS, value("stock"));
     List<String> names = IntStream.rangeClosed(1, nodes).mapToObj(id -> "n" + id).toList();
     cluster =
@@ -72,7 +72,7 @@ public final class TestKafka implements AutoCloseable {
   }
 
   public String address(int usualPort) {
-    return "" + host.endpoint(usualPort);
+    return host.endpoint(usualPort).toString();
   }
 
   public String url() {

@@ -56,7 +56,7 @@ public final class TestRabbit implements AutoCloseable {
   private TestRabbit(Map<String, String> settings, String home) throws IOException {
     Draft draft =
         Draft.EMPTY
-            .with(Option.MODE, value("" + Mode.BENCH))
+            .with(Option.MODE, value(Mode.BENCH.toString()))
             .with(Option.TARGET, value("rabbitmq"))
             .with(Option.TLS, value("true"));
     if (home != null) {
@@ -102,7 +102,7 @@ public final class TestRabbit implements AutoCloseable {
   }
 
   public String address() {
-    return "" + host.endpoint(5672);
+    return host.endpoint(5672).toString();
   }
 
   public int tlsPort() {

@@ -66,11 +66,11 @@ public final class TestRocket implements AutoCloseable {
 
   /** The name server's. */
   public String address() {
-    return "" + cluster.hosts().get(1).endpoint(9876);
+    return cluster.hosts().get(1).endpoint(9876).toString();
   }
 
   public String brokerAddress() {
-    return "" + cluster.hosts().get(0).endpoint(10911);
+    return cluster.hosts().get(0).endpoint(10911).toString();
   }
 
   public String url() {

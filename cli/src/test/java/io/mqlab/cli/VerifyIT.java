@@ -157,7 +157,8 @@ class VerifyIT {
             .awaitProgress("was cut off");
     // A terminal signals the whole process group.
     Commands.require(
-        Commands.script("kill -s INT -- \"-$1\"", List.of("" + running.process().pid())));
+        Commands.script(
+            "kill -s INT -- \"-$1\"", List.of(String.valueOf(running.process().pid()))));
 
     Mqlab.Ended run = running.await().exits(3);
     assertThat(run.err()).contains("healed");

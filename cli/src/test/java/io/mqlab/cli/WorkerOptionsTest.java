@@ -96,7 +96,7 @@ class WorkerOptionsTest {
     assertThat(manifests).hasSize(2);
     V1Job.validateJsonElement(manifests.get(0));
     V1Secret.validateJsonElement(manifests.get(1));
-    assertThat(V1Job.fromJson("" + manifests.get(0)).getSpec())
+    assertThat(V1Job.fromJson(String.valueOf(manifests.get(0))).getSpec())
         .satisfies(
             job -> {
               assertThat(List.of(job.getCompletions(), job.getParallelism())).containsOnly(3);
@@ -105,11 +105,11 @@ class WorkerOptionsTest {
                   .containsSequence(
                       "amqp://127.0.0.1:1/$$(HOME)", "--shard", "$(JOB_COMPLETION_INDEX)/3");
             });
-    assertThat(V1Secret.fromJson("" + manifests.get(1)).getData().values())
+    assertThat(V1Secret.fromJson(String.valueOf(manifests.get(1))).getData().values())
         .allMatch(it -> it.length == 0);
     assertThat(printed).doesNotContain("hunter22");
     JsonElement misspelt =
-        JsonParser.parseString(("" + manifests.get(0)).replace("mountPath", "mountpath"));
+        JsonParser.parseString(String.valueOf(manifests.get(0)).replace("mountPath", "mountpath"));
     assertThatThrownBy(() -> V1Job.validateJsonElement(misspelt)).hasMessageContaining("mountpath");
   }
 
@@ -136,9 +136,10 @@ class WorkerOptionsTest {
                 ""));
     Draft draft =
         ScenarioCommand.on(Mode.BENCH, "kafka://127.0.0.1:1")
-            .with(Option.CONFIG, "" + config)
+            .with(Option.CONFIG, config.toString())
             .withAssignment("consumer.ssl.keystore.location=" + store, "the test");
-    Map<String, String> here = Map.of("STORE", "" + store, "WORD", "hunter22", "OTHER", "private");
+    Map<String, String> here =
+        Map.of("STORE", store.toString(), "WORD", "hunter22", "OTHER", "private");
     String parcel = Json.line(Portable.of(Resolver.resolve(draft, here, Brokers::serving), here));
     Files.delete(store);
     Files.delete(config);
@@ -146,14 +147,14 @@ class WorkerOptionsTest {
     Path copy;
     try (Courier courier =
         new Courier(
-            parcel, Optional.empty(), Map.of("MQLAB_CACHE", "" + folder.resolve("cache")))) {
+            parcel, Optional.empty(), Map.of("MQLAB_CACHE", folder.resolve("cache").toString()))) {
       Settings there =
           Resolver.resolve(courier.draft(), courier.environment(), Brokers::serving)
               .scenario()
               .settings();
       copy = Path.of(there.in(Scope.CLIENT).get("ssl.truststore.location"));
       assertThat(copy).hasBinaryContent(new byte[] {-17, -69, -65, 0, 1});
-      assertThat(there.in(Scope.CONSUMER)).containsEntry("ssl.keystore.location", "" + copy);
+      assertThat(there.in(Scope.CONSUMER)).containsEntry("ssl.keystore.location", copy.toString());
       assertThat(there.in(Scope.CLIENT))
           .containsEntry("ssl.truststore.password", "hunter22")
           .containsEntry("client.rack", "caf\u00e9\\1");

@@ -331,7 +331,7 @@ class WorkersIT {
 
   /** The hosts' network is closed, so the broker's port is forwarded to each host's loopback. */
   private Process tunnelToTheBroker(SshHosts hosts, String host) throws IOException {
-    String config = "" + hosts.config();
+    String config = hosts.config().toString();
     String way =
         String.join(" ", hosts.onControlNode()) + " ssh -F '" + config + "' -W %h:%p " + host;
     return new ProcessBuilder(

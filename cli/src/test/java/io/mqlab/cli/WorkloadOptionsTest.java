@@ -92,7 +92,8 @@ class WorkloadOptionsTest {
     String refusal = "name it with --plugin";
 
     assertThatThrownBy(() -> check(fromFile)).hasMessageContaining(refusal);
-    assertThatThrownBy(() -> check(fromFile.with(Option.PLUGIN, new Value("" + jar, "--plugin"))))
+    assertThatThrownBy(
+            () -> check(fromFile.with(Option.PLUGIN, new Value(jar.toString(), "--plugin"))))
         .hasMessageContaining(loading);
     assertThatThrownBy(() -> check(fromFile)).hasMessageContaining(loading);
     jar("example.Other");
@@ -116,7 +117,7 @@ class WorkloadOptionsTest {
     complaints.forEach(
         (jar, complaint) ->
             assertThatThrownBy(
-                    () -> check(draft.with(Option.PLUGIN, new Value("" + jar, "--plugin"))))
+                    () -> check(draft.with(Option.PLUGIN, new Value(jar.toString(), "--plugin"))))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining(complaint));
   }

@@ -92,7 +92,7 @@ class WorkloadsIT {
   private void assertCheckAgrees(Mqlab.Ended run, String checker) {
     String history = run.runFolder().history().toString();
     assertThat(new Mqlab(folder).run("check --no-report", history).exits(1).out())
-        .contains("" + run.result().checks().get(checker).get("explanation"));
+        .contains(String.valueOf(run.result().checks().get(checker).get("explanation")));
   }
 
   private static List<Finding> critical(RunResult result) {

@@ -163,7 +163,7 @@ sealed class Rig permits QueueRig {
     }
     long endNanos = schedule.endNanos(clock.nanos());
     // The last turn may be due a whole spacing before the end, and that time is load too.
-    var unused = superviseUntil(new Deadline(clock, endNanos)::passed);
+    superviseUntil(new Deadline(clock, endNanos)::passed);
     meter.loadEnded();
     return Math.min(endNanos, clock.nanos()) / 1_000_000;
   }

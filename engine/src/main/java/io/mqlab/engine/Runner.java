@@ -92,7 +92,7 @@ public final class Runner {
 
   /** Refuses settings and payloads that {@link #run} would refuse. It contacts nothing. */
   public void validate(Resolved resolved) {
-    var unused = hidingSecrets(resolved, () -> check(resolved));
+    hidingSecrets(resolved, () -> check(resolved));
   }
 
   /**
@@ -100,7 +100,7 @@ public final class Runner {
    */
   public void install(Resolved resolved) {
     if (resolved.scenario().startsCluster()) {
-      var unused = hidingSecrets(resolved, () -> releases(resolved));
+      hidingSecrets(resolved, () -> releases(resolved));
     }
   }
 
@@ -190,14 +190,14 @@ public final class Runner {
     Broker broker = resolved.broker();
     broker.validate(scenario);
     if (scenario.load().payload() instanceof Payload.Lines lines) {
-      var unused = Payloads.of(lines, scenario.seed());
+      Payloads.of(lines, scenario.seed());
     }
     return broker;
   }
 
   private RunFolder validateAndRun(Resolved resolved) {
     Scenario scenario = resolved.scenario();
-    var unused = check(resolved);
+    check(resolved);
     if (!scenario.startsCluster()) {
       return onUsersCluster(resolved);
     }

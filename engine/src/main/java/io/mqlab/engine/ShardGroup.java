@@ -216,7 +216,7 @@ final class ShardGroup implements Peers {
   /** One partition, and a group of one for each shard. */
   private Sharing.Shared connectBoard(Sharing.Role role) {
     Draft whole = run.resolved().draft();
-    Draft draft = Draft.EMPTY.with(Option.GROUPS, "" + terms.shard().count());
+    Draft draft = Draft.EMPTY.with(Option.GROUPS, String.valueOf(terms.shard().count()));
     for (Option kept : List.of(Option.MODE, Option.TARGET, Option.REPLICAS)) {
       draft = whole.has(kept) ? draft.with(kept, whole.get(kept).orElseThrow()) : draft;
     }
@@ -227,7 +227,7 @@ final class ShardGroup implements Peers {
     try {
       return sharing.connect(board, url, run.name() + "-talk", role);
     } catch (CannotRunException e) {
-      throw role == Sharing.Role.GUEST && !("" + e.getMessage()).contains(run.name())
+      throw role == Sharing.Role.GUEST && !String.valueOf(e.getMessage()).contains(run.name())
           ? e
           : new CannotRunException(
               "the shards talk through a small topic of their own, even with --topic, but "

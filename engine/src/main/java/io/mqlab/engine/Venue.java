@@ -76,7 +76,7 @@ public final class Venue implements AutoCloseable {
         deployed.cluster().close();
       } catch (CannotRunException e) {
         // What was measured still stands.
-        progress.note("Warning: mqlab " + secrets.scrub("" + e.getMessage()));
+        progress.note("Warning: mqlab " + secrets.scrub(String.valueOf(e.getMessage())));
       } finally {
         folder.scrubLogs(secrets);
       }

@@ -74,7 +74,10 @@ record DebianPackages(Cache cache, Fetcher fetcher) {
       Path unpacked = work.path().resolve("root");
       try (DirectoryStream<Path> packages = Files.newDirectoryStream(archives, "*.deb")) {
         for (Path each : packages) {
-          run(names, List.of(Commands.locate("dpkg-deb"), "--extract", "" + each, "" + unpacked));
+          run(
+              names,
+              List.of(
+                  Commands.locate("dpkg-deb"), "--extract", each.toString(), unpacked.toString()));
         }
       }
       // The folder gets its name only when it is whole.
@@ -85,7 +88,7 @@ record DebianPackages(Cache cache, Fetcher fetcher) {
   private void apt(Path work, List<String> names, List<String> arguments) throws IOException {
     Path settings = Files.writeString(work.resolve("apt.conf"), NO_HOOKS);
     List<String> command =
-        new ArrayList<>(List.of(Commands.locate("apt-get"), "-qq", "-c", "" + settings));
+        new ArrayList<>(List.of(Commands.locate("apt-get"), "-qq", "-c", settings.toString()));
     for (String option :
         List.of(
             "Dir::State::Lists=" + work.resolve("lists"),

@@ -45,7 +45,8 @@ final class MavenArtifacts {
       }
       List<Path> jars = fetcher.fetch(coordinates.get(0), () -> resolve(coordinates, repository));
       Path partial = Files.createTempFile(list.getParent(), "list", ".partial");
-      Files.write(partial, jars.stream().map(jar -> "" + repository.relativize(jar)).toList());
+      Files.write(
+          partial, jars.stream().map(jar -> repository.relativize(jar).toString()).toList());
       Files.move(partial, list, StandardCopyOption.ATOMIC_MOVE);
       return jars;
     } catch (IOException e) {

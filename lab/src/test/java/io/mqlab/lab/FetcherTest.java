@@ -20,7 +20,7 @@ class FetcherTest {
     Path pid = folder.resolve("pid");
     List<String> slow =
         Commands.script(
-            "echo $$ >\"$1.new\"; mv \"$1.new\" \"$1\"; exec sleep 600", List.of("" + pid));
+            "echo $$ >\"$1.new\"; mv \"$1.new\" \"$1\"; exec sleep 600", List.of(pid.toString()));
     Fetcher fetcher = new Fetcher(new Cache(folder), progress -> {}, () -> Files.exists(pid));
 
     assertThatThrownBy(

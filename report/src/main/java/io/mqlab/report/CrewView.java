@@ -71,8 +71,8 @@ record CrewView(Crew crew) {
   }
 
   private static List<Cell> row(Crew.Worker worker) {
-    Cell producers = Cell.of("" + worker.producers());
-    Cell consumers = Cell.of("" + worker.consumers());
+    Cell producers = Cell.of(String.valueOf(worker.producers()));
+    Cell consumers = Cell.of(String.valueOf(worker.consumers()));
     if (worker.missing() != null) {
       Cell none = Cell.of("unknown", Tone.QUIET);
       Cell title =

@@ -163,7 +163,8 @@ record Headline(String label, String value, Tone tone, List<String> details) {
   }
 
   private static Optional<Headline> longestOutage(RunResult result) {
-    String timeouts = result.timeouts() == Timeouts.SHORT ? "shortened" : "" + result.timeouts();
+    String timeouts =
+        result.timeouts() == Timeouts.SHORT ? "shortened" : result.timeouts().toString();
     return result.faults().stream()
         .filter(fault -> fault.writeOutageMs() != null)
         .max(Comparator.comparingLong(Headline::outageMs))

@@ -103,7 +103,7 @@ public record ModelPage(ModelResult result) {
       Picture picture = moment.partition();
       steps.add(
           new Step(
-              steps.isEmpty() ? "Start" : "" + steps.size(),
+              steps.isEmpty() ? "Start" : String.valueOf(steps.size()),
               moment.sentence(),
               pairs(moment.changes()),
               picture == null ? null : draw(picture)));
@@ -170,7 +170,7 @@ public record ModelPage(ModelResult result) {
                   + (lost ? "lost" : acknowledged ? "acknowledged" : "pending")
                   + (flushed ? " flushed" : ""),
               entry.message(),
-              "" + entry.epoch(),
+              String.valueOf(entry.epoch()),
               (acknowledged ? "acknowledged" : "not acknowledged")
                   + (flushed ? ", flushed" : ", not flushed")));
     }

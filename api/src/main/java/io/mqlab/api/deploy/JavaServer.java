@@ -37,7 +37,7 @@ public final class JavaServer {
       List<Path> moreClassPath,
       String... mainAndArguments) {
     Installation there = host.copyOf(installation);
-    List<String> command = new ArrayList<>(List.of("" + host.javaProgram("java")));
+    List<String> command = new ArrayList<>(List.of(host.javaProgram("java").toString()));
     command.addAll(flags);
     command.addAll(there.flags());
     Collections.addAll(

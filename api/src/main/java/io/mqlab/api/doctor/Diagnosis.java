@@ -38,7 +38,7 @@ public record Diagnosis(
     try {
       rule.check().accept(snapshot, notes);
     } catch (Seen.Unseen e) {
-      notes.notChecked("" + e.getMessage());
+      notes.notChecked(String.valueOf(e.getMessage()));
       checked = List.of();
     }
     return new Diagnosis(

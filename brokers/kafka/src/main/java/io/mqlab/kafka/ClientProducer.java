@@ -54,7 +54,7 @@ final class ClientProducer implements Producer, Gauges {
     }
     Completion completion = new Completion(callback);
     try {
-      var unused = client.send(record, completion);
+      client.send(record, completion);
     } catch (KafkaException | IllegalStateException e) {
       // Some of these are thrown after the record was queued, and it may yet be sent.
       completion.fail(-1, e, !(e instanceof InterruptException));

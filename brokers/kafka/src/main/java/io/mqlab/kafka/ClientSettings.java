@@ -61,9 +61,9 @@ record ClientSettings(Scenario scenario, String bootstrapServers, String runName
       // Kafka demands delivery >= linger + request, so ours give way to the user's.
       long linger = number(settings, "linger.ms", 5);
       long room = number(settings, "delivery.timeout.ms", Long.MAX_VALUE) - linger;
-      settings.putIfAbsent("request.timeout.ms", "" + Math.max(1, Math.min(2000, room)));
+      settings.putIfAbsent("request.timeout.ms", String.valueOf(Math.max(1, Math.min(2000, room))));
       long least = linger + number(settings, "request.timeout.ms", 2000);
-      settings.putIfAbsent("delivery.timeout.ms", "" + Math.max(5000, least));
+      settings.putIfAbsent("delivery.timeout.ms", String.valueOf(Math.max(5000, least)));
       settings.putIfAbsent("max.block.ms", "5000");
     }
     settings.put("key.serializer", ByteArraySerializer.class.getName());
@@ -93,7 +93,8 @@ record ClientSettings(Scenario scenario, String bootstrapServers, String runName
       // The most inputs in one transaction.
       settings.putIfAbsent("max.poll.records", "10");
     }
-    if (shortTimeouts() && !"consumer".equalsIgnoreCase("" + settings.get("group.protocol"))) {
+    if (shortTimeouts()
+        && !"consumer".equalsIgnoreCase(String.valueOf(settings.get("group.protocol")))) {
       settings.putIfAbsent("session.timeout.ms", "6000");
       settings.putIfAbsent("heartbeat.interval.ms", "500");
     }
@@ -180,7 +181,7 @@ record ClientSettings(Scenario scenario, String bootstrapServers, String runName
     if (shortTimeouts()) {
       SHORT_CONNECTS.forEach(settings::putIfAbsent);
       long fetchWait = number(settings, "fetch.max.wait.ms", 500);
-      settings.putIfAbsent("request.timeout.ms", "" + (fetchWait + 2500));
+      settings.putIfAbsent("request.timeout.ms", String.valueOf(fetchWait + 2500));
     }
     settings.put("allow.auto.create.topics", "false");
     settings.put("key.deserializer", ByteArrayDeserializer.class.getName());
@@ -217,7 +218,7 @@ record ClientSettings(Scenario scenario, String bootstrapServers, String runName
   }
 
   private static long number(Map<String, Object> settings, String key, long fallback) {
-    String text = "" + settings.get(key);
+    String text = String.valueOf(settings.get(key));
     return text.matches("\\d{1,18}") ? Long.parseLong(text) : fallback;
   }
 }

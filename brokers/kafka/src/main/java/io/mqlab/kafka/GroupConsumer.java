@@ -59,7 +59,8 @@ final class GroupConsumer implements Consumer, Gauges {
     this.member = member;
     this.runName = clients.runName();
     this.commitsFirst = clients.commitsFirst();
-    this.commitsItself = "false".equalsIgnoreCase("" + settings.get("enable.auto.commit"));
+    this.commitsItself =
+        "false".equalsIgnoreCase(String.valueOf(settings.get("enable.auto.commit")));
     this.startsAtEarliest = "earliest".equals(settings.get("auto.offset.reset"));
     this.partitionsFound = topics.firstPartitions().size();
     client.subscribe(topics.names(), new Rebalances());

@@ -109,8 +109,8 @@ public final class KafkaBroker implements Broker {
         Knob.of("consumer.fetch.min.bytes", "65536", "1"),
         Knob.of(
             "partitions",
-            "" + 2 * scenario.load().consumers(),
-            "" + 4 * scenario.load().consumers()));
+            String.valueOf(2 * scenario.load().consumers()),
+            String.valueOf(4 * scenario.load().consumers())));
   }
 
   @Override

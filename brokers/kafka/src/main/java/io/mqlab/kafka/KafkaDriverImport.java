@@ -123,7 +123,8 @@ final class KafkaDriverImport implements DriverImport {
         && minIsr.value().matches("\\d{1,9}")
         && Integer.parseInt(minIsr.value()) > replicas) {
       settings.put(
-          MIN_ISR, new Setting(Scope.TOPIC, minIsr.key(), "" + replicas, minIsr.place(), false));
+          MIN_ISR,
+          new Setting(Scope.TOPIC, minIsr.key(), String.valueOf(replicas), minIsr.place(), false));
       notes.add(
           "min.insync.replicas is lowered from "
               + minIsr.value()
@@ -153,7 +154,7 @@ final class KafkaDriverImport implements DriverImport {
               Scope.CONSUMER,
               ASSIGNOR,
               RoundRobinAssignor.class.getName(),
-              "" + file.path(),
+              file.path().toString(),
               false);
       settings.put(assignor.name(), assignor);
     }

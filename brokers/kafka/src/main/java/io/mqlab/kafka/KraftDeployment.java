@@ -134,7 +134,7 @@ final class KraftDeployment implements Deployment {
   private KafkaSession open(Scenario scenario, String runName) {
     String bootstrap =
         brokers.values().stream()
-            .map(host -> "" + host.endpoint(CLIENT_PORT))
+            .map(host -> host.endpoint(CLIENT_PORT).toString())
             .collect(Collectors.joining(","));
     Scenario forClients =
         scenario.cluster().tls() ? ThrowawayTls.forClients(scenario, brokers.values()) : scenario;
@@ -196,7 +196,8 @@ final class KraftDeployment implements Deployment {
   }
 
   private List<String> server(Host host, Installation release) {
-    return java(host, release, jvmFlags(), "kafka.Kafka", "" + host.directory().resolve(CONFIG));
+    return java(
+        host, release, jvmFlags(), "kafka.Kafka", host.directory().resolve(CONFIG).toString());
   }
 
   private static List<String> java(

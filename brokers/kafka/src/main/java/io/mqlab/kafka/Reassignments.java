@@ -78,10 +78,9 @@ final class Reassignments implements Membership {
     return until(
             deadline,
             () -> {
-              var unused =
-                  Calls.retry(
-                      () -> admin.electLeaders(ElectionType.PREFERRED, Set.of(first)).partitions(),
-                      deadline);
+              Calls.retry(
+                  () -> admin.electLeaders(ElectionType.PREFERRED, Set.of(first)).partitions(),
+                  deadline);
               return describe(deadline)
                   .map(all -> all.get(first))
                   .map(TopicPartitionInfo::leader)

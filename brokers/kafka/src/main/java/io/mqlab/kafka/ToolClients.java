@@ -69,7 +69,7 @@ public final class ToolClients {
     return unknown.stream()
         .sorted()
         .filter(name -> Names.resemblesAny(name, own))
-        .map(name -> "" + Names.unknown("client setting", name, own).getMessage())
+        .map(name -> String.valueOf(Names.unknown("client setting", name, own).getMessage()))
         .toList();
   }
 
@@ -96,8 +96,7 @@ public final class ToolClients {
   public void create(String topic, int partitions, short replicas) {
     NewTopic wanted = new NewTopic(topic, partitions, replicas);
     try {
-      var unused =
-          ask(admin -> Calls.await(admin.createTopics(List.of(wanted)).all(), CREATE_TIME));
+      ask(admin -> Calls.await(admin.createTopics(List.of(wanted)).all(), CREATE_TIME));
     } catch (TopicExistsException madeMeanwhile) {
       // That will do.
     } catch (KafkaException e) {
@@ -116,7 +115,7 @@ public final class ToolClients {
   }
 
   private CannotRunException unreachable(KafkaException error) {
-    String why = "" + Unreachable.explain(properties, error).getMessage();
+    String why = String.valueOf(Unreachable.explain(properties, error).getMessage());
     return new CannotRunException(why.replace("--config ", "--command-config "), error);
   }
 

@@ -34,7 +34,7 @@ public final class Unreachable {
 
   /** The error for a first call that failed, given the client's settings. */
   public static CannotRunException explain(Map<String, ?> settings, Throwable error) {
-    String servers = "" + settings.get("bootstrap.servers");
+    String servers = String.valueOf(settings.get("bootstrap.servers"));
     String protocol =
         Objects.toString(settings.get("security.protocol"), "PLAINTEXT").toUpperCase(Locale.ROOT);
     return new CannotRunException(

@@ -79,7 +79,7 @@ record Access(
   /** Leaves out the password. */
   @Override
   public String toString() {
-    return Words.list(nodes.stream().map(node -> "" + node.address()).toList());
+    return Words.list(nodes.stream().map(node -> node.address().toString()).toList());
   }
 
   private static String unescape(String text) {

@@ -64,7 +64,7 @@ final class ApiOverseer implements Overseer {
             "apply-to",
             "queues");
     try {
-      var unused = api.call("PUT", policyPath(name), policy);
+      api.call("PUT", policyPath(name), policy);
     } catch (IOException e) {
       throw new CannotRunException(
           "cannot set the policy through " + api + ": " + Causes.rootMessage(e) + ".", e);
@@ -74,7 +74,7 @@ final class ApiOverseer implements Overseer {
   @Override
   public boolean removePolicy(String name) {
     try {
-      var unused = api.call("DELETE", policyPath(name), null);
+      api.call("DELETE", policyPath(name), null);
       return true;
     } catch (IOException e) {
       // Whoever may not delete a policy could not make one.
@@ -106,7 +106,7 @@ final class ApiOverseer implements Overseer {
 
   static Optional<QueueType> typeOf(JsonNode queue) {
     return Stream.of(QueueType.values())
-        .filter(type -> queue.path("type").asText().equals("" + type))
+        .filter(type -> queue.path("type").asText().equals(type.toString()))
         .findFirst();
   }
 

@@ -19,7 +19,7 @@ final class Cautions {
       findings.add(
           warning(
               "setting-ignored",
-              "" + Key.PERSISTENT,
+              Key.PERSISTENT.toString(),
               "A "
                   + type
                   + " queue writes every message to disk, so producer.persistent=false changed"

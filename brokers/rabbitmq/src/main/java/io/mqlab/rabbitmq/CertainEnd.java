@@ -68,11 +68,10 @@ final class CertainEnd implements QueueEnds.End {
     if (!oneActive && present.size() > 1 && !present.stream().allMatch(has(lastToken))) {
       // The queue deals in turn.
       for (int sent = 0; sent < present.size(); sent++) {
-        var unused =
-            control.once(
-                channel ->
-                    Messages.sendMarker(
-                        channel, reading.queue.name(), topology.runName, lastToken, null));
+        control.once(
+            channel ->
+                Messages.sendMarker(
+                    channel, reading.queue.name(), topology.runName, lastToken, null));
       }
       return false;
     }
@@ -115,17 +114,17 @@ final class CertainEnd implements QueueEnds.End {
     }
     for (Marker marker : List.copyOf(awaited)) {
       try {
-        var unused =
-            awaited.contains(marker)
-                && control.at(
-                    marker.node(),
-                    channel ->
-                        Messages.sendMarker(
-                            channel,
-                            reading.queue.name(),
-                            topology.runName,
-                            marker.token(),
-                            marker.priority()));
+        if (awaited.contains(marker)) {
+          control.at(
+              marker.node(),
+              channel ->
+                  Messages.sendMarker(
+                      channel,
+                      reading.queue.name(),
+                      topology.runName,
+                      marker.token(),
+                      marker.priority()));
+        }
       } catch (IOException e) {
         // Every node that mqlab started is meant to be up again. One of the user's may stay down,
         // but then a classic queue could have a master there that the others do not know of.

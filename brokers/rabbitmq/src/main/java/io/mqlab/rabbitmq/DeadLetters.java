@@ -152,8 +152,10 @@ final class DeadLetters implements Removals {
     AtomicLong seen = new AtomicLong();
     Tail.Sink sink =
         (properties, body) -> {
-          Integer group = groups.get("" + Messages.header(properties, "x-first-death-queue"));
-          String rule = RULES.get("" + Messages.header(properties, "x-first-death-reason"));
+          Integer group =
+              groups.get(String.valueOf(Messages.header(properties, "x-first-death-queue")));
+          String rule =
+              RULES.get(String.valueOf(Messages.header(properties, "x-first-death-reason")));
           if (group != null
               && rule != null
               && Messages.marker(properties, topology.runName) == null) {

@@ -34,7 +34,7 @@ interface Form {
   Form MILLIS =
       text -> {
         long millis = text.matches("[\\d_]+") ? Units.count(text) : Units.duration(text).toMillis();
-        return whole(0, Integer.MAX_VALUE).read("" + millis);
+        return whole(0, Integer.MAX_VALUE).read(String.valueOf(millis));
       };
 
   /** The value as the broker or its client takes it. */

@@ -44,7 +44,7 @@ final class Link {
     this.alarms = alarms;
     this.patienceNanos = options.duration(Key.CONFIRM_TIMEOUT).toNanos();
     this.blockedPatienceNanos = options.duration(Key.BLOCKED_TIMEOUT).toNanos();
-    var unused = connection.addBlockedListener(this::block, this::unblock);
+    connection.addBlockedListener(this::block, this::unblock);
     connection.addShutdownListener(
         cause -> {
           unblock();
@@ -57,7 +57,7 @@ final class Link {
   }
 
   ServerVersion version() {
-    return ServerVersion.of("" + connection.getServerProperties().get("version"));
+    return ServerVersion.of(String.valueOf(connection.getServerProperties().get("version")));
   }
 
   Channel channel() throws IOException {

@@ -63,6 +63,6 @@ final class Messages {
 
   /** The token of one of this run's markers; null for any other message. */
   static @Nullable String marker(AMQP.BasicProperties properties, String runName) {
-    return runName.equals(properties.getType()) ? "" + properties.getMessageId() : null;
+    return runName.equals(properties.getType()) ? String.valueOf(properties.getMessageId()) : null;
   }
 }

@@ -67,12 +67,12 @@ record NodeLayout(Host host, List<Host> all, Scenario scenario) {
     Map<String, String> settings = server.inForce();
     if (scenario.cluster().tls()) {
       settings.put("listeners.tcp", "none");
-      settings.put("listeners.ssl.1", "" + clientAddress());
+      settings.put("listeners.ssl.1", clientAddress().toString());
       settings.put("ssl_options.certfile", CERTIFICATE);
       settings.put("ssl_options.keyfile", "node.key");
       settings.putIfAbsent("ssl_options.verify", "verify_none");
     } else {
-      settings.put("listeners.tcp.1", "" + clientAddress());
+      settings.put("listeners.tcp.1", clientAddress().toString());
     }
     settings.put("default_user", USER);
     settings.put("default_pass", password);
@@ -92,7 +92,7 @@ record NodeLayout(Host host, List<Host> all, Scenario scenario) {
     }
     if (server.management()) {
       settings.put("management.tcp.ip", host.address());
-      settings.put("management.tcp.port", "" + host.port(MANAGEMENT_PORT));
+      settings.put("management.tcp.port", String.valueOf(host.port(MANAGEMENT_PORT)));
     }
     host.write(
         "rabbitmq.conf",
@@ -116,7 +116,7 @@ record NodeLayout(Host host, List<Host> all, Scenario scenario) {
 
   NodePlan plan(Installation release) {
     Programs programs = Programs.of(host.copyOf(release));
-    String erlexec = "" + programs.erts().resolve("bin/erlexec");
+    String erlexec = programs.erts().resolve("bin/erlexec").toString();
     List<String> server = new ArrayList<>(List.of("/bin/sh", "-c", AFTER_EPMD, "sh", erlexec));
     server.addAll(List.of("-name", Agents.erlangName(host), "-start_epmd", "false", "-noinput"));
     server.addAll(List.of("-boot", "start_sasl", "-eval", "ok = file:eval(\"agent.erl\")"));
@@ -136,7 +136,8 @@ record NodeLayout(Host host, List<Host> all, Scenario scenario) {
                 List.of(erlexec, "-boot", "no_dot_erlang", "-noinput", "-eval", MAKE_CERTIFICATE))
             : List.of(),
         epmdHost() == host
-            ? List.of(List.of("" + programs.erts().resolve("bin/epmd"), "-address", host.address()))
+            ? List.of(
+                List.of(programs.erts().resolve("bin/epmd").toString(), "-address", host.address()))
             : List.of(),
         server,
         environment(programs));
@@ -184,35 +185,35 @@ record NodeLayout(Host host, List<Host> all, Scenario scenario) {
     Path folder = host.directory();
     variables.put("PATH", "/usr/bin:/bin:/usr/sbin:/sbin:" + System.getenv("PATH"));
     variables.put("LANG", "C.UTF-8");
-    variables.put("HOME", "" + folder);
+    variables.put("HOME", folder.toString());
     variables.put(
         "LD_LIBRARY_PATH",
         programs.libraries().stream().map(Path::toString).collect(Collectors.joining(":")));
-    variables.put("ROOTDIR", "" + programs.erlangRoot());
-    variables.put("BINDIR", "" + programs.erts().resolve("bin"));
+    variables.put("ROOTDIR", programs.erlangRoot().toString());
+    variables.put("BINDIR", programs.erts().resolve("bin").toString());
     variables.put("EMU", "beam");
     variables.put("PROGNAME", "erlexec");
-    variables.put("ERL_LIBS", "" + programs.home().resolve("plugins"));
-    variables.put("ERL_INETRC", "" + folder.resolve("inetrc"));
-    variables.put("ERL_EPMD_PORT", "" + epmdHost().port(EPMD_PORT));
+    variables.put("ERL_LIBS", programs.home().resolve("plugins").toString());
+    variables.put("ERL_INETRC", folder.resolve("inetrc").toString());
+    variables.put("ERL_EPMD_PORT", String.valueOf(epmdHost().port(EPMD_PORT)));
     // RabbitMQ runs the PATH's erl every minute to revive epmd, which would take every address.
     variables.put("ERL_EPMD_ADDRESS", host.address());
     variables.put("ERL_CRASH_DUMP_SECONDS", "0");
     variables.put("ERL_MAX_ETS_TABLES", "50000");
-    variables.put("SYS_PREFIX", "" + folder);
-    variables.put("RABBITMQ_HOME", "" + programs.home());
-    variables.put("RABBITMQ_PLUGINS_DIR", "" + programs.home().resolve("plugins"));
+    variables.put("SYS_PREFIX", folder.toString());
+    variables.put("RABBITMQ_HOME", programs.home().toString());
+    variables.put("RABBITMQ_PLUGINS_DIR", programs.home().resolve("plugins").toString());
     variables.put("RABBITMQ_NODENAME", Agents.erlangName(host));
     variables.put("RABBITMQ_USE_LONGNAME", "true");
-    variables.put("RABBITMQ_DIST_PORT", "" + host.port(DISTRIBUTION_PORT));
-    variables.put("RABBITMQ_CONFIG_FILE", "" + folder.resolve("rabbitmq.conf"));
-    variables.put("RABBITMQ_ADVANCED_CONFIG_FILE", "" + folder.resolve("advanced.config"));
-    variables.put("RABBITMQ_ENABLED_PLUGINS_FILE", "" + folder.resolve("enabled_plugins"));
-    variables.put("RABBITMQ_MNESIA_BASE", "" + plainly(folder).resolve(DATA));
-    variables.put("RABBITMQ_LOG_BASE", "" + folder);
+    variables.put("RABBITMQ_DIST_PORT", String.valueOf(host.port(DISTRIBUTION_PORT)));
+    variables.put("RABBITMQ_CONFIG_FILE", folder.resolve("rabbitmq.conf").toString());
+    variables.put("RABBITMQ_ADVANCED_CONFIG_FILE", folder.resolve("advanced.config").toString());
+    variables.put("RABBITMQ_ENABLED_PLUGINS_FILE", folder.resolve("enabled_plugins").toString());
+    variables.put("RABBITMQ_MNESIA_BASE", plainly(folder).resolve(DATA).toString());
+    variables.put("RABBITMQ_LOG_BASE", folder.toString());
     variables.put("RABBITMQ_LOGS", "-");
     variables.put("MQLAB_ADDRESS", host.address());
-    variables.put("MQLAB_AGENT_PORT", "" + host.port(Agents.PORT));
+    variables.put("MQLAB_AGENT_PORT", String.valueOf(host.port(Agents.PORT)));
     return variables;
   }
 

@@ -201,7 +201,7 @@ final class Opening {
       String problem =
           e instanceof IOException
               ? "cannot declare the run's queues: " + Failures.describe(e) + "."
-              : "" + e.getMessage();
+              : String.valueOf(e.getMessage());
       try {
         session.close();
       } catch (CannotRunException left) {
@@ -216,7 +216,7 @@ final class Opening {
   private void visit(Topology topology) {
     String last = topology.queues().get(topology.queues().size() - 1).name();
     try {
-      var unused = control.anywhere(channel -> channel.queueDeclarePassive(last));
+      control.anywhere(channel -> channel.queueDeclarePassive(last));
     } catch (IOException e) {
       if (Failures.reply(e).filter(reply -> reply.code() == AMQP.NOT_FOUND).isPresent()) {
         throw new Sharing.Absent();

@@ -107,7 +107,7 @@ final class Options {
       if (NEVER_ENDLESS.contains(key) && value.equals(0L)) {
         throw problem(key, "cannot be 0, which would wait for ever.");
       }
-      put(key, value, value instanceof Boolean ? "" + value : setting.value().strip());
+      put(key, value, value instanceof Boolean ? String.valueOf(value) : setting.value().strip());
     }
   }
 

@@ -170,7 +170,7 @@ record Plan(Scenario scenario, Options options, QueueRules rules) {
       if (partitions() > 1 && !text.contains(PARTITION)) {
         throw options.problem(key, "must hold " + PARTITION + ", to tell the partitions apart.");
       }
-      if (text.replace(PARTITION, "" + partitions()).getBytes(UTF_8).length > 255) {
+      if (text.replace(PARTITION, String.valueOf(partitions())).getBytes(UTF_8).length > 255) {
         throw options.problem(key, "is longer than the 255 bytes that AMQP allows.");
       }
     }

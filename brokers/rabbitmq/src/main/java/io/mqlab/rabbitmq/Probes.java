@@ -25,7 +25,7 @@ record Probes(Topology topology, Control control) {
   private Optional<String> tryOnce(Channel channel, byte[] body, Deadline deadline)
       throws IOException {
     AtomicReference<@Nullable SendError> returned = new AtomicReference<>();
-    var unused = channel.addReturnListener((Return it) -> returned.set(Publisher.errorOf(it)));
+    channel.addReturnListener((Return it) -> returned.set(Publisher.errorOf(it)));
     Topology.Route route = topology.route(0, 0);
     // As a marker, so that it is known for the run's own.
     AMQP.BasicProperties properties =
@@ -39,7 +39,7 @@ record Probes(Topology topology, Control control) {
       channel.basicPublish(route.exchange(), route.key(), true, properties, body);
       return channel.waitForConfirms(Math.max(1, deadline.remaining().toMillis()))
           ? Optional.ofNullable(returned.get()).map(SendError::toString)
-          : Optional.of("" + Publisher.NACK);
+          : Optional.of(Publisher.NACK.toString());
     } catch (TimeoutException e) {
       throw new IOException(e);
     } catch (InterruptedException e) {

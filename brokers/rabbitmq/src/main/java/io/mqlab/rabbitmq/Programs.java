@@ -154,7 +154,7 @@ record Programs(ServerVersion version, Path home, Path erts, List<Path> librarie
                         "the RabbitMQ in "
                             + home
                             + " needs Erlang. Install it, so that 'erl' is on the PATH."));
-    String core = "" + below(home, CORE).get(0).getFileName();
+    String core = below(home, CORE).get(0).getFileName().toString();
     return new Programs(
         ServerVersion.of(core.substring("rabbit-".length())), home, erts, libraries);
   }

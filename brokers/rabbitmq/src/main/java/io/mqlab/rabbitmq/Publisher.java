@@ -64,7 +64,7 @@ final class Publisher implements Producer {
     this.partitions = topology.plan.partitions();
     this.connectTime = options.duration(Key.CONFIRM_TIMEOUT);
     this.rotation = new Rotation(topology, index);
-    var unused = connect();
+    connect();
   }
 
   static SendError errorOf(Return returned) {
@@ -204,14 +204,13 @@ final class Publisher implements Producer {
     ConfirmWindow sent = new ConfirmWindow(window);
     if (confirms) {
       channel.confirmSelect();
-      var unused =
-          channel.addConfirmListener(
-              (sequence, multiple) -> sent.settle(sequence, multiple, null),
-              (sequence, multiple) -> sent.settle(sequence, multiple, NACK));
+      channel.addConfirmListener(
+          (sequence, multiple) -> sent.settle(sequence, multiple, null),
+          (sequence, multiple) -> sent.settle(sequence, multiple, NACK));
     } else {
       traffic.unconfirmedLinks.add(link);
     }
-    var unused = channel.addReturnListener((Return returned) -> takeBack(sent, returned));
+    channel.addReturnListener((Return returned) -> takeBack(sent, returned));
     link.windows().add(sent);
     channel.addShutdownListener(
         cause -> {

@@ -40,7 +40,7 @@ final class QueueRules {
         .forEach(setting -> given.put(setting.key(), setting));
     given.values().forEach(setting -> values.put(setting.key(), read(setting, scenario)));
     values.putIfAbsent(TYPE, "quorum");
-    type = Names.parse(QueueType.class, "queue type", "" + values.get(TYPE));
+    type = Names.parse(QueueType.class, "queue type", String.valueOf(values.get(TYPE)));
     given.values().forEach(this::checkType);
     OptionalInt asked =
         scenario.topics() instanceof Topics.Created topics
@@ -110,7 +110,7 @@ final class QueueRules {
 
   Map<String, String> inForce() {
     Map<String, String> texts = new TreeMap<>();
-    values.forEach((key, value) -> texts.put(Scope.TOPIC + "." + key, "" + value));
+    values.forEach((key, value) -> texts.put(Scope.TOPIC + "." + key, String.valueOf(value)));
     return texts;
   }
 
@@ -164,8 +164,8 @@ final class QueueRules {
   private void checkType(Setting setting) {
     Set<String> suited = new TreeSet<>();
     QueueSetting.named(setting.key())
-        .forEach(rule -> rule.types().forEach(it -> suited.add("" + it)));
-    if (!suited.isEmpty() && !suited.contains("" + type)) {
+        .forEach(rule -> rule.types().forEach(it -> suited.add(it.toString())));
+    if (!suited.isEmpty() && !suited.contains(type.toString())) {
       throw problem(
           setting,
           "is for "

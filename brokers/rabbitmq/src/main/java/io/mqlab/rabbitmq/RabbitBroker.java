@@ -50,7 +50,7 @@ public final class RabbitBroker implements Broker {
     List<String> nodes = scenario.cluster().brokerNames();
     if (scenario.target() instanceof Target.Running url) {
       Access access = Access.of(url, options);
-      var unused = management(scenario, access, options);
+      management(scenario, access, options);
       nodes = access.nodes().stream().map(Access.Endpoint::name).toList();
     } else {
       ServerSettings.check(scenario);
@@ -114,24 +114,28 @@ public final class RabbitBroker implements Broker {
     Plan plan = Plan.of(scenario);
     List<Knob> knobs = new ArrayList<>();
     if (plan.options().on(Key.CONFIRMS)) {
-      knobs.add(Knob.of("" + Key.CONFIRM_WINDOW, "200", "5000"));
+      knobs.add(Knob.of(Key.CONFIRM_WINDOW.toString(), "200", "5000"));
     }
     if (plan.options().off(Key.AUTO_ACK)) {
       // Prefetch first, since a batch of acknowledgements must fit into it.
-      knobs.add(Knob.of("" + Key.PREFETCH, "2000", "100"));
+      knobs.add(Knob.of(Key.PREFETCH.toString(), "2000", "100"));
       if (plan.existing().isEmpty()) {
-        knobs.add(Knob.of("" + Key.ACK_EVERY, "50", "10"));
+        knobs.add(Knob.of(Key.ACK_EVERY.toString(), "50", "10"));
       }
     }
     if (plan.existing().isEmpty() && !plan.options().is(Key.EXCHANGE_TYPE, "fanout")) {
-      knobs.add(Knob.of("partitions", "" + 2 * plan.partitions(), "" + 4 * plan.partitions()));
+      knobs.add(
+          Knob.of(
+              "partitions",
+              String.valueOf(2 * plan.partitions()),
+              String.valueOf(4 * plan.partitions())));
     }
     // Each client has a channel of its own.
     if (scenario.load().producers() > 0) {
-      knobs.add(Knob.of("producers", "" + 2 * scenario.load().producers()));
+      knobs.add(Knob.of("producers", String.valueOf(2 * scenario.load().producers())));
     }
     if (scenario.load().consumers() > 0) {
-      knobs.add(Knob.of("consumers", "" + 2 * scenario.load().consumers()));
+      knobs.add(Knob.of("consumers", String.valueOf(2 * scenario.load().consumers())));
     }
     return knobs;
   }

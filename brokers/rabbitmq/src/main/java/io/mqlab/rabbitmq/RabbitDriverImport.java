@@ -42,7 +42,7 @@ final class RabbitDriverImport implements DriverImport {
 
   @Override
   public Imported read(DriverFile file, Context context) {
-    Entry absent = new Entry("", "" + file.path());
+    Entry absent = new Entry("", file.path().toString());
     Entry typed = file.get(QUEUE_TYPE).orElse(new Entry("classic", absent.place()));
     String type =
         Names.normalize(context.settings().getOrDefault("topic.x-queue-type", typed.text()));

@@ -125,10 +125,10 @@ final class RabbitSession implements Sharing.Shared {
   public Map<String, String> settings() {
     Map<String, String> settings = new TreeMap<>(plan.options().inForce());
     if (plan.options().on(Key.AUTO_ACK)) {
-      settings.keySet().removeAll(Set.of("" + Key.PREFETCH, "" + Key.ACK_EVERY));
+      settings.keySet().removeAll(Set.of(Key.PREFETCH.toString(), Key.ACK_EVERY.toString()));
     }
     if (plan.options().off(Key.CONFIRMS)) {
-      settings.remove("" + Key.CONFIRM_WINDOW);
+      settings.remove(Key.CONFIRM_WINDOW.toString());
     }
     if (topology.own()) {
       settings.putAll(plan.rules().inForce());
@@ -242,7 +242,7 @@ final class RabbitSession implements Sharing.Shared {
   private String replicas(String asked) {
     return knownNodes() == 0
         ? asked + " (not verified)"
-        : "" + Math.min(knownNodes(), Long.parseLong(asked));
+        : String.valueOf(Math.min(knownNodes(), Long.parseLong(asked)));
   }
 
   /** 0 if the cluster does not say. */

@@ -88,7 +88,7 @@ record RunRemarks(
         object()
             .put("vhost", "/")
             .put("name", queue)
-            .put("type", "" + plan.rules().type())
+            .put("type", plan.rules().type().toString())
             .put("durable", plan.options().on(Key.DURABLE))
             .put("auto_delete", plan.options().on(Key.AUTO_DELETE))
             .put("messages", messages)

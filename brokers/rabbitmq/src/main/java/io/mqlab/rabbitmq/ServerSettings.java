@@ -63,9 +63,9 @@ record ServerSettings(Scenario scenario, ServerVersion version) {
             .at(setting.place());
       }
       if (setting.key().equals(MANAGEMENT)) {
-        var unused = Form.FLAG.read(setting);
+        Form.FLAG.read(setting);
       } else if (setting.key().equals(TICK_TIME)) {
-        var unused = Form.whole(1, 86_400).read(setting);
+        Form.whole(1, 86_400).read(setting);
       }
     }
   }

@@ -66,14 +66,14 @@ record Tail(Control control, String runName) {
     BlockingQueue<Delivery> arrived = new LinkedBlockingQueue<>();
     channel.basicQos(PREFETCH);
     channel.basicConsume(queue, false, arguments, (tag, it) -> arrived.add(it), tag -> {});
-    var unused = Messages.sendMarker(channel, queue, runName, token, null);
+    Messages.sendMarker(channel, queue, runName, token, null);
     for (int silences = 0; !giveUp.getAsBoolean(); ) {
       Delivery next = next(arrived);
       if (next == null) {
         if (++silences == MOST_SILENCES) {
           throw new IOException("nothing came from " + queue);
         }
-        unused = Messages.sendMarker(channel, queue, runName, token, null);
+        Messages.sendMarker(channel, queue, runName, token, null);
         continue;
       }
       silences = 0;

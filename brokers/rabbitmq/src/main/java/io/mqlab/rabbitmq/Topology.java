@@ -116,18 +116,18 @@ final class Topology {
 
   /** A queue's leader is on the node through which it is declared. */
   void declare(Control control, List<Access.Endpoint> nodes) throws IOException {
-    var unused = control.at(nodes.get(0), this::declareExchanges);
+    control.at(nodes.get(0), this::declareExchanges);
     int turn = 0;
     for (Queue queue : queues()) {
       Access.Endpoint node = nodes.get(options.is(Key.SPREAD, "even") ? turn++ % nodes.size() : 0);
-      unused = control.at(node, channel -> declare(channel, queue));
+      control.at(node, channel -> declare(channel, queue));
     }
   }
 
   /** Declares a queue that has vanished, as an application does when it reconnects. */
   void restore(Channel channel, Queue queue) throws IOException {
     restored = true;
-    var unused = declare(channel, queue);
+    declare(channel, queue);
   }
 
   boolean anyRestored() {
@@ -148,7 +148,7 @@ final class Topology {
     for (Map.Entry<String, Control.Call<?>> deletion : deletions.entrySet()) {
       try {
         if (reachable) {
-          var unused = control.anywhere(deletion.getValue());
+          control.anywhere(deletion.getValue());
           continue;
         }
       } catch (IOException e) {
@@ -165,7 +165,7 @@ final class Topology {
     }
     if (deadLetterQueue().isPresent()) {
       Map<String, Object> own = new HashMap<>();
-      own.put("x-queue-type", "" + type);
+      own.put("x-queue-type", type.toString());
       deadEnd().ifPresent(name -> own.put("x-dead-letter-exchange", name));
       channel.queueDeclare(deadLetterName(), true, false, false, own);
       channel.queueBind(deadLetterName(), deadLetterName(), "");
@@ -205,7 +205,7 @@ final class Topology {
         runName + "-t" + queue.topic(),
         filled(options.text(Key.ROUTING_KEY).orElse(Plan.PARTITION), queue),
         options.is(Key.EXCHANGE_TYPE, "headers")
-            ? Map.of(Messages.PARTITION, "" + queue.partition())
+            ? Map.of(Messages.PARTITION, String.valueOf(queue.partition()))
             : null);
   }
 
@@ -219,6 +219,6 @@ final class Topology {
   }
 
   private static String filled(String key, Queue queue) {
-    return key.replace(Plan.PARTITION, "" + queue.partition());
+    return key.replace(Plan.PARTITION, String.valueOf(queue.partition()));
   }
 }

@@ -96,7 +96,7 @@ final class UsersQueue {
     String reply = "";
     for (boolean durable : List.of(true, false)) {
       try {
-        var unused = control.at(node, it -> it.queueDeclare(name, durable, false, false, null));
+        control.at(node, it -> it.queueDeclare(name, durable, false, false, null));
         return QueueType.CLASSIC;
       } catch (IOException e) {
         reply = Failures.describe(e);

@@ -84,12 +84,11 @@ final class Admin implements AutoCloseable {
   }
 
   void run(Order order) {
-    var unused =
-        get(
-            it -> {
-              order.give(it);
-              return true;
-            });
+    get(
+        it -> {
+          order.give(it);
+          return true;
+        });
   }
 
   /**

@@ -98,7 +98,8 @@ record ClientSettings(Scenario scenario, String nameServers, String runName) {
     settings.put("enableBackpressureForAsyncMode", "true");
     settings.put(
         ORDERED,
-        "" + (scenario.mode() == Mode.VERIFY || scenario.guarantee() != Guarantee.AT_LEAST_ONCE));
+        String.valueOf(
+            scenario.mode() == Mode.VERIFY || scenario.guarantee() != Guarantee.AT_LEAST_ONCE));
     return withUsers(settings, Scope.PRODUCER);
   }
 

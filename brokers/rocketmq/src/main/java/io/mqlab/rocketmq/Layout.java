@@ -32,7 +32,7 @@ record Layout(Layout.Replication replication, int nodes, int replicas) {
     boolean dledger = Boolean.parseBoolean(given.get("enableDLegerCommitLog"));
     boolean controlled =
         Boolean.parseBoolean(
-            given.getOrDefault("enableControllerMode", "" + (replicas > 1 && !dledger)));
+            given.getOrDefault("enableControllerMode", String.valueOf(replicas > 1 && !dledger)));
     ScenarioRules.refuseIf(
         dledger && controlled,
         "give broker.enableDLegerCommitLog or broker.enableControllerMode, not both.");

@@ -51,7 +51,7 @@ record Markers(Probes probes, Masters masters, Queues queues) {
                 .filter(queue -> !groups.get(group).hasSeenMarker(queue, first.id()))
                 .toList();
         if (!unseen.isEmpty() && again.passed()) {
-          var unused = write(first.id(), unseen, Clock.SYSTEM.after(BETWEEN_MARKERS));
+          write(first.id(), unseen, Clock.SYSTEM.after(BETWEEN_MARKERS));
           again = Clock.SYSTEM.after(BETWEEN_MARKERS);
         }
         return unseen.isEmpty();

@@ -56,7 +56,7 @@ final class RocketDeployment implements Deployment {
         apart.isEmpty() && layout.replication() == Layout.Replication.CONTROLLER
             ? List.of(nameServer)
             : apart;
-    brokers.forEach(host -> nodeNames.put("" + host.endpoint(CLIENT_PORT), host.name()));
+    brokers.forEach(host -> nodeNames.put(host.endpoint(CLIENT_PORT).toString(), host.name()));
   }
 
   @Override
@@ -99,7 +99,7 @@ final class RocketDeployment implements Deployment {
   @Override
   public Session connectAgain(Scenario trial, String runName) {
     return RocketSession.open(
-            new ClientSettings(trial, "" + nameServer.endpoint(NAME_SERVER_PORT), runName),
+            new ClientSettings(trial, nameServer.endpoint(NAME_SERVER_PORT).toString(), runName),
             nodeNames)
         .removingTopics();
   }
@@ -116,7 +116,7 @@ final class RocketDeployment implements Deployment {
   }
 
   private ClientSettings clients(String runName) {
-    return new ClientSettings(scenario, "" + nameServer.endpoint(NAME_SERVER_PORT), runName);
+    return new ClientSettings(scenario, nameServer.endpoint(NAME_SERVER_PORT).toString(), runName);
   }
 
   private NodePlan plan(Host host, Installation release) {
@@ -143,14 +143,15 @@ final class RocketDeployment implements Deployment {
       return settings;
     }
     settings.put(
-        "listenPort", "" + host.port(host.equals(nameServer) ? NAME_SERVER_PORT : CONTROLLER_PORT));
+        "listenPort",
+        String.valueOf(host.port(host.equals(nameServer) ? NAME_SERVER_PORT : CONTROLLER_PORT)));
     if (controllers.contains(host)) {
       settings.put("enableControllerInNamesrv", "true");
       settings.put("controllerDLegerGroup", "controllers");
       settings.put("controllerDLegerPeers", peers(controllers, CONTROLLER_PORT));
       settings.put("controllerDLegerSelfId", "n" + controllers.indexOf(host));
       settings.put("controllerStorePath", "controller");
-      settings.putIfAbsent("mappedFileSize", "" + (4 << 20));
+      settings.putIfAbsent("mappedFileSize", String.valueOf(4 << 20));
     }
     return settings;
   }
@@ -163,9 +164,9 @@ final class RocketDeployment implements Deployment {
     settings.put("brokerName", layout.brokerName(node));
     settings.put("brokerIP1", host.address());
     settings.put("brokerIP2", host.address());
-    settings.put("listenPort", "" + host.port(CLIENT_PORT));
-    settings.put("haListenPort", "" + host.port(REPLICATION_PORT));
-    settings.put("namesrvAddr", "" + nameServer.endpoint(NAME_SERVER_PORT));
+    settings.put("listenPort", String.valueOf(host.port(CLIENT_PORT)));
+    settings.put("haListenPort", String.valueOf(host.port(REPLICATION_PORT)));
+    settings.put("namesrvAddr", nameServer.endpoint(NAME_SERVER_PORT).toString());
     // Relative to the node's folder, because a comma in a full path would make it two.
     settings.put("storePathRootDir", "store");
     switch (layout.replication()) {
@@ -175,7 +176,7 @@ final class RocketDeployment implements Deployment {
         settings.put(
             "controllerAddr",
             controllers.stream()
-                .map(it -> "" + it.endpoint(CONTROLLER_PORT))
+                .map(it -> it.endpoint(CONTROLLER_PORT).toString())
                 .collect(Collectors.joining(";")));
       }
       case DLEDGER -> {
@@ -186,7 +187,7 @@ final class RocketDeployment implements Deployment {
             peers(brokers.subList(node - rank, node - rank + layout.replicas()), DLEDGER_PORT));
       }
       case FIXED, NONE -> {
-        settings.put("brokerId", "" + rank);
+        settings.put("brokerId", String.valueOf(rank));
         if (rank > 0) {
           settings.put("brokerRole", "SLAVE");
         }

@@ -125,7 +125,7 @@ final class RocketSession implements Sharing.Shared {
     // The advice needs the releases, even if the run ends before its first reading.
     gauges.readNodes();
     // From here on it remembers the replicas, which the name server forgets when they die.
-    var unused = masters.look();
+    masters.look();
     this.heartbeat = new Heartbeat(scenario, clients.runName(), new NameServerHeartbeat(admin));
     heartbeat.start();
   }

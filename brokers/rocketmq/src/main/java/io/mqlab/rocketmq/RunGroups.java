@@ -31,8 +31,7 @@ record RunGroups(
       }
       // Consumers retry for ever in silence, so whether they may read is found out here.
       MessageQueue first = held.get(0);
-      var unused =
-          probes.pull(Admin.replicas(broker).get(0), first, group, queues.firstOffset(first));
+      probes.pull(Admin.replicas(broker).get(0), first, group, queues.firstOffset(first));
       held.stream()
           .filter(queue -> queues.firstOffset(queue) > 0)
           .forEach(queue -> startAtFirstOffset(config.getGroupName(), broker, queue));

@@ -80,10 +80,11 @@ final class RunTopics {
     if (!guest) {
       OtherConsumers.check(scenario, () -> readers(holders));
     }
-    settings.put("topic.partitions", "" + queues.of(0).size());
+    settings.put("topic.partitions", String.valueOf(queues.of(0).size()));
     settings.put(
         "topic.replicas",
-        "" + holders.stream().mapToInt(it -> it.getBrokerAddrs().size()).min().orElseThrow());
+        String.valueOf(
+            holders.stream().mapToInt(it -> it.getBrokerAddrs().size()).min().orElseThrow()));
     admin
         .ask(
             api ->

@@ -35,7 +35,7 @@ final class ScenarioRules {
         case BROKER -> ServerSettings.refuseIfReserved(setting);
       }
     }
-    var unused = AccessKeys.of(scenario);
+    AccessKeys.of(scenario);
     if (scenario.startsCluster()) {
       Layout.of(scenario).check(scenario);
     }

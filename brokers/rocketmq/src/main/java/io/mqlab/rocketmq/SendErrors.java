@@ -73,7 +73,7 @@ final class SendErrors {
     return cause instanceof RemotingConnectException
             || cause instanceof RemotingTooMuchRequestException
             || (error instanceof MQClientException own
-                && NEVER_LEFT.matcher("" + own.getErrorMessage()).lookingAt())
+                && NEVER_LEFT.matcher(String.valueOf(own.getErrorMessage())).lookingAt())
         ? SendError.Kind.NOT_SENT
         : SendError.Kind.INDETERMINATE;
   }

@@ -49,14 +49,14 @@ record ServerCommands(Scenario scenario, Installation installation) {
         host,
         brokerFlags(),
         BrokerLauncher.class.getName(),
-        "" + config,
+        config.toString(),
         host.address(),
-        "" + fastPort);
+        String.valueOf(fastPort));
   }
 
   /** No message passes through a name server or a controller, so their speed matters little. */
   List<String> service(Host host, String mainClass, Path config) {
-    return java(host, JavaServer.QUICK_TO_START, mainClass, "-c", "" + config);
+    return java(host, JavaServer.QUICK_TO_START, mainClass, "-c", config.toString());
   }
 
   /** Writes all that a server on this host reads, and returns its configuration file. */

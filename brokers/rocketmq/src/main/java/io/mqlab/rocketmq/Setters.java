@@ -59,7 +59,7 @@ final class Setters {
       throw wrong(setting, "one of " + String.join(", ", choices));
     }
     try {
-      var unused = parse(typeOf(setter), setting.value());
+      parse(typeOf(setter), setting.value());
     } catch (NumberFormatException e) {
       throw wrong(
           setting,

@@ -312,7 +312,9 @@ final class EdnScanner {
         out.append((char) Integer.parseInt(unicode.substring(1), 16));
         i += 5;
       } else {
-        throw error("a string has the unknown escape \\" + Values.briefName("" + string.charAt(i)));
+        throw error(
+            "a string has the unknown escape \\"
+                + Values.briefName(String.valueOf(string.charAt(i))));
       }
     }
     return out.toString();

@@ -79,7 +79,7 @@ final class TransactionOps {
       case "transact" -> once(transactions, "transaction", field(at, "id"), at);
       case "poll" -> {
         if (ok) {
-          var unused = outputs(history.value(end), end);
+          outputs(history.value(end), end);
         }
       }
       default -> {

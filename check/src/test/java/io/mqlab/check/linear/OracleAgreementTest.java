@@ -72,7 +72,8 @@ class OracleAgreementTest {
     Map<String, Supplier<Violation>> methods = searches(model, calls);
     for (Algorithm algorithm : Algorithm.values()) {
       if (algorithm != Algorithm.COMPETITION || seed % 50 == 0) {
-        methods.put("" + algorithm, () -> new Decider(model, algorithm).decide(calls).violation());
+        methods.put(
+            algorithm.toString(), () -> new Decider(model, algorithm).decide(calls).violation());
       }
     }
     agree(methods, expected, seed, ops);

@@ -59,7 +59,8 @@ class KafkaToolsIT {
 
     List<ConsumerRecord<String, String>> written = Logs.read(topic);
     assertThat(written.stream().map(ConsumerRecord::value))
-        .containsExactlyElementsOf(IntStream.range(0, 300).mapToObj(n -> "" + n).toList());
+        .containsExactlyElementsOf(
+            IntStream.range(0, 300).mapToObj(n -> String.valueOf(n)).toList());
     assertThat(written.get(299).offset()).as("commit markers take offsets").isGreaterThan(299);
     assertThat(kafka.admin().describeTransactions(List.of(topic)).all().get()).containsKey(topic);
   }

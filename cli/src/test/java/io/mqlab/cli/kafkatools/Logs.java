@@ -59,7 +59,7 @@ final class Logs {
     try (var producer =
         new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer())) {
       for (int number = 0; number < count; number++) {
-        var unused = producer.send(records.apply(number));
+        producer.send(records.apply(number));
       }
     }
   }

@@ -116,7 +116,7 @@ class SameOutputIT {
 
   @Test
   void endToEndByNameOnATopicThatIsMissing() throws Exception {
-    String name = "" + UUID.randomUUID();
+    String name = UUID.randomUUID().toString();
 
     sameForm(
         "4.4.0",

@@ -170,7 +170,7 @@ final class Receiver implements Consumer.Handler {
   }
 
   private void takeAny(int topic, int partition, long offset, byte[] body) {
-    var unused = process();
+    process();
     if (tally.isNew(topic, partition, offset)) {
       countUntimed(body);
     }

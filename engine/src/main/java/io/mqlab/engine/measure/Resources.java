@@ -88,7 +88,9 @@ public final class Resources {
     ThreadMXBean threads = ManagementFactory.getThreadMXBean();
     return LongStream.of(threads.getAllThreadIds())
         .mapToObj(
-            id -> threadCounters.perSecond("" + id, (double) threads.getThreadCpuTime(id) / 1e9))
+            id ->
+                threadCounters.perSecond(
+                    String.valueOf(id), (double) threads.getThreadCpuTime(id) / 1e9))
         .flatMapToDouble(OptionalDouble::stream)
         .max();
   }

@@ -31,7 +31,7 @@ record Victims(List<Worker> workers, IntPredicate role, Clock clock) implements 
       clock.pause(LOOK_EVERY_NANOS);
     }
     boolean alive = worker.atWork();
-    var unused = worker.kill();
+    worker.kill();
     return alive;
   }
 

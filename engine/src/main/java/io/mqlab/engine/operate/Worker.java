@@ -66,7 +66,7 @@ final class Worker {
       return Optional.of(complete(operation, await(answer, giveUp), used));
     } catch (RuntimeException | Error fatal) {
       // The run ends, but its history must still be one that can be read.
-      var unused = complete(operation, Completion.info(Connection.describe(fatal)), used);
+      complete(operation, Completion.info(Connection.describe(fatal)), used);
       throw fatal;
     }
   }

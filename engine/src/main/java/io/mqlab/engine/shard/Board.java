@@ -48,7 +48,7 @@ public final class Board implements AutoCloseable {
         producer.send(0, null, talk.say(), null, new Sent(last));
         // A beat after the goodbye could find the topic gone, and have the broker make it anew.
         Duration pause = last ? BETWEEN_GOODBYES : talk.pause();
-        var unused = talk.news.tryAcquire(pause.toNanos(), TimeUnit.NANOSECONDS);
+        talk.news.tryAcquire(pause.toNanos(), TimeUnit.NANOSECONDS);
         if (saidGoodbye) {
           return;
         }

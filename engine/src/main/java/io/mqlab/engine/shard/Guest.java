@@ -82,19 +82,18 @@ public final class Guest implements Part {
   }
 
   private void awaitLead(BooleanSupplier condition) {
-    var unused =
-        talk.await(
-            unlimited,
-            interrupted,
-            () -> {
-              if (!orders().started() && (lead().reached(Beat.Step.LEAVING) || talk.silent(lead))) {
-                throw new CannotRunException(
-                    "shard 0 gave up before the load began: "
-                        + Objects.requireNonNullElse(lead().trouble(), "it fell silent")
-                        + ".");
-              }
-              return condition.getAsBoolean();
-            });
+    talk.await(
+        unlimited,
+        interrupted,
+        () -> {
+          if (!orders().started() && (lead().reached(Beat.Step.LEAVING) || talk.silent(lead))) {
+            throw new CannotRunException(
+                "shard 0 gave up before the load began: "
+                    + Objects.requireNonNullElse(lead().trouble(), "it fell silent")
+                    + ".");
+          }
+          return condition.getAsBoolean();
+        });
   }
 
   @Override

@@ -53,7 +53,7 @@ public final class Lead implements Part {
   @Override
   public Set<Integer> assemble() {
     roll.put(0, talk.nonce);
-    var unused = talk.await(talk.terms.lastCall(clock), interrupted, this::callRoll);
+    talk.await(talk.terms.lastCall(clock), interrupted, this::callRoll);
     talk.settleRoll(roll);
     return Set.copyOf(roll.keySet());
   }
@@ -85,7 +85,7 @@ public final class Lead implements Part {
               + ".");
     }
     Deadline nearly = new Deadline(clock, start.atNanos() - 2 * FIRST_NOTICE.toNanos());
-    var unused = talk.await(nearly, interrupted, this::checkGuests);
+    talk.await(nearly, interrupted, this::checkGuests);
     // No message may flow until every clock is set, so a start that some miss is put off.
     for (Duration notice = FIRST_NOTICE;
         notice.compareTo(LONGEST_NOTICE) <= 0;

@@ -20,11 +20,11 @@ public final class ShardRules {
   public static Draft withDefaults(Draft draft, int shards, String runId) {
     Draft filled = draft;
     for (Option clients : List.of(Option.PRODUCERS, Option.CONSUMERS)) {
-      filled = filled.has(clients) ? filled : filled.with(clients, "" + shards);
+      filled = filled.has(clients) ? filled : filled.with(clients, String.valueOf(shards));
     }
     return filled.has(Option.SEED)
         ? filled
-        : filled.with(Option.SEED, "" + Math.floorMod(Terms.digest(runId), 1_000_000));
+        : filled.with(Option.SEED, String.valueOf(Math.floorMod(Terms.digest(runId), 1_000_000)));
   }
 
   /** Refuses what the shards could not do, or not judge. It contacts nothing. */

@@ -65,7 +65,8 @@ public final class Courier implements AutoCloseable {
     }
     this.scratch = Scratch.createIn(place.orElseGet(() -> Cache.from(own).folder("data")));
     this.files = scratch.path().toAbsolutePath().resolve("files");
-    this.draft = portable.unpackInto(files).with(Option.OUT, "" + scratch.path().resolve("run"));
+    this.draft =
+        portable.unpackInto(files).with(Option.OUT, scratch.path().resolve("run").toString());
     this.environment = new HashMap<>(own);
     environment.putAll(portable.environment());
   }
@@ -98,7 +99,7 @@ public final class Courier implements AutoCloseable {
       try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(partial));
           Stream<Path> members = Files.list(folder.path())) {
         for (Path member : members.filter(Files::isRegularFile).toList()) {
-          zip.putNextEntry(new ZipEntry("" + member.getFileName()));
+          zip.putNextEntry(new ZipEntry(member.getFileName().toString()));
           if (List.of(folder.scenario(), folder.shard(), folder.result()).contains(member)) {
             zip.write(Files.readString(member).replace(files.toString(), "").getBytes(UTF_8));
           } else {

@@ -79,7 +79,7 @@ public final class Fleet {
     } catch (MqlabException e) {
       folder.discardIfUnused(resolved.out().isEmpty());
       throw e instanceof CannotRunException
-          ? new CannotRunException(secrets.scrub("" + e.getMessage()))
+          ? new CannotRunException(secrets.scrub(String.valueOf(e.getMessage())))
           : e;
     }
   }
@@ -135,7 +135,7 @@ public final class Fleet {
       FileUtils.deleteQuietly(place.toFile());
       String why =
           e instanceof MqlabException
-              ? "" + e.getMessage()
+              ? String.valueOf(e.getMessage())
               : "its results did not arrive whole: " + e;
       why = secrets.scrub(why).replaceFirst("\\.$", "");
       progress.note("Warning: shard " + shard + " (" + remote.name() + ") is out, as " + why);

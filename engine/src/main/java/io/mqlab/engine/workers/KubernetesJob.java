@@ -126,7 +126,7 @@ public final class KubernetesJob implements Launcher {
         pods = found;
         outage = Clock.SYSTEM.after(LONGEST_OUTAGE);
       } catch (CannotRunException e) {
-        if (outage.passed() || ("" + e.getMessage()).contains("Forbidden")) {
+        if (outage.passed() || String.valueOf(e.getMessage()).contains("Forbidden")) {
           throw e;
         }
       }

@@ -99,7 +99,7 @@ public final class SshWorkers implements Launcher {
       List<String> command =
           Commands.join(
               shipment.java(Objects.requireNonNull(surveys.get(host)), compilerFlags(), main),
-              errand.arguments("" + index, "-"));
+              errand.arguments(String.valueOf(index), "-"));
       started.add(SideBySide.ask(() -> launch(host, command, errand.sealed())));
     }
     return started.stream().map(SideBySide::join).toList();

@@ -41,7 +41,7 @@ public final class Tether {
   }
 
   void stop() {
-    var unused = tell("stop\n".getBytes(UTF_8));
+    tell("stop\n".getBytes(UTF_8));
   }
 
   private void keepAlive() {

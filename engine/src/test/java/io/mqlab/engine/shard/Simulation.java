@@ -103,7 +103,7 @@ final class Simulation {
                 work.accept(node);
               } catch (RuntimeException | AssertionError e) {
                 node.error = e;
-                node.talk.complain("" + e.getMessage());
+                node.talk.complain(String.valueOf(e.getMessage()));
               }
               node.talk.advance(Beat.Step.GONE);
               node.done = true;

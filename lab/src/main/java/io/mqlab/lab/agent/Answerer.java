@@ -40,7 +40,7 @@ final class Answerer<T> {
   private void take(String line) {
     lastHeardNanos = Clock.SYSTEM.nanos();
     Message call = Message.parse(line);
-    var unused = SideBySide.begin(() -> out.println(answer(call).line()));
+    SideBySide.begin(() -> out.println(answer(call).line()));
   }
 
   private Message answer(Message call) {

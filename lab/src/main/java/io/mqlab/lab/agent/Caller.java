@@ -43,13 +43,9 @@ public final class Caller {
   public Caller(String whom, InputStream in, OutputStream out, Supplier<String> lastWords) {
     this.whom = whom;
     this.out = new PrintWriter(out, true, UTF_8);
-    var unused =
-        SideBySide.begin(
-                () ->
-                    new BufferedReader(new InputStreamReader(in, UTF_8))
-                        .lines()
-                        .forEach(this::take))
-            .whenComplete((ended, error) -> lost.complete(lastWords.get()));
+    SideBySide.begin(
+            () -> new BufferedReader(new InputStreamReader(in, UTF_8)).lines().forEach(this::take))
+        .whenComplete((ended, error) -> lost.complete(lastWords.get()));
   }
 
   /** Its methods throw {@link CannotRunException} if the other end fails, or is lost. */
@@ -77,7 +73,7 @@ public final class Caller {
     awaited.put(id, answer);
     String line = Message.of(id, method.getName(), arguments).line();
     // A full pipe must not hold up the watch for silence.
-    var unused = SideBySide.begin(() -> out.println(line));
+    SideBySide.begin(() -> out.println(line));
     while (!answer.isDone()) {
       if (lost.isDone()) {
         throw new CannotRunException(lost().orElseThrow());

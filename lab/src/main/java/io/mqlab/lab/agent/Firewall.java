@@ -41,10 +41,9 @@ final class Firewall {
     List<String> lines = new ArrayList<>();
     if (blocks == 0) {
       // Adding it first makes the deletion succeed even if a reboot has removed it.
-      var unused =
-          undo.note(
-              "remove the nftables table " + table,
-              nft(List.of("add table " + table, "delete table " + table)));
+      undo.note(
+          "remove the nftables table " + table,
+          nft(List.of("add table " + table, "delete table " + table)));
       lines.add("add table " + table);
       lines.add("add set " + table + " lease { type nf_proto; flags timeout; }");
     }

@@ -109,7 +109,7 @@ public final class HostAgent implements Agent {
       String node, String address, @Nullable String dataDir, Volume.Kind volume) {
     Path scratch = dataDir == null ? state : privateFolderIn(Path.of(dataDir));
     MarkedHost made = new MarkedHost(node, scratch, address);
-    var unused = undo.note("end the processes of " + node, made.killAll());
+    undo.note("end the processes of " + node, made.killAll());
     // As if it had a neighbour, so that half of what could be taken is left to the host.
     made.mount(volume, 2);
     host = made;
@@ -248,7 +248,7 @@ public final class HostAgent implements Agent {
       case FREE_DISK -> node.freeDisk();
       case REVIVE -> node.revive();
       case END -> node.end();
-      case GIVE_UP -> throw new IllegalArgumentException("" + act);
+      case GIVE_UP -> throw new IllegalArgumentException(act.toString());
     }
     return true;
   }
@@ -270,7 +270,7 @@ public final class HostAgent implements Agent {
   private Path privateFolderIn(Path parent) {
     try {
       Path folder = Files.createTempDirectory(parent, "mqlab-data-");
-      var unused = undo.note("remove " + folder, List.of("rm", "-rf", "--", "" + folder));
+      undo.note("remove " + folder, List.of("rm", "-rf", "--", folder.toString()));
       return folder;
     } catch (IOException e) {
       throw new CannotRunException("cannot keep the node's data in " + parent + ": " + e, e);

@@ -51,7 +51,7 @@ public final class PortProbes {
       try {
         ServerSocket listener = new ServerSocket(port, 0, InetAddress.getByName(address));
         listeners.add(listener);
-        var unused = SideBySide.begin(() -> answer(listener));
+        SideBySide.begin(() -> answer(listener));
       } catch (IOException e) {
         throw new CannotRunException(
             "cannot listen on " + address + ":" + port + ": " + e.getMessage() + ".", e);
@@ -68,7 +68,7 @@ public final class PortProbes {
             .write(String.format("%-" + LONGEST_ANSWER + "s", address).getBytes(UTF_8));
         // Whoever closes first holds the port for a minute, so that is left to the caller.
         caller.setSoTimeout(ANSWER_MILLIS);
-        var unused = caller.getInputStream().read();
+        caller.getInputStream().read();
       } catch (IOException closed) {
         // The next caller, if it is still listening.
       }

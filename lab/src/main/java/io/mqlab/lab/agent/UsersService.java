@@ -77,7 +77,7 @@ final class UsersService {
       return false;
     }
     paused = family();
-    List<String> ids = paused.stream().map(it -> "" + it.pid()).toList();
+    List<String> ids = paused.stream().map(it -> String.valueOf(it.pid())).toList();
     notes.add(
         undo.note(
             "wake the service",
@@ -95,7 +95,7 @@ final class UsersService {
     Optional<ProcessHandle> server =
         commands.pid().isEmpty() ? Optional.empty() : Optional.of(family().get(0));
     Set<Integer> before = goDown(Node.Life.STOPPED);
-    var unused = run("stop-command", inTurn(commands.stop()));
+    run("stop-command", inTurn(commands.stop()));
     BooleanSupplier stopped =
         () -> closedAny(before) && server.filter(ProcessHandle::isAlive).isEmpty();
     Clock.SYSTEM.after(STOP_TIME).await(() -> stopped.getAsBoolean() || giveUp.getAsBoolean());
@@ -121,10 +121,10 @@ final class UsersService {
     String outcome = "";
     for (int attempt = 0; attempt < STARTS; attempt++) {
       try {
-        var unused = run("start-command", inTurn(commands.start()));
+        run("start-command", inTurn(commands.start()));
         outcome = "the start-command succeeded.";
       } catch (CannotRunException e) {
-        outcome = "" + e.getMessage();
+        outcome = String.valueOf(e.getMessage());
       }
       if (closedPorts.isEmpty() || Clock.SYSTEM.after(START_TIME).await(this::listensAgain)) {
         return Optional.empty();
@@ -149,8 +149,8 @@ final class UsersService {
             "flock",
             "--close",
             "--timeout",
-            "" + COMMAND_TIME.toSeconds(),
-            "" + state.resolve("command.lock")),
+            String.valueOf(COMMAND_TIME.toSeconds()),
+            state.resolve("command.lock").toString()),
         command);
   }
 
@@ -188,7 +188,8 @@ final class UsersService {
       Path log = Files.createTempFile(state, name, ".log");
       Commands.Output ended =
           Commands.runInForeground(
-              Commands.script(APART, Commands.join(List.of("" + log), command)), COMMAND_TIME);
+              Commands.script(APART, Commands.join(List.of(log.toString()), command)),
+              COMMAND_TIME);
       String printed = new String(Files.readAllBytes(log), UTF_8).strip();
       if (!ended.succeeded()) {
         throw new CannotRunException(
@@ -207,7 +208,7 @@ final class UsersService {
   }
 
   private static void signal(String name, List<ProcessHandle> processes) {
-    var unused = Commands.run(Commands.asRoot(Signals.command(name, processes)));
+    Commands.run(Commands.asRoot(Signals.command(name, processes)));
   }
 
   private static String bootId() {

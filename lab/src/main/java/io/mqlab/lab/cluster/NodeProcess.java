@@ -64,7 +64,7 @@ public final class NodeProcess implements Server {
 
   @Override
   public synchronized Optional<String> crash() {
-    var unused = life();
+    life();
     return Optional.ofNullable(lastCrash);
   }
 
@@ -136,7 +136,7 @@ public final class NodeProcess implements Server {
 
   @Override
   public synchronized boolean fillDisk() {
-    var unused = life();
+    life();
     return diskFillers++ > 0 || host.volume().orElseThrow().fill();
   }
 
@@ -219,7 +219,7 @@ public final class NodeProcess implements Server {
   private static void signal(String name, Stream<ProcessHandle> processes) {
     List<ProcessHandle> living = processes.toList();
     if (!living.isEmpty()) {
-      var unused = Commands.run(Signals.command(name, living));
+      Commands.run(Signals.command(name, living));
     }
   }
 }

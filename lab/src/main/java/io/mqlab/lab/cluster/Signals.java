@@ -29,10 +29,13 @@ public final class Signals {
 
   public static boolean frozen(long pid) {
     if (!Files.isDirectory(Path.of("/proc/self"))) {
-      return Commands.run(List.of("ps", "-o", "state=", "-p", "" + pid)).text().startsWith("T");
+      return Commands.run(List.of("ps", "-o", "state=", "-p", String.valueOf(pid)))
+          .text()
+          .startsWith("T");
     }
     try {
-      return Files.readString(Path.of("/proc", "" + pid, "status")).contains("State:\tT");
+      return Files.readString(Path.of("/proc", String.valueOf(pid), "status"))
+          .contains("State:\tT");
     } catch (IOException gone) {
       return false;
     }

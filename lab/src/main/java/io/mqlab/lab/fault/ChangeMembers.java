@@ -32,7 +32,7 @@ record ChangeMembers(List<String> struck) implements Fault {
           changes.removed.add(node);
           changes.note();
         }
-        var unused = scene.awaitWhole();
+        scene.awaitWhole();
         if (took(doubts, "adding " + node, members.add(node, scene.patience()))
             && changes.removed.remove(node)) {
           changes.returned.add(node);

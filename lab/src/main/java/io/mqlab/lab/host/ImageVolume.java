@@ -38,7 +38,7 @@ final class ImageVolume extends Volume {
             "-qF",
             "-m0",
             "-Elazy_itable_init=1,lazy_journal_init=1,nodiscard,root_owner",
-            "" + image));
+            image.toString()));
     mount();
   }
 
@@ -62,7 +62,7 @@ final class ImageVolume extends Volume {
     for (int attempt = 0; attempt < MOST_COPIES; attempt++) {
       FileTime before = Files.getLastModifiedTime(image);
       Commands.require(
-          List.of(Commands.locate("cp"), "--sparse=always", "" + image, "" + copy),
+          List.of(Commands.locate("cp"), "--sparse=always", image.toString(), copy.toString()),
           Duration.ofMinutes(5));
       if (before.equals(Files.getLastModifiedTime(image))) {
         return;
@@ -73,6 +73,6 @@ final class ImageVolume extends Volume {
 
   private void mount() {
     // Barriers would only sync the file to the machine's own disk, which never loses power.
-    mount("ext4", "loop,noinit_itable,nobarrier", "" + image);
+    mount("ext4", "loop,noinit_itable,nobarrier", image.toString());
   }
 }

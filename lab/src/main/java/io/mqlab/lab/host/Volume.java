@@ -51,7 +51,7 @@ public abstract sealed class Volume permits ImageVolume, MemoryVolume {
 
   /** Makes all that has been written durable. */
   public final void sync() {
-    Commands.require(List.of(Commands.locate("sync"), "--file-system", "" + directory));
+    Commands.require(List.of(Commands.locate("sync"), "--file-system", directory.toString()));
   }
 
   /** Takes all the free space, and says whether a write then fails. */
@@ -62,8 +62,8 @@ public abstract sealed class Volume permits ImageVolume, MemoryVolume {
       // The free space moves under a running server, so the last of it is found by trying.
       long most = Files.getFileStore(directory).getUsableSpace() - (2 << 20);
       if (most > 0) {
-        var unused =
-            Commands.run(List.of(Commands.locate("fallocate"), "-l", "" + most, "" + ballast));
+        Commands.run(
+            List.of(Commands.locate("fallocate"), "-l", String.valueOf(most), ballast.toString()));
       }
       try (OutputStream out =
           Files.newOutputStream(ballast, StandardOpenOption.CREATE, StandardOpenOption.APPEND)) {
@@ -95,7 +95,8 @@ public abstract sealed class Volume permits ImageVolume, MemoryVolume {
 
   /** Lazily, since a companion of the server may still have its working folder there. */
   final void unmount() {
-    Commands.require(Commands.asRoot(List.of(Commands.locate("umount"), "--lazy", "" + directory)));
+    Commands.require(
+        Commands.asRoot(List.of(Commands.locate("umount"), "--lazy", directory.toString())));
   }
 
   final void mount(String type, String options, String source) {
@@ -109,6 +110,6 @@ public abstract sealed class Volume permits ImageVolume, MemoryVolume {
                 "-o",
                 options,
                 source,
-                "" + directory)));
+                directory.toString())));
   }
 }

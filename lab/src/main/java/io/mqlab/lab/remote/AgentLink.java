@@ -44,7 +44,7 @@ final class AgentLink {
     this.program = login.ssh().start(Scripts.named("supervise", command));
     this.caller = new Caller(login.title(), program.output(), program.input(), program::complaint);
     this.agent = caller.as(Agent.class);
-    var unused = SideBySide.begin(this::keepAlive);
+    SideBySide.begin(this::keepAlive);
   }
 
   synchronized Agent.Status status() {
@@ -96,7 +96,7 @@ final class AgentLink {
     closed = true;
     try (program) {
       // Closing a full pipe would wait for ever.
-      var unused = SideBySide.begin(program::endInput);
+      SideBySide.begin(program::endInput);
       OptionalInt exitCode =
           program.awaitEnd(caller.lost().isPresent() ? Duration.ofSeconds(10) : UNDO_TIME);
       if (exitCode.orElse(-1) == 0) {

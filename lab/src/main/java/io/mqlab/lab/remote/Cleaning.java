@@ -38,7 +38,7 @@ public final class Cleaning {
           .map(line -> new Step(host, line, line.startsWith("could not")))
           .toList();
     } catch (CannotRunException e) {
-      return List.of(new Step(host, "" + e.getMessage(), true));
+      return List.of(new Step(host, String.valueOf(e.getMessage()), true));
     }
   }
 }

@@ -48,10 +48,9 @@ final class RemoteNetwork implements Network {
   /** A test cluster has no passwords, so its ports are closed to all but its nodes and clients. */
   void shutOutStrangers(String node, Set<Integer> ownPorts) {
     Member member = member(node);
-    var unused =
-        member
-            .agent()
-            .block(Block.all(Block.Way.FROM_STRANGERS, everyoneFor(member), ownPorts), sshPorts);
+    member
+        .agent()
+        .block(Block.all(Block.Way.FROM_STRANGERS, everyoneFor(member), ownPorts), sshPorts);
   }
 
   /** At the receiver, since a sender is told of what its own machine drops. */

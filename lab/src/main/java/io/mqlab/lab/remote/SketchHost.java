@@ -24,7 +24,7 @@ record SketchHost(String name, String address, Set<Integer> ports) implements Ho
                 index ->
                     new SketchHost(nodes.get(index), "192.0.2." + (index + 1), new TreeSet<>()))
             .toList();
-    var unused = deploy.apply(List.copyOf(hosts)).nodes();
+    deploy.apply(List.copyOf(hosts)).nodes();
     Map<String, Set<Integer>> ports = new LinkedHashMap<>();
     hosts.forEach(host -> ports.put(host.name, host.ports));
     return ports;

@@ -26,7 +26,7 @@ public final class Obstacles {
     try {
       step.run();
     } catch (CannotRunException e) {
-      add(host, "" + e.getMessage());
+      add(host, String.valueOf(e.getMessage()));
     }
   }
 

@@ -63,7 +63,7 @@ public final class Shipment {
                 + unpacking.complaint(),
             e);
       }
-      var unused = unpacking.finish(UPLOAD_TIME);
+      unpacking.finish(UPLOAD_TIME);
     }
   }
 
@@ -82,7 +82,8 @@ public final class Shipment {
     command.addAll(List.of("-Xlog:disable", "-XX:+DisplayVMOutputToStderr", "-XX:-UsePerfData"));
     command.addAll(flags);
     command.add("-cp");
-    command.add(mqlab.stream().map(it -> "" + placeOf(it, host)).collect(Collectors.joining(":")));
+    command.add(
+        mqlab.stream().map(it -> placeOf(it, host).toString()).collect(Collectors.joining(":")));
     command.add(main.getName());
     return command;
   }

@@ -57,7 +57,7 @@ public final class SshConnection implements AutoCloseable {
     host.user().ifPresent(user -> ssh.addAll(List.of("-l", user)));
     host.port().ifPresent(port -> ssh.addAll(List.of("-p", Integer.toString(port))));
     List<String> thenTidy =
-        Commands.script("folder=$1; shift; \"$@\"; rmdir \"$folder\"", List.of("" + sockets));
+        Commands.script("folder=$1; shift; \"$@\"; rmdir \"$folder\"", List.of(sockets.toString()));
     // The shared login lasts as long as this program, which waits on a pipe that only mqlab holds.
     return new SshConnection(
         host,
@@ -89,7 +89,7 @@ public final class SshConnection implements AutoCloseable {
   public void close() {
     try (master) {
       master.endInput();
-      var unused = master.awaitEnd(CLOSE_TIME);
+      master.awaitEnd(CLOSE_TIME);
     }
   }
 }

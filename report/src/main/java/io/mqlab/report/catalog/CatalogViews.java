@@ -154,7 +154,9 @@ public record CatalogViews(CatalogResult result) {
       }
       CatalogResult.Trial trial = side.trials().get(at);
       return Cell.of(
-          trial.anomalies().isEmpty() ? "" + trial.verdict() : String.join(", ", trial.anomalies()),
+          trial.anomalies().isEmpty()
+              ? trial.verdict().toString()
+              : String.join(", ", trial.anomalies()),
           Tone.of(trial.verdict()));
     }
   }

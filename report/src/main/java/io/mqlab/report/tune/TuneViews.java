@@ -39,7 +39,7 @@ public record TuneViews(TuneResult result) {
     result.recommended().forEach((name, value) -> out.row("Change", name + "=" + value));
     out.row("Tried", Words.count(result.candidates().size(), "candidate"));
     out.row("Settings", folder.resolve("producer.properties") + " and consumer.properties");
-    out.row("Report", "" + folder.resolve("report.html"));
+    out.row("Report", folder.resolve("report.html").toString());
     return out.toString();
   }
 

@@ -42,7 +42,7 @@ final class ClusterResolver {
     this.hosts = hostOptions.resolve(started);
     if (started && hosts.any()) {
       int room = hosts.all().size() - controllers() - broker.serviceNames().size();
-      var unused = nodes(Math.max(1, Math.min(MOST_NODES, room)));
+      nodes(Math.max(1, Math.min(MOST_NODES, room)));
     }
   }
 

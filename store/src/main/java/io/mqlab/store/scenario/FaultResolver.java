@@ -83,7 +83,7 @@ final class FaultResolver {
     for (Step step : plan.timeline()) {
       for (String node : step.nodes()) {
         if (!known.contains(node)) {
-          throw problem(step, "" + Names.unknown("node", node, known).getMessage());
+          throw problem(step, String.valueOf(Names.unknown("node", node, known).getMessage()));
         }
         if (!struckNode && Set.of("it", "others").contains(node)) {
           throw problem(

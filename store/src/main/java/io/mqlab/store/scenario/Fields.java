@@ -41,7 +41,8 @@ final class Fields {
                 return parser.apply(text);
               } catch (BadInputException e) {
                 // A line that is indented by mistake becomes part of the value above it.
-                throw value.problem(Secrets.inArguments(List.of(text)).scrub("" + e.getMessage()));
+                throw value.problem(
+                    Secrets.inArguments(List.of(text)).scrub(String.valueOf(e.getMessage())));
               }
             });
   }

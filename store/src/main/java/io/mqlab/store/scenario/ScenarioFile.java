@@ -65,7 +65,7 @@ public final class ScenarioFile {
   /** What the file says of a series of runs: its {@code vary} and its {@code repeat}. */
   public static Map<String, String> series(Path file) {
     ScenarioFile reader = new ScenarioFile(file);
-    var unused = reader.parse(compose(file));
+    reader.parse(compose(file));
     return reader.series;
   }
 

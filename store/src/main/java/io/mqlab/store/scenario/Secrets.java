@@ -141,12 +141,12 @@ public final class Secrets {
     try {
       return action.get();
     } catch (BadInputException e) {
-      throw new BadInputException(scrub.apply("" + e.getMessage()));
+      throw new BadInputException(scrub.apply(String.valueOf(e.getMessage())));
     } catch (RuntimeException e) {
       throw new CannotRunException(
           scrub.apply(
               e instanceof MqlabException
-                  ? "" + e.getMessage()
+                  ? String.valueOf(e.getMessage())
                   : "internal error: " + ExceptionUtils.getStackTrace(e)));
     }
   }

@@ -40,7 +40,7 @@ record Cost(Workbench bench, String entry) {
       Percentiles latency =
           rate < 1
               ? null
-              : run(side, "latency", drafts.get(side), "" + (long) rate)
+              : run(side, "latency", drafts.get(side), String.valueOf((long) rate))
                   .map(it -> it.latency().endToEnd())
                   .orElse(null);
       measured.add(
@@ -66,7 +66,9 @@ record Cost(Workbench bench, String entry) {
     try {
       Draft calm =
           draft
-              .with(Option.NODES, "" + bench.runner().resolve(draft).scenario().cluster().nodes())
+              .with(
+                  Option.NODES,
+                  String.valueOf(bench.runner().resolve(draft).scenario().cluster().nodes()))
               .without(
                   Option.TIMELINE,
                   Option.FAULT,
@@ -77,7 +79,7 @@ record Cost(Workbench bench, String entry) {
                   Option.MESSAGES,
                   Option.GUARANTEE,
                   Option.SLO)
-              .with(Option.MODE, "" + Mode.BENCH)
+              .with(Option.MODE, Mode.BENCH.toString())
               .with(Option.WARMUP, "5s")
               .with(Option.DURATION, "5s")
               .with(Option.RATE, rate);

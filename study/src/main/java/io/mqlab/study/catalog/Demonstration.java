@@ -44,7 +44,7 @@ public record Demonstration(Workbench bench, Draft flags, List<Long> seeds, bool
       bench.runner().install(bench.runner().resolve(unsafe));
     } catch (CannotRunException e) {
       bench.progress().note(entry.name() + " cannot run here: " + e.getMessage());
-      return notRun(entry, "" + e.getMessage());
+      return notRun(entry, String.valueOf(e.getMessage()));
     }
     List<Trial> failures = new ArrayList<>();
     List<Trial> fixes = new ArrayList<>();
@@ -55,7 +55,7 @@ public record Demonstration(Workbench bench, Draft flags, List<Long> seeds, bool
         trial(entry, fixed, seed, true).ifPresent(fixes::add);
       }
     } catch (CannotRunException e) {
-      obstacle = Optional.of("" + e.getMessage());
+      obstacle = Optional.of(String.valueOf(e.getMessage()));
       bench.progress().note(entry.name() + " could not run: " + e.getMessage());
     }
     List<Side> sides =
@@ -73,7 +73,7 @@ public record Demonstration(Workbench bench, Draft flags, List<Long> seeds, bool
     }
     bench.progress().note(entry.name() + (fixed ? " with its fix" : "") + ", seed " + seed);
     String folder = entry.name() + "/" + (fixed ? "fixed" : "unsafe") + "-" + seed;
-    RunResult result = bench.run(folder, draft.with(Option.SEED, "" + seed));
+    RunResult result = bench.run(folder, draft.with(Option.SEED, String.valueOf(seed)));
     List<Finding> anomalies = Workbench.anomalies(result);
     return Optional.of(
         new Trial(

@@ -40,7 +40,8 @@ public final class SpecificationFiles {
     if (!header.find()) {
       throw new BadInputException(file + " has no line '---- MODULE Name ----'.");
     }
-    Path beside = file.resolveSibling(("" + file.getFileName()).replaceFirst("\\.\\w+$", ".cfg"));
+    Path beside =
+        file.resolveSibling(file.getFileName().toString().replaceFirst("\\.\\w+$", ".cfg"));
     if (config.isEmpty() && !Files.exists(beside)) {
       throw new BadInputException(
           "TLC needs a configuration that says what to check, and there is no "

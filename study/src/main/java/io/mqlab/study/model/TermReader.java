@@ -68,7 +68,7 @@ final class TermReader {
     return new Term(
         "",
         IntStream.rangeClosed(Integer.parseInt(from), Integer.parseInt(to))
-            .mapToObj(number -> Term.of("" + number))
+            .mapToObj(number -> Term.of(String.valueOf(number)))
             .toList(),
         Map.of());
   }

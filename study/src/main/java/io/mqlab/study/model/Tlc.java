@@ -124,7 +124,7 @@ public final class Tlc {
             "-checkpoint",
             "0",
             "-workers",
-            "" + workers));
+            String.valueOf(workers)));
     if (countActions) {
       // The number is the minutes between reports, of which only the last is wanted.
       arguments.addAll(List.of("-coverage", "10000"));

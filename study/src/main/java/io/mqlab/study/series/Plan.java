@@ -63,7 +63,7 @@ public record Plan(Optional<String> varied, List<List<Cell>> scenarios, List<Str
                   : cells.isEmpty() ? resolved.scenario().name() : cells.get(0).scenario();
           cells.add(new Cell(name, variant.label(), draft, resolved));
         } catch (BadInputException e) {
-          refusals.add("" + e.getMessage());
+          refusals.add(String.valueOf(e.getMessage()));
         }
       }
       scenarios.add(cells);

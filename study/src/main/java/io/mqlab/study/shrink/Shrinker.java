@@ -188,13 +188,13 @@ public final class Shrinker {
                 Option.FAULT_INTERVAL,
                 Option.FAULT_OVERLAP,
                 Option.TIMELINE)
-            .with(Option.SEED, "" + seed);
+            .with(Option.SEED, String.valueOf(seed));
     if (strikes.stream().noneMatch(it -> it.kind() == FaultKind.ROLLING_RESTART)) {
       draft = draft.without(Option.TO_VERSION, Option.TO_HOME);
     }
     // A timeline keeps the load going for as long as it needs.
     return strikes.isEmpty()
-        ? draft.with(Option.FAULT, "" + FaultKind.NONE).with(Option.DURATION, "10s")
+        ? draft.with(Option.FAULT, FaultKind.NONE.toString()).with(Option.DURATION, "10s")
         : draft
             .with(Option.TIMELINE, String.join(", ", words(strikes)))
             .with(Option.DURATION, "1s");

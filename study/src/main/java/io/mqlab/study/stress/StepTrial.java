@@ -66,7 +66,7 @@ final class StepTrial {
   /** Tries the rate, and then lets the backlog clear. Empty if the run must end. */
   Optional<Tried> run(StressResult.Purpose purpose, double rate, Duration length) {
     boolean overload = purpose == StressResult.Purpose.OVERLOAD;
-    var unused = load.lap();
+    load.lap();
     Totals before = load.totals();
     long startMs = clock.millis();
     load.offer(rate);

@@ -141,7 +141,7 @@ public final class Stress {
     for (int step = 0;
         step < MOST_CONFIRMATIONS && !ended && rate >= 1 && rate <= HIGHEST_RATE;
         step++) {
-      var unused = holds(StressResult.Purpose.CONFIRM, rate, CONFIRMING_STEPS_LONG);
+      holds(StressResult.Purpose.CONFIRM, rate, CONFIRMING_STEPS_LONG);
       Optional<Double> low = bestConfirmed().map(StepTrial.Tried::rate);
       Optional<Double> high = low.flatMap(this::lowestRefutedAbove).map(StepTrial.Tried::rate);
       if (low.isEmpty()) {
@@ -212,7 +212,7 @@ public final class Stress {
                         scenario.sharesMachine(),
                         it.onlyConsumersLagged()))
             .toList();
-    boolean onlyLatency = ("" + beyond.step().failure()).endsWith("was missed");
+    boolean onlyLatency = String.valueOf(beyond.step().failure()).endsWith("was missed");
     Stream<Bottleneck> eligible = onlyLatency ? seen.stream().limit(1) : seen.stream();
     return eligible
         .filter(it -> it.resource() != Bottleneck.Resource.UNKNOWN)

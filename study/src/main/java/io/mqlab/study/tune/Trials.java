@@ -134,7 +134,7 @@ final class Trials {
                                       goal == Goal.THROUGHPUT || flatOut.verdict() == Verdict.FAIL))
                   .orElse(null));
     } catch (MqlabException e) {
-      candidate = new Candidate(changes, null, null, null, "" + e.getMessage());
+      candidate = new Candidate(changes, null, null, null, String.valueOf(e.getMessage()));
     }
     bench
         .progress()
@@ -202,7 +202,7 @@ final class Trials {
     return changed(start, changes)
         .without(Option.SLO)
         .with(Option.RATE, "max")
-        .with(Option.MESSAGES, "" + messages)
+        .with(Option.MESSAGES, String.valueOf(messages))
         .with(Option.WARMUP, "0s")
         .with(Option.DURATION, length.multipliedBy(2).toMillis() + "ms")
         .with(Option.DRAIN_TIMEOUT, length.plusSeconds(1).toMillis() + "ms");

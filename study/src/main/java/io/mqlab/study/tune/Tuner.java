@@ -163,7 +163,7 @@ public final class Tuner {
     Draft draft =
         Trials.changed(start, changes)
             .without(Option.RATE, Option.SLO, Option.GROUPS, Option.PROCESSING_TIME)
-            .with(Option.MODE, "" + Mode.VERIFY);
+            .with(Option.MODE, Mode.VERIFY.toString());
     try {
       RunResult result = bench.run("verify", draft);
       sentences.add("Under faults the verdict is " + result.verdict() + ": " + result.reason());

@@ -359,7 +359,9 @@ class ComparerTest {
   private Path runs(int count, UnaryOperator<MadeUpRun> change) {
     Path parent = folder.resolve("runs" + folders++);
     for (int run = 0; run < count; run++) {
-      change.apply(new MadeUpRun().times(SENT, 1 + 0.002 * run)).writeTo(parent.resolve("" + run));
+      change
+          .apply(new MadeUpRun().times(SENT, 1 + 0.002 * run))
+          .writeTo(parent.resolve(String.valueOf(run)));
     }
     return parent;
   }

@@ -32,7 +32,8 @@ public final class MadeUpRun {
           """,
           ObjectNode.class);
 
-  private final ObjectNode json = USUAL.deepCopy().put("runId", "" + IDS.incrementAndGet());
+  private final ObjectNode json =
+      USUAL.deepCopy().put("runId", String.valueOf(IDS.incrementAndGet()));
 
   /** Sets the value at a JSON pointer. */
   public MadeUpRun with(String pointer, Object value) {

@@ -138,7 +138,7 @@ class SimulationTest {
                     double truth = figure.startsWith("/throughput") ? speed : 1;
                     run.times(figure, truth * Math.exp(logNoise.getAsDouble()));
                   }
-                  return Trial.of(Path.of("" + number), run.result());
+                  return Trial.of(Path.of(String.valueOf(number)), run.result());
                 })
             .toList();
     return new RunSet("runs", Optional.empty(), List.of(new Repeats("bench", "", trials)), 0);

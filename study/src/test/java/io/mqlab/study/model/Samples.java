@@ -36,7 +36,8 @@ final class Samples {
       assertThat(judgement.verdict()).isEqualTo(verdict);
       assertThat(judgement.reason() + trace.map(it -> it.ending()).map(it -> " " + it).orElse(""))
           .matches(says);
-      assertThat(trace.stream().flatMap(it -> it.steps().stream()).map(it -> "" + it.changes()))
+      assertThat(
+              trace.stream().flatMap(it -> it.steps().stream()).map(it -> it.changes().toString()))
           .containsExactlyElementsOf(steps);
     }
 

@@ -71,7 +71,7 @@ record ClientView(
   String text(String name) {
     Setting setting = given.get(name);
     if (setting == null) {
-      return "" + Objects.requireNonNull(JavaClient.KNOWN.get(name)).defaultValue;
+      return String.valueOf(Objects.requireNonNull(JavaClient.KNOWN.get(name)).defaultValue);
     }
     if (setting.value().contains("${") || complaint(setting).isPresent()) {
       throw new Seen.Unseen(

@@ -52,7 +52,7 @@ final class Fetcher implements AutoCloseable {
         ClientUtils.createNetworkClient(
             config,
             config.getList("bootstrap.servers"),
-            "" + settings.get("client.id"),
+            String.valueOf(settings.get("client.id")),
             metrics,
             "doctor",
             new LogContext(),

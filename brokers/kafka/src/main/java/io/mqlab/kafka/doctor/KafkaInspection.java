@@ -205,10 +205,11 @@ final class KafkaInspection implements Inspection {
     }
     return new Snapshot(
         new Tools(
-            "" + settings.get("bootstrap.servers"),
+            String.valueOf(settings.get("bootstrap.servers")),
             up.stream().findFirst().flatMap(broker -> layout.version(broker.id(), inTime())),
             !"PLAINTEXT"
-                .equalsIgnoreCase("" + settings.getOrDefault("security.protocol", "PLAINTEXT"))),
+                .equalsIgnoreCase(
+                    String.valueOf(settings.getOrDefault("security.protocol", "PLAINTEXT")))),
         traffic.span(),
         up.stream().map(this::broker).toList(),
         topics.isEmpty() && (names.ifSeen().isEmpty() || hidden.ifSeen().orElse(1) > 0)

@@ -95,7 +95,7 @@ record Layout(Admin admin) {
   }
 
   Map<String, String> brokerSettings(int id, Set<String> names, Deadline deadline) {
-    ConfigResource broker = new ConfigResource(ConfigResource.Type.BROKER, "" + id);
+    ConfigResource broker = new ConfigResource(ConfigResource.Type.BROKER, String.valueOf(id));
     return Asking.maybe(admin.describeConfigs(List.of(broker)).all(), deadline)
         .map(all -> all.get(broker))
         .map(config -> values(config, names))

@@ -249,7 +249,7 @@ final class LoadRules {
                   "--alter",
                   "--topic=" + first.name(),
                   "--partitions",
-                  "" + brokers.size()));
+                  String.valueOf(brokers.size())));
     } else {
       PlacementRules.advise(
           cluster,

@@ -83,7 +83,7 @@ final class PlacementRules {
 
   /** Adds the finding with its plan, if the plan changes anything. */
   static void advise(Snapshot cluster, Notes notes, Finding finding, Plan plan) {
-    String remedy = "" + finding.remedy();
+    String remedy = String.valueOf(finding.remedy());
     String command = null;
     if (plan.size() > 0) {
       String file = "reassign-" + finding.rule() + ".json";
@@ -101,7 +101,7 @@ final class PlacementRules {
         finding.severity(),
         finding.subject(),
         finding.evidence(),
-        "" + finding.why(),
+        String.valueOf(finding.why()),
         remedy,
         command);
   }

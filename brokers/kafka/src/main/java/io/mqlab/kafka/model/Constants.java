@@ -79,7 +79,7 @@ record Constants(
         minIsr,
         first.apply(UNCLEAN).map(Constants::yesOrNo).orElse(false),
         first.apply(FLUSH).stream().mapToLong(Constants::positive).findFirst(),
-        tracksEligibleLeaders("" + scenario.cluster().version()),
+        tracksEligibleLeaders(String.valueOf(scenario.cluster().version())),
         faults(scenario.faults().kinds()),
         // With fewer faults than copies, no loss would be found for want of faults alone.
         bounds.faults().orElse(Math.max(2, minIsr)),
@@ -119,11 +119,13 @@ record Constants(
 
   Map<String, String> settings() {
     Map<String, String> shown = new LinkedHashMap<>();
-    shown.put("replicas", "" + replicas);
+    shown.put("replicas", String.valueOf(replicas));
     shown.put("acks", acks);
-    shown.put("min.insync.replicas", "" + minIsr);
-    shown.put("unclean.leader.election.enable", "" + uncleanElection);
-    shown.put("flush.messages", flushMessages.isEmpty() ? "unset" : "" + flushMessages.getAsLong());
+    shown.put("min.insync.replicas", String.valueOf(minIsr));
+    shown.put("unclean.leader.election.enable", String.valueOf(uncleanElection));
+    shown.put(
+        "flush.messages",
+        flushMessages.isEmpty() ? "unset" : String.valueOf(flushMessages.getAsLong()));
     shown.put("eligible.leader.replicas.version", elr ? "1" : "0");
     return shown;
   }

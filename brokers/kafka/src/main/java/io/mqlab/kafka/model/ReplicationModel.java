@@ -88,7 +88,7 @@ public record ReplicationModel(Function<Scenario, Map<String, String>> serverSet
           narrator.loss(steps.get(steps.size() - 1).after()),
           narrator.moments(steps),
           // As in the model, no fault on a broker takes the controller away.
-          Map.of("nodes", "" + constants.replicas(), "controllers", "1"),
+          Map.of("nodes", String.valueOf(constants.replicas()), "controllers", "1"),
           Map.of(Scope.TOPIC + "." + ASSIGNMENT, ids),
           staging.timeline(),
           staging.remarks());

@@ -87,7 +87,7 @@ public final class WireRules {
       }
     }
     // Settings that contradict each other are refused as they are read.
-    var unused = WireSettings.of(config);
+    WireSettings.of(config);
   }
 
   private static String refusalOf(String key) {

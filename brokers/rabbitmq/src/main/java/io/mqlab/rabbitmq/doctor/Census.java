@@ -69,7 +69,7 @@ public record Census(Seen<JsonNode> overview, Map<Kind, Seen<List<JsonNode>>> li
     try {
       overview = Seen.of(api.get("overview"));
     } catch (IOException e) {
-      return blind("" + e.getMessage());
+      return blind(String.valueOf(e.getMessage()));
     }
     Map<Kind, Seen<List<JsonNode>>> lists = new EnumMap<>(Kind.class);
     for (Kind kind : Kind.values()) {
@@ -114,7 +114,7 @@ public record Census(Seen<JsonNode> overview, Map<Kind, Seen<List<JsonNode>>> li
         pages = answer.path("page_count").asInt();
       }
     } catch (IOException e) {
-      return Seen.missing("" + e.getMessage());
+      return Seen.missing(String.valueOf(e.getMessage()));
     }
     return Seen.of(List.copyOf(items.values()));
   }

@@ -54,10 +54,10 @@ public final class Rules {
   public static String whyNoReadings(Snapshot cluster) {
     try {
       cluster.needStatistics();
-      var unused = cluster.nodes();
+      cluster.nodes();
       return "The nodes did not report it.";
     } catch (Seen.Unseen e) {
-      return "" + e.getMessage();
+      return String.valueOf(e.getMessage());
     }
   }
 

@@ -65,7 +65,7 @@ public final class Snapshot {
     try {
       return Seen.of(part.get());
     } catch (Seen.Unseen e) {
-      return Seen.missing("" + e.getMessage());
+      return Seen.missing(String.valueOf(e.getMessage()));
     }
   }
 

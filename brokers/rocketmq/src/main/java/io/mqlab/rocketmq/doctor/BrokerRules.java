@@ -39,7 +39,7 @@ final class BrokerRules {
       try {
         check.accept(broker, found);
       } catch (Seen.Unseen e) {
-        reasons.add("" + e.getMessage());
+        reasons.add(String.valueOf(e.getMessage()));
       }
     }
     if (reasons.size() == cluster.brokers().size()) {

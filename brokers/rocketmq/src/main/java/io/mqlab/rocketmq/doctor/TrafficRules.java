@@ -67,7 +67,7 @@ final class TrafficRules {
             "is " + Words.count(behind, "offset") + " behind, " + lag.evidence(),
             cluster.mqadmin("consumerProgress", "-g", reading.group()));
       } catch (Seen.Unseen e) {
-        notes.notChecked("" + e.getMessage());
+        notes.notChecked(String.valueOf(e.getMessage()));
       }
     }
     found.tell(

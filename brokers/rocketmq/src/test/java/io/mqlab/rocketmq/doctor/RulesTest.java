@@ -168,7 +168,7 @@ class RulesTest {
     assertThat(diagnosis.checked()).contains(rule);
     return diagnosis.findings().stream()
         .filter(it -> it.rule().equals(rule))
-        .map(it -> "" + it.severity())
+        .map(it -> it.severity().toString())
         .collect(Collectors.joining());
   }
 
