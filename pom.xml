@@ -19,6 +19,8 @@
   <modules>
     <module>check</module>
     <module>api</module>
+    <module>ability</module>
+    <module>result</module>
     <module>store</module>
     <module>lab</module>
     <module>engine</module>
@@ -68,6 +70,16 @@
       <dependency>
         <groupId>io.mqlab</groupId>
         <artifactId>mqlab-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.mqlab</groupId>
+        <artifactId>mqlab-ability</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.mqlab</groupId>
+        <artifactId>mqlab-result</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>mqlab-api</artifactId>
-  <description>The vocabulary of runs, and what a broker plug-in implements or is given.</description>
+  <description>What a broker plug-in implements or is given.</description>
 
   <dependencies>
     <dependency>

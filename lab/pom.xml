@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>io.mqlab</groupId>
-      <artifactId>mqlab-api</artifactId>
+      <artifactId>mqlab-result</artifactId>
     </dependency>
     <dependency>
       <groupId>commons-io</groupId>

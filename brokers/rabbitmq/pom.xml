@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>io.mqlab</groupId>
-      <artifactId>mqlab-api</artifactId>
+      <artifactId>mqlab-ability</artifactId>
     </dependency>
     <dependency>
       <groupId>com.rabbitmq</groupId>

@@ -18,7 +18,7 @@
   <dependencies>
     <dependency>
       <groupId>io.mqlab</groupId>
-      <artifactId>mqlab-api</artifactId>
+      <artifactId>mqlab-ability</artifactId>
     </dependency>
     <!-- Most of what the client declares serves only the broker. Without Logback it writes no log. -->
     <dependency>

@@ -48,8 +48,8 @@ final class PerfChecker implements Checker {
   }
 
   private static CheckResult summarise(Map<String, Tally> tallies, double seconds) {
-    Findings findings = new Findings();
-    findings.note(String.format(Locale.ROOT, "the operations span %.3f s", seconds));
+    ResultBuilder builder = new ResultBuilder();
+    builder.note(String.format(Locale.ROOT, "the operations span %.3f s", seconds));
     Map<String, Object> byFunction = new LinkedHashMap<>();
     tallies.forEach(
         (f, tally) -> {
@@ -75,7 +75,7 @@ final class PerfChecker implements Checker {
           }
           byFunction.put(f, figures);
           if (byFunction.size() <= DESCRIBED_FUNCTIONS) {
-            findings.note(
+            builder.note(
                 String.format(
                     Locale.ROOT,
                     "for %s, %,d succeeded%s, %,d failed and %,d ended unknown",
@@ -87,12 +87,12 @@ final class PerfChecker implements Checker {
           }
         });
     if (tallies.values().stream().allMatch(tally -> tally.okNanos.isEmpty())) {
-      findings.doubt("no operation succeeded, so there is no latency or rate");
+      builder.doubt("no operation succeeded, so there is no latency or rate");
     }
     Map<String, Object> details = new LinkedHashMap<>();
     details.put("durationSeconds", seconds);
     details.put("operations", byFunction);
-    return findings.result(details);
+    return builder.result(details);
   }
 
   /** The nearest-rank percentile. */

@@ -2,7 +2,7 @@ package io.mqlab.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.mqlab.engine.Child;
+import io.mqlab.engine.run.ChildJvm;
 import io.mqlab.lab.agent.HostAgent;
 import io.mqlab.study.stress.Stress;
 import java.io.BufferedReader;
@@ -26,7 +26,8 @@ public final class ChildMain {
       if (arguments.length == 1) {
         HostAgent.serve(in, out, Path.of(arguments[0]));
       } else {
-        Child.serve(in, out, System.getenv(), Stress::search, () -> Runtime.getRuntime().halt(1));
+        ChildJvm.serve(
+            in, out, System.getenv(), Stress::search, () -> Runtime.getRuntime().halt(1));
       }
     } catch (RuntimeException | Error e) {
       System.err.println(ExceptionUtils.getStackTrace(e));

@@ -3,8 +3,8 @@ package io.mqlab.cli;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Units;
 import io.mqlab.api.Words;
+import io.mqlab.store.scenario.OptionValue;
 import io.mqlab.store.scenario.Resolver;
-import io.mqlab.store.scenario.Value;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads flags that no scenario has, in the ways that scenarios are read. An error names the flag.
  */
-final class Flags {
+public final class Flags {
   private Flags() {}
 
-  static <T> T read(String flag, String typed, Function<String, T> parser) {
+  public static <T> T read(String flag, String typed, Function<String, T> parser) {
     try {
       return parser.apply(typed);
     } catch (BadInputException e) {
@@ -25,11 +25,11 @@ final class Flags {
     }
   }
 
-  static Duration duration(String flag, String typed) {
+  public static Duration duration(String flag, String typed) {
     return read(flag, typed, Units::duration);
   }
 
-  static int count(String flag, String typed, int most) {
+  public static int count(String flag, String typed, int most) {
     long count = read(flag, typed, Units::count);
     if (count < 1 || count > most) {
       throw new BadInputException("'" + typed + "' must be from 1 to " + Words.count(most) + ".")
@@ -38,7 +38,7 @@ final class Flags {
     return (int) count;
   }
 
-  static Duration budget(String typed) {
+  public static Duration budget(String typed) {
     Duration budget = duration("--budget", typed);
     if (budget.toSeconds() < 1 || budget.toDays() >= 30) {
       throw new BadInputException("--budget: '" + typed + "' must be from a second to 30 days.");
@@ -46,8 +46,8 @@ final class Flags {
     return budget;
   }
 
-  static Optional<Path> out(@Nullable String typed) {
+  public static Optional<Path> out(@Nullable String typed) {
     return Optional.ofNullable(typed)
-        .map(it -> Resolver.path(new Value(it, "--out"), System.getenv()));
+        .map(it -> Resolver.path(new OptionValue(it, "--out"), System.getenv()));
   }
 }

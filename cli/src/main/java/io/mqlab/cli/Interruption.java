@@ -1,5 +1,6 @@
 package io.mqlab.cli;
 
+import io.mqlab.cli.output.ExitCode;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;

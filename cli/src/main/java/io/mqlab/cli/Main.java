@@ -3,10 +3,24 @@ package io.mqlab.cli;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.MqlabException;
 import io.mqlab.api.Names;
+import io.mqlab.cli.check.CheckCommand;
 import io.mqlab.cli.kafkatools.ConsumerPerfCommand;
 import io.mqlab.cli.kafkatools.EndToEndCommand;
 import io.mqlab.cli.kafkatools.ProducerPerfCommand;
-import io.mqlab.engine.Machine;
+import io.mqlab.cli.output.ExitCode;
+import io.mqlab.cli.run.BenchCommand;
+import io.mqlab.cli.run.MergeCommand;
+import io.mqlab.cli.run.RunCommand;
+import io.mqlab.cli.run.StressCommand;
+import io.mqlab.cli.run.VerifyCommand;
+import io.mqlab.cli.study.CatalogCommand;
+import io.mqlab.cli.study.CleanCommand;
+import io.mqlab.cli.study.CompareCommand;
+import io.mqlab.cli.study.DoctorCommand;
+import io.mqlab.cli.study.ModelCommand;
+import io.mqlab.cli.study.ShrinkCommand;
+import io.mqlab.cli.study.TuneCommand;
+import io.mqlab.engine.run.MachineFacts;
 import io.mqlab.store.scenario.Secrets;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
@@ -135,7 +149,7 @@ public final class Main {
   static final class Version implements CommandLine.IVersionProvider {
     @Override
     public String[] getVersion() {
-      return new String[] {"mqlab " + Machine.mqlabVersion()};
+      return new String[] {"mqlab " + MachineFacts.mqlabVersion()};
     }
   }
 }

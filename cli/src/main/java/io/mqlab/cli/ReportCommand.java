@@ -1,10 +1,12 @@
 package io.mqlab.cli;
 
 import io.mqlab.api.BadInputException;
-import io.mqlab.api.model.ModelResult;
-import io.mqlab.api.result.CatalogResult;
-import io.mqlab.api.result.ShrinkResult;
-import io.mqlab.api.result.TuneResult;
+import io.mqlab.cli.output.ExitCode;
+import io.mqlab.cli.output.Views;
+import io.mqlab.result.study.CatalogResult;
+import io.mqlab.result.study.ModelResult;
+import io.mqlab.result.study.ShrinkResult;
+import io.mqlab.result.study.TuneResult;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.run.SeriesFolder;
 import java.nio.file.Files;

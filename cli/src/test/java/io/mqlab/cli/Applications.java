@@ -30,6 +30,7 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 
 /** Ordinary producers and consumers that keep a test's cluster busy, until they are closed. */
+@SuppressWarnings("FutureReturnValueIgnored") // Tests look at the broker for what arrived.
 final class Applications implements AutoCloseable {
   private static final int TICKS_PER_SECOND = 10;
 

@@ -17,7 +17,6 @@ import io.mqlab.api.broker.Session;
 import io.mqlab.check.Verdict;
 import java.time.Instant;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -33,7 +32,9 @@ class ArchitectureTest {
   void modulesDependOnlyDownwards() {
     var layers = layeredArchitecture().consideringOnlyDependenciesInLayers();
     for (String module :
-        List.of("check", "api", "store", "lab", "engine", "study", "report", "cli")) {
+        List.of(
+            "check", "api", "ability", "result", "store", "lab", "engine", "study", "report",
+            "cli")) {
       layers = layers.layer(module).definedBy("io.mqlab." + module + "..");
     }
     layers
@@ -41,16 +42,20 @@ class ArchitectureTest {
         .mayNotAccessAnyLayer()
         .whereLayer("api")
         .mayOnlyAccessLayers("check")
+        .whereLayer("ability")
+        .mayOnlyAccessLayers("api", "check")
+        .whereLayer("result")
+        .mayOnlyAccessLayers("ability", "api", "check")
         .whereLayer("store")
-        .mayOnlyAccessLayers("api", "check")
+        .mayOnlyAccessLayers("result", "ability", "api", "check")
         .whereLayer("lab")
-        .mayOnlyAccessLayers("api", "check")
+        .mayOnlyAccessLayers("result", "ability", "api", "check")
         .whereLayer("engine")
-        .mayOnlyAccessLayers("lab", "store", "api", "check")
+        .mayOnlyAccessLayers("lab", "store", "result", "ability", "api", "check")
         .whereLayer("study")
-        .mayOnlyAccessLayers("engine", "store", "api", "check")
+        .mayOnlyAccessLayers("engine", "store", "result", "ability", "api", "check")
         .whereLayer("report")
-        .mayOnlyAccessLayers("store", "api", "check")
+        .mayOnlyAccessLayers("store", "result", "ability", "api", "check")
         .check(CLASSES);
   }
 
@@ -76,7 +81,9 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat(
             resideInAPackage("io.mqlab..")
-                .and(resideOutsideOfPackages(plugIn, "io.mqlab.api..", "io.mqlab.check..")))
+                .and(
+                    resideOutsideOfPackages(
+                        plugIn, "io.mqlab.ability..", "io.mqlab.api..", "io.mqlab.check..")))
         .check(CLASSES);
   }
 
@@ -92,7 +99,9 @@ class ArchitectureTest {
                     "java.nio..",
                     "io.mqlab.lab..",
                     "io.mqlab.store..",
-                    "io.mqlab.engine")
+                    "io.mqlab.engine.run..",
+                    "io.mqlab.engine.cluster..",
+                    "io.mqlab.engine.workload..")
                 .or(
                     belongToAnyOf(
                         Clock.class, Thread.class, Runtime.class, Session.class, Broker.class)))
@@ -106,11 +115,7 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideInAnyPackage(
-            Stream.of("record", "load", "operate", "measure")
-                .map("io.mqlab.engine."::concat)
-                .toArray(String[]::new))
-        .or()
-        .haveNameMatching("io.mqlab.engine.(Drain|.*Rig|.*Workload)")
+            "io.mqlab.engine.cluster..", "io.mqlab.engine.workload..", "io.mqlab.engine.record..")
         .should()
         .dependOnClassesThat(
             resideInAPackage("io.mqlab.engine.judge..").or(belongToAnyOf(Verdict.class)))
@@ -124,7 +129,7 @@ class ArchitectureTest {
         .resideOutsideOfPackage("io.mqlab.cli..")
         // The main class of a server's process, which mqlab's own never runs.
         .and()
-        .doNotHaveFullyQualifiedName("io.mqlab.rocketmq.BrokerLauncher")
+        .doNotHaveFullyQualifiedName("io.mqlab.rocketmq.deploy.BrokerLauncher")
         .should(ACCESS_STANDARD_STREAMS)
         .orShould()
         .callMethod(System.class, "exit", int.class)

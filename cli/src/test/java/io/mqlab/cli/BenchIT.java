@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.mqlab.api.Clock;
-import io.mqlab.api.result.Finding;
-import io.mqlab.api.result.Gauge;
-import io.mqlab.api.result.Latencies;
-import io.mqlab.api.result.MessageCounts;
-import io.mqlab.api.result.RunResult;
+import io.mqlab.api.broker.Finding;
+import io.mqlab.api.broker.Gauge;
+import io.mqlab.result.run.Latencies;
+import io.mqlab.result.run.MessageCounts;
+import io.mqlab.result.run.RunResult;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

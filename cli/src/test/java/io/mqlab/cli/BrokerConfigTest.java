@@ -2,12 +2,14 @@ package io.mqlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mqlab.api.doctor.DoctorResult;
-import io.mqlab.api.result.Finding;
+import io.mqlab.api.broker.Finding;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Topics;
+import io.mqlab.cli.run.ScenarioCommand;
+import io.mqlab.cli.run.ScenarioOptions;
+import io.mqlab.result.study.DoctorResult;
 import io.mqlab.store.run.Json;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package io.mqlab.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.mqlab.api.result.CatalogResult;
+import io.mqlab.result.study.CatalogResult;
 import io.mqlab.store.run.Json;
 import java.io.IOException;
 import java.nio.file.Path;

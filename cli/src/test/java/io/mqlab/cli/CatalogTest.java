@@ -3,13 +3,13 @@ package io.mqlab.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.mqlab.engine.Brokers;
-import io.mqlab.engine.Runner;
+import io.mqlab.engine.run.PlugIns;
+import io.mqlab.engine.run.Runner;
 import io.mqlab.store.scenario.CatalogEntry;
-import io.mqlab.store.scenario.Draft;
 import io.mqlab.store.scenario.Option;
+import io.mqlab.store.scenario.ScenarioDraft;
 import io.mqlab.store.scenario.ScenarioFile;
-import io.mqlab.study.catalog.Demonstration;
+import io.mqlab.study.catalog.CatalogRunner;
 import io.mqlab.study.stress.Stress;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,17 +28,17 @@ class CatalogTest {
   @TempDir Path folder;
 
   static List<CatalogEntry> entries() {
-    return CatalogEntry.of(Brokers.all());
+    return CatalogEntry.of(PlugIns.all());
   }
 
   @ParameterizedTest(name = "{index}")
   @MethodSource("entries")
   void anEntryIsAnOrdinaryScenarioFileAndItsFixChangesIt(CatalogEntry entry) throws IOException {
-    Draft saved =
+    ScenarioDraft saved =
         ScenarioFile.read(Files.writeString(folder.resolve("mine.yaml"), entry.text()))
             .with(Option.SEED, "1");
 
-    Demonstration.validate(List.of(entry), Draft.EMPTY, RUNNER);
+    CatalogRunner.validate(List.of(entry), ScenarioDraft.EMPTY, RUNNER);
     assertThat(RUNNER.resolve(saved).scenario().name()).isEqualTo(entry.name());
     assertThat(ScenarioFile.toYaml(saved.overriddenBy(entry.fix())))
         .isNotEqualTo(ScenarioFile.toYaml(saved));

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.rabbitmq.client.Channel;
-import io.mqlab.api.broker.RunNames;
+import io.mqlab.ability.clean.RunNames;
 import io.mqlab.lab.Commands;
 import java.nio.file.Files;
 import java.nio.file.Path;

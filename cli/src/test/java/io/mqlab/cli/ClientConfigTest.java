@@ -5,16 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Names;
-import io.mqlab.api.doctor.DoctorResult;
-import io.mqlab.api.result.Finding;
+import io.mqlab.api.broker.Finding;
 import io.mqlab.api.scenario.Mode;
-import io.mqlab.engine.Brokers;
+import io.mqlab.cli.run.ScenarioCommand;
+import io.mqlab.engine.run.PlugIns;
+import io.mqlab.result.study.DoctorResult;
 import io.mqlab.store.run.Json;
-import io.mqlab.store.scenario.Draft;
 import io.mqlab.store.scenario.Option;
-import io.mqlab.store.scenario.Portable;
-import io.mqlab.store.scenario.Resolved;
+import io.mqlab.store.scenario.ResolvedScenario;
 import io.mqlab.store.scenario.Resolver;
+import io.mqlab.store.scenario.ScenarioBundle;
+import io.mqlab.store.scenario.ScenarioDraft;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -159,7 +160,7 @@ class ClientConfigTest {
     assertThat(inForce(resolve(URL, base, null)))
         .contains("producer.acks=all", "producer.retries=2");
     assertThat(inForce(resolve(URL, prod, null))).contains("producer.acks=1", "producer.retries=1");
-    Resolved live = resolve(URL, base, "--profile=live");
+    ResolvedScenario live = resolve(URL, base, "--profile=live");
     assertThat(inForce(live)).contains("producer.acks=1", "producer.retries=3");
     assertThat(live.scenario().settings().spell("producer.acks", "all"))
         .isEqualTo("spring.kafka.producer.acks=all (application-prod.yml:1)");
@@ -184,7 +185,7 @@ class ClientConfigTest {
             pw: own-word
             """
                 .replace("SECRET", SECRET));
-    Resolved resolved = resolve(URL, file, null);
+    ResolvedScenario resolved = resolve(URL, file, null);
 
     assertThat(resolved.scenario().settings().files().get(0).keys())
         .filteredOn(key -> key.line() != null)
@@ -197,7 +198,7 @@ class ClientConfigTest {
             "8 left-out",
             "9 translated",
             "10 left-out");
-    assertThat(Json.line(Portable.of(resolved, Map.of())))
+    assertThat(Json.line(ScenarioBundle.of(resolved, Map.of())))
         .contains("own-word")
         .doesNotContain(SECRET);
     assertThat(
@@ -281,20 +282,21 @@ class ClientConfigTest {
         folder.resolve(name), name.endsWith("ml") ? lines : lines.replace(';', '\n'));
   }
 
-  private static Resolved resolve(String target, Path file, String flag) {
-    Draft draft = ScenarioCommand.on(Mode.VERIFY, target).with(Option.CONFIG, file.toString());
+  private static ResolvedScenario resolve(String target, Path file, String flag) {
+    ScenarioDraft draft =
+        ScenarioCommand.on(Mode.VERIFY, target).with(Option.CONFIG, file.toString());
     if (flag != null && flag.startsWith("--")) {
       String[] parts = flag.substring(2).split("=", 2);
       draft = draft.with(Names.parse(Option.class, "flag", parts[0]), parts[1]);
     } else if (flag != null && !flag.isEmpty()) {
       draft = draft.withAssignment(flag, "--set");
     }
-    Resolved resolved = Resolver.resolve(draft, Map.of("ACKS", "1"), Brokers::serving);
+    ResolvedScenario resolved = Resolver.resolve(draft, Map.of("ACKS", "1"), PlugIns::serving);
     resolved.broker().validate(resolved.scenario());
     return resolved;
   }
 
-  private static List<String> inForce(Resolved resolved) {
+  private static List<String> inForce(ResolvedScenario resolved) {
     return resolved.scenario().settings().all().stream()
         .map(it -> it.name() + "=" + it.value())
         .toList();

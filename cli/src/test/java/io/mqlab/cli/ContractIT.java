@@ -9,20 +9,21 @@ import io.mqlab.api.Clock;
 import io.mqlab.api.Names;
 import io.mqlab.api.broker.Consumer;
 import io.mqlab.api.broker.DrainGoal;
+import io.mqlab.api.broker.Envelope;
+import io.mqlab.api.broker.Finding;
 import io.mqlab.api.broker.Gauges;
 import io.mqlab.api.broker.MessageSession;
 import io.mqlab.api.broker.Producer;
 import io.mqlab.api.broker.SendError;
-import io.mqlab.api.message.Envelope;
-import io.mqlab.api.result.Finding;
-import io.mqlab.api.result.RunResult;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Target;
-import io.mqlab.engine.Runner;
+import io.mqlab.cli.run.ScenarioCommand;
+import io.mqlab.engine.run.Runner;
 import io.mqlab.lab.cluster.Node;
-import io.mqlab.store.scenario.Draft;
+import io.mqlab.result.run.RunResult;
 import io.mqlab.store.scenario.Option;
-import io.mqlab.store.scenario.Resolved;
+import io.mqlab.store.scenario.ResolvedScenario;
+import io.mqlab.store.scenario.ScenarioDraft;
 import io.mqlab.study.stress.Stress;
 import java.io.IOException;
 import java.net.ServerSocket;
@@ -183,12 +184,12 @@ class ContractIT {
   }
 
   private MessageSession connect(String url, String... options) {
-    Draft draft = ScenarioCommand.on(Mode.BENCH, url).with(Option.TIMEOUTS, "short");
+    ScenarioDraft draft = ScenarioCommand.on(Mode.BENCH, url).with(Option.TIMEOUTS, "short");
     for (String option : options) {
       String[] parts = option.split("=", 2);
       draft = draft.with(Names.parse(Option.class, "option", parts[0]), parts[1]);
     }
-    Resolved resolved =
+    ResolvedScenario resolved =
         new Runner(Map.of(), ChildMain.class, Stress::search, event -> {}, () -> false)
             .resolve(draft);
     resolved.broker().validate(resolved.scenario());

@@ -2,8 +2,8 @@ package io.mqlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mqlab.api.doctor.DoctorResult;
-import io.mqlab.api.result.Finding;
+import io.mqlab.api.broker.Finding;
+import io.mqlab.result.study.DoctorResult;
 import io.mqlab.store.run.Json;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,18 +1,18 @@
 package io.mqlab.cli;
 
-import static io.mqlab.api.result.Finding.Severity.CRITICAL;
-import static io.mqlab.api.result.Finding.Severity.INFO;
-import static io.mqlab.api.result.Finding.Severity.WARNING;
+import static io.mqlab.api.broker.Finding.Severity.CRITICAL;
+import static io.mqlab.api.broker.Finding.Severity.INFO;
+import static io.mqlab.api.broker.Finding.Severity.WARNING;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.mqlab.ability.doctor.NotChecked;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
+import io.mqlab.api.broker.Finding;
 import io.mqlab.api.deploy.Host;
-import io.mqlab.api.doctor.DoctorResult;
-import io.mqlab.api.doctor.NotChecked;
-import io.mqlab.api.result.Finding;
+import io.mqlab.result.study.DoctorResult;
 import io.mqlab.store.run.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -296,6 +296,7 @@ class DoctorIT {
   }
 
   /** Each of these groups is hundreds of offsets behind, and has next to nothing to read. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The flush waits for them.
   private static void plantWhatIsNotLag(Applications apps) throws Exception {
     apps.topic(
         "compacted",

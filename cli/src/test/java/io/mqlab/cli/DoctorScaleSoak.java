@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mqlab.api.Clock;
 import io.mqlab.api.Words;
-import io.mqlab.api.doctor.DoctorResult;
+import io.mqlab.result.study.DoctorResult;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashMap;

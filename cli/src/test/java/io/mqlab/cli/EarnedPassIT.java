@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.mqlab.api.Words;
-import io.mqlab.api.result.FaultRecord;
-import io.mqlab.api.result.RunResult;
+import io.mqlab.result.run.FaultRecord;
+import io.mqlab.result.run.RunResult;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

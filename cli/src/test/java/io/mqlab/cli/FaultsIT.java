@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.mqlab.api.Clock;
-import io.mqlab.api.result.RunResult;
 import io.mqlab.lab.Commands;
 import io.mqlab.lab.host.Namespaces;
+import io.mqlab.result.run.RunResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

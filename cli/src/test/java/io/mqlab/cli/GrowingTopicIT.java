@@ -3,8 +3,8 @@ package io.mqlab.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.mqlab.api.result.Finding;
-import io.mqlab.api.result.RunResult;
+import io.mqlab.api.broker.Finding;
+import io.mqlab.result.run.RunResult;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;

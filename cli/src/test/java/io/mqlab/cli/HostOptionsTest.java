@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.SshHost;
-import io.mqlab.engine.Brokers;
+import io.mqlab.engine.run.PlugIns;
 import io.mqlab.store.scenario.Resolver;
 import io.mqlab.store.scenario.ScenarioFile;
 import java.io.IOException;
@@ -135,6 +135,6 @@ class HostOptionsTest {
 
   private Scenario resolve(String text) throws IOException {
     Path file = Files.writeString(folder.resolve("scenario.yaml"), "mode: verify\n" + text);
-    return Resolver.resolve(ScenarioFile.read(file), Map.of(), Brokers::serving).scenario();
+    return Resolver.resolve(ScenarioFile.read(file), Map.of(), PlugIns::serving).scenario();
   }
 }

@@ -6,12 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.mqlab.api.scenario.Mode;
-import io.mqlab.engine.Brokers;
-import io.mqlab.engine.Machine;
-import io.mqlab.lab.Cache;
+import io.mqlab.cli.run.ScenarioCommand;
+import io.mqlab.engine.run.MachineFacts;
+import io.mqlab.engine.run.PlugIns;
 import io.mqlab.lab.Commands;
-import io.mqlab.lab.Downloads;
-import io.mqlab.store.scenario.Resolved;
+import io.mqlab.lab.fetch.Cache;
+import io.mqlab.lab.fetch.Downloads;
+import io.mqlab.store.scenario.ResolvedScenario;
 import io.mqlab.store.scenario.Resolver;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -44,7 +45,7 @@ class InstallIT {
   @BeforeAll
   static void install() throws IOException {
     Path place = Files.createDirectory(root.resolve("my [tools] é"));
-    String name = "mqlab-" + Machine.mqlabVersion();
+    String name = "mqlab-" + MachineFacts.mqlabVersion();
     Commands.require(List.of("tar", "-xf", "target/" + name + ".tar.gz", "-C", place.toString()));
     release = place.resolve(name);
     Commands.require(List.of("chmod", "-R", "a-w", release.toString()));
@@ -149,8 +150,8 @@ class InstallIT {
 
     Mirror() throws IOException {
       Cache cache = Cache.from(System.getenv());
-      Resolved kafka =
-          Resolver.resolve(ScenarioCommand.on(Mode.BENCH, "kafka"), Map.of(), Brokers::serving);
+      ResolvedScenario kafka =
+          Resolver.resolve(ScenarioCommand.on(Mode.BENCH, "kafka"), Map.of(), PlugIns::serving);
       kafka.broker().install(kafka.scenario(), new Downloads(cache, progress -> {}, () -> false));
       repository = cache.folder("maven");
       server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);

@@ -5,33 +5,33 @@ import io.mqlab.api.deploy.Deployment;
 import io.mqlab.api.deploy.Host;
 import io.mqlab.api.deploy.Installation;
 import io.mqlab.api.deploy.NodePlan;
-import io.mqlab.lab.Cache;
-import io.mqlab.lab.Scratch;
+import io.mqlab.lab.ScratchFolder;
 import io.mqlab.lab.cluster.Cluster;
 import io.mqlab.lab.cluster.Server;
+import io.mqlab.lab.fetch.Cache;
 import io.mqlab.lab.host.Lab;
-import io.mqlab.store.scenario.Draft;
-import io.mqlab.store.scenario.Resolved;
+import io.mqlab.store.scenario.ResolvedScenario;
+import io.mqlab.store.scenario.ScenarioDraft;
 import java.util.List;
 import java.util.function.BiFunction;
 
 /** A plug-in's nodes on loopback. A test may change their files before it starts them. */
 final class LoopbackCluster implements AutoCloseable {
-  private final Scratch scratch;
+  private final ScratchFolder scratch;
   private final Lab lab;
   private final Installation installation;
   private final Cluster cluster;
 
-  LoopbackCluster(Draft draft, List<String> hostNames) {
+  LoopbackCluster(ScenarioDraft draft, List<String> hostNames) {
     this(draft, hostNames, (host, plan) -> plan);
   }
 
   /** The function may change a node's commands. */
   LoopbackCluster(
-      Draft draft, List<String> hostNames, BiFunction<Host, NodePlan, NodePlan> change) {
-    Resolved resolved = Scenarios.resolve(draft);
+      ScenarioDraft draft, List<String> hostNames, BiFunction<Host, NodePlan, NodePlan> change) {
+    ResolvedScenario resolved = Scenarios.resolve(draft);
     Cache cache = Cache.from(System.getenv());
-    scratch = Scratch.createIn(cache.folder("data"));
+    scratch = ScratchFolder.createIn(cache.folder("data"));
     lab = Lab.onLoopback(hostNames, scratch.path());
     installation = Scenarios.install(resolved.scenario(), cache);
     Deployment deployment = resolved.broker().deploy(resolved.scenario(), installation, hosts());

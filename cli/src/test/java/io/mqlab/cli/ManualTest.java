@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.scenario.Mode;
-import io.mqlab.engine.Brokers;
-import io.mqlab.store.scenario.Draft;
-import io.mqlab.store.scenario.Resolved;
+import io.mqlab.cli.run.ScenarioCommand;
+import io.mqlab.cli.run.ScenarioOptions;
+import io.mqlab.cli.study.TuneCommand;
+import io.mqlab.engine.run.PlugIns;
+import io.mqlab.store.scenario.ResolvedScenario;
 import io.mqlab.store.scenario.Resolver;
+import io.mqlab.store.scenario.ScenarioDraft;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -154,9 +157,9 @@ class ManualTest {
       return fault(InProcess.run(words.toArray()));
     }
     if (kind instanceof TuneCommand) {
-      Draft flags = ScenarioOptions.given(command.getCommandSpec());
-      Draft draft = ScenarioCommand.on(Mode.BENCH, words.get(1)).overriddenBy(flags);
-      Resolved resolved = Resolver.resolve(draft, Map.of(), Brokers::serving);
+      ScenarioDraft flags = ScenarioOptions.given(command.getCommandSpec());
+      ScenarioDraft draft = ScenarioCommand.on(Mode.BENCH, words.get(1)).overriddenBy(flags);
+      ResolvedScenario resolved = Resolver.resolve(draft, Map.of(), PlugIns::serving);
       resolved.broker().validate(resolved.scenario());
     }
     if (words.size() > 2 && words.get(0).equals("catalog") && words.get(2).matches("\\w[\\w-]*")) {

@@ -1,6 +1,7 @@
 package io.mqlab.cli;
 
 import io.mqlab.api.Names;
+import io.mqlab.cli.output.ExitCode;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;

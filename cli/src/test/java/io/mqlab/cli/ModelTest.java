@@ -2,7 +2,7 @@ package io.mqlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mqlab.api.model.ModelResult;
+import io.mqlab.ability.model.TraceStep;
 import io.mqlab.store.run.RunFolder;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -51,15 +51,15 @@ class ModelTest {
                 + " not",
             "End m1 was acknowledged, but the leader, n2, lacks it.",
             "No counterexample is shorter.");
-    ModelResult.Picture end =
+    TraceStep.Picture end =
         new RunFolder(folder).readModelCheck().counterexample().steps().get(6).partition();
     assertThat(end.leader()).isEqualTo("n2");
     assertThat(end.inSync()).containsExactly("n2");
     assertThat(end.lost()).containsExactly("m1");
     assertThat(end.replicas().get(0))
         .isEqualTo(
-            new ModelResult.Replica(
-                "n1", "cut off", true, List.of(new ModelResult.Entry("m1", 1)), 1, 0));
+            new TraceStep.Replica(
+                "n1", "cut off", true, List.of(new TraceStep.Entry("m1", 1)), 1, 0));
     assertThat(Mqlab.read(folder.resolve("report.html")))
         .contains("<b>n1</b> thinks it leads", "class=\"message lost\"");
   }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonParser;
 import io.mqlab.api.Clock;
-import io.mqlab.api.result.RunResult;
+import io.mqlab.result.run.RunResult;
 import io.mqlab.store.run.RunFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -10,11 +10,12 @@ import io.mqlab.api.scenario.Payload;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Topics;
-import io.mqlab.engine.Brokers;
-import io.mqlab.store.scenario.Draft;
-import io.mqlab.store.scenario.OmbDriver;
-import io.mqlab.store.scenario.OmbWorkload;
-import io.mqlab.store.scenario.Resolved;
+import io.mqlab.cli.run.ScenarioOptions;
+import io.mqlab.engine.run.PlugIns;
+import io.mqlab.store.omb.OmbDriver;
+import io.mqlab.store.omb.OmbWorkload;
+import io.mqlab.store.scenario.ResolvedScenario;
+import io.mqlab.store.scenario.ScenarioDraft;
 import io.mqlab.store.scenario.ScenarioFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -236,14 +237,14 @@ class OpenMessagingTest {
         .hasMessageContaining(message);
   }
 
-  private Resolved load(String... flags) throws IOException {
+  private ResolvedScenario load(String... flags) throws IOException {
     Path workloads = Files.createDirectories(folder.resolve("workloads/small"));
     String[] words = Stream.concat(Stream.of("run", "W"), Stream.of(flags)).toArray(String[]::new);
     CommandLine.ParseResult run = Main.commandLine().parseArgs(words).subcommand();
-    Draft draft =
+    ScenarioDraft draft =
         OmbWorkload.read(
             Files.writeString(workloads.resolve("w.yaml"), workload),
-            OmbDriver.read(Files.writeString(folder.resolve("d.yaml"), driver), Brokers.all()),
+            OmbDriver.read(Files.writeString(folder.resolve("d.yaml"), driver), PlugIns.all()),
             ScenarioOptions.given(run.commandSpec()),
             Map.of(),
             notes::add);

@@ -6,8 +6,9 @@ import static org.awaitility.Awaitility.await;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.scenario.Mode;
-import io.mqlab.store.scenario.Draft;
+import io.mqlab.cli.run.ScenarioCommand;
 import io.mqlab.store.scenario.Option;
+import io.mqlab.store.scenario.ScenarioDraft;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -91,11 +92,11 @@ class OtherConsumersIT {
     open(on(url, topic).with(Option.PRODUCERS, "0"));
   }
 
-  private static Draft on(String url, String topic) {
+  private static ScenarioDraft on(String url, String topic) {
     return ScenarioCommand.on(Mode.BENCH, url).with(Option.TOPIC, topic);
   }
 
-  private static void open(Draft draft) {
+  private static void open(ScenarioDraft draft) {
     Scenarios.connect(draft, "mqlab-00000000000000bb").close();
   }
 

@@ -1,6 +1,6 @@
 package io.mqlab.cli;
 
-import static io.mqlab.api.result.Finding.Severity.INFO;
+import static io.mqlab.api.broker.Finding.Severity.INFO;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,10 +9,10 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.MessageProperties;
+import io.mqlab.ability.doctor.NotChecked;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
-import io.mqlab.api.doctor.DoctorResult;
-import io.mqlab.api.doctor.NotChecked;
+import io.mqlab.result.study.DoctorResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

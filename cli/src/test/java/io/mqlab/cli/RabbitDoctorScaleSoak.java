@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.rabbitmq.client.Channel;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Words;
-import io.mqlab.api.doctor.DoctorResult;
+import io.mqlab.result.study.DoctorResult;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;

@@ -2,10 +2,10 @@ package io.mqlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mqlab.api.result.Gauge;
-import io.mqlab.api.result.MessageCounts;
-import io.mqlab.api.result.RunResult;
-import io.mqlab.lab.Cache;
+import io.mqlab.api.broker.Gauge;
+import io.mqlab.lab.fetch.Cache;
+import io.mqlab.result.run.MessageCounts;
+import io.mqlab.result.run.RunResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

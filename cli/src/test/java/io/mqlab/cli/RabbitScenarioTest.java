@@ -11,11 +11,11 @@ import io.mqlab.api.deploy.Installation;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Target;
-import io.mqlab.engine.Brokers;
-import io.mqlab.lab.Cache;
-import io.mqlab.store.scenario.Draft;
-import io.mqlab.store.scenario.OmbDriver;
-import io.mqlab.store.scenario.OmbWorkload;
+import io.mqlab.engine.run.PlugIns;
+import io.mqlab.lab.fetch.Cache;
+import io.mqlab.store.omb.OmbDriver;
+import io.mqlab.store.omb.OmbWorkload;
+import io.mqlab.store.scenario.ScenarioDraft;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -116,7 +116,7 @@ class RabbitScenarioTest {
         Files.writeString(
             folder.resolve("app.properties"),
             "server.port=80\nspring.rabbitmq.host=x\nspring.rabbitmq.virtual-host=shop\n");
-    Draft draft = read("target: amqp://a.invalid\nconfig: app.properties");
+    ScenarioDraft draft = read("target: amqp://a.invalid\nconfig: app.properties");
     assertThatCode(() -> check(draft)).doesNotThrowAnyException();
 
     Files.writeString(file, "rabbitmq.usernam=me\n");
@@ -139,8 +139,8 @@ class RabbitScenarioTest {
         check(
             OmbWorkload.read(
                 Files.writeString(folder.resolve("w.yaml"), OpenMessagingTest.WORKLOAD),
-                OmbDriver.read(Files.writeString(folder.resolve("d.yaml"), driver), Brokers.all()),
-                Draft.EMPTY,
+                OmbDriver.read(Files.writeString(folder.resolve("d.yaml"), driver), PlugIns.all()),
+                ScenarioDraft.EMPTY,
                 Map.of(),
                 note -> {}));
 
@@ -168,7 +168,7 @@ class RabbitScenarioTest {
     return Scenarios.install(scenario, new Cache(folder));
   }
 
-  private Draft read(String text) throws IOException {
+  private ScenarioDraft read(String text) throws IOException {
     return Scenarios.read(folder, "mode: bench\n" + text);
   }
 }

@@ -13,18 +13,19 @@ import io.mqlab.api.Clock;
 import io.mqlab.api.Names;
 import io.mqlab.api.broker.Consumer;
 import io.mqlab.api.broker.DrainGoal;
+import io.mqlab.api.broker.Envelope;
+import io.mqlab.api.broker.Gauge;
 import io.mqlab.api.broker.Gauges;
 import io.mqlab.api.broker.MessageSession;
 import io.mqlab.api.broker.Producer;
 import io.mqlab.api.broker.Remarks;
 import io.mqlab.api.broker.Removals;
 import io.mqlab.api.broker.SendError;
-import io.mqlab.api.message.Envelope;
-import io.mqlab.api.result.Gauge;
 import io.mqlab.api.scenario.Mode;
-import io.mqlab.store.scenario.Draft;
+import io.mqlab.cli.run.ScenarioCommand;
 import io.mqlab.store.scenario.Option;
-import io.mqlab.store.scenario.Value;
+import io.mqlab.store.scenario.OptionValue;
+import io.mqlab.store.scenario.ScenarioDraft;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.time.Duration;
@@ -290,11 +291,11 @@ class RabbitSessionIT {
 
   /** Each word is {@code management}, {@code option=value} or {@code scope.key=value}. */
   private MessageSession open(TestRabbit node, String words) {
-    Draft draft = ScenarioCommand.on(Mode.BENCH, node.url());
+    ScenarioDraft draft = ScenarioCommand.on(Mode.BENCH, node.url());
     for (String word :
         words.replace("management", "management-url=" + node.managementUrl()).split(" ", -1)) {
       String[] pair = word.split("=", 2);
-      Value value = new Value(pair[1], "the test");
+      OptionValue value = new OptionValue(pair[1], "the test");
       draft =
           pair[0].contains(".")
               ? draft.withSetting(pair[0], value)

@@ -8,9 +8,10 @@ import io.mqlab.api.Clock;
 import io.mqlab.api.broker.MessageSession;
 import io.mqlab.api.broker.Producer;
 import io.mqlab.api.broker.SendError;
-import io.mqlab.api.result.MessageCounts;
 import io.mqlab.api.scenario.Mode;
-import io.mqlab.store.scenario.Draft;
+import io.mqlab.cli.run.ScenarioCommand;
+import io.mqlab.result.run.MessageCounts;
+import io.mqlab.store.scenario.ScenarioDraft;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -34,7 +35,7 @@ class RetriedSendsIT {
 
   @Test
   void aRefusalIsCertainOnlyIfTheClientCannotHaveRetried() throws Exception {
-    Draft draft =
+    ScenarioDraft draft =
         ScenarioCommand.on(Mode.BENCH, kafka.url())
             .withSetting("topic." + LIMIT, value("1500"))
             .withSetting("topic.max.message.bytes", value("1000"))

@@ -1,9 +1,9 @@
 package io.mqlab.cli;
 
-import static io.mqlab.api.result.Finding.Severity.WARNING;
+import static io.mqlab.api.broker.Finding.Severity.WARNING;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mqlab.api.doctor.DoctorResult;
+import io.mqlab.result.study.DoctorResult;
 import java.nio.file.Path;
 import java.util.Set;
 import org.apache.rocketmq.client.impl.CommunicationMode;

@@ -11,11 +11,11 @@ import io.mqlab.api.broker.Gauges;
 import io.mqlab.api.broker.MessageSession;
 import io.mqlab.api.broker.Producer;
 import io.mqlab.api.broker.SendError;
-import io.mqlab.api.result.MessageCounts;
-import io.mqlab.api.result.RunResult;
-import io.mqlab.store.scenario.Draft;
+import io.mqlab.result.run.MessageCounts;
+import io.mqlab.result.run.RunResult;
+import io.mqlab.store.scenario.OptionValue;
+import io.mqlab.store.scenario.ScenarioDraft;
 import io.mqlab.store.scenario.ScenarioFile;
-import io.mqlab.store.scenario.Value;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -223,12 +223,12 @@ class RocketIT {
     Path file =
         Files.writeString(
             folder.resolve("s.yaml"), "mode: bench\ntarget: " + rocket.url() + "\n" + more);
-    Draft draft =
+    ScenarioDraft draft =
         ScenarioFile.read(file)
-            .withSetting("client.accessKey", new Value("alice", "the test"))
-            .withSetting("client.secretKey", new Value(secret, "the test"))
-            .withSetting("producer.ordered", new Value("true", "the test"))
-            .withSetting("producer.sendMsgTimeout", new Value("30000", "the test"));
+            .withSetting("client.accessKey", new OptionValue("alice", "the test"))
+            .withSetting("client.secretKey", new OptionValue(secret, "the test"))
+            .withSetting("producer.ordered", new OptionValue("true", "the test"))
+            .withSetting("producer.sendMsgTimeout", new OptionValue("30000", "the test"));
     return Scenarios.connect(draft, runName);
   }
 

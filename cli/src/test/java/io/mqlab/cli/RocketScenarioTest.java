@@ -7,10 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
-import io.mqlab.engine.Brokers;
-import io.mqlab.store.scenario.Draft;
-import io.mqlab.store.scenario.OmbDriver;
-import io.mqlab.store.scenario.OmbWorkload;
+import io.mqlab.engine.run.PlugIns;
+import io.mqlab.store.omb.OmbDriver;
+import io.mqlab.store.omb.OmbWorkload;
+import io.mqlab.store.scenario.ScenarioDraft;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,7 +75,7 @@ class RocketScenarioTest {
     Path file =
         Files.writeString(
             folder.resolve("app.properties"), "namesrvAddr=x\nowner=us\nsendMsgTimeout=9\n");
-    Draft draft = read("target: rocketmq://a.invalid\nconfig: app.properties");
+    ScenarioDraft draft = read("target: rocketmq://a.invalid\nconfig: app.properties");
 
     assertThat(check(draft).settings().in(Scope.CLIENT)).containsEntry("sendMsgTimeout", "9");
 
@@ -85,13 +85,13 @@ class RocketScenarioTest {
 
   @Test
   void aDriverFileNamesTheClusterAndTheSettings() throws IOException {
-    Draft draft =
+    ScenarioDraft draft =
         OmbWorkload.read(
             Files.writeString(folder.resolve("w.yaml"), OpenMessagingTest.WORKLOAD),
             OmbDriver.read(
                 Files.writeString(folder.resolve("d.yaml"), DRIVER + "accessKey:\n"),
-                Brokers.all()),
-            Draft.EMPTY,
+                PlugIns.all()),
+            ScenarioDraft.EMPTY,
             Map.of(),
             note -> {});
 
@@ -105,7 +105,7 @@ class RocketScenarioTest {
         .isEqualTo(Map.of("clusterName", "DefaultCluster", "queue.type", "BatchCQ"));
   }
 
-  private Draft read(String text) throws IOException {
+  private ScenarioDraft read(String text) throws IOException {
     return Scenarios.read(folder, "mode: bench\n" + text);
   }
 }

@@ -8,13 +8,13 @@ import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Timeouts;
-import io.mqlab.engine.Brokers;
-import io.mqlab.store.scenario.Draft;
+import io.mqlab.engine.run.PlugIns;
 import io.mqlab.store.scenario.Option;
-import io.mqlab.store.scenario.Resolved;
+import io.mqlab.store.scenario.OptionValue;
+import io.mqlab.store.scenario.ResolvedScenario;
 import io.mqlab.store.scenario.Resolver;
+import io.mqlab.store.scenario.ScenarioDraft;
 import io.mqlab.store.scenario.ScenarioFile;
-import io.mqlab.store.scenario.Value;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -142,7 +142,7 @@ class ScenarioTest {
 
   @Test
   void aSavedScenarioResolvesToTheSameRun() throws IOException {
-    Resolved first =
+    ResolvedScenario first =
         resolve(
             HEAD + "name: 'no: #1'\nslo: [p99<1s, publish.max<2s]\nset: {client.client.id: '010'}");
 
@@ -157,7 +157,7 @@ class ScenarioTest {
   @Test
   void secretsAreSavedOnlyAsReferences() throws IOException {
     environment.put("PW", "from-the-environment");
-    Resolved resolved =
+    ResolvedScenario resolved =
         resolve(
             URL_HEAD
                 + """
@@ -214,16 +214,16 @@ class ScenarioTest {
 
   @Test
   void flagsOverrideAFileAndDropWhatTheyRuleOut() throws IOException {
-    Draft flags =
-        Draft.EMPTY
-            .with(Option.TARGET, new Value("kafka://h", "--target"))
+    ScenarioDraft flags =
+        ScenarioDraft.EMPTY
+            .with(Option.TARGET, new OptionValue("kafka://h", "--target"))
             .withAssignment("queue.retention.ms=2", "--set");
-    Draft merged =
+    ScenarioDraft merged =
         read("mode: bench\ntarget: kafka\nnodes: 5\nset: {topic.retention.ms: 1}")
             .overriddenBy(flags);
 
     assertThat(
-            Resolver.resolve(merged, environment, Brokers::serving)
+            Resolver.resolve(merged, environment, PlugIns::serving)
                 .scenario()
                 .settings()
                 .in(Scope.TOPIC))
@@ -232,22 +232,22 @@ class ScenarioTest {
 
   @Test
   void aFlagForAllClientsOverridesAFilesSettingForOneKind() throws IOException {
-    Draft merged =
+    ScenarioDraft merged =
         read(HEAD + "set: {producer.acks: 1}")
-            .overriddenBy(Draft.EMPTY.withAssignment("client.acks=all", "--set"));
+            .overriddenBy(ScenarioDraft.EMPTY.withAssignment("client.acks=all", "--set"));
 
     assertThat(merged.settings()).containsOnlyKeys("client.acks");
   }
 
-  private Resolved resolve(String text) throws IOException {
+  private ResolvedScenario resolve(String text) throws IOException {
     return check(read(text));
   }
 
-  private Draft read(String text) throws IOException {
+  private ScenarioDraft read(String text) throws IOException {
     return Scenarios.read(folder, text);
   }
 
-  private Resolved check(Draft draft) {
+  private ResolvedScenario check(ScenarioDraft draft) {
     return Scenarios.check(draft, environment);
   }
 }

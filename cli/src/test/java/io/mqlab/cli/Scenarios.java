@@ -1,19 +1,20 @@
 package io.mqlab.cli;
 
+import io.mqlab.api.broker.Disconnections;
+import io.mqlab.api.broker.Finding;
 import io.mqlab.api.broker.MessageSession;
-import io.mqlab.api.broker.Remarks;
 import io.mqlab.api.deploy.Installation;
-import io.mqlab.api.result.Finding;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Target;
-import io.mqlab.engine.Brokers;
-import io.mqlab.lab.Cache;
-import io.mqlab.lab.Downloads;
-import io.mqlab.store.scenario.Draft;
-import io.mqlab.store.scenario.Resolved;
+import io.mqlab.engine.record.DisconnectionFindings;
+import io.mqlab.engine.run.PlugIns;
+import io.mqlab.lab.fetch.Cache;
+import io.mqlab.lab.fetch.Downloads;
+import io.mqlab.store.scenario.OptionValue;
+import io.mqlab.store.scenario.ResolvedScenario;
 import io.mqlab.store.scenario.Resolver;
+import io.mqlab.store.scenario.ScenarioDraft;
 import io.mqlab.store.scenario.ScenarioFile;
-import io.mqlab.store.scenario.Value;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,46 +26,47 @@ import java.util.Map;
 final class Scenarios {
   private Scenarios() {}
 
-  static Value value(String text) {
-    return new Value(text, "the test");
+  static OptionValue value(String text) {
+    return new OptionValue(text, "the test");
   }
 
   /** Reads the text as a scenario file in the folder. */
-  static Draft read(Path folder, String text) throws IOException {
+  static ScenarioDraft read(Path folder, String text) throws IOException {
     return ScenarioFile.read(Files.writeString(folder.resolve("s.yaml"), text));
   }
 
-  static Resolved resolve(Draft draft) {
-    return Resolver.resolve(draft, Map.of(), Brokers::serving);
+  static ResolvedScenario resolve(ScenarioDraft draft) {
+    return Resolver.resolve(draft, Map.of(), PlugIns::serving);
   }
 
   /** Resolves it, and holds it to its plug-in's rules. */
-  static Resolved check(Draft draft, Map<String, String> environment) {
-    Resolved resolved = Resolver.resolve(draft, environment, Brokers::serving);
+  static ResolvedScenario check(ScenarioDraft draft, Map<String, String> environment) {
+    ResolvedScenario resolved = Resolver.resolve(draft, environment, PlugIns::serving);
     resolved.broker().validate(resolved.scenario());
     return resolved;
   }
 
-  static Scenario check(Draft draft) {
+  static Scenario check(ScenarioDraft draft) {
     return check(draft, Map.of()).scenario();
   }
 
   static Installation install(Scenario scenario, Cache cache) {
-    return Brokers.serving(scenario.target())
+    return PlugIns.serving(scenario.target())
         .install(scenario, new Downloads(cache, progress -> {}, () -> false));
   }
 
   /** What the session would say now of its clients' disconnections. */
   static List<String> disconnections(MessageSession session) {
-    return session.ability(Remarks.class).orElseThrow().findings(Instant.now()).stream()
-        .filter(it -> it.rule().equals("client-disconnected"))
+    return DisconnectionFindings.of(
+            session.ability(Disconnections.class).orElseThrow(), Instant.now(), List.of())
+        .stream()
         .map(Finding::evidence)
         .toList();
   }
 
   /** Opens a session on the running cluster that the draft names. */
-  static MessageSession connect(Draft draft, String runName) {
-    Resolved resolved = resolve(draft);
+  static MessageSession connect(ScenarioDraft draft, String runName) {
+    ResolvedScenario resolved = resolve(draft);
     Scenario scenario = resolved.scenario();
     return (MessageSession)
         resolved.broker().connect(scenario, (Target.Running) scenario.target(), runName);

@@ -3,8 +3,8 @@ package io.mqlab.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mqlab.api.deploy.Host;
-import io.mqlab.api.result.RunResult;
 import io.mqlab.lab.Commands;
+import io.mqlab.result.run.RunResult;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

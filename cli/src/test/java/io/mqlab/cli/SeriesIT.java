@@ -2,10 +2,10 @@ package io.mqlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mqlab.api.compare.Comparison;
-import io.mqlab.api.compare.Series;
-import io.mqlab.api.compare.Series.State;
-import io.mqlab.api.result.RunResult;
+import io.mqlab.result.compare.Comparison;
+import io.mqlab.result.compare.Series;
+import io.mqlab.result.compare.Series.State;
+import io.mqlab.result.run.RunResult;
 import io.mqlab.store.run.Json;
 import io.mqlab.store.run.SeriesFolder;
 import java.nio.file.Files;

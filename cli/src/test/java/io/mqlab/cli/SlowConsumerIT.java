@@ -2,8 +2,8 @@ package io.mqlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mqlab.api.result.Finding;
-import io.mqlab.api.result.RunResult;
+import io.mqlab.api.broker.Finding;
+import io.mqlab.result.run.RunResult;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;

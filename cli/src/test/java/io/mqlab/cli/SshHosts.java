@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.mqlab.api.Clock;
-import io.mqlab.lab.Cache;
 import io.mqlab.lab.Commands;
-import io.mqlab.lab.Downloads;
+import io.mqlab.lab.fetch.Cache;
+import io.mqlab.lab.fetch.Downloads;
 import io.mqlab.lab.host.Namespaces;
 import java.io.IOException;
 import java.net.URISyntaxException;

@@ -3,11 +3,11 @@ package io.mqlab.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mqlab.api.Clock;
-import io.mqlab.api.result.FaultRecord;
-import io.mqlab.api.result.Finding;
-import io.mqlab.api.result.RunResult;
+import io.mqlab.api.broker.Finding;
 import io.mqlab.lab.Commands;
 import io.mqlab.lab.cluster.Signals;
+import io.mqlab.result.run.FaultRecord;
+import io.mqlab.result.run.RunResult;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;

@@ -2,8 +2,8 @@ package io.mqlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mqlab.api.result.RunResult;
-import io.mqlab.api.result.StressResult;
+import io.mqlab.result.run.RunResult;
+import io.mqlab.result.run.StressResult;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -2,8 +2,8 @@ package io.mqlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mqlab.api.result.Bottleneck;
-import io.mqlab.api.result.StressResult;
+import io.mqlab.result.run.Bottleneck;
+import io.mqlab.result.run.StressResult;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

@@ -5,9 +5,10 @@ import static io.mqlab.cli.Scenarios.value;
 import io.mqlab.api.deploy.Host;
 import io.mqlab.api.deploy.NodePlan;
 import io.mqlab.api.scenario.Mode;
+import io.mqlab.cli.run.ScenarioCommand;
 import io.mqlab.lab.cluster.Node;
-import io.mqlab.store.scenario.Draft;
 import io.mqlab.store.scenario.Option;
+import io.mqlab.store.scenario.ScenarioDraft;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -39,7 +40,7 @@ public final class TestKafka implements AutoCloseable {
   /** Starts several. The addresses are those of the first, which alone has JMX. */
   public TestKafka(int nodes, Function<Host, String> moreProperties) {
 
-    Draft draft =
+    ScenarioDraft draft =
         ScenarioCommand.on(Mode.VERIFY, "kafka")
             .with(Option.NODES, value(String.valueOf(nodes)))
             .with(Option.TIMEOUTS, value("stock"));

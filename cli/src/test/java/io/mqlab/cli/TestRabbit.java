@@ -12,8 +12,8 @@ import io.mqlab.api.Clock;
 import io.mqlab.api.deploy.Host;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.lab.cluster.Server;
-import io.mqlab.store.scenario.Draft;
 import io.mqlab.store.scenario.Option;
+import io.mqlab.store.scenario.ScenarioDraft;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -54,8 +54,8 @@ public final class TestRabbit implements AutoCloseable {
   }
 
   private TestRabbit(Map<String, String> settings, String home) throws IOException {
-    Draft draft =
-        Draft.EMPTY
+    ScenarioDraft draft =
+        ScenarioDraft.EMPTY
             .with(Option.MODE, value(Mode.BENCH.toString()))
             .with(Option.TARGET, value("rabbitmq"))
             .with(Option.TLS, value("true"));

@@ -4,9 +4,10 @@ import static io.mqlab.cli.Scenarios.value;
 
 import io.mqlab.api.Clock;
 import io.mqlab.api.scenario.Mode;
+import io.mqlab.cli.run.ScenarioCommand;
 import io.mqlab.lab.cluster.Server;
-import io.mqlab.store.scenario.Draft;
 import io.mqlab.store.scenario.Option;
+import io.mqlab.store.scenario.ScenarioDraft;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +32,7 @@ public final class TestRocket implements AutoCloseable {
 
   /** Starts it with these {@code scope.key} settings. ACL keys among them turn ACL on. */
   public TestRocket(Map<String, String> settings) {
-    Draft draft =
+    ScenarioDraft draft =
         ScenarioCommand.on(Mode.VERIFY, "rocketmq")
             .with(Option.NODES, value("1"))
             .with(Option.TIMEOUTS, value("stock"))

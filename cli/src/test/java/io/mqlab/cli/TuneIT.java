@@ -2,7 +2,8 @@ package io.mqlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mqlab.api.result.TuneResult;
+import io.mqlab.cli.output.ExitCode;
+import io.mqlab.result.study.TuneResult;
 import io.mqlab.store.run.Json;
 import io.mqlab.store.run.RunFolder;
 import java.io.IOException;

@@ -2,8 +2,9 @@ package io.mqlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mqlab.cli.run.ScenarioOptions;
 import io.mqlab.store.scenario.Option;
-import io.mqlab.store.scenario.Value;
+import io.mqlab.store.scenario.OptionValue;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import org.junit.jupiter.api.Test;
@@ -22,7 +23,7 @@ class UsageTest {
         Main.commandLine().parseArgs("bench", flag, "kafka").subcommand();
 
     assertThat(ScenarioOptions.given(bench.commandSpec()).get(Option.TLS))
-        .map(Value::text)
+        .map(OptionValue::text)
         .contains(value);
     assertThat(bench.matchedPositionalValue(0, "")).isEqualTo("kafka");
   }

@@ -4,13 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mqlab.api.Clock;
 import io.mqlab.api.deploy.Installation;
-import io.mqlab.api.result.FaultRecord;
-import io.mqlab.api.result.RunResult;
 import io.mqlab.api.scenario.Mode;
-import io.mqlab.engine.Brokers;
-import io.mqlab.lab.Cache;
-import io.mqlab.lab.Downloads;
-import io.mqlab.store.scenario.Resolved;
+import io.mqlab.cli.run.ScenarioCommand;
+import io.mqlab.engine.run.PlugIns;
+import io.mqlab.lab.fetch.Cache;
+import io.mqlab.lab.fetch.Downloads;
+import io.mqlab.result.run.FaultRecord;
+import io.mqlab.result.run.RunResult;
+import io.mqlab.store.scenario.ResolvedScenario;
 import io.mqlab.store.scenario.Resolver;
 import java.io.IOException;
 import java.net.URISyntaxException;
@@ -252,8 +253,8 @@ class UsersHostsIT {
   }
 
   private static Installation install(String broker) {
-    Resolved resolved =
-        Resolver.resolve(ScenarioCommand.on(Mode.VERIFY, broker), Map.of(), Brokers::serving);
+    ResolvedScenario resolved =
+        Resolver.resolve(ScenarioCommand.on(Mode.VERIFY, broker), Map.of(), PlugIns::serving);
     return resolved
         .broker()
         .install(

@@ -3,9 +3,9 @@ package io.mqlab.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mqlab.api.Clock;
-import io.mqlab.api.result.FaultRecord;
-import io.mqlab.api.result.MessageCounts;
-import io.mqlab.api.result.RunResult;
+import io.mqlab.result.run.FaultRecord;
+import io.mqlab.result.run.MessageCounts;
+import io.mqlab.result.run.RunResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

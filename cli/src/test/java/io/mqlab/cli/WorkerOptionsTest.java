@@ -10,13 +10,14 @@ import io.kubernetes.client.openapi.models.V1Secret;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Settings;
-import io.mqlab.engine.Brokers;
-import io.mqlab.engine.workers.Courier;
+import io.mqlab.cli.run.ScenarioCommand;
+import io.mqlab.engine.run.PlugIns;
+import io.mqlab.engine.workers.WorkerFiles;
 import io.mqlab.store.run.Json;
-import io.mqlab.store.scenario.Draft;
 import io.mqlab.store.scenario.Option;
-import io.mqlab.store.scenario.Portable;
 import io.mqlab.store.scenario.Resolver;
+import io.mqlab.store.scenario.ScenarioBundle;
+import io.mqlab.store.scenario.ScenarioDraft;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -134,22 +135,23 @@ class WorkerOptionsTest {
                 "ssl.truststore.password=${env:WORD}",
                 "client.rack=caf\u00e9\\\\1",
                 ""));
-    Draft draft =
+    ScenarioDraft draft =
         ScenarioCommand.on(Mode.BENCH, "kafka://127.0.0.1:1")
             .with(Option.CONFIG, config.toString())
             .withAssignment("consumer.ssl.keystore.location=" + store, "the test");
     Map<String, String> here =
         Map.of("STORE", store.toString(), "WORD", "hunter22", "OTHER", "private");
-    String parcel = Json.line(Portable.of(Resolver.resolve(draft, here, Brokers::serving), here));
+    String parcel =
+        Json.line(ScenarioBundle.of(Resolver.resolve(draft, here, PlugIns::serving), here));
     Files.delete(store);
     Files.delete(config);
 
     Path copy;
-    try (Courier courier =
-        new Courier(
+    try (WorkerFiles files =
+        new WorkerFiles(
             parcel, Optional.empty(), Map.of("MQLAB_CACHE", folder.resolve("cache").toString()))) {
       Settings there =
-          Resolver.resolve(courier.draft(), courier.environment(), Brokers::serving)
+          Resolver.resolve(files.draft(), files.environment(), PlugIns::serving)
               .scenario()
               .settings();
       copy = Path.of(there.in(Scope.CLIENT).get("ssl.truststore.location"));

@@ -8,12 +8,12 @@ import com.google.gson.JsonParser;
 import io.kubernetes.client.openapi.models.V1Job;
 import io.kubernetes.client.openapi.models.V1Secret;
 import io.mqlab.api.Clock;
-import io.mqlab.api.message.Envelope;
-import io.mqlab.api.result.Crew;
-import io.mqlab.api.result.Latencies;
-import io.mqlab.api.result.RunResult;
+import io.mqlab.api.broker.Envelope;
 import io.mqlab.check.Verdict;
-import io.mqlab.lab.SideBySide;
+import io.mqlab.lab.Parallel;
+import io.mqlab.result.run.Latencies;
+import io.mqlab.result.run.RunResult;
+import io.mqlab.result.run.WorkersResult;
 import io.mqlab.store.run.LatencyTag;
 import io.mqlab.store.run.RunFolder;
 import java.io.IOException;
@@ -91,7 +91,7 @@ class WorkersIT {
         .isEqualTo(result.messages().acknowledged())
         .isPositive();
     assertThat(result.messages().lost()).isZero();
-    Crew.Worker ahead = result.crew().workers().get(1);
+    WorkersResult.Worker ahead = result.crew().workers().get(1);
     // The two times of day are read to within a millisecond.
     assertThat(ahead.clockOffsetMs()).isCloseTo(200, within(ahead.clockErrorMs() + 1));
     assertThat(result.crew().clockBoundMs()).isGreaterThanOrEqualTo(ahead.clockErrorMs());
@@ -252,10 +252,10 @@ class WorkersIT {
         .isEqualTo(messagesIn(topic).size())
         .isEqualTo(4000);
     assertThat(result.crew().workers())
-        .extracting(Crew.Worker::name)
+        .extracting(WorkersResult.Worker::name)
         .containsExactly("h1", "h2", "h3");
     assertThat(result.crew().workers())
-        .extracting(Crew.Worker::acknowledged)
+        .extracting(WorkersResult.Worker::acknowledged)
         .containsExactly(1334L, 1333L, 1333L);
     awaitRemoval(result.runId());
   }
@@ -276,9 +276,11 @@ class WorkersIT {
 
   private void assertTheLossIsFound(RunResult result) {
     assertThat(result.crew().workers())
-        .extracting(Crew.Worker::acknowledged)
+        .extracting(WorkersResult.Worker::acknowledged)
         .containsExactly(50L, 0L);
-    assertThat(result.crew().workers()).extracting(Crew.Worker::consumers).containsExactly(0, 1);
+    assertThat(result.crew().workers())
+        .extracting(WorkersResult.Worker::consumers)
+        .containsExactly(0, 1);
     assertThat(result.messages().received()).isEqualTo(49);
     assertThat(result.messages().lost()).isEqualTo(1);
     assertThat(result.reason()).contains("1 of 50 sent messages was lost");
@@ -321,7 +323,7 @@ class WorkersIT {
       tunnels.add(tunnelToTheBroker(hosts, host));
     }
     for (Process tunnel : tunnels) {
-      assertThat(SideBySide.ask(() -> tunnel.inputReader().lines().findFirst()))
+      assertThat(Parallel.ask(() -> tunnel.inputReader().lines().findFirst()))
           .as(() -> Mqlab.read(folder.resolve("tunnels.log")))
           .succeedsWithin(Duration.ofMinutes(2))
           .isEqualTo(Optional.of("ready"));

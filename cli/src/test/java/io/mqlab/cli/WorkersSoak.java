@@ -2,7 +2,7 @@ package io.mqlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mqlab.api.result.RunResult;
+import io.mqlab.result.run.RunResult;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

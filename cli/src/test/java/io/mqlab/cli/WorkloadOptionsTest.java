@@ -7,12 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.broker.Broker;
 import io.mqlab.api.scenario.Mode;
-import io.mqlab.engine.Runner;
-import io.mqlab.store.scenario.Draft;
+import io.mqlab.cli.run.ScenarioCommand;
+import io.mqlab.engine.run.Runner;
 import io.mqlab.store.scenario.Option;
-import io.mqlab.store.scenario.Resolved;
+import io.mqlab.store.scenario.OptionValue;
+import io.mqlab.store.scenario.ResolvedScenario;
+import io.mqlab.store.scenario.ScenarioDraft;
 import io.mqlab.store.scenario.ScenarioFile;
-import io.mqlab.store.scenario.Value;
 import io.mqlab.study.stress.Stress;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,7 +39,7 @@ class WorkloadOptionsTest {
   })
   void theWorkloadIsTheTargetsFirstAndTheSavedScenarioRepeats(String lines, String workload)
       throws IOException {
-    Resolved first = check(file(lines));
+    ResolvedScenario first = check(file(lines));
     Path saved =
         Files.writeString(folder.resolve("saved.yaml"), ScenarioFile.toYaml(first.draft()));
 
@@ -87,13 +88,13 @@ class WorkloadOptionsTest {
   @Test
   void aFileRunsOnlyAJarThatTheUserHasNamedAndThatHasNotChangedSince() throws IOException {
     Path jar = jar("example.Missing");
-    Draft fromFile = file("target: mine|plugin: mine.jar");
+    ScenarioDraft fromFile = file("target: mine|plugin: mine.jar");
     String loading = "cannot load the plug-in";
     String refusal = "name it with --plugin";
 
     assertThatThrownBy(() -> check(fromFile)).hasMessageContaining(refusal);
     assertThatThrownBy(
-            () -> check(fromFile.with(Option.PLUGIN, new Value(jar.toString(), "--plugin"))))
+            () -> check(fromFile.with(Option.PLUGIN, new OptionValue(jar.toString(), "--plugin"))))
         .hasMessageContaining(loading);
     assertThatThrownBy(() -> check(fromFile)).hasMessageContaining(loading);
     jar("example.Other");
@@ -112,12 +113,14 @@ class WorkloadOptionsTest {
             "is not a jar",
             jar("# none"),
             "is no plug-in");
-    Draft draft = file("target: mine");
+    ScenarioDraft draft = file("target: mine");
 
     complaints.forEach(
         (jar, complaint) ->
             assertThatThrownBy(
-                    () -> check(draft.with(Option.PLUGIN, new Value(jar.toString(), "--plugin"))))
+                    () ->
+                        check(
+                            draft.with(Option.PLUGIN, new OptionValue(jar.toString(), "--plugin"))))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining(complaint));
   }
@@ -131,16 +134,16 @@ class WorkloadOptionsTest {
     return file;
   }
 
-  private Draft file(String lines) throws IOException {
+  private ScenarioDraft file(String lines) throws IOException {
     String text = ("mode: verify|" + lines).replace('|', '\n');
     return ScenarioFile.read(Files.writeString(folder.resolve("s.yaml"), text));
   }
 
-  private Resolved check(Draft draft) {
+  private ResolvedScenario check(ScenarioDraft draft) {
     Map<String, String> environment = Map.of("MQLAB_CACHE", folder.resolve("cache").toString());
     Runner runner =
         new Runner(environment, ChildMain.class, Stress::search, event -> {}, () -> false);
-    Resolved resolved = runner.resolve(draft);
+    ResolvedScenario resolved = runner.resolve(draft);
     runner.validate(resolved);
     return resolved;
   }

@@ -2,9 +2,9 @@ package io.mqlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mqlab.api.result.Finding;
-import io.mqlab.api.result.MessageCounts;
-import io.mqlab.api.result.RunResult;
+import io.mqlab.api.broker.Finding;
+import io.mqlab.result.run.MessageCounts;
+import io.mqlab.result.run.RunResult;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -44,7 +44,7 @@ final class JdbcClient implements Client {
       return completion;
     } catch (SQLException e) {
       String error = "SQLSTATE " + e.getSQLState();
-      if (CONFLICTS.contains(String.valueOf(e.getSQLState()))) {
+      if (CONFLICTS.contains("" + e.getSQLState())) {
         connection().rollback();
         return Completion.fail();
       }

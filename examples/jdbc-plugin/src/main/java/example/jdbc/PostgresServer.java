@@ -84,8 +84,7 @@ final class PostgresServer implements Deployment {
     settings.put("port", Integer.toString(host.port(USUAL_PORT)));
     settings.put("unix_socket_directories", "");
     // Clients come from another address than the server's.
-    settings.put(
-        "hba_file", host.write("hba.conf", "host all mqlab all scram-sha-256\n").toString());
+    settings.put("hba_file", "" + host.write("hba.conf", "host all mqlab all scram-sha-256\n"));
     // A log file becomes part of the node's log through a companion that prints it.
     Path log = host.write("postgres.log", "");
     List<String> follow = List.of("tail", "-n", "+1", "-F", log.toString());

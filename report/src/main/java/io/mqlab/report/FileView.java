@@ -1,8 +1,8 @@
 package io.mqlab.report;
 
 import io.mqlab.api.Words;
-import io.mqlab.api.settings.FileUse;
-import io.mqlab.api.settings.KeyUse;
+import io.mqlab.api.scenario.FileUse;
+import io.mqlab.api.scenario.KeyUse;
 import io.mqlab.report.page.Table;
 import io.mqlab.report.page.Table.Cell;
 import io.mqlab.report.page.Table.Column;
@@ -21,11 +21,11 @@ public record FileView(FileUse use) {
   private static final int MOST_ROWS = 1000;
   private static final int LONGEST_VALUE = 100;
 
-  static List<FileView> all(@Nullable List<FileUse> files) {
+  public static List<FileView> all(@Nullable List<FileUse> files) {
     return files == null ? List.of() : files.stream().map(FileView::new).toList();
   }
 
-  static void summarize(@Nullable List<FileUse> files, TerminalRows out) {
+  public static void summarize(@Nullable List<FileUse> files, TerminalRows out) {
     all(files).forEach(file -> file.summarize(out));
   }
 

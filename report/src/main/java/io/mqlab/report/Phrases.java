@@ -1,14 +1,14 @@
 package io.mqlab.report;
 
 import io.mqlab.api.Words;
-import io.mqlab.api.result.CpuCost;
-import io.mqlab.api.result.Failover;
-import io.mqlab.api.result.FaultRecord;
-import io.mqlab.api.result.Finding;
-import io.mqlab.api.result.RunResult;
+import io.mqlab.api.broker.Finding;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Timeouts;
 import io.mqlab.check.Verdict;
+import io.mqlab.result.run.CpuCost;
+import io.mqlab.result.run.Failover;
+import io.mqlab.result.run.FaultRecord;
+import io.mqlab.result.run.RunResult;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -16,22 +16,22 @@ import java.util.Locale;
 import java.util.Objects;
 
 /** What the terminal and the page both say, so that they say it alike. */
-final class Phrases {
-  static final String NOT_MEASURED = "not measured";
-  static final String QUEUEING =
+public final class Phrases {
+  public static final String NOT_MEASURED = "not measured";
+  public static final String QUEUEING =
       "At --rate max, latency is mostly queueing. Set a rate to measure it.";
 
   private Phrases() {}
 
-  static String verdict(Verdict verdict) {
+  public static String verdict(Verdict verdict) {
     return verdict.toString().toUpperCase(Locale.ROOT);
   }
 
-  static String moment(String instant) {
+  public static String moment(String instant) {
     return instant.replaceFirst("T(\\d\\d:\\d\\d:\\d\\d)(?:\\.\\d+)?Z$", " $1 UTC");
   }
 
-  static String timeouts(Timeouts timeouts) {
+  public static String timeouts(Timeouts timeouts) {
     return switch (timeouts) {
       case SHORT ->
           "shortened, so failover times are not production's (--timeouts stock gives those)";
@@ -43,18 +43,18 @@ final class Phrases {
   }
 
   /** What a send, or an operation, is once it has done its work. */
-  static String acknowledged(RunResult result) {
+  public static String acknowledged(RunResult result) {
     if (result.operations() != null) {
       return "succeeded";
     }
     return result.unconfirmed() == null ? "acknowledged" : "sent";
   }
 
-  static String outage(RunResult result) {
+  public static String outage(RunResult result) {
     return result.operations() == null ? "write outage" : "outage";
   }
 
-  static String failover(FaultRecord fault, Failover failover) {
+  public static String failover(FaultRecord fault, Failover failover) {
     return failover.from()
         + " to "
         + failover.to()
@@ -63,20 +63,20 @@ final class Phrases {
             failover.atMs() - Objects.requireNonNullElse(failover.struckAtMs(), fault.startMs()));
   }
 
-  static boolean isLatencyMostlyQueueing(RunResult result) {
+  public static boolean isLatencyMostlyQueueing(RunResult result) {
     return result.mode() == Mode.BENCH
         && result.throughput().targetPerSecond() == null
         && result.latency().publish() != null;
   }
 
-  static List<Finding> findingsWorstFirst(RunResult result) {
+  public static List<Finding> findingsWorstFirst(RunResult result) {
     return result.findings().stream()
         .sorted(Comparator.comparing(Finding::severity).reversed())
         .toList();
   }
 
   /** Empty if it was not measured. */
-  static String cpu(CpuCost cost) {
+  public static String cpu(CpuCost cost) {
     List<String> parts = new ArrayList<>();
     if (cost.brokerSecondsPerMillion() != null) {
       parts.add(String.format(Locale.ROOT, "brokers %,.2f s", cost.brokerSecondsPerMillion()));

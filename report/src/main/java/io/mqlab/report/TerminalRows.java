@@ -1,6 +1,6 @@
 package io.mqlab.report;
 
-import io.mqlab.api.result.Finding;
+import io.mqlab.api.broker.Finding;
 import io.mqlab.check.Verdict;
 import io.mqlab.report.page.Table;
 import io.mqlab.report.page.Table.Cell;

@@ -1,4 +1,4 @@
-/** Every view of a run: terminal, HTML and JUnit. */
+/** What the views of all kinds of result share. */
 @NullMarked
 package io.mqlab.report;
 

@@ -61,8 +61,8 @@ public interface BatchProducer extends AutoCloseable {
     boolean paced();
 
     /** The messages got consecutive offsets, from this one; -1 if they are not known. */
-    void acknowledged(Manifest batch, long firstOffset);
+    void acknowledged(BatchContents batch, long firstOffset);
 
-    void unacknowledged(Manifest batch, SendError error);
+    void unacknowledged(BatchContents batch, SendError error);
   }
 }

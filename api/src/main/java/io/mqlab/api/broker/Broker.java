@@ -5,11 +5,8 @@ import io.mqlab.api.deploy.Artifacts;
 import io.mqlab.api.deploy.Deployment;
 import io.mqlab.api.deploy.Host;
 import io.mqlab.api.deploy.Installation;
-import io.mqlab.api.doctor.Doctor;
-import io.mqlab.api.model.FormalModel;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Target;
-import io.mqlab.api.settings.ClusterFiles;
 import io.mqlab.api.workload.Workload;
 import java.net.URL;
 import java.time.Duration;
@@ -18,7 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** One system under test, found through {@link java.util.ServiceLoader}. */
-public interface Broker {
+public interface Broker extends Abilities {
   /** The target that makes mqlab start this broker. */
   String name();
 
@@ -88,44 +85,5 @@ public interface Broker {
   /** Scenario files, each with a {@code catalog} part: known ways to lose messages, and fixes. */
   default List<URL> catalog() {
     return List.of();
-  }
-
-  /** An optional ability: reading the OpenMessaging Benchmark's driver files. */
-  default Optional<DriverImport> driverImport() {
-    return Optional.empty();
-  }
-
-  /** An optional ability: reading the files that configure a user's brokers. */
-  default Optional<ClusterFiles> clusterFiles() {
-    return Optional.empty();
-  }
-
-  /** An optional ability. Without it, each key of a {@code --config} file is a client's setting. */
-  default Optional<ClientFormats> clientFormats() {
-    return Optional.empty();
-  }
-
-  /** An optional ability: diagnosing a running cluster, and clients' settings. */
-  default Optional<Doctor> doctor() {
-    return Optional.empty();
-  }
-
-  /** An optional ability: a specification that {@code mqlab model} can check. */
-  default Optional<FormalModel> model() {
-    return Optional.empty();
-  }
-
-  /**
-   * An optional ability: finding and removing what runs have made on the user's cluster, which it
-   * reaches within 10 s. Of the scenario, only the settings and {@code managementUrl} mean
-   * anything.
-   */
-  default Optional<Cleaner> cleaner(Scenario scenario, Target.Running target) {
-    return Optional.empty();
-  }
-
-  /** An optional ability: taking one run's load from several processes. */
-  default Optional<Sharing> sharing() {
-    return Optional.empty();
   }
 }

@@ -6,7 +6,7 @@ import java.util.Map;
 @FunctionalInterface
 public interface Gauges {
   /**
-   * Readings by their {@link io.mqlab.api.result.Gauge} names. What cannot be read is left out. One
+   * Readings by their {@link io.mqlab.api.broker.Gauge} names. What cannot be read is left out. One
    * thread calls it, about once a second, and it returns within seconds.
    */
   Map<String, Double> read();

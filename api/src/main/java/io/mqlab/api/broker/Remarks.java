@@ -1,7 +1,5 @@
 package io.mqlab.api.broker;
 
-import io.mqlab.api.result.FaultRecord;
-import io.mqlab.api.result.Finding;
 import java.time.Instant;
 import java.util.List;
 
@@ -14,9 +12,4 @@ public interface Remarks {
    * @param start when the run's clock stood at zero
    */
   List<Finding> findings(Instant start);
-
-  /** Asked in its place where the run's faults are known, to leave out what they explain. */
-  default List<Finding> findings(Instant start, List<FaultRecord> faults) {
-    return findings(start);
-  }
 }

@@ -1,10 +1,9 @@
 package io.mqlab.api.broker;
 
 import java.util.Map;
-import java.util.Optional;
 
 /** One run's hold on one cluster: what it has made there, and what it can ask. */
-public interface Session extends AutoCloseable {
+public interface Session extends Abilities, AutoCloseable {
   /** How many brokers the cluster has. */
   int brokers();
 
@@ -13,9 +12,6 @@ public interface Session extends AutoCloseable {
 
   /** The settings in force, as {@code scope.key}. The caller hides secrets. */
   Map<String, String> settings();
-
-  /** An optional ability, such as {@link Leaders}, {@link Log} or {@link Gauges}. */
-  <T> Optional<T> ability(Class<T> type);
 
   /**
    * Removes what the session made. Its clients are closed first.

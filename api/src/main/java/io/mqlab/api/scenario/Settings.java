@@ -1,7 +1,5 @@
 package io.mqlab.api.scenario;
 
-import io.mqlab.api.settings.FileUse;
-import io.mqlab.api.settings.KeyUse;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

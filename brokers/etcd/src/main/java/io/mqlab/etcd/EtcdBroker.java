@@ -87,19 +87,19 @@ public final class EtcdBroker implements Broker {
 
   @Override
   public Session connect(Scenario scenario, Target.Running target, String runName) {
-    List<Member> members = members(target);
-    for (Member member : members) {
+    List<EtcdMember> members = members(target);
+    for (EtcdMember member : members) {
       try {
-        member.call("kv/range", Map.of("key", Member.encode(runName)), Duration.ofSeconds(3));
+        member.call("kv/range", Map.of("key", EtcdMember.encode(runName)), Duration.ofSeconds(3));
       } catch (IOException e) {
         throw new CannotRunException(
-            "cannot use etcd at " + member.name() + ": " + Member.describe(e) + ".", e);
+            "cannot use etcd at " + member.name() + ": " + EtcdMember.describe(e) + ".", e);
       }
     }
     return new EtcdSession(scenario, members, runName);
   }
 
-  private static List<Member> members(Target.Running url) {
+  private static List<EtcdMember> members(Target.Running url) {
     return Address.parseAll(url.location(), CLIENT_PORT)
         .filter(unused -> url.credentials() == null)
         .orElseThrow(
@@ -109,7 +109,7 @@ public final class EtcdBroker implements Broker {
                         + " password."))
         .stream()
         .distinct()
-        .map(address -> new Member(address.toString(), address))
+        .map(address -> new EtcdMember(address.toString(), address))
         .toList();
   }
 }

@@ -15,7 +15,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A register is a key. The set is a folder of keys, one for each element. */
-record EtcdClient(Member member, EtcdSettings settings, String runName) implements Client {
+record EtcdClient(EtcdMember member, EtcdSettings settings, String runName) implements Client {
   private static final Duration FINAL_READ_TIME = Duration.ofSeconds(10);
 
   @Override
@@ -26,12 +26,12 @@ record EtcdClient(Member member, EtcdSettings settings, String runName) implemen
       }
       return operation.f().equals("add")
           ? put(key(operation.value()), operation.value())
-          : Completion.ok(read(operation, Member.under(runName)));
+          : Completion.ok(read(operation, EtcdMember.under(runName)));
     } catch (IOException e) {
       // Even a write that etcd answers with an error may be in the log of the next leader.
-      return operation.f().equals("read") || Member.neverSent(e)
-          ? Completion.fail(Member.describe(e))
-          : Completion.info(Member.describe(e));
+      return operation.f().equals("read") || EtcdMember.neverSent(e)
+          ? Completion.fail(EtcdMember.describe(e))
+          : Completion.info(EtcdMember.describe(e));
     }
   }
 
@@ -77,16 +77,16 @@ record EtcdClient(Member member, EtcdSettings settings, String runName) implemen
     Duration wait = operation.last() ? FINAL_READ_TIME : settings.timeout();
     List<Long> values = new ArrayList<>();
     for (JsonNode entry : member.call("kv/range", request, wait).path("kvs")) {
-      values.add(Long.parseLong(Member.decode(entry.path("value"))));
+      values.add(Long.parseLong(EtcdMember.decode(entry.path("value"))));
     }
     return values;
   }
 
   private String key(@Nullable Object name) {
-    return Member.encode(runName + "/" + name);
+    return EtcdMember.encode(runName + "/" + name);
   }
 
   private static Map<String, Object> entry(String key, @Nullable Object value) {
-    return Map.of("key", key, "value", Member.encode(String.valueOf(value)));
+    return Map.of("key", key, "value", EtcdMember.encode(String.valueOf(value)));
   }
 }

@@ -23,7 +23,7 @@ final class EtcdDeployment implements Deployment {
   private final Scenario scenario;
   private final Installation installation;
   private final List<Host> hosts;
-  private final List<Member> members;
+  private final List<EtcdMember> members;
   private String version = "";
 
   EtcdDeployment(Scenario scenario, Installation installation, List<Host> hosts) {
@@ -34,7 +34,7 @@ final class EtcdDeployment implements Deployment {
         hosts.stream()
             .map(
                 host ->
-                    new Member(
+                    new EtcdMember(
                         host.name(),
                         new Address(host.address(), host.port(EtcdBroker.CLIENT_PORT))))
             .toList();
@@ -55,9 +55,9 @@ final class EtcdDeployment implements Deployment {
   @Override
   public boolean ready() {
     try {
-      for (Member member : members) {
+      for (EtcdMember member : members) {
         // A read waits for the leader, so it shows that this member is part of a quorum.
-        member.call("kv/range", Map.of("key", Member.encode("ready")), ANSWER_TIME);
+        member.call("kv/range", Map.of("key", EtcdMember.encode("ready")), ANSWER_TIME);
         version = member.call("maintenance/status", Map.of(), ANSWER_TIME).path("version").asText();
       }
       return true;

@@ -19,11 +19,11 @@ final class EtcdSession implements OperationSession {
 
   private final Scenario scenario;
   private final EtcdSettings settings;
-  private final List<Member> members;
+  private final List<EtcdMember> members;
   private final String runName;
   private final Leaders leaders;
 
-  EtcdSession(Scenario scenario, List<Member> members, String runName) {
+  EtcdSession(Scenario scenario, List<EtcdMember> members, String runName) {
     this.scenario = scenario;
     this.settings = new EtcdSettings(scenario);
     this.members = members;
@@ -70,8 +70,8 @@ final class EtcdSession implements OperationSession {
   }
 
   @Override
-  public <T> Optional<T> ability(Class<T> type) {
-    return Optional.of(leaders).filter(type::isInstance).map(type::cast);
+  public List<?> abilities() {
+    return List.of(leaders);
   }
 
   @Override
@@ -83,9 +83,9 @@ final class EtcdSession implements OperationSession {
     }
   }
 
-  private boolean removeKeys(Member through) {
+  private boolean removeKeys(EtcdMember through) {
     try {
-      through.call("kv/deleterange", Member.under(runName), CLEAN_TIME);
+      through.call("kv/deleterange", EtcdMember.under(runName), CLEAN_TIME);
       return true;
     } catch (IOException e) {
       return false;

@@ -19,12 +19,12 @@ final class RaftLeaders implements Leaders {
   private record Status(
       String name, String id, String leaderId, long term, long committed, long applied) {}
 
-  private final List<Member> members;
+  private final List<EtcdMember> members;
   // A leader that is paused does not answer, but its followers still name it by its id.
   private final Map<String, String> namesById = new HashMap<>();
   private long committedBefore;
 
-  RaftLeaders(List<Member> members) {
+  RaftLeaders(List<EtcdMember> members) {
     this.members = members;
   }
 
@@ -62,12 +62,12 @@ final class RaftLeaders implements Leaders {
         new View(
             leaderId == null ? null : namesById.getOrDefault(leaderId, "member " + leaderId),
             stale,
-            members.stream().map(Member::name).toList(),
+            members.stream().map(EtcdMember::name).toList(),
             inSync,
             inSync.size() == members.size()));
   }
 
-  private static CompletableFuture<Optional<Status>> ask(Member member) {
+  private static CompletableFuture<Optional<Status>> ask(EtcdMember member) {
     return member
         .ask("maintenance/status", Map.of(), ANSWER_TIME)
         .orTimeout(2 * ANSWER_TIME.toMillis(), TimeUnit.MILLISECONDS)

@@ -1,27 +1,29 @@
 package io.mqlab.kafka;
 
+import io.mqlab.ability.clean.Cleaner;
 import io.mqlab.api.Address;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.broker.Broker;
-import io.mqlab.api.broker.Cleaner;
-import io.mqlab.api.broker.ClientFormats;
-import io.mqlab.api.broker.DriverImport;
 import io.mqlab.api.broker.Knob;
 import io.mqlab.api.broker.Session;
-import io.mqlab.api.broker.Sharing;
 import io.mqlab.api.deploy.Artifacts;
 import io.mqlab.api.deploy.Deployment;
 import io.mqlab.api.deploy.Host;
 import io.mqlab.api.deploy.Installation;
-import io.mqlab.api.doctor.Doctor;
-import io.mqlab.api.model.FormalModel;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Target;
-import io.mqlab.api.settings.ClusterFiles;
 import io.mqlab.api.workload.Workload;
-import io.mqlab.kafka.clientfile.KafkaFormats;
+import io.mqlab.kafka.admin.KafkaCleaner;
+import io.mqlab.kafka.deploy.Installer;
+import io.mqlab.kafka.deploy.KraftDeployment;
+import io.mqlab.kafka.deploy.ServerSettings;
 import io.mqlab.kafka.doctor.KafkaDoctor;
+import io.mqlab.kafka.files.KafkaDriverImport;
+import io.mqlab.kafka.files.KafkaFiles;
+import io.mqlab.kafka.files.KafkaFormats;
 import io.mqlab.kafka.model.ReplicationModel;
+import io.mqlab.kafka.settings.ClientSettings;
+import io.mqlab.kafka.settings.SettingRules;
 import io.mqlab.kafka.transactions.TransactionWorkload;
 import java.net.URL;
 import java.util.List;
@@ -88,15 +90,24 @@ public final class KafkaBroker implements Broker {
   }
 
   @Override
-  public Optional<Cleaner> cleaner(Scenario scenario, Target.Running target) {
-    return Optional.of(
-        new KafkaCleaner(
-            new ClientSettings(scenario, bootstrapServers(target), "mqlab-clean").admin()));
+  public List<?> abilities() {
+    return List.of(
+        new KafkaSharing(KafkaBroker::bootstrapServers),
+        new KafkaDriverImport(),
+        new KafkaFiles(),
+        new KafkaFormats(),
+        new KafkaDoctor(
+            visit ->
+                new ClientSettings(
+                        visit.scenario(), bootstrapServers(visit.target()), "mqlab-doctor")
+                    .admin()),
+        new ReplicationModel(scenario -> new ServerSettings(scenario).all()),
+        (Cleaner.Factory) KafkaBroker::cleaner);
   }
 
-  @Override
-  public Optional<Sharing> sharing() {
-    return Optional.of(new KafkaSharing(KafkaBroker::bootstrapServers));
+  private static Cleaner cleaner(Scenario scenario, Target.Running target) {
+    return new KafkaCleaner(
+        new ClientSettings(scenario, bootstrapServers(target), "mqlab-clean").admin());
   }
 
   @Override
@@ -125,36 +136,6 @@ public final class KafkaBroker implements Broker {
             "read-uncommitted")
         .map(name -> KafkaBroker.class.getResource("catalog/kafka-" + name + ".yaml"))
         .toList();
-  }
-
-  @Override
-  public Optional<DriverImport> driverImport() {
-    return Optional.of(new KafkaDriverImport());
-  }
-
-  @Override
-  public Optional<ClusterFiles> clusterFiles() {
-    return Optional.of(new KafkaFiles());
-  }
-
-  @Override
-  public Optional<ClientFormats> clientFormats() {
-    return Optional.of(new KafkaFormats());
-  }
-
-  @Override
-  public Optional<Doctor> doctor() {
-    return Optional.of(
-        new KafkaDoctor(
-            visit ->
-                new ClientSettings(
-                        visit.scenario(), bootstrapServers(visit.target()), "mqlab-doctor")
-                    .admin()));
-  }
-
-  @Override
-  public Optional<FormalModel> model() {
-    return Optional.of(new ReplicationModel(scenario -> new ServerSettings(scenario).all()));
   }
 
   private static String bootstrapServers(Target.Running url) {

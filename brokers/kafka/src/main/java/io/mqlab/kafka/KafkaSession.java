@@ -1,5 +1,8 @@
 package io.mqlab.kafka;
 
+import io.mqlab.ability.Sharing;
+import io.mqlab.ability.clean.Heartbeat;
+import io.mqlab.ability.clean.OtherConsumers;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
@@ -9,19 +12,41 @@ import io.mqlab.api.broker.BatchProducer;
 import io.mqlab.api.broker.Consumer;
 import io.mqlab.api.broker.Disconnections;
 import io.mqlab.api.broker.DrainGoal;
+import io.mqlab.api.broker.Finding;
 import io.mqlab.api.broker.Gauges;
-import io.mqlab.api.broker.Heartbeat;
 import io.mqlab.api.broker.Leaders;
 import io.mqlab.api.broker.OperationSession;
-import io.mqlab.api.broker.OtherConsumers;
 import io.mqlab.api.broker.Producer;
-import io.mqlab.api.broker.Sharing;
-import io.mqlab.api.result.Finding;
+import io.mqlab.api.broker.Remarks;
 import io.mqlab.api.scenario.ClientKind;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Topics;
 import io.mqlab.api.workload.Client;
+import io.mqlab.kafka.admin.AdminCalls;
+import io.mqlab.kafka.admin.AdminLeaders;
+import io.mqlab.kafka.admin.ClusterGauges;
+import io.mqlab.kafka.admin.ConnectFailure;
+import io.mqlab.kafka.admin.GroupHeartbeat;
+import io.mqlab.kafka.admin.JmxGauges;
+import io.mqlab.kafka.admin.NodeLeaders;
+import io.mqlab.kafka.admin.Probes;
+import io.mqlab.kafka.admin.Reassignments;
+import io.mqlab.kafka.admin.RunGroups;
+import io.mqlab.kafka.admin.RunTopics;
+import io.mqlab.kafka.admin.TopicLog;
+import io.mqlab.kafka.admin.TopicReaders;
+import io.mqlab.kafka.client.ClientMetrics;
+import io.mqlab.kafka.client.GroupConsumer;
+import io.mqlab.kafka.client.GroupProgress;
+import io.mqlab.kafka.client.KafkaErrors;
+import io.mqlab.kafka.client.OfficialProducer;
+import io.mqlab.kafka.client.Records;
+import io.mqlab.kafka.client.TopicPipeline;
+import io.mqlab.kafka.deploy.KraftDeployment;
+import io.mqlab.kafka.deploy.ServerSettings;
 import io.mqlab.kafka.doctor.RunRemarks;
+import io.mqlab.kafka.settings.ClientSettings;
+import io.mqlab.kafka.settings.KafkaAdvice;
 import io.mqlab.kafka.transactions.TransactionWorkload;
 import io.mqlab.kafka.wire.WireProducer;
 import java.time.Duration;
@@ -45,7 +70,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.utils.internals.AppInfoParser;
 
 /** One run's topics, groups and clients on a Kafka cluster. */
-final class KafkaSession implements Sharing.Shared, OperationSession {
+public final class KafkaSession implements Sharing.Shared, OperationSession {
   private static final Duration REACH_TIME = Duration.ofSeconds(7);
   private static final Duration PREPARE_TIME = Duration.ofSeconds(60);
   private static final Duration QUIET_TIME = Duration.ofSeconds(3);
@@ -54,7 +79,7 @@ final class KafkaSession implements Sharing.Shared, OperationSession {
   private final Disconnections disconnections = new Disconnections();
   private final Scenario scenario;
   private final ClientSettings clients;
-  private final Optional<NodeProbe> startedNodes;
+  private final Optional<NodeLeaders> startedNodes;
   private final Admin admin;
   private final RunTopics topics;
   private final Probes probes;
@@ -67,7 +92,7 @@ final class KafkaSession implements Sharing.Shared, OperationSession {
   private Optional<Sharing.Role> role = Optional.empty();
   private boolean tidies;
 
-  private KafkaSession(ClientSettings clients, Optional<NodeProbe> startedNodes) {
+  private KafkaSession(ClientSettings clients, Optional<NodeLeaders> startedNodes) {
     this.scenario = clients.scenario();
     this.clients = clients;
     this.startedNodes = startedNodes;
@@ -82,8 +107,8 @@ final class KafkaSession implements Sharing.Shared, OperationSession {
   }
 
   /** Connects. The probe is there when mqlab started the cluster. */
-  static KafkaSession open(
-      Scenario scenario, String bootstrap, String runName, Optional<NodeProbe> startedNodes) {
+  public static KafkaSession open(
+      Scenario scenario, String bootstrap, String runName, Optional<NodeLeaders> startedNodes) {
     return prepared(
         new KafkaSession(new ClientSettings(scenario, bootstrap, runName), startedNodes));
   }
@@ -110,7 +135,7 @@ final class KafkaSession implements Sharing.Shared, OperationSession {
   }
 
   /** For a started cluster that further runs will use. */
-  KafkaSession removingTopics() {
+  public KafkaSession removingTopics() {
     tidies = true;
     return this;
   }
@@ -155,10 +180,10 @@ final class KafkaSession implements Sharing.Shared, OperationSession {
 
   private Collection<Node> reach() {
     try {
-      return Calls.await(
+      return AdminCalls.await(
           admin.describeCluster().nodes(), startedNodes.isPresent() ? PREPARE_TIME : REACH_TIME);
     } catch (KafkaException e) {
-      throw Unreachable.explain(clients.admin(), e);
+      throw ConnectFailure.explain(clients.admin(), e);
     }
   }
 
@@ -171,7 +196,7 @@ final class KafkaSession implements Sharing.Shared, OperationSession {
   @Override
   public Producer producer(int index) {
     return gauged(
-        new ClientProducer(
+        new OfficialProducer(
             named(clients.producer(), "producer-" + index), topics.names(), this::nodeName));
   }
 
@@ -323,23 +348,21 @@ final class KafkaSession implements Sharing.Shared, OperationSession {
   }
 
   @Override
-  public <T> Optional<T> ability(Class<T> type) {
+  public List<?> abilities() {
     Leaders leaders =
         startedNodes.isPresent()
             ? () -> startedNodes.get().look(topics.names())
             : new AdminLeaders(admin, topics.names());
     BatchProducer.Factory wire = this::wireProducer;
-    return Stream.of(
-            wire,
-            leaders,
-            (Gauges) this::readGauges,
-            new TopicLog(clients, topics, firstOffsets),
-            new Reassignments(admin, topics.names()),
-            disconnections.before(this::remarks, scenario.faults()),
-            new KafkaAdvice(settings(), scenario.faults(), scenario.settings()))
-        .filter(type::isInstance)
-        .map(type::cast)
-        .findFirst();
+    return List.of(
+        wire,
+        leaders,
+        (Gauges) this::readGauges,
+        new TopicLog(clients, topics, firstOffsets),
+        new Reassignments(admin, topics.names()),
+        disconnections,
+        (Remarks) this::remarks,
+        new KafkaAdvice(settings(), scenario.faults(), scenario.settings()));
   }
 
   private List<Finding> remarks(Instant start) {

@@ -1,6 +1,6 @@
 package io.mqlab.kafka;
 
-import io.mqlab.api.broker.Sharing;
+import io.mqlab.ability.Sharing;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Setting;

@@ -1,21 +1,32 @@
 package io.mqlab.rabbitmq;
 
+import io.mqlab.ability.Sharing;
+import io.mqlab.ability.clean.Cleaner;
+import io.mqlab.ability.settings.ClientFormats;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.broker.Broker;
-import io.mqlab.api.broker.Cleaner;
-import io.mqlab.api.broker.ClientFormats;
-import io.mqlab.api.broker.DriverImport;
 import io.mqlab.api.broker.Knob;
 import io.mqlab.api.broker.Session;
-import io.mqlab.api.broker.Sharing;
 import io.mqlab.api.deploy.Artifacts;
 import io.mqlab.api.deploy.Deployment;
 import io.mqlab.api.deploy.Host;
 import io.mqlab.api.deploy.Installation;
-import io.mqlab.api.doctor.Doctor;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Target;
-import io.mqlab.api.settings.ClusterFiles;
+import io.mqlab.rabbitmq.admin.ManagementApi;
+import io.mqlab.rabbitmq.admin.RabbitCleaner;
+import io.mqlab.rabbitmq.admin.SessionSetup;
+import io.mqlab.rabbitmq.deploy.Installer;
+import io.mqlab.rabbitmq.deploy.RabbitDeployment;
+import io.mqlab.rabbitmq.deploy.ServerSettings;
+import io.mqlab.rabbitmq.doctor.RabbitDoctor;
+import io.mqlab.rabbitmq.files.RabbitDriverImport;
+import io.mqlab.rabbitmq.files.RabbitFiles;
+import io.mqlab.rabbitmq.files.RabbitFormats;
+import io.mqlab.rabbitmq.settings.ClientKey;
+import io.mqlab.rabbitmq.settings.ClientSettings;
+import io.mqlab.rabbitmq.settings.ClusterAccess;
+import io.mqlab.rabbitmq.settings.QueuePlan;
 import java.net.URL;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +37,7 @@ import java.util.stream.Stream;
 /** RabbitMQ 3.10 to 4.x, over AMQP 0-9-1. */
 public final class RabbitBroker implements Broker {
   // A cluster that mqlab starts has its own user, and its own certificates.
-  static final Pattern LOGIN =
+  public static final Pattern LOGIN =
       Pattern.compile("username|password|virtual\\.host|sasl\\..*|ssl\\.(?!algorithm).*");
 
   @Override
@@ -46,36 +57,36 @@ public final class RabbitBroker implements Broker {
 
   @Override
   public void validate(Scenario scenario) {
-    Options options = Plan.of(scenario).options();
+    ClientSettings settings = QueuePlan.of(scenario).options();
     List<String> nodes = scenario.cluster().brokerNames();
     if (scenario.target() instanceof Target.Running url) {
-      Access access = Access.of(url, options);
-      management(scenario, access, options);
-      nodes = access.nodes().stream().map(Access.Endpoint::name).toList();
+      ClusterAccess access = ClusterAccess.of(url, settings);
+      management(scenario, access, settings);
+      nodes = access.nodes().stream().map(ClusterAccess.Endpoint::name).toList();
     } else {
       ServerSettings.check(scenario);
-      for (Key key : Key.values()) {
-        if (options.typed(key) && LOGIN.matcher(key.text).matches()) {
-          throw options.problem(
+      for (ClientKey key : ClientKey.values()) {
+        if (settings.typed(key) && LOGIN.matcher(key.text).matches()) {
+          throw settings.problem(
               key, "is for a cluster's URL. For TLS to started nodes, give --tls.");
         }
       }
     }
-    Access.checkNames(Key.PRODUCER_NODES, options, nodes);
-    Access.checkNames(Key.CONSUMER_NODES, options, nodes);
+    ClusterAccess.checkNames(ClientKey.PRODUCER_NODES, settings, nodes);
+    ClusterAccess.checkNames(ClientKey.CONSUMER_NODES, settings, nodes);
   }
 
   @Override
   public Installation install(Scenario scenario, Artifacts artifacts) {
-    Programs programs = Programs.find(scenario.cluster(), artifacts);
-    Plan.of(scenario).checkAgainst(programs.version());
-    new ServerSettings(scenario, programs.version()).checkAgainst(programs);
-    return programs.installation();
+    Installer installer = Installer.find(scenario.cluster(), artifacts);
+    QueuePlan.of(scenario).checkAgainst(installer.version());
+    new ServerSettings(scenario, installer.version()).checkAgainst(installer);
+    return installer.installation();
   }
 
   @Override
   public Deployment deploy(Scenario scenario, Installation installation, List<Host> hosts) {
-    return new RabbitDeployment(scenario, Programs.of(installation), hosts);
+    return new RabbitDeployment(scenario, Installer.of(installation), hosts);
   }
 
   @Override
@@ -85,45 +96,50 @@ public final class RabbitBroker implements Broker {
 
   private static Sharing.Shared open(
       Scenario scenario, Target.Running target, String runName, Optional<Sharing.Role> role) {
-    Plan plan = Plan.of(scenario);
-    Access access = Access.of(target, plan.options());
+    QueuePlan plan = QueuePlan.of(scenario);
+    ClusterAccess access = ClusterAccess.of(target, plan.options());
     Optional<ManagementApi> management = management(scenario, access, plan.options());
-    return new Opening(plan, access, runName).onUsersCluster(management, role);
+    return new SessionSetup(plan, access, runName).onUsersCluster(management, role);
   }
 
   @Override
-  public Optional<Cleaner> cleaner(Scenario scenario, Target.Running target) {
-    Options options = new Options(scenario);
-    Access access = Access.of(target, options);
+  public List<?> abilities() {
+    return List.of(
+        new RabbitSharing(RabbitBroker::open),
+        new RabbitFiles(),
+        new RabbitDoctor(),
+        (ClientFormats) RabbitFormats::read,
+        new RabbitDriverImport(),
+        (Cleaner.Factory) RabbitBroker::cleaner);
+  }
+
+  private static Cleaner cleaner(Scenario scenario, Target.Running target) {
+    ClientSettings settings = new ClientSettings(scenario);
+    ClusterAccess access = ClusterAccess.of(target, settings);
     ManagementApi api =
-        management(scenario, access, options)
+        management(scenario, access, settings)
             .orElseThrow(
                 () ->
                     new BadInputException(
                         "AMQP cannot list queues. Give --management-url http://HOST:15672."));
-    return Optional.of(new RabbitCleaner(api, access.virtualHost()));
-  }
-
-  @Override
-  public Optional<Sharing> sharing() {
-    return Optional.of(new RabbitSharing(RabbitBroker::open));
+    return new RabbitCleaner(api, access.virtualHost());
   }
 
   @Override
   public List<Knob> knobs(Scenario scenario) {
-    Plan plan = Plan.of(scenario);
+    QueuePlan plan = QueuePlan.of(scenario);
     List<Knob> knobs = new ArrayList<>();
-    if (plan.options().on(Key.CONFIRMS)) {
-      knobs.add(Knob.of(Key.CONFIRM_WINDOW.toString(), "200", "5000"));
+    if (plan.options().on(ClientKey.CONFIRMS)) {
+      knobs.add(Knob.of(ClientKey.CONFIRM_WINDOW.toString(), "200", "5000"));
     }
-    if (plan.options().off(Key.AUTO_ACK)) {
+    if (plan.options().off(ClientKey.AUTO_ACK)) {
       // Prefetch first, since a batch of acknowledgements must fit into it.
-      knobs.add(Knob.of(Key.PREFETCH.toString(), "2000", "100"));
+      knobs.add(Knob.of(ClientKey.PREFETCH.toString(), "2000", "100"));
       if (plan.existing().isEmpty()) {
-        knobs.add(Knob.of(Key.ACK_EVERY.toString(), "50", "10"));
+        knobs.add(Knob.of(ClientKey.ACK_EVERY.toString(), "50", "10"));
       }
     }
-    if (plan.existing().isEmpty() && !plan.options().is(Key.EXCHANGE_TYPE, "fanout")) {
+    if (plan.existing().isEmpty() && !plan.options().is(ClientKey.EXCHANGE_TYPE, "fanout")) {
       knobs.add(
           Knob.of(
               "partitions",
@@ -141,35 +157,15 @@ public final class RabbitBroker implements Broker {
   }
 
   @Override
-  public Optional<ClusterFiles> clusterFiles() {
-    return Optional.of(new RabbitFiles());
-  }
-
-  @Override
-  public Optional<Doctor> doctor() {
-    return Optional.of(new RabbitDoctor());
-  }
-
-  @Override
-  public Optional<ClientFormats> clientFormats() {
-    return Optional.of(RabbitFormats::read);
-  }
-
-  @Override
   public List<URL> catalog() {
     return Stream.of("mirrored-split-brain", "auto-ack", "transient-messages")
         .map(name -> RabbitBroker.class.getResource("catalog/rabbitmq-" + name + ".yaml"))
         .toList();
   }
 
-  @Override
-  public Optional<DriverImport> driverImport() {
-    return Optional.of(new RabbitDriverImport());
-  }
-
   private static Optional<ManagementApi> management(
-      Scenario scenario, Access access, Options options) {
+      Scenario scenario, ClusterAccess access, ClientSettings settings) {
     return Optional.ofNullable(scenario.cluster().managementUrl())
-        .map(url -> new ManagementApi(url, access, options));
+        .map(url -> new ManagementApi(url, access, settings));
   }
 }

@@ -1,26 +1,53 @@
 package io.mqlab.rabbitmq;
 
 import com.rabbitmq.client.impl.ClientVersion;
+import io.mqlab.ability.Sharing;
+import io.mqlab.ability.clean.Heartbeat;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Advice;
 import io.mqlab.api.broker.Consumer;
+import io.mqlab.api.broker.Disconnections;
 import io.mqlab.api.broker.DrainGoal;
+import io.mqlab.api.broker.Finding;
 import io.mqlab.api.broker.Gauges;
-import io.mqlab.api.broker.Heartbeat;
 import io.mqlab.api.broker.Leaders;
 import io.mqlab.api.broker.Log;
 import io.mqlab.api.broker.Membership;
 import io.mqlab.api.broker.Producer;
 import io.mqlab.api.broker.Remarks;
 import io.mqlab.api.broker.Removals;
-import io.mqlab.api.broker.Sharing;
-import io.mqlab.api.result.Finding;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultPlan;
 import io.mqlab.api.scenario.Load;
 import io.mqlab.api.scenario.Scope;
+import io.mqlab.rabbitmq.admin.BindingHeartbeat;
+import io.mqlab.rabbitmq.admin.BorrowedQueue;
+import io.mqlab.rabbitmq.admin.CertainDrain;
+import io.mqlab.rabbitmq.admin.ClusterAdmin;
+import io.mqlab.rabbitmq.admin.ControlChannels;
+import io.mqlab.rabbitmq.admin.DeadLetters;
+import io.mqlab.rabbitmq.admin.MarkedRead;
+import io.mqlab.rabbitmq.admin.Probes;
+import io.mqlab.rabbitmq.admin.QueueDrainGoal;
+import io.mqlab.rabbitmq.admin.RabbitGauges;
+import io.mqlab.rabbitmq.admin.StreamLog;
+import io.mqlab.rabbitmq.admin.Topology;
+import io.mqlab.rabbitmq.client.ClientObservations;
+import io.mqlab.rabbitmq.client.Connector;
+import io.mqlab.rabbitmq.client.ConsumerGroup;
+import io.mqlab.rabbitmq.client.Publisher;
+import io.mqlab.rabbitmq.client.SharedConnection;
+import io.mqlab.rabbitmq.client.Subscriber;
+import io.mqlab.rabbitmq.deploy.ServerVersion;
+import io.mqlab.rabbitmq.doctor.RunRemarks;
+import io.mqlab.rabbitmq.settings.ClientKey;
+import io.mqlab.rabbitmq.settings.QueueLimits;
+import io.mqlab.rabbitmq.settings.QueuePlan;
+import io.mqlab.rabbitmq.settings.QueueType;
+import io.mqlab.rabbitmq.settings.RabbitAdvice;
+import io.mqlab.rabbitmq.settings.SettingWarnings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,7 +60,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /** One run's queues and clients on one RabbitMQ cluster. */
-final class RabbitSession implements Sharing.Shared {
+public final class RabbitSession implements Sharing.Shared {
   private static final Duration QUESTION_TIME = Duration.ofSeconds(5);
   private static final Duration TIDY_TIME = Duration.ofSeconds(10);
 
@@ -43,22 +70,22 @@ final class RabbitSession implements Sharing.Shared {
    * @param settings those of nodes that mqlab started
    * @param outlivesRun whether what the run made must be removed
    */
-  record Cluster(
+  public record Cluster(
       ServerVersion version,
-      Optional<Overseer> overseer,
+      Optional<ClusterAdmin> overseer,
       Map<String, String> settings,
       boolean outlivesRun) {}
 
   private final Topology topology;
-  private final Plan plan;
-  private final Dialer dialer;
+  private final QueuePlan plan;
+  private final Connector connector;
   private final Cluster cluster;
   private final List<Finding> cautions;
-  private final Control control;
-  private final Traffic traffic = new Traffic();
-  private final Slot.Pool producers;
-  private final Slot.Pool consumers;
-  private final List<Group> groups;
+  private final ControlChannels control;
+  private final ClientObservations observations = new ClientObservations();
+  private final SharedConnection.Pool producers;
+  private final SharedConnection.Pool consumers;
+  private final List<ConsumerGroup> groups;
   private final DeadLetters deadLetters;
   private final BorrowedQueue borrowed;
   private final Map<Class<?>, Object> abilities = new HashMap<>();
@@ -66,27 +93,31 @@ final class RabbitSession implements Sharing.Shared {
   private final Heartbeat heartbeat;
   private boolean kept;
 
-  RabbitSession(Topology topology, Dialer dialer, Cluster cluster, List<Finding> cautions) {
+  public RabbitSession(
+      Topology topology, Connector connector, Cluster cluster, List<Finding> cautions) {
     this.topology = topology;
     this.plan = topology.plan;
-    this.dialer = dialer;
+    this.connector = connector;
     this.cluster = cluster;
     this.cautions = cautions;
-    this.control = new Control(dialer, QUESTION_TIME);
-    this.borrowed = new BorrowedQueue(topology, control, traffic);
-    traffic.partial = topology.role.isPresent();
+    this.control = new ControlChannels(connector, QUESTION_TIME);
+    this.borrowed = new BorrowedQueue(topology, control, observations);
+    observations.partial = topology.role.isPresent();
     Load load = plan.scenario().load();
-    this.producers = new Slot.Pool(dialer, plan.options(), Scope.PRODUCER, load.producers());
+    this.producers =
+        new SharedConnection.Pool(connector, plan.options(), Scope.PRODUCER, load.producers());
     this.consumers =
-        new Slot.Pool(dialer, plan.options(), Scope.CONSUMER, load.consumers() * load.groups());
+        new SharedConnection.Pool(
+            connector, plan.options(), Scope.CONSUMER, load.consumers() * load.groups());
     this.groups =
-        IntStream.range(0, plan.groups()).mapToObj(it -> new Group(topology, it)).toList();
-    Tail tail = new Tail(control, topology.runName);
+        IntStream.range(0, plan.groups()).mapToObj(it -> new ConsumerGroup(topology, it)).toList();
+    MarkedRead read = new MarkedRead(control, topology.runName);
     this.deadLetters =
-        new DeadLetters(topology, tail, traffic, cluster.version(), this::limits, this::disturbed);
+        new DeadLetters(
+            topology, read, observations, cluster.version(), this::limits, this::disturbed);
     if (topology.type == QueueType.STREAM) {
-      abilities.put(Log.class, new StreamLog(topology, tail));
-      if (plan.options().off(Key.CONFIRMS)) {
+      abilities.put(Log.class, new StreamLog(topology, read));
+      if (plan.options().off(ClientKey.CONFIRMS)) {
         abilities.put(
             Removals.class, (Removals) (handler, giveUp) -> deadLetters.allSendsWereRead());
       }
@@ -94,15 +125,16 @@ final class RabbitSession implements Sharing.Shared {
       abilities.put(Removals.class, deadLetters);
     }
     abilities.put(Advice.class, new RabbitAdvice(topology));
+    abilities.put(Remarks.class, (Remarks) this::remarks);
+    abilities.put(Disconnections.class, connector.disconnections);
     abilities.put(
-        Remarks.class, dialer.disconnections.before(this::remarks, plan.scenario().faults()));
-    abilities.put(Gauges.class, new RabbitGauges(topology, dialer, cluster.overseer(), traffic));
+        Gauges.class, new RabbitGauges(topology, connector, cluster.overseer(), observations));
     cluster.overseer().ifPresent(it -> abilities.put(Leaders.class, it.leaders(topology)));
     cluster
         .overseer()
         .flatMap(it -> it.membership(topology))
         .ifPresent(it -> abilities.put(Membership.class, it));
-    this.beats = new BindingHeartbeat(dialer.access, plan.options(), topology.runName);
+    this.beats = new BindingHeartbeat(connector.access, plan.options(), topology.runName);
     this.heartbeat = new Heartbeat(plan.scenario(), topology.runName, beats);
     heartbeat.start();
   }
@@ -111,7 +143,7 @@ final class RabbitSession implements Sharing.Shared {
   public int brokers() {
     return cluster
         .overseer()
-        .map(Overseer::nodes)
+        .map(ClusterAdmin::nodes)
         .filter(it -> it > 0)
         .orElse(control.nodes().size());
   }
@@ -124,11 +156,13 @@ final class RabbitSession implements Sharing.Shared {
   @Override
   public Map<String, String> settings() {
     Map<String, String> settings = new TreeMap<>(plan.options().inForce());
-    if (plan.options().on(Key.AUTO_ACK)) {
-      settings.keySet().removeAll(Set.of(Key.PREFETCH.toString(), Key.ACK_EVERY.toString()));
+    if (plan.options().on(ClientKey.AUTO_ACK)) {
+      settings
+          .keySet()
+          .removeAll(Set.of(ClientKey.PREFETCH.toString(), ClientKey.ACK_EVERY.toString()));
     }
-    if (plan.options().off(Key.CONFIRMS)) {
-      settings.remove(Key.CONFIRM_WINDOW.toString());
+    if (plan.options().off(ClientKey.CONFIRMS)) {
+      settings.remove(ClientKey.CONFIRM_WINDOW.toString());
     }
     if (topology.own()) {
       settings.putAll(plan.rules().inForce());
@@ -151,13 +185,14 @@ final class RabbitSession implements Sharing.Shared {
 
   @Override
   public Producer producer(int index) {
-    return new Publisher(producers.join(index), topology, traffic, index);
+    return new Publisher(producers.join(index), topology, observations, index);
   }
 
   @Override
   public Consumer consumer(int group, int index) {
-    Slot slot = consumers.join(group * plan.scenario().load().consumers() + index);
-    return new Subscriber(slot, topology, groups.get(group), traffic, index);
+    SharedConnection connection =
+        consumers.join(group * plan.scenario().load().consumers() + index);
+    return new Subscriber(connection, topology, groups.get(group), observations, index);
   }
 
   @Override
@@ -181,7 +216,8 @@ final class RabbitSession implements Sharing.Shared {
     // Reading does not shorten a stream, so only a marker shows its end.
     return topology.type == QueueType.STREAM
         ? certainDrainGoal(deadline)
-        : Optional.of(new QueueEnds(topology, groups, it -> QueueEnds.whenIdle(it, control)));
+        : Optional.of(
+            new QueueDrainGoal(topology, groups, it -> QueueDrainGoal.whenIdle(it, control)));
   }
 
   @Override
@@ -189,14 +225,15 @@ final class RabbitSession implements Sharing.Shared {
     boolean oneActive =
         topology.own()
             ? Boolean.TRUE.equals(topology.arguments().get("x-single-active-consumer"))
-            : limits(topology.first().name()).filter(Limits::singleActiveConsumer).isPresent();
+            : limits(topology.first().name()).filter(QueueLimits::singleActiveConsumer).isPresent();
     return Optional.of(
-        new QueueEnds(topology, groups, it -> new CertainEnd(topology, it, control, oneActive)));
+        new QueueDrainGoal(
+            topology, groups, it -> new CertainDrain(topology, it, control, oneActive)));
   }
 
   @Override
   public boolean confirmsSends() {
-    return plan.options().on(Key.CONFIRMS);
+    return plan.options().on(ClientKey.CONFIRMS);
   }
 
   @Override
@@ -207,15 +244,15 @@ final class RabbitSession implements Sharing.Shared {
   @Override
   public void close() {
     List<String> left = new ArrayList<>();
-    try (dialer;
+    try (connector;
         beats) {
       heartbeat.stop();
       if (!topology.own()) {
-        if (!borrowed.sweep(dialer, TIDY_TIME)) {
+        if (!borrowed.sweep(connector, TIDY_TIME)) {
           left.add("some of its messages from the queue " + topology.first().name());
         }
       } else if (cluster.outlivesRun() && !kept) {
-        left.addAll(topology.delete(new Control(dialer, TIDY_TIME)));
+        left.addAll(topology.delete(new ControlChannels(connector, TIDY_TIME)));
         if (!plan.rules().policy().isEmpty()
             && !cluster.overseer().orElseThrow().removePolicy(topology.runName)) {
           left.add("policy " + topology.runName);
@@ -234,7 +271,7 @@ final class RabbitSession implements Sharing.Shared {
     }
   }
 
-  private Optional<Limits> limits(String queue) {
+  private Optional<QueueLimits> limits(String queue) {
     return cluster.overseer().flatMap(it -> it.limits(topology, queue));
   }
 
@@ -247,7 +284,7 @@ final class RabbitSession implements Sharing.Shared {
 
   /** 0 if the cluster does not say. */
   private int knownNodes() {
-    return cluster.overseer().map(Overseer::nodes).orElse(0);
+    return cluster.overseer().map(ClusterAdmin::nodes).orElse(0);
   }
 
   /**
@@ -258,16 +295,16 @@ final class RabbitSession implements Sharing.Shared {
     FaultPlan faults = plan.scenario().faults();
     return faults.external()
         || faults.injected().size() > faults.by(FaultKind.Means.CLIENT).size()
-        || dialer.anyBroke()
+        || connector.anyBroke()
         || (!plan.scenario().startsCluster() && knownNodes() != 1);
   }
 
   private List<Finding> remarks(Instant start) {
     List<Finding> findings = new ArrayList<>(cautions);
-    findings.addAll(Cautions.about(traffic));
-    dialer.alarms.finding(start).ifPresent(findings::add);
+    findings.addAll(SettingWarnings.about(observations));
+    connector.alarms.finding(start).ifPresent(findings::add);
     deadLetters.finding().ifPresent(findings::add);
-    findings.addAll(RunRemarks.of(topology, cluster.version(), traffic, start).findings());
+    findings.addAll(RunRemarks.of(topology, cluster.version(), observations, start).findings());
     return findings;
   }
 }

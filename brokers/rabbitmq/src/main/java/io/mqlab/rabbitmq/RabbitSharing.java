@@ -1,12 +1,15 @@
 package io.mqlab.rabbitmq;
 
+import io.mqlab.ability.Sharing;
 import io.mqlab.api.BadInputException;
-import io.mqlab.api.broker.Sharing;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Setting;
 import io.mqlab.api.scenario.Settings;
 import io.mqlab.api.scenario.Target;
+import io.mqlab.rabbitmq.settings.ClientKey;
+import io.mqlab.rabbitmq.settings.QueuePlan;
+import io.mqlab.rabbitmq.settings.QueueType;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -20,7 +23,7 @@ record RabbitSharing(Opener opener) implements Sharing {
 
   @Override
   public void validate(Scenario scenario) {
-    Plan plan = Plan.of(scenario);
+    QueuePlan plan = QueuePlan.of(scenario);
     if (plan.existing().isPresent()) {
       throw new BadInputException(
           "mqlab uses an existing queue only as its sole consumer, which workers are not. Leave out"
@@ -31,9 +34,10 @@ record RabbitSharing(Opener opener) implements Sharing {
           "AMQP 0-9-1 keeps no place in a stream, so workers could not hand one over. Use quorum or"
               + " classic queues.");
     }
-    if (plan.options().on(Key.AUTO_DELETE)) {
+    if (plan.options().on(ClientKey.AUTO_DELETE)) {
       throw plan.options()
-          .problem(Key.AUTO_DELETE, "would delete a queue when one worker's consumers leave it.");
+          .problem(
+              ClientKey.AUTO_DELETE, "would delete a queue when one worker's consumers leave it.");
     }
   }
 
@@ -44,14 +48,14 @@ record RabbitSharing(Opener opener) implements Sharing {
             .filter(
                 it ->
                     it.scope() == Scope.CLIENT
-                        && Stream.of(Key.values())
+                        && Stream.of(ClientKey.values())
                             .noneMatch(
                                 key -> key.scope != Scope.CLIENT && key.text.equals(it.key())));
     // Neither a disk nor a replica then stands between two workers.
     Stream<Setting> prompt =
         Stream.of(
             new Setting(Scope.TOPIC, "x-queue-type", "classic", "mqlab", false),
-            new Setting(Scope.PRODUCER, Key.PERSISTENT.text, "false", "mqlab", false));
+            new Setting(Scope.PRODUCER, ClientKey.PERSISTENT.text, "false", "mqlab", false));
     return new Settings(Stream.concat(connecting, prompt).toList());
   }
 

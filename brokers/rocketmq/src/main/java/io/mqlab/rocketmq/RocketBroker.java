@@ -1,24 +1,29 @@
 package io.mqlab.rocketmq;
 
+import io.mqlab.ability.clean.Cleaner;
+import io.mqlab.ability.doctor.Doctor;
 import io.mqlab.api.Address;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.broker.Broker;
-import io.mqlab.api.broker.Cleaner;
-import io.mqlab.api.broker.ClientFormats;
-import io.mqlab.api.broker.DriverImport;
 import io.mqlab.api.broker.Knob;
 import io.mqlab.api.broker.Session;
-import io.mqlab.api.broker.Sharing;
 import io.mqlab.api.deploy.Artifacts;
 import io.mqlab.api.deploy.Deployment;
 import io.mqlab.api.deploy.Host;
 import io.mqlab.api.deploy.Installation;
-import io.mqlab.api.doctor.Doctor;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Target;
 import io.mqlab.api.scenario.Topics;
-import io.mqlab.api.settings.ClusterFiles;
-import io.mqlab.rocketmq.doctor.ControllerDefect;
+import io.mqlab.rocketmq.admin.RocketCleaner;
+import io.mqlab.rocketmq.deploy.Installer;
+import io.mqlab.rocketmq.deploy.RocketDeployment;
+import io.mqlab.rocketmq.doctor.inspect.RocketInspection;
+import io.mqlab.rocketmq.doctor.rules.ControllerDefect;
+import io.mqlab.rocketmq.files.RocketDriverImport;
+import io.mqlab.rocketmq.files.RocketFiles;
+import io.mqlab.rocketmq.files.RocketFormats;
+import io.mqlab.rocketmq.settings.ClientSettings;
+import io.mqlab.rocketmq.settings.SettingRules;
 import java.net.URL;
 import java.time.Duration;
 import java.util.List;
@@ -63,7 +68,7 @@ public final class RocketBroker implements Broker {
     if (scenario.target() instanceof Target.Running url) {
       nameServers(url);
     }
-    ScenarioRules.check(scenario);
+    SettingRules.check(scenario);
   }
 
   @Override
@@ -82,14 +87,23 @@ public final class RocketBroker implements Broker {
   }
 
   @Override
-  public Optional<Cleaner> cleaner(Scenario scenario, Target.Running target) {
-    return Optional.of(
-        new RocketCleaner(new ClientSettings(scenario, nameServers(target), "mqlab-clean")));
+  public List<?> abilities() {
+    return List.of(
+        new RocketSharing(RocketBroker::nameServers),
+        new RocketFiles(),
+        (Doctor)
+            visit ->
+                RocketInspection.open(
+                    new ClientSettings(
+                        visit.scenario(), nameServers(visit.target()), "mqlab-doctor"),
+                    visit.duration()),
+        new RocketFormats(),
+        new RocketDriverImport(),
+        (Cleaner.Factory) RocketBroker::cleaner);
   }
 
-  @Override
-  public Optional<Sharing> sharing() {
-    return Optional.of(new RocketSharing(RocketBroker::nameServers));
+  private static Cleaner cleaner(Scenario scenario, Target.Running target) {
+    return new RocketCleaner(new ClientSettings(scenario, nameServers(target), "mqlab-clean"));
   }
 
   @Override
@@ -108,34 +122,10 @@ public final class RocketBroker implements Broker {
   }
 
   @Override
-  public Optional<ClusterFiles> clusterFiles() {
-    return Optional.of(new RocketFiles());
-  }
-
-  @Override
-  public Optional<Doctor> doctor() {
-    return Optional.of(
-        visit ->
-            RocketInspection.open(
-                new ClientSettings(visit.scenario(), nameServers(visit.target()), "mqlab-doctor"),
-                visit.duration()));
-  }
-
-  @Override
   public List<URL> catalog() {
     return Stream.of("rocketmq-async-replication", "rocketmq-async-flush")
         .map(name -> RocketBroker.class.getResource("catalog/" + name + ".yaml"))
         .toList();
-  }
-
-  @Override
-  public Optional<ClientFormats> clientFormats() {
-    return Optional.of(new RocketFormats());
-  }
-
-  @Override
-  public Optional<DriverImport> driverImport() {
-    return Optional.of(new RocketDriverImport());
   }
 
   /** The addresses as RocketMQ writes them, with semicolons between. */

@@ -1,5 +1,7 @@
 package io.mqlab.rocketmq;
 
+import io.mqlab.ability.Sharing;
+import io.mqlab.ability.clean.Heartbeat;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
@@ -8,10 +10,27 @@ import io.mqlab.api.broker.Advice;
 import io.mqlab.api.broker.Consumer;
 import io.mqlab.api.broker.Disconnections;
 import io.mqlab.api.broker.DrainGoal;
-import io.mqlab.api.broker.Heartbeat;
 import io.mqlab.api.broker.Producer;
-import io.mqlab.api.broker.Sharing;
 import io.mqlab.api.scenario.Scenario;
+import io.mqlab.rocketmq.admin.AdminClient;
+import io.mqlab.rocketmq.admin.BrokerGauges;
+import io.mqlab.rocketmq.admin.CreatedResources;
+import io.mqlab.rocketmq.admin.EndMarkers;
+import io.mqlab.rocketmq.admin.Masters;
+import io.mqlab.rocketmq.admin.NameServerHeartbeat;
+import io.mqlab.rocketmq.admin.Probes;
+import io.mqlab.rocketmq.admin.QueueLog;
+import io.mqlab.rocketmq.admin.QueueNumbers;
+import io.mqlab.rocketmq.admin.RunGroups;
+import io.mqlab.rocketmq.admin.RunTopics;
+import io.mqlab.rocketmq.client.ConsumerGroup;
+import io.mqlab.rocketmq.client.GroupConsumer;
+import io.mqlab.rocketmq.client.OfficialProducer;
+import io.mqlab.rocketmq.client.SendWaits;
+import io.mqlab.rocketmq.deploy.ServerSettings;
+import io.mqlab.rocketmq.doctor.RunRemarks;
+import io.mqlab.rocketmq.settings.ClientSettings;
+import io.mqlab.rocketmq.settings.RocketAdvice;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -23,26 +42,26 @@ import org.apache.rocketmq.common.MQVersion;
 import org.apache.rocketmq.remoting.protocol.route.BrokerData;
 
 /** One run's topics, groups and clients on a RocketMQ cluster. */
-final class RocketSession implements Sharing.Shared {
+public final class RocketSession implements Sharing.Shared {
   private static final Duration CLEAN_TIME = Duration.ofSeconds(30);
   // A broker looks over the pulls that it holds every 5 s.
-  static final Duration HOLD_SCAN = Duration.ofSeconds(6);
+  public static final Duration HOLD_SCAN = Duration.ofSeconds(6);
   private static final Duration WAKING_TIME = Duration.ofMillis(500);
 
   private final ClientSettings clients;
   private final Scenario scenario;
   private final Map<String, String> nodeNames;
-  private final Admin admin;
-  private final Leftovers leftovers;
-  private final Queues queues;
+  private final AdminClient admin;
+  private final CreatedResources resources;
+  private final QueueNumbers numbers;
   private final Probes probes;
   private final Masters masters;
-  private final Markers markers;
+  private final EndMarkers markers;
   private final BrokerGauges gauges;
-  private final List<Group> groups;
+  private final List<ConsumerGroup> groups;
   private final Map<String, String> settings = new TreeMap<>();
   private final Disconnections disconnections = new Disconnections();
-  private final RoundTrips roundTrips = new RoundTrips();
+  private final SendWaits waits = new SendWaits();
   private final int nodes;
   private final Heartbeat heartbeat;
   private final boolean shared;
@@ -50,20 +69,20 @@ final class RocketSession implements Sharing.Shared {
   private boolean tidies;
 
   /** Connects. The names of the nodes, by address, are known if mqlab started them. */
-  static RocketSession open(ClientSettings clients, Map<String, String> nodeNames) {
+  public static RocketSession open(ClientSettings clients, Map<String, String> nodeNames) {
     return open(clients, nodeNames, Optional.empty());
   }
 
   /** With a role, it is one of several processes. */
   static RocketSession open(
       ClientSettings clients, Map<String, String> nodeNames, Optional<Sharing.Role> role) {
-    Admin admin = new Admin(clients);
-    Leftovers leftovers = new Leftovers(admin);
+    AdminClient admin = new AdminClient(clients);
+    CreatedResources resources = new CreatedResources(admin);
     try {
-      return new RocketSession(clients, nodeNames, admin, leftovers, role);
+      return new RocketSession(clients, nodeNames, admin, resources, role);
     } catch (RuntimeException e) {
       try (admin) {
-        List<String> left = leftovers.remove(clients.nameServers(), Clock.SYSTEM.after(CLEAN_TIME));
+        List<String> left = resources.remove(clients.nameServers(), Clock.SYSTEM.after(CLEAN_TIME));
         throw left.isEmpty() || !(e instanceof CannotRunException) || !nodeNames.isEmpty()
             ? e
             : new CannotRunException(
@@ -75,8 +94,8 @@ final class RocketSession implements Sharing.Shared {
   private RocketSession(
       ClientSettings clients,
       Map<String, String> nodeNames,
-      Admin admin,
-      Leftovers leftovers,
+      AdminClient admin,
+      CreatedResources resources,
       Optional<Sharing.Role> role) {
     this.guest = role.equals(Optional.of(Sharing.Role.GUEST));
     this.shared = role.isPresent();
@@ -86,23 +105,23 @@ final class RocketSession implements Sharing.Shared {
     // A started cluster is thrown away whole.
     this.tidies = !scenario.startsCluster() && !guest;
     this.admin = admin;
-    this.leftovers = leftovers;
+    this.resources = resources;
     this.probes = new Probes(admin, clients);
     Map<String, BrokerData> listed = admin.reach(clients.nameServers());
-    RunTopics topics = new RunTopics(admin, clients, leftovers, guest);
+    RunTopics topics = new RunTopics(admin, clients, resources, guest);
     List<BrokerData> holders = topics.prepare(listed);
     List<String> brokerNames = holders.stream().map(BrokerData::getBrokerName).toList();
-    this.queues = topics.queues();
+    this.numbers = topics.queues();
     this.masters = new Masters(admin, brokerNames, nodeNames);
-    this.markers = new Markers(probes, masters, queues);
+    this.markers = new EndMarkers(probes, masters, numbers);
     this.groups =
-        Stream.generate(() -> new Group(topics.queues(), disconnections))
+        Stream.generate(() -> new ConsumerGroup(topics.queues(), disconnections))
             .limit(scenario.load().groups())
             .toList();
     this.gauges =
         new BrokerGauges(
             admin,
-            queues,
+            numbers,
             // One process of several knows only its own consumers' positions, and so no backlog.
             groups.subList(0, shared ? 0 : scenario.load().readingGroups()),
             brokerNames,
@@ -112,7 +131,7 @@ final class RocketSession implements Sharing.Shared {
             .filter(broker -> broker.getCluster().equals(holders.get(0).getCluster()))
             .mapToInt(broker -> broker.getBrokerAddrs().size())
             .sum();
-    RunGroups groupsOnCluster = new RunGroups(admin, clients, leftovers, queues, probes);
+    RunGroups groupsOnCluster = new RunGroups(admin, clients, resources, numbers, probes);
     // The last read of the log goes by the first group's name, even if that has no members.
     for (int group = 0; !guest && group < Math.max(1, scenario.load().readingGroups()); group++) {
       for (BrokerData broker : holders) {
@@ -131,14 +150,14 @@ final class RocketSession implements Sharing.Shared {
   }
 
   /** For a started cluster that further runs will use. */
-  RocketSession removingTopics() {
+  public RocketSession removingTopics() {
     tidies = true;
     return this;
   }
 
   private void readBrokerSettings(BrokerData broker) {
     admin
-        .ask(api -> api.getBrokerConfig(Admin.replicas(broker).get(0), Admin.CALL_MS))
+        .ask(api -> api.getBrokerConfig(AdminClient.replicas(broker).get(0), AdminClient.CALL_MS))
         .ifPresent(
             config ->
                 RocketAdvice.BROKER_KEYS.stream()
@@ -153,17 +172,13 @@ final class RocketSession implements Sharing.Shared {
 
   @Override
   public Producer producer(int index) {
-    return new ClientProducer(
-        clients,
-        queues,
-        nodeNames,
-        !"SimpleCQ".equals(settings.get("topic.queue.type")),
-        roundTrips);
+    return new OfficialProducer(
+        clients, numbers, nodeNames, !"SimpleCQ".equals(settings.get("topic.queue.type")), waits);
   }
 
   @Override
   public Consumer consumer(int group, int index) {
-    return new GroupConsumer(clients, queues, groups.get(group), group);
+    return new GroupConsumer(clients, numbers, groups.get(group), group);
   }
 
   @Override
@@ -183,11 +198,11 @@ final class RocketSession implements Sharing.Shared {
 
   @Override
   public Optional<DrainGoal> drainGoal(Deadline deadline) {
-    if (!queues.lookForMore(admin, deadline)) {
+    if (!numbers.lookForMore(admin, deadline)) {
       return Optional.empty();
     }
     shareOutAddedQueues();
-    return queues
+    return numbers
         .spans(admin, deadline)
         .map(
             spans ->
@@ -201,20 +216,20 @@ final class RocketSession implements Sharing.Shared {
 
   @Override
   public Optional<DrainGoal> certainDrainGoal(Deadline deadline) {
-    Optional<Markers.Written> written = markers.write(deadline);
+    Optional<EndMarkers.Written> written = markers.write(deadline);
     shareOutAddedQueues();
     return written.map(it -> markers.goal(it, groups));
   }
 
   private void shareOutAddedQueues() {
-    if (queues.grown()) {
-      groups.forEach(Group::findQueues);
+    if (numbers.grown()) {
+      groups.forEach(ConsumerGroup::findQueues);
     }
   }
 
   @Override
   public Optional<String> refusalOf(byte[] body, Deadline deadline) {
-    return deadline.passed() ? Optional.empty() : probes.refusalOf(queues.of(0).get(0), body);
+    return deadline.passed() ? Optional.empty() : probes.refusalOf(numbers.of(0).get(0), body);
   }
 
   @Override
@@ -234,7 +249,7 @@ final class RocketSession implements Sharing.Shared {
   }
 
   @Override
-  public <T> Optional<T> ability(Class<T> type) {
+  public List<?> abilities() {
     // A topic whose policy mqlab may not see could be compacted.
     boolean compacted =
         scenario.load().keys() > 0 && !"DELETE".equals(settings.get("topic.cleanup.policy"));
@@ -250,16 +265,13 @@ final class RocketSession implements Sharing.Shared {
                 .map(
                     it ->
                         new Advice.Cause(it.mechanism(), scenario.settings().respell(it.remedy())));
-    return Stream.of(
-            masters,
-            gauges,
-            advice,
-            disconnections.before(
-                new RunRemarks(clients, admin, queues, settings, roundTrips), scenario.faults()),
-            new QueueLog(probes, markers, queues, compacted))
-        .filter(type::isInstance)
-        .map(type::cast)
-        .findAny();
+    return List.of(
+        masters,
+        gauges,
+        advice,
+        disconnections,
+        new RunRemarks(clients, admin, numbers, settings, waits),
+        new QueueLog(probes, markers, numbers, compacted));
   }
 
   @Override
@@ -268,8 +280,8 @@ final class RocketSession implements Sharing.Shared {
       heartbeat.stop();
       if (tidies) {
         endHeldPulls();
-        queues.all().forEach(queue -> leftovers.reached(queue.getTopic(), queue.getBrokerName()));
-        List<String> left = leftovers.remove(clients.nameServers(), Clock.SYSTEM.after(CLEAN_TIME));
+        numbers.all().forEach(queue -> resources.reached(queue.getTopic(), queue.getBrokerName()));
+        List<String> left = resources.remove(clients.nameServers(), Clock.SYSTEM.after(CLEAN_TIME));
         if (!left.isEmpty()) {
           throw new CannotRunException(
               "could not remove the "
@@ -288,7 +300,7 @@ final class RocketSession implements Sharing.Shared {
    * marker ends it at once.
    */
   private void endHeldPulls() {
-    if ((shared || groups.stream().anyMatch(Group::used)) && admin.brokers().isPresent()) {
+    if ((shared || groups.stream().anyMatch(ConsumerGroup::used)) && admin.brokers().isPresent()) {
       Deadline expiry = Clock.SYSTEM.after(clients.hold().plus(HOLD_SCAN));
       boolean woken = !clients.inUsersTopic() && markers.write(expiry).isPresent();
       (woken ? expiry.atMost(WAKING_TIME) : expiry).sleep();

@@ -1,9 +1,12 @@
 package io.mqlab.rocketmq;
 
-import io.mqlab.api.broker.Sharing;
+import io.mqlab.ability.Sharing;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Settings;
 import io.mqlab.api.scenario.Target;
+import io.mqlab.rocketmq.admin.RunTopics;
+import io.mqlab.rocketmq.settings.AccessKeys;
+import io.mqlab.rocketmq.settings.ClientSettings;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;

@@ -7,11 +7,11 @@ import java.util.Arrays;
  * become of each running call. A call is <em>done</em> when it need not take effect any more, and
  * <em>spent</em> when it cannot. More done and less spent is never worse.
  *
- * <p>A config may be changed only until it is handed to a {@link Pool}.
+ * <p>A config may be changed only until it is handed to a {@link ConfigSet}.
  */
 final class Config {
   final Object state;
-  final Usage usage;
+  final IndeterminateCounts usage;
 
   /** What the spares that it used were worth. It steers a narrow search, and decides nothing. */
   final long cost;
@@ -23,12 +23,12 @@ final class Config {
   private final long[] bits;
 
   Config(Object state, int words) {
-    this(state, Usage.NONE, 0, new long[2 * words]);
+    this(state, IndeterminateCounts.NONE, 0, new long[2 * words]);
   }
 
-  private Config(Object state, Usage usage, long cost, long[] bits) {
+  private Config(Object state, IndeterminateCounts counts, long cost, long[] bits) {
     this.state = state;
-    this.usage = usage;
+    this.usage = counts;
     this.cost = cost;
     this.bits = bits;
   }
@@ -37,7 +37,7 @@ final class Config {
     return new Config(nextState, usage, cost, bits.clone());
   }
 
-  Config with(Object nextState, Usage nextUsage, int price) {
+  Config with(Object nextState, IndeterminateCounts nextUsage, int price) {
     return new Config(nextState, nextUsage, cost + price, bits.clone());
   }
 

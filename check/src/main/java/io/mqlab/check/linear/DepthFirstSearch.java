@@ -21,26 +21,26 @@ final class DepthFirstSearch<S> {
    * @param candidates in order of completion
    * @param next the first call that is neither placed nor a candidate
    */
-  private record Node<S>(S state, IntArrayList candidates, int next, Usage usage) {}
+  private record Node<S>(S state, IntArrayList candidates, int next, IndeterminateCounts usage) {}
 
-  private final Calls calls;
+  private final ObjectCalls calls;
   private final Model<S> model;
-  private final Spares spares;
+  private final IndeterminateCalls indeterminateCalls;
 
-  DepthFirstSearch(Calls calls, Model<S> model) {
+  DepthFirstSearch(ObjectCalls calls, Model<S> model) {
     this.calls = calls;
     this.model = model;
-    this.spares = ModelSpace.sparesOf(calls, model);
+    this.indeterminateCalls = ModelSpace.sparesOf(calls, model);
   }
 
   @Nullable Violation find() {
     Set<Node<S>> seen = new HashSet<>();
     Deque<Node<S>> stack = new ArrayDeque<>();
-    stack.push(admitting(model.initial(), new IntArrayList(), 0, Usage.NONE));
+    stack.push(admitting(model.initial(), new IntArrayList(), 0, IndeterminateCounts.NONE));
     int stuck = -1;
     Set<S> statesWhenStuck = new HashSet<>();
     while (!stack.isEmpty()) {
-      Calls.stopIfInterrupted();
+      ObjectCalls.stopIfInterrupted();
       Node<S> node = stack.pop();
       if (node.candidates().isEmpty()) {
         return null;
@@ -81,12 +81,14 @@ final class DepthFirstSearch<S> {
       }
     }
     int now = calls.end[node.candidates().getInt(0)];
-    for (int kind = 0; kind < spares.kindCount() && spares.hasMoreThan(kind, 0, now); kind++) {
-      if (spares.hasMoreThan(kind, node.usage().of(kind), now)) {
-        for (S state : model.step(node.state(), calls.get(spares.first(kind)))) {
+    for (int kind = 0;
+        kind < indeterminateCalls.kindCount() && indeterminateCalls.hasMoreThan(kind, 0, now);
+        kind++) {
+      if (indeterminateCalls.hasMoreThan(kind, node.usage().of(kind), now)) {
+        for (S state : model.step(node.state(), calls.get(indeterminateCalls.first(kind)))) {
           if (!state.equals(node.state())) {
-            Usage usage = node.usage().plusOne(kind);
-            successors.add(new Node<>(state, node.candidates(), node.next(), usage));
+            IndeterminateCounts counts = node.usage().plusOne(kind);
+            successors.add(new Node<>(state, node.candidates(), node.next(), counts));
           }
         }
       }
@@ -94,7 +96,8 @@ final class DepthFirstSearch<S> {
     return successors;
   }
 
-  private Node<S> admitting(S state, IntArrayList candidates, int first, Usage usage) {
+  private Node<S> admitting(
+      S state, IntArrayList candidates, int first, IndeterminateCounts counts) {
     int call = first;
     for (; call < calls.size(); call++) {
       if (!candidates.isEmpty() && calls.start[call] > calls.end[candidates.getInt(0)]) {
@@ -107,6 +110,6 @@ final class DepthFirstSearch<S> {
         candidates.add(at, call);
       }
     }
-    return new Node<>(state, candidates, call, usage);
+    return new Node<>(state, candidates, call, counts);
   }
 }

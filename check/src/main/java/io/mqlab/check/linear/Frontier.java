@@ -6,12 +6,12 @@ import java.util.Comparator;
 import java.util.List;
 
 /** The configs that have survived up to a window, and the step that takes them past it. */
-final class Frontier implements Space.Sink {
+final class Frontier implements SearchSpace.Sink {
   static final int UNLIMITED = Integer.MAX_VALUE;
 
   private record Scored(long score, Config config) {}
 
-  private final Space space;
+  private final SearchSpace space;
   private final Window window;
   private List<Config> configs;
 
@@ -22,17 +22,17 @@ final class Frontier implements Space.Sink {
   private long slack;
 
   private long affordable;
-  private Pool finished = new Pool(new long[0]);
-  private Pool visited = finished;
+  private ConfigSet finished = new ConfigSet(new long[0]);
+  private ConfigSet visited = finished;
   private List<Config> level = new ArrayList<>();
 
-  Frontier(Space space, Window window, List<Config> configs) {
+  Frontier(SearchSpace space, Window window, List<Config> configs) {
     this.space = space;
     this.window = window;
     this.configs = configs;
   }
 
-  static Frontier atStart(Space space, Calls calls) {
+  static Frontier atStart(SearchSpace space, ObjectCalls calls) {
     Window window = new Window(calls);
     return new Frontier(space, window, List.of(new Config(space.initialState(), window.words())));
   }
@@ -66,12 +66,12 @@ final class Frontier implements Space.Sink {
    * false and stays where it is.
    */
   boolean advance(int width) {
-    Calls.stopIfInterrupted();
+    ObjectCalls.stopIfInterrupted();
     space.focus(window);
     slack = width == UNLIMITED ? Long.MAX_VALUE / 2 : width;
     affordable = Long.MAX_VALUE;
-    finished = new Pool(space.looseSlots());
-    visited = new Pool(space.looseSlots());
+    finished = new ConfigSet(space.looseSlots());
+    visited = new ConfigSet(space.looseSlots());
     level = new ArrayList<>();
     for (Config config : configs) {
       space.enter(config, this);
@@ -80,7 +80,7 @@ final class Frontier implements Space.Sink {
       List<Config> current = narrowed(level, width);
       level = new ArrayList<>();
       for (Config config : current) {
-        Calls.stopIfInterrupted();
+        ObjectCalls.stopIfInterrupted();
         if (!isTooDear(config)) {
           space.expand(config, this);
         }
@@ -142,7 +142,7 @@ final class Frontier implements Space.Sink {
   }
 
   /** Explains the dead end at which an exhaustive frontier stands. */
-  Violation violation(Calls calls) {
+  Violation violation(ObjectCalls calls) {
     space.focus(window);
     List<String> states =
         configs.stream()

@@ -9,7 +9,7 @@ import io.mqlab.check.Op;
 import io.mqlab.check.SafeChecker;
 import io.mqlab.check.ValueIds;
 import io.mqlab.check.Verdict;
-import io.mqlab.check.Words;
+import io.mqlab.check.Wording;
 import io.mqlab.check.WrongCheckerException;
 import io.mqlab.check.format.Values;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -35,15 +35,17 @@ public record KeyedChecker(Model<?> model, Algorithm algorithm) implements Check
     LinearizabilityChecker.requireKnownFunctions(history, model);
     ValueIds keys = new ValueIds();
     List<IntArrayList> parts = split(history, keys);
-    ExecutorService threads = Decider.daemonThreads(Runtime.getRuntime().availableProcessors());
+    ExecutorService threads =
+        MethodChoice.daemonThreads(Runtime.getRuntime().availableProcessors());
     try {
-      Decider decider = new Decider(model, algorithm);
+      MethodChoice choice = new MethodChoice(model, algorithm);
       List<Future<CheckResult>> futures = new ArrayList<>();
       for (IntArrayList part : parts) {
         futures.add(
             threads.submit(
                 () ->
-                    LinearizabilityChecker.judge(new Calls(history, part, true), model, decider)));
+                    LinearizabilityChecker.judge(
+                        new ObjectCalls(history, part, true), model, choice)));
       }
       return combine(futures.stream().map(KeyedChecker::await).toList(), keys);
     } finally {
@@ -116,7 +118,7 @@ public record KeyedChecker(Model<?> model, Algorithm algorithm) implements Check
     details.put("okCount", ok);
     report("failed", failed, keys, details);
     report("undecided", undecided, keys, details);
-    String all = Words.count(results.size(), "key");
+    String all = Wording.count(results.size(), "key");
     if (failed.isEmpty() && undecided.isEmpty()) {
       String untested =
           tested == results.size()

@@ -6,7 +6,7 @@ import io.mqlab.check.Checker;
 import io.mqlab.check.History;
 import io.mqlab.check.Model;
 import io.mqlab.check.Verdict;
-import io.mqlab.check.Words;
+import io.mqlab.check.Wording;
 import io.mqlab.check.WrongCheckerException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,13 +32,13 @@ public record LinearizabilityChecker(Model<?> model, Algorithm algorithm) implem
           "operations of this history are invoked as [key nil], so it is about several objects:"
               + " check it with linearizable-register");
     }
-    return judge(Calls.of(history), model, new Decider(model, algorithm));
+    return judge(ObjectCalls.of(history), model, new MethodChoice(model, algorithm));
   }
 
   static void requireKnownFunctions(History history, Model<?> model) {
     List<String> known = model.functions();
     if (!known.isEmpty() && !known.containsAll(history.clientFunctions())) {
-      throw Words.wrongKind(history, "the model " + model, String.join(", ", known));
+      throw Wording.wrongKind(history, "the model " + model, String.join(", ", known));
     }
   }
 
@@ -57,8 +57,8 @@ public record LinearizabilityChecker(Model<?> model, Algorithm algorithm) implem
     return any;
   }
 
-  static CheckResult judge(Calls calls, Model<?> model, Decider decider) {
-    Decider.Decision decision = decider.decide(calls);
+  static CheckResult judge(ObjectCalls calls, Model<?> model, MethodChoice choice) {
+    MethodChoice.Decision decision = choice.decide(calls);
     long completed = IntStream.range(0, calls.size()).filter(calls::completed).count();
     Map<String, Object> details = new LinkedHashMap<>();
     details.put("okCount", completed);
@@ -69,18 +69,18 @@ public record LinearizabilityChecker(Model<?> model, Algorithm algorithm) implem
       List<Integer> witness =
           violation.calls().stream().distinct().map(c -> calls.start[c]).toList();
       details.put("witnessLines", witness.stream().map(calls.history::line).toList());
-      return new CheckResult(Verdict.FAIL, Words.sentence(violation.clause()), details, witness);
+      return new CheckResult(Verdict.FAIL, Wording.sentence(violation.clause()), details, witness);
     }
     String trivial = Triviality.cause(calls, model);
     if (trivial != null) {
       return new CheckResult(
           Verdict.UNKNOWN,
-          Words.sentence(trivial + ", so the history shows nothing about the system"),
+          Wording.sentence(trivial + ", so the history shows nothing about the system"),
           details);
     }
     String explanation =
         "The history is linearizable (%s succeeded, and %s ended unknown)."
-            .formatted(Words.count(completed, "operation"), calls.size() - completed);
+            .formatted(Wording.count(completed, "operation"), calls.size() - completed);
     return new CheckResult(Verdict.PASS, explanation, details);
   }
 }

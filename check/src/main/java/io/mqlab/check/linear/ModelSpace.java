@@ -10,33 +10,33 @@ import java.util.List;
  * The moves for any model. A read-only call is done as soon as a state allows it, and of running
  * calls that are alike, the one that completes first goes first.
  */
-final class ModelSpace<S> implements Space {
+final class ModelSpace<S> implements SearchSpace {
 
   private record Running(int slot, Call call) {}
 
-  private final Calls calls;
+  private final ObjectCalls calls;
   private final Model<S> model;
-  private final Spares spares;
+  private final IndeterminateCalls indeterminateCalls;
   private final List<Running> readers = new ArrayList<>();
   private final List<Running> changers = new ArrayList<>();
   private long[] noSlots = new long[0];
   private int dueSlot;
   private int now;
 
-  ModelSpace(Calls calls, Model<S> model) {
+  ModelSpace(ObjectCalls calls, Model<S> model) {
     this.calls = calls;
     this.model = model;
-    this.spares = sparesOf(calls, model);
+    this.indeterminateCalls = sparesOf(calls, model);
   }
 
-  static Spares sparesOf(Calls calls, Model<?> model) {
-    Spares spares = new Spares(calls);
+  static IndeterminateCalls sparesOf(ObjectCalls calls, Model<?> model) {
+    IndeterminateCalls indeterminateCalls = new IndeterminateCalls(calls);
     for (int call = 0; call < calls.size(); call++) {
       if (!calls.completed(call) && !model.isReadOnly(calls.get(call))) {
-        spares.add(calls.get(call), call);
+        indeterminateCalls.add(calls.get(call), call);
       }
     }
-    return spares;
+    return indeterminateCalls;
   }
 
   static String describeState(Object state) {
@@ -86,10 +86,12 @@ final class ModelSpace<S> implements Space {
         }
       }
     }
-    for (int kind = 0; kind < spares.kindCount() && spares.hasMoreThan(kind, 0, now); kind++) {
-      if (spares.hasMoreThan(kind, config.usage.of(kind), now)) {
-        for (S state : step(config, calls.get(spares.first(kind)))) {
-          settle(spares.use(config, state, kind, now), sink);
+    for (int kind = 0;
+        kind < indeterminateCalls.kindCount() && indeterminateCalls.hasMoreThan(kind, 0, now);
+        kind++) {
+      if (indeterminateCalls.hasMoreThan(kind, config.usage.of(kind), now)) {
+        for (S state : step(config, calls.get(indeterminateCalls.first(kind)))) {
+          settle(indeterminateCalls.use(config, state, kind, now), sink);
         }
       }
     }

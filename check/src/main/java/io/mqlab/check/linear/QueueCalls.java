@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class QueueCalls {
   static final int NO_VALUE = -1;
 
-  final Calls calls;
+  final ObjectCalls calls;
   final ValueIds values = new ValueIds();
 
   /** For each call, what it put in or took out. */
@@ -25,7 +25,7 @@ final class QueueCalls {
 
   final IntArrayList indeterminateDequeues = new IntArrayList();
 
-  QueueCalls(Calls calls) {
+  QueueCalls(ObjectCalls calls) {
     this.calls = calls;
     value = new int[calls.size()];
     for (int call = 0; call < calls.size(); call++) {
@@ -43,7 +43,7 @@ final class QueueCalls {
     }
   }
 
-  static void validate(Calls calls) {
+  static void validate(ObjectCalls calls) {
     for (int call = 0; call < calls.size(); call++) {
       if (calls.f(call).equals(QueueOps.ENQUEUE) && element(calls, call) == null) {
         throw calls.unfit(call, "nil cannot be enqueued, since a dequeue of nil means empty");
@@ -51,7 +51,7 @@ final class QueueCalls {
     }
   }
 
-  private static @Nullable Object element(Calls calls, int enqueue) {
+  private static @Nullable Object element(ObjectCalls calls, int enqueue) {
     Object input = calls.input(enqueue);
     return input != null ? input : calls.output(enqueue);
   }

@@ -36,7 +36,7 @@ public sealed interface QueueModel<S> extends Model<S> {
     public List<List<Object>> step(List<Object> state, Call call) {
       if (enqueues(call)) {
         List<Object> longer = new ArrayList<>(state);
-        longer.add(Objects.requireNonNull(Calls.argument(call)));
+        longer.add(Objects.requireNonNull(ObjectCalls.argument(call)));
         return List.of(List.copyOf(longer));
       } else if (state.isEmpty()) {
         return call.output() == null ? List.of(state) : List.of();
@@ -63,7 +63,7 @@ public sealed interface QueueModel<S> extends Model<S> {
     public List<Map<Object, Integer>> step(Map<Object, Integer> state, Call call) {
       Object output = call.output();
       if (enqueues(call)) {
-        return List.of(changed(state, Objects.requireNonNull(Calls.argument(call)), 1));
+        return List.of(changed(state, Objects.requireNonNull(ObjectCalls.argument(call)), 1));
       } else if (call.indeterminate()) {
         return state.keySet().stream().map(element -> changed(state, element, -1)).toList();
       } else if (output == null) {

@@ -1,6 +1,6 @@
 package io.mqlab.check.linear;
 
-import io.mqlab.check.Words;
+import io.mqlab.check.Wording;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ final class QueueRules {
   private static final int NONE = -1;
 
   private final QueueCalls queue;
-  private final Calls calls;
+  private final ObjectCalls calls;
   private final boolean ordered;
   private final int[] copies;
 
@@ -94,7 +94,7 @@ final class QueueRules {
   /** The earliest time at which the enqueued value can have left. */
   private int leaves(int enqueue) {
     int dequeue = taker[queue.value[enqueue]];
-    return dequeue == NONE ? Calls.NEVER : calls.start[dequeue];
+    return dequeue == NONE ? ObjectCalls.NEVER : calls.start[dequeue];
   }
 
   private @Nullable Violation overtaking() {
@@ -170,7 +170,7 @@ final class QueueRules {
     return Violation.of(
         "%s found the queue empty %s, but the enqueue of %s had completed %s%s, and %s"
             .formatted(
-                Words.who(calls.history, calls.start[empty]),
+                Wording.who(calls.history, calls.start[empty]),
                 calls.ended(empty),
                 queue.show(first),
                 calls.ended(first),
@@ -185,7 +185,7 @@ final class QueueRules {
   private String took(int dequeue) {
     return "%s dequeued %s %s"
         .formatted(
-            Words.who(calls.history, calls.start[dequeue]),
+            Wording.who(calls.history, calls.start[dequeue]),
             queue.show(dequeue),
             calls.ended(dequeue));
   }

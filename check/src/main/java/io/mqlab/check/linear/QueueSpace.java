@@ -13,7 +13,7 @@ import java.util.Arrays;
  * any other can stand in for that one later. An indeterminate dequeue is only of use to remove the
  * oldest element.
  */
-final class QueueSpace implements Space {
+final class QueueSpace implements SearchSpace {
   private static final int NONE = -1;
 
   /** Of the acknowledged enqueues in order of completion, all before the head, and the listed. */
@@ -36,7 +36,7 @@ final class QueueSpace implements Space {
   }
 
   private final QueueCalls queue;
-  private final Calls calls;
+  private final ObjectCalls calls;
   private final boolean ordered;
   private final int[] arrivals;
 
@@ -48,7 +48,7 @@ final class QueueSpace implements Space {
   /** For each place in a group, the earliest start from there to the end of the group. */
   private final int[] earliestStart;
 
-  private final Spares spares;
+  private final IndeterminateCalls indeterminateCalls;
   private final int[] enqueueKind;
   private int dequeueKind = NONE;
 
@@ -75,16 +75,17 @@ final class QueueSpace implements Space {
     for (int i = grouped.length - 1; i >= 0; i--) {
       int call = arrivals[grouped[i]];
       boolean last = i + 1 == groupStart[queue.value[call] + 1];
-      earliestStart[i] = Math.min(calls.start[call], last ? Calls.NEVER : earliestStart[i + 1]);
+      earliestStart[i] =
+          Math.min(calls.start[call], last ? ObjectCalls.NEVER : earliestStart[i + 1]);
     }
-    spares = new Spares(calls);
+    indeterminateCalls = new IndeterminateCalls(calls);
     enqueueKind = new int[queue.values.size()];
     Arrays.fill(enqueueKind, NONE);
     for (int call = 0; call < calls.size(); call++) {
       if (!calls.completed(call) && queue.isEnqueue(call)) {
-        enqueueKind[queue.value[call]] = spares.add(queue.value[call], call);
+        enqueueKind[queue.value[call]] = indeterminateCalls.add(queue.value[call], call);
       } else if (!calls.completed(call)) {
-        dequeueKind = spares.add(NONE, call);
+        dequeueKind = indeterminateCalls.add(NONE, call);
       }
     }
   }
@@ -139,18 +140,19 @@ final class QueueSpace implements Space {
         Config next =
             arrival != NONE
                 ? config.with(taken.plus(arrival))
-                : spares.use(config, taken, kind, now);
+                : indeterminateCalls.use(config, taken, kind, now);
         next.spend(slot);
         settle(next, false, sink);
       }
     }
     if (oldestEnd(taken) < now && hasSpare(config, dequeueKind, now)) {
-      settle(spares.use(config, taken.plus(taken.head()), dequeueKind, now), false, sink);
+      settle(
+          indeterminateCalls.use(config, taken.plus(taken.head()), dequeueKind, now), false, sink);
     }
   }
 
   private boolean hasSpare(Config config, int kind, int limit) {
-    return kind != NONE && spares.hasMoreThan(kind, config.usage.of(kind), limit);
+    return kind != NONE && indeterminateCalls.hasMoreThan(kind, config.usage.of(kind), limit);
   }
 
   /** The first arrival of the value that is not taken and began before the limit. */
@@ -166,7 +168,7 @@ final class QueueSpace implements Space {
   }
 
   private int oldestEnd(Taken taken) {
-    return taken.head() == arrivals.length ? Calls.NEVER : calls.end[arrivals[taken.head()]];
+    return taken.head() == arrivals.length ? ObjectCalls.NEVER : calls.end[arrivals[taken.head()]];
   }
 
   private void settle(Config config, boolean entering, Sink sink) {

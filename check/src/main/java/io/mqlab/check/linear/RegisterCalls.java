@@ -12,13 +12,13 @@ final class RegisterCalls {
 
   static final int INITIAL = 0;
 
-  final Calls calls;
+  final ObjectCalls calls;
   final int[] needs;
   final int[] leaves;
   final String noun;
   private final ValueIds values = new ValueIds();
 
-  RegisterCalls(Calls calls, RegisterModel model) {
+  RegisterCalls(ObjectCalls calls, RegisterModel model) {
     this.calls = calls;
     noun = model == RegisterModel.MUTEX ? "the mutex" : "the register";
     needs = new int[calls.size()];

@@ -28,7 +28,7 @@ final class RegisterChains {
   private record Chain(int firstToEnd, int lastToStart) {}
 
   private final RegisterCalls register;
-  private final Calls calls;
+  private final ObjectCalls calls;
   private final int[] writer;
   private final int[] replacer;
   private final int[] firstReadToEnd;

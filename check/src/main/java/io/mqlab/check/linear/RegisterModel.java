@@ -59,11 +59,11 @@ public enum RegisterModel implements Model<RegisterModel.Content> {
   static Effect effect(Call call) {
     return switch (call.f()) {
       case "read" -> new Effect(call.indeterminate() ? null : new Content(call.output()), null);
-      case "write" -> new Effect(null, new Content(Calls.argument(call)));
+      case "write" -> new Effect(null, new Content(ObjectCalls.argument(call)));
       case "acquire" -> new Effect(FREE, HELD);
       case "release" -> new Effect(HELD, FREE);
       case "cas" -> {
-        List<?> pair = (List<?>) Objects.requireNonNull(Calls.argument(call));
+        List<?> pair = (List<?>) Objects.requireNonNull(ObjectCalls.argument(call));
         boolean same = Objects.equals(pair.get(0), pair.get(1));
         yield new Effect(new Content(pair.get(0)), same ? null : new Content(pair.get(1)));
       }
@@ -72,14 +72,14 @@ public enum RegisterModel implements Model<RegisterModel.Content> {
   }
 
   /** Refuses values that make no sense for a register, before they can give a false verdict. */
-  static void validate(Calls calls) {
+  static void validate(ObjectCalls calls) {
     for (int call = 0; call < calls.size(); call++) {
       if (calls.f(call).equals("write") && calls.valueOnlyOnItsInfo(call)) {
         throw calls.unfit(
             call, "a write with an unknown outcome needs its value on the invocation");
       }
       if (calls.f(call).equals("cas")
-          && !(Calls.argument(calls.get(call)) instanceof List<?> pair && pair.size() == 2)) {
+          && !(ObjectCalls.argument(calls.get(call)) instanceof List<?> pair && pair.size() == 2)) {
         throw calls.unfit(
             call, "a cas needs [expected new], not " + Values.brief(calls.input(call)));
       }

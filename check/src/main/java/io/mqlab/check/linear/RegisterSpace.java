@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
  *   <li>A move that helps no read and no cas is never followed by a write, which would hide it.
  * </ul>
  */
-final class RegisterSpace implements Space {
+final class RegisterSpace implements SearchSpace {
   /** The state of a config that assumes nothing about the past. */
   private static final Integer ANY = -1;
 
   private final RegisterCalls register;
-  private final RegisterSpares spares;
+  private final IndeterminateWrites spares;
   private final Integer[] states;
 
   /** For each value, the slots of its running reads. */
@@ -46,7 +46,7 @@ final class RegisterSpace implements Space {
 
   RegisterSpace(RegisterCalls register) {
     this.register = register;
-    spares = new RegisterSpares(register);
+    spares = new IndeterminateWrites(register);
     states = new Integer[register.valueCount()];
     Arrays.setAll(states, value -> value);
     readers = new long[states.length][];
@@ -170,8 +170,8 @@ final class RegisterSpace implements Space {
       }
       int used = config.usage.of(kind);
       if (spares.hasMoreThan(kind, used)) {
-        Usage usage = config.usage.plusOne(kind);
-        Config next = config.with(states[value], usage, spares.price(kind, used));
+        IndeterminateCounts counts = config.usage.plusOne(kind);
+        Config next = config.with(states[value], counts, spares.price(kind, used));
         if (write) {
           next.markDone(writes);
         }
@@ -220,7 +220,7 @@ final class RegisterSpace implements Space {
 
   @Override
   public List<Config> anyPast() {
-    Config any = new Config(ANY, window.words()).with(ANY, Usage.UNCOUNTED, 0);
+    Config any = new Config(ANY, window.words()).with(ANY, IndeterminateCounts.UNCOUNTED, 0);
     for (int i = 0; i < window.size(); i++) {
       any.markDone(window.slot(window.call(i)));
     }

@@ -2,7 +2,7 @@ package io.mqlab.check.linear;
 
 import static io.mqlab.check.linear.RegisterCalls.NO_VALUE;
 
-import io.mqlab.check.Words;
+import io.mqlab.check.Wording;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +15,7 @@ final class StaleValues {
   private static final int NONE = -1;
 
   private final RegisterCalls register;
-  private final Calls calls;
+  private final ObjectCalls calls;
 
   /**
    * For each value, the call by whose end it was last written: a write that has begun, or a call
@@ -119,7 +119,7 @@ final class StaleValues {
     if (sparesBegun[value] > 0) {
       text +=
           ". %s with an unknown outcome could have set it, but must have done so earlier"
-              .formatted(Words.count(sparesBegun[value], "operation"));
+              .formatted(Wording.count(sparesBegun[value], "operation"));
     }
     return Violation.of(text, call, other, source[value]);
   }

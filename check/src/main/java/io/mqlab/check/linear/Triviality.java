@@ -10,7 +10,7 @@ final class Triviality {
   private Triviality() {}
 
   /** Why the history would be linearizable even on a system that kept nothing; null if not. */
-  static <S> @Nullable String cause(Calls calls, Model<S> model) {
+  static <S> @Nullable String cause(ObjectCalls calls, Model<S> model) {
     boolean succeeded = false;
     boolean looked = false;
     boolean changed = false;

@@ -1,6 +1,6 @@
 package io.mqlab.check.linear;
 
-import io.mqlab.check.Words;
+import io.mqlab.check.Wording;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,7 +19,7 @@ record Violation(String clause, List<Integer> calls) {
   }
 
   /** For a search that found no way past the completion of {@code stuck}. */
-  static Violation stuckAt(Calls calls, int stuck, List<String> states) {
+  static Violation stuckAt(ObjectCalls calls, int stuck, List<String> states) {
     IntArrayList witness = IntArrayList.of(stuck);
     List<String> concurrent = new ArrayList<>();
     int indeterminate = 0;
@@ -49,7 +49,7 @@ record Violation(String clause, List<Integer> calls) {
       witness.add(1, previous);
     }
     if (indeterminate > 0) {
-      text.append(". This allows for ").append(Words.count(indeterminate, "operation"));
+      text.append(". This allows for ").append(Wording.count(indeterminate, "operation"));
       text.append(" with an unknown outcome");
     }
     return new Violation(text.toString(), witness.subList(0, Math.min(witness.size(), 12)));

@@ -8,7 +8,7 @@ import java.util.BitSet;
  * a slot, which is its bit in a {@link Config} and is used again after it completes.
  */
 final class Window {
-  private final Calls calls;
+  private final ObjectCalls calls;
   private final int[] byEnd;
   private final int[] slots;
   private final int words;
@@ -19,7 +19,7 @@ final class Window {
   private int step;
   private int nextToStart;
 
-  Window(Calls calls) {
+  Window(ObjectCalls calls) {
     this.calls = calls;
     byEnd = calls.byEnd();
     slots = new int[calls.size()];

@@ -18,21 +18,21 @@ final class WindowSearch {
     static final Tuning DEFAULT = new Tuning(8, 16);
   }
 
-  private final Calls calls;
-  private final Space space;
+  private final ObjectCalls calls;
+  private final SearchSpace space;
   private final Tuning tuning;
 
   /** Oldest first. The first is exhaustive, so there is never a reason to go further back. */
   private final List<Frontier> checkpoints = new ArrayList<>();
 
-  WindowSearch(Calls calls, Space space, Tuning tuning) {
+  WindowSearch(ObjectCalls calls, SearchSpace space, Tuning tuning) {
     this.calls = calls;
     this.space = space;
     this.tuning = tuning;
   }
 
   /** The same search with no limit on its width, which is Lowe's. */
-  static @Nullable Violation exhaustively(Calls calls, Space space) {
+  static @Nullable Violation exhaustively(ObjectCalls calls, SearchSpace space) {
     Frontier frontier = Frontier.atStart(space, calls);
     while (!frontier.window().isFinished()) {
       if (!frontier.advance(Frontier.UNLIMITED)) {

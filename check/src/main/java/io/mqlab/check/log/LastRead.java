@@ -17,7 +17,7 @@ record LastRead(
     int position,
     boolean finished,
     boolean hasOffsets,
-    @Nullable Map<Sightings.Partition, Long> starts,
+    @Nullable Map<Occurrences.Partition, Long> starts,
     boolean removesUnseen) {
 
   static LastRead of(History history) {
@@ -29,7 +29,7 @@ record LastRead(
     if (end == History.NONE) {
       return new LastRead(History.NONE, false, false, null, false);
     }
-    Fields fields = new Fields(history, end);
+    LineFields fields = new LineFields(history, end);
     return new LastRead(
         end,
         history.type(end) == Op.Type.OK,
@@ -38,12 +38,12 @@ record LastRead(
         fields.flag(LogOps.REMOVES_UNSEEN));
   }
 
-  static Sightings.Partition partitionOf(Map<?, ?> entry) {
-    return new Sightings.Partition(entry.get(LogOps.TOPIC), entry.get(LogOps.PARTITION));
+  static Occurrences.Partition partitionOf(Map<?, ?> entry) {
+    return new Occurrences.Partition(entry.get(LogOps.TOPIC), entry.get(LogOps.PARTITION));
   }
 
-  private static Map<Sightings.Partition, Long> starts(Fields fields) {
-    Map<Sightings.Partition, Long> starts = new HashMap<>();
+  private static Map<Occurrences.Partition, Long> starts(LineFields fields) {
+    Map<Occurrences.Partition, Long> starts = new HashMap<>();
     for (Map<?, ?> entry : fields.maps(LogOps.STARTS)) {
       starts.put(partitionOf(entry), fields.offset(entry.get(LogOps.OFFSET)));
     }
@@ -51,9 +51,9 @@ record LastRead(
   }
 
   /** Whether retention is known to have deleted the place of the sighting. */
-  boolean expired(Sightings sightings, int sighting) {
+  boolean expired(Occurrences occurrences, int sighting) {
     return starts != null
-        && sightings.placed(sighting)
-        && sightings.offset(sighting) < starts.getOrDefault(sightings.where(sighting), 0L);
+        && occurrences.placed(sighting)
+        && occurrences.offset(sighting) < starts.getOrDefault(occurrences.where(sighting), 0L);
   }
 }

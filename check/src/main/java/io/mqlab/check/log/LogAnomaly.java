@@ -1,6 +1,6 @@
 package io.mqlab.check.log;
 
-import io.mqlab.check.Words;
+import io.mqlab.check.Wording;
 import java.util.List;
 
 /** What can be seen in a log's history. Whether it is forbidden depends on the guarantee. */
@@ -65,7 +65,7 @@ public enum LogAnomaly {
 
   /** "3 offsets". */
   public String amount(long count) {
-    return Words.count(count, noun);
+    return Wording.count(count, noun);
   }
 
   String headline(long count) {

@@ -2,11 +2,11 @@ package io.mqlab.check.log;
 
 import io.mqlab.check.CheckResult;
 import io.mqlab.check.Checker;
-import io.mqlab.check.Findings;
 import io.mqlab.check.Guarantee;
 import io.mqlab.check.History;
 import io.mqlab.check.Op;
-import io.mqlab.check.Words;
+import io.mqlab.check.ResultBuilder;
+import io.mqlab.check.Wording;
 import io.mqlab.check.WrongCheckerException;
 import io.mqlab.check.queue.QueueOps;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ public record LogChecker(Guarantee guarantee) implements Checker {
         boolean sent = history.f(at).equals(QueueOps.ENQUEUE);
         Optional<Object> message =
             Optional.ofNullable(history.value(sent ? history.partner(at) : at));
-        List<Object> place = List.of(Trace.partitionAt(history, at), offset);
+        List<Object> place = List.of(MessageIndex.partitionAt(history, at), offset);
         if (!byPlace.computeIfAbsent(place, any -> message).equals(message)) {
           return true;
         }
@@ -51,18 +51,18 @@ public record LogChecker(Guarantee guarantee) implements Checker {
   /** As {@link #check}, with each kind of anomaly told apart. */
   public LogReport examine(History history) {
     requireLogHistory(history);
-    Trace trace = new Trace(history);
-    Tally tally = new Tally();
-    Losses losses = new Losses(trace, tally);
-    Offsets.findReused(trace, losses, tally);
-    Offsets.findCopied(trace, guarantee, tally);
-    Order.find(trace, guarantee, tally);
-    Repeats.find(trace, guarantee, tally);
-    Skips.find(trace, losses, tally);
+    MessageIndex index = new MessageIndex(history);
+    AnomalyCounts counts = new AnomalyCounts();
+    LossCheck check = new LossCheck(index, counts);
+    OffsetCheck.findReused(index, check, counts);
+    OffsetCheck.findCopied(index, guarantee, counts);
+    OrderCheck.find(index, guarantee, counts);
+    DuplicateCheck.find(index, guarantee, counts);
+    SkipCheck.find(index, check, counts);
 
-    Narrator narrator = new Narrator(trace);
+    EvidenceText text = new EvidenceText(index);
     List<LogReport.Observation> observations = new ArrayList<>();
-    tally
+    counts
         .cases()
         .forEach(
             (anomaly, cases) -> {
@@ -71,51 +71,50 @@ public record LogChecker(Guarantee guarantee) implements Checker {
                     new LogReport.Observation(
                         anomaly,
                         cases.count,
-                        Words.sentence(anomaly.headline(cases.count)),
-                        narrator.tell(cases.examples.get(0))));
+                        Wording.sentence(anomaly.headline(cases.count)),
+                        text.tell(cases.examples.get(0))));
               }
             });
     return new LogReport(
-        explain(tally, losses, narrator).result(details(tally, narrator)),
-        List.copyOf(observations));
+        explain(counts, check, text).result(details(counts, text)), List.copyOf(observations));
   }
 
-  private Findings explain(Tally tally, Losses losses, Narrator narrator) {
-    Findings findings = new Findings();
+  private ResultBuilder explain(AnomalyCounts counts, LossCheck check, EvidenceText text) {
+    ResultBuilder builder = new ResultBuilder();
     List<String> harmless = new ArrayList<>();
-    tally
+    counts
         .cases()
         .forEach(
             (anomaly, cases) -> {
-              if (cases.count == anomaly.parts().stream().mapToLong(tally::count).sum()) {
+              if (cases.count == anomaly.parts().stream().mapToLong(counts::count).sum()) {
                 // There are none, or the narrower kinds tell of them all.
                 return;
               }
               if (cases.forbidden > 0) {
-                findings.fail(
-                    clause(anomaly, cases, narrator),
-                    cases.examples.get(0).stream().mapToInt(narrator::position).toArray());
+                builder.fail(
+                    clause(anomaly, cases, text),
+                    cases.examples.get(0).stream().mapToInt(text::position).toArray());
               } else {
-                harmless.add(clause(anomaly, cases, narrator));
+                harmless.add(clause(anomaly, cases, text));
               }
             });
-    List<String> doubts = losses.doubts();
-    doubts.forEach(findings::doubt);
-    if (findings.passing()) {
-      findings.note(losses.allIsWell());
+    List<String> doubts = check.doubts();
+    doubts.forEach(builder::doubt);
+    if (builder.passing()) {
+      builder.note(check.allIsWell());
     }
     // With a doubt, what did no proven harm may still have done some.
     String label = doubts.isEmpty() ? "allowed by " + guarantee + ": " : "also seen: ";
-    harmless.forEach(clause -> findings.note(label + clause));
-    return findings;
+    harmless.forEach(clause -> builder.note(label + clause));
+    return builder;
   }
 
-  private Map<String, Object> details(Tally tally, Narrator narrator) {
+  private Map<String, Object> details(AnomalyCounts counts, EvidenceText text) {
     Map<String, Object> forbidden = new LinkedHashMap<>();
     Map<String, Object> details = new LinkedHashMap<>();
     details.put("guarantee", guarantee.toString());
     details.put("forbidden", forbidden);
-    tally
+    counts
         .cases()
         .forEach(
             (anomaly, cases) -> {
@@ -124,7 +123,7 @@ public record LogChecker(Guarantee guarantee) implements Checker {
                 details.put(
                     anomaly.key(),
                     cases.examples.stream()
-                        .map(facts -> facts.stream().map(narrator::describe).toList())
+                        .map(facts -> facts.stream().map(text::describe).toList())
                         .toList());
               }
               if (cases.forbidden > 0) {
@@ -134,10 +133,10 @@ public record LogChecker(Guarantee guarantee) implements Checker {
     return details;
   }
 
-  private static String clause(LogAnomaly anomaly, Tally.Cases cases, Narrator narrator) {
+  private static String clause(LogAnomaly anomaly, AnomalyCounts.Cases cases, EvidenceText text) {
     return anomaly.headline(cases.count)
         + (cases.count == 1 ? ": " : ". For example, ")
-        + narrator.tell(cases.examples.get(0));
+        + text.tell(cases.examples.get(0));
   }
 
   private static void requireLogHistory(History history) {

@@ -2,7 +2,7 @@ package io.mqlab.check.queue;
 
 import io.mqlab.check.History;
 import io.mqlab.check.Op;
-import io.mqlab.check.Words;
+import io.mqlab.check.Wording;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.BitSet;
 import java.util.Collection;
@@ -51,14 +51,14 @@ record Drains(@Nullable String doubt, boolean blind, int lastFinished, int indet
       int end = history.partner(at);
       if (history.outcome(at) == Op.Type.OK && forgetful.get(at)) {
         doubt =
-            "the drain that began " + Words.when(history, at) + " does not tell all that it took";
+            "the drain that began " + Wording.when(history, at) + " does not tell all that it took";
         blind = true;
       } else if (history.outcome(at) == Op.Type.OK) {
         lastFinished = Math.max(lastFinished, end);
       } else if (history.outcome(at) == Op.Type.FAIL) {
         abandoned = true;
       } else {
-        doubt = "the drain that began " + Words.when(history, at) + " did not finish";
+        doubt = "the drain that began " + Wording.when(history, at) + " did not finish";
         blind |=
             end == History.NONE
                 || !(history.value(end) instanceof Collection<?> || dequeuing.get(at));

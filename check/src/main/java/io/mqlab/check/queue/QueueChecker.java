@@ -2,9 +2,9 @@ package io.mqlab.check.queue;
 
 import io.mqlab.check.CheckResult;
 import io.mqlab.check.Checker;
-import io.mqlab.check.Findings;
 import io.mqlab.check.History;
-import io.mqlab.check.Words;
+import io.mqlab.check.ResultBuilder;
+import io.mqlab.check.Wording;
 import io.mqlab.check.format.Values;
 import java.util.Map;
 
@@ -16,13 +16,13 @@ public final class QueueChecker implements Checker {
   @Override
   public CheckResult check(History history) {
     QueueOps.requireQueueHistory(history, "queue");
-    Traffic traffic = new Traffic(history);
-    Findings findings = new Findings();
+    QueueTraffic traffic = new QueueTraffic(history);
+    ResultBuilder builder = new ResultBuilder();
     int[] queued = new int[traffic.messages.size()];
-    int[] lastTaken = Traffic.positions(queued.length);
+    int[] lastTaken = QueueTraffic.positions(queued.length);
     int sends = 0;
     long dequeues = 0;
-    for (int i = 0; i < traffic.deliveredAt.size() && findings.passing(); i++) {
+    for (int i = 0; i < traffic.deliveredAt.size() && builder.passing(); i++) {
       int at = traffic.deliveredAt.getInt(i);
       if (!history.f(at).equals(QueueOps.DEQUEUE)) {
         continue;
@@ -35,13 +35,13 @@ public final class QueueChecker implements Checker {
         String cause =
             lastTaken[message] == History.NONE
                 ? "nobody had begun to enqueue it"
-                : "it had already been dequeued " + Words.when(history, lastTaken[message]);
-        findings.fail(
+                : "it had already been dequeued " + Wording.when(history, lastTaken[message]);
+        builder.fail(
             "%s dequeued %s %s, but %s"
                 .formatted(
-                    Words.who(history, at),
+                    Wording.who(history, at),
                     Values.brief(history.value(at)),
-                    Words.when(history, at),
+                    Wording.when(history, at),
                     cause),
             at,
             lastTaken[message]);
@@ -50,13 +50,13 @@ public final class QueueChecker implements Checker {
       dequeues++;
     }
     if (dequeues == 0) {
-      findings.doubt("no dequeue succeeded, so there is nothing to judge");
-    } else if (findings.passing()) {
-      findings.note(
+      builder.doubt("no dequeue succeeded, so there is nothing to judge");
+    } else if (builder.passing()) {
+      builder.note(
           "every dequeue took a message that had been sent ("
-              + Words.count(dequeues, "dequeue")
+              + Wording.count(dequeues, "dequeue")
               + "). Drains and losses are for total-queue to judge");
     }
-    return findings.result(Map.of("dequeueCount", dequeues));
+    return builder.result(Map.of("dequeueCount", dequeues));
   }
 }

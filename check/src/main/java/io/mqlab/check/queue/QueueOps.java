@@ -2,7 +2,7 @@ package io.mqlab.check.queue;
 
 import io.mqlab.check.History;
 import io.mqlab.check.Keyword;
-import io.mqlab.check.Words;
+import io.mqlab.check.Wording;
 import io.mqlab.check.WrongCheckerException;
 import io.mqlab.check.format.Values;
 import java.util.Collection;
@@ -31,9 +31,9 @@ public final class QueueOps {
     List<String> found = history.clientFunctions();
     boolean both = found.contains(ENQUEUE) && (found.contains(DEQUEUE) || found.contains(DRAIN));
     if (!both && !List.of(ENQUEUE, DEQUEUE, DRAIN, READ_LOG).containsAll(found)) {
-      throw Words.wrongKind(history, checker, "enqueue, dequeue and drain");
+      throw Wording.wrongKind(history, checker, "enqueue, dequeue and drain");
     }
-    Words.refuseKeyed(history, checker, DRAIN);
+    Wording.refuseKeyed(history, checker, DRAIN);
   }
 
   /** What a drain returns that has put each of its dequeues into the history. */

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * happened in either order, and a value sent twice has no one place in a stream.
  */
 final class Reordering {
-  private final Traffic traffic;
+  private final QueueTraffic traffic;
   private final History history;
   private final int[] stream;
 
@@ -28,18 +28,18 @@ final class Reordering {
   /** For each message, one that was sent after it and delivered before it. */
   private final int[] overtakenBy;
 
-  private Reordering(Traffic traffic) {
+  private Reordering(QueueTraffic traffic) {
     this.traffic = traffic;
     this.history = traffic.history;
     int count = traffic.messages.size();
-    stream = Traffic.positions(count);
-    overtakenBy = Traffic.positions(count);
+    stream = QueueTraffic.positions(count);
+    overtakenBy = QueueTraffic.positions(count);
     earliestStart = new int[count];
     nextStart = new int[count];
   }
 
   /** For each message, one that overtook it, or {@link History#NONE}. */
-  static int[] overtakers(Traffic traffic) {
+  static int[] overtakers(QueueTraffic traffic) {
     Reordering search = new Reordering(traffic);
     int streams = search.assignStreams();
     search.findStarts();
@@ -85,7 +85,7 @@ final class Reordering {
   }
 
   private void acrossOperations(int streams) {
-    int[] soonestLater = Traffic.positions(streams);
+    int[] soonestLater = QueueTraffic.positions(streams);
     for (int i = traffic.sentMessage.size() - 1; i >= 0; i--) {
       int message = traffic.sentMessage.getInt(i);
       if (stream[message] == History.NONE
@@ -103,7 +103,7 @@ final class Reordering {
   }
 
   private void withinDrains() {
-    int[] seenIn = Traffic.positions(stream.length);
+    int[] seenIn = QueueTraffic.positions(stream.length);
     Int2IntOpenHashMap latestSent = new Int2IntOpenHashMap();
     int drain = History.NONE;
     for (int i = 0; i < traffic.deliveredAt.size(); i++) {

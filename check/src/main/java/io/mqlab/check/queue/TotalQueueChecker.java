@@ -11,6 +11,6 @@ public record TotalQueueChecker(@Nullable Guarantee guarantee) implements Checke
   @Override
   public CheckResult check(History history) {
     QueueOps.requireQueueHistory(history, "total-queue");
-    return new Account(new Traffic(history), Drains.of(history), guarantee).result();
+    return new QueueBalance(new QueueTraffic(history), Drains.of(history), guarantee).result();
   }
 }

@@ -1,14 +1,14 @@
 package io.mqlab.check.set;
 
-import static io.mqlab.check.Words.count;
+import static io.mqlab.check.Wording.count;
 
 import io.mqlab.check.Anomaly;
 import io.mqlab.check.CheckResult;
 import io.mqlab.check.Checker;
-import io.mqlab.check.Findings;
 import io.mqlab.check.History;
 import io.mqlab.check.Op;
-import io.mqlab.check.Words;
+import io.mqlab.check.ResultBuilder;
+import io.mqlab.check.Wording;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -113,31 +113,31 @@ public record FullSetChecker(boolean staleFails) implements Checker {
     }
 
     CheckResult result(boolean staleFails) {
-      Findings findings = new Findings();
+      ResultBuilder builder = new ResultBuilder();
       if (lost.found()) {
         int read = began(ops.reads.size() - 1);
         String clause = "lost " + count(lost.count(), "element") + missing(lost, read);
         if (history.isCutOff() && !staleFails) {
-          findings.doubt(clause + ". It may only be stale: the cut may hide a later read");
+          builder.doubt(clause + ". It may only be stale: the cut may hide a later read");
         } else {
-          findings.fail(clause, lost.firstPosition(), read);
+          builder.fail(clause, lost.firstPosition(), read);
         }
       }
       if (stale.found()) {
         int read = began(lastGap[stale.firstId()]);
         String clause = "reads were stale for " + count(stale.count(), "element");
         if (staleFails) {
-          findings.fail(clause + missing(stale, read), stale.firstPosition(), read);
+          builder.fail(clause + missing(stale, read), stale.firstPosition(), read);
         } else {
-          findings.note(clause + ", which is allowed");
+          builder.note(clause + ", which is allowed");
         }
       }
-      blame(findings, unexpected, " that nobody had added, or whose add had failed");
-      blame(findings, duplicated, " more than once");
+      blame(builder, unexpected, " that nobody had added, or whose add had failed");
+      blame(builder, duplicated, " more than once");
       if (stable == 0) {
-        findings.doubt("no element was both added and read for good");
-      } else if (findings.passing()) {
-        findings.note("nothing was lost (" + count(stable, "stable element") + ")");
+        builder.doubt("no element was both added and read for good");
+      } else if (builder.passing()) {
+        builder.note("nothing was lost (" + count(stable, "stable element") + ")");
       }
       Map<String, Object> details = new LinkedHashMap<>();
       details.put("attemptCount", (long) knownAt.length);
@@ -146,28 +146,28 @@ public record FullSetChecker(boolean staleFails) implements Checker {
       if (worstStaleNanos > 0) {
         details.put("worstStaleMs", worstStaleNanos / 1e6);
       }
-      return findings.result(details);
+      return builder.result(details);
     }
 
     private String missing(Anomaly anomaly, int read) {
       return ". The first is %s, which was in the set %s but not in the read that began %s"
           .formatted(
               anomaly.first(),
-              Words.when(history, anomaly.firstPosition()),
-              Words.when(history, read));
+              Wording.when(history, anomaly.firstPosition()),
+              Wording.when(history, read));
     }
 
-    private void blame(Findings findings, Anomaly anomaly, String what) {
+    private void blame(ResultBuilder builder, Anomaly anomaly, String what) {
       if (anomaly.found()) {
         int read = anomaly.firstPosition();
-        findings.fail(
+        builder.fail(
             "reads returned %s%s: %s read %s %s"
                 .formatted(
                     count(anomaly.count(), "element"),
                     what,
-                    Words.who(history, read),
+                    Wording.who(history, read),
                     anomaly.first(),
-                    Words.when(history, read)),
+                    Wording.when(history, read)),
             read);
       }
     }

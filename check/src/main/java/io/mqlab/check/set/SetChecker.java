@@ -1,14 +1,14 @@
 package io.mqlab.check.set;
 
-import static io.mqlab.check.Words.count;
+import static io.mqlab.check.Wording.count;
 
 import io.mqlab.check.Anomaly;
 import io.mqlab.check.CheckResult;
 import io.mqlab.check.Checker;
-import io.mqlab.check.Findings;
 import io.mqlab.check.Guarantee;
 import io.mqlab.check.History;
-import io.mqlab.check.Words;
+import io.mqlab.check.ResultBuilder;
+import io.mqlab.check.Wording;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -81,45 +81,45 @@ public record SetChecker(@Nullable Guarantee guarantee) implements Checker {
     }
 
     CheckResult result() {
-      Findings findings = new Findings();
-      String lastRead = "the last read, " + Words.when(history, read) + ",";
+      ResultBuilder builder = new ResultBuilder();
+      String lastRead = "the last read, " + Wording.when(history, read) + ",";
       int ack = lost.firstPosition();
       if (lost.found() && history.isCutOff()) {
-        findings.doubt(lastRead + " lacks acknowledged elements, but the cut may hide a later one");
+        builder.doubt(lastRead + " lacks acknowledged elements, but the cut may hide a later one");
       } else if (lost.found()) {
-        findings.fail(
+        builder.fail(
             "%s lacks %s. The first is %s, which was acknowledged %s"
                 .formatted(
                     lastRead,
                     count(lost.count(), "acknowledged element"),
                     lost.first(),
-                    Words.when(history, ack)),
+                    Wording.when(history, ack)),
             ack,
             read);
         if (ack > history.partner(read)) {
-          findings.note("that is after the read began: set-full allows for this, and set does not");
+          builder.note("that is after the read began: set-full allows for this, and set does not");
         }
       }
-      blame(findings, unexpected, lastRead, "element", " that nobody added");
+      blame(builder, unexpected, lastRead, "element", " that nobody added");
       if (guarantee != null) {
-        blame(findings, failedDelivered, lastRead, "element", " whose add had certainly failed");
-        blame(findings, premature, lastRead, "element", " whose add began only later");
+        blame(builder, failedDelivered, lastRead, "element", " whose add had certainly failed");
+        blame(builder, premature, lastRead, "element", " whose add began only later");
         if (guarantee.forbidsDuplicates()) {
-          blame(findings, duplicated, lastRead, "duplicate", "");
+          blame(builder, duplicated, lastRead, "duplicate", "");
         }
       }
       if (acknowledged == 0) {
-        findings.doubt("no add was acknowledged, so the history cannot show that nothing is lost");
-      } else if (findings.passing()) {
-        findings.note(lastRead + " has every acknowledged element (" + acknowledged + ")");
+        builder.doubt("no add was acknowledged, so the history cannot show that nothing is lost");
+      } else if (builder.passing()) {
+        builder.note(lastRead + " has every acknowledged element (" + acknowledged + ")");
       }
-      return findings.result(details());
+      return builder.result(details());
     }
 
     private void blame(
-        Findings findings, Anomaly anomaly, String lastRead, String noun, String why) {
+        ResultBuilder builder, Anomaly anomaly, String lastRead, String noun, String why) {
       if (anomaly.found()) {
-        findings.fail(
+        builder.fail(
             "%s has %s%s, such as %s"
                 .formatted(lastRead, count(anomaly.count(), noun), why, anomaly.first()),
             read,

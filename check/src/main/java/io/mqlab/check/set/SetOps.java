@@ -3,7 +3,7 @@ package io.mqlab.check.set;
 import io.mqlab.check.History;
 import io.mqlab.check.Op;
 import io.mqlab.check.ValueIds;
-import io.mqlab.check.Words;
+import io.mqlab.check.Wording;
 import io.mqlab.check.WrongCheckerException;
 import io.mqlab.check.format.Values;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -37,9 +37,9 @@ final class SetOps {
     // Other operations are ignored, as in Jepsen, unless that would plainly change the verdict.
     boolean beyondGrowOnly = found.stream().anyMatch(f -> f.matches(".*(remove|delete).*|.+read"));
     if (beyondGrowOnly || (!found.contains("add") && !List.of("read").containsAll(found))) {
-      throw Words.wrongKind(history, checker, "add and read");
+      throw Wording.wrongKind(history, checker, "add and read");
     }
-    Words.refuseKeyed(history, checker, "read");
+    Wording.refuseKeyed(history, checker, "read");
     for (int at = 0; at < history.size(); at++) {
       if (history.isInvocation(at) && history.f(at).equals("add")) {
         add(at);

@@ -2,10 +2,10 @@ package io.mqlab.check.transaction;
 
 import io.mqlab.check.CheckResult;
 import io.mqlab.check.Checker;
-import io.mqlab.check.Findings;
 import io.mqlab.check.History;
 import io.mqlab.check.Op;
-import io.mqlab.check.Words;
+import io.mqlab.check.ResultBuilder;
+import io.mqlab.check.Wording;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -32,15 +32,18 @@ public record TransactionChecker() implements Checker {
   private static final class Audit {
     private final TransactionOps ops;
     private final History history;
-    private final Tally aborted = new Tally("aborted-reads", "abortedRead", "aborted read");
-    private final Tally torn = new Tally("torn-transactions", "torn", "torn transaction");
-    private final Tally lost = new Tally("lost-writes", "lost", "lost write");
-    private final Tally duplicated = new Tally("duplicate-writes", "duplicated", "duplicate");
-    private final Tally unexpected =
-        new Tally("unexpected-writes", "unexpected", "unexpected output");
+    private final AnomalyCases aborted =
+        new AnomalyCases("aborted-reads", "abortedRead", "aborted read");
+    private final AnomalyCases torn =
+        new AnomalyCases("torn-transactions", "torn", "torn transaction");
+    private final AnomalyCases lost = new AnomalyCases("lost-writes", "lost", "lost write");
+    private final AnomalyCases duplicated =
+        new AnomalyCases("duplicate-writes", "duplicated", "duplicate");
+    private final AnomalyCases unexpected =
+        new AnomalyCases("unexpected-writes", "unexpected", "unexpected output");
 
     /** What the final read has of each transaction that may have committed. */
-    private final Map<Long, Set<Output>> kept = new LinkedHashMap<>();
+    private final Map<Long, Set<OutputRecord>> kept = new LinkedHashMap<>();
 
     /** The first transaction that the final read shows to have used each input. */
     private final Map<Long, Long> usedBy = new HashMap<>();
@@ -58,7 +61,7 @@ public record TransactionChecker() implements Checker {
       ops.sightings.forEach(it -> checkOrigin(it.output(), it.position()));
     }
 
-    private void keep(Output output, int read) {
+    private void keep(OutputRecord output, int read) {
       long id = output.transaction();
       Integer began = ops.transactions.get(id);
       if (began == null || history.outcome(began) == Op.Type.FAIL) {
@@ -84,7 +87,7 @@ public record TransactionChecker() implements Checker {
       }
     }
 
-    private void checkWhole(long id, Set<Output> outputs, TransactionOps.FinalRead read) {
+    private void checkWhole(long id, Set<OutputRecord> outputs, TransactionOps.FinalRead read) {
       long count = outputs.iterator().next().count();
       if (outputs.size() < count) {
         torn.add(
@@ -95,7 +98,7 @@ public record TransactionChecker() implements Checker {
             end(id),
             read.position());
       }
-      for (Output output : outputs) {
+      for (OutputRecord output : outputs) {
         if (read.unconsumed().contains(output.input())) {
           torn.add(
               id,
@@ -138,21 +141,23 @@ public record TransactionChecker() implements Checker {
                   () ->
                       "input %s was acknowledged %s, but in %s it neither has outputs nor is still to be consumed"
                           .formatted(
-                              input, Words.when(history, ops.end(began)), theRead(read.position())),
+                              input,
+                              Wording.when(history, ops.end(began)),
+                              theRead(read.position())),
                   ops.end(began),
                   read.position());
             }
           });
     }
 
-    private void checkOrigin(Output output, int read) {
+    private void checkOrigin(OutputRecord output, int read) {
       long id = output.transaction();
       Integer began = ops.transactions.get(id);
       Integer sent = ops.sends.get(output.input());
       Supplier<String> seen =
           () ->
               "%s read %s %s"
-                  .formatted(Words.who(history, read), output, Words.when(history, read));
+                  .formatted(Wording.who(history, read), output, Wording.when(history, read));
       if (began == null || began > read) {
         unexpected.add(
             output.toValue(), () -> seen.get() + ", but no such transaction had begun", read);
@@ -176,7 +181,7 @@ public record TransactionChecker() implements Checker {
     }
 
     CheckResult result() {
-      Findings findings = new Findings();
+      ResultBuilder builder = new ResultBuilder();
       Map<String, Object> details = new LinkedHashMap<>();
       Map<String, String> anomalies = new LinkedHashMap<>();
       long committed = count(Op.Type.OK);
@@ -184,35 +189,35 @@ public record TransactionChecker() implements Checker {
       details.put("failedCount", count(Op.Type.FAIL));
       details.put("indeterminateCount", count(Op.Type.INFO));
       boolean complete = ops.finalRead().isPresent();
-      for (Tally tally :
+      for (AnomalyCases anomalyCases :
           complete
               ? List.of(aborted, torn, lost, duplicated, unexpected)
               : List.of(aborted, unexpected)) {
-        tally.report(details);
-        if (tally.found()) {
-          findings.fail(tally.clause(), tally.witness());
-          anomalies.put(tally.rule, Words.sentence(tally.clause()));
+        anomalyCases.report(details);
+        if (anomalyCases.found()) {
+          builder.fail(anomalyCases.clause(), anomalyCases.witness());
+          anomalies.put(anomalyCases.rule, Wording.sentence(anomalyCases.clause()));
         }
       }
       if (!complete) {
-        findings.doubt(
+        builder.doubt(
             "no final read was completed, so torn transactions, lost writes and duplicates can be"
                 + " neither shown nor ruled out");
       } else if (committed == 0) {
-        findings.doubt("no transaction is known to have committed, so the history shows little");
-      } else if (findings.passing() && !polledPastAnAbort()) {
-        findings.doubt(
+        builder.doubt("no transaction is known to have committed, so the history shows little");
+      } else if (builder.passing() && !polledPastAnAbort()) {
+        builder.doubt(
             "the poller never read past an aborted transaction, so aborted reads can be neither"
                 + " shown nor ruled out");
-      } else if (findings.passing()) {
-        findings.note(
+      } else if (builder.passing()) {
+        builder.note(
             "%s committed whole, no input was lost or used twice, and no reader saw an aborted write"
-                .formatted(Words.count(kept.size(), "transaction")));
+                .formatted(Wording.count(kept.size(), "transaction")));
       }
       if (!anomalies.isEmpty()) {
         details.put(CheckResult.ANOMALIES, anomalies);
       }
-      return findings.result(details);
+      return builder.result(details);
     }
 
     /** Whether a poll returned an output that lies behind an aborted one in its partition. */
@@ -258,7 +263,7 @@ public record TransactionChecker() implements Checker {
             default -> "was left in doubt";
           };
       return "transaction %s, which %s %s"
-          .formatted(transaction, fate, Words.when(history, end(transaction)));
+          .formatted(transaction, fate, Wording.when(history, end(transaction)));
     }
 
     private String theRead(int position) {

@@ -2,7 +2,7 @@ package io.mqlab.check.transaction;
 
 import io.mqlab.check.History;
 import io.mqlab.check.Op;
-import io.mqlab.check.Words;
+import io.mqlab.check.Wording;
 import io.mqlab.check.WrongCheckerException;
 import io.mqlab.check.format.Values;
 import java.util.ArrayList;
@@ -18,14 +18,14 @@ import org.jspecify.annotations.Nullable;
 /** The operations of a pipeline's history, by what they name. Positions are invocations'. */
 final class TransactionOps {
   /** An output, and the completion of the poll or read that returned it. */
-  record Sighting(Output output, int position) {}
+  record Sighting(OutputRecord output, int position) {}
 
   /**
    * The state of the pipeline once no transaction is open.
    *
    * @param unconsumed the inputs at or beyond the committed offsets
    */
-  record FinalRead(int position, List<Output> outputs, Set<Long> unconsumed) {}
+  record FinalRead(int position, List<OutputRecord> outputs, Set<Long> unconsumed) {}
 
   final History history;
   final Map<Long, Integer> sends = new LinkedHashMap<>();
@@ -36,7 +36,7 @@ final class TransactionOps {
   TransactionOps(History history) {
     this.history = history;
     if (!Set.of("send", "transact", "poll", "read").containsAll(history.clientFunctions())) {
-      throw Words.wrongKind(history, "transactions", "send, transact, poll and read");
+      throw Wording.wrongKind(history, "transactions", "send, transact, poll and read");
     }
     int lastWrite = History.NONE;
     for (int at = 0; at < history.size(); at++) {
@@ -92,9 +92,9 @@ final class TransactionOps {
     }
   }
 
-  private List<Output> outputs(@Nullable Object value, int at) {
-    List<Output> outputs =
-        list(value, at).stream().map(it -> Output.of(it, history.line(at))).toList();
+  private List<OutputRecord> outputs(@Nullable Object value, int at) {
+    List<OutputRecord> outputs =
+        list(value, at).stream().map(it -> OutputRecord.of(it, history.line(at))).toList();
     outputs.forEach(output -> sightings.add(new Sighting(output, at)));
     return outputs;
   }

@@ -68,19 +68,20 @@ class OracleAgreementTest {
   /** Returns the method that auto chose, and the verdict. */
   private static String compareWithOracle(Model<?> model, List<Op> ops, int seed) {
     boolean expected = Oracle.isLinearizable(model.toString(), ops);
-    Calls calls = Calls.of(History.of(ops));
+    ObjectCalls calls = ObjectCalls.of(History.of(ops));
     Map<String, Supplier<Violation>> methods = searches(model, calls);
     for (Algorithm algorithm : Algorithm.values()) {
       if (algorithm != Algorithm.COMPETITION || seed % 50 == 0) {
         methods.put(
-            algorithm.toString(), () -> new Decider(model, algorithm).decide(calls).violation());
+            algorithm.toString(),
+            () -> new MethodChoice(model, algorithm).decide(calls).violation());
       }
     }
     agree(methods, expected, seed, ops);
     if (expected && model instanceof RegisterModel register) {
       assertNoLocalRefutation(calls, register, seed);
     }
-    return new Decider(model, Algorithm.AUTO).decide(calls).method()
+    return new MethodChoice(model, Algorithm.AUTO).decide(calls).method()
         + (expected ? " pass" : " fail");
   }
 
@@ -96,10 +97,11 @@ class OracleAgreementTest {
           new Simulation.Shape(
               model.toString(), length, 2 + random.nextInt(5), random.nextInt(5), 0.06, 0.06);
       List<Op> ops = Simulation.run(shape, random);
-      Calls calls = Calls.of(History.of(ops));
-      boolean expected = new Decider(model, Algorithm.LINEAR).decide(calls).violation() == null;
+      ObjectCalls calls = ObjectCalls.of(History.of(ops));
+      boolean expected =
+          new MethodChoice(model, Algorithm.LINEAR).decide(calls).violation() == null;
       Map<String, Supplier<Violation>> methods = searches(model, calls);
-      methods.put("auto", () -> new Decider(model, Algorithm.AUTO).decide(calls).violation());
+      methods.put("auto", () -> new MethodChoice(model, Algorithm.AUTO).decide(calls).violation());
       agree(methods, expected, seed, ops);
       failures += expected ? 0 : 1;
     }
@@ -107,7 +109,7 @@ class OracleAgreementTest {
   }
 
   /** A search that forgets the past must get through a linearizable history from any point. */
-  private static void assertNoLocalRefutation(Calls calls, RegisterModel model, int seed) {
+  private static void assertNoLocalRefutation(ObjectCalls calls, RegisterModel model, int seed) {
     Frontier exact = Frontier.atStart(new RegisterSpace(new RegisterCalls(calls, model)), calls);
     for (; !exact.window().isFinished(); exact.advance(Frontier.UNLIMITED)) {
       Frontier forgetful = exact.withAnyPast();
@@ -130,8 +132,8 @@ class OracleAgreementTest {
   }
 
   /** The searches on their own, where the direct methods cannot answer for them. */
-  private static Map<String, Supplier<Violation>> searches(Model<?> model, Calls calls) {
-    Supplier<Space> special =
+  private static Map<String, Supplier<Violation>> searches(Model<?> model, ObjectCalls calls) {
+    Supplier<SearchSpace> special =
         () ->
             model instanceof RegisterModel register
                 ? new RegisterSpace(new RegisterCalls(calls, register))

@@ -10,11 +10,11 @@ import java.util.Locale;
 final class ConsumerLines {
   private static final double MEBIBYTE = 1 << 20;
 
-  private final Output output;
+  private final ToolOutput output;
   private final SimpleDateFormat dates;
 
   /** Times are in the machine's zone, as Kafka's are. */
-  ConsumerLines(Output output, String dateFormat) {
+  ConsumerLines(ToolOutput output, String dateFormat) {
     this.output = output;
     try {
       this.dates = new SimpleDateFormat(dateFormat, Locale.US);
@@ -31,15 +31,15 @@ final class ConsumerLines {
             + " fetch.time.ms, fetch.MB.sec, fetch.nMsg.sec");
   }
 
-  synchronized void interval(int consumer, Reading.Mark from, Reading.Mark to) {
+  synchronized void interval(int consumer, ConsumerGroupRun.Mark from, ConsumerGroupRun.Mark to) {
     row(dates.format(to.atMs()) + ", " + consumer, from, to);
   }
 
-  synchronized void summary(Reading.Result result) {
+  synchronized void summary(ConsumerGroupRun.Result result) {
     row(
         dates.format(result.startMs()) + ", " + dates.format(result.endMs()),
-        new Reading.Mark(result.startMs(), new ReadMeter.Amount(0, 0), 0),
-        new Reading.Mark(result.endMs(), result.amount(), result.joinMs()));
+        new ConsumerGroupRun.Mark(result.startMs(), new ReadMeter.Amount(0, 0), 0),
+        new ConsumerGroupRun.Mark(result.endMs(), result.amount(), result.joinMs()));
   }
 
   void timedOut(long timeoutMs) {
@@ -49,7 +49,7 @@ final class ConsumerLines {
             + " ms) exceeded. You can use the --timeout option to increase the timeout.");
   }
 
-  void notes(Reading.Result result, long wanted) {
+  void notes(ConsumerGroupRun.Result result, long wanted) {
     ReadMeter.Ages ages = ReadMeter.agesOf(result.members());
     output.latency("latency from the record's timestamp", ages.known(), 0);
     if (ages.known().percentiles() != null) {
@@ -82,7 +82,7 @@ final class ConsumerLines {
   }
 
   /** The amounts are since the start; the rates and times are between the two marks. */
-  private void row(String firstTwoColumns, Reading.Mark from, Reading.Mark to) {
+  private void row(String firstTwoColumns, ConsumerGroupRun.Mark from, ConsumerGroupRun.Mark to) {
     long lengthMs = to.atMs() - from.atMs();
     long joinMs = to.joinMs() - from.joinMs();
     long fetchMs = lengthMs - joinMs;

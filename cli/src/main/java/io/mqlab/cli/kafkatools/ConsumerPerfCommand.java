@@ -1,9 +1,9 @@
 package io.mqlab.cli.kafkatools;
 
 import io.mqlab.api.BadInputException;
-import io.mqlab.cli.ExitCode;
-import io.mqlab.kafka.ToolClients;
-import io.mqlab.kafka.ToolConsumer;
+import io.mqlab.cli.output.ExitCode;
+import io.mqlab.kafka.tools.ToolClients;
+import io.mqlab.kafka.tools.ToolConsumer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +24,7 @@ import picocli.CommandLine.Option;
     name = "kafka-consumer-perf-test",
     description = "Kafka's consumer benchmark, with its flags and its output.",
     versionProvider = ToolCommand.ClientVersion.class,
-    preprocessor = OneDash.class,
+    preprocessor = SingleDashFlags.class,
     footer = {
       "%nExit codes: 0 all read, 1 timed out short, 2 bad usage, 3 interrupted, 4 could not run.",
       "%nExamples:",
@@ -157,9 +157,10 @@ public final class ConsumerPerfCommand extends ToolCommand {
       lines.header(detailed);
     }
     Supervisor supervisor = new Supervisor(clients, topic, this);
-    Reading reading =
-        new Reading(wanted, timeoutMs, detailed ? intervalMs : Long.MAX_VALUE, printMetrics, lines);
-    Reading.Result result = reading.run(consumers, subscription, supervisor);
+    ConsumerGroupRun run =
+        new ConsumerGroupRun(
+            wanted, timeoutMs, detailed ? intervalMs : Long.MAX_VALUE, printMetrics, lines);
+    ConsumerGroupRun.Result result = run.run(consumers, subscription, supervisor);
     if (result.timedOut()) {
       lines.timedOut(timeoutMs);
     }

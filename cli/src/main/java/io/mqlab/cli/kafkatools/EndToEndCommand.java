@@ -3,9 +3,9 @@ package io.mqlab.cli.kafkatools;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mqlab.api.Words;
-import io.mqlab.cli.ExitCode;
-import io.mqlab.kafka.RoundTrips;
-import io.mqlab.kafka.ToolClients;
+import io.mqlab.cli.output.ExitCode;
+import io.mqlab.kafka.tools.RoundTripTimer;
+import io.mqlab.kafka.tools.ToolClients;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -171,28 +171,28 @@ public final class EndToEndCommand extends ToolCommand {
 
   private void measure(ToolClients clients, EndToEndLines lines) {
     boolean missing = clients.lacks(topic);
-    try (RoundTrips trips = clients.roundTrips(topic)) {
+    try (RoundTripTimer trips = clients.roundTrips(topic)) {
       if (missing) {
         lines.creating(topic);
         clients.create(topic, 1, (short) 1);
       }
       trips.prepare();
       for (long number = 0; number < records && !stopped && failure == null; number++) {
-        RoundTrips.Outcome outcome = trips.send(oneLetter(keySize), oneLetter(size), labels());
-        if (outcome instanceof RoundTrips.Outcome.Returned returned) {
+        RoundTripTimer.Outcome outcome = trips.send(oneLetter(keySize), oneLetter(size), labels());
+        if (outcome instanceof RoundTripTimer.Outcome.Returned returned) {
           lines.returned(returned.nanos());
-        } else if (outcome instanceof RoundTrips.Outcome.Failed failed) {
+        } else if (outcome instanceof RoundTripTimer.Outcome.Failed failed) {
           failure = failed.why();
         }
       }
     }
   }
 
-  private List<RoundTrips.Label> labels() {
-    List<RoundTrips.Label> labels = new ArrayList<>();
+  private List<RoundTripTimer.Label> labels() {
+    List<RoundTripTimer.Label> labels = new ArrayList<>();
     while (labels.size() < headers) {
       String name = new String(oneLetter(headerKeySize), UTF_8);
-      labels.add(new RoundTrips.Label(name, headerSize < 0 ? null : oneLetter(headerSize)));
+      labels.add(new RoundTripTimer.Label(name, headerSize < 0 ? null : oneLetter(headerSize)));
     }
     return labels;
   }
@@ -206,7 +206,7 @@ public final class EndToEndCommand extends ToolCommand {
 
   /** Gives the arguments of the positional form their names. */
   @SuppressWarnings("JdkObsolete") // picocli hands over a Stack.
-  static final class Flags extends OneDash {
+  static final class Flags extends SingleDashFlags {
     private static final List<String> BY_POSITION =
         List.of(
             "--bootstrap-server=",

@@ -1,18 +1,18 @@
 package io.mqlab.cli.kafkatools;
 
-import io.mqlab.engine.measure.Flow;
+import io.mqlab.engine.record.measure.IntervalCounts;
 import java.util.Locale;
 
 /** What the end-to-end test prints. */
 final class EndToEndLines {
   private static final int RECORDS_BETWEEN_LINES = 1000;
 
-  private final Output output;
-  private final Flow trips = new Flow();
+  private final ToolOutput output;
+  private final IntervalCounts trips = new IntervalCounts();
   private long count;
   private long totalNanos;
 
-  EndToEndLines(Output output) {
+  EndToEndLines(ToolOutput output) {
     this.output = output;
   }
 

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.scenario.Payload;
-import io.mqlab.engine.load.Payloads;
+import io.mqlab.engine.workload.queue.Payloads;
 import io.mqlab.store.UserFiles;
 import java.nio.file.Path;
 import java.util.List;

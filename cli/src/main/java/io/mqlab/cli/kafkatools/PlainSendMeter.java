@@ -1,8 +1,8 @@
 package io.mqlab.cli.kafkatools;
 
 import io.mqlab.api.broker.SendError;
-import io.mqlab.engine.measure.Flow;
-import io.mqlab.engine.measure.SendMeter.ErrorCount;
+import io.mqlab.engine.record.measure.IntervalCounts;
+import io.mqlab.engine.record.measure.SendMeter.ErrorCount;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,13 +21,13 @@ final class PlainSendMeter {
   /** Hears of things as they happen, on the client's thread. */
   public interface Listener {
     /** The flow is valid during the call only. */
-    void window(Flow acknowledged, long lengthNanos, boolean firstAfterWarmUp);
+    void window(IntervalCounts acknowledged, long lengthNanos, boolean firstAfterWarmUp);
 
     void firstOfItsKind(SendError error);
   }
 
   /** What went well in a stretch of the run that lasts until its end. */
-  public record Total(Flow fromSend, Flow fromSchedule, long lengthNanos) {}
+  public record Total(IntervalCounts fromSend, IntervalCounts fromSchedule, long lengthNanos) {}
 
   /**
    * The whole run.
@@ -53,10 +53,10 @@ final class PlainSendMeter {
 
   /** A send touches {@code recent} alone; that is added to the others now and then. */
   private static final class Phase {
-    final Flow recent = new Flow();
-    final Flow uncommitted = new Flow();
-    final Flow counted = new Flow();
-    final Flow fromSchedule = new Flow();
+    final IntervalCounts recent = new IntervalCounts();
+    final IntervalCounts uncommitted = new IntervalCounts();
+    final IntervalCounts counted = new IntervalCounts();
+    final IntervalCounts fromSchedule = new IntervalCounts();
   }
 
   private final long warmUp;
@@ -70,7 +70,7 @@ final class PlainSendMeter {
   private final Map<String, ErrorCount> errors = new LinkedHashMap<>();
   private @Nullable SendError transactionError;
   private Phase shown = warm;
-  private Flow window = new Flow();
+  private IntervalCounts window = new IntervalCounts();
   private long start;
   private long steadyStart;
   private long windowStart;
@@ -109,7 +109,7 @@ final class PlainSendMeter {
       steadyStart = now;
       announceSteady = warmUp > 0;
     }
-    window = new Flow();
+    window = new IntervalCounts();
     windowStart = now;
   }
 
@@ -131,7 +131,7 @@ final class PlainSendMeter {
     fold(shown);
     listener.window(window, now - windowStart, announceSteady);
     announceSteady = false;
-    window = new Flow();
+    window = new IntervalCounts();
     windowStart = now;
   }
 
@@ -192,7 +192,7 @@ final class PlainSendMeter {
   }
 
   private static Total total(long lengthNanos, Phase... phases) {
-    Total total = new Total(new Flow(), new Flow(), lengthNanos);
+    Total total = new Total(new IntervalCounts(), new IntervalCounts(), lengthNanos);
     for (Phase phase : phases) {
       total.fromSend().add(phase.counted);
       total.fromSchedule().add(phase.fromSchedule);

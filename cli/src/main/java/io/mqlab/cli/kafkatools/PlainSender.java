@@ -4,7 +4,7 @@ import io.mqlab.api.Clock;
 import io.mqlab.api.broker.Producer;
 import io.mqlab.api.broker.SendError;
 import io.mqlab.api.broker.Transactions;
-import io.mqlab.engine.load.Schedule;
+import io.mqlab.engine.workload.LoadSchedule;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +38,8 @@ final class PlainSender {
   }
 
   /** Sends until the schedule ends or no send can succeed. Some may then still be in flight. */
-  public void run(Schedule schedule, boolean paced, Messages messages) {
-    Schedule.Turns turns = schedule.turnsOf(0, 1);
+  public void run(LoadSchedule schedule, boolean paced, Messages messages) {
+    LoadSchedule.Turns turns = schedule.turnsOf(0, 1);
     for (long number = 0; !hopeless && sendNext(turns, paced, messages, number); ) {
       number++;
     }
@@ -48,11 +48,12 @@ final class PlainSender {
     }
   }
 
-  private boolean sendNext(Schedule.Turns turns, boolean paced, Messages messages, long number) {
+  private boolean sendNext(
+      LoadSchedule.Turns turns, boolean paced, Messages messages, long number) {
     byte[] body = messages.body(number);
     byte[] key = messages.key(number);
     long due = turns.await();
-    if (due == Schedule.NEVER || (grouping != null && !inTransaction && !begin(grouping))) {
+    if (due == LoadSchedule.NEVER || (grouping != null && !inTransaction && !begin(grouping))) {
       return false;
     }
     long sent = paced ? clock.nanos() : due;

@@ -4,17 +4,17 @@ import io.mqlab.api.Words;
 import io.mqlab.api.broker.SendError;
 import io.mqlab.cli.kafkatools.PlainSendMeter.Summary;
 import io.mqlab.cli.kafkatools.PlainSendMeter.Total;
-import io.mqlab.engine.measure.Flow;
-import io.mqlab.engine.measure.SendMeter.ErrorCount;
+import io.mqlab.engine.record.measure.IntervalCounts;
+import io.mqlab.engine.record.measure.SendMeter.ErrorCount;
 import java.util.Locale;
 
 /** What the producer prints. As in Kafka, a latency on standard output starts at the send. */
 final class ProducerLines implements PlainSendMeter.Listener {
   private static final double MEBIBYTE = 1 << 20;
 
-  private final Output output;
+  private final ToolOutput output;
 
-  ProducerLines(Output output) {
+  ProducerLines(ToolOutput output) {
     this.output = output;
   }
 
@@ -26,7 +26,7 @@ final class ProducerLines implements PlainSendMeter.Listener {
   }
 
   @Override
-  public void window(Flow sent, long lengthNanos, boolean firstAfterWarmUp) {
+  public void window(IntervalCounts sent, long lengthNanos, boolean firstAfterWarmUp) {
     if (firstAfterWarmUp) {
       output.line("In steady state.");
     }
@@ -53,7 +53,7 @@ final class ProducerLines implements PlainSendMeter.Listener {
   }
 
   private void total(String kind, Total total) {
-    Flow sent = total.fromSend();
+    IntervalCounts sent = total.fromSend();
     output.line(
         String.format(
             Locale.ROOT,
@@ -117,12 +117,12 @@ final class ProducerLines implements PlainSendMeter.Listener {
     return amount == 0 ? 0 : (double) amount * 1e9 / (double) nanos;
   }
 
-  private static double meanMs(Flow sent) {
+  private static double meanMs(IntervalCounts sent) {
     return sent.messages() == 0 ? Double.NaN : sent.latencyMicros().getMean() / 1000;
   }
 
   /** Kafka subtracts two readings of a millisecond clock, which rounds up as often as down. */
-  private static long wholeMs(Flow sent, double percentile) {
+  private static long wholeMs(IntervalCounts sent, double percentile) {
     return Math.round((double) sent.latencyMicros().getValueAtPercentile(percentile) / 1000);
   }
 }

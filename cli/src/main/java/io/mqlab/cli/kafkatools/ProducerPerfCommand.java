@@ -1,11 +1,11 @@
 package io.mqlab.cli.kafkatools;
 
 import io.mqlab.api.Clock;
-import io.mqlab.cli.ExitCode;
-import io.mqlab.engine.RunClock;
-import io.mqlab.engine.load.Schedule;
-import io.mqlab.kafka.ToolClients;
-import io.mqlab.kafka.ToolProducer;
+import io.mqlab.cli.output.ExitCode;
+import io.mqlab.engine.run.RunClock;
+import io.mqlab.engine.workload.LoadSchedule;
+import io.mqlab.kafka.tools.ToolClients;
+import io.mqlab.kafka.tools.ToolProducer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -152,7 +152,7 @@ public final class ProducerPerfCommand extends ToolCommand {
     boolean paced = rate > 0 && Double.isFinite(rate);
     boolean transactional = transactionLength.isPresent();
     Clock clock = new RunClock(Clock.SYSTEM);
-    Schedule schedule = Schedule.asFastAsPossible(records, clock);
+    LoadSchedule schedule = LoadSchedule.asFastAsPossible(records, clock);
     ProducerLines lines = new ProducerLines(this);
     PlainSendMeter meter =
         new PlainSendMeter(Math.max(0, warmUp), millis(intervalMs), paced, transactional, lines);

@@ -62,7 +62,7 @@ final class ProducerRecords {
       description = "The seed of random payloads and keys. Default: 0.")
   private long seed;
 
-  PlainSender.Messages messages(Output output) {
+  PlainSender.Messages messages(ToolOutput output) {
     Keys keys = Names.parse(Keys.class, "key distribution", distribution);
     require(
         (keys == Keys.NONE) == (keyRange == null),
@@ -86,7 +86,7 @@ final class ProducerRecords {
     };
   }
 
-  private LongFunction<byte[]> bodies(SplittableRandom random, Output output) {
+  private LongFunction<byte[]> bodies(SplittableRandom random, ToolOutput output) {
     require(
         Stream.of(size != null, file != null, monotonic).filter(given -> given).count() == 1,
         "give exactly one of --record-size, --payload-file and --payload-monotonic.");
@@ -94,7 +94,7 @@ final class ProducerRecords {
       require(
           size > 0 && size <= LARGEST_RECORD_BYTES,
           "--record-size must be from 1 byte to " + Words.bytes(LARGEST_RECORD_BYTES) + ".");
-      Letters letters = new Letters(size, random);
+      RandomLetters letters = new RandomLetters(size, random);
       return number -> letters.get();
     }
     if (file != null) {

@@ -1,6 +1,6 @@
 package io.mqlab.cli.kafkatools;
 
-import io.mqlab.engine.measure.Flow;
+import io.mqlab.engine.record.measure.IntervalCounts;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
@@ -15,9 +15,9 @@ final class ReadMeter {
    * @param ahead how many were stamped later than they were read, and so have no age
    * @param unstamped how many had no timestamp
    */
-  public record Ages(Flow known, long ahead, long unstamped) {}
+  public record Ages(IntervalCounts known, long ahead, long unstamped) {}
 
-  private final Flow ages = new Flow();
+  private final IntervalCounts ages = new IntervalCounts();
   private long messages;
   private long bytes;
   private long ahead;
@@ -47,7 +47,7 @@ final class ReadMeter {
   }
 
   public static Ages agesOf(List<ReadMeter> meters) {
-    Ages all = new Ages(new Flow(), 0, 0);
+    Ages all = new Ages(new IntervalCounts(), 0, 0);
     for (ReadMeter meter : meters) {
       all = meter.addedTo(all);
     }

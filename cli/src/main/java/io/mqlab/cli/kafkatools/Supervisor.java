@@ -4,8 +4,8 @@ import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.cli.Interruption;
-import io.mqlab.engine.Threads;
-import io.mqlab.kafka.ToolClients;
+import io.mqlab.engine.run.ThreadSet;
+import io.mqlab.kafka.tools.ToolClients;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -22,17 +22,17 @@ final class Supervisor {
   // For a subscription by pattern. Any name serves to learn whether a broker answers.
   private static final String ANY_TOPIC = "__consumer_offsets";
 
-  private final Threads.Failure failure = new Threads.Failure();
-  private final Threads workers = new Threads(failure);
-  private final Threads inquiry = new Threads(failure);
+  private final ThreadSet.Failure failure = new ThreadSet.Failure();
+  private final ThreadSet workers = new ThreadSet(failure);
+  private final ThreadSet inquiry = new ThreadSet(failure);
   private final BooleanSupplier interrupted = Interruption.watch(() -> {});
   private final ToolClients clients;
   private final @Nullable String topic;
-  private final Output output;
+  private final ToolOutput output;
   private volatile @Nullable CannotRunException unreachable;
   private volatile boolean topicMissing;
 
-  Supervisor(ToolClients clients, @Nullable String topic, Output output) {
+  Supervisor(ToolClients clients, @Nullable String topic, ToolOutput output) {
     this.clients = clients;
     this.topic = topic;
     this.output = output;
@@ -67,7 +67,7 @@ final class Supervisor {
 
   /** A client that is waiting for a frozen broker overruns any time limit on its closing. */
   void closeOrAbandon(Runnable close) {
-    Threads closing = new Threads(failure);
+    ThreadSet closing = new ThreadSet(failure);
     closing.start("closing", close);
     Clock.SYSTEM.after(STOP_TIME).await(closing::ended);
   }

@@ -1,9 +1,9 @@
 package io.mqlab.cli.kafkatools;
 
 import io.mqlab.api.BadInputException;
-import io.mqlab.kafka.ToolClients;
-import io.mqlab.store.scenario.ClientConfig;
+import io.mqlab.kafka.tools.ToolClients;
 import io.mqlab.store.scenario.Secrets;
+import io.mqlab.store.settings.ClientConfig;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -17,7 +17,7 @@ import picocli.CommandLine.Spec;
 
 /** What the stand-ins share: client properties, the two streams, and keeping secrets off them. */
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
-abstract class ToolCommand implements Callable<Integer>, Output {
+abstract class ToolCommand implements Callable<Integer>, ToolOutput {
   // Longer waits than this, some 30 years, would overflow in nanoseconds.
   private static final long LONGEST_MS = 1_000_000_000_000L;
 

@@ -54,6 +54,7 @@ final class Logs {
         .toList();
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // Closing waits for them.
   static void write(int count, IntFunction<ProducerRecord<String, String>> records) {
     Map<String, Object> settings = Map.of("bootstrap.servers", TestKafka.shared().address());
     try (var producer =

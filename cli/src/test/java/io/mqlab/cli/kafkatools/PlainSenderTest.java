@@ -7,8 +7,8 @@ import io.mqlab.api.Clock;
 import io.mqlab.api.broker.Producer;
 import io.mqlab.api.broker.SendError;
 import io.mqlab.api.broker.Transactions;
-import io.mqlab.engine.load.Schedule;
-import io.mqlab.engine.measure.Flow;
+import io.mqlab.engine.record.measure.IntervalCounts;
+import io.mqlab.engine.workload.LoadSchedule;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -84,7 +84,7 @@ class PlainSenderTest implements Clock, Producer, Transactions, PlainSendMeter.L
   }
 
   private PlainSendMeter.Summary run(long records, long warmUp, boolean transactional) {
-    Schedule schedule = Schedule.asFastAsPossible(records, this);
+    LoadSchedule schedule = LoadSchedule.asFastAsPossible(records, this);
     schedule.changeRate(1000);
     PlainSendMeter meter =
         new PlainSendMeter(warmUp, Duration.ofSeconds(1), true, transactional, this);
@@ -122,7 +122,7 @@ class PlainSenderTest implements Clock, Producer, Transactions, PlainSendMeter.L
   }
 
   @Override
-  public void window(Flow acknowledged, long lengthNanos, boolean firstAfterWarmUp) {
+  public void window(IntervalCounts acknowledged, long lengthNanos, boolean firstAfterWarmUp) {
     windows.add((firstAfterWarmUp ? "steady " : "") + acknowledged.messages());
   }
 

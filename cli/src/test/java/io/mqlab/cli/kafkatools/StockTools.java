@@ -1,8 +1,8 @@
 package io.mqlab.cli.kafkatools;
 
 import io.mqlab.cli.Mqlab;
-import io.mqlab.lab.Cache;
-import io.mqlab.lab.Downloads;
+import io.mqlab.lab.fetch.Cache;
+import io.mqlab.lab.fetch.Downloads;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,8 +1,8 @@
 package io.mqlab.engine.judge;
 
 import io.mqlab.api.Words;
-import io.mqlab.api.result.Bottleneck;
-import io.mqlab.api.result.Gauge;
+import io.mqlab.api.broker.Gauge;
+import io.mqlab.result.run.Bottleneck;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;

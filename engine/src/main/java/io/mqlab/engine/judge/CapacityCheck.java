@@ -1,12 +1,12 @@
 package io.mqlab.engine.judge;
 
 import io.mqlab.api.Words;
-import io.mqlab.api.result.BacklogResult;
-import io.mqlab.api.result.Bottleneck;
-import io.mqlab.api.result.StressResult;
 import io.mqlab.check.CheckResult;
 import io.mqlab.check.Verdict;
 import io.mqlab.engine.record.RunPlan;
+import io.mqlab.result.run.BacklogResult;
+import io.mqlab.result.run.Bottleneck;
+import io.mqlab.result.run.StressResult;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;

@@ -1,21 +1,21 @@
 package io.mqlab.engine.judge;
 
-import static io.mqlab.api.result.Finding.Severity.INFO;
-import static io.mqlab.api.result.Finding.Severity.WARNING;
+import static io.mqlab.api.broker.Finding.Severity.INFO;
+import static io.mqlab.api.broker.Finding.Severity.WARNING;
 
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Advice;
-import io.mqlab.api.result.Bottleneck;
-import io.mqlab.api.result.FaultRecord;
-import io.mqlab.api.result.Finding;
-import io.mqlab.api.result.Latencies;
-import io.mqlab.api.result.MessageCounts;
-import io.mqlab.api.result.Percentiles;
+import io.mqlab.api.broker.Finding;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.engine.record.Observations;
 import io.mqlab.engine.record.RecordedRun;
 import io.mqlab.engine.record.RunPlan;
+import io.mqlab.result.run.Bottleneck;
+import io.mqlab.result.run.FaultRecord;
+import io.mqlab.result.run.Latencies;
+import io.mqlab.result.run.MessageCounts;
+import io.mqlab.result.run.Percentiles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -28,16 +28,16 @@ final class Caveats {
 
   private final RecordedRun run;
   private final RunPlan plan;
-  private final Account account;
+  private final MessageAccount account;
   private final List<Finding> findings = new ArrayList<>();
 
-  private Caveats(RecordedRun run, Account account) {
+  private Caveats(RecordedRun run, MessageAccount account) {
     this.run = run;
     this.plan = run.plan();
     this.account = account;
   }
 
-  static List<Finding> of(RecordedRun run, Account account) {
+  static List<Finding> of(RecordedRun run, MessageAccount account) {
     Caveats caveats = new Caveats(run, account);
     caveats.aboutSends();
     caveats.aboutLatency();

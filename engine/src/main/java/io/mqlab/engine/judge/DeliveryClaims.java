@@ -1,25 +1,25 @@
 package io.mqlab.engine.judge;
 
-import static io.mqlab.api.result.Claim.State.BROKEN;
-import static io.mqlab.api.result.Claim.State.HOLDS;
-import static io.mqlab.api.result.Claim.State.NOT_TESTED;
-import static io.mqlab.api.result.Claim.State.UNKNOWN;
-import static io.mqlab.api.result.Claim.Subject.ALL_DELIVERED;
-import static io.mqlab.api.result.Claim.Subject.NONE_ERASED;
+import static io.mqlab.result.run.Claim.State.BROKEN;
+import static io.mqlab.result.run.Claim.State.HOLDS;
+import static io.mqlab.result.run.Claim.State.NOT_TESTED;
+import static io.mqlab.result.run.Claim.State.UNKNOWN;
+import static io.mqlab.result.run.Claim.Subject.ALL_DELIVERED;
+import static io.mqlab.result.run.Claim.Subject.NONE_ERASED;
 
 import io.mqlab.api.Words;
-import io.mqlab.api.result.Claim;
-import io.mqlab.api.result.Finding;
-import io.mqlab.api.result.MessageCounts;
+import io.mqlab.api.broker.Finding;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.engine.record.Evidence;
 import io.mqlab.engine.record.RecordedRun;
+import io.mqlab.result.run.Claim;
+import io.mqlab.result.run.MessageCounts;
 import java.util.List;
 import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 
 /** Whether every acknowledged message was delivered, and none was erased. */
-record DeliveryClaims(RecordedRun run, Account account) {
+record DeliveryClaims(RecordedRun run, MessageAccount account) {
   private static final String CUT =
       "the log lost its start when no known rule of retention could have caused that";
 
@@ -67,7 +67,7 @@ record DeliveryClaims(RecordedRun run, Account account) {
   }
 
   /** For producers that ask for no answer, in a run with no consumers. */
-  static String logGain(Account account) {
+  static String logGain(MessageAccount account) {
     long sent = account.count(MessageCounts::acknowledged);
     return "Nothing was acknowledged, since the producers asked for no answer. The log gained "
         + Words.count(sent - account.undelivered())

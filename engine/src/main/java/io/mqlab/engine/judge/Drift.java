@@ -1,11 +1,11 @@
 package io.mqlab.engine.judge;
 
 import io.mqlab.api.Words;
-import io.mqlab.api.result.Finding;
-import io.mqlab.api.result.Gauge;
-import io.mqlab.api.result.Percentiles;
-import io.mqlab.api.result.Phases;
-import io.mqlab.api.result.Sample;
+import io.mqlab.api.broker.Finding;
+import io.mqlab.api.broker.Gauge;
+import io.mqlab.result.run.Percentiles;
+import io.mqlab.result.run.Phases;
+import io.mqlab.result.run.Sample;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,18 +1,18 @@
 package io.mqlab.engine.judge;
 
-import static io.mqlab.api.result.Claim.State.HOLDS;
-import static io.mqlab.api.result.Claim.State.NOT_TESTED;
-import static io.mqlab.api.result.Claim.State.UNKNOWN;
-import static io.mqlab.api.result.Claim.Subject.FAULTS_IN_FORCE;
+import static io.mqlab.result.run.Claim.State.HOLDS;
+import static io.mqlab.result.run.Claim.State.NOT_TESTED;
+import static io.mqlab.result.run.Claim.State.UNKNOWN;
+import static io.mqlab.result.run.Claim.Subject.FAULTS_IN_FORCE;
 
 import io.mqlab.api.Names;
 import io.mqlab.api.Words;
-import io.mqlab.api.result.Claim;
-import io.mqlab.api.result.FaultRecord;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.engine.record.RecordedRun;
 import io.mqlab.engine.record.RunPlan;
+import io.mqlab.result.run.Claim;
+import io.mqlab.result.run.FaultRecord;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

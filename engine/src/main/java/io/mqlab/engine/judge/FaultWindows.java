@@ -1,10 +1,10 @@
 package io.mqlab.engine.judge;
 
-import io.mqlab.api.result.FaultRecord;
-import io.mqlab.api.result.Latencies;
-import io.mqlab.api.result.Sample;
-import io.mqlab.engine.measure.Recovery;
 import io.mqlab.engine.record.RecordedRun;
+import io.mqlab.engine.record.measure.Recovery;
+import io.mqlab.result.run.FaultRecord;
+import io.mqlab.result.run.Latencies;
+import io.mqlab.result.run.Sample;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,17 +1,17 @@
 package io.mqlab.engine.judge;
 
-import io.mqlab.api.result.Claim;
-import io.mqlab.api.result.Finding;
-import io.mqlab.api.result.MessageCounts;
-import io.mqlab.api.result.OperationResult;
-import io.mqlab.api.result.RunResult;
-import io.mqlab.api.result.StressResult;
+import io.mqlab.api.broker.Finding;
 import io.mqlab.api.scenario.Slo;
 import io.mqlab.check.CheckResult;
 import io.mqlab.check.Verdict;
 import io.mqlab.engine.record.Observations;
 import io.mqlab.engine.record.RecordedRun;
 import io.mqlab.engine.record.RunPlan;
+import io.mqlab.result.run.Claim;
+import io.mqlab.result.run.MessageCounts;
+import io.mqlab.result.run.OperationResult;
+import io.mqlab.result.run.RunResult;
+import io.mqlab.result.run.StressResult;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -40,7 +40,7 @@ public final class Judge {
   private final RecordedRun run;
   private final RunPlan plan;
   private final Observations.ClientsSeen clients;
-  private final Account account;
+  private final MessageAccount account;
   private final WorkerSummary workers;
   private final FaultWindows windows;
   private final List<Claim> claims = new ArrayList<>();
@@ -48,26 +48,26 @@ public final class Judge {
   private final List<Finding> findings = new ArrayList<>();
   private @Nullable OperationResult operations;
 
-  private Judge(RecordedRun run, Checking checking) {
+  private Judge(RecordedRun run, CheckOptions options) {
     this.run = run;
     this.plan = run.plan();
     this.clients = run.first().clients();
-    this.account = Account.of(run, checking);
+    this.account = MessageAccount.of(run, options);
     this.workers = new WorkerSummary(run);
     this.windows = new FaultWindows(run);
-    judge(checking);
+    judge(options);
   }
 
-  public static RunResult of(RecordedRun run, Checking checking) {
-    return new Judge(run, checking).result();
+  public static RunResult of(RecordedRun run, CheckOptions options) {
+    return new Judge(run, options).result();
   }
 
   /** The same verdict, as the checks that it is the worst of. */
-  public static Map<String, CheckResult> checks(RecordedRun run, Checking checking) {
-    return new Judge(run, checking).checks();
+  public static Map<String, CheckResult> checks(RecordedRun run, CheckOptions options) {
+    return new Judge(run, options).checks();
   }
 
-  private void judge(Checking checking) {
+  private void judge(CheckOptions options) {
     WorkerChecks shared = new WorkerChecks(run, workers.crew());
     shared.doubts().forEach(this::state);
     StressResult stress = clients.stress();
@@ -80,7 +80,7 @@ public final class Judge {
     }
 
     if (run.history() != null && clients.operations() != null) {
-      judgeOperations(new OperationCheck(run, run.history(), clients.operations()), checking);
+      judgeOperations(new OperationCheck(run, run.history(), clients.operations()), options);
     } else {
       judgeMessages();
     }
@@ -112,10 +112,10 @@ public final class Judge {
     load.claim().ifPresent(it -> claim(COVERAGE, it));
   }
 
-  private void judgeOperations(OperationCheck check, Checking checking) {
+  private void judgeOperations(OperationCheck check, CheckOptions options) {
     operations = check.result(account.checks());
     CheckResult checked = join(List.copyOf(account.checks().values()));
-    List<Finding> violations = found(check.violations(account.checks(), checking.causes()));
+    List<Finding> violations = found(check.violations(account.checks(), options.causes()));
     state(
         "operations",
         Violations.told(violations)

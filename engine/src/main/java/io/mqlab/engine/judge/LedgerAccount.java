@@ -1,18 +1,18 @@
 package io.mqlab.engine.judge;
 
-import static io.mqlab.engine.record.Bitmaps.both;
-import static io.mqlab.engine.record.Bitmaps.minus;
-import static io.mqlab.engine.record.Bitmaps.union;
+import static io.mqlab.engine.record.ledger.Bitmaps.both;
+import static io.mqlab.engine.record.ledger.Bitmaps.minus;
+import static io.mqlab.engine.record.ledger.Bitmaps.union;
 
 import io.mqlab.api.broker.Partition;
-import io.mqlab.api.result.LossSpan;
-import io.mqlab.api.result.MessageCounts;
-import io.mqlab.engine.record.Bitmaps;
-import io.mqlab.engine.record.Books;
 import io.mqlab.engine.record.Evidence;
-import io.mqlab.engine.record.ReadBook;
 import io.mqlab.engine.record.RecordedRun;
-import io.mqlab.engine.record.SentBook;
+import io.mqlab.engine.record.ledger.Bitmaps;
+import io.mqlab.engine.record.ledger.LedgerState;
+import io.mqlab.engine.record.ledger.ReadMessages;
+import io.mqlab.engine.record.ledger.SentMessages;
+import io.mqlab.result.run.LossSpan;
+import io.mqlab.result.run.MessageCounts;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -25,37 +25,37 @@ import org.roaringbitmap.longlong.Roaring64NavigableMap;
 /** Draws the counts from a ledger's books. */
 final class LedgerAccount {
   private final RecordedRun run;
-  private final Books books;
-  private final SentBook sent;
-  private final List<ReadBook> groups;
-  private final ReadBook log;
+  private final LedgerState state;
+  private final SentMessages sent;
+  private final List<ReadMessages> groups;
+  private final ReadMessages log;
   private final Evidence evidence;
   // With no consumers, the last read of the log is the only delivery that there is.
-  private final List<ReadBook> readers;
+  private final List<ReadMessages> readers;
 
   LedgerAccount(RecordedRun run) {
     this.run = run;
-    this.books = run.books();
-    this.sent = books.sent();
-    this.groups = books.groups();
-    this.log = books.log();
+    this.state = run.books();
+    this.sent = state.sent();
+    this.groups = state.groups();
+    this.log = state.log();
     this.evidence = run.evidence();
     this.readers = groups.isEmpty() && evidence.logRead() ? List.of(log) : groups;
   }
 
-  Account account() {
+  MessageAccount account() {
     if (run.plan().readsOnly()) {
       Long received = run.first().clients().measured().received();
       MessageCounts counts =
           new MessageCounts(
               null, null, null, null, received, null, null, null, null, null, null, null, null);
-      return new Account(counts, List.of(), null, Map.of(), List.of());
+      return new MessageAccount(counts, List.of(), null, Map.of(), List.of());
     }
     long attempted = IntStream.range(0, sent.producers()).mapToLong(sent::attempted).sum();
     long acknowledged = count(sent::acknowledged);
     long failed = count(sent::failed);
     long missing = count(this::missed) - expiredBefore(readers);
-    long removed = count(producer -> books.missedBy(readers, producer)) - missing;
+    long removed = count(producer -> state.missedBy(readers, producer)) - missing;
     boolean explained = evidence.explainsAbsence(sent.everyOffsetKnown());
     long lost = evidence.drained() && explained ? missing : 0;
     Long truncated = truncated(explained);
@@ -73,20 +73,20 @@ final class LedgerAccount {
             acknowledged,
             failed,
             attempted - acknowledged - failed,
-            consumed ? overGroups(ReadBook::received) : null,
+            consumed ? overGroups(ReadMessages::received) : null,
             read && lost == missing ? lost : null,
             truncated,
             read ? missing - lost : null,
             read ? removed : null,
-            consumed ? groups.stream().mapToLong(ReadBook::duplicates).sum() : null,
+            consumed ? groups.stream().mapToLong(ReadMessages::duplicates).sum() : null,
             consumed ? overGroups((it, p) -> both(it.overtaken(p), sent.acknowledged(p))) : null,
-            consumed ? books.corrupted().get() : null,
+            consumed ? state.corrupted().get() : null,
             consumed
-                ? books.neverSent().get() + count(p -> both(receivedByAny(p), sent.failed(p)))
+                ? state.neverSent().get() + count(p -> both(receivedByAny(p), sent.failed(p)))
                 : null);
     Long stillInLog =
         evidence.logRead() ? Math.min(lost, count(p -> both(missed(p), log.received(p)))) : null;
-    return new Account(counts, spans.inOrder(), stillInLog, Map.of(), List.of());
+    return new MessageAccount(counts, spans.inOrder(), stillInLog, Map.of(), List.of());
   }
 
   private @Nullable Long truncated(boolean explained) {
@@ -107,7 +107,7 @@ final class LedgerAccount {
   /** Acknowledged, delivered to every group, and absent from the last read. */
   private Roaring64NavigableMap erased(int producer) {
     return minus(
-        minus(sent.acknowledged(producer), books.missedBy(readers, producer)),
+        minus(sent.acknowledged(producer), state.missedBy(readers, producer)),
         log.received(producer));
   }
 
@@ -116,7 +116,7 @@ final class LedgerAccount {
   }
 
   /** Acknowledged offsets that retention deleted before some one of these had read them. */
-  private long expiredBefore(List<ReadBook> some) {
+  private long expiredBefore(List<ReadMessages> some) {
     long expired = 0;
     for (Map.Entry<Partition, Long> start : evidence.starts().entrySet()) {
       Roaring64NavigableMap deleted = sent.offsets(start.getKey());
@@ -158,7 +158,7 @@ final class LedgerAccount {
     }
   }
 
-  private long overGroups(BiFunction<ReadBook, Integer, Roaring64NavigableMap> sets) {
+  private long overGroups(BiFunction<ReadMessages, Integer, Roaring64NavigableMap> sets) {
     return groups.stream().mapToLong(group -> count(producer -> sets.apply(group, producer))).sum();
   }
 

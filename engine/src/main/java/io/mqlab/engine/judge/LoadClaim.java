@@ -1,22 +1,22 @@
 package io.mqlab.engine.judge;
 
-import static io.mqlab.api.result.Claim.State.BROKEN;
-import static io.mqlab.api.result.Claim.State.HOLDS;
-import static io.mqlab.api.result.Claim.State.NOT_TESTED;
-import static io.mqlab.api.result.Claim.State.UNKNOWN;
-import static io.mqlab.api.result.Claim.Subject.LOAD_CARRIED;
+import static io.mqlab.result.run.Claim.State.BROKEN;
+import static io.mqlab.result.run.Claim.State.HOLDS;
+import static io.mqlab.result.run.Claim.State.NOT_TESTED;
+import static io.mqlab.result.run.Claim.State.UNKNOWN;
+import static io.mqlab.result.run.Claim.Subject.LOAD_CARRIED;
 
 import io.mqlab.api.Words;
-import io.mqlab.api.result.Claim;
-import io.mqlab.api.result.Finding;
+import io.mqlab.api.broker.Finding;
 import io.mqlab.api.scenario.Mode;
-import io.mqlab.engine.load.Schedule;
-import io.mqlab.engine.measure.Measurements;
-import io.mqlab.engine.measure.Recovery;
-import io.mqlab.engine.measure.SavedMeasurements;
-import io.mqlab.engine.measure.SendMeter;
 import io.mqlab.engine.record.RecordedRun;
 import io.mqlab.engine.record.RunPlan;
+import io.mqlab.engine.record.measure.Measurements;
+import io.mqlab.engine.record.measure.Recovery;
+import io.mqlab.engine.record.measure.SavedMeasurements;
+import io.mqlab.engine.record.measure.SendMeter;
+import io.mqlab.engine.workload.LoadSchedule;
+import io.mqlab.result.run.Claim;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -133,7 +133,7 @@ final class LoadClaim {
   /** How late the last send ended, or 0 if it was in time. */
   private long lateMs() {
     long lateMs = measured.lastAcknowledgedMs() - askedMs();
-    long forgivenMs = LATE_MS + askedMs() / 100 + (unsent > 0 ? Schedule.GRACE.toMillis() : 0);
+    long forgivenMs = LATE_MS + askedMs() / 100 + (unsent > 0 ? LoadSchedule.GRACE.toMillis() : 0);
     return askedMs() > 0 && lateMs > forgivenMs ? lateMs : 0;
   }
 

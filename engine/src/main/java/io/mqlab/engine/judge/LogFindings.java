@@ -1,10 +1,10 @@
 package io.mqlab.engine.judge;
 
-import static io.mqlab.api.result.Finding.Severity.INFO;
-import static io.mqlab.api.result.Finding.Severity.WARNING;
+import static io.mqlab.api.broker.Finding.Severity.INFO;
+import static io.mqlab.api.broker.Finding.Severity.WARNING;
 
 import io.mqlab.api.Names;
-import io.mqlab.api.result.Finding;
+import io.mqlab.api.broker.Finding;
 import io.mqlab.check.log.LogAnomaly;
 import io.mqlab.check.log.LogReport;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.mqlab.engine.judge;
 
-import io.mqlab.api.result.LossSpan;
+import io.mqlab.result.run.LossSpan;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

@@ -1,21 +1,21 @@
 package io.mqlab.engine.judge;
 
-import static io.mqlab.api.result.Claim.State.HOLDS;
-import static io.mqlab.api.result.Claim.State.UNKNOWN;
-import static io.mqlab.api.result.Claim.Subject.WORK_DONE;
+import static io.mqlab.result.run.Claim.State.HOLDS;
+import static io.mqlab.result.run.Claim.State.UNKNOWN;
+import static io.mqlab.result.run.Claim.Subject.WORK_DONE;
 
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Advice;
-import io.mqlab.api.result.Claim;
-import io.mqlab.api.result.FaultRecord;
-import io.mqlab.api.result.Finding;
-import io.mqlab.api.result.OperationResult;
+import io.mqlab.api.broker.Finding;
 import io.mqlab.check.CheckResult;
 import io.mqlab.check.History;
 import io.mqlab.check.Op;
 import io.mqlab.check.Verdict;
 import io.mqlab.engine.record.Observations;
 import io.mqlab.engine.record.RecordedRun;
+import io.mqlab.result.run.Claim;
+import io.mqlab.result.run.FaultRecord;
+import io.mqlab.result.run.OperationResult;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

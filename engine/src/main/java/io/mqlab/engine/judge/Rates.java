@@ -1,14 +1,14 @@
 package io.mqlab.engine.judge;
 
-import io.mqlab.api.result.CpuCost;
-import io.mqlab.api.result.Gauge;
-import io.mqlab.api.result.Throughput;
+import io.mqlab.api.broker.Gauge;
 import io.mqlab.api.scenario.Mode;
-import io.mqlab.engine.measure.Flow;
-import io.mqlab.engine.measure.Interval;
 import io.mqlab.engine.record.Observations;
 import io.mqlab.engine.record.RecordedRun;
 import io.mqlab.engine.record.RunPlan;
+import io.mqlab.engine.record.measure.IntervalCounts;
+import io.mqlab.engine.record.measure.MeasuredInterval;
+import io.mqlab.result.run.CpuCost;
+import io.mqlab.result.run.Throughput;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -18,8 +18,8 @@ final class Rates {
 
   static Throughput of(RecordedRun run, long acknowledged) {
     RunPlan plan = run.plan();
-    Flow sent = run.measured().measured().sent();
-    Flow received = run.measured().measured().received();
+    IntervalCounts sent = run.measured().measured().sent();
+    IntervalCounts received = run.measured().measured().received();
     boolean measured = run.phases().warmupEndMs() < run.phases().loadEndMs();
     boolean sends = measured && plan.producers() > 0;
     boolean reads = measured && plan.consumers() > 0;
@@ -49,8 +49,8 @@ final class Rates {
 
   /** By acknowledged messages or, where nothing is sent, by messages read. */
   static CpuCost cpuCost(RecordedRun run) {
-    Interval measured = run.measured().measured();
-    Flow counted = run.plan().producers() > 0 ? measured.sent() : measured.received();
+    MeasuredInterval measured = run.measured().measured();
+    IntervalCounts counted = run.plan().producers() > 0 ? measured.sent() : measured.received();
     double millions = (double) counted.messages() / 1e6;
     Map<String, Double> cores = Gauge.CPU.in(run.measured().readings());
     Double client = cores.remove(Gauge.MQLAB);
@@ -76,13 +76,14 @@ final class Rates {
     return Math.max(0, rate * seconds - (double) run.measured().measured().unacknowledged());
   }
 
-  private static double shareOf(Flow flow, double most) {
-    return flow.messages() == 0 ? 1 : Math.min(1, most / (double) flow.messages());
+  private static double shareOf(IntervalCounts counts, double most) {
+    return counts.messages() == 0 ? 1 : Math.min(1, most / (double) counts.messages());
   }
 
-  private static double seconds(RecordedRun run, Flow flow, boolean endsWithLastMessage) {
+  private static double seconds(
+      RecordedRun run, IntervalCounts counts, boolean endsWithLastMessage) {
     double fromMs = (double) Math.max(run.phases().warmupEndMs(), run.sending().startMs());
     double endMs = endsWithLastMessage ? 0 : (double) run.phases().loadEndMs();
-    return Math.max(1, Math.max((double) flow.lastNanos() / 1e6, endMs) - fromMs) / 1000;
+    return Math.max(1, Math.max((double) counts.lastNanos() / 1e6, endMs) - fromMs) / 1000;
   }
 }

@@ -1,13 +1,13 @@
 package io.mqlab.engine.judge;
 
-import io.mqlab.api.doctor.Diagnosis;
-import io.mqlab.api.doctor.Readings;
-import io.mqlab.api.doctor.ResourceRules;
-import io.mqlab.api.result.Finding;
-import io.mqlab.api.result.Phases;
+import io.mqlab.ability.doctor.Diagnosis;
+import io.mqlab.ability.doctor.GaugeReadings;
+import io.mqlab.ability.doctor.ResourceRules;
+import io.mqlab.api.broker.Finding;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.engine.record.RecordedRun;
 import io.mqlab.engine.record.RunPlan;
+import io.mqlab.result.run.Phases;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -28,7 +28,7 @@ final class SeriesFindings {
             && run.first().clients().backlog() == null
             && phases.loadEndMs() - phases.warmupEndMs() >= Drift.SHORTEST_MS;
     Drift drift = new Drift(phases);
-    Readings readings = new Readings(gauge -> "The run did not read it.");
+    GaugeReadings readings = new GaugeReadings(gauge -> "The run did not read it.");
     run.series()
         .accept(
             sample -> {

@@ -4,7 +4,7 @@ import io.mqlab.api.Words;
 import io.mqlab.api.scenario.Slo;
 import io.mqlab.check.CheckResult;
 import io.mqlab.check.Verdict;
-import io.mqlab.engine.measure.Interval;
+import io.mqlab.engine.record.measure.MeasuredInterval;
 import java.math.BigDecimal;
 import java.util.Map;
 import org.HdrHistogram.Histogram;
@@ -14,7 +14,7 @@ public final class SloCheck {
   private SloCheck() {}
 
   public static CheckResult of(
-      Slo slo, Interval measured, long undelivered, long unsent, int groups) {
+      Slo slo, MeasuredInterval measured, long undelivered, long unsent, int groups) {
     Histogram latencies = (slo.publish() ? measured.sent() : measured.received()).latencyMicros();
     long never = measured.unacknowledged();
     if (!slo.publish()) {

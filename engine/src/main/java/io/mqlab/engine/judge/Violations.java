@@ -3,12 +3,12 @@ package io.mqlab.engine.judge;
 import io.mqlab.api.Names;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Advice;
-import io.mqlab.api.result.Finding;
-import io.mqlab.api.result.LossSpan;
-import io.mqlab.api.result.MessageCounts;
+import io.mqlab.api.broker.Finding;
 import io.mqlab.check.Guarantee;
 import io.mqlab.check.log.LogAnomaly;
 import io.mqlab.engine.record.RecordedRun;
+import io.mqlab.result.run.LossSpan;
+import io.mqlab.result.run.MessageCounts;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -18,14 +18,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the account shows that must not happen, or that the guarantee merely allows. */
-record Violations(RecordedRun run, Account account) {
+record Violations(RecordedRun run, MessageAccount account) {
 
   /** The critical findings among these fail the run. */
   List<Finding> ofDelivery() {
     Guarantee guarantee = run.plan().guarantee();
     return Stream.of(
             positive(MessageCounts::lost)
-                .map(n -> new LossStory(run, account, LossSpan.Kind.LOST, n).finding()),
+                .map(n -> new LossExplanation(run, account, LossSpan.Kind.LOST, n).finding()),
             positive(MessageCounts::corrupted)
                 .map(n -> critical("corrupted", n, "arrived with a wrong checksum.")),
             positive(MessageCounts::unexpected)
@@ -63,7 +63,7 @@ record Violations(RecordedRun run, Account account) {
       return List.of(critical("truncated", reused, what));
     }
     return positive(MessageCounts::truncated)
-        .map(n -> new LossStory(run, account, LossSpan.Kind.TRUNCATED, n).finding())
+        .map(n -> new LossExplanation(run, account, LossSpan.Kind.TRUNCATED, n).finding())
         .stream()
         .toList();
   }

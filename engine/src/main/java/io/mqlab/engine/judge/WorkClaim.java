@@ -1,22 +1,22 @@
 package io.mqlab.engine.judge;
 
-import static io.mqlab.api.result.Claim.State.HOLDS;
-import static io.mqlab.api.result.Claim.State.UNKNOWN;
-import static io.mqlab.api.result.Claim.Subject.WORK_DONE;
+import static io.mqlab.result.run.Claim.State.HOLDS;
+import static io.mqlab.result.run.Claim.State.UNKNOWN;
+import static io.mqlab.result.run.Claim.Subject.WORK_DONE;
 
 import io.mqlab.api.Words;
-import io.mqlab.api.result.Claim;
-import io.mqlab.api.result.MessageCounts;
-import io.mqlab.api.result.Phases;
 import io.mqlab.engine.record.RecordedRun;
 import io.mqlab.engine.record.RunPlan;
+import io.mqlab.result.run.Claim;
+import io.mqlab.result.run.MessageCounts;
+import io.mqlab.result.run.Phases;
 import java.util.Objects;
 
 /** Whether enough was done, measured and checked. If not, finding nothing wrong proves nothing. */
 final class WorkClaim {
   private WorkClaim() {}
 
-  static Claim of(RecordedRun run, Account account) {
+  static Claim of(RecordedRun run, MessageAccount account) {
     RunPlan plan = run.plan();
     Phases phases = run.phases();
     if (plan.warmupMs() > 0

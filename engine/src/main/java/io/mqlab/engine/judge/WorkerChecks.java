@@ -1,13 +1,13 @@
 package io.mqlab.engine.judge;
 
 import io.mqlab.api.Words;
-import io.mqlab.api.result.Crew;
 import io.mqlab.api.scenario.Slo;
 import io.mqlab.check.CheckResult;
 import io.mqlab.check.Guarantee;
 import io.mqlab.check.Verdict;
-import io.mqlab.engine.record.ReadBook;
 import io.mqlab.engine.record.RecordedRun;
+import io.mqlab.engine.record.ledger.ReadMessages;
+import io.mqlab.result.run.WorkersResult;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param crew null in a run with no workers, of which there is nothing to doubt
  */
-record WorkerChecks(RecordedRun run, @Nullable Crew crew) {
+record WorkerChecks(RecordedRun run, @Nullable WorkersResult crew) {
   private static final String ALONE =
       "This is one shard. For the verdict, give every shard's run folder to 'mqlab merge'.";
 
@@ -36,15 +36,15 @@ record WorkerChecks(RecordedRun run, @Nullable Crew crew) {
       checks.put("workers", CheckResult.unknown(run.workers() == null ? ALONE : absence(crew)));
     }
     Guarantee guarantee = run.plan().guarantee();
-    List<ReadBook> groups = run.books().groups();
-    if (guarantee.forbidsReordering() && groups.stream().anyMatch(ReadBook::split)) {
+    List<ReadMessages> groups = run.books().groups();
+    if (guarantee.forbidsReordering() && groups.stream().anyMatch(ReadMessages::split)) {
       checks.put(
           "order",
           CheckResult.unknown(
               "Several workers read one partition, and no clock can order their deliveries. Give"
                   + " each consumer partitions of its own."));
     }
-    long late = groups.stream().mapToLong(ReadBook::late).sum();
+    long late = groups.stream().mapToLong(ReadMessages::late).sum();
     if (late > 0 && (guarantee.forbidsDuplicates() || guarantee.forbidsReordering())) {
       checks.put(
           "late deliveries",
@@ -98,9 +98,9 @@ record WorkerChecks(RecordedRun run, @Nullable Crew crew) {
             measured.details());
   }
 
-  private static String absence(Crew crew) {
+  private static String absence(WorkersResult result) {
     List<String> missing =
-        crew.workers().stream()
+        result.workers().stream()
             .filter(it -> it.missing() != null)
             .map(it -> it.title() + ", as " + it.missing())
             .toList();

@@ -1,16 +1,16 @@
 package io.mqlab.engine.judge;
 
 import io.mqlab.api.Words;
-import io.mqlab.api.result.Crew;
-import io.mqlab.api.result.Finding;
+import io.mqlab.api.broker.Finding;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Shard;
-import io.mqlab.engine.measure.ReceiveMeter;
-import io.mqlab.engine.measure.SavedMeasurements;
+import io.mqlab.engine.record.ClockSkew;
 import io.mqlab.engine.record.Observations;
 import io.mqlab.engine.record.RecordedRun;
 import io.mqlab.engine.record.RunPlan;
-import io.mqlab.engine.record.Skew;
+import io.mqlab.engine.record.measure.ReceiveMeter;
+import io.mqlab.engine.record.measure.SavedMeasurements;
+import io.mqlab.result.run.WorkersResult;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -28,12 +28,12 @@ record WorkerSummary(RecordedRun run) {
   /**
    * Null in a run with no workers. In one shard's own view the others are elsewhere, not missing.
    */
-  @Nullable Crew crew() {
+  @Nullable WorkersResult crew() {
     if (run.first().worker() == null) {
       return null;
     }
     OptionalLong bound = boundNanos();
-    return new Crew(
+    return new WorkersResult(
         bound.isPresent() ? roundedUpMs(bound.getAsLong()) : null,
         IntStream.range(0, run.first().shard().count())
             .filter(it -> run.workers() != null || it == run.first().shard().index())
@@ -43,12 +43,12 @@ record WorkerSummary(RecordedRun run) {
 
   /** A missing shard's messages may be among those timed, and its clock is not known. */
   private OptionalLong boundNanos() {
-    List<Skew> clocks =
+    List<ClockSkew> clocks =
         run.shards().stream()
             .flatMap(it -> Stream.ofNullable(it.worker()))
             .flatMap(it -> Stream.ofNullable(it.clockError()))
             .toList();
-    long widest = Skew.widestNanos(clocks);
+    long widest = ClockSkew.widestNanos(clocks);
     return clocks.size() < run.first().shard().count() || early().mostNanos() > widest
         ? OptionalLong.empty()
         : OptionalLong.of(widest);
@@ -60,7 +60,7 @@ record WorkerSummary(RecordedRun run) {
         .reduce(ReceiveMeter.Early.NONE, ReceiveMeter.Early::plus);
   }
 
-  private Crew.Worker worker(int index) {
+  private WorkersResult.Worker worker(int index) {
     RunPlan plan = run.plan();
     Shard shard = new Shard(index, run.first().shard().count());
     Optional<RecordedRun.KnownWorker> about =
@@ -72,11 +72,12 @@ record WorkerSummary(RecordedRun run) {
         run.shards().stream().filter(it -> it.shard().equals(shard)).findAny().orElse(null);
     if (seen == null || seen.worker() == null) {
       String why = about.map(RecordedRun.KnownWorker::missing).orElse("its results were not given");
-      return new Crew.Worker(index, name, why, producers, consumers, null, null, null, null, null);
+      return new WorkersResult.Worker(
+          index, name, why, producers, consumers, null, null, null, null, null);
     }
-    Skew error = seen.worker().clockError();
+    ClockSkew error = seen.worker().clockError();
     SavedMeasurements measured = seen.clients().measured();
-    return new Crew.Worker(
+    return new WorkersResult.Worker(
         index,
         name,
         null,

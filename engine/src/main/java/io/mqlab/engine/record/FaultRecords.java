@@ -1,11 +1,11 @@
 package io.mqlab.engine.record;
 
-import io.mqlab.api.result.Failover;
-import io.mqlab.api.result.FaultRecord;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultPlan;
-import io.mqlab.engine.measure.ClusterWatch;
-import io.mqlab.engine.measure.Outage;
+import io.mqlab.engine.cluster.ClusterWatch;
+import io.mqlab.engine.record.measure.Outage;
+import io.mqlab.result.run.Failover;
+import io.mqlab.result.run.FaultRecord;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -3,14 +3,14 @@ package io.mqlab.engine.record;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.mqlab.api.Names;
-import io.mqlab.api.result.RunResult;
-import io.mqlab.engine.Brokers;
+import io.mqlab.engine.run.PlugIns;
+import io.mqlab.result.run.RunResult;
 import io.mqlab.store.run.Json;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.run.StoredJson;
-import io.mqlab.store.scenario.Draft;
 import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.Resolver;
+import io.mqlab.store.scenario.ScenarioDraft;
 import java.io.DataInput;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -31,7 +31,7 @@ final class FirstShardLayout {
     if (!tree.has(OPTIONS)) {
       return;
     }
-    Draft draft = Draft.EMPTY;
+    ScenarioDraft draft = ScenarioDraft.EMPTY;
     for (Map.Entry<String, JsonNode> option : tree.get(OPTIONS).properties()) {
       draft =
           draft.with(
@@ -47,7 +47,7 @@ final class FirstShardLayout {
     flat.withObjectProperty("sending").set("refusal", tree.get("refusal"));
     tree.setAll(Map.of("clients", flat, "worker", flat));
     tree.withObjectProperty("cluster").putObject("crashes");
-    tree.set("plan", Json.tree(RunPlan.of(Resolver.resolve(draft, Map.of(), Brokers::serving))));
+    tree.set("plan", Json.tree(RunPlan.of(Resolver.resolve(draft, Map.of(), PlugIns::serving))));
   }
 
   static void skipEvidence(DataInput ledger, RunFolder folder) throws IOException {

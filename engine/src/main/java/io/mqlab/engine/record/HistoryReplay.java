@@ -5,6 +5,8 @@ import io.mqlab.check.History;
 import io.mqlab.check.Op;
 import io.mqlab.check.log.LogOps;
 import io.mqlab.check.queue.QueueOps;
+import io.mqlab.engine.record.ledger.Ledger;
+import io.mqlab.engine.record.ledger.LedgerState;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -19,7 +21,7 @@ record HistoryReplay(History history, int producers, Ledger ledger) {
   private static final Recorder.Reader GROUP = new Recorder.Reader(0, 0);
   private static final SendError REFUSED = new SendError(SendError.Kind.REFUSED, "", "");
 
-  Books replay() {
+  LedgerState replay() {
     for (int at = 0; at < history.size(); at++) {
       boolean ok = history.type(at) == Op.Type.OK;
       if (history.value(at) instanceof Number value && history.isClient(at)) {

@@ -2,17 +2,17 @@ package io.mqlab.engine.record;
 
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Advice;
+import io.mqlab.api.broker.Finding;
 import io.mqlab.api.broker.Producer;
-import io.mqlab.api.result.BacklogResult;
-import io.mqlab.api.result.FaultRecord;
-import io.mqlab.api.result.Finding;
-import io.mqlab.api.result.NodeTimeline;
-import io.mqlab.api.result.OperationResult;
-import io.mqlab.api.result.Phases;
-import io.mqlab.api.result.StressResult;
+import io.mqlab.api.scenario.FileUse;
 import io.mqlab.api.scenario.Shard;
-import io.mqlab.api.settings.FileUse;
-import io.mqlab.engine.measure.SavedMeasurements;
+import io.mqlab.engine.record.measure.SavedMeasurements;
+import io.mqlab.result.run.BacklogResult;
+import io.mqlab.result.run.FaultRecord;
+import io.mqlab.result.run.NodeTimeline;
+import io.mqlab.result.run.OperationResult;
+import io.mqlab.result.run.Phases;
+import io.mqlab.result.run.StressResult;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,7 +44,7 @@ public record Observations(
    * @param attempt the same for shards that ran together
    * @param clockError null if the clock could not be checked after the drain
    */
-  public record Worker(long attempt, @Nullable Skew clockError, long calendarOffsetNanos) {}
+  public record Worker(long attempt, @Nullable ClockSkew clockError, long calendarOffsetNanos) {}
 
   /**
    * The clients' side of the run.

@@ -2,13 +2,16 @@ package io.mqlab.engine.record;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Causes;
-import io.mqlab.api.result.RunResult;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Shard;
 import io.mqlab.check.History;
 import io.mqlab.check.MalformedHistoryException;
 import io.mqlab.check.queue.QueueOps;
-import io.mqlab.engine.measure.SavedMeasurements;
+import io.mqlab.engine.record.ledger.Ledger;
+import io.mqlab.engine.record.ledger.LedgerState;
+import io.mqlab.engine.record.ledger.ReadMessages;
+import io.mqlab.engine.record.measure.SavedMeasurements;
+import io.mqlab.result.run.RunResult;
 import io.mqlab.store.run.LatencyTag;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.run.StoredJson;
@@ -54,17 +57,17 @@ public final class RecordReader {
     }
     History history =
         plan.mode() == Mode.VERIFY ? history(folder, shards.get(0).clients().operations()) : null;
-    Books books;
+    LedgerState state;
     if (history == null) {
-      books = books(shards, folders);
+      state = books(shards, folders);
     } else {
       Ledger ledger = new Ledger(plan, Shard.ONLY, false, folder);
-      books =
+      state =
           plan.queues()
               ? new HistoryReplay(history, plan.producers(), ledger).replay()
               : ledger.books();
     }
-    long repeats = books.groups().stream().mapToLong(ReadBook::repeats).sum();
+    long repeats = state.groups().stream().mapToLong(ReadMessages::repeats).sum();
     StoredJson workers = new StoredJson(folder.workers(), RunResult.FORMAT);
     return new RecordedRun(
         shards,
@@ -72,7 +75,7 @@ public final class RecordReader {
             ? null
             : workers.exists() ? workers.read(Workers.class).known() : Map.of(),
         sum.finish(repeats, shards.size() == shards.get(0).shard().count()),
-        books,
+        state,
         history,
         folder::forEachSample);
   }
@@ -135,12 +138,12 @@ public final class RecordReader {
     }
   }
 
-  private static Books books(List<Observations> shards, List<RunFolder> folders) {
-    Books books = Books.of(shards.get(0).plan());
+  private static LedgerState books(List<Observations> shards, List<RunFolder> folders) {
+    LedgerState state = LedgerState.of(shards.get(0).plan());
     for (RunFolder folder : folders) {
       try (DataInputStream in = openLedger(folder)) {
         FirstShardLayout.skipEvidence(in, folder);
-        books.add(in);
+        state.add(in);
         if (in.read() >= 0) {
           throw new IOException("it holds more than its scenario has room for");
         }
@@ -149,8 +152,8 @@ public final class RecordReader {
       }
     }
     shards.forEach(
-        it -> it.shard().producers(books.sent().producers()).forEach(books::discardNeverSent));
-    return books;
+        it -> it.shard().producers(state.sent().producers()).forEach(state::discardNeverSent));
+    return state;
   }
 
   static DataInputStream openLedger(RunFolder folder) throws IOException {

@@ -1,11 +1,12 @@
 package io.mqlab.engine.record;
 
 import io.mqlab.api.broker.Producer;
-import io.mqlab.api.result.FaultRecord;
-import io.mqlab.api.result.Phases;
-import io.mqlab.api.result.Sample;
 import io.mqlab.check.History;
-import io.mqlab.engine.measure.Measurements;
+import io.mqlab.engine.record.ledger.LedgerState;
+import io.mqlab.engine.record.measure.Measurements;
+import io.mqlab.result.run.FaultRecord;
+import io.mqlab.result.run.Phases;
+import io.mqlab.result.run.Sample;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,7 +28,7 @@ public record RecordedRun(
     List<Observations> shards,
     @Nullable Map<Integer, KnownWorker> workers,
     Measurements measured,
-    Books books,
+    LedgerState books,
     @Nullable History history,
     Consumer<Consumer<Sample>> series) {
 

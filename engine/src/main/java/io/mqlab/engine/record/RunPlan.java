@@ -10,8 +10,8 @@ import io.mqlab.api.scenario.Timeouts;
 import io.mqlab.api.scenario.Topics;
 import io.mqlab.api.workload.Workload;
 import io.mqlab.check.Guarantee;
-import io.mqlab.store.scenario.Portable;
-import io.mqlab.store.scenario.Resolved;
+import io.mqlab.store.scenario.ResolvedScenario;
+import io.mqlab.store.scenario.ScenarioBundle;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -45,14 +45,14 @@ public record RunPlan(
     long faultSteps,
     boolean fixedFaultLength) {
 
-  public static RunPlan of(Resolved resolved) {
+  public static RunPlan of(ResolvedScenario resolved) {
     Scenario scenario = resolved.scenario();
     Load load = scenario.load();
     FaultPlan faults = scenario.faults();
     return new RunPlan(
         scenario.mode(),
         scenario.name(),
-        Portable.plainTarget(resolved),
+        ScenarioBundle.plainTarget(resolved),
         scenario.cluster().timeouts(),
         scenario.seed(),
         scenario.workload(),

@@ -24,7 +24,7 @@ import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.Yaml;
 
 /** The Indexed Job that runs the shards, and the Secret that holds their scenario. */
-record JobManifests(String namespace, String image, Errand errand) {
+record JobManifests(String namespace, String image, WorkerJob errand) {
 
   private static final int LARGEST_SECRET_BYTES = 1 << 20;
 
@@ -67,7 +67,7 @@ record JobManifests(String namespace, String image, Errand errand) {
             "arguments",
             arguments,
             "results",
-            Courier.RESULTS_FILE));
+            WorkerFiles.RESULTS_FILE));
   }
 
   Map<String, Object> secret(String jobUid) {

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
-import io.mqlab.engine.Threads;
+import io.mqlab.engine.run.ThreadSet;
 import io.mqlab.lab.Commands;
 import io.mqlab.store.run.Json;
 import java.io.ByteArrayOutputStream;
@@ -39,8 +39,8 @@ record Kubectl(String namespace) {
   void run(byte[] input, OutputStream output, Duration longest, String... words) {
     Process process = start(words);
     ByteArrayOutputStream errors = new ByteArrayOutputStream();
-    Threads.Failure failure = new Threads.Failure();
-    Threads pipes = new Threads(failure);
+    ThreadSet.Failure failure = new ThreadSet.Failure();
+    ThreadSet pipes = new ThreadSet(failure);
     pipes.start("kubectl-out", () -> copy(process.getInputStream(), output));
     pipes.start("kubectl-err", () -> copy(process.getErrorStream(), errors));
     pipes.start("kubectl-in", () -> feed(input, process));

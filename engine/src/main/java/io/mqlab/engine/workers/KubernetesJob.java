@@ -8,8 +8,8 @@ import io.mqlab.api.BadInputException;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
-import io.mqlab.api.result.Progress;
-import io.mqlab.engine.Threads;
+import io.mqlab.engine.run.ThreadSet;
+import io.mqlab.result.run.Progress;
 import io.mqlab.store.run.Json;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * Runs the shards as an Indexed Job. A pod keeps its results until they are fetched, since its log
  * may be rotated and its files go when it ends.
  */
-public final class KubernetesJob implements Launcher {
+public final class KubernetesJob implements WorkerLauncher {
   public static final String SCHEME = "k8s://";
 
   private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(2);
@@ -68,13 +68,13 @@ public final class KubernetesJob implements Launcher {
   }
 
   @Override
-  public String describe(Errand errand) {
-    return new JobManifests(kubectl.namespace(), image, errand).withoutSecrets();
+  public String describe(WorkerJob workerJob) {
+    return new JobManifests(kubectl.namespace(), image, workerJob).withoutSecrets();
   }
 
   @Override
-  public List<Remote> start(Errand errand, Progress.Listener listener) {
-    JobManifests manifests = new JobManifests(kubectl.namespace(), image, errand);
+  public List<Remote> start(WorkerJob workerJob, Progress.Listener listener) {
+    JobManifests manifests = new JobManifests(kubectl.namespace(), image, workerJob);
     progress = listener;
     progress.note(
         "Creating the Job " + manifests.name() + " in the namespace " + kubectl.namespace());
@@ -84,8 +84,8 @@ public final class KubernetesJob implements Launcher {
     // Not "apply", which would copy the values into an annotation.
     kubectl.order(
         bytes(manifests.secret(job.at("/metadata/uid").asText())), "create", "--filename=-");
-    Deadline starting = errand.terms().lastCall(Clock.SYSTEM);
-    return IntStream.range(0, errand.shards())
+    Deadline starting = workerJob.terms().lastCall(Clock.SYSTEM);
+    return IntStream.range(0, workerJob.shards())
         .<Remote>mapToObj(index -> new Pod(manifests, index, starting))
         .toList();
   }
@@ -149,8 +149,8 @@ public final class KubernetesJob implements Launcher {
     private final JobManifests manifests;
     private final String index;
     private final Deadline starting;
-    private final LastWords last = new LastWords();
-    private final Threads listening = new Threads(new Threads.Failure());
+    private final OutputTail last = new OutputTail();
+    private final ThreadSet listening = new ThreadSet(new ThreadSet.Failure());
     private volatile @Nullable String pod;
     private volatile boolean stopping;
     private volatile boolean handingOver;
@@ -212,7 +212,7 @@ public final class KubernetesJob implements Launcher {
               "--container=mqlab",
               "--",
               "cat",
-              Courier.RESULTS_FILE);
+              WorkerFiles.RESULTS_FILE);
           return;
         } catch (CannotRunException e) {
           if (attempt == FETCHES) {
@@ -275,7 +275,7 @@ public final class KubernetesJob implements Launcher {
       if (stopping && !told) {
         told = true;
         kubectl.order(
-            NOTHING, "exec", name(), "--container=mqlab", "--", "touch", Courier.STOP_FILE);
+            NOTHING, "exec", name(), "--container=mqlab", "--", "touch", WorkerFiles.STOP_FILE);
       }
       return container.path("ready").asBoolean();
     }

@@ -4,18 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Words;
-import io.mqlab.api.result.Progress;
 import io.mqlab.api.scenario.Shard;
 import io.mqlab.api.scenario.SshHost;
-import io.mqlab.engine.Machine;
+import io.mqlab.engine.run.MachineFacts;
 import io.mqlab.lab.Commands;
-import io.mqlab.lab.SideBySide;
-import io.mqlab.lab.ssh.Obstacles;
+import io.mqlab.lab.Parallel;
+import io.mqlab.lab.ssh.HostProblems;
+import io.mqlab.lab.ssh.HostSurvey;
 import io.mqlab.lab.ssh.RemoteProgram;
 import io.mqlab.lab.ssh.Scripts;
-import io.mqlab.lab.ssh.Shipment;
 import io.mqlab.lab.ssh.SshConnection;
-import io.mqlab.lab.ssh.Survey;
+import io.mqlab.lab.ssh.UploadSet;
+import io.mqlab.result.run.Progress;
 import io.mqlab.store.scenario.ScenarioFile;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -40,7 +40,7 @@ import java.util.stream.IntStream;
  * Runs the shards on hosts over SSH. mqlab uploads itself. The scenario goes by standard input, and
  * a worker whose input closes or falls silent tidies up and ends.
  */
-public final class SshWorkers implements Launcher {
+public final class SshWorkers implements WorkerLauncher {
   // sshd allows ten sessions in one login, and the login itself takes one.
   private static final int MOST_ON_A_HOST = 8;
   private static final int KILLED = 128;
@@ -75,58 +75,57 @@ public final class SshWorkers implements Launcher {
   }
 
   @Override
-  public String describe(Errand errand) {
+  public String describe(WorkerJob job) {
     return IntStream.range(0, places.size())
             .mapToObj(
                 it -> "# shard " + new Shard(it, places.size()) + " on " + places.get(it) + "\n")
             .collect(Collectors.joining())
-        + ScenarioFile.toYaml(errand.resolved().draft());
+        + ScenarioFile.toYaml(job.resolved().draft());
   }
 
   @Override
-  public List<Remote> start(Errand errand, Progress.Listener progress) {
+  public List<Remote> start(WorkerJob job, Progress.Listener progress) {
     List<SshHost> hosts = places.stream().distinct().toList();
     progress.note("Checking " + Words.count(hosts.size(), "host"));
-    Map<SshHost, Survey> surveys = survey(hosts);
+    Map<SshHost, HostSurvey> surveys = survey(hosts);
     progress.note("Uploading mqlab where it is not yet");
-    Shipment shipment = new Shipment(List.of());
-    SideBySide.forEach(
-        hosts,
-        host -> shipment.sendTo(connection(host), Objects.requireNonNull(surveys.get(host))));
+    UploadSet set = new UploadSet(List.of());
+    Parallel.forEach(
+        hosts, host -> set.sendTo(connection(host), Objects.requireNonNull(surveys.get(host))));
     List<CompletableFuture<Remote>> started = new ArrayList<>();
     for (int index = 0; index < places.size(); index++) {
       SshHost host = places.get(index);
       List<String> command =
           Commands.join(
-              shipment.java(Objects.requireNonNull(surveys.get(host)), compilerFlags(), main),
-              errand.arguments(String.valueOf(index), "-"));
-      started.add(SideBySide.ask(() -> launch(host, command, errand.sealed())));
+              set.java(Objects.requireNonNull(surveys.get(host)), compilerFlags(), main),
+              job.arguments(String.valueOf(index), "-"));
+      started.add(Parallel.ask(() -> launch(host, command, job.sealed())));
     }
-    return started.stream().map(SideBySide::join).toList();
+    return started.stream().map(Parallel::join).toList();
   }
 
   /** Looks at every host, and tells of all that is wrong at once. */
-  private Map<SshHost, Survey> survey(List<SshHost> hosts) {
-    Map<SshHost, Survey> surveys = new ConcurrentHashMap<>();
-    Obstacles obstacles = new Obstacles(hosts);
-    SideBySide.forEach(
+  private Map<SshHost, HostSurvey> survey(List<SshHost> hosts) {
+    Map<SshHost, HostSurvey> surveys = new ConcurrentHashMap<>();
+    HostProblems problems = new HostProblems(hosts);
+    Parallel.forEach(
         hosts,
         host ->
-            obstacles.attempt(
+            problems.attempt(
                 host,
                 () -> {
                   connections.put(host, SshConnection.open(host, config));
-                  Survey survey = Survey.of(connection(host));
+                  HostSurvey survey = HostSurvey.of(connection(host));
                   surveys.put(host, survey);
-                  survey.lacks().forEach(lack -> obstacles.add(host, lack));
+                  survey.lacks().forEach(lack -> problems.add(host, lack));
                 }));
-    obstacles.refuseIfAny();
+    problems.refuseIfAny();
     return surveys;
   }
 
   /** The heap and the class archive that suit this machine need not suit another. */
   private static List<String> compilerFlags() {
-    return Machine.tuningFlags().stream()
+    return MachineFacts.tuningFlags().stream()
         .filter(flag -> flag.matches("-XX:\\w*(Inline|Tiered)\\w*=\\d+"))
         .toList();
   }
@@ -137,7 +136,7 @@ public final class SshWorkers implements Launcher {
     RemoteProgram program = connection(host).start(Scripts.named("supervise", worker));
     programs.add(program);
     return new Worker(
-        host.toString(), program, Tether.hold(program.input(), parcel), new AtomicBoolean());
+        host.toString(), program, ControlInput.hold(program.input(), parcel), new AtomicBoolean());
   }
 
   private SshConnection connection(SshHost host) {
@@ -147,10 +146,11 @@ public final class SshWorkers implements Launcher {
   @Override
   public void close() {
     programs.forEach(RemoteProgram::close);
-    SideBySide.forEach(connections.values(), SshConnection::close);
+    Parallel.forEach(connections.values(), SshConnection::close);
   }
 
-  private record Worker(String name, RemoteProgram program, Tether tether, AtomicBoolean sending)
+  private record Worker(
+      String name, RemoteProgram program, ControlInput tether, AtomicBoolean sending)
       implements Remote {
     @Override
     public boolean handingOver() {
@@ -160,13 +160,14 @@ public final class SshWorkers implements Launcher {
     @Override
     public void collect(java.util.function.Consumer<String> said, OutputStream archive)
         throws IOException {
-      LastWords last = new LastWords();
+      OutputTail last = new OutputTail();
       int exitCode = KILLED;
       BufferedReader lines = new BufferedReader(new InputStreamReader(program.output(), UTF_8));
       for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-        if (line.startsWith(Courier.RESULTS_LINE)) {
+        if (line.startsWith(WorkerFiles.RESULTS_LINE)) {
           sending.set(true);
-          archive.write(Base64.getDecoder().decode(line.substring(Courier.RESULTS_LINE.length())));
+          archive.write(
+              Base64.getDecoder().decode(line.substring(WorkerFiles.RESULTS_LINE.length())));
         } else if (line.matches(EXIT_LINE + "\\d{1,3}")) {
           exitCode = Integer.parseInt(line.substring(EXIT_LINE.length()));
         } else {

@@ -2,7 +2,7 @@ package io.mqlab.engine.judge;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mqlab.api.result.Bottleneck;
+import io.mqlab.result.run.Bottleneck;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 

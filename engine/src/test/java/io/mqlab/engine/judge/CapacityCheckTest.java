@@ -2,14 +2,14 @@ package io.mqlab.engine.judge;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mqlab.api.result.Latencies;
-import io.mqlab.api.result.StressResult;
-import io.mqlab.api.result.StressResult.Purpose;
-import io.mqlab.api.result.StressResult.Step;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.check.CheckResult;
 import io.mqlab.check.Verdict;
 import io.mqlab.engine.record.RunPlan;
+import io.mqlab.result.run.Latencies;
+import io.mqlab.result.run.StressResult;
+import io.mqlab.result.run.StressResult.Purpose;
+import io.mqlab.result.run.StressResult.Step;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;

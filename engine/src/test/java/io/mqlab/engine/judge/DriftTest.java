@@ -3,11 +3,11 @@ package io.mqlab.engine.judge;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.mqlab.api.result.Finding;
-import io.mqlab.api.result.Latencies;
-import io.mqlab.api.result.Percentiles;
-import io.mqlab.api.result.Phases;
-import io.mqlab.api.result.Sample;
+import io.mqlab.api.broker.Finding;
+import io.mqlab.result.run.Latencies;
+import io.mqlab.result.run.Percentiles;
+import io.mqlab.result.run.Phases;
+import io.mqlab.result.run.Sample;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;

@@ -2,10 +2,10 @@ package io.mqlab.engine.judge;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mqlab.api.result.RunResult;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.check.Verdict;
 import io.mqlab.engine.judge.SimulatedRun.Fate;
+import io.mqlab.result.run.RunResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

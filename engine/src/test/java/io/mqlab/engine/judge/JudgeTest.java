@@ -18,11 +18,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mqlab.api.BadInputException;
-import io.mqlab.api.result.BacklogResult;
-import io.mqlab.api.result.RunResult;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.check.Verdict;
 import io.mqlab.engine.record.RecordReader;
+import io.mqlab.result.run.BacklogResult;
+import io.mqlab.result.run.RunResult;
 import io.mqlab.store.run.RunFolder;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -7,20 +7,20 @@ import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.broker.Partition;
 import io.mqlab.api.broker.SendError;
-import io.mqlab.api.result.MessageCounts;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Shard;
-import io.mqlab.engine.record.Digest;
 import io.mqlab.engine.record.Evidence;
-import io.mqlab.engine.record.Ledger;
-import io.mqlab.engine.record.ReadBook;
 import io.mqlab.engine.record.RecordReader;
 import io.mqlab.engine.record.RecordedRun;
 import io.mqlab.engine.record.Recorder;
 import io.mqlab.engine.record.RunPlan;
-import io.mqlab.engine.shard.Merge;
+import io.mqlab.engine.record.ledger.Digest;
+import io.mqlab.engine.record.ledger.Ledger;
+import io.mqlab.engine.record.ledger.ReadMessages;
+import io.mqlab.engine.run.Merge;
+import io.mqlab.result.run.MessageCounts;
 import io.mqlab.store.run.RunFolder;
-import io.mqlab.store.scenario.Resolved;
+import io.mqlab.store.scenario.ResolvedScenario;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -109,9 +109,9 @@ class MergedLedgerTest {
               random.nextBoolean() ? Map.of() : Map.of(new Partition(0, 1), offsets[1] / 2),
               random.nextInt(8) == 0);
 
-      Account merged = account(split.merge(evidence, any -> true));
+      MessageAccount merged = account(split.merge(evidence, any -> true));
       TestRecords.finish(single, split.resolved, Shard.ONLY, evidence, whole);
-      Account expected = account(RecordReader.read(whole));
+      MessageAccount expected = account(RecordReader.read(whole));
       assertThat(merged.counts()).isEqualTo(expected.counts());
       assertThat(merged.lostStillInLog()).isEqualTo(expected.lostStillInLog());
       assertThat(exported(folder(root, "merged"))).isEqualTo(exported(whole));
@@ -200,7 +200,7 @@ class MergedLedgerTest {
     return new Recorder.Place(0, 0, offset);
   }
 
-  private static Resolved load(int producers, int groups) {
+  private static ResolvedScenario load(int producers, int groups) {
     return TestRecords.resolve(
         Mode.BENCH,
         "producers=%d consumers=%d groups=%d"
@@ -223,11 +223,11 @@ class MergedLedgerTest {
             });
   }
 
-  private static Account account(RecordedRun run) {
-    return Account.of(run, Checking.USUAL);
+  private static MessageAccount account(RecordedRun run) {
+    return MessageAccount.of(run, CheckOptions.USUAL);
   }
 
-  private static ReadBook group(RecordedRun run) {
+  private static ReadMessages group(RecordedRun run) {
     return run.books().groups().get(0);
   }
 
@@ -237,11 +237,11 @@ class MergedLedgerTest {
   }
 
   private static final class Split {
-    final Resolved resolved;
+    final ResolvedScenario resolved;
     private final Path root;
     private final List<Ledger> shards;
 
-    Split(Path root, Resolved resolved, int count) {
+    Split(Path root, ResolvedScenario resolved, int count) {
       this.root = root;
       this.resolved = resolved;
       this.shards =

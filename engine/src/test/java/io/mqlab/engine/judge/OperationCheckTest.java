@@ -2,10 +2,10 @@ package io.mqlab.engine.judge;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mqlab.api.result.OperationResult;
 import io.mqlab.check.History;
 import io.mqlab.check.Op;
 import io.mqlab.engine.record.Observations;
+import io.mqlab.result.run.OperationResult;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -5,20 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.mqlab.api.Clock;
 import io.mqlab.api.broker.Partition;
 import io.mqlab.api.broker.SendError;
-import io.mqlab.api.result.LossSpan;
-import io.mqlab.api.result.MessageCounts;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Shard;
 import io.mqlab.check.CheckResult;
 import io.mqlab.check.Verdict;
 import io.mqlab.engine.record.Evidence;
 import io.mqlab.engine.record.HistoryRecorder;
-import io.mqlab.engine.record.Ledger;
 import io.mqlab.engine.record.RecordReader;
 import io.mqlab.engine.record.Recorder;
 import io.mqlab.engine.record.RunPlan;
+import io.mqlab.engine.record.ledger.Ledger;
+import io.mqlab.result.run.LossSpan;
+import io.mqlab.result.run.MessageCounts;
 import io.mqlab.store.run.RunFolder;
-import io.mqlab.store.scenario.Resolved;
+import io.mqlab.store.scenario.ResolvedScenario;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,8 +40,8 @@ import org.junit.jupiter.api.Test;
 /** Plays one story to both recorders, and holds them to the same counts. */
 class RecordersTest {
   private static final int PRODUCERS = 2;
-  private static final Resolved BENCH = TestRecords.resolve(Mode.BENCH, "");
-  private static final Resolved VERIFY = TestRecords.resolve(Mode.VERIFY, "");
+  private static final ResolvedScenario BENCH = TestRecords.resolve(Mode.BENCH, "");
+  private static final ResolvedScenario VERIFY = TestRecords.resolve(Mode.VERIFY, "");
   private static final Recorder.Reader READER = new Recorder.Reader(0, 0);
   private static final Evidence COMPLETE = TestRecords.evidence(true, true, Map.of(), false);
   private static final SendError REFUSED = new SendError(SendError.Kind.REFUSED, "Refused", "no");
@@ -56,7 +56,7 @@ class RecordersTest {
   private List<Recorder> both;
   private long[] sequences;
   private long[] offsets;
-  private Account history;
+  private MessageAccount history;
 
   @BeforeEach
   @BeforeProperty
@@ -277,10 +277,10 @@ class RecordersTest {
     assertThat(both.get(0).allDelivered()).isEqualTo(both.get(1).allDelivered());
     TestRecords.finish(both.get(0), BENCH, Shard.ONLY, evidence, bench);
     TestRecords.finish(both.get(1), VERIFY, Shard.ONLY, evidence, verify);
-    Account ledger = Account.of(RecordReader.read(bench), Checking.USUAL);
-    history = Account.of(RecordReader.read(verify), Checking.USUAL);
+    MessageAccount ledger = MessageAccount.of(RecordReader.read(bench), CheckOptions.USUAL);
+    history = MessageAccount.of(RecordReader.read(verify), CheckOptions.USUAL);
     assertThat(ledger.counts()).isEqualTo(history.counts());
-    for (Account account : List.of(ledger, history)) {
+    for (MessageAccount account : List.of(ledger, history)) {
       assertThat(account.losses().stream().mapToLong(LossSpan::count).sum())
           .isEqualTo(
               Objects.requireNonNullElse(account.counts().lost(), 0L)

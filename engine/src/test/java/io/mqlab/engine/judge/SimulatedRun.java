@@ -2,28 +2,28 @@ package io.mqlab.engine.judge;
 
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
+import io.mqlab.api.broker.Gauge;
 import io.mqlab.api.broker.SendError;
-import io.mqlab.api.result.BacklogResult;
-import io.mqlab.api.result.FaultRecord;
-import io.mqlab.api.result.Gauge;
-import io.mqlab.api.result.RunResult;
 import io.mqlab.api.scenario.Load;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Shard;
-import io.mqlab.engine.measure.Meter;
-import io.mqlab.engine.measure.SendMeter;
+import io.mqlab.engine.record.ClockSkew;
 import io.mqlab.engine.record.Evidence;
 import io.mqlab.engine.record.HistoryRecorder;
-import io.mqlab.engine.record.Ledger;
 import io.mqlab.engine.record.Observations;
 import io.mqlab.engine.record.RecordReader;
 import io.mqlab.engine.record.Recorder;
 import io.mqlab.engine.record.RunPlan;
-import io.mqlab.engine.record.Skew;
-import io.mqlab.engine.shard.Merge;
+import io.mqlab.engine.record.ledger.Ledger;
+import io.mqlab.engine.record.measure.Meter;
+import io.mqlab.engine.record.measure.SendMeter;
+import io.mqlab.engine.run.Merge;
+import io.mqlab.result.run.BacklogResult;
+import io.mqlab.result.run.FaultRecord;
+import io.mqlab.result.run.RunResult;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.run.SampleWriter;
-import io.mqlab.store.scenario.Resolved;
+import io.mqlab.store.scenario.ResolvedScenario;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -77,7 +77,7 @@ final class SimulatedRun {
           Fate.TIMED_OUT, new SendError(SendError.Kind.INDETERMINATE, "Timeout", "no answer"));
   private static final long MILLI = 1_000_000;
 
-  private final Resolved resolved;
+  private final ResolvedScenario resolved;
   private final Load load;
   private final Map<Integer, Fate> fates = new HashMap<>();
   private final List<FaultRecord> faults = new ArrayList<>();
@@ -89,7 +89,7 @@ final class SimulatedRun {
   private Map<String, Double> gauges = Map.of();
   private int shards = 1;
   private IntPredicate present = any -> true;
-  private Skew clockError = Skew.NONE;
+  private ClockSkew clockError = ClockSkew.NONE;
   private String cutShort;
   private BacklogResult backlog;
   private boolean drained = true;
@@ -169,7 +169,7 @@ final class SimulatedRun {
   }
 
   /** That of every shard but the first; null if it is not known. */
-  SimulatedRun clockError(Skew error) {
+  SimulatedRun clockError(ClockSkew error) {
     clockError = error;
     return this;
   }
@@ -251,7 +251,7 @@ final class SimulatedRun {
     Evidence evidence = evidence();
     workers.forEach(it -> end(it, it.shard.leads() ? evidence : Evidence.of(true), loadEndMs));
     if (shards == 1) {
-      return Judge.of(RecordReader.read(folder), Checking.USUAL);
+      return Judge.of(RecordReader.read(folder), CheckOptions.USUAL);
     }
     new Merge(
             workers.stream()
@@ -380,7 +380,7 @@ final class SimulatedRun {
           worker.folder,
           resolved,
           worker.shard,
-          worker.shard.leads() ? Skew.NONE : clockError,
+          worker.shard.leads() ? ClockSkew.NONE : clockError,
           TestRecords.clients(
               worker.meter.finish(series, text -> text),
               loadEndMs,

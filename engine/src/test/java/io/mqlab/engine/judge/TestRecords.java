@@ -8,28 +8,28 @@ import io.mqlab.api.deploy.Artifacts;
 import io.mqlab.api.deploy.Deployment;
 import io.mqlab.api.deploy.Host;
 import io.mqlab.api.deploy.Installation;
-import io.mqlab.api.result.BacklogResult;
-import io.mqlab.api.result.FaultRecord;
-import io.mqlab.api.result.Phases;
-import io.mqlab.api.result.RunResult;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Shard;
-import io.mqlab.engine.RunClock;
-import io.mqlab.engine.measure.Meter;
-import io.mqlab.engine.measure.SavedMeasurements;
+import io.mqlab.engine.record.ClockSkew;
 import io.mqlab.engine.record.Evidence;
 import io.mqlab.engine.record.Observations;
 import io.mqlab.engine.record.Recorder;
 import io.mqlab.engine.record.RunPlan;
-import io.mqlab.engine.record.Skew;
+import io.mqlab.engine.record.measure.Meter;
+import io.mqlab.engine.record.measure.SavedMeasurements;
+import io.mqlab.engine.run.RunClock;
+import io.mqlab.result.run.BacklogResult;
+import io.mqlab.result.run.FaultRecord;
+import io.mqlab.result.run.Phases;
+import io.mqlab.result.run.RunResult;
 import io.mqlab.store.run.Json;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.run.SampleWriter;
-import io.mqlab.store.scenario.Draft;
 import io.mqlab.store.scenario.Option;
-import io.mqlab.store.scenario.Resolved;
+import io.mqlab.store.scenario.ResolvedScenario;
 import io.mqlab.store.scenario.Resolver;
+import io.mqlab.store.scenario.ScenarioDraft;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -39,8 +39,8 @@ final class TestRecords {
   private TestRecords() {}
 
   /** By default, 1,000 messages in ten seconds. Options are written {@code KEY=VALUE}. */
-  static Resolved resolve(Mode mode, String options) {
-    Draft draft = Draft.EMPTY.with(Option.MODE, mode.toString());
+  static ResolvedScenario resolve(Mode mode, String options) {
+    ScenarioDraft draft = ScenarioDraft.EMPTY.with(Option.MODE, mode.toString());
     for (String option :
         ("target=made-up rate=100 duration=10s warmup=0s fault=none producers=2 consumers=1 "
                 + options)
@@ -61,7 +61,11 @@ final class TestRecords {
 
   /** Ends a shard's record, with nothing measured. */
   static void finish(
-      Recorder recorder, Resolved resolved, Shard shard, Evidence evidence, RunFolder folder) {
+      Recorder recorder,
+      ResolvedScenario resolved,
+      Shard shard,
+      Evidence evidence,
+      RunFolder folder) {
     recorder.finish(evidence);
     try (SampleWriter series = folder.writeSamples()) {
       series.begin(Instant.EPOCH);
@@ -72,7 +76,7 @@ final class TestRecords {
           folder,
           resolved,
           shard,
-          Skew.NONE,
+          ClockSkew.NONE,
           clients(measured, 0, 1, new Observations.Sending(0, 0), evidence, null, List.of(), null),
           cluster(false, Map.of()));
     }
@@ -107,9 +111,9 @@ final class TestRecords {
 
   static void write(
       RunFolder folder,
-      Resolved resolved,
+      ResolvedScenario resolved,
       Shard shard,
-      Skew clockError,
+      ClockSkew clockError,
       Observations.ClientsSeen clients,
       Observations.ClusterSeen cluster) {
     folder.write(

@@ -2,10 +2,10 @@ package io.mqlab.engine.judge;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mqlab.api.result.RunResult;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.check.Verdict;
-import io.mqlab.engine.record.Skew;
+import io.mqlab.engine.record.ClockSkew;
+import io.mqlab.result.run.RunResult;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -32,7 +32,7 @@ class WorkerChecksTest {
         new SimulatedRun(Mode.BENCH, "slo=" + limit)
             .shards(2)
             .latency(40)
-            .clockError(boundMs == null ? null : new Skew(0, boundMs * 1_000_000))
+            .clockError(boundMs == null ? null : new ClockSkew(0, boundMs * 1_000_000))
             .judge(folder);
 
     assertThat(result.checks().get("slo " + limit)).containsEntry("verdict", expected.toString());

@@ -3,7 +3,7 @@ package io.mqlab.lab.agent;
 import io.mqlab.api.deploy.NodePlan;
 import io.mqlab.api.scenario.Hosts;
 import io.mqlab.lab.cluster.Node;
-import io.mqlab.lab.host.Usage;
+import io.mqlab.lab.host.ResourceUsage;
 import io.mqlab.lab.host.Volume;
 import java.time.Duration;
 import java.util.List;
@@ -92,10 +92,10 @@ public interface Agent {
   byte[] log(long offset);
 
   /** The TCP connections of the node that it started; none if there is no such node. */
-  List<Usage.Connection> connections();
+  List<ResourceUsage.Connection> connections();
 
   /** Begins to drop packets, but none of these ports, and returns the block's number. */
-  int block(Block block, Set<Integer> sshPorts);
+  int block(DropRule rule, Set<Integer> sshPorts);
 
   /** How many packets a block has dropped; -1 if the kernel does not hold it in force. */
   long dropped(int block);

@@ -28,16 +28,16 @@ final class Firewall {
   private static final Pattern ADDRESS = Pattern.compile("[0-9a-f.:]+");
 
   private final String table = "inet mqlab_" + HexFormat.of().toHexDigits(new Random().nextLong());
-  private final UndoNotes undo;
+  private final UndoLog undo;
   private final Set<Integer> inForce = new HashSet<>();
   private int blocks;
   private Deadline renewal = Clock.SYSTEM.after(Duration.ZERO);
 
-  Firewall(UndoNotes undo) {
+  Firewall(UndoLog undo) {
     this.undo = undo;
   }
 
-  synchronized int add(Block block, Set<Integer> sshPorts) {
+  synchronized int add(DropRule dropRule, Set<Integer> sshPorts) {
     List<String> lines = new ArrayList<>();
     if (blocks == 0) {
       // Adding it first makes the deletion succeed even if a reboot has removed it.
@@ -50,13 +50,13 @@ final class Firewall {
     int number = ++blocks;
     // Before address translation, so that a broker in a container is reached too.
     String hook =
-        switch (block.way()) {
+        switch (dropRule.way()) {
           case FROM_OTHERS -> "prerouting priority -310";
           case TO_OTHERS -> "postrouting priority 90";
           case FROM_STRANGERS -> "input priority -10";
         };
     lines.add("add chain " + chain(number) + " { type filter hook " + hook + "; policy accept; }");
-    rules(block, sshPorts).forEach(rule -> lines.add("add rule " + chain(number) + " " + rule));
+    rules(dropRule, sshPorts).forEach(rule -> lines.add("add rule " + chain(number) + " " + rule));
     withNewLease(lines);
     inForce.add(number);
     return number;
@@ -83,27 +83,31 @@ final class Firewall {
   }
 
   /** Whatever is not to be dropped leaves the chain before its last rule. */
-  static List<String> rules(Block block, Set<Integer> sshPorts) {
-    boolean outward = block.way() == Block.Way.TO_OTHERS;
+  static List<String> rules(DropRule dropRule, Set<Integer> sshPorts) {
+    boolean outward = dropRule.way() == DropRule.Way.TO_OTHERS;
     List<String> rules = new ArrayList<>();
     rules.add((outward ? "oif" : "iif") + " lo return");
     rules.add("meta l4proto != tcp return");
     rules.add("tcp sport " + set(sshPorts) + " return");
     rules.add("tcp dport " + set(sshPorts) + " return");
-    if (block.way() == Block.Way.FROM_STRANGERS) {
-      rules.add("tcp dport != " + set(block.ports()) + " return");
-    } else if (!block.ports().isEmpty()) {
+    if (dropRule.way() == DropRule.Way.FROM_STRANGERS) {
+      rules.add("tcp dport != " + set(dropRule.ports()) + " return");
+    } else if (!dropRule.ports().isEmpty()) {
       rules.add(
-          "tcp sport != " + set(block.ports()) + " tcp dport != " + set(block.ports()) + " return");
+          "tcp sport != "
+              + set(dropRule.ports())
+              + " tcp dport != "
+              + set(dropRule.ports())
+              + " return");
     }
     for (boolean six : List.of(false, true)) {
       List<String> others =
-          block.others().stream()
+          dropRule.others().stream()
               .filter(it -> it.contains(":") == six)
               .map(Firewall::address)
               .toList();
       String end = (six ? "ip6" : "ip") + (outward ? " daddr " : " saddr ");
-      if (block.way() != Block.Way.FROM_STRANGERS) {
+      if (dropRule.way() != DropRule.Way.FROM_STRANGERS) {
         rules.add(
             (others.isEmpty()
                     ? "meta nfproto " + (six ? "ipv6" : "ipv4")
@@ -113,11 +117,11 @@ final class Firewall {
         rules.add(end + set(others) + " return");
       }
     }
-    long rate = block.overBytesPerSecond();
+    long rate = dropRule.overBytesPerSecond();
     rules.add(
         "meta nfproto @lease"
-            + (block.share() < 1
-                ? " numgen random mod 1000 < " + Math.round(block.share() * 1000)
+            + (dropRule.share() < 1
+                ? " numgen random mod 1000 < " + Math.round(dropRule.share() * 1000)
                 : "")
             + (rate > 0 ? " limit rate over " + rate + " bytes/second" : "")
             + " counter drop");

@@ -4,16 +4,16 @@ import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.Words;
+import io.mqlab.api.broker.Gauge;
 import io.mqlab.api.deploy.NodePlan;
-import io.mqlab.api.result.Gauge;
 import io.mqlab.api.scenario.Hosts;
 import io.mqlab.lab.cluster.Node;
 import io.mqlab.lab.cluster.NodeLog;
 import io.mqlab.lab.cluster.NodeProcess;
 import io.mqlab.lab.host.MachineGauges;
-import io.mqlab.lab.host.MarkedHost;
-import io.mqlab.lab.host.Usage;
+import io.mqlab.lab.host.ResourceUsage;
 import io.mqlab.lab.host.Volume;
+import io.mqlab.lab.host.WholeMachineHost;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -38,10 +38,10 @@ public final class HostAgent implements Agent {
   private static final Duration BETWEEN_READINGS = Duration.ofSeconds(1);
 
   private final Path state;
-  private final UndoNotes undo;
+  private final UndoLog undo;
   private final Firewall firewall;
   private final PortProbes probes = new PortProbes();
-  private volatile @Nullable MarkedHost host;
+  private volatile @Nullable WholeMachineHost host;
   private volatile @Nullable NodeProcess server;
   private volatile @Nullable UsersService service;
   private volatile boolean giveUp;
@@ -52,7 +52,7 @@ public final class HostAgent implements Agent {
 
   private HostAgent(Path state) {
     this.state = state;
-    this.undo = new UndoNotes(state);
+    this.undo = new UndoLog(state);
     this.firewall = new Firewall(undo);
   }
 
@@ -62,7 +62,7 @@ public final class HostAgent implements Agent {
    */
   public static void serve(BufferedReader in, PrintWriter out, Path state) {
     HostAgent agent = new HostAgent(state);
-    Answerer<Agent> calls = new Answerer<>(Agent.class, agent, in, out);
+    RpcServer<Agent> calls = new RpcServer<>(Agent.class, agent, in, out);
     while (!calls.awaitHangUp(Duration.ofSeconds(1)) && calls.silence().compareTo(SILENCE) < 0) {
       agent.firewall.renewIfDue();
     }
@@ -108,7 +108,7 @@ public final class HostAgent implements Agent {
   public synchronized String prepare(
       String node, String address, @Nullable String dataDir, Volume.Kind volume) {
     Path scratch = dataDir == null ? state : privateFolderIn(Path.of(dataDir));
-    MarkedHost made = new MarkedHost(node, scratch, address);
+    WholeMachineHost made = new WholeMachineHost(node, scratch, address);
     undo.note("end the processes of " + node, made.killAll());
     // As if it had a neighbour, so that half of what could be taken is left to the host.
     made.mount(volume, 2);
@@ -206,16 +206,16 @@ public final class HostAgent implements Agent {
   }
 
   @Override
-  public List<Usage.Connection> connections() {
+  public List<ResourceUsage.Connection> connections() {
     return Optional.ofNullable(server)
         .flatMap(NodeProcess::handle)
-        .map(Usage::connectionsUnder)
+        .map(ResourceUsage::connectionsUnder)
         .orElse(List.of());
   }
 
   @Override
-  public int block(Block block, Set<Integer> sshPorts) {
-    return firewall.add(block, sshPorts);
+  public int block(DropRule rule, Set<Integer> sshPorts) {
+    return firewall.add(rule, sshPorts);
   }
 
   @Override
@@ -277,7 +277,7 @@ public final class HostAgent implements Agent {
     }
   }
 
-  private MarkedHost host() {
+  private WholeMachineHost host() {
     return Objects.requireNonNull(host);
   }
 

@@ -3,7 +3,7 @@ package io.mqlab.lab.agent;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mqlab.api.CannotRunException;
-import io.mqlab.lab.SideBySide;
+import io.mqlab.lab.Parallel;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -26,7 +26,7 @@ public final class PortProbes {
   /** The caller's address, as each port that answers sees it. */
   public static Map<Integer, String> reach(String address, Set<Integer> ports) {
     Map<Integer, String> answers = new ConcurrentHashMap<>();
-    SideBySide.forEach(
+    Parallel.forEach(
         ports,
         port -> {
           try (Socket socket = new Socket()) {
@@ -51,7 +51,7 @@ public final class PortProbes {
       try {
         ServerSocket listener = new ServerSocket(port, 0, InetAddress.getByName(address));
         listeners.add(listener);
-        SideBySide.begin(() -> answer(listener));
+        Parallel.detach(() -> answer(listener));
       } catch (IOException e) {
         throw new CannotRunException(
             "cannot listen on " + address + ":" + port + ": " + e.getMessage() + ".", e);

@@ -8,7 +8,7 @@ import io.mqlab.api.scenario.Hosts;
 import io.mqlab.lab.Commands;
 import io.mqlab.lab.cluster.Node;
 import io.mqlab.lab.cluster.Signals;
-import io.mqlab.lab.host.Usage;
+import io.mqlab.lab.host.ResourceUsage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +37,7 @@ final class UsersService {
           + " \"$@\"; :";
 
   private final Hosts.Service commands;
-  private final UndoNotes undo;
+  private final UndoLog undo;
   private final Path state;
   private final List<Runnable> notes = new ArrayList<>();
   private List<ProcessHandle> paused = List.of();
@@ -46,7 +46,7 @@ final class UsersService {
   private volatile Node.Life life = Node.Life.RUNNING;
   private volatile @Nullable String crash;
 
-  UsersService(Hosts.Service commands, UndoNotes undo, Path state) {
+  UsersService(Hosts.Service commands, UndoLog undo, Path state) {
     this.commands = commands;
     this.undo = undo;
     this.state = state;
@@ -139,7 +139,7 @@ final class UsersService {
     notes.add(undo.note("start the service again", inTurn(commands.start())));
     closedPorts = Set.of();
     life = how;
-    return Usage.listeningPorts();
+    return ResourceUsage.listeningPorts();
   }
 
   /** A stop that outlives the agent must end before the start that undoes it begins. */
@@ -156,14 +156,14 @@ final class UsersService {
 
   private boolean closedAny(Set<Integer> before) {
     Set<Integer> closed = new HashSet<>(before);
-    closed.removeAll(Usage.listeningPorts());
+    closed.removeAll(ResourceUsage.listeningPorts());
     closedPorts = closed;
     return !closed.isEmpty();
   }
 
   /** Any one will do, since some ports are new at every start. */
   private boolean listensAgain() {
-    return !Collections.disjoint(closedPorts, Usage.listeningPorts());
+    return !Collections.disjoint(closedPorts, ResourceUsage.listeningPorts());
   }
 
   /** Never one of the agent's own ancestors, such as sshd or init. */

@@ -6,7 +6,7 @@ import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.Words;
 import io.mqlab.api.deploy.NodePlan;
-import io.mqlab.lab.SideBySide;
+import io.mqlab.lab.Parallel;
 import io.mqlab.lab.host.Lab;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,7 +42,7 @@ public final class Cluster implements AutoCloseable {
   /** Starts every node and waits until all serve. */
   public void start(BooleanSupplier cancelled) {
     Deadline deadline = clock.after(START_TIME);
-    try (SideBySide starts = new SideBySide()) {
+    try (Parallel starts = new Parallel()) {
       nodes.forEach(node -> starts.start(() -> node.start(deadline)));
     }
     while (!ready.getAsBoolean()) {
@@ -71,6 +71,6 @@ public final class Cluster implements AutoCloseable {
 
   @Override
   public void close() {
-    SideBySide.forEach(nodes, Server::end);
+    Parallel.forEach(nodes, Server::end);
   }
 }

@@ -9,31 +9,31 @@ import java.util.Optional;
 /** Moves the leadership, then takes each node's replicas away and gives them back. */
 record ChangeMembers(List<String> struck) implements Fault {
   @Override
-  public Optional<String> inject(Scene scene, Acts acts) {
-    Membership members = scene.targets().membership();
+  public Optional<String> inject(RunHooks hooks, FaultActions actions) {
+    Membership members = hooks.targets().membership();
     // Two at once could leave a single replica, which no safe setting protects.
     synchronized (members) {
-      if (!scene.awaitWhole()) {
+      if (!hooks.awaitWhole()) {
         return Optional.of("the cluster was not whole enough to move the leadership");
       }
       List<String> doubts = new ArrayList<>();
-      Changes changes = new Changes(acts);
-      acts.begin(List.of());
+      Changes changes = new Changes(actions);
+      actions.begin(List.of());
       changes.moved =
-          took(doubts, "moving the leadership", members.moveLeadership(scene.patience()));
+          took(doubts, "moving the leadership", members.moveLeadership(hooks.patience()));
       changes.note();
       for (String node : struck) {
-        if (!scene.awaitWhole()) {
+        if (!hooks.awaitWhole()) {
           doubts.add("the cluster was not whole enough to remove " + node);
           break;
         }
-        acts.begin(List.of(node));
-        if (took(doubts, "removing " + node, members.remove(node, scene.patience()))) {
+        actions.begin(List.of(node));
+        if (took(doubts, "removing " + node, members.remove(node, hooks.patience()))) {
           changes.removed.add(node);
           changes.note();
         }
-        scene.awaitWhole();
-        if (took(doubts, "adding " + node, members.add(node, scene.patience()))
+        hooks.awaitWhole();
+        if (took(doubts, "adding " + node, members.add(node, hooks.patience()))
             && changes.removed.remove(node)) {
           changes.returned.add(node);
           changes.note();
@@ -44,7 +44,7 @@ record ChangeMembers(List<String> struck) implements Fault {
   }
 
   @Override
-  public Optional<String> undo(Scene scene) {
+  public Optional<String> undo(RunHooks hooks) {
     return Optional.empty();
   }
 
@@ -55,13 +55,13 @@ record ChangeMembers(List<String> struck) implements Fault {
 
   /** The steps that have succeeded so far. */
   private static final class Changes {
-    private final Acts acts;
+    private final FaultActions actions;
     private final List<String> removed = new ArrayList<>();
     private final List<String> returned = new ArrayList<>();
     private boolean moved;
 
-    Changes(Acts acts) {
-      this.acts = acts;
+    Changes(FaultActions actions) {
+      this.actions = actions;
     }
 
     void note() {
@@ -76,7 +76,7 @@ record ChangeMembers(List<String> struck) implements Fault {
         parts.add(Fault.were(removed) + " removed");
       }
       if (!parts.isEmpty()) {
-        acts.done(Faults.sorted(Commands.join(returned, removed)), String.join(", and ", parts));
+        actions.done(Faults.sorted(Commands.join(returned, removed)), String.join(", and ", parts));
       }
     }
   }

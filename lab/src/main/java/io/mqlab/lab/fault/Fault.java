@@ -2,7 +2,7 @@ package io.mqlab.lab.fault;
 
 import io.mqlab.api.Words;
 import io.mqlab.lab.Commands;
-import io.mqlab.lab.SideBySide;
+import io.mqlab.lab.Parallel;
 import io.mqlab.lab.cluster.Node;
 import io.mqlab.lab.host.Impairment;
 import io.mqlab.lab.host.Network;
@@ -28,10 +28,10 @@ public sealed interface Fault
   List<String> struck();
 
   /** Brings it about, notes each act as it goes, and says why it did not take effect, if so. */
-  Optional<String> inject(Scene scene, Acts acts);
+  Optional<String> inject(RunHooks hooks, FaultActions actions);
 
   /** Ends it, and says why it proves nothing, if that has only now been seen. */
-  Optional<String> undo(Scene scene);
+  Optional<String> undo(RunHooks hooks);
 
   /** "n1 was", "n1 and n2 were". */
   static String were(List<String> nodes) {
@@ -47,88 +47,88 @@ public sealed interface Fault
   }
 
   private static Optional<String> strike(
-      Scene scene, Acts acts, List<String> nodes, Predicate<Node> act, String done) {
-    List<String> hit = scene.targets().strike(nodes, acts, act);
+      RunHooks hooks, FaultActions actions, List<String> nodes, Predicate<Node> act, String done) {
+    List<String> hit = hooks.targets().strike(nodes, actions, act);
     if (!hit.isEmpty()) {
-      acts.done(hit, were(hit) + " " + done);
+      actions.done(hit, were(hit) + " " + done);
     }
     return missed(nodes, hit, done);
   }
 
-  private static Optional<String> release(Scene scene, List<String> nodes) {
-    scene.targets().release(nodes);
+  private static Optional<String> release(RunHooks hooks, List<String> nodes) {
+    hooks.targets().release(nodes);
     return Optional.empty();
   }
 
   /** SIGKILL; the undo starts the servers again on their data. */
   record Kill(List<String> struck) implements Fault {
     @Override
-    public Optional<String> inject(Scene scene, Acts acts) {
-      return strike(scene, acts, struck, Node::kill, "killed");
+    public Optional<String> inject(RunHooks hooks, FaultActions actions) {
+      return strike(hooks, actions, struck, Node::kill, "killed");
     }
 
     @Override
-    public Optional<String> undo(Scene scene) {
-      return release(scene, struck);
+    public Optional<String> undo(RunHooks hooks) {
+      return release(hooks, struck);
     }
   }
 
   /** SIGSTOP, and then SIGCONT. */
   record Pause(List<String> struck) implements Fault {
     @Override
-    public Optional<String> inject(Scene scene, Acts acts) {
-      return strike(scene, acts, struck, Node::pause, "paused");
+    public Optional<String> inject(RunHooks hooks, FaultActions actions) {
+      return strike(hooks, actions, struck, Node::pause, "paused");
     }
 
     @Override
-    public Optional<String> undo(Scene scene) {
-      return release(scene, struck);
+    public Optional<String> undo(RunHooks hooks) {
+      return release(hooks, struck);
     }
   }
 
   /** A kill that also drops what was not synced. */
   record PowerCut(List<String> struck) implements Fault {
     @Override
-    public Optional<String> inject(Scene scene, Acts acts) {
+    public Optional<String> inject(RunHooks hooks, FaultActions actions) {
       // A server that another fault has killed still has a page cache to lose.
       Optional<String> doubt =
           strike(
-              scene,
-              acts,
+              hooks,
+              actions,
               struck,
               node -> node.kill() || node.life() == Node.Life.KILLED,
               "killed");
       // Side by side, or the kernel would have time to write out the last one's data.
-      try (SideBySide cuts = new SideBySide()) {
-        struck.forEach(name -> cuts.start(scene.targets().node(name)::loseUnsyncedWrites));
+      try (Parallel cuts = new Parallel()) {
+        struck.forEach(name -> cuts.start(hooks.targets().node(name)::loseUnsyncedWrites));
       }
-      if (acts.anyDone()) {
-        acts.done(acts.nodes(), Words.list(acts.nodes()) + " lost power");
+      if (actions.anyDone()) {
+        actions.done(actions.nodes(), Words.list(actions.nodes()) + " lost power");
       }
       return doubt;
     }
 
     @Override
-    public Optional<String> undo(Scene scene) {
-      return release(scene, struck);
+    public Optional<String> undo(RunHooks hooks) {
+      return release(hooks, struck);
     }
   }
 
   /** The undo frees the space and starts the servers again, as an operator would. */
   record FullDisk(List<String> struck) implements Fault {
     @Override
-    public Optional<String> inject(Scene scene, Acts acts) {
-      Optional<String> doubt = strike(scene, acts, struck, Node::fillDisk, "given a full disk");
-      if (acts.anyDone()) {
-        acts.done(acts.nodes(), Words.list(acts.nodes()) + " had a full disk");
+    public Optional<String> inject(RunHooks hooks, FaultActions actions) {
+      Optional<String> doubt = strike(hooks, actions, struck, Node::fillDisk, "given a full disk");
+      if (actions.anyDone()) {
+        actions.done(actions.nodes(), Words.list(actions.nodes()) + " had a full disk");
       }
       return doubt;
     }
 
     @Override
-    public Optional<String> undo(Scene scene) {
-      struck.forEach(name -> scene.targets().node(name).freeDisk());
-      return release(scene, struck);
+    public Optional<String> undo(RunHooks hooks) {
+      struck.forEach(name -> hooks.targets().node(name).freeDisk());
+      return release(hooks, struck);
     }
   }
 
@@ -136,15 +136,15 @@ public sealed interface Fault
   record Cut(List<String> struck, Map<String, Set<String>> unreachable, String description)
       implements Fault {
     @Override
-    public Optional<String> inject(Scene scene, Acts acts) {
-      Network network = scene.targets().network();
+    public Optional<String> inject(RunHooks hooks, FaultActions actions) {
+      Network network = hooks.targets().network();
       if (unreachable.values().stream().allMatch(Set::isEmpty)) {
         return Optional.of("no node was left on the other side");
       }
-      acts.begin(struck);
+      actions.begin(struck);
       unreachable.forEach((from, others) -> others.forEach(to -> network.cut(from, to)));
-      acts.done(struck, "an attempt was made to cut links of " + Words.list(struck));
-      List<String> hosts = Commands.join(scene.targets().names(), scene.targets().services());
+      actions.done(struck, "an attempt was made to cut links of " + Words.list(struck));
+      List<String> hosts = Commands.join(hooks.targets().names(), hooks.targets().services());
       for (String from : hosts) {
         for (String to : hosts) {
           if (!from.equals(to) && !network.isAsPlanned(from, to)) {
@@ -152,13 +152,13 @@ public sealed interface Fault
           }
         }
       }
-      acts.done(struck, description);
+      actions.done(struck, description);
       return Optional.empty();
     }
 
     @Override
-    public Optional<String> undo(Scene scene) {
-      Network network = scene.targets().network();
+    public Optional<String> undo(RunHooks hooks) {
+      Network network = hooks.targets().network();
       List<Boolean> felt = new ArrayList<>();
       unreachable.forEach((from, others) -> others.forEach(to -> felt.add(network.mend(from, to))));
       // Some pairs of nodes have nothing to say to each other.
@@ -173,17 +173,17 @@ public sealed interface Fault
   /** Links that stay up, and work badly. */
   record Impair(List<String> struck, Impairment how, String description) implements Fault {
     @Override
-    public Optional<String> inject(Scene scene, Acts acts) {
-      acts.begin(struck);
-      struck.forEach(node -> scene.targets().network().impair(node, how));
-      acts.done(struck, description);
+    public Optional<String> inject(RunHooks hooks, FaultActions actions) {
+      actions.begin(struck);
+      struck.forEach(node -> hooks.targets().network().impair(node, how));
+      actions.done(struck, description);
       return Optional.empty();
     }
 
     @Override
-    public Optional<String> undo(Scene scene) {
+    public Optional<String> undo(RunHooks hooks) {
       List<String> unharmed =
-          struck.stream().filter(node -> !scene.targets().network().restore(node, how)).toList();
+          struck.stream().filter(node -> !hooks.targets().network().restore(node, how)).toList();
       return unharmed.isEmpty()
           ? Optional.empty()
           : Optional.of("it held up no packet of " + Words.list(unharmed));
@@ -198,24 +198,24 @@ public sealed interface Fault
     }
 
     @Override
-    public Optional<String> inject(Scene scene, Acts acts) {
+    public Optional<String> inject(RunHooks hooks, FaultActions actions) {
       String client = (producer ? "producer " : "consumer ") + (index + 1);
-      acts.begin(List.of());
-      if (!clients(scene).kill(index)) {
+      actions.begin(List.of());
+      if (!clients(hooks).kill(index)) {
         return Optional.of(client + " did not die");
       }
-      acts.done(List.of(), client + " was killed");
+      actions.done(List.of(), client + " was killed");
       return Optional.empty();
     }
 
     @Override
-    public Optional<String> undo(Scene scene) {
-      clients(scene).replace(index);
+    public Optional<String> undo(RunHooks hooks) {
+      clients(hooks).replace(index);
       return Optional.empty();
     }
 
-    private Clients clients(Scene scene) {
-      return producer ? scene.producers() : scene.consumers();
+    private ClientTargets clients(RunHooks hooks) {
+      return producer ? hooks.producers() : hooks.consumers();
     }
   }
 }

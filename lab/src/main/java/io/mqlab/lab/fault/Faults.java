@@ -19,7 +19,7 @@ import java.util.Random;
  *
  * @param view the cluster's last known state
  */
-record Faults(FaultPlan plan, Scene scene, Optional<Leaders.View> view, Random random) {
+record Faults(FaultPlan plan, RunHooks scene, Optional<Leaders.View> view, Random random) {
   /** Whether the choice depends on who leads. */
   static boolean needsLeader(FaultKind kind) {
     return kind.targetsLeader()
@@ -57,10 +57,10 @@ record Faults(FaultPlan plan, Scene scene, Optional<Leaders.View> view, Random r
           case RESTART -> new Restart(nodes, false, false);
           case ROLLING_RESTART -> new Restart(nodes, true, plan.upgrade().isPresent());
           case PARTITION_RANDOM_NODE, PARTITION_RANDOM_HALVES, PARTITION_LEADER ->
-              Partitions.sides(nodes, ours, rest);
-          case PARTITION_ONE_WAY -> Partitions.oneWay(nodes, ours, rest);
-          case BRIDGE -> Partitions.bridge(shuffled);
-          case PARTITION_MAJORITIES_RING -> Partitions.ring(shuffled);
+              PartitionShapes.sides(nodes, ours, rest);
+          case PARTITION_ONE_WAY -> PartitionShapes.oneWay(nodes, ours, rest);
+          case BRIDGE -> PartitionShapes.bridge(shuffled);
+          case PARTITION_MAJORITIES_RING -> PartitionShapes.ring(shuffled);
           case PARTITION_CLIENTS ->
               new Fault.Impair(
                   nodes,

@@ -2,11 +2,11 @@ package io.mqlab.lab.fault;
 
 import io.mqlab.api.Clock;
 import io.mqlab.api.broker.Leaders;
-import io.mqlab.api.result.Failover;
-import io.mqlab.api.result.FaultRecord;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultPlan;
 import io.mqlab.api.scenario.Timeouts;
+import io.mqlab.result.run.Failover;
+import io.mqlab.result.run.FaultRecord;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -34,9 +34,9 @@ public final class Nemesis {
     /** How long a fault that waits for a failover goes on after it. */
     Duration afterFailover();
 
-    Clients producers();
+    ClientTargets producers();
 
-    Clients consumers();
+    ClientTargets consumers();
 
     /** Whether the load has ended, or the run is being stopped. */
     boolean over();
@@ -58,36 +58,36 @@ public final class Nemesis {
     default void notRecovered(FaultKind kind) {}
   }
 
-  private final Arena arena;
+  private final FaultContext context;
   private final Random random;
 
   public Nemesis(
       FaultPlan plan,
       Timeouts timeouts,
       long seed,
-      Targets targets,
+      FaultTargets targets,
       Audience audience,
       Clock clock) {
-    this.arena = new Arena(plan, timeouts, targets, audience, clock);
+    this.context = new FaultContext(plan, timeouts, targets, audience, clock);
     // Random's first values are alike for neighbouring seeds, so the seed is mixed first.
     this.random = new Random(new SplittableRandom(seed).nextLong());
   }
 
   /** The faults that have ended, even if another has failed. */
   public List<FaultRecord> records() {
-    return arena.records();
+    return context.records();
   }
 
   /** Runs the faults from this time on, with the load held. All is healed when it returns. */
   public void run(long fromMillis) {
     try {
-      if (arena.plan.timeline().isEmpty()) {
-        new RandomSchedule(arena, random).run(fromMillis);
+      if (context.plan.timeline().isEmpty()) {
+        new RandomSchedule(context, random).run(fromMillis);
       } else {
-        new Timeline(arena, random).run();
+        new TimelineSchedule(context, random).run();
       }
     } finally {
-      arena.audience.releaseLoad(arena.clock.millis() + AFTER_RECOVERY.toMillis());
+      context.audience.releaseLoad(context.clock.millis() + AFTER_RECOVERY.toMillis());
     }
   }
 }

@@ -17,25 +17,26 @@ import java.util.Random;
  * cluster may recover between bursts.
  */
 final class RandomSchedule {
-  private final Arena arena;
+  private final FaultContext context;
   private final FaultPlan plan;
   private final Random random;
   private final Deque<FaultKind> round = new ArrayDeque<>();
   private int drawn;
 
-  RandomSchedule(Arena arena, Random random) {
-    this.arena = arena;
-    this.plan = arena.plan;
+  RandomSchedule(FaultContext context, Random random) {
+    this.context = context;
+    this.plan = context.plan;
     this.random = random;
   }
 
   void run(long fromMillis) {
     long due = fromMillis + plan.interval().toMillis();
-    long needed = arena.usualLength.plus(plan.interval()).toMillis();
+    long needed = context.usualLength.plus(plan.interval()).toMillis();
     while (true) {
-      long start = Math.max(due, arena.clock.millis());
+      long start = Math.max(due, context.clock.millis());
       boolean owed = drawn < plan.injected().size();
-      if ((!owed && !arena.audience.loadLastsUntil(start + needed)) || !arena.waitUntil(start)) {
+      if ((!owed && !context.audience.loadLastsUntil(start + needed))
+          || !context.waitUntil(start)) {
         return;
       }
       due = burst() + plan.interval().toMillis();
@@ -44,28 +45,29 @@ final class RandomSchedule {
 
   /** Returns the time of the last heal. */
   private long burst() {
-    List<Episode> burst = new ArrayList<>();
-    try (Episodes others = new Episodes()) {
+    List<FaultExecution> burst = new ArrayList<>();
+    try (ConcurrentFaults others = new ConcurrentFaults()) {
       for (int left = plan.overlap(); left > 0; left--) {
-        Episode episode = next(burst.isEmpty());
-        if (arena.over() || others.failed()) {
+        FaultExecution execution = next(burst.isEmpty());
+        if (context.over() || others.failed()) {
           break;
         }
-        burst.add(episode);
+        burst.add(execution);
         if (left == 1) {
-          episode.run();
+          execution.run();
         } else {
-          others.start(episode);
-          arena.patience().await(episode::begun);
-          long stagger = arena.usualLength.toMillis() / plan.overlap();
-          arena.waitUntil(arena.clock.millis() + (long) (random.nextDouble() * (double) stagger));
+          others.start(execution);
+          context.patience().await(execution::begun);
+          long stagger = context.usualLength.toMillis() / plan.overlap();
+          context.waitUntil(
+              context.clock.millis() + (long) (random.nextDouble() * (double) stagger));
         }
       }
     }
-    return burst.stream().mapToLong(Episode::endMs).max().orElse(arena.clock.millis());
+    return burst.stream().mapToLong(FaultExecution::endMs).max().orElse(context.clock.millis());
   }
 
-  private Episode next(boolean firstOfBurst) {
+  private FaultExecution next(boolean firstOfBurst) {
     if (round.isEmpty()) {
       List<FaultKind> kinds = new ArrayList<>(plan.injected());
       Collections.shuffle(kinds, random);
@@ -73,20 +75,21 @@ final class RandomSchedule {
     }
     drawn++;
     FaultKind kind = round.remove();
-    Optional<Leaders.View> view = arena.view(firstOfBurst || Faults.needsLeader(kind));
-    Optional<Fault> fault = new Faults(plan, arena, view, random).choose(kind, List.of());
+    Optional<Leaders.View> view = context.view(firstOfBurst || Faults.needsLeader(kind));
+    Optional<Fault> fault = new Faults(plan, context, view, random).choose(kind, List.of());
     boolean untilFailover =
         plan.duration().isEmpty()
             && view.isPresent()
             && fault.filter(it -> deposes(kind, it, view.get())).isPresent();
-    return new Episode(arena, kind, fault, Optional.of(arena.usualLength), untilFailover);
+    return new FaultExecution(
+        context, kind, fault, Optional.of(context.usualLength), untilFailover);
   }
 
   /** Whether the fault should make another node the leader. */
   private boolean deposes(FaultKind kind, Fault fault, Leaders.View view) {
-    List<String> all = arena.targets().names();
+    List<String> all = context.targets().names();
     List<String> controllers =
-        all.stream().filter(it -> !arena.targets().brokers().contains(it)).toList();
+        all.stream().filter(it -> !context.targets().brokers().contains(it)).toList();
     List<String> voters = controllers.isEmpty() ? all : controllers;
     boolean majorityLeft =
         voters.stream().filter(fault.struck()::contains).count() * 2 < voters.size();

@@ -14,22 +14,22 @@ import java.util.stream.Stream;
  */
 record Restart(List<String> struck, boolean rolling, boolean upgrade) implements Fault {
   @Override
-  public Optional<String> inject(Scene scene, Acts acts) {
+  public Optional<String> inject(RunHooks hooks, FaultActions actions) {
     List<String> restarted = new ArrayList<>();
     List<String> killed = new ArrayList<>();
     for (List<String> turn : rolling ? struck.stream().map(List::of).toList() : List.of(struck)) {
-      if (rolling && !scene.awaitWhole()) {
+      if (rolling && !hooks.awaitWhole()) {
         return Optional.of("the cluster was not whole when it was the turn of " + turn.get(0));
       }
       List<String> stopped;
       try {
-        stopped = scene.targets().strike(turn, acts, node -> stop(node, scene, killed));
-        note(acts, restarted, stopped, killed);
+        stopped = hooks.targets().strike(turn, actions, node -> stop(node, hooks, killed));
+        note(actions, restarted, stopped, killed);
       } finally {
-        scene.targets().release(turn);
+        hooks.targets().release(turn);
       }
       restarted.addAll(stopped);
-      note(acts, restarted, List.of(), killed);
+      note(actions, restarted, List.of(), killed);
       if (!stopped.equals(turn)) {
         return Fault.missed(turn, stopped, "stopped gracefully");
       }
@@ -38,13 +38,13 @@ record Restart(List<String> struck, boolean rolling, boolean upgrade) implements
   }
 
   @Override
-  public Optional<String> undo(Scene scene) {
+  public Optional<String> undo(RunHooks hooks) {
     return Optional.empty();
   }
 
-  private boolean stop(Node node, Scene scene, List<String> killed) {
+  private boolean stop(Node node, RunHooks hooks, List<String> killed) {
     boolean ran = node.life() == Node.Life.RUNNING;
-    boolean stopped = node.stop(scene.patience()::passed);
+    boolean stopped = node.stop(hooks.patience()::passed);
     if (ran && !stopped) {
       killed.add(node.name());
     }
@@ -54,7 +54,8 @@ record Restart(List<String> struck, boolean rolling, boolean upgrade) implements
     return stopped;
   }
 
-  private void note(Acts acts, List<String> restarted, List<String> down, List<String> killed) {
+  private void note(
+      FaultActions actions, List<String> restarted, List<String> down, List<String> killed) {
     List<String> parts = new ArrayList<>();
     if (!restarted.isEmpty()) {
       parts.add(
@@ -70,7 +71,7 @@ record Restart(List<String> struck, boolean rolling, boolean upgrade) implements
       parts.add(Fault.were(killed) + " killed for not stopping");
     }
     if (!parts.isEmpty()) {
-      acts.done(
+      actions.done(
           Stream.of(restarted, down, killed).flatMap(List::stream).sorted().toList(),
           String.join(", and ", parts));
     }

@@ -20,7 +20,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** A host on this machine. */
 public abstract sealed class LocalHost implements Host
-    permits NamespaceHost, LoopbackHost, MarkedHost {
+    permits NamespaceHost, LoopbackHost, WholeMachineHost {
   private final String name;
   private final Path directory;
   private volatile Optional<Volume> volume = Optional.empty();

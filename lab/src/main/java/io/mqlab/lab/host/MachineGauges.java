@@ -2,7 +2,7 @@ package io.mqlab.lab.host;
 
 import io.mqlab.api.Clock;
 import io.mqlab.api.Counters;
-import io.mqlab.api.result.Gauge;
+import io.mqlab.api.broker.Gauge;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -26,7 +26,7 @@ public final class MachineGauges {
     Map<String, Double> readings = new HashMap<>();
     processes.forEach(
         (name, process) ->
-            Usage.connections(process)
+            ResourceUsage.connections(process)
                 .ifPresent(it -> readings.put(Gauge.CONNECTIONS.of(name), it)));
     return readings;
   }
@@ -36,11 +36,12 @@ public final class MachineGauges {
     Map<String, Double> readings = new HashMap<>();
     processes.forEach(
         (name, process) -> {
-          Usage.cpuSeconds(process)
+          ResourceUsage.cpuSeconds(process)
               .ifPresent(it -> counters.putRate(readings, Gauge.CPU.of(name), it));
-          Usage.residentBytes(process).ifPresent(it -> readings.put(Gauge.MEMORY.of(name), it));
+          ResourceUsage.residentBytes(process)
+              .ifPresent(it -> readings.put(Gauge.MEMORY.of(name), it));
         });
-    Usage.machineTicks()
+    ResourceUsage.machineTicks()
         .ifPresent(
             ticks -> {
               double busy = counters.perSecond("busy", ticks.busy()).orElse(0);
@@ -56,7 +57,7 @@ public final class MachineGauges {
     }
     String disk = Gauge.DISK_BUSY.of(subject);
     dataFolder
-        .flatMap(Usage::diskBusySeconds)
+        .flatMap(ResourceUsage::diskBusySeconds)
         .ifPresent(it -> counters.putRate(readings, disk, it));
     readings.computeIfPresent(disk, (name, share) -> Math.min(1, share));
     return readings;

@@ -50,7 +50,7 @@ final class RoutedNetwork implements Network {
   @Override
   public synchronized void impair(String node, Impairment how) {
     if (!impaired.contains(new Impaired(node, how))) {
-      LinkHarm.of(host(node), how).apply();
+      ImpairmentCommands.of(host(node), how).apply();
     }
     impaired.add(new Impaired(node, how));
   }
@@ -60,7 +60,7 @@ final class RoutedNetwork implements Network {
     if (!impaired.remove(new Impaired(node, how))) {
       return false;
     }
-    LinkHarm harm = LinkHarm.of(host(node), how);
+    ImpairmentCommands harm = ImpairmentCommands.of(host(node), how);
     boolean felt = harm.felt();
     if (!impaired.contains(new Impaired(node, how))) {
       harm.remove();

@@ -2,9 +2,9 @@ package io.mqlab.lab.remote;
 
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Words;
-import io.mqlab.lab.SideBySide;
+import io.mqlab.lab.Parallel;
 import io.mqlab.lab.agent.PortProbes;
-import io.mqlab.lab.ssh.Obstacles;
+import io.mqlab.lab.ssh.HostProblems;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.DatagramSocket;
@@ -22,23 +22,25 @@ import java.util.stream.Collectors;
 
 /** Learns how the hosts and the clients reach each other, and notes where they cannot. */
 final class Reachability {
-  private final Wants wants;
-  private final List<AgentLink> links;
-  private final Obstacles obstacles;
-  private final Map<AgentLink, Set<String>> addresses = new HashMap<>();
-  private final Map<AgentLink, String> clients = new ConcurrentHashMap<>();
+  private final HostRequirements requirements;
+  private final List<AgentConnection> links;
+  private final HostProblems problems;
+  private final Map<AgentConnection, Set<String>> addresses = new HashMap<>();
+  private final Map<AgentConnection, String> clients = new ConcurrentHashMap<>();
 
-  private Reachability(Wants wants, List<AgentLink> links, Obstacles obstacles) {
-    this.wants = wants;
+  private Reachability(
+      HostRequirements requirements, List<AgentConnection> links, HostProblems problems) {
+    this.requirements = requirements;
     this.links = links;
-    this.obstacles = obstacles;
+    this.problems = problems;
     links.forEach(link -> addresses.put(link, ConcurrentHashMap.newKeySet()));
   }
 
-  static RemoteNetwork discover(Wants wants, List<AgentLink> links, Obstacles obstacles) {
-    Reachability found = new Reachability(wants, links, obstacles);
+  static RemoteNetwork discover(
+      HostRequirements requirements, List<AgentConnection> links, HostProblems problems) {
+    Reachability found = new Reachability(requirements, links, problems);
     found.listAddresses();
-    if (wants.scenario().startsCluster()) {
+    if (requirements.scenario().startsCluster()) {
       found.probe();
     } else {
       found.forEach(link -> found.clients.put(link, ownAddressTowards(link.login.address())));
@@ -48,7 +50,7 @@ final class Reachability {
 
   /** One that several hosts have, such as that of Docker's bridge, tells none of them apart. */
   private void listAddresses() {
-    Map<AgentLink, List<String>> all = new HashMap<>();
+    Map<AgentConnection, List<String>> all = new HashMap<>();
     links.forEach(link -> all.put(link, link.agent.identify().addresses()));
     all.forEach(
         (link, own) -> {
@@ -60,14 +62,15 @@ final class Reachability {
   }
 
   private void probe() {
-    forEach(link -> link.agent.listen(link.login.address(), wants.portsOf(link.login.node())));
+    forEach(
+        link -> link.agent.listen(link.login.address(), requirements.portsOf(link.login.node())));
     forEach(
         to -> {
           String address = to.login.address();
-          Set<Integer> ports = wants.portsOf(to.login.node());
+          Set<Integer> ports = requirements.portsOf(to.login.node());
           check("this machine", to, PortProbes.reach(address, ports))
               .forEach(seenAs -> clients.put(to, seenAs));
-          SideBySide.forEach(
+          Parallel.forEach(
               links.stream().filter(from -> from != to).toList(),
               from ->
                   of(from).addAll(check(from.login.title(), to, from.agent.reach(address, ports))));
@@ -75,14 +78,14 @@ final class Reachability {
     forEach(link -> link.agent.listen(link.login.address(), Set.of()));
   }
 
-  private Collection<String> check(String from, AgentLink to, Map<Integer, String> answers) {
+  private Collection<String> check(String from, AgentConnection to, Map<Integer, String> answers) {
     List<String> silent =
-        wants.portsOf(to.login.node()).stream()
+        requirements.portsOf(to.login.node()).stream()
             .filter(port -> !answers.containsKey(port))
             .map(String::valueOf)
             .toList();
     if (!silent.isEmpty()) {
-      obstacles.add(
+      problems.add(
           to.login.ssh().host(),
           from
               + " cannot reach it at "
@@ -97,17 +100,17 @@ final class Reachability {
   }
 
   /** Runs a step for each host, and goes no further if it failed for any. */
-  private void forEach(java.util.function.Consumer<AgentLink> step) {
-    SideBySide.forEach(
-        links, link -> obstacles.attempt(link.login.ssh().host(), () -> step.accept(link)));
-    obstacles.refuseIfAny();
+  private void forEach(java.util.function.Consumer<AgentConnection> step) {
+    Parallel.forEach(
+        links, link -> problems.attempt(link.login.ssh().host(), () -> step.accept(link)));
+    problems.refuseIfAny();
   }
 
   private RemoteNetwork network() {
     forEach(
         link -> {
-          if (wants.cutsLinks() && clients.values().stream().anyMatch(of(link)::contains)) {
-            obstacles.add(
+          if (requirements.cutsLinks() && clients.values().stream().anyMatch(of(link)::contains)) {
+            problems.add(
                 link.login.ssh().host(),
                 "the clients' packets come from its address, so a partition would cut them off too."
                     + " Run mqlab on a machine that is not one of the hosts.");
@@ -116,11 +119,11 @@ final class Reachability {
               .filter(
                   other ->
                       other != link
-                          && wants.cutsLinks()
+                          && requirements.cutsLinks()
                           && !Collections.disjoint(of(other), of(link)))
               .forEach(
                   other ->
-                      obstacles.add(
+                      problems.add(
                           link.login.ssh().host(),
                           "its packets cannot be told from those of "
                               + other.login.title()
@@ -128,7 +131,7 @@ final class Reachability {
         });
     Map<String, RemoteNetwork.Member> members = new HashMap<>();
     Set<Integer> sshPorts = new TreeSet<>(Set.of(22));
-    for (AgentLink link : links) {
+    for (AgentConnection link : links) {
       members.put(
           link.login.node(),
           new RemoteNetwork.Member(
@@ -140,11 +143,11 @@ final class Reachability {
     }
     return new RemoteNetwork(
         members,
-        wants.ports().values().stream().flatMap(Set::stream).collect(Collectors.toSet()),
+        requirements.ports().values().stream().flatMap(Set::stream).collect(Collectors.toSet()),
         sshPorts);
   }
 
-  private Set<String> of(AgentLink link) {
+  private Set<String> of(AgentConnection link) {
     return Objects.requireNonNull(addresses.get(link));
   }
 

@@ -2,12 +2,12 @@ package io.mqlab.lab.remote;
 
 import io.mqlab.api.deploy.Host;
 import io.mqlab.api.deploy.Installation;
-import io.mqlab.lab.ssh.Shipment;
+import io.mqlab.lab.ssh.UploadSet;
 import java.nio.file.Path;
 import java.util.Set;
 
 /** A node's folder and programs on one of the user's machines. */
-record RemoteHost(AgentLink link, Path directory, Shipment shipment, Set<String> variables)
+record RemoteHost(AgentConnection link, Path directory, UploadSet shipment, Set<String> variables)
     implements Host {
   @Override
   public String name() {

@@ -6,16 +6,16 @@ import io.mqlab.api.deploy.Deployment;
 import io.mqlab.api.deploy.Host;
 import io.mqlab.api.deploy.Installation;
 import io.mqlab.api.deploy.NodePlan;
-import io.mqlab.api.result.Progress;
 import io.mqlab.api.scenario.ClusterSpec;
 import io.mqlab.api.scenario.Scenario;
-import io.mqlab.lab.SideBySide;
+import io.mqlab.lab.Parallel;
 import io.mqlab.lab.agent.Agent;
 import io.mqlab.lab.cluster.Node;
 import io.mqlab.lab.cluster.Server;
 import io.mqlab.lab.host.Lab;
 import io.mqlab.lab.host.Network;
-import io.mqlab.lab.ssh.Shipment;
+import io.mqlab.lab.ssh.UploadSet;
+import io.mqlab.result.run.Progress;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -55,7 +55,7 @@ public final class RemoteLab implements Lab {
       Progress.Listener progress,
       BooleanSupplier interrupted) {
     return open(
-        new Wants(scenario, SketchHost.ports(nodes, deploy), releases),
+        new HostRequirements(scenario, PortDiscoveryHost.ports(nodes, deploy), releases),
         agentMain,
         progress,
         interrupted);
@@ -69,19 +69,23 @@ public final class RemoteLab implements Lab {
       BooleanSupplier interrupted) {
     Map<String, Set<Integer>> noPorts = new LinkedHashMap<>();
     scenario.cluster().hosts().names().forEach(node -> noPorts.put(node, Set.of()));
-    return open(new Wants(scenario, noPorts, List.of()), agentMain, progress, interrupted);
+    return open(
+        new HostRequirements(scenario, noPorts, List.of()), agentMain, progress, interrupted);
   }
 
   private static RemoteLab open(
-      Wants wants, Class<?> agentMain, Progress.Listener progress, BooleanSupplier interrupted) {
-    HostPool pool = new HostPool(wants, interrupted);
+      HostRequirements requirements,
+      Class<?> agentMain,
+      Progress.Listener progress,
+      BooleanSupplier interrupted) {
+    HostPool pool = new HostPool(requirements, interrupted);
     try {
-      progress.note("Checking " + Words.count(wants.ports().size(), "host"));
+      progress.note("Checking " + Words.count(requirements.ports().size(), "host"));
       pool.check();
-      Shipment shipment = new Shipment(wants.files());
-      progress.note("Uploading what the hosts lack of " + Words.bytes(shipment.bytes()));
-      RemoteLab lab = new RemoteLab(pool, pool.occupy(shipment, agentMain));
-      pool.links().forEach(link -> lab.settle(link, wants, shipment));
+      UploadSet set = new UploadSet(requirements.files());
+      progress.note("Uploading what the hosts lack of " + Words.bytes(set.bytes()));
+      RemoteLab lab = new RemoteLab(pool, pool.occupy(set, agentMain));
+      pool.links().forEach(link -> lab.settle(link, requirements, set));
       progress.note(
           "Nodes: "
               + pool.links().stream()
@@ -95,13 +99,13 @@ public final class RemoteLab implements Lab {
     }
   }
 
-  private void settle(AgentLink link, Wants wants, Shipment shipment) {
+  private void settle(AgentConnection link, HostRequirements requirements, UploadSet set) {
     String node = link.login.node();
-    ClusterSpec cluster = wants.scenario().cluster();
+    ClusterSpec cluster = requirements.scenario().cluster();
     Agent.Identity identity = link.agent.identify();
     environment.put("lab", "one host for each node, over SSH");
     environment.put("host of " + node, link.login.title() + ": " + identity.description());
-    if (!wants.scenario().startsCluster()) {
+    if (!requirements.scenario().startsCluster()) {
       link.agent.adopt(node, cluster.hosts().service());
       link.take(link.agent.status());
       if (cluster.hosts().nodeNames().contains(node)) {
@@ -109,12 +113,15 @@ public final class RemoteLab implements Lab {
       }
       return;
     }
-    network.shutOutStrangers(node, wants.portsOf(node));
+    network.shutOutStrangers(node, requirements.portsOf(node));
     String dataDir = cluster.dataDir() == null ? null : cluster.dataDir().toString();
     Path directory =
-        Path.of(link.agent.prepare(node, link.login.address(), dataDir, wants.volume(node)));
-    hosts.add(new RemoteHost(link, directory, shipment, identity.variables()));
-    wants.volume(node).description().ifPresent(it -> environment.put("data file system", it));
+        Path.of(link.agent.prepare(node, link.login.address(), dataDir, requirements.volume(node)));
+    hosts.add(new RemoteHost(link, directory, set, identity.variables()));
+    requirements
+        .volume(node)
+        .description()
+        .ifPresent(it -> environment.put("data file system", it));
   }
 
   /** The nodes of the user's cluster. */
@@ -158,7 +165,7 @@ public final class RemoteLab implements Lab {
 
   @Override
   public void syncVolumes() {
-    SideBySide.forEach(hosts, host -> host.link().agent.act(Agent.Act.SYNC));
+    Parallel.forEach(hosts, host -> host.link().agent.act(Agent.Act.SYNC));
   }
 
   @Override

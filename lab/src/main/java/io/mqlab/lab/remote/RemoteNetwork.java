@@ -2,7 +2,7 @@ package io.mqlab.lab.remote;
 
 import io.mqlab.api.CannotRunException;
 import io.mqlab.lab.agent.Agent;
-import io.mqlab.lab.agent.Block;
+import io.mqlab.lab.agent.DropRule;
 import io.mqlab.lab.host.Impairment;
 import io.mqlab.lab.host.Network;
 import java.util.ArrayList;
@@ -50,7 +50,7 @@ final class RemoteNetwork implements Network {
     Member member = member(node);
     member
         .agent()
-        .block(Block.all(Block.Way.FROM_STRANGERS, everyoneFor(member), ownPorts), sshPorts);
+        .block(DropRule.all(DropRule.Way.FROM_STRANGERS, everyoneFor(member), ownPorts), sshPorts);
   }
 
   /** At the receiver, since a sender is told of what its own machine drops. */
@@ -59,7 +59,7 @@ final class RemoteNetwork implements Network {
     begin(
         new Link(from, to),
         to,
-        List.of(Block.all(Block.Way.FROM_OTHERS, member(from).addresses(), ports)));
+        List.of(DropRule.all(DropRule.Way.FROM_OTHERS, member(from).addresses(), ports)));
   }
 
   @Override
@@ -92,9 +92,9 @@ final class RemoteNetwork implements Network {
         new Impaired(node, how),
         node,
         how instanceof Impairment.NoAnswers
-            ? List.of(Block.all(Block.Way.TO_OTHERS, Set.of(member.clients()), ports))
-            : Stream.of(Block.Way.FROM_OTHERS, Block.Way.TO_OTHERS)
-                .map(way -> new Block(way, everyoneFor(member), ports, share, rate))
+            ? List.of(DropRule.all(DropRule.Way.TO_OTHERS, Set.of(member.clients()), ports))
+            : Stream.of(DropRule.Way.FROM_OTHERS, DropRule.Way.TO_OTHERS)
+                .map(way -> new DropRule(way, everyoneFor(member), ports, share, rate))
                 .toList());
   }
 
@@ -103,7 +103,7 @@ final class RemoteNetwork implements Network {
     return end(new Impaired(node, how), node);
   }
 
-  private synchronized void begin(Record harm, String node, List<Block> rules) {
+  private synchronized void begin(Record harm, String node, List<DropRule> rules) {
     if (!wanted.contains(harm)) {
       blocks.put(
           harm, rules.stream().map(rule -> member(node).agent().block(rule, sshPorts)).toList());

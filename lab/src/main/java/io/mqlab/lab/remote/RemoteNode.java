@@ -2,7 +2,7 @@ package io.mqlab.lab.remote;
 
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
-import io.mqlab.lab.SideBySide;
+import io.mqlab.lab.Parallel;
 import io.mqlab.lab.agent.Agent;
 import io.mqlab.lab.cluster.Node;
 import java.time.Duration;
@@ -14,9 +14,9 @@ import java.util.function.BooleanSupplier;
 class RemoteNode implements Node {
   private static final Duration UNLIMITED = Duration.ofDays(365);
 
-  final AgentLink link;
+  final AgentConnection link;
 
-  RemoteNode(AgentLink link) {
+  RemoteNode(AgentConnection link) {
     this.link = link;
   }
 
@@ -47,14 +47,14 @@ class RemoteNode implements Node {
 
   @Override
   public boolean stop(BooleanSupplier giveUp) {
-    CompletableFuture<Boolean> stopped = SideBySide.ask(() -> act(Agent.Act.STOP));
+    CompletableFuture<Boolean> stopped = Parallel.ask(() -> act(Agent.Act.STOP));
     Clock.SYSTEM.after(UNLIMITED).await(() -> stopped.isDone() || giveUp.getAsBoolean());
     // Said again, in case it overtook the stop.
     while (!stopped.isDone()) {
       act(Agent.Act.GIVE_UP);
       Clock.SYSTEM.after(Duration.ofSeconds(1)).await(stopped::isDone);
     }
-    return SideBySide.join(stopped);
+    return Parallel.join(stopped);
   }
 
   @Override

@@ -21,7 +21,7 @@ final class RemoteServer extends RemoteNode implements Server {
   private boolean stoppable;
   private volatile boolean started;
 
-  RemoteServer(AgentLink link, NodePlan plan, Path log) {
+  RemoteServer(AgentConnection link, NodePlan plan, Path log) {
     super(link);
     this.plan = plan;
     this.upgraded = plan;

@@ -6,7 +6,7 @@ import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.scenario.SshHost;
 import io.mqlab.lab.Commands;
-import io.mqlab.lab.SideBySide;
+import io.mqlab.lab.Parallel;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -45,7 +45,7 @@ public final class RemoteProgram implements AutoCloseable {
   private RemoteProgram(SshHost host, Process ssh) {
     this.host = host;
     this.ssh = ssh;
-    this.heardAll = SideBySide.begin(this::listen);
+    this.heardAll = Parallel.begin(this::listen);
   }
 
   static RemoteProgram start(SshHost host, List<String> ssh, List<String> command) {
@@ -53,7 +53,7 @@ public final class RemoteProgram implements AutoCloseable {
     RemoteProgram program =
         new RemoteProgram(host, Commands.start(Commands.script(APART_FROM_TERMINAL, whole)));
     boolean begun =
-        SideBySide.ask(() -> program.begin(command))
+        Parallel.ask(() -> program.begin(command))
             .completeOnTimeout(false, START_TIME.toSeconds(), TimeUnit.SECONDS)
             .join();
     if (!begun) {
@@ -89,7 +89,7 @@ public final class RemoteProgram implements AutoCloseable {
 
   /** Ends its input, expects it to succeed, and returns its standard output. */
   public String finish(Duration longest) {
-    CompletableFuture<String> printed = SideBySide.ask(this::readOutput);
+    CompletableFuture<String> printed = Parallel.ask(this::readOutput);
     endInput();
     OptionalInt exitCode = awaitEnd(longest);
     if (exitCode.orElse(-1) != 0) {

@@ -3,12 +3,12 @@ package io.mqlab.lab.fault;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.mqlab.api.result.Failover;
-import io.mqlab.api.result.FaultRecord;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultPlan;
 import io.mqlab.api.scenario.Timeouts;
 import io.mqlab.lab.SimulatedClock;
+import io.mqlab.result.run.Failover;
+import io.mqlab.result.run.FaultRecord;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -69,10 +69,10 @@ class FaultsTest {
   private static Optional<Fault> choose(FaultKind kind, int size, String leader, long seed) {
     SimulatedCluster cluster = new SimulatedCluster(size, new SimulatedClock());
     cluster.services = List.of("ns");
-    Arena arena =
-        new Arena(FaultPlan.NONE, Timeouts.SHORT, cluster.targets(), cluster, cluster.clock);
+    FaultContext context =
+        new FaultContext(FaultPlan.NONE, Timeouts.SHORT, cluster.targets(), cluster, cluster.clock);
     Leaders.View view = new Leaders.View(leader, Set.of(), cluster.names, Set.of(), true);
-    return new Faults(FaultPlan.NONE, arena, Optional.of(view), new Random(seed))
+    return new Faults(FaultPlan.NONE, context, Optional.of(view), new Random(seed))
         .choose(kind, List.of());
   }
 

@@ -2,9 +2,9 @@ package io.mqlab.lab.fault;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mqlab.api.result.FaultRecord;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.lab.SimulatedClock;
+import io.mqlab.result.run.FaultRecord;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

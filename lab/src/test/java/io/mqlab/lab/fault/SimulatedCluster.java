@@ -7,8 +7,6 @@ import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.broker.Leaders;
 import io.mqlab.api.broker.Membership;
-import io.mqlab.api.result.Failover;
-import io.mqlab.api.result.FaultRecord;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultPlan;
 import io.mqlab.api.scenario.Step;
@@ -16,6 +14,8 @@ import io.mqlab.api.scenario.Timeouts;
 import io.mqlab.lab.cluster.Node;
 import io.mqlab.lab.host.Impairment;
 import io.mqlab.lab.host.Network;
+import io.mqlab.result.run.Failover;
+import io.mqlab.result.run.FaultRecord;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -61,8 +61,8 @@ final class SimulatedCluster implements Nemesis.Audience, Network, Membership {
     names.forEach(name -> lives.put(name, Node.Life.RUNNING));
   }
 
-  Targets targets() {
-    return new Targets(
+  FaultTargets targets() {
+    return new FaultTargets(
         names.stream().map(SimulatedNode::new).toList(),
         names,
         services,
@@ -187,13 +187,13 @@ final class SimulatedCluster implements Nemesis.Audience, Network, Membership {
   }
 
   @Override
-  public Clients producers() {
-    return Clients.NONE;
+  public ClientTargets producers() {
+    return ClientTargets.NONE;
   }
 
   @Override
-  public Clients consumers() {
-    return Clients.NONE;
+  public ClientTargets consumers() {
+    return ClientTargets.NONE;
   }
 
   @Override

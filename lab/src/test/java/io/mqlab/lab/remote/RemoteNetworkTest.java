@@ -3,7 +3,7 @@ package io.mqlab.lab.remote;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mqlab.lab.agent.Agent;
-import io.mqlab.lab.host.Usage;
+import io.mqlab.lab.host.ResourceUsage;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.net.InetAddress;
@@ -27,8 +27,8 @@ class RemoteNetworkTest {
         Socket answered = listener.accept()) {
       int port = answered.getLocalPort();
       Set<Integer> ends = Set.of(port, caller.getLocalPort());
-      List<Usage.Connection> open =
-          Usage.connectionsUnder(ProcessHandle.current()).stream()
+      List<ResourceUsage.Connection> open =
+          ResourceUsage.connectionsUnder(ProcessHandle.current()).stream()
               .filter(it -> ends.contains(it.ownPort()))
               .toList();
       assertThat(open).hasSize(2);
@@ -40,7 +40,8 @@ class RemoteNetworkTest {
     }
   }
 
-  private static boolean cutHolds(List<Usage.Connection> open, String from, Set<Integer> ports) {
+  private static boolean cutHolds(
+      List<ResourceUsage.Connection> open, String from, Set<Integer> ports) {
     Map<String, Object> answers = Map.of("block", 1, "dropped", 5L, "connections", open);
     Agent agent =
         (Agent)

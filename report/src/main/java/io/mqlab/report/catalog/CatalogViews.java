@@ -1,15 +1,15 @@
 package io.mqlab.report.catalog;
 
 import io.mqlab.api.Words;
-import io.mqlab.api.result.CatalogResult;
-import io.mqlab.api.result.CatalogResult.Side;
-import io.mqlab.api.result.Percentiles;
 import io.mqlab.report.TerminalRows;
 import io.mqlab.report.page.Page;
 import io.mqlab.report.page.Table;
 import io.mqlab.report.page.Table.Cell;
 import io.mqlab.report.page.Table.Column;
 import io.mqlab.report.page.Tone;
+import io.mqlab.result.run.Percentiles;
+import io.mqlab.result.study.CatalogResult;
+import io.mqlab.result.study.CatalogResult.Side;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,11 +2,11 @@ package io.mqlab.report.compare;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.mqlab.api.compare.Change;
-import io.mqlab.api.compare.Comparison;
-import io.mqlab.api.compare.Range;
 import io.mqlab.report.page.Table;
 import io.mqlab.report.page.Tone;
+import io.mqlab.result.compare.Change;
+import io.mqlab.result.compare.Comparison;
+import io.mqlab.result.compare.Range;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;

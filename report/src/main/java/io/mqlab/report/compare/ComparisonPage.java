@@ -1,10 +1,10 @@
 package io.mqlab.report.compare;
 
-import io.mqlab.api.compare.Comparison;
-import io.mqlab.api.result.Finding;
+import io.mqlab.api.broker.Finding;
 import io.mqlab.report.page.Chart;
 import io.mqlab.report.page.Page;
 import io.mqlab.report.page.Tone;
+import io.mqlab.result.compare.Comparison;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,14 +1,14 @@
 package io.mqlab.report.compare;
 
-import io.mqlab.api.compare.Comparison;
-import io.mqlab.api.compare.Comparison.Case;
-import io.mqlab.api.compare.Comparison.Row;
-import io.mqlab.api.compare.Metric;
-import io.mqlab.api.result.Finding;
+import io.mqlab.api.broker.Finding;
 import io.mqlab.report.TerminalRows;
 import io.mqlab.report.page.Table;
 import io.mqlab.report.page.Table.Cell;
 import io.mqlab.report.page.Table.Column;
+import io.mqlab.result.compare.Comparison;
+import io.mqlab.result.compare.Comparison.Case;
+import io.mqlab.result.compare.Comparison.Row;
+import io.mqlab.result.compare.Metric;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,18 +1,18 @@
 package io.mqlab.report.compare;
 
 import io.mqlab.api.Words;
-import io.mqlab.api.compare.Change;
-import io.mqlab.api.compare.Comparison;
-import io.mqlab.api.compare.Comparison.Case;
-import io.mqlab.api.compare.Comparison.Difference;
-import io.mqlab.api.compare.Comparison.Row;
-import io.mqlab.api.compare.Estimate;
-import io.mqlab.api.compare.Metric;
-import io.mqlab.api.compare.Range;
 import io.mqlab.report.page.Table;
 import io.mqlab.report.page.Table.Cell;
 import io.mqlab.report.page.Table.Column;
 import io.mqlab.report.page.Tone;
+import io.mqlab.result.compare.Change;
+import io.mqlab.result.compare.Comparison;
+import io.mqlab.result.compare.Comparison.Case;
+import io.mqlab.result.compare.Comparison.Difference;
+import io.mqlab.result.compare.Comparison.Row;
+import io.mqlab.result.compare.Estimate;
+import io.mqlab.result.compare.Metric;
+import io.mqlab.result.compare.Range;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

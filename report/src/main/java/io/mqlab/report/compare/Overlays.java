@@ -1,14 +1,14 @@
 package io.mqlab.report.compare;
 
-import io.mqlab.api.compare.Comparison;
-import io.mqlab.api.compare.Comparison.Case;
-import io.mqlab.api.compare.Metric;
-import io.mqlab.api.result.Phases;
-import io.mqlab.report.PercentileCurve;
 import io.mqlab.report.page.Chart;
 import io.mqlab.report.page.Chart.Scale;
 import io.mqlab.report.page.Chart.Series;
 import io.mqlab.report.page.Chart.Stroke;
+import io.mqlab.report.run.PercentileCurve;
+import io.mqlab.result.compare.Comparison;
+import io.mqlab.result.compare.Comparison.Case;
+import io.mqlab.result.compare.Metric;
+import io.mqlab.result.run.Phases;
 import io.mqlab.store.run.LatencyTag;
 import io.mqlab.store.run.RunFolder;
 import java.nio.file.Path;
@@ -100,31 +100,33 @@ final class Overlays {
     List<Series> extremes = new ArrayList<>();
     List<Series> latencies = new ArrayList<>();
     for (int side = 0; side < sides.size(); side++) {
-      List<Trace> traces =
+      List<LoadCurve> traces =
           sides.get(side).stream()
               .map(
                   run ->
-                      Trace.of(run, run.readResult().phases(), stepMs, steps, received, endToEnd))
+                      LoadCurve.of(
+                          run, run.readResult().phases(), stepMs, steps, received, endToEnd))
               .toList();
       String label = label(side);
       String colour = colour(side);
       rates.add(
-          new Series(label, colour, stroke(side), across(traces, Trace::perSecond, 0.5, steps)));
+          new Series(
+              label, colour, stroke(side), across(traces, LoadCurve::perSecond, 0.5, steps)));
       latencies.add(
-          new Series(label, colour, stroke(side), across(traces, Trace::p99Ms, 0.5, steps)));
+          new Series(label, colour, stroke(side), across(traces, LoadCurve::p99Ms, 0.5, steps)));
       if (sides.size() <= 2 && traces.size() > 1) {
         extremes.add(
             new Series(
                 label + ", highest",
                 colour,
                 Stroke.FAINT,
-                across(traces, Trace::perSecond, 1, steps)));
+                across(traces, LoadCurve::perSecond, 1, steps)));
         extremes.add(
             new Series(
                 label + ", lowest",
                 colour,
                 Stroke.FAINT,
-                across(traces, Trace::perSecond, 0, steps)));
+                across(traces, LoadCurve::perSecond, 0, steps)));
       }
     }
     rates.addAll(extremes);
@@ -156,8 +158,8 @@ final class Overlays {
 
   /** At each step, the given quantile of the runs that lasted so long. */
   private static List<@Nullable Double> across(
-      List<Trace> traces,
-      Function<Trace, List<@Nullable Double>> line,
+      List<LoadCurve> traces,
+      Function<LoadCurve, List<@Nullable Double>> line,
       double quantile,
       int steps) {
     List<@Nullable Double> values = new ArrayList<>();

@@ -1,13 +1,13 @@
 package io.mqlab.report.compare;
 
-import io.mqlab.api.compare.Comparison.Case;
-import io.mqlab.api.compare.Comparison.Row;
-import io.mqlab.api.compare.Estimate;
-import io.mqlab.api.compare.Metric;
 import io.mqlab.report.page.Chart;
 import io.mqlab.report.page.Chart.Series;
 import io.mqlab.report.page.Chart.Stroke;
 import io.mqlab.report.page.Chart.Tick;
+import io.mqlab.result.compare.Comparison.Case;
+import io.mqlab.result.compare.Comparison.Row;
+import io.mqlab.result.compare.Estimate;
+import io.mqlab.result.compare.Metric;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -24,7 +24,7 @@ public final class HistoryPage {
       List<String> reasons,
       List<String> notes,
       List<Entry> checks,
-      Timeline history,
+      HistoryTimeline history,
       boolean hasPlots,
       boolean plotsLeftOut) {}
 
@@ -53,11 +53,11 @@ public final class HistoryPage {
             checked.checks().entrySet().stream()
                 .map(check -> entry(check.getKey(), check.getValue(), verdict))
                 .toList(),
-            Timeline.of(history, checked.witness()),
+            HistoryTimeline.of(history, checked.witness()),
             !charts.isEmpty(),
             history.clientFunctions().size() > PerfPlots.MOST_FUNCTIONS);
     String title = view.verdict() + ": " + checked.file() + " - mqlab";
-    return Page.render(title, "history/check.mustache", view, charts, Timeline.ASSETS);
+    return Page.render(title, "history/check.mustache", view, charts, HistoryTimeline.ASSETS);
   }
 
   /** The explanations that decide the verdict already stand at the top of the page. */

@@ -1,7 +1,6 @@
 package io.mqlab.report.history;
 
 import io.mqlab.api.Names;
-import io.mqlab.api.result.RunResult;
 import io.mqlab.check.CheckResult;
 import io.mqlab.check.Checkers;
 import io.mqlab.check.Guarantee;
@@ -10,6 +9,7 @@ import io.mqlab.check.MalformedHistoryException;
 import io.mqlab.check.Op;
 import io.mqlab.check.Verdict;
 import io.mqlab.check.WrongCheckerException;
+import io.mqlab.result.run.RunResult;
 import io.mqlab.store.run.RunFolder;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,13 +27,13 @@ public final class RunTimeline {
   private RunTimeline() {}
 
   /** Empty if the run kept no history. */
-  public static Optional<Timeline> of(RunFolder folder, RunResult result) {
+  public static Optional<HistoryTimeline> of(RunFolder folder, RunResult result) {
     if (!Files.exists(folder.history())) {
       return Optional.empty();
     }
     try {
       History history = History.read(folder.history());
-      return Optional.of(Timeline.of(history, witness(history, result)));
+      return Optional.of(HistoryTimeline.of(history, witness(history, result)));
     } catch (IOException | MalformedHistoryException | WrongCheckerException e) {
       // The rest of the report does not need the history. The cause would name the user's folder.
       return Optional.of(undrawn("it cannot be read; mqlab check says why"));
@@ -51,8 +51,8 @@ public final class RunTimeline {
         .map(name -> Names.parse(Guarantee.class, "guarantee", name.toString()));
   }
 
-  private static Timeline undrawn(String cause) {
-    return new Timeline("", "The history is not drawn: " + cause + ".");
+  private static HistoryTimeline undrawn(String cause) {
+    return new HistoryTimeline("", "The history is not drawn: " + cause + ".");
   }
 
   static List<Integer> witness(History history, RunResult result) {

@@ -1,7 +1,7 @@
 package io.mqlab.report.page;
 
 import io.mqlab.api.Names;
-import io.mqlab.api.result.Finding;
+import io.mqlab.api.broker.Finding;
 import io.mqlab.check.Verdict;
 
 /** How a piece of a page should strike the reader. Its name is its CSS class. */

@@ -1,8 +1,6 @@
 package io.mqlab.report.tune;
 
 import io.mqlab.api.Words;
-import io.mqlab.api.result.TuneResult;
-import io.mqlab.api.result.TuneResult.Candidate;
 import io.mqlab.check.Verdict;
 import io.mqlab.report.TerminalRows;
 import io.mqlab.report.page.Chart;
@@ -11,6 +9,8 @@ import io.mqlab.report.page.Table;
 import io.mqlab.report.page.Table.Cell;
 import io.mqlab.report.page.Table.Column;
 import io.mqlab.report.page.Tone;
+import io.mqlab.result.study.TuneResult;
+import io.mqlab.result.study.TuneResult.Candidate;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -51,8 +51,9 @@ class HistoryViewsTest {
   @Test
   void saysWhenAHistoryIsTooLongToDrawWhole() {
     History history = History.of(TestHistories.losing(5, 100, 3));
-    assertThat(Timeline.of(history, List.of(150), 40).remark()).endsWith("lines 131 to 170.");
-    assertThat(Timeline.of(history, List.of(150)).remark()).isEmpty();
+    assertThat(HistoryTimeline.of(history, List.of(150), 40).remark())
+        .endsWith("lines 131 to 170.");
+    assertThat(HistoryTimeline.of(history, List.of(150)).remark()).isEmpty();
   }
 
   @Test

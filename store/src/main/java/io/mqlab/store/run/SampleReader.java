@@ -1,7 +1,7 @@
 package io.mqlab.store.run;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import io.mqlab.api.result.Sample;
+import io.mqlab.result.run.Sample;
 import java.io.IOException;
 import java.io.LineNumberReader;
 import java.nio.charset.CharacterCodingException;

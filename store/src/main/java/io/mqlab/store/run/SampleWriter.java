@@ -3,7 +3,7 @@ package io.mqlab.store.run;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mqlab.api.CannotRunException;
-import io.mqlab.api.result.Sample;
+import io.mqlab.result.run.Sample;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;

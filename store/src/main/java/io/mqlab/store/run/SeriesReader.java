@@ -1,8 +1,8 @@
 package io.mqlab.store.run;
 
 import io.mqlab.api.BadInputException;
-import io.mqlab.api.result.Latencies;
-import io.mqlab.api.result.Sample;
+import io.mqlab.result.run.Latencies;
+import io.mqlab.result.run.Sample;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -25,8 +25,8 @@ public record CatalogEntry(
     String title,
     String mechanism,
     List<String> expected,
-    Draft scenario,
-    Draft fix,
+    ScenarioDraft scenario,
+    ScenarioDraft fix,
     String text) {
 
   /** Those that the plug-ins bring. */
@@ -43,7 +43,7 @@ public record CatalogEntry(
 
   /** The fix, as {@code key=value}. */
   public List<String> changes() {
-    Draft safe = Secrets.replacedByReferences(fix);
+    ScenarioDraft safe = Secrets.replacedByReferences(fix);
     return Stream.concat(
             safe.options().entrySet().stream()
                 .map(it -> it.getKey().key() + "=" + it.getValue().text()),

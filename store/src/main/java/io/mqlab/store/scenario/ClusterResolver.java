@@ -1,5 +1,6 @@
 package io.mqlab.store.scenario;
 
+import io.mqlab.ability.settings.ClusterReading;
 import io.mqlab.api.Address;
 import io.mqlab.api.Names;
 import io.mqlab.api.Words;
@@ -10,7 +11,7 @@ import io.mqlab.api.scenario.FaultPlan;
 import io.mqlab.api.scenario.Hosts;
 import io.mqlab.api.scenario.Settings;
 import io.mqlab.api.scenario.Timeouts;
-import io.mqlab.api.settings.ClusterReading;
+import io.mqlab.store.settings.BrokerFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class ClusterResolver {
   static final int MOST_NODES = ClusterReading.MOST_NODES;
 
-  private final Fields fields;
+  private final OptionReader reader;
   private final Broker broker;
   private final boolean verify;
   private final boolean started;
@@ -33,12 +34,12 @@ final class ClusterResolver {
   private final Hosts hosts;
 
   /** It settles how many nodes the hosts make, since the usual faults depend on that. */
-  ClusterResolver(Fields fields, Broker broker, boolean verify, boolean started) {
-    this.fields = fields;
+  ClusterResolver(OptionReader reader, Broker broker, boolean verify, boolean started) {
+    this.reader = reader;
     this.broker = broker;
     this.verify = verify;
     this.started = started;
-    this.hostOptions = new HostsResolver(fields);
+    this.hostOptions = new HostsResolver(reader);
     this.hosts = hostOptions.resolve(started);
     if (started && hosts.any()) {
       int room = hosts.all().size() - controllers() - broker.serviceNames().size();
@@ -51,18 +52,18 @@ final class ClusterResolver {
   }
 
   ClusterSpec resolve(FaultPlan faults, OptionalInt replicas) {
-    Timeouts timeouts = timeouts(fields, verify && started);
+    Timeouts timeouts = timeouts(reader, verify && started);
     return started ? toStart(faults, replicas, timeouts) : running(faults, timeouts);
   }
 
   /**
    * Fills in the options that the files of {@code --broker-config} settle, and returns the rest.
    */
-  static Settings fromFiles(Fields fields, Broker broker, boolean verify) {
-    List<Path> paths = fields.absolutePaths(Option.BROKER_CONFIG);
+  static Settings fromFiles(OptionReader reader, Broker broker, boolean verify) {
+    List<Path> paths = reader.absolutePaths(Option.BROKER_CONFIG);
     if (paths.isEmpty()) {
-      if (fields.has(Option.LIKE)) {
-        throw fields.problem(
+      if (reader.has(Option.LIKE)) {
+        throw reader.problem(
             Option.LIKE, "it chooses among the topics or queues of --broker-config.");
       }
       return new Settings(List.of());
@@ -70,45 +71,45 @@ final class ClusterResolver {
     BrokerFiles files = BrokerFiles.read(paths, Optional.of(broker));
     ClusterReading run =
         files.reading(
-            fields.optional(Option.LIKE, files::named).orElseGet(files::leastSafe),
-            new ClusterReading.Given(typed(fields), verify, timeouts(fields, verify)));
+            reader.optional(Option.LIKE, files::named).orElseGet(files::leastSafe),
+            new ClusterReading.Given(typed(reader), verify, timeouts(reader, verify)));
     run.options()
         .forEach(
             (name, value) ->
-                fields.offer(
+                reader.offer(
                     Names.parse(Option.class, "option", name),
-                    new Value(
+                    new OptionValue(
                         value,
                         "the " + name + " of --broker-config (--" + name + " overrides it)")));
     return files.settings(run);
   }
 
-  private static Map<String, String> typed(Fields fields) {
+  private static Map<String, String> typed(OptionReader reader) {
     Map<String, String> typed = new HashMap<>();
-    fields.completed().options().forEach((option, value) -> typed.put(option.key(), value.text()));
-    fields.completed().settings().forEach((name, value) -> typed.put(name, value.text()));
+    reader.completed().options().forEach((option, value) -> typed.put(option.key(), value.text()));
+    reader.completed().settings().forEach((name, value) -> typed.put(name, value.text()));
     for (Option count : List.of(Option.NODES, Option.REPLICAS)) {
-      fields
-          .optional(count, Fields.wholeBetween(1, MOST_NODES))
+      reader
+          .optional(count, OptionReader.wholeBetween(1, MOST_NODES))
           .ifPresent(it -> typed.put(count.key(), it.toString()));
     }
-    if (fields.has(Option.BROKER_HOME)) {
+    if (reader.has(Option.BROKER_HOME)) {
       typed.put(Option.BROKER_VERSION.key(), "");
     }
-    if (fields.has(Option.HOSTS_FILE)) {
+    if (reader.has(Option.HOSTS_FILE)) {
       typed.put(Option.HOSTS.key(), "");
     }
     return typed;
   }
 
-  private static Timeouts timeouts(Fields fields, boolean shortened) {
-    return fields.orDefault(
+  private static Timeouts timeouts(OptionReader reader, boolean shortened) {
+    return reader.orDefault(
         Option.TIMEOUTS, shortened ? Timeouts.SHORT : Timeouts.STOCK, Timeouts.class);
   }
 
   private ClusterSpec running(FaultPlan faults, Timeouts timeouts) {
     requireNodes(faults.injected(), hosts.nodeNames().size());
-    List<Address> jmx = fields.list(Option.JMX, Address.class);
+    List<Address> jmx = reader.list(Option.JMX, Address.class);
     return new ClusterSpec(
         0,
         0,
@@ -118,14 +119,14 @@ final class ClusterResolver {
         null,
         false,
         jmx.stream().distinct().toList(),
-        fields.optional(Option.MANAGEMENT_URL, String.class).orElse(null),
+        reader.optional(Option.MANAGEMENT_URL, String.class).orElse(null),
         hosts);
   }
 
   private ClusterSpec toStart(FaultPlan faults, OptionalInt replicas, Timeouts timeouts) {
     for (Option metrics : List.of(Option.JMX, Option.MANAGEMENT_URL)) {
-      if (fields.has(metrics)) {
-        throw fields.problem(
+      if (reader.has(metrics)) {
+        throw reader.problem(
             metrics, "this is for a cluster's URL. mqlab reads the nodes that it starts directly.");
       }
     }
@@ -140,10 +141,10 @@ final class ClusterResolver {
     Hosts used = hostsFor(nodes, controllers);
     requireNodes(faults.kinds(), nodes + controllers);
     if (replicas.orElse(1) > nodes) {
-      throw fields.problem(
+      throw reader.problem(
           Option.REPLICAS, "there are more replicas than the " + Words.count(nodes, "node") + ".");
     }
-    Optional<Path> home = fields.absolutePath(Option.BROKER_HOME);
+    Optional<Path> home = reader.absolutePath(Option.BROKER_HOME);
     return new ClusterSpec(
         nodes,
         controllers,
@@ -151,18 +152,18 @@ final class ClusterResolver {
         home.orElse(null),
         timeouts,
         dataDir().orElse(null),
-        fields.optional(Option.TLS, Boolean.class).orElse(false),
+        reader.optional(Option.TLS, Boolean.class).orElse(false),
         List.of(),
         null,
         used);
   }
 
   private int nodes(int usual) {
-    return fields.whole(Option.NODES, usual, 1, MOST_NODES);
+    return reader.whole(Option.NODES, usual, 1, MOST_NODES);
   }
 
   private int controllers() {
-    return broker.hasQueues() ? fields.whole(Option.CONTROLLERS, 0, 0, 5) : 0;
+    return broker.hasQueues() ? reader.whole(Option.CONTROLLERS, 0, 0, 5) : 0;
   }
 
   private void requireNodes(List<FaultKind> faults, int nodes) {
@@ -170,7 +171,7 @@ final class ClusterResolver {
       if (nodes < kind.fewestNodes()) {
         boolean forWantOfHosts =
             hosts.any() && hosts.all().size() - broker.serviceNames().size() < kind.fewestNodes();
-        throw fields.problem(
+        throw reader.problem(
             started && !forWantOfHosts ? Option.NODES : hostOptions.source(),
             kind + " needs at least " + kind.fewestNodes() + " nodes.");
       }
@@ -189,7 +190,7 @@ final class ClusterResolver {
     broker.serviceNames().forEach(service -> parts.add("the service '" + service + "'"));
     int needed = nodes + controllers + broker.serviceNames().size();
     if (needed > hosts.all().size()) {
-      throw fields.problem(
+      throw reader.problem(
           hostOptions.source(), "it takes " + needed + " hosts to run " + Words.list(parts) + ".");
     }
     return new Hosts(hosts.all().subList(0, needed), 0, hosts.sshConfig(), hosts.service());
@@ -197,18 +198,18 @@ final class ClusterResolver {
 
   private Optional<Path> dataDir() {
     if (hosts.any()
-        && fields.optional(Option.DATA_DIR, text -> !text.startsWith("/")).orElse(false)) {
-      throw fields.problem(
+        && reader.optional(Option.DATA_DIR, text -> !text.startsWith("/")).orElse(false)) {
+      throw reader.problem(
           Option.DATA_DIR, "this is a folder on the hosts, so give its full path.");
     }
-    return fields.absolutePath(Option.DATA_DIR);
+    return reader.absolutePath(Option.DATA_DIR);
   }
 
   private @Nullable String version() {
     return broker
         .defaultVersion()
-        .map(usual -> fields.orDefault(Option.BROKER_VERSION, usual, String.class))
-        .or(() -> fields.optional(Option.BROKER_VERSION, String.class))
+        .map(usual -> reader.orDefault(Option.BROKER_VERSION, usual, String.class))
+        .or(() -> reader.optional(Option.BROKER_VERSION, String.class))
         .orElse(null);
   }
 }

@@ -23,41 +23,44 @@ final class FaultResolver {
   private static final List<FaultKind> USUAL =
       List.of(FaultKind.PARTITION_LEADER, FaultKind.KILL_NODE, FaultKind.HAMMER_TIME);
 
-  private final Fields fields;
+  private final OptionReader reader;
   private final boolean verify;
   private final boolean started;
 
-  FaultResolver(Fields fields, boolean verify, boolean started) {
-    this.fields = fields;
+  FaultResolver(OptionReader reader, boolean verify, boolean started) {
+    this.reader = reader;
     this.verify = verify;
     this.started = started;
   }
 
   FaultPlan resolve(Hosts hosts) {
-    List<Step> timeline = fields.list(Option.TIMELINE, Step.class);
-    boolean exact = fields.has(Option.TIMELINE);
+    List<Step> timeline = reader.list(Option.TIMELINE, Step.class);
+    boolean exact = reader.has(Option.TIMELINE);
     if (!exact) {
-      fields.setDefault(Option.FAULT, usual(hosts));
+      reader.setDefault(Option.FAULT, usual(hosts));
     }
     List<FaultKind> named =
         exact
             ? timeline.stream().flatMap(step -> step.fault().stream()).toList()
-            : fields.list(Option.FAULT, FaultKind.class);
+            : reader.list(Option.FAULT, FaultKind.class);
     List<FaultKind> kinds = named.stream().distinct().toList();
     FaultPlan plan =
         new FaultPlan(
             kinds,
-            fields.optional(Option.FAULT_DURATION, Duration.class),
+            reader.optional(Option.FAULT_DURATION, Duration.class),
             exact
                 ? Duration.ZERO
-                : fields.orDefault(Option.FAULT_INTERVAL, verify ? "3s" : "5s", Duration.class),
-            fields.optional(Option.FAULT_OVERLAP, Fields.wholeBetween(1, 5)).orElse(1L).intValue(),
+                : reader.orDefault(Option.FAULT_INTERVAL, verify ? "3s" : "5s", Duration.class),
+            reader
+                .optional(Option.FAULT_OVERLAP, OptionReader.wholeBetween(1, 5))
+                .orElse(1L)
+                .intValue(),
             timeline,
             kinds.contains(FaultKind.PACKET_LOSS)
-                ? fields.orDefault(Option.PACKET_LOSS, "20%", Double.class)
+                ? reader.orDefault(Option.PACKET_LOSS, "20%", Double.class)
                 : 0,
             kinds.contains(FaultKind.SLOW_LINK)
-                ? fields.orDefault(Option.BANDWIDTH, "16KiB", Long.class)
+                ? reader.orDefault(Option.BANDWIDTH, "16KiB", Long.class)
                 : 0,
             upgrade());
     check(plan);
@@ -69,7 +72,7 @@ final class FaultResolver {
 
   /** The option that named the faults. */
   Option source() {
-    return fields.has(Option.TIMELINE) ? Option.TIMELINE : Option.FAULT;
+    return reader.has(Option.TIMELINE) ? Option.TIMELINE : Option.FAULT;
   }
 
   /** Refuses a timeline that cannot be played as written on these nodes. */
@@ -106,26 +109,26 @@ final class FaultResolver {
   }
 
   private BadInputException problem(Step step, String message) {
-    return fields.problem(Option.TIMELINE, "'" + step + "': " + message);
+    return reader.problem(Option.TIMELINE, "'" + step + "': " + message);
   }
 
   private void check(FaultPlan plan) {
     if (plan.kinds().isEmpty()) {
-      throw fields.problem(
-          source(), fields.has(Option.TIMELINE) ? "it has no fault." : "name a fault, or 'none'.");
+      throw reader.problem(
+          source(), reader.has(Option.TIMELINE) ? "it has no fault." : "name a fault, or 'none'.");
     }
     if (plan.timeline().size() > MOST_STEPS) {
-      throw fields.problem(source(), "it may have " + Words.count(MOST_STEPS, "step") + ".");
+      throw reader.problem(source(), "it may have " + Words.count(MOST_STEPS, "step") + ".");
     }
     if (plan.kinds().size() > 1 && plan.injected().size() < plan.kinds().size()) {
-      throw fields.problem(source(), "'none' and 'external' cannot be mixed with other faults.");
+      throw reader.problem(source(), "'none' and 'external' cannot be mixed with other faults.");
     }
     if (started && plan.external()) {
-      throw fields.problem(source(), "'external' is for your own cluster: give its URL.");
+      throw reader.problem(source(), "'external' is for your own cluster: give its URL.");
     }
     for (Option option : List.of(Option.TO_VERSION, Option.TO_HOME)) {
-      if (fields.has(option) && !plan.kinds().contains(FaultKind.ROLLING_RESTART)) {
-        throw fields.problem(option, "it takes effect only with --fault rolling-restart.");
+      if (reader.has(option) && !plan.kinds().contains(FaultKind.ROLLING_RESTART)) {
+        throw reader.problem(option, "it takes effect only with --fault rolling-restart.");
       }
     }
   }
@@ -149,7 +152,7 @@ final class FaultResolver {
       lack = "needs a start-command.";
     }
     if (lack != null) {
-      throw fields.problem(source(), kind + " " + lack);
+      throw reader.problem(source(), kind + " " + lack);
     }
   }
 
@@ -163,7 +166,7 @@ final class FaultResolver {
           ? "partition-leader" + (stops ? ",restart" : "")
           : stops ? "restart" : "none";
     }
-    boolean alone = fields.optional(Option.NODES, Long.class).orElse(0L) == 1;
+    boolean alone = reader.optional(Option.NODES, Long.class).orElse(0L) == 1;
     return USUAL.stream()
         .filter(kind -> !alone || kind.fewestNodes() == 1)
         .map(Names::of)
@@ -171,9 +174,9 @@ final class FaultResolver {
   }
 
   private Optional<Release> upgrade() {
-    return fields
+    return reader
         .absolutePath(Option.TO_HOME)
         .map(home -> new Release(null, home))
-        .or(() -> fields.optional(Option.TO_VERSION, text -> new Release(text.strip(), null)));
+        .or(() -> reader.optional(Option.TO_VERSION, text -> new Release(text.strip(), null)));
   }
 }

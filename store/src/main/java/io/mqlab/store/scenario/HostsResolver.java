@@ -25,44 +25,44 @@ public final class HostsResolver {
   private static final Pattern QUOTED = Pattern.compile("'[^']*'|\"[^\"]*\"");
   private static final Pattern FOR_A_SHELL = Pattern.compile("[|&;<>$`'\"]|(?<!\\S)~");
 
-  private final Fields fields;
+  private final OptionReader reader;
 
-  HostsResolver(Fields fields) {
-    this.fields = fields;
+  HostsResolver(OptionReader reader) {
+    this.reader = reader;
   }
 
   /** The hosts that some flags name, for a command that has no scenario. */
-  public static Hosts resolve(Draft flags, Map<String, String> environment) {
-    Fields fields = new Fields(flags, environment);
-    fields.refuseConflicts();
-    return new HostsResolver(fields).resolve(false);
+  public static Hosts resolve(ScenarioDraft flags, Map<String, String> environment) {
+    OptionReader reader = new OptionReader(flags, environment);
+    reader.refuseConflicts();
+    return new HostsResolver(reader).resolve(false);
   }
 
   Hosts resolve(boolean started) {
     List<SshHost> hosts =
-        fields
+        reader
             .absolutePath(Option.HOSTS_FILE)
             .map(HostsResolver::read)
-            .orElseGet(() -> fields.list(Option.HOSTS, SshHost.class));
-    List<SshHost> coordinators = fields.list(Option.COORDINATOR_HOSTS, SshHost.class);
+            .orElseGet(() -> reader.list(Option.HOSTS, SshHost.class));
+    List<SshHost> coordinators = reader.list(Option.COORDINATOR_HOSTS, SshHost.class);
     List<SshHost> all = Stream.concat(hosts.stream(), coordinators.stream()).toList();
-    if (fields.has(source())) {
+    if (reader.has(source())) {
       check(all);
     }
     for (Option option :
         Stream.concat(COMMANDS.stream(), Stream.of(Option.ALLOW_FAULTS, Option.COORDINATOR_HOSTS))
             .toList()) {
-      if (fields.has(option) && (started || hosts.isEmpty())) {
-        throw fields.problem(
+      if (reader.has(option) && (started || hosts.isEmpty())) {
+        throw reader.problem(
             option, "this is for a cluster that you run: give its URL, and --hosts.");
       }
     }
-    if (fields.has(Option.STOP_COMMAND) && !fields.has(Option.START_COMMAND)) {
-      throw fields.problem(Option.STOP_COMMAND, "give a start-command too.");
+    if (reader.has(Option.STOP_COMMAND) && !reader.has(Option.START_COMMAND)) {
+      throw reader.problem(Option.STOP_COMMAND, "give a start-command too.");
     }
-    Optional<Path> config = fields.absolutePath(Option.SSH_CONFIG);
+    Optional<Path> config = reader.absolutePath(Option.SSH_CONFIG);
     if (config.filter(file -> !Files.exists(file)).isPresent()) {
-      throw fields.problem(Option.SSH_CONFIG, config.get() + " does not exist.");
+      throw reader.problem(Option.SSH_CONFIG, config.get() + " does not exist.");
     }
     return new Hosts(
         all,
@@ -76,17 +76,17 @@ public final class HostsResolver {
 
   /** The option that named the hosts. */
   Option source() {
-    return fields.has(Option.HOSTS_FILE) ? Option.HOSTS_FILE : Option.HOSTS;
+    return reader.has(Option.HOSTS_FILE) ? Option.HOSTS_FILE : Option.HOSTS;
   }
 
   private void check(List<SshHost> hosts) {
     if (hosts.isEmpty() || hosts.size() > MOST_HOSTS) {
-      throw fields.problem(source(), "name from 1 to " + MOST_HOSTS + " hosts.");
+      throw reader.problem(source(), "name from 1 to " + MOST_HOSTS + " hosts.");
     }
     Set<String> seen = new HashSet<>();
     for (SshHost host : hosts) {
       if (!seen.add(host.name().toLowerCase(Locale.ROOT) + ":" + host.port().orElse(22))) {
-        throw fields.problem(source(), host.name() + " is named twice.");
+        throw reader.problem(source(), host.name() + " is named twice.");
       }
     }
   }
@@ -97,7 +97,8 @@ public final class HostsResolver {
     for (int line = 0; line < lines.size(); line++) {
       try {
         hosts.addAll(
-            Fields.commaSeparated(SshHost::parse).apply(lines.get(line).replaceFirst("#.*", "")));
+            OptionReader.commaSeparated(SshHost::parse)
+                .apply(lines.get(line).replaceFirst("#.*", "")));
       } catch (BadInputException e) {
         throw e.at(file + ":" + (line + 1));
       }
@@ -106,7 +107,7 @@ public final class HostsResolver {
   }
 
   private List<String> command(Option option) {
-    return fields.optional(option, HostsResolver::words).orElse(List.of());
+    return reader.optional(option, HostsResolver::words).orElse(List.of());
   }
 
   /** Quotes hold a word together. What only a shell would understand is refused, not passed on. */

@@ -27,55 +27,55 @@ final class LoadResolver {
     JSON
   }
 
-  private final Fields fields;
+  private final OptionReader reader;
   private final boolean verify;
   private final boolean stress;
   private final Topics topics;
 
-  LoadResolver(Fields fields, Mode mode, Topics topics) {
-    this.fields = fields;
+  LoadResolver(OptionReader reader, Mode mode, Topics topics) {
+    this.reader = reader;
     this.verify = mode == Mode.VERIFY;
     this.stress = mode == Mode.STRESS;
     this.topics = topics;
   }
 
   Load resolve(int consumers) {
-    int producers = fields.whole(Option.PRODUCERS, verify ? 4 : 1, verify || stress ? 1 : 0, 1000);
+    int producers = reader.whole(Option.PRODUCERS, verify ? 4 : 1, verify || stress ? 1 : 0, 1000);
     if (producers == 0 && consumers == 0) {
-      throw fields.problem(Option.PRODUCERS, "a run needs producers, consumers or both.");
+      throw reader.problem(Option.PRODUCERS, "a run needs producers, consumers or both.");
     }
-    int groups = fields.whole(Option.GROUPS, 1, 1, MOST_CONSUMERS);
+    int groups = reader.whole(Option.GROUPS, 1, 1, MOST_CONSUMERS);
     if (verify && groups > 1) {
-      throw fields.problem(Option.GROUPS, "verify follows one group. Use bench for several.");
+      throw reader.problem(Option.GROUPS, "verify follows one group. Use bench for several.");
     }
     if (groups * consumers > MOST_CONSUMERS) {
-      throw fields.problem(
+      throw reader.problem(
           Option.GROUPS,
           "the groups may have " + Words.count(MOST_CONSUMERS) + " consumers in all.");
     }
     OptionalLong backlog = backlog(producers, consumers);
     OptionalDouble rate =
-        fields.orDefault(
+        reader.orDefault(
             Option.RATE, usualRate(producers == 0 || backlog.isPresent()), OptionalDouble.class);
     if (stress && rate.isEmpty()) {
-      throw fields.problem(
+      throw reader.problem(
           Option.RATE, "in stress this is the first step's rate, so it must be a number.");
     }
-    if (stress && fields.has(Option.MESSAGES)) {
-      throw fields.problem(Option.MESSAGES, "stress goes on until it has found the limit.");
+    if (stress && reader.has(Option.MESSAGES)) {
+      throw reader.problem(Option.MESSAGES, "stress goes on until it has found the limit.");
     }
     if (producers == 0 && rate.isPresent()) {
-      throw fields.problem(Option.RATE, "a rate is for producers; consumers read at full speed.");
+      throw reader.problem(Option.RATE, "a rate is for producers; consumers read at full speed.");
     }
-    boolean counted = fields.has(Option.MESSAGES) || producers == 0;
+    boolean counted = reader.has(Option.MESSAGES) || producers == 0;
     Optional<Duration> duration =
         counted
-            ? fields.optional(Option.DURATION, Duration.class)
+            ? reader.optional(Option.DURATION, Duration.class)
             : Optional.of(
-                fields.orDefault(
+                reader.orDefault(
                     Option.DURATION, usualDuration(backlog.isPresent()), Duration.class));
     Duration warmup =
-        fields.orDefault(
+        reader.orDefault(
             Option.WARMUP, verify || counted || backlog.isPresent() ? "0s" : "5s", Duration.class);
     // Without keys a client keeps to one partition for seconds, and a fault could miss the load.
     boolean spread =
@@ -86,12 +86,12 @@ final class LoadResolver {
         warmup,
         rate,
         payload(),
-        fields.whole(Option.KEYS, spread ? 1000 : 0, 0, Integer.MAX_VALUE),
+        reader.whole(Option.KEYS, spread ? 1000 : 0, 0, Integer.MAX_VALUE),
         producers,
         consumers,
         groups,
         backlog,
-        fields.optional(Option.PROCESSING_TIME, Duration.class).orElse(Duration.ZERO));
+        reader.optional(Option.PROCESSING_TIME, Duration.class).orElse(Duration.ZERO));
   }
 
   private String usualRate(boolean flatOut) {
@@ -104,9 +104,9 @@ final class LoadResolver {
   }
 
   private OptionalLong backlog(int producers, int consumers) {
-    Optional<Long> bytes = fields.optional(Option.BACKLOG, Long.class).filter(size -> size > 0);
+    Optional<Long> bytes = reader.optional(Option.BACKLOG, Long.class).filter(size -> size > 0);
     if (bytes.isPresent() && (verify || stress || producers == 0 || consumers == 0)) {
-      throw fields.problem(
+      throw reader.problem(
           Option.BACKLOG, "a backlog needs a bench with both producers and consumers.");
     }
     return bytes.stream().mapToLong(Long::longValue).findFirst();
@@ -114,40 +114,40 @@ final class LoadResolver {
 
   private OptionalLong messages(int producers, OptionalDouble rate, Optional<Duration> length) {
     Function<String, Long> count =
-        Fields.wholeBetween(1, verify ? MOST_VERIFIED_MESSAGES : MOST_MESSAGES);
+        OptionReader.wholeBetween(1, verify ? MOST_VERIFIED_MESSAGES : MOST_MESSAGES);
     if (producers == 0 && topics instanceof Topics.Created) {
-      fields.setDefault(Option.MESSAGES, "500k");
+      reader.setDefault(Option.MESSAGES, "500k");
     } else if (verify && rate.isEmpty()) {
-      fields.setDefault(Option.MESSAGES, MOST_VERIFIED_MESSAGES);
+      reader.setDefault(Option.MESSAGES, MOST_VERIFIED_MESSAGES);
     }
     if (verify
-        && !fields.has(Option.MESSAGES)
+        && !reader.has(Option.MESSAGES)
         && rate.orElseThrow() * length.orElseThrow().toSeconds() > MOST_VERIFIED_MESSAGES) {
-      throw fields.problem(
+      throw reader.problem(
           Option.RATE,
           "verify keeps a history of at most "
               + Words.count(MOST_VERIFIED_MESSAGES, "message")
               + ". Lower the rate or the duration, or use bench, which also takes --fault.");
     }
-    return fields.optional(Option.MESSAGES, count).stream().mapToLong(Long::longValue).findFirst();
+    return reader.optional(Option.MESSAGES, count).stream().mapToLong(Long::longValue).findFirst();
   }
 
   private Payload payload() {
-    Optional<Path> file = fields.absolutePath(Option.PAYLOAD_FILE);
+    Optional<Path> file = reader.absolutePath(Option.PAYLOAD_FILE);
     if (file.isPresent()) {
       return new Payload.Lines(file.get());
     }
-    int size = fields.orDefault(Option.SIZE, verify ? "100B" : "1KiB", Integer.class);
-    if (fields.optional(Option.CONTENT, Content.class).orElse(Content.RANDOM) == Content.JSON) {
+    int size = reader.orDefault(Option.SIZE, verify ? "100B" : "1KiB", Integer.class);
+    if (reader.optional(Option.CONTENT, Content.class).orElse(Content.RANDOM) == Content.JSON) {
       if (size < SMALLEST_JSON_BYTES) {
-        throw fields.problem(Option.SIZE, "a JSON event needs " + SMALLEST_JSON_BYTES + " bytes.");
+        throw reader.problem(Option.SIZE, "a JSON event needs " + SMALLEST_JSON_BYTES + " bytes.");
       }
-      if (fields.optional(Option.COMPRESSIBILITY, Double.class).orElse(0.0) > 0) {
-        throw fields.problem(
+      if (reader.optional(Option.COMPRESSIBILITY, Double.class).orElse(0.0) > 0) {
+        throw reader.problem(
             Option.COMPRESSIBILITY, "this is for random content. JSON compresses as it does.");
       }
       return new Payload.Json(size);
     }
-    return new Payload.Generated(size, fields.orDefault(Option.COMPRESSIBILITY, 0, Double.class));
+    return new Payload.Generated(size, reader.orDefault(Option.COMPRESSIBILITY, 0, Double.class));
   }
 }

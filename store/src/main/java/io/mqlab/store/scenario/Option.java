@@ -254,7 +254,7 @@ public enum Option {
    * @throws BadInputException if the option takes no such value
    */
   public Object read(String text) {
-    return type.isList() ? Fields.commaSeparated(type::read).apply(text) : type.read(text);
+    return type.isList() ? OptionReader.commaSeparated(type::read).apply(text) : type.read(text);
   }
 
   public String description() {

@@ -1,5 +1,6 @@
 package io.mqlab.store.scenario;
 
+import io.mqlab.ability.settings.ClientFormats;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Broker;
@@ -18,6 +19,7 @@ import io.mqlab.api.scenario.Target;
 import io.mqlab.api.scenario.Topics;
 import io.mqlab.api.workload.Workload;
 import io.mqlab.check.Guarantee;
+import io.mqlab.store.settings.ClientConfig;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,7 +34,7 @@ public final class Resolver {
 
   private static final int MOST_PARTITIONS = 100_000;
 
-  private final Fields fields;
+  private final OptionReader reader;
   private final Map<String, String> environment;
   private final Mode mode;
   private final Target target;
@@ -40,20 +42,20 @@ public final class Resolver {
   private final boolean started;
   private final FaultResolver faultOptions;
 
-  private Resolver(Draft draft, Map<String, String> environment) {
-    this.fields = new Fields(draft, environment);
+  private Resolver(ScenarioDraft draft, Map<String, String> environment) {
+    this.reader = new OptionReader(draft, environment);
     this.environment = environment;
     this.mode =
-        fields
+        reader
             .optional(Option.MODE, Mode.class)
             .orElseThrow(() -> missing("'mode: bench' or 'mode: verify'"));
     this.target =
-        fields
+        reader
             .optional(Option.TARGET, Target::parse)
             .orElseThrow(() -> missing("a 'target': a broker's name, or a cluster's URL"));
     this.verify = mode == Mode.VERIFY;
     this.started = target instanceof Target.Started;
-    this.faultOptions = new FaultResolver(fields, verify, started);
+    this.faultOptions = new FaultResolver(reader, verify, started);
   }
 
   /** Finds the plug-in for a target, among the built-in ones and those in the jar, if any. */
@@ -63,42 +65,44 @@ public final class Resolver {
   }
 
   /** Resolves a draft. The plug-in for its target supplies what depends on the broker. */
-  public static Resolved resolve(Draft draft, Map<String, String> environment, PlugIns brokers) {
+  public static ResolvedScenario resolve(
+      ScenarioDraft draft, Map<String, String> environment, PlugIns brokers) {
     return new Resolver(draft, environment).resolve(brokers);
   }
 
   /** The path that a flag names, for a command that may have no scenario. */
-  public static Path path(Value typed, Map<String, String> environment) {
-    return new Fields(Draft.EMPTY.with(Option.OUT, typed), environment)
-        .optional(Option.OUT, Fields::path)
+  public static Path path(OptionValue typed, Map<String, String> environment) {
+    return new OptionReader(ScenarioDraft.EMPTY.with(Option.OUT, typed), environment)
+        .optional(Option.OUT, OptionReader::path)
         .orElseThrow();
   }
 
   /** The paths that an option names, if any. */
-  public static List<Path> paths(Draft draft, Option option, Map<String, String> environment) {
-    Fields fields = new Fields(draft, environment);
+  public static List<Path> paths(
+      ScenarioDraft draft, Option option, Map<String, String> environment) {
+    OptionReader reader = new OptionReader(draft, environment);
     return option.repeatable()
-        ? fields.absolutePaths(option)
-        : fields.absolutePath(option).stream().toList();
+        ? reader.absolutePaths(option)
+        : reader.absolutePath(option).stream().toList();
   }
 
-  private Resolved resolve(PlugIns brokers) {
+  private ResolvedScenario resolve(PlugIns brokers) {
     refuseConflicts();
-    Optional<Path> jar = fields.absolutePath(Option.PLUGIN);
+    Optional<Path> jar = reader.absolutePath(Option.PLUGIN);
     Broker broker =
-        fields
+        reader
             .optional(
                 jar.isPresent() ? Option.PLUGIN : Option.TARGET,
                 unused -> brokers.serving(target, jar))
             .orElseThrow();
-    Settings brokerFiles = ClusterResolver.fromFiles(fields, broker, verify);
-    WorkloadResolver workloads = new WorkloadResolver(fields, broker);
+    Settings brokerFiles = ClusterResolver.fromFiles(reader, broker, verify);
+    WorkloadResolver workloads = new WorkloadResolver(reader, broker);
     Optional<Workload> workload = workloads.choose(mode, started);
-    ClusterResolver clusterOptions = new ClusterResolver(fields, broker, verify, started);
+    ClusterResolver clusterOptions = new ClusterResolver(reader, broker, verify, started);
     FaultPlan faults = faultOptions.resolve(clusterOptions.hosts());
     OptionalInt replicas =
-        fields
-            .optional(Option.REPLICAS, Fields.wholeBetween(1, ClusterResolver.MOST_NODES))
+        reader
+            .optional(Option.REPLICAS, OptionReader.wholeBetween(1, ClusterResolver.MOST_NODES))
             .stream()
             .mapToInt(Long::intValue)
             .findFirst();
@@ -110,9 +114,9 @@ public final class Resolver {
       // Consumers that compete for a queue's messages finish them in any order.
       boolean alone = broker.consumersSharePartitions() && guarantee(broker).forbidsReordering();
       int consumers =
-          fields.whole(Option.CONSUMERS, verify && !alone ? 2 : 1, verify ? 1 : 0, 1000);
+          reader.whole(Option.CONSUMERS, verify && !alone ? 2 : 1, verify ? 1 : 0, 1000);
       topics = topics(broker.consumersSharePartitions() ? 1 : consumers, replicas);
-      load = new LoadResolver(fields, mode, topics).resolve(consumers);
+      load = new LoadResolver(reader, mode, topics).resolve(consumers);
     } else {
       topics = workloads.topics(replicas);
       load = workloads.load(cluster);
@@ -120,7 +124,7 @@ public final class Resolver {
     Scenario typed =
         new Scenario(
             mode,
-            fields.orDefault(Option.NAME, mode + "-" + broker.name(), String.class),
+            reader.orDefault(Option.NAME, mode + "-" + broker.name(), String.class),
             target,
             workload.map(Workload::name).orElse(Workload.QUEUE),
             cluster,
@@ -129,74 +133,74 @@ public final class Resolver {
             workload.isEmpty() ? client(load) : ClientKind.OFFICIAL,
             faults,
             guarantee(broker),
-            fields.list(Option.SLO, Slo.class),
-            fields.orDefault(Option.DRAIN_TIMEOUT, "60s", Duration.class),
-            fields.orDefault(Option.SEED, new Random().nextInt(1_000_000), Long.class),
+            reader.list(Option.SLO, Slo.class),
+            reader.orDefault(Option.DRAIN_TIMEOUT, "60s", Duration.class),
+            reader.orDefault(Option.SEED, new Random().nextInt(1_000_000), Long.class),
             typedSettings());
     Scenario scenario = typed.withSettings(settings(broker, typed, brokerFiles));
     workload.ifPresentOrElse(
         it -> workloads.refuseIdleFaults(it, scenario, faultOptions.source()),
         () -> refuseUnmeasurable(scenario));
-    fields.checkAll();
-    Optional<Path> out = fields.optional(Option.OUT, Fields::path);
-    List<Path> jars = fields.absolutePaths(Option.CLIENT_JAR);
+    reader.checkAll();
+    Optional<Path> out = reader.optional(Option.OUT, OptionReader::path);
+    List<Path> jars = reader.absolutePaths(Option.CLIENT_JAR);
     ClassLoader classes = UserJars.loader(jars, broker.getClass().getClassLoader());
     if (!jars.isEmpty()) {
       // Client libraries look here for the classes that settings name, and new threads inherit it.
       Thread.currentThread().setContextClassLoader(classes);
     }
-    return new Resolved(
-        scenario, broker, classes, workload, fields.completed(), out, Secrets.in(scenario));
+    return new ResolvedScenario(
+        scenario, broker, classes, workload, reader.completed(), out, Secrets.in(scenario));
   }
 
   private void refuseConflicts() {
-    fields.refuseConflicts();
-    for (Option option : fields.completed().options().keySet()) {
+    reader.refuseConflicts();
+    for (Option option : reader.completed().options().keySet()) {
       if (!started && Option.STARTED_ONLY.contains(option)) {
-        throw fields.problem(option, "this describes a cluster to start, but the target is a URL.");
+        throw reader.problem(option, "this describes a cluster to start, but the target is a URL.");
       }
     }
   }
 
   private Guarantee guarantee(Broker broker) {
     return broker.hasQueues()
-        ? fields.orDefault(Option.GUARANTEE, Guarantee.AT_LEAST_ONCE, Guarantee.class)
+        ? reader.orDefault(Option.GUARANTEE, Guarantee.AT_LEAST_ONCE, Guarantee.class)
         : Guarantee.AT_LEAST_ONCE;
   }
 
   private ClientKind client(Load load) {
-    ClientKind client = fields.orDefault(Option.CLIENT, ClientKind.OFFICIAL, ClientKind.class);
+    ClientKind client = reader.orDefault(Option.CLIENT, ClientKind.OFFICIAL, ClientKind.class);
     if (client == ClientKind.WIRE && verify) {
-      throw fields.problem(
+      throw reader.problem(
           Option.CLIENT,
           "verify tests what applications see, so it uses the official client. Use bench, which"
               + " also takes --fault.");
     }
     if (client == ClientKind.WIRE && load.producers() == 0) {
-      throw fields.problem(Option.CLIENT, "the wire client only sends, so it needs producers.");
+      throw reader.problem(Option.CLIENT, "the wire client only sends, so it needs producers.");
     }
     return client;
   }
 
   private Topics topics(int consumers, OptionalInt replicas) {
-    Optional<String> existing = fields.optional(Option.TOPIC, String.class);
+    Optional<String> existing = reader.optional(Option.TOPIC, String.class);
     boolean othersMayRead =
-        fields.optional(Option.ALLOW_OTHER_CONSUMERS, Boolean.class).orElse(false);
+        reader.optional(Option.ALLOW_OTHER_CONSUMERS, Boolean.class).orElse(false);
     if (othersMayRead && existing.isEmpty()) {
-      throw fields.problem(Option.ALLOW_OTHER_CONSUMERS, "this goes with --topic.");
+      throw reader.problem(Option.ALLOW_OTHER_CONSUMERS, "this goes with --topic.");
     }
     if (existing.isPresent()) {
       if (started) {
-        throw fields.problem(
+        throw reader.problem(
             Option.TOPIC, "a cluster that mqlab starts has no topics yet. Give a cluster's URL.");
       }
       return new Topics.Existing(existing.get(), othersMayRead);
     }
-    int count = fields.whole(Option.TOPICS, 1, 1, MOST_PARTITIONS);
+    int count = reader.whole(Option.TOPICS, 1, 1, MOST_PARTITIONS);
     int enough = verify ? 1 : Math.max(1, consumers);
-    int partitions = fields.whole(Option.PARTITIONS, enough, 1, MOST_PARTITIONS);
+    int partitions = reader.whole(Option.PARTITIONS, enough, 1, MOST_PARTITIONS);
     if ((long) count * partitions > MOST_PARTITIONS) {
-      throw fields.problem(
+      throw reader.problem(
           Option.PARTITIONS,
           "the topics may have " + Words.count(MOST_PARTITIONS) + " partitions in all.");
     }
@@ -207,7 +211,8 @@ public final class Resolver {
 
   /** The user's files, and over them what was typed. */
   private Settings settings(Broker broker, Scenario typed, Settings brokerFiles) {
-    Settings files = ClientConfig.forRun(fields, environment, broker.clientFormats(), typed);
+    Settings files =
+        ClientConfig.forRun(reader, environment, broker.ability(ClientFormats.class), typed);
     Settings all =
         Secrets.hiddenInFiles(brokerFiles.overriddenBy(files).overriddenBy(typed.settings()));
     ClientConfig.requireHonoured(all);
@@ -216,7 +221,7 @@ public final class Resolver {
 
   private Settings typedSettings() {
     List<Setting> settings = new ArrayList<>();
-    fields
+    reader
         .completed()
         .settings()
         .forEach(
@@ -226,7 +231,7 @@ public final class Resolver {
               if (scope == Scope.BROKER && !started) {
                 throw value.problem(name + ": mqlab does not change the brokers of your cluster.");
               }
-              if (scope == Scope.TOPIC && fields.has(Option.TOPIC)) {
+              if (scope == Scope.TOPIC && reader.has(Option.TOPIC)) {
                 throw value.problem(name + ": mqlab does not change an existing topic.");
               }
               settings.add(
@@ -244,33 +249,33 @@ public final class Resolver {
     Load load = scenario.load();
     for (Slo slo : scenario.slos()) {
       if (load.producers() == 0) {
-        throw fields.problem(Option.SLO, "a run with no producers measures no latency.");
+        throw reader.problem(Option.SLO, "a run with no producers measures no latency.");
       }
       if (!slo.publish() && load.consumers() == 0) {
-        throw fields.problem(
+        throw reader.problem(
             Option.SLO,
             "end-to-end latency needs consumers. Did you mean publish." + slo.text() + "?");
       }
     }
     if (load.producers() == 0 && scenario.faults().any()) {
-      throw fields.problem(
+      throw reader.problem(
           faultOptions.source(), "faults are judged by what is sent, so they need producers.");
     }
     if (scenario.faults().any() && (mode == Mode.STRESS || load.backlogBytes().isPresent())) {
-      throw fields.problem(
+      throw reader.problem(
           faultOptions.source(),
           "a fault would be mistaken for the limit of the system. Inject it in a run of its own.");
     }
     if (load.consumers() == 0 && scenario.faults().kinds().contains(FaultKind.KILL_CONSUMER)) {
-      throw fields.problem(faultOptions.source(), "kill-consumer needs consumers.");
+      throw reader.problem(faultOptions.source(), "kill-consumer needs consumers.");
     }
     if (scenario.client() == ClientKind.WIRE
         && scenario.faults().kinds().contains(FaultKind.KILL_PRODUCER)) {
-      throw fields.problem(faultOptions.source(), "kill-producer needs the official client.");
+      throw reader.problem(faultOptions.source(), "kill-producer needs the official client.");
     }
-    boolean accounted = load.consumers() > 0 && (load.producers() > 0 || !fields.has(Option.TOPIC));
+    boolean accounted = load.consumers() > 0 && (load.producers() > 0 || !reader.has(Option.TOPIC));
     if (scenario.guarantee() != Guarantee.AT_LEAST_ONCE && !accounted) {
-      throw fields.problem(Option.GUARANTEE, "checking it needs both producers and consumers.");
+      throw reader.problem(Option.GUARANTEE, "checking it needs both producers and consumers.");
     }
   }
 

@@ -52,13 +52,13 @@ public final class ScenarioFile {
   private final Path file;
   private final Map<String, Node> catalog = new HashMap<>();
   private final Map<String, String> series = new HashMap<>();
-  private Draft draft = Draft.EMPTY;
+  private ScenarioDraft draft = ScenarioDraft.EMPTY;
 
   private ScenarioFile(Path file) {
     this.file = file;
   }
 
-  public static Draft read(Path file) {
+  public static ScenarioDraft read(Path file) {
     return new ScenarioFile(file).parse(compose(file));
   }
 
@@ -72,7 +72,7 @@ public final class ScenarioFile {
   /** Reads a file that must have a {@code catalog} part. */
   static CatalogEntry entry(Path file, String text) {
     ScenarioFile reader = new ScenarioFile(file);
-    Draft scenario = reader.parse(compose(file, text));
+    ScenarioDraft scenario = reader.parse(compose(file, text));
     Map<String, Node> part = reader.catalog;
     if (part.isEmpty()) {
       throw new BadInputException(
@@ -86,14 +86,14 @@ public final class ScenarioFile {
             .replaceFirst("^$", "entry"),
         field.apply("title"),
         field.apply("mechanism"),
-        Fields.commaSeparated(Names::normalize).apply(field.apply("expect")),
+        OptionReader.commaSeparated(Names::normalize).apply(field.apply("expect")),
         scenario,
         new ScenarioFile(file).parse(part.get("fix")),
         text);
   }
 
   /** The draft as a file that repeats the run. Secrets become references to the environment. */
-  public static String toYaml(Draft draft) {
+  public static String toYaml(ScenarioDraft draft) {
     DumperOptions style = new DumperOptions();
     style.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
     style.setSplitLines(false);
@@ -102,8 +102,8 @@ public final class ScenarioFile {
   }
 
   /** What {@link #toYaml} writes, as maps. */
-  public static Map<String, Object> toDocument(Draft draft) {
-    Draft safe = Secrets.replacedByReferences(draft);
+  public static Map<String, Object> toDocument(ScenarioDraft draft) {
+    ScenarioDraft safe = Secrets.replacedByReferences(draft);
     Map<String, Object> document = new LinkedHashMap<>();
     document.put("format", plain(FORMAT));
     safe.options()
@@ -129,7 +129,7 @@ public final class ScenarioFile {
     return text.matches("0|[1-9]\\d{0,17}") ? Long.valueOf(text) : text;
   }
 
-  private Draft parse(@Nullable Node document) {
+  private ScenarioDraft parse(@Nullable Node document) {
     if (!(document instanceof MappingNode root)) {
       throw new BadInputException(
           file + " is not a scenario. It needs lines such as 'mode: verify' and 'target: kafka'.");
@@ -174,11 +174,11 @@ public final class ScenarioFile {
     }
   }
 
-  static @Nullable Node compose(Path file) {
+  public static @Nullable Node compose(Path file) {
     return compose(file, UserFiles.text(file));
   }
 
-  static void refuseNoBreakSpace(String file, String text) {
+  public static void refuseNoBreakSpace(String file, String text) {
     Matcher pasted = NO_BREAK_SPACE.matcher(text);
     if (pasted.find()) {
       throw new BadInputException(
@@ -209,7 +209,7 @@ public final class ScenarioFile {
     }
   }
 
-  private static void checkFormat(Value format) {
+  private static void checkFormat(OptionValue format) {
     if (!format.text().equals(FORMAT)) {
       throw format.problem(
           format.text().matches("[1-9]\\d*")
@@ -248,14 +248,14 @@ public final class ScenarioFile {
             .map(item -> scalar(item, option.key()).text())
             .map(value -> option.isPath() ? option.mapPaths(value, this::besideFile) : value)
             .collect(Collectors.joining(option.separator()));
-    draft = draft.with(option, new Value(text, place(node)));
+    draft = draft.with(option, new OptionValue(text, place(node)));
   }
 
   /** A path in a scenario file is relative to that file, wherever mqlab is run from. */
   private String besideFile(String path) {
     return path.startsWith("${") || path.startsWith("~/")
         ? path
-        : file.toAbsolutePath().resolveSibling(Fields.path(path)).toString();
+        : file.toAbsolutePath().resolveSibling(OptionReader.path(path)).toString();
   }
 
   private void readSettings(String prefix, Node node) {
@@ -283,7 +283,7 @@ public final class ScenarioFile {
     }
   }
 
-  private void add(Node where, Draft withSetting) {
+  private void add(Node where, ScenarioDraft withSetting) {
     if (withSetting.settings().size() == draft.settings().size()) {
       throw problem(where, "this setting is given twice.");
     }
@@ -297,14 +297,14 @@ public final class ScenarioFile {
     return Names.normalize(scalar(entry.getKeyNode(), "a key").text());
   }
 
-  private Value scalar(Node node, String what) {
+  private OptionValue scalar(Node node, String what) {
     if (!(node instanceof ScalarNode scalar)) {
       throw problem(node, "'" + what + "' takes one plain value.");
     }
     if (scalar.isPlain() && scalar.getValue().isEmpty()) {
       throw problem(node, "'" + what + "' has no value.");
     }
-    return new Value(scalar.getValue().strip(), place(node));
+    return new OptionValue(scalar.getValue().strip(), place(node));
   }
 
   private BadInputException problem(Node node, String message) {

@@ -4,11 +4,11 @@ import io.mqlab.api.BadInputException;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.MqlabException;
 import io.mqlab.api.scenario.Hosts;
+import io.mqlab.api.scenario.KeyUse;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Setting;
 import io.mqlab.api.scenario.Settings;
 import io.mqlab.api.scenario.Target;
-import io.mqlab.api.settings.KeyUse;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -158,26 +158,26 @@ public final class Secrets {
   }
 
   /** The draft with each secret that was typed out replaced by a reference to the environment. */
-  static Draft replacedByReferences(Draft draft) {
-    Draft safe = draft;
-    for (Map.Entry<String, Value> setting : draft.settings().entrySet()) {
+  static ScenarioDraft replacedByReferences(ScenarioDraft draft) {
+    ScenarioDraft safe = draft;
+    for (Map.Entry<String, OptionValue> setting : draft.settings().entrySet()) {
       if (holdsLiteralSecret(setting.getKey(), setting.getValue())) {
         String variable = setting.getKey().toUpperCase(Locale.ROOT).replaceAll("\\W", "_");
         safe =
             safe.withSetting(
-                setting.getKey(), new Value(reference(variable), setting.getValue().place()));
+                setting.getKey(), new OptionValue(reference(variable), setting.getValue().place()));
       }
     }
     for (Option option : List.of(Option.TARGET, Option.MANAGEMENT_URL)) {
-      Optional<Value> value = draft.get(option).filter(it -> holdsLiteralSecret("", it));
-      Matcher url = URL_PASSWORD.matcher(value.map(Value::text).orElse(""));
+      Optional<OptionValue> value = draft.get(option).filter(it -> holdsLiteralSecret("", it));
+      Matcher url = URL_PASSWORD.matcher(value.map(OptionValue::text).orElse(""));
       if (value.isPresent() && url.find()) {
         String variable = option == Option.TARGET ? "URL_PASSWORD" : "MANAGEMENT_PASSWORD";
         String hidden =
             new StringBuilder(value.get().text())
                 .replace(url.start(1), url.end(1), reference(variable))
                 .toString();
-        safe = safe.with(option, new Value(hidden, value.get().place()));
+        safe = safe.with(option, new OptionValue(hidden, value.get().place()));
       }
       if (safe.get(option).filter(it -> holdsLiteralSecret("", it)).isPresent()) {
         // As in a query, where the secret has no one place.
@@ -192,7 +192,7 @@ public final class Secrets {
     return safe;
   }
 
-  private static boolean holdsLiteralSecret(String name, Value value) {
+  private static boolean holdsLiteralSecret(String name, OptionValue value) {
     if (!value.hasReference()) {
       return isSecret(name, value.text());
     }
@@ -201,7 +201,7 @@ public final class Secrets {
     if (parts.isEmpty() && SECRET_NAME.matcher(name).find()) {
       parts = List.of(value.text());
     }
-    return parts.stream().anyMatch(part -> !Value.REFERENCE.matcher(part).matches());
+    return parts.stream().anyMatch(part -> !OptionValue.REFERENCE.matcher(part).matches());
   }
 
   private static String reference(String variable) {

@@ -78,7 +78,7 @@ enum ValueType {
       case MODE -> Names.parse(Mode.class, "mode", text);
       case RUN_NAME -> runName(text);
       case HTTP_URL -> httpUrl(text);
-      case SWITCH -> Fields.yesOrNo(text);
+      case SWITCH -> OptionReader.yesOrNo(text);
       case COUNT -> Units.count(text);
       case SEED -> seed(text);
       case RATE -> rate(text);

@@ -25,10 +25,10 @@ public record Variation(String key, List<Variant> variants) {
    * @param label distinct, and safe to show
    * @param flags the command's flags with this value among them
    */
-  public record Variant(String label, Draft flags) {}
+  public record Variant(String label, ScenarioDraft flags) {}
 
   /** Reads {@code KEY=a,b,c}, in which {@code \,} is a comma within a value. */
-  public static Variation parse(String text, Draft flags) {
+  public static Variation parse(String text, ScenarioDraft flags) {
     int equals = text.indexOf('=');
     if (equals < 0) {
       // The text is not repeated: it may be a password that lacks only its name.
@@ -36,11 +36,11 @@ public record Variation(String key, List<Variant> variants) {
     }
     String typed = text.substring(0, equals).strip().replaceFirst("^--", "");
     String key;
-    BiFunction<Draft, Value, Draft> with;
+    BiFunction<ScenarioDraft, OptionValue, ScenarioDraft> with;
     boolean alsoFixed;
     if (typed.contains(".")) {
-      key = Draft.settingName(typed, new Value("", FLAG));
-      with = (draft, value) -> draft.overriddenBy(Draft.EMPTY.withSetting(key, value));
+      key = ScenarioDraft.settingName(typed, new OptionValue("", FLAG));
+      with = (draft, value) -> draft.overriddenBy(ScenarioDraft.EMPTY.withSetting(key, value));
       alsoFixed = flags.settings().containsKey(key);
     } else {
       Option option = option(typed);
@@ -64,7 +64,7 @@ public record Variation(String key, List<Variant> variants) {
           secret
               ? "#" + number
               : values.indexOf(value) + 1 < number ? value + " #" + number : value;
-      variants.add(new Variant(label, with.apply(flags, new Value(value, FLAG + " " + key))));
+      variants.add(new Variant(label, with.apply(flags, new OptionValue(value, FLAG + " " + key))));
     }
     return new Variation(key, variants);
   }

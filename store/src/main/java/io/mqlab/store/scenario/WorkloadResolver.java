@@ -62,11 +62,11 @@ final class WorkloadResolver {
           Option.JMX,
           Option.MANAGEMENT_URL);
 
-  private final Fields fields;
+  private final OptionReader reader;
   private final Broker broker;
 
-  WorkloadResolver(Fields fields, Broker broker) {
-    this.fields = fields;
+  WorkloadResolver(OptionReader reader, Broker broker) {
+    this.reader = reader;
     this.broker = broker;
   }
 
@@ -75,18 +75,18 @@ final class WorkloadResolver {
     Map<String, Optional<Workload>> offered = offered();
     String first = offered.keySet().iterator().next();
     String name =
-        fields.optional(Option.WORKLOAD, typed -> among(offered.keySet(), typed)).orElse(first);
+        reader.optional(Option.WORKLOAD, typed -> among(offered.keySet(), typed)).orElse(first);
     Optional<Workload> workload = Objects.requireNonNull(offered.get(name));
     if (workload.isEmpty()) {
-      if (fields.has(Option.CONCURRENCY)) {
-        throw fields.problem(
+      if (reader.has(Option.CONCURRENCY)) {
+        throw reader.problem(
             Option.CONCURRENCY, "the queue workload has --producers and --consumers instead.");
       }
       return workload;
     }
-    fields.setDefault(Option.WORKLOAD, name);
+    reader.setDefault(Option.WORKLOAD, name);
     if (mode != Mode.VERIFY) {
-      throw fields.problem(
+      throw reader.problem(
           Option.MODE, mode + " sends messages. The workload " + name + " runs under verify.");
     }
     refuseIdleOptions(name);
@@ -96,18 +96,18 @@ final class WorkloadResolver {
 
   Topics topics(OptionalInt replicas) {
     int partitions =
-        broker.hasQueues() ? fields.whole(Option.PARTITIONS, 1, 1, MOST_PARTITIONS) : 1;
+        broker.hasQueues() ? reader.whole(Option.PARTITIONS, 1, 1, MOST_PARTITIONS) : 1;
     return new Topics.Created(1, partitions, replicas);
   }
 
   /** Workers stand in the place of producers. */
   Load load(ClusterSpec cluster) {
     int usualWorkers = Math.max(USUAL_WORKERS, 2 * cluster.nodes());
-    int workers = fields.whole(Option.CONCURRENCY, usualWorkers, 1, MOST_WORKERS);
-    OptionalDouble rate = fields.orDefault(Option.RATE, "200", OptionalDouble.class);
-    Duration duration = fields.orDefault(Option.DURATION, "10s", Duration.class);
+    int workers = reader.whole(Option.CONCURRENCY, usualWorkers, 1, MOST_WORKERS);
+    OptionalDouble rate = reader.orDefault(Option.RATE, "200", OptionalDouble.class);
+    Duration duration = reader.orDefault(Option.DURATION, "10s", Duration.class);
     if (rate.orElse(0) * (double) duration.toMillis() / 1000 > MOST_OPERATIONS) {
-      throw fields.problem(
+      throw reader.problem(
           Option.RATE,
           "verify keeps a history of at most "
               + Words.count(MOST_OPERATIONS, "operation")
@@ -133,7 +133,7 @@ final class WorkloadResolver {
     for (FaultKind kind : scenario.faults().by(FaultKind.Means.CLIENT)) {
       if (IntStream.range(0, workers)
           .noneMatch(kind == FaultKind.KILL_PRODUCER ? generator::writes : generator::reads)) {
-        throw fields.problem(
+        throw reader.problem(
             source,
             "the workload " + workload.name() + " has no client for " + kind + " to strike.");
       }
@@ -173,15 +173,15 @@ final class WorkloadResolver {
   }
 
   private void refuseIdleOptions(String workload) {
-    for (Option option : fields.completed().options().keySet()) {
+    for (Option option : reader.completed().options().keySet()) {
       if (OF_THE_QUEUE.contains(option)) {
-        throw fields.problem(option, "this means nothing in the workload " + workload + ".");
+        throw reader.problem(option, "this means nothing in the workload " + workload + ".");
       }
       if (!broker.hasQueues() && OF_MESSAGE_BROKERS.contains(option)) {
-        throw fields.problem(option, "this means nothing for " + broker.name() + ".");
+        throw reader.problem(option, "this means nothing for " + broker.name() + ".");
       }
     }
-    fields
+    reader
         .completed()
         .settings()
         .forEach(
@@ -196,8 +196,8 @@ final class WorkloadResolver {
   private void offerDefault(String key, String value, boolean started) {
     Option option = Names.parse(Option.class, "option in the plug-in's defaults", key);
     boolean applies = started || !(Option.STARTED_ONLY.contains(option) || option == Option.FAULT);
-    if (applies && fields.completed().options().keySet().stream().noneMatch(option::excludes)) {
-      fields.setDefault(option, value);
+    if (applies && reader.completed().options().keySet().stream().noneMatch(option::excludes)) {
+      reader.setDefault(option, value);
     }
   }
 }

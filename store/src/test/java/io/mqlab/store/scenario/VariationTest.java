@@ -7,7 +7,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class VariationTest {
-  private static final Draft FLAGS = Draft.EMPTY.with(Option.RATE, new Value("5k", "--rate"));
+  private static final ScenarioDraft FLAGS =
+      ScenarioDraft.EMPTY.with(Option.RATE, new OptionValue("5k", "--rate"));
 
   @ParameterizedTest
   @CsvSource(

@@ -1,15 +1,15 @@
 package io.mqlab.study.clean;
 
+import io.mqlab.ability.clean.Cleaner;
+import io.mqlab.ability.clean.Cleaner.Item;
+import io.mqlab.ability.clean.Heartbeat;
+import io.mqlab.ability.clean.HeartbeatValue;
+import io.mqlab.ability.clean.RunNames;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.Words;
-import io.mqlab.api.broker.Beat;
-import io.mqlab.api.broker.Cleaner;
-import io.mqlab.api.broker.Cleaner.Item;
-import io.mqlab.api.broker.Heartbeat;
-import io.mqlab.api.broker.RunNames;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -84,7 +84,7 @@ public record Cleanup(
   private Map<String, Judgement> judge(
       Map<String, List<Item>> before, Map<String, List<Item>> runs) {
     Map<String, Judgement> judgements = new TreeMap<>();
-    Map<String, List<Beat>> mayLive = new TreeMap<>();
+    Map<String, List<HeartbeatValue>> mayLive = new TreeMap<>();
     runs.forEach(
         (run, items) -> {
           Judgement judgement = judge(run, before.getOrDefault(run, List.of()), items);
@@ -108,13 +108,16 @@ public record Cleanup(
     if (!traces(before).equals(traces(now))) {
       return keep("it is running");
     }
-    List<Beat> beats = beats(now);
-    Optional<Beat> here = beats.stream().filter(Beat::processIsHere).findAny();
+    List<HeartbeatValue> beats = beats(now);
+    Optional<HeartbeatValue> here = beats.stream().filter(HeartbeatValue::processIsHere).findAny();
     if (here.isPresent()) {
       return keep("its process, " + here.get().pid() + ", is still there, and may be paused");
     }
     Optional<Instant> lastFromAfar =
-        beats.stream().filter(it -> !it.fromHere()).map(Beat::at).max(Comparator.naturalOrder());
+        beats.stream()
+            .filter(it -> !it.fromHere())
+            .map(HeartbeatValue::at)
+            .max(Comparator.naturalOrder());
     if (!beats.isEmpty() && lastFromAfar.isEmpty()) {
       return new Judgement(true, "it ran on this machine, and its process is gone");
     }
@@ -179,14 +182,15 @@ public record Cleanup(
     return items.stream().collect(Collectors.toMap(Item::toString, it -> Set.copyOf(it.beats())));
   }
 
-  private static List<Beat> beats(List<Item> items) {
+  private static List<HeartbeatValue> beats(List<Item> items) {
     return items.stream()
         .flatMap(item -> item.beats().stream())
-        .flatMap(text -> Beat.parse(text).stream())
+        .flatMap(text -> HeartbeatValue.parse(text).stream())
         .toList();
   }
 
-  private static boolean borrowsAny(List<Beat> beats, List<Item> items) {
-    return beats.stream().anyMatch(beat -> items.stream().anyMatch(it -> beat.borrows(it.name())));
+  private static boolean borrowsAny(List<HeartbeatValue> beats, List<Item> items) {
+    return beats.stream()
+        .anyMatch(value -> items.stream().anyMatch(it -> value.borrows(it.name())));
   }
 }

@@ -2,9 +2,9 @@ package io.mqlab.study.compare;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Words;
-import io.mqlab.api.compare.Comparison;
-import io.mqlab.api.compare.Comparison.Case;
-import io.mqlab.api.compare.Comparison.Kind;
+import io.mqlab.result.compare.Comparison;
+import io.mqlab.result.compare.Comparison.Case;
+import io.mqlab.result.compare.Comparison.Kind;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -17,11 +17,15 @@ public final class Comparer {
   private final Kind kind;
   private final String name;
   private final List<RunSet> sets;
-  private final List<Matchup> matchups;
+  private final List<ScenarioSides> matchups;
   private final List<String> unmatched;
 
   private Comparer(
-      Kind kind, String name, List<RunSet> sets, List<Matchup> matchups, List<String> unmatched) {
+      Kind kind,
+      String name,
+      List<RunSet> sets,
+      List<ScenarioSides> matchups,
+      List<String> unmatched) {
     this.kind = kind;
     this.name = name;
     this.sets = sets;
@@ -31,10 +35,10 @@ public final class Comparer {
 
   /** Each scenario's variants, against its first. */
   public static Comparer within(RunSet set, Kind kind) {
-    Map<String, Matchup> byScenario = new LinkedHashMap<>();
-    for (Repeats group : set.groups) {
+    Map<String, ScenarioSides> byScenario = new LinkedHashMap<>();
+    for (VariantRuns group : set.groups) {
       byScenario
-          .computeIfAbsent(group.scenario(), name -> new Matchup(name, new ArrayList<>()))
+          .computeIfAbsent(group.scenario(), name -> new ScenarioSides(name, new ArrayList<>()))
           .sides()
           .add(group);
     }
@@ -45,15 +49,15 @@ public final class Comparer {
   public static Comparer between(RunSet base, RunSet other) {
     // Two lone scenarios are meant to be compared, whatever they are called.
     boolean lone = scenarios(base) == 1 && scenarios(other) == 1;
-    Map<String, Repeats> before = byTitle(base, lone);
-    Map<String, Repeats> after = byTitle(other, lone);
-    List<Matchup> matchups = new ArrayList<>();
+    Map<String, VariantRuns> before = byTitle(base, lone);
+    Map<String, VariantRuns> after = byTitle(other, lone);
+    List<ScenarioSides> matchups = new ArrayList<>();
     before.forEach(
         (title, first) -> {
-          Repeats second = after.get(title);
+          VariantRuns second = after.get(title);
           if (second != null) {
             matchups.add(
-                new Matchup(
+                new ScenarioSides(
                     title.isEmpty() ? first.scenario() : title,
                     List.of(first.called("base"), second.called("new"))));
           }
@@ -95,18 +99,18 @@ public final class Comparer {
             .toList();
 
     boolean oneSet = sets.size() == 1;
-    Notices notices = new Notices(matchups);
-    notices.aboutDifferences(cases, kind == Kind.SERIES);
-    notices.aboutRuns();
-    sets.forEach(notices::aboutUnfinished);
+    ComparisonCaveats caveats = new ComparisonCaveats(matchups);
+    caveats.aboutDifferences(cases, kind == Kind.SERIES);
+    caveats.aboutRuns();
+    sets.forEach(caveats::aboutUnfinished);
     if (!oneSet) {
-      notices.aboutSeparateSessions();
+      caveats.aboutSeparateSessions();
     }
-    Reasons reasons = new Reasons(matchups, cases);
-    Reasons.Judged judged =
+    ComparisonVerdict verdict = new ComparisonVerdict(matchups, cases);
+    ComparisonVerdict.Judged judged =
         kind == Kind.SERIES
-            ? reasons.ofSeries(sets.get(0).notRun)
-            : reasons.ofComparison(criteria, unmatched);
+            ? verdict.ofSeries(sets.get(0).notRun)
+            : verdict.ofComparison(criteria, unmatched);
     return new Comparison(
         Comparison.FORMAT,
         kind,
@@ -117,16 +121,16 @@ public final class Comparer {
         criteria.threshold(),
         changes,
         cases,
-        notices.worstFirst());
+        caveats.worstFirst());
   }
 
   private static long scenarios(RunSet set) {
-    return set.groups.stream().map(Repeats::scenario).distinct().count();
+    return set.groups.stream().map(VariantRuns::scenario).distinct().count();
   }
 
-  private static Map<String, Repeats> byTitle(RunSet set, boolean withoutScenario) {
-    Map<String, Repeats> groups = new LinkedHashMap<>();
-    for (Repeats group : set.groups) {
+  private static Map<String, VariantRuns> byTitle(RunSet set, boolean withoutScenario) {
+    Map<String, VariantRuns> groups = new LinkedHashMap<>();
+    for (VariantRuns group : set.groups) {
       String variant = set.varied.map(key -> " " + key + "=" + group.label()).orElse("");
       groups.put(((withoutScenario ? "" : group.scenario()) + variant).strip(), group);
     }

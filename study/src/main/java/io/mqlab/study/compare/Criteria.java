@@ -3,7 +3,7 @@ package io.mqlab.study.compare;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Names;
 import io.mqlab.api.Units;
-import io.mqlab.api.compare.Metric;
+import io.mqlab.result.compare.Metric;
 import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.EnumSet;

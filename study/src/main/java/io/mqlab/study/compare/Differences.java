@@ -1,9 +1,9 @@
 package io.mqlab.study.compare;
 
 import io.mqlab.api.BadInputException;
-import io.mqlab.api.compare.Comparison.About;
-import io.mqlab.api.compare.Comparison.Difference;
-import io.mqlab.api.result.RunResult;
+import io.mqlab.result.compare.Comparison.About;
+import io.mqlab.result.compare.Comparison.Difference;
+import io.mqlab.result.run.RunResult;
 import io.mqlab.store.scenario.Option;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,7 +26,7 @@ final class Differences {
 
   private Differences() {}
 
-  static List<Difference> among(List<Repeats> sides) {
+  static List<Difference> among(List<VariantRuns> sides) {
     List<List<RunResult>> results = sides.stream().map(Differences::results).toList();
     return Stream.concat(
             of(
@@ -38,7 +38,7 @@ final class Differences {
         .toList();
   }
 
-  static Optional<String> settingThatVariesWithin(Repeats side) {
+  static Optional<String> settingThatVariesWithin(VariantRuns side) {
     return among(List.of(side)).stream()
         .filter(difference -> difference.about() != About.ENVIRONMENT)
         .map(Difference::name)
@@ -88,8 +88,10 @@ final class Differences {
     }
   }
 
-  private static List<RunResult> results(Repeats side) {
-    return side.trials().stream().flatMap(trial -> Stream.ofNullable(trial.result())).toList();
+  private static List<RunResult> results(VariantRuns side) {
+    return side.trials().stream()
+        .flatMap(comparedRun -> Stream.ofNullable(comparedRun.result()))
+        .toList();
   }
 
   private static Map<String, String> settings(RunResult run) {

@@ -2,8 +2,8 @@ package io.mqlab.study.compare;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Causes;
-import io.mqlab.api.compare.Series;
-import io.mqlab.api.result.RunResult;
+import io.mqlab.result.compare.Series;
+import io.mqlab.result.run.RunResult;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.run.SeriesFolder;
 import java.io.IOException;
@@ -23,12 +23,12 @@ import java.util.stream.Stream;
 public final class RunSet {
   final String name;
   final Optional<String> varied;
-  final List<Repeats> groups;
+  final List<VariantRuns> groups;
 
   /** Runs of a series that were planned and never begun. */
   final long notRun;
 
-  RunSet(String name, Optional<String> varied, List<Repeats> groups, long notRun) {
+  RunSet(String name, Optional<String> varied, List<VariantRuns> groups, long notRun) {
     this.name = name;
     this.varied = varied;
     this.groups = groups;
@@ -60,19 +60,19 @@ public final class RunSet {
 
   private static RunSet ofSeries(String name, SeriesFolder folder) {
     Series series = folder.read();
-    Map<List<String>, Repeats> groups = new LinkedHashMap<>();
+    Map<List<String>, VariantRuns> groups = new LinkedHashMap<>();
     long notRun = 0;
     Set<String> seen = new HashSet<>();
     for (Series.Entry entry : series.runs()) {
-      Repeats group =
+      VariantRuns group =
           groups.computeIfAbsent(
               List.of(entry.scenario(), entry.variant()),
-              unused -> new Repeats(entry.scenario(), entry.variant(), new ArrayList<>()));
+              unused -> new VariantRuns(entry.scenario(), entry.variant(), new ArrayList<>()));
       // A run that is still listed as planned has a result if mqlab was killed just after it.
       if (entry.state() == Series.State.PLANNED && !Files.exists(folder.run(entry).result())) {
         notRun++;
       } else {
-        group.trials().add(once(Trial.of(folder.run(entry), entry), seen));
+        group.trials().add(once(ComparedRun.of(folder.run(entry), entry), seen));
       }
     }
     return new RunSet(
@@ -80,18 +80,18 @@ public final class RunSet {
   }
 
   private static RunSet gathered(String name, List<RunFolder> folders) {
-    Map<String, Repeats> groups = new LinkedHashMap<>();
+    Map<String, VariantRuns> groups = new LinkedHashMap<>();
     Set<String> seen = new HashSet<>();
     for (RunFolder folder : folders) {
-      Trial trial = once(Trial.of(folder), seen);
+      ComparedRun comparedRun = once(ComparedRun.of(folder), seen);
       groups
           .computeIfAbsent(
-              Objects.requireNonNull(trial.result()).name(),
-              scenario -> new Repeats(scenario, "", new ArrayList<>()))
+              Objects.requireNonNull(comparedRun.result()).name(),
+              scenario -> new VariantRuns(scenario, "", new ArrayList<>()))
           .trials()
-          .add(trial);
+          .add(comparedRun);
     }
-    for (Repeats group : groups.values()) {
+    for (VariantRuns group : groups.values()) {
       Differences.settingThatVariesWithin(group)
           .ifPresent(
               setting -> {
@@ -109,11 +109,11 @@ public final class RunSet {
   }
 
   /** Copies of one run would agree perfectly, and pass for strong evidence. */
-  private static Trial once(Trial trial, Set<String> seen) {
-    RunResult result = trial.result();
+  private static ComparedRun once(ComparedRun comparedRun, Set<String> seen) {
+    RunResult result = comparedRun.result();
     return result == null || seen.add(result.runId())
-        ? trial
-        : trial.setAside("it is a copy of another run.");
+        ? comparedRun
+        : comparedRun.setAside("it is a copy of another run.");
   }
 
   private static List<RunFolder> runsIn(Path path) {

@@ -1,8 +1,8 @@
 package io.mqlab.study.compare;
 
-import io.mqlab.api.compare.Change;
-import io.mqlab.api.compare.Change.Outcome;
-import io.mqlab.api.compare.Range;
+import io.mqlab.result.compare.Change;
+import io.mqlab.result.compare.Change.Outcome;
+import io.mqlab.result.compare.Range;
 import java.util.List;
 import java.util.Optional;
 import org.hipparchus.distribution.continuous.TDistribution;

@@ -1,16 +1,16 @@
 package io.mqlab.study.doctor;
 
+import io.mqlab.ability.doctor.Diagnosis;
+import io.mqlab.ability.doctor.NotChecked;
+import io.mqlab.ability.doctor.ShellWords;
+import io.mqlab.ability.settings.ClusterFiles.Risk;
+import io.mqlab.ability.settings.ClusterFiles.Subject;
+import io.mqlab.ability.settings.ClusterReading;
 import io.mqlab.api.Words;
-import io.mqlab.api.doctor.Diagnosis;
-import io.mqlab.api.doctor.NotChecked;
-import io.mqlab.api.doctor.Shell;
-import io.mqlab.api.result.Finding;
+import io.mqlab.api.broker.Finding;
+import io.mqlab.api.scenario.FileUse;
 import io.mqlab.api.scenario.Timeouts;
-import io.mqlab.api.settings.ClusterFiles.Risk;
-import io.mqlab.api.settings.ClusterFiles.Subject;
-import io.mqlab.api.settings.ClusterReading;
-import io.mqlab.api.settings.FileUse;
-import io.mqlab.store.scenario.BrokerFiles;
+import io.mqlab.store.settings.BrokerFiles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -117,6 +117,6 @@ record BrokerFileCheck(BrokerFiles files) {
       words.add("--like=" + subject.name());
     }
     words.addAll(risk.flags());
-    return Shell.command(words);
+    return ShellWords.command(words);
   }
 }

@@ -1,21 +1,21 @@
 package io.mqlab.study.doctor;
 
-import static io.mqlab.api.result.Finding.Severity.WARNING;
+import static io.mqlab.api.broker.Finding.Severity.WARNING;
 
+import io.mqlab.ability.doctor.Diagnosis;
+import io.mqlab.ability.doctor.Doctor;
+import io.mqlab.ability.doctor.Rule;
+import io.mqlab.ability.doctor.RuleOutput;
+import io.mqlab.ability.settings.ClientFormats;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.broker.Broker;
-import io.mqlab.api.broker.ClientFormats;
-import io.mqlab.api.doctor.Diagnosis;
-import io.mqlab.api.doctor.Doctor;
-import io.mqlab.api.doctor.Notes;
-import io.mqlab.api.doctor.Rule;
+import io.mqlab.api.scenario.KeyUse;
 import io.mqlab.api.scenario.Settings;
-import io.mqlab.api.settings.KeyUse;
-import io.mqlab.engine.Brokers;
-import io.mqlab.store.scenario.ClientConfig;
-import io.mqlab.store.scenario.Draft;
+import io.mqlab.engine.run.PlugIns;
 import io.mqlab.store.scenario.Option;
+import io.mqlab.store.scenario.ScenarioDraft;
 import io.mqlab.store.scenario.Secrets;
+import io.mqlab.store.settings.ClientConfig;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,17 +31,17 @@ public record ClientFileCheck(String name, Settings settings, Diagnosis diagnosi
   /** A check for each broker that the file is for. */
   public static List<ClientFileCheck> of(
       Path file,
-      Draft options,
+      ScenarioDraft options,
       Map<String, String> environment,
       Optional<Duration> processingTime) {
     List<ClientFileCheck> checks = new ArrayList<>();
     List<String> refusals = new ArrayList<>();
-    for (Broker broker : Brokers.all()) {
+    for (Broker broker : PlugIns.all()) {
       Optional<ClientFormats> formats =
           broker
-              .clientFormats()
+              .ability(ClientFormats.class)
               .filter(it -> !options.has(Option.CONFIG_FORMAT) || !it.names().isEmpty());
-      if (formats.isEmpty() || broker.doctor().isEmpty()) {
+      if (formats.isEmpty() || broker.ability(Doctor.class).isEmpty()) {
         continue;
       }
       Settings settings =
@@ -49,7 +49,8 @@ public record ClientFileCheck(String name, Settings settings, Diagnosis diagnosi
               ClientConfig.read(file, formats.get(), options, environment, Optional.empty()));
       Doctor.ClientFile read = new Doctor.ClientFile(file.toString(), settings, processingTime);
       Secrets.hiding(
-              Secrets.in(settings.all())::scrub, () -> broker.doctor().get().checkClient(read))
+              Secrets.in(settings.all())::scrub,
+              () -> broker.ability(Doctor.class).get().checkClient(read))
           .map(found -> found.and(Diagnosis.of(settings, UNREAD)))
           .ifPresent(found -> checks.add(new ClientFileCheck(file.toString(), settings, found)));
       settings.refused().stream()
@@ -75,9 +76,9 @@ public record ClientFileCheck(String name, Settings settings, Diagnosis diagnosi
     return checks;
   }
 
-  private static void unread(Settings settings, Notes notes) {
+  private static void unread(Settings settings, RuleOutput output) {
     for (KeyUse key : settings.refused()) {
-      notes.add(
+      output.add(
           WARNING,
           key.file() + ":" + key.line(),
           key.key() + " may not do what it seems to: " + key.why(),

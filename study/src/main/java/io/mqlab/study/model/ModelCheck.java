@@ -1,13 +1,14 @@
 package io.mqlab.study.model;
 
+import io.mqlab.ability.model.FormalModel;
+import io.mqlab.ability.model.ModelScope;
+import io.mqlab.ability.model.Specification;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
-import io.mqlab.api.model.FormalModel;
-import io.mqlab.api.model.ModelResult;
-import io.mqlab.api.model.Specification;
+import io.mqlab.result.study.ModelResult;
 import io.mqlab.store.run.RunFolder;
-import io.mqlab.store.scenario.Draft;
-import io.mqlab.study.Workbench;
+import io.mqlab.store.scenario.ScenarioDraft;
+import io.mqlab.study.StudyRunner;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.OptionalLong;
@@ -15,14 +16,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Has TLC check a specification, and leaves the result in the workbench's folder. */
 public final class ModelCheck {
-  private final Workbench bench;
+  private final StudyRunner bench;
   private final Tlc tlc;
   private final String subject;
   private final Instant started = Instant.now().truncatedTo(java.time.temporal.ChronoUnit.SECONDS);
   private long tookMs;
 
   /** The {@code subject} is what to call the specification. */
-  public ModelCheck(Workbench bench, Tlc tlc, String subject) {
+  public ModelCheck(StudyRunner bench, Tlc tlc, String subject) {
     this.bench = bench;
     this.tlc = tlc;
     this.subject = subject;
@@ -30,20 +31,20 @@ public final class ModelCheck {
 
   public void ofUsers(Specification spec) {
     TlcOutput output = search(spec, false);
-    Judgement judgement = Judgement.of(output, subject, spec.config());
+    ModelVerdict verdict = ModelVerdict.of(output, subject, spec.config());
     keep(spec, output);
-    write(spec, output, judgement, null, null);
+    write(spec, output, verdict, null, null);
   }
 
   /** The {@code scenario} is what the model was made from, and the replay starts from. */
-  public void ofBroker(FormalModel.Instance model, Draft scenario, boolean replay) {
+  public void ofBroker(FormalModel.Instance model, ScenarioDraft scenario, boolean replay) {
     Specification spec = model.specification();
     TlcOutput output = search(spec, true);
-    Judgement judgement = Judgement.of(output, subject, model);
+    ModelVerdict verdict = ModelVerdict.of(output, subject, model);
     keep(spec, output);
     ModelResult.Replay replayed =
-        judgement.story().map(it -> new Replay(bench, scenario, it).perform(replay)).orElse(null);
-    write(spec, output, judgement, model.terms(), replayed);
+        verdict.story().map(it -> new Replay(bench, scenario, it).perform(replay)).orElse(null);
+    write(spec, output, verdict, model.terms(), replayed);
   }
 
   private TlcOutput search(Specification spec, boolean countActions) {
@@ -67,8 +68,8 @@ public final class ModelCheck {
   private void write(
       Specification spec,
       TlcOutput output,
-      Judgement judgement,
-      ModelResult.@Nullable Terms terms,
+      ModelVerdict verdict,
+      @Nullable ModelScope terms,
       ModelResult.@Nullable Replay replay) {
     boolean complete = output.completed();
     bench
@@ -77,8 +78,8 @@ public final class ModelCheck {
             new ModelResult(
                 ModelResult.FORMAT,
                 ModelResult.MODE,
-                judgement.verdict(),
-                judgement.reason(),
+                verdict.verdict(),
+                verdict.reason(),
                 subject,
                 started.toString(),
                 output.version().orElse(null),
@@ -89,9 +90,9 @@ public final class ModelCheck {
                     tookMs),
                 terms,
                 spec.config(),
-                judgement.reached(),
+                verdict.reached(),
                 output.warnings(),
-                judgement.counterexample().orElse(null),
+                verdict.counterexample().orElse(null),
                 replay));
   }
 

@@ -1,21 +1,21 @@
 package io.mqlab.study.model;
 
+import io.mqlab.ability.model.FormalModel;
 import io.mqlab.api.MqlabException;
 import io.mqlab.api.Names;
 import io.mqlab.api.Words;
-import io.mqlab.api.model.FormalModel;
-import io.mqlab.api.model.ModelResult;
-import io.mqlab.api.model.ModelResult.Outcome;
-import io.mqlab.api.result.MessageCounts;
-import io.mqlab.api.result.RunResult;
 import io.mqlab.api.scenario.Step;
 import io.mqlab.check.Verdict;
+import io.mqlab.result.run.MessageCounts;
+import io.mqlab.result.run.RunResult;
+import io.mqlab.result.study.ModelResult;
+import io.mqlab.result.study.ModelResult.Outcome;
 import io.mqlab.store.run.RunFolder;
-import io.mqlab.store.scenario.Draft;
 import io.mqlab.store.scenario.Option;
+import io.mqlab.store.scenario.OptionValue;
+import io.mqlab.store.scenario.ScenarioDraft;
 import io.mqlab.store.scenario.ScenarioFile;
-import io.mqlab.store.scenario.Value;
-import io.mqlab.study.Workbench;
+import io.mqlab.study.StudyRunner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,14 +23,14 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A counterexample as a scenario, and its run on a real cluster. */
-record Replay(Workbench bench, Draft checked, FormalModel.Story story) {
+record Replay(StudyRunner bench, ScenarioDraft checked, FormalModel.Story story) {
   private static final String REFUTES_NOTHING =
       " That does not refute the model: a real run takes only one of the orders that the timeline"
           + " allows.";
 
   /** Writes the scenario file, and runs it if asked to. */
   ModelResult.Replay perform(boolean run) {
-    Draft scenario = scenario();
+    ScenarioDraft scenario = scenario();
     RunFolder folder = bench.folder();
     folder.write(folder.scenario(), ScenarioFile.toYaml(scenario));
     if (!run) {
@@ -83,8 +83,8 @@ record Replay(Workbench bench, Draft checked, FormalModel.Story story) {
             messages);
   }
 
-  private Draft scenario() {
-    Draft draft =
+  private ScenarioDraft scenario() {
+    ScenarioDraft draft =
         checked
             .without(Option.FAULT, Option.OUT)
             .with(Option.NAME, "counterexample")
@@ -95,7 +95,7 @@ record Replay(Workbench bench, Draft checked, FormalModel.Story story) {
       draft = draft.with(Names.parse(Option.class, "option", option.getKey()), option.getValue());
     }
     for (Map.Entry<String, String> setting : story.settings().entrySet()) {
-      draft = draft.withSetting(setting.getKey(), new Value(setting.getValue(), "the model"));
+      draft = draft.withSetting(setting.getKey(), new OptionValue(setting.getValue(), "the model"));
     }
     return draft;
   }

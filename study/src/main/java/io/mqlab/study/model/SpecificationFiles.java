@@ -1,7 +1,7 @@
 package io.mqlab.study.model;
 
+import io.mqlab.ability.model.Specification;
 import io.mqlab.api.BadInputException;
-import io.mqlab.api.model.Specification;
 import io.mqlab.store.UserFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;

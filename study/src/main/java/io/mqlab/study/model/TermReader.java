@@ -1,7 +1,7 @@
 package io.mqlab.study.model;
 
+import io.mqlab.ability.model.Term;
 import io.mqlab.api.CannotRunException;
-import io.mqlab.api.model.Term;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

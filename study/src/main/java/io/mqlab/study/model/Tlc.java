@@ -2,13 +2,13 @@ package io.mqlab.study.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.mqlab.ability.model.Specification;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.Words;
-import io.mqlab.api.model.Specification;
-import io.mqlab.api.result.Progress;
-import io.mqlab.engine.Toolroom;
+import io.mqlab.engine.run.ToolFolder;
+import io.mqlab.result.run.Progress;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -91,7 +91,7 @@ public final class Tlc {
   }
 
   private TlcOutput run(Specification spec, int workers, boolean countActions, Deadline deadline) {
-    try (Toolroom room = new Toolroom(environment)) {
+    try (ToolFolder room = new ToolFolder(environment)) {
       write(spec, room.path());
       // Without this in its home, TLC may look up a host and report its use to it.
       Path preferences = Files.createDirectory(room.path().resolve(".tlaplus"));

@@ -161,7 +161,7 @@ final class TlcOutput {
   }
 
   /** Empty unless TLC ended by itself, since it could have been stopped in the midst of a trace. */
-  Optional<Violation> violation() {
+  Optional<BrokenRule> violation() {
     return exitCode.isEmpty() || obstacle().isPresent()
         ? Optional.empty()
         : messages.errors().findFirst().flatMap(this::violation);
@@ -205,14 +205,14 @@ final class TlcOutput {
         .map(it -> it.code() == PARSING_FAILED ? parseError() : cause(it));
   }
 
-  private Optional<Violation> violation(Message error) {
+  private Optional<BrokenRule> violation(Message error) {
     String said = error.text();
     return switch (error.code()) {
       case INITIAL_INVARIANT, INITIAL_PROPERTY -> {
         int state = said.indexOf(":\n");
-        Violation.Step first = new Violation.Step("", "", variables(said.substring(state + 2)));
+        BrokenRule.Step first = new BrokenRule.Step("", "", variables(said.substring(state + 2)));
         String sentence = oneLine(said.substring(0, Math.max(0, state))) + ".";
-        yield Optional.of(new Violation(sentence, true, List.of(first), Optional.empty()));
+        yield Optional.of(new BrokenRule(sentence, true, List.of(first), Optional.empty()));
       }
       case INVARIANT, ACTION_PROPERTY, POSTCONDITION -> traced(oneLine(said), true);
       case DEADLOCK -> traced("There is a deadlock: after the last step, none is possible.", true);
@@ -232,8 +232,8 @@ final class TlcOutput {
     };
   }
 
-  private Optional<Violation> traced(String sentence, boolean finite) {
-    List<Violation.Step> trace = new ArrayList<>();
+  private Optional<BrokenRule> traced(String sentence, boolean finite) {
+    List<BrokenRule.Step> trace = new ArrayList<>();
     for (String state : messages.all(STATE).toList()) {
       String heading = state.lines().findFirst().orElse("");
       if (!heading.startsWith(trace.size() + 1 + ":")) {
@@ -242,7 +242,7 @@ final class TlcOutput {
       Matcher action = ACTION.matcher(heading);
       boolean named = action.find();
       trace.add(
-          new Violation.Step(
+          new BrokenRule.Step(
               named ? action.group(1) : "",
               named ? "line " + action.group(2) + " of " + action.group(3) : "",
               variables(state.substring(heading.length()))));
@@ -252,7 +252,7 @@ final class TlcOutput {
             .last(STUTTERING)
             .map(it -> "Then nothing more happens, for ever.")
             .or(() -> messages.last(BACK_TO_STATE).map(TlcOutput::loop));
-    return Optional.of(new Violation(sentence, finite, trace, ending));
+    return Optional.of(new BrokenRule(sentence, finite, trace, ending));
   }
 
   private static String loop(String said) {

@@ -1,10 +1,10 @@
 package io.mqlab.study.series;
 
 import io.mqlab.api.MqlabException;
-import io.mqlab.api.compare.Series;
-import io.mqlab.api.compare.Series.State;
-import io.mqlab.api.result.Progress;
-import io.mqlab.engine.Runner;
+import io.mqlab.engine.run.Runner;
+import io.mqlab.result.compare.Series;
+import io.mqlab.result.compare.Series.State;
+import io.mqlab.result.run.Progress;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.run.SeriesFolder;
 import java.nio.file.Path;
@@ -26,18 +26,19 @@ public record SeriesLoop(
     BooleanSupplier interrupted,
     Consumer<RunFolder> afterRun) {
 
-  public SeriesFolder run(Plan plan, int repeats, String name) {
-    List<Plan.Turn> turns = plan.turns(repeats);
+  public SeriesFolder run(SeriesPlan plan, int repeats, String name) {
+    List<SeriesPlan.Turn> turns = plan.turns(repeats);
     plan.cells().forEach(cell -> runner.install(cell.resolved()));
     Optional<Path> out = plan.cells().get(0).resolved().out();
     SeriesFolder folder = SeriesFolder.create(out, name);
-    List<Series.Entry> entries = new ArrayList<>(turns.stream().map(Plan.Turn::entry).toList());
+    List<Series.Entry> entries =
+        new ArrayList<>(turns.stream().map(SeriesPlan.Turn::entry).toList());
     Series series = new Series(Series.FORMAT, name, plan.varied().orElse(null), entries);
     folder.write(series);
 
     for (int index = 0; index < turns.size() && !interrupted.getAsBoolean(); index++) {
       Series.Entry entry = entries.get(index);
-      Plan.Cell cell = turns.get(index).cell();
+      SeriesPlan.Cell cell = turns.get(index).cell();
       progress.note("Run " + (index + 1) + " of " + turns.size() + ": " + plan.title(cell));
       try {
         runner.run(runner.resolve(cell.draft()).into(folder.run(entry).path()));

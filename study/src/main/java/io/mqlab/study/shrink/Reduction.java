@@ -15,12 +15,13 @@ import java.util.function.Predicate;
 final class Reduction {
   private static final long SHORTEST_MS = 1000;
 
-  private final Predicate<List<Strike>> fails;
+  private final Predicate<List<ReplayableFault>> fails;
   private final BooleanSupplier mayTry;
-  private final Set<List<Strike>> tried = new HashSet<>();
-  private List<Strike> best;
+  private final Set<List<ReplayableFault>> tried = new HashSet<>();
+  private List<ReplayableFault> best;
 
-  private Reduction(List<Strike> all, Predicate<List<Strike>> fails, BooleanSupplier mayTry) {
+  private Reduction(
+      List<ReplayableFault> all, Predicate<List<ReplayableFault>> fails, BooleanSupplier mayTry) {
     this.best = all;
     this.fails = fails;
     this.mayTry = mayTry;
@@ -28,10 +29,10 @@ final class Reduction {
   }
 
   /** The smallest schedule that was seen to fail, or else the whole. */
-  static List<Strike> of(
-      List<Strike> all,
-      Optional<Strike> suspect,
-      Predicate<List<Strike>> fails,
+  static List<ReplayableFault> of(
+      List<ReplayableFault> all,
+      Optional<ReplayableFault> suspect,
+      Predicate<List<ReplayableFault>> fails,
       BooleanSupplier mayTry) {
     Reduction search = new Reduction(all, fails, mayTry);
     suspect.ifPresent(it -> search.adopt(List.of(it)));
@@ -44,7 +45,7 @@ final class Reduction {
     for (int size = (best.size() + 1) / 2; size > 0; ) {
       boolean removed = false;
       for (int from = 0; from < best.size(); ) {
-        List<Strike> rest = new ArrayList<>(best);
+        List<ReplayableFault> rest = new ArrayList<>(best);
         rest.subList(from, Math.min(best.size(), from + size)).clear();
         if (adopt(rest)) {
           removed = true;
@@ -60,7 +61,7 @@ final class Reduction {
   private void shorter() {
     for (int at = 0; at < best.size(); at++) {
       while (!best.get(at).kind().runsItsCourse() && best.get(at).lengthMs() >= 2 * SHORTEST_MS) {
-        List<Strike> shorter = new ArrayList<>(best);
+        List<ReplayableFault> shorter = new ArrayList<>(best);
         shorter.set(at, best.get(at).lasting(best.get(at).lengthMs() / 2));
         if (!mayTry.getAsBoolean() || !fails.test(shorter) || !adopt(shorter)) {
           break;
@@ -69,7 +70,7 @@ final class Reduction {
     }
   }
 
-  private boolean adopt(List<Strike> candidate) {
+  private boolean adopt(List<ReplayableFault> candidate) {
     boolean failed = mayTry.getAsBoolean() && tried.add(candidate) && fails.test(candidate);
     if (failed) {
       best = candidate;

@@ -4,16 +4,16 @@ import io.mqlab.api.BadInputException;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.Words;
-import io.mqlab.api.result.RunResult;
-import io.mqlab.api.result.ShrinkResult;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Step;
 import io.mqlab.check.Verdict;
-import io.mqlab.store.scenario.Draft;
+import io.mqlab.result.run.RunResult;
+import io.mqlab.result.study.ShrinkResult;
 import io.mqlab.store.scenario.Option;
+import io.mqlab.store.scenario.ScenarioDraft;
 import io.mqlab.store.scenario.ScenarioFile;
-import io.mqlab.study.Workbench;
+import io.mqlab.study.StudyRunner;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -34,15 +34,15 @@ public final class Shrinker {
   private static final int REPEATS = 5;
   private static final int RESERVED_REPEATS = 3;
 
-  private final Workbench bench;
-  private final Draft original;
+  private final StudyRunner bench;
+  private final ScenarioDraft original;
   private final RunResult result;
   private final Deadline budget;
   private final Set<String> failure;
   private Duration lastRunTime = Duration.ZERO;
   private int runs;
 
-  public Shrinker(Workbench bench, Draft original, RunResult result, Deadline budget) {
+  public Shrinker(StudyRunner bench, ScenarioDraft original, RunResult result, Deadline budget) {
     this.bench = bench;
     this.original = original;
     this.result = result;
@@ -63,8 +63,8 @@ public final class Shrinker {
   }
 
   public ShrinkResult run() {
-    List<Strike> all = Strike.of(result);
-    List<Strike> smallest =
+    List<ReplayableFault> all = ReplayableFault.of(result);
+    List<ReplayableFault> smallest =
         Reduction.of(
             all,
             suspect(all),
@@ -126,7 +126,7 @@ public final class Shrinker {
   }
 
   /** Empty if the run was cut short or unknown, since that says nothing. */
-  private Optional<Boolean> fails(List<Strike> strikes, long seed) {
+  private Optional<Boolean> fails(List<ReplayableFault> strikes, long seed) {
     runs++;
     bench
         .progress()
@@ -156,7 +156,7 @@ public final class Shrinker {
   }
 
   /** The fault during or after which most of the missing messages were acknowledged. */
-  private Optional<Strike> suspect(List<Strike> all) {
+  private Optional<ReplayableFault> suspect(List<ReplayableFault> all) {
     return result.losses().stream()
         .flatMap(
             loss ->
@@ -179,8 +179,8 @@ public final class Shrinker {
         .map(Map.Entry::getKey);
   }
 
-  private Draft with(List<Strike> strikes, long seed) {
-    Draft draft =
+  private ScenarioDraft with(List<ReplayableFault> strikes, long seed) {
+    ScenarioDraft draft =
         original
             .without(
                 Option.FAULT,
@@ -200,15 +200,15 @@ public final class Shrinker {
             .with(Option.DURATION, "1s");
   }
 
-  private List<String> words(List<Strike> strikes) {
-    return Strike.timeline(strikes, result.phases().warmupEndMs()).stream()
+  private List<String> words(List<ReplayableFault> strikes) {
+    return ReplayableFault.timeline(strikes, result.phases().warmupEndMs()).stream()
         .map(Step::toString)
         .toList();
   }
 
   private static Set<String> failureOf(RunResult run) {
     Set<String> names = new TreeSet<>();
-    Workbench.anomalies(run).forEach(it -> names.add(it.rule()));
+    StudyRunner.anomalies(run).forEach(it -> names.add(it.rule()));
     if (names.isEmpty()) {
       run.checks()
           .forEach(

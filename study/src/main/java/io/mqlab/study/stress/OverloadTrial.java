@@ -2,12 +2,12 @@ package io.mqlab.study.stress;
 
 import io.mqlab.api.Clock;
 import io.mqlab.api.Words;
-import io.mqlab.api.result.Percentiles;
-import io.mqlab.api.result.StressResult;
 import io.mqlab.api.scenario.Scenario;
-import io.mqlab.engine.Controls;
-import io.mqlab.engine.Stall;
-import io.mqlab.engine.measure.Interval;
+import io.mqlab.engine.record.measure.MeasuredInterval;
+import io.mqlab.engine.workload.StallDetector;
+import io.mqlab.engine.workload.queue.LoadControl;
+import io.mqlab.result.run.Percentiles;
+import io.mqlab.result.run.StressResult;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +29,7 @@ final class OverloadTrial {
       StressResult.Step confirmed,
       List<String> restarted,
       Scenario scenario,
-      Controls load) {
+      LoadControl load) {
     Clock clock = load.clock();
     double rate = confirmed.offeredPerSecond() / 2;
     load.note("Backing off to " + Words.rate(rate));
@@ -39,7 +39,7 @@ final class OverloadTrial {
     double normalBacklog =
         rate * Math.max(LEAST_NORMAL_DELAY_SECONDS, usual == null ? 0 : usual.p99Ms() / 1000) + 2;
     LongAccumulator smallest = new LongAccumulator(Math::min, Long.MAX_VALUE);
-    Stall stall = new Stall(smallest::get, scenario.drainTimeout(), clock);
+    StallDetector stall = new StallDetector(smallest::get, scenario.drainTimeout(), clock);
     List<String> allRestarted = new ArrayList<>(restarted);
     Long normalSinceMs = null;
     long failed = load.totals().unacknowledged();
@@ -62,7 +62,7 @@ final class OverloadTrial {
       }
     }
     // A stall, a refusal or a crash that the overload caused may show only after it.
-    Interval measured = overload.measured();
+    MeasuredInterval measured = overload.measured();
     measured.add(load.lap());
     List<String> crashed =
         Stream.concat(overload.restarted().stream(), allRestarted.stream().skip(restarted.size()))

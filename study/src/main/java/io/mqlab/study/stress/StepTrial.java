@@ -2,14 +2,14 @@ package io.mqlab.study.stress;
 
 import io.mqlab.api.Clock;
 import io.mqlab.api.Words;
-import io.mqlab.api.result.StressResult;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.check.Verdict;
-import io.mqlab.engine.Controls;
-import io.mqlab.engine.Stall;
 import io.mqlab.engine.judge.SloCheck;
-import io.mqlab.engine.measure.Interval;
-import io.mqlab.engine.measure.Totals;
+import io.mqlab.engine.record.measure.MeasuredInterval;
+import io.mqlab.engine.record.measure.Totals;
+import io.mqlab.engine.workload.StallDetector;
+import io.mqlab.engine.workload.queue.LoadControl;
+import io.mqlab.result.run.StressResult;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +34,7 @@ final class StepTrial {
    */
   record Tried(
       StressResult.Step step,
-      Interval measured,
+      MeasuredInterval measured,
       Map<String, Double> readings,
       List<String> restarted) {
     boolean held() {
@@ -54,10 +54,10 @@ final class StepTrial {
   }
 
   private final Scenario scenario;
-  private final Controls load;
+  private final LoadControl load;
   private final Clock clock;
 
-  StepTrial(Scenario scenario, Controls load) {
+  StepTrial(Scenario scenario, LoadControl load) {
     this.scenario = scenario;
     this.load = load;
     this.clock = load.clock();
@@ -92,7 +92,7 @@ final class StepTrial {
     long endMs = clock.millis();
     Totals after = load.totals();
     load.offer(0);
-    Interval measured = load.lap();
+    MeasuredInterval measured = load.lap();
     Map<String, Double> readings = measured.meanReadings();
     List<String> restarted = new ArrayList<>(load.restartCrashed());
     if (!overload) {
@@ -130,7 +130,8 @@ final class StepTrial {
         / 1000;
   }
 
-  private Optional<String> failure(Interval measured, boolean grew, List<String> restarted) {
+  private Optional<String> failure(
+      MeasuredInterval measured, boolean grew, List<String> restarted) {
     if (!restarted.isEmpty()) {
       return Optional.of(Words.list(restarted) + " crashed");
     }
@@ -154,7 +155,7 @@ final class StepTrial {
 
   /** Waits while the backlog shrinks. What then remains is for the account to explain. */
   private boolean clearBacklog(List<String> restarted) {
-    Stall stall = new Stall(load::backlog, scenario.drainTimeout(), clock);
+    StallDetector stall = new StallDetector(load::backlog, scenario.drainTimeout(), clock);
     while (load.backlog() > 0) {
       restarted.addAll(load.restartCrashed());
       if (stall.tooLong()) {

@@ -1,11 +1,11 @@
 package io.mqlab.study.stress;
 
 import io.mqlab.api.Words;
-import io.mqlab.api.result.Bottleneck;
-import io.mqlab.api.result.StressResult;
 import io.mqlab.api.scenario.Scenario;
-import io.mqlab.engine.Controls;
 import io.mqlab.engine.judge.Bottlenecks;
+import io.mqlab.engine.workload.queue.LoadControl;
+import io.mqlab.result.run.Bottleneck;
+import io.mqlab.result.run.StressResult;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;
@@ -35,14 +35,14 @@ public final class Stress {
   private static final double HIGHEST_RATE = 1e9;
 
   private final Scenario scenario;
-  private final Controls load;
+  private final LoadControl load;
   private final StepTrial trial;
   private final Duration stepLength;
   private final List<StepTrial.Tried> tried = new ArrayList<>();
   private boolean ended;
   private int retrials;
 
-  private Stress(Scenario scenario, Controls load) {
+  private Stress(Scenario scenario, LoadControl load) {
     this.scenario = scenario;
     this.load = load;
     this.trial = new StepTrial(scenario, load);
@@ -50,7 +50,7 @@ public final class Stress {
   }
 
   /** The scenario's rate is the first step's, and its duration the length of a short step. */
-  public static StressResult search(Scenario scenario, Controls load) {
+  public static StressResult search(Scenario scenario, LoadControl load) {
     return new Stress(scenario, load).search();
   }
 

@@ -1,7 +1,7 @@
 package io.mqlab.study.tune;
 
-import io.mqlab.api.result.TuneResult;
 import io.mqlab.check.Verdict;
+import io.mqlab.result.study.TuneResult;
 import java.util.Optional;
 
 /** Whether the search's winner is to be recommended, and why. */

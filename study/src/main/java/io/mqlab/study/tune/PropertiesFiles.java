@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.store.run.RunFolder;
+import io.mqlab.store.scenario.OptionValue;
 import io.mqlab.store.scenario.Secrets;
-import io.mqlab.store.scenario.Value;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ final class PropertiesFiles {
 
   static void write(
       RunFolder folder,
-      Map<String, Value> settings,
+      Map<String, OptionValue> settings,
       Map<String, String> changes,
       boolean hasConfig) {
     for (Scope scope : List.of(Scope.PRODUCER, Scope.CONSUMER)) {

@@ -1,8 +1,8 @@
 package io.mqlab.study.tune;
 
 import io.mqlab.api.broker.Knob;
-import io.mqlab.api.result.TuneResult.Candidate;
-import io.mqlab.api.result.TuneResult.Goal;
+import io.mqlab.result.study.TuneResult.Candidate;
+import io.mqlab.result.study.TuneResult.Goal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -7,18 +7,18 @@ import io.mqlab.api.Deadline;
 import io.mqlab.api.MqlabException;
 import io.mqlab.api.Names;
 import io.mqlab.api.Words;
-import io.mqlab.api.result.Finding;
-import io.mqlab.api.result.Percentiles;
-import io.mqlab.api.result.RunResult;
-import io.mqlab.api.result.TuneResult.Candidate;
-import io.mqlab.api.result.TuneResult.Goal;
+import io.mqlab.api.broker.Finding;
 import io.mqlab.check.CheckResult;
 import io.mqlab.check.Verdict;
-import io.mqlab.engine.Venue;
-import io.mqlab.store.scenario.Draft;
+import io.mqlab.engine.cluster.SharedCluster;
+import io.mqlab.result.run.Percentiles;
+import io.mqlab.result.run.RunResult;
+import io.mqlab.result.study.TuneResult.Candidate;
+import io.mqlab.result.study.TuneResult.Goal;
 import io.mqlab.store.scenario.Option;
-import io.mqlab.store.scenario.Value;
-import io.mqlab.study.Workbench;
+import io.mqlab.store.scenario.OptionValue;
+import io.mqlab.store.scenario.ScenarioDraft;
+import io.mqlab.study.StudyRunner;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -45,9 +45,9 @@ final class Trials {
 
   private static final int FEWEST_TRIALS = 15;
 
-  private final Workbench bench;
-  private final Venue venue;
-  private final Draft start;
+  private final StudyRunner bench;
+  private final SharedCluster cluster;
+  private final ScenarioDraft start;
   private final Goal goal;
   private final int groups;
   private final Map<Map<String, String>, Double> latestRates = new HashMap<>();
@@ -55,10 +55,10 @@ final class Trials {
   private Map<String, String> startingValues = Map.of();
   private int runs;
 
-  Trials(Workbench bench, Venue venue, Draft start, Goal goal) {
+  Trials(StudyRunner bench, SharedCluster cluster, ScenarioDraft start, Goal goal) {
     this.bench = bench;
     this.groups = bench.runner().resolve(start).scenario().load().groups();
-    this.venue = venue;
+    this.cluster = cluster;
     this.start = start;
     this.goal = goal;
   }
@@ -182,12 +182,12 @@ final class Trials {
     return new CheckResult(verdict, flaw.orElse(""), Map.of());
   }
 
-  static Draft changed(Draft draft, Map<String, String> changes) {
-    Draft over = Draft.EMPTY;
+  static ScenarioDraft changed(ScenarioDraft draft, Map<String, String> changes) {
+    ScenarioDraft over = ScenarioDraft.EMPTY;
     for (Map.Entry<String, String> change : changes.entrySet()) {
       over =
           change.getKey().contains(".")
-              ? over.withSetting(change.getKey(), new Value(change.getValue(), "tune"))
+              ? over.withSetting(change.getKey(), new OptionValue(change.getValue(), "tune"))
               : over.with(Names.parse(Option.class, "option", change.getKey()), change.getValue());
     }
     return draft.overriddenBy(over);
@@ -196,7 +196,7 @@ final class Trials {
   /**
    * By count, and timed to the last delivery, so that filling a buffer or a queue gains nothing.
    */
-  private Draft flatOut(Map<String, String> changes, double expectedRate, Duration length) {
+  private ScenarioDraft flatOut(Map<String, String> changes, double expectedRate, Duration length) {
     long messages =
         Math.max(FEWEST_MESSAGES, (long) (expectedRate * (double) length.toMillis() / 1000));
     return changed(start, changes)
@@ -208,7 +208,7 @@ final class Trials {
         .with(Option.DRAIN_TIMEOUT, length.plusSeconds(1).toMillis() + "ms");
   }
 
-  private Draft paced(Map<String, String> changes, Duration length) {
+  private ScenarioDraft paced(Map<String, String> changes, Duration length) {
     long millis = Math.max(length.toMillis(), (long) (FEWEST_MESSAGES * 1000 / referenceRate));
     return changed(start, changes)
         .with(Option.RATE, String.format(Locale.ROOT, "%.2f", referenceRate))
@@ -266,9 +266,9 @@ final class Trials {
         && (sent == null || sent < 0.8 * target);
   }
 
-  private RunResult run(Draft draft) {
+  private RunResult run(ScenarioDraft draft) {
     Path folder =
         bench.folder().path().resolve("trials").resolve(String.format(Locale.ROOT, "%03d", ++runs));
-    return venue.run(bench.runner().resolve(draft).into(folder)).readResult();
+    return cluster.run(bench.runner().resolve(draft).into(folder)).readResult();
   }
 }

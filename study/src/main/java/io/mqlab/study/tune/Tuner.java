@@ -5,22 +5,22 @@ import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.MqlabException;
 import io.mqlab.api.broker.Knob;
-import io.mqlab.api.result.RunResult;
-import io.mqlab.api.result.TuneResult;
-import io.mqlab.api.result.TuneResult.Candidate;
-import io.mqlab.api.result.TuneResult.Goal;
 import io.mqlab.api.scenario.ClientKind;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Topics;
 import io.mqlab.check.Guarantee;
 import io.mqlab.check.Verdict;
-import io.mqlab.engine.Venue;
-import io.mqlab.store.scenario.Draft;
+import io.mqlab.engine.cluster.SharedCluster;
+import io.mqlab.result.run.RunResult;
+import io.mqlab.result.study.TuneResult;
+import io.mqlab.result.study.TuneResult.Candidate;
+import io.mqlab.result.study.TuneResult.Goal;
 import io.mqlab.store.scenario.Option;
-import io.mqlab.store.scenario.Resolved;
+import io.mqlab.store.scenario.ResolvedScenario;
+import io.mqlab.store.scenario.ScenarioDraft;
 import io.mqlab.store.scenario.ScenarioFile;
-import io.mqlab.study.Workbench;
+import io.mqlab.study.StudyRunner;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,13 +33,13 @@ import java.util.function.Supplier;
 /** Searches, confirms the winner against the start, and puts it through a fault test. */
 public final class Tuner {
 
-  private final Workbench bench;
-  private final Draft start;
-  private final Resolved resolved;
+  private final StudyRunner bench;
+  private final ScenarioDraft start;
+  private final ResolvedScenario resolved;
   private final Goal goal;
   private final Duration budget;
 
-  public Tuner(Workbench bench, Draft start, Goal goal, Duration budget) {
+  public Tuner(StudyRunner bench, ScenarioDraft start, Goal goal, Duration budget) {
     this.bench = bench;
     this.start = start;
     this.resolved = bench.runner().resolve(start);
@@ -48,7 +48,7 @@ public final class Tuner {
   }
 
   /** Refuses what cannot be tuned as asked. */
-  public static void check(Draft start, Resolved resolved, Duration budget) {
+  public static void check(ScenarioDraft start, ResolvedScenario resolved, Duration budget) {
     Scenario scenario = resolved.scenario();
     for (Option option :
         List.of(
@@ -90,8 +90,8 @@ public final class Tuner {
     double referenceRate;
     Candidate winner;
     Decision decision;
-    try (Venue venue = bench.runner().hold(resolved, bench.folder())) {
-      Trials trials = new Trials(bench, venue, start, goal);
+    try (SharedCluster cluster = bench.runner().hold(resolved, bench.folder())) {
+      Trials trials = new Trials(bench, cluster, start, goal);
       bench.progress().note("Warming up");
       Candidate first =
           trials.warmUp(
@@ -105,14 +105,14 @@ public final class Tuner {
           () ->
               bench.interrupted().getAsBoolean()
                   ? Optional.of("it was interrupted")
-                  : venue.obstacle();
+                  : cluster.obstacle();
       search =
           new Search(
               goal, first, trials::measure, () -> !searchEnd.passed() && obstacle.get().isEmpty());
       winner = search.run(knobs(scenario), trials.startingValues());
       referenceRate = trials.referenceRate();
       decision =
-          new Decider(bench, trials, goal, !scenario.slos().isEmpty(), obstacle)
+          new WinnerConfirmation(bench, trials, goal, !scenario.slos().isEmpty(), obstacle)
               .decide(search.candidates(), winner, end);
     }
     List<String> sentences = new ArrayList<>(List.of(decision.reason()));
@@ -122,9 +122,9 @@ public final class Tuner {
             : Optional.empty();
     boolean adopt = decision.adopt() && !verified.equals(Optional.of(Verdict.FAIL));
     Map<String, String> recommended = adopt ? winner.changes() : Map.of();
-    Draft chosen = Trials.changed(start, recommended);
+    ScenarioDraft chosen = Trials.changed(start, recommended);
     PropertiesFiles.write(bench.folder(), chosen.settings(), recommended, start.has(Option.CONFIG));
-    Draft benchmark =
+    ScenarioDraft benchmark =
         goal == Goal.THROUGHPUT
             ? chosen.without(Option.SLO).with(Option.RATE, "max")
             : chosen.with(Option.RATE, String.format(Locale.ROOT, "%.2f", referenceRate));
@@ -160,7 +160,7 @@ public final class Tuner {
 
   private Verdict verify(Map<String, String> changes, List<String> sentences) {
     bench.progress().note("Running the winner through verify");
-    Draft draft =
+    ScenarioDraft draft =
         Trials.changed(start, changes)
             .without(Option.RATE, Option.SLO, Option.GROUPS, Option.PROCESSING_TIME)
             .with(Option.MODE, Mode.VERIFY.toString());

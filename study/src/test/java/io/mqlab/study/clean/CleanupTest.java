@@ -3,10 +3,10 @@ package io.mqlab.study.clean;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.mqlab.ability.clean.Cleaner;
+import io.mqlab.ability.clean.HeartbeatValue;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
-import io.mqlab.api.broker.Beat;
-import io.mqlab.api.broker.Cleaner;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -41,7 +41,7 @@ class CleanupTest implements Clock, Cleaner {
 
   @Test
   void aPausedProcessIsLeftEvenIfTheUserNamesIt() {
-    items.add(heartbeat(RUN, 1, Beat.now("")));
+    items.add(heartbeat(RUN, 1, HeartbeatValue.now("")));
 
     assertThat(clean(RUN)).isFalse();
 
@@ -50,15 +50,15 @@ class CleanupTest implements Clock, Cleaner {
 
   @Test
   void aBeatOutweighsAWrongClockAndAClonedMachine() {
-    for (Beat beat : List.of(afar(Duration.ofDays(2)), killedHere())) {
-      Item first = heartbeat(RUN, 1, beat);
-      Beat next =
-          new Beat(
-              beat.at().plusSeconds(3),
-              beat.machine(),
-              beat.pid(),
-              beat.started(),
-              beat.borrowed());
+    for (HeartbeatValue value : List.of(afar(Duration.ofDays(2)), killedHere())) {
+      Item first = heartbeat(RUN, 1, value);
+      HeartbeatValue next =
+          new HeartbeatValue(
+              value.at().plusSeconds(3),
+              value.machine(),
+              value.pid(),
+              value.started(),
+              value.borrowed());
       items.retainAll(List.of(TOPIC));
       items.add(first);
       meanwhile = () -> items.set(1, heartbeat(RUN, 1, next));
@@ -106,7 +106,7 @@ class CleanupTest implements Clock, Cleaner {
   @Test
   void aDeadRunsTopicStaysWhileALiveRunUsesIt() {
     items.add(heartbeat(RUN, 1, killedHere()));
-    items.add(heartbeat(OTHER, 1, Beat.now(TOPIC.name())));
+    items.add(heartbeat(OTHER, 1, HeartbeatValue.now(TOPIC.name())));
 
     clean();
 
@@ -155,23 +155,25 @@ class CleanupTest implements Clock, Cleaner {
     assertThat(lines.get(0)).contains(why);
   }
 
-  private static Item heartbeat(String run, int process, Beat... beats) {
+  private static Item heartbeat(String run, int process, HeartbeatValue... beats) {
     return new Item(
         run,
         "key",
         run + "-alive-0000000" + process,
         false,
-        Stream.of(beats).map(Beat::text).toList());
+        Stream.of(beats).map(HeartbeatValue::text).toList());
   }
 
   /** Its process id has gone to another process since. */
-  private static Beat killedHere() {
-    Beat own = Beat.now("");
-    return new Beat(own.at(), own.machine(), own.pid(), own.started() - 1, own.borrowed());
+  private static HeartbeatValue killedHere() {
+    HeartbeatValue own = HeartbeatValue.now("");
+    return new HeartbeatValue(
+        own.at(), own.machine(), own.pid(), own.started() - 1, own.borrowed());
   }
 
-  private static Beat afar(Duration ago) {
-    return new Beat(Instant.now().minus(ago), new UUID(1, 1), 1, 1, Beat.now("").borrowed());
+  private static HeartbeatValue afar(Duration ago) {
+    return new HeartbeatValue(
+        Instant.now().minus(ago), new UUID(1, 1), 1, 1, HeartbeatValue.now("").borrowed());
   }
 
   @Override

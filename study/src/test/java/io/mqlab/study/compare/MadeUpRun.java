@@ -2,7 +2,7 @@ package io.mqlab.study.compare;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.mqlab.api.result.RunResult;
+import io.mqlab.result.run.RunResult;
 import io.mqlab.store.run.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;

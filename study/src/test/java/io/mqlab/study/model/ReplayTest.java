@@ -2,12 +2,12 @@ package io.mqlab.study.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mqlab.api.model.FormalModel;
-import io.mqlab.api.model.ModelResult;
-import io.mqlab.api.model.ModelResult.Outcome;
-import io.mqlab.api.result.MessageCounts;
+import io.mqlab.ability.model.FormalModel;
 import io.mqlab.check.Verdict;
-import io.mqlab.store.scenario.Draft;
+import io.mqlab.result.run.MessageCounts;
+import io.mqlab.result.study.ModelResult;
+import io.mqlab.result.study.ModelResult.Outcome;
+import io.mqlab.store.scenario.ScenarioDraft;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,7 +31,7 @@ class ReplayTest {
         new MessageCounts(9L, 9L, 0L, 0L, 5L, lost, truncated, null, null, null, null, null, null);
 
     ModelResult.Replay replay =
-        new Replay(null, Draft.EMPTY, STORY).judge(verdict, "The run's reason.", counts);
+        new Replay(null, ScenarioDraft.EMPTY, STORY).judge(verdict, "The run's reason.", counts);
 
     assertThat(replay.outcome()).isEqualTo(outcome);
     assertThat(replay.reason()).contains(says);

@@ -3,10 +3,10 @@ package io.mqlab.study.model;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.mqlab.ability.model.Specification;
 import io.mqlab.api.BadInputException;
-import io.mqlab.api.model.ModelResult;
-import io.mqlab.api.model.Specification;
 import io.mqlab.check.Verdict;
+import io.mqlab.result.study.ModelResult;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -27,14 +27,16 @@ final class Samples {
       String config = read().config();
       if (verdict == null) {
         BadInputException refusal =
-            catchThrowableOfType(BadInputException.class, () -> Judgement.of(output, name, config));
+            catchThrowableOfType(
+                BadInputException.class, () -> ModelVerdict.of(output, name, config));
         assertThat(refusal).hasMessageMatching(name + ": " + says);
         return;
       }
-      Judgement judgement = Judgement.of(output, name, config);
-      Optional<ModelResult.Counterexample> trace = judgement.counterexample();
-      assertThat(judgement.verdict()).isEqualTo(verdict);
-      assertThat(judgement.reason() + trace.map(it -> it.ending()).map(it -> " " + it).orElse(""))
+      ModelVerdict modelVerdict = ModelVerdict.of(output, name, config);
+      Optional<ModelResult.Counterexample> trace = modelVerdict.counterexample();
+      assertThat(modelVerdict.verdict()).isEqualTo(verdict);
+      assertThat(
+              modelVerdict.reason() + trace.map(it -> it.ending()).map(it -> " " + it).orElse(""))
           .matches(says);
       assertThat(
               trace.stream().flatMap(it -> it.steps().stream()).map(it -> it.changes().toString()))

@@ -2,7 +2,7 @@ package io.mqlab.study.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mqlab.api.model.Specification;
+import io.mqlab.ability.model.Specification;
 import io.mqlab.check.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -61,9 +61,9 @@ class TlcIT {
   private static String endless(String next, Duration time, OptionalLong memory) {
     Specification spec =
         new Specification(ENDLESS.module(), ENDLESS.modules(), ENDLESS.config() + next);
-    Judgement judgement = Judgement.of(tlc(time, memory).check(spec, false), "", spec.config());
-    assertThat(judgement.verdict()).isEqualTo(Verdict.UNKNOWN);
-    return judgement.reason();
+    ModelVerdict verdict = ModelVerdict.of(tlc(time, memory).check(spec, false), "", spec.config());
+    assertThat(verdict.verdict()).isEqualTo(Verdict.UNKNOWN);
+    return verdict.reason();
   }
 
   private static Tlc tlc(Duration time, OptionalLong memory) {

@@ -3,8 +3,8 @@ package io.mqlab.study.model;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.mqlab.ability.model.Term;
 import io.mqlab.api.CannotRunException;
-import io.mqlab.api.model.Term;
 import io.mqlab.check.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -49,11 +49,11 @@ class TlcOutputTest {
     String whole = recorded("1.8", "Holds").text();
     String start = whole.substring(0, whole.indexOf("@!@!@STARTMSG 2193"));
 
-    Judgement judgement =
+    ModelVerdict verdict =
         judge(new TlcOutput(start + lastWords, OptionalInt.of(exitCode), Optional.empty()));
 
-    assertThat(judgement.verdict()).isEqualTo(Verdict.UNKNOWN);
-    assertThat(judgement.reason()).contains(says);
+    assertThat(verdict.verdict()).isEqualTo(Verdict.UNKNOWN);
+    assertThat(verdict.reason()).contains(says);
   }
 
   @Test
@@ -80,8 +80,8 @@ class TlcOutputTest {
     assertThatThrownBy(() -> TermReader.read("<<1, 2")).isInstanceOf(CannotRunException.class);
   }
 
-  private static Judgement judge(TlcOutput output) {
-    return Judgement.of(output, "spec", "INVARIANT Small");
+  private static ModelVerdict judge(TlcOutput output) {
+    return ModelVerdict.of(output, "spec", "INVARIANT Small");
   }
 
   /** The first line of a recording is TLC's exit code. */

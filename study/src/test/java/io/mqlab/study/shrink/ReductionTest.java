@@ -14,11 +14,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ReductionTest {
-  private static final List<Strike> SIX =
+  private static final List<ReplayableFault> SIX =
       IntStream.range(0, 6)
           .mapToObj(
               at ->
-                  new Strike(
+                  new ReplayableFault(
                       FaultKind.KILL_NODE,
                       List.of("n" + at),
                       List.of("n" + at),
@@ -29,7 +29,7 @@ class ReductionTest {
   @ParameterizedTest
   @ValueSource(ints = {0, 1, 2, 3, 4, 5})
   void sixFaultsComeDownToTheOneThatMattersEvenWhenAnotherIsSuspected(int culprit) {
-    Predicate<List<Strike>> fails =
+    Predicate<List<ReplayableFault>> fails =
         strikes ->
             strikes.stream()
                 .anyMatch(it -> it.nodes().contains("n" + culprit) && it.lengthMs() >= 3000);
@@ -66,13 +66,13 @@ class ReductionTest {
 
   @Test
   void aTimelineClosesTheGapsAndKeepsTheOverlaps() {
-    Strike overlapping =
-        new Strike(FaultKind.HAMMER_TIME, List.of("n5"), List.of("leader"), 105_000, 2000);
+    ReplayableFault overlapping =
+        new ReplayableFault(FaultKind.HAMMER_TIME, List.of("n5"), List.of("leader"), 105_000, 2000);
 
-    assertThat(Strike.timeline(List.of(SIX.get(1), SIX.get(5)), 0))
+    assertThat(ReplayableFault.timeline(List.of(SIX.get(1), SIX.get(5)), 0))
         .extracting(Step::toString)
         .containsExactly("at 3s kill n1 for 8s", "after 10s kill n5 for 8s");
-    assertThat(Strike.timeline(List.of(SIX.get(5), overlapping), 0))
+    assertThat(ReplayableFault.timeline(List.of(SIX.get(5), overlapping), 0))
         .extracting(Step::toString)
         .containsExactly("at 3s kill n5 for 8s", "at 5s pause it for 2s");
   }

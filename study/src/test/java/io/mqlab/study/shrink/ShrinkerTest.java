@@ -2,7 +2,7 @@ package io.mqlab.study.shrink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mqlab.api.result.RunResult;
+import io.mqlab.result.run.RunResult;
 import io.mqlab.study.compare.MadeUpRun;
 import java.util.List;
 import java.util.Map;

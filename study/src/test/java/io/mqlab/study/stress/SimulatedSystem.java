@@ -15,10 +15,10 @@ import io.mqlab.api.scenario.Target;
 import io.mqlab.api.scenario.Timeouts;
 import io.mqlab.api.scenario.Topics;
 import io.mqlab.check.Guarantee;
-import io.mqlab.engine.Controls;
-import io.mqlab.engine.measure.Interval;
-import io.mqlab.engine.measure.Meter;
-import io.mqlab.engine.measure.Totals;
+import io.mqlab.engine.record.measure.MeasuredInterval;
+import io.mqlab.engine.record.measure.Meter;
+import io.mqlab.engine.record.measure.Totals;
+import io.mqlab.engine.workload.queue.LoadControl;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +30,7 @@ import java.util.function.DoublePredicate;
 import java.util.function.LongToDoubleFunction;
 
 /** A queue that serves so many messages a second, and saves up unused capacity to a limit. */
-final class SimulatedSystem implements Controls, Clock {
+final class SimulatedSystem implements LoadControl, Clock {
   static final Scenario SCENARIO =
       new Scenario(
           Mode.STRESS,
@@ -132,7 +132,7 @@ final class SimulatedSystem implements Controls, Clock {
   }
 
   @Override
-  public Interval lap() {
+  public MeasuredInterval lap() {
     return meter.lap();
   }
 

@@ -2,7 +2,7 @@ package io.mqlab.study.stress;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mqlab.api.result.StressResult;
+import io.mqlab.result.run.StressResult;
 import io.mqlab.store.run.Json;
 import java.util.List;
 import java.util.SplittableRandom;

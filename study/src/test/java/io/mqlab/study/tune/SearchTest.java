@@ -3,8 +3,8 @@ package io.mqlab.study.tune;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mqlab.api.broker.Knob;
-import io.mqlab.api.result.TuneResult.Candidate;
-import io.mqlab.api.result.TuneResult.Goal;
+import io.mqlab.result.study.TuneResult.Candidate;
+import io.mqlab.result.study.TuneResult.Goal;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package io.mqlab.study.tune;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mqlab.api.result.Finding;
+import io.mqlab.api.broker.Finding;
 import io.mqlab.check.Verdict;
 import io.mqlab.study.compare.MadeUpRun;
 import java.util.List;

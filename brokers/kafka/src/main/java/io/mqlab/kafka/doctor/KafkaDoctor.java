@@ -1,9 +1,19 @@
 package io.mqlab.kafka.doctor;
 
-import io.mqlab.api.doctor.Diagnosis;
-import io.mqlab.api.doctor.Doctor;
-import io.mqlab.api.doctor.Inspection;
-import io.mqlab.api.doctor.Rule;
+import io.mqlab.ability.doctor.Diagnosis;
+import io.mqlab.ability.doctor.Doctor;
+import io.mqlab.ability.doctor.Inspection;
+import io.mqlab.ability.doctor.Rule;
+import io.mqlab.kafka.doctor.inspect.KafkaInspection;
+import io.mqlab.kafka.doctor.inspect.Snapshot;
+import io.mqlab.kafka.doctor.rules.BatchRules;
+import io.mqlab.kafka.doctor.rules.ClientRules;
+import io.mqlab.kafka.doctor.rules.LagRules;
+import io.mqlab.kafka.doctor.rules.LoadRules;
+import io.mqlab.kafka.doctor.rules.PartitionRules;
+import io.mqlab.kafka.doctor.rules.PlacementRules;
+import io.mqlab.kafka.doctor.rules.ReplicaRules;
+import io.mqlab.kafka.doctor.rules.TopicRules;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,7 +27,7 @@ import java.util.stream.Stream;
  */
 public record KafkaDoctor(Function<Doctor.Visit, Map<String, Object>> adminSettings)
     implements Doctor {
-  static final List<Rule<Snapshot>> RULES =
+  public static final List<Rule<Snapshot>> RULES =
       Stream.of(
               ReplicaRules.ALL,
               LagRules.ALL,

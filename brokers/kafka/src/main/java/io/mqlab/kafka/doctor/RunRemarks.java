@@ -1,17 +1,30 @@
 package io.mqlab.kafka.doctor;
 
-import static io.mqlab.api.result.Finding.Severity.INFO;
+import static io.mqlab.api.broker.Finding.Severity.INFO;
 
+import io.mqlab.ability.doctor.Diagnosis;
+import io.mqlab.ability.doctor.Observed;
+import io.mqlab.ability.doctor.Rule;
 import io.mqlab.api.Clock;
+import io.mqlab.api.broker.Finding;
 import io.mqlab.api.broker.Remarks;
-import io.mqlab.api.doctor.Diagnosis;
-import io.mqlab.api.doctor.Rule;
-import io.mqlab.api.doctor.Seen;
-import io.mqlab.api.result.Finding;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Setting;
+import io.mqlab.kafka.doctor.inspect.AdminQuery;
+import io.mqlab.kafka.doctor.inspect.ClusterState;
+import io.mqlab.kafka.doctor.inspect.MessageSampler;
+import io.mqlab.kafka.doctor.inspect.OffsetTracker;
+import io.mqlab.kafka.doctor.inspect.Snapshot;
+import io.mqlab.kafka.doctor.inspect.TopicSnapshot;
+import io.mqlab.kafka.doctor.rules.BatchRules;
+import io.mqlab.kafka.doctor.rules.ClientProperties;
+import io.mqlab.kafka.doctor.rules.ConsumerRules;
+import io.mqlab.kafka.doctor.rules.PartitionRules;
+import io.mqlab.kafka.doctor.rules.ProducerRules;
+import io.mqlab.kafka.doctor.rules.ToolCommands;
+import io.mqlab.kafka.doctor.rules.TopicRules;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -62,7 +75,7 @@ public record RunRemarks(
   }
 
   /** Notes on a file's settings are guesses about a load that the run has measured. */
-  private List<Finding> client(Scope scope, List<Rule<ClientView>> rules) {
+  private List<Finding> client(Scope scope, List<Rule<ClientProperties>> rules) {
     String prefix = scope + ".";
     Map<String, Setting> given = new HashMap<>();
     inForce.forEach(
@@ -72,8 +85,8 @@ public record RunRemarks(
             given.put(key, new Setting(scope, key, value, name, false));
           }
         });
-    ClientView client =
-        new ClientView(
+    ClientProperties client =
+        new ClientProperties(
             scope + "s",
             scope,
             given,
@@ -85,34 +98,34 @@ public record RunRemarks(
   }
 
   private List<Finding> topics(Instant start) {
-    Traffic traffic = new Traffic();
-    traffic.add(firstOffsets, 0);
-    traffic.add(
-        Asking.offsets(
+    OffsetTracker tracker = new OffsetTracker();
+    tracker.add(firstOffsets, 0);
+    tracker.add(
+        AdminQuery.offsets(
             admin,
             firstOffsets.keySet(),
             OffsetSpec.latest(),
             IsolationLevel.READ_UNCOMMITTED,
             Clock.SYSTEM.after(WAIT)),
         Math.max(1, (double) Duration.between(start, Instant.now()).toMillis() / 1000));
-    Survey survey =
-        Survey.of(
+    ClusterState state =
+        ClusterState.of(
             admin,
             firstOffsets.keySet().stream().map(TopicPartition::topic).distinct().toList(),
             WAIT);
     Map<String, Object> settings = new HashMap<>(adminSettings);
     settings.putIfAbsent("client.id", "mqlab-doctor");
-    List<Topic> topics =
-        new Sampler(settings, survey.layout())
-            .sample(survey.topics(traffic, Set.of(), Map.of()), traffic.span(), false, WAIT);
+    List<TopicSnapshot> topics =
+        new MessageSampler(settings, state.layout())
+            .sample(state.topics(tracker, Set.of(), Map.of()), tracker.span(), false, WAIT);
     Snapshot cluster =
         new Snapshot(
-            new Tools("", Optional.empty(), false),
-            traffic.span(),
+            new ToolCommands("", Optional.empty(), false),
+            tracker.span(),
             List.of(),
-            Seen.of(topics),
-            Seen.of(0),
-            Seen.of(List.of()),
+            Observed.of(topics),
+            Observed.of(0),
+            Observed.of(List.of()),
             List.of());
     List<Rule<Snapshot>> rules =
         Stream.of(PartitionRules.ALL, TopicRules.CHOICES, BatchRules.ALL)

@@ -1,10 +1,10 @@
 package io.mqlab.kafka.model;
 
+import io.mqlab.ability.model.FormalModel;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Names;
 import io.mqlab.api.Version;
 import io.mqlab.api.Words;
-import io.mqlab.api.model.FormalModel;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;

@@ -2,9 +2,9 @@ package io.mqlab.kafka.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.mqlab.api.model.FormalModel;
-import io.mqlab.api.model.ModelResult;
-import io.mqlab.api.model.Specification;
+import io.mqlab.ability.model.FormalModel;
+import io.mqlab.ability.model.ModelScope;
+import io.mqlab.ability.model.Specification;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
@@ -60,8 +60,8 @@ public record ReplicationModel(Function<Scenario, Map<String, String>> serverSet
     }
 
     @Override
-    public ModelResult.Terms terms() {
-      return new ModelResult.Terms(
+    public ModelScope terms() {
+      return new ModelScope(
           constants.settings(), constants.bounds(), constants.notModelled(), LEFT_OUT);
     }
 
@@ -78,20 +78,20 @@ public record ReplicationModel(Function<Scenario, Map<String, String>> serverSet
     @Override
     public Story explain(List<State> trace) {
       List<Transition> steps = Transition.of(trace);
-      Narrator narrator = new Narrator(constants);
-      Staging staging = new Staging(steps, sessionTimeout());
+      TraceText traceText = new TraceText(constants);
+      TraceTimeline timeline = new TraceTimeline(steps, sessionTimeout());
       String ids =
           IntStream.rangeClosed(1, constants.replicas())
               .mapToObj(Integer::toString)
               .collect(Collectors.joining(","));
       return new Story(
-          narrator.loss(steps.get(steps.size() - 1).after()),
-          narrator.moments(steps),
+          traceText.loss(steps.get(steps.size() - 1).after()),
+          traceText.moments(steps),
           // As in the model, no fault on a broker takes the controller away.
           Map.of("nodes", String.valueOf(constants.replicas()), "controllers", "1"),
           Map.of(Scope.TOPIC + "." + ASSIGNMENT, ids),
-          staging.timeline(),
-          staging.remarks());
+          timeline.timeline(),
+          timeline.remarks());
     }
 
     private Duration sessionTimeout() {

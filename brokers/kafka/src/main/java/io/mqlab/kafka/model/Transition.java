@@ -1,6 +1,6 @@
 package io.mqlab.kafka.model;
 
-import io.mqlab.api.model.FormalModel;
+import io.mqlab.ability.model.FormalModel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -8,7 +8,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** One step of a trace. */
-record Transition(Action action, Partition before, Partition after) {
+record Transition(Action action, PartitionState before, PartitionState after) {
   /** The specification's actions. */
   enum Action {
     WRITE,
@@ -36,8 +36,8 @@ record Transition(Action action, Partition before, Partition after) {
       steps.add(
           new Transition(
               Action.valueOf(name.toUpperCase(Locale.ROOT)),
-              Partition.of(trace.get(at - 1)),
-              Partition.of(trace.get(at))));
+              PartitionState.of(trace.get(at - 1)),
+              PartitionState.of(trace.get(at))));
     }
     return steps;
   }
@@ -46,10 +46,10 @@ record Transition(Action action, Partition before, Partition after) {
   int replica() {
     return switch (action) {
       case VANISH, BLACKOUT -> 0;
-      case SHRINK -> Partition.without(before.isr(), after.isr()).get(0);
-      case EXPAND -> Partition.without(after.isr(), before.isr()).get(0);
-      case FAILOVER, FENCE -> Partition.without(after.fenced(), before.fenced()).get(0);
-      case CUT, PAUSE, KILL, POWER_CUT, HEAL, RESTART -> whose(Partition.Replica::status);
+      case SHRINK -> PartitionState.without(before.isr(), after.isr()).get(0);
+      case EXPAND -> PartitionState.without(after.isr(), before.isr()).get(0);
+      case FAILOVER, FENCE -> PartitionState.without(after.fenced(), before.fenced()).get(0);
+      case CUT, PAUSE, KILL, POWER_CUT, HEAL, RESTART -> whose(PartitionState.Replica::status);
       case WRITE, COMMIT, TRUNCATE -> whose(it -> it);
       case FETCH ->
           first(
@@ -64,11 +64,11 @@ record Transition(Action action, Partition before, Partition after) {
     return after.epoch() > before.epoch();
   }
 
-  private static int reported(Partition state, int follower) {
+  private static int reported(PartitionState state, int follower) {
     return state.replica(state.leader()).fetched().get(follower - 1);
   }
 
-  private int whose(Function<Partition.Replica, Object> part) {
+  private int whose(Function<PartitionState.Replica, Object> part) {
     return first(id -> !part.apply(before.replica(id)).equals(part.apply(after.replica(id))));
   }
 

@@ -58,9 +58,9 @@ record FinalRead(Pipeline pipeline) {
         stall = Clock.SYSTEM.after(STEP_TIME);
         TopicPartition from = new TopicPartition(record.topic(), record.partition());
         if (!inputs.contains(from)) {
-          Numbers.in(record).ifPresent(outputs::add);
+          NumberRecords.in(record).ifPresent(outputs::add);
         } else if (record.offset() >= ends.consumed().getOrDefault(from, 0L)) {
-          Numbers.in(record).ifPresent(unconsumed::addAll);
+          NumberRecords.in(record).ifPresent(unconsumed::addAll);
         }
         unfinished.remove(from, record.offset());
       }

@@ -58,7 +58,7 @@ final class PipelineClient implements Client {
       for (Object input : inputs) {
         long number = (Long) input;
         TopicPartition to = partitions.get((int) (number % partitions.size()));
-        Future<RecordMetadata> sent = sender.send(Numbers.record(to, List.of(number)));
+        Future<RecordMetadata> sent = sender.send(NumberRecords.record(to, List.of(number)));
         if (sent.isDone()) {
           sent.get(); // With no metadata, each further send would wait as long again.
         }
@@ -93,7 +93,7 @@ final class PipelineClient implements Client {
     }
     List<List<Long>> outputs = new ArrayList<>();
     try {
-      poller.poll(POLL_TIME).forEach(record -> Numbers.in(record).ifPresent(outputs::add));
+      poller.poll(POLL_TIME).forEach(record -> NumberRecords.in(record).ifPresent(outputs::add));
     } catch (KafkaException e) {
       return Completion.fail(nameOf(e));
     }

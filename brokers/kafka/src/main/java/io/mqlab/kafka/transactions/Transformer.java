@@ -3,7 +3,7 @@ package io.mqlab.kafka.transactions;
 import io.mqlab.api.workload.Completion;
 import io.mqlab.check.Keyword;
 import io.mqlab.check.Op;
-import io.mqlab.check.transaction.Output;
+import io.mqlab.check.transaction.OutputRecord;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -66,7 +66,7 @@ final class Transformer {
       }
       ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL_TIME);
       List<Long> inputs = new ArrayList<>();
-      records.forEach(record -> Numbers.in(record).ifPresent(inputs::addAll));
+      records.forEach(record -> NumberRecords.in(record).ifPresent(inputs::addAll));
       told.put(INPUTS, inputs);
       if (inputs.isEmpty()) {
         return new Completion(Op.Type.FAIL, told, null);
@@ -117,10 +117,11 @@ final class Transformer {
     List<Future<RecordMetadata>> sends = new ArrayList<>();
     int count = OUTPUTS_PER_INPUT * inputs.size();
     for (int index = 0; index < count; index++) {
-      Output output = new Output(transaction, index, count, inputs.get(index / OUTPUTS_PER_INPUT));
+      OutputRecord output =
+          new OutputRecord(transaction, index, count, inputs.get(index / OUTPUTS_PER_INPUT));
       TopicPartition to = outputs.get((int) ((transaction + index) % outputs.size()));
       // A send that fails makes the commit fail.
-      sends.add(producer.send(Numbers.record(to, output.toValue())));
+      sends.add(producer.send(NumberRecords.record(to, output.toValue())));
     }
     return sends;
   }

@@ -14,7 +14,7 @@ final class BatchPool {
   private static final int DISTINCT_BYTES = 4 << 20;
   private static final int LARGEST_BATCH_BYTES = 1 << 30;
 
-  private final Queue<Batch> free = new ArrayDeque<>();
+  private final Queue<BatchBuffer> free = new ArrayDeque<>();
   private final BatchProducer.Messages messages;
   private final RecordFormat format;
   private final int headroom;
@@ -27,7 +27,7 @@ final class BatchPool {
     this.format = new RecordFormat(job.producer(), messages, job.envelopeHeader());
     this.headroom = headroom;
     this.batchBytes = settings.batchBytes();
-    this.capacity = Batch.capacity(format, batchBytes);
+    this.capacity = BatchBuffer.capacity(format, batchBytes);
     refuseAbove("the wire client's limit", LARGEST_BATCH_BYTES, capacity);
     refuseAbove("producer.max.request.size", settings.requestBytes(), capacity);
     refuseAbove("producer.buffer.memory", settings.bufferBytes(), capacity);
@@ -49,17 +49,17 @@ final class BatchPool {
   }
 
   /** The batch that has been free the longest, or null if the memory is all in use. */
-  @Nullable Batch take() {
+  @Nullable BatchBuffer take() {
     return free.isEmpty() && unmade > 0 ? make() : free.poll();
   }
 
-  void give(Batch batch) {
+  void give(BatchBuffer batch) {
     free.add(batch);
   }
 
-  private Batch make() {
+  private BatchBuffer make() {
     unmade--;
-    Batch batch = new Batch(format, headroom, batchBytes);
+    BatchBuffer batch = new BatchBuffer(format, headroom, batchBytes);
     if (messages.interchangeable()) {
       batch.encodeOnce(messages::nextBody);
     }

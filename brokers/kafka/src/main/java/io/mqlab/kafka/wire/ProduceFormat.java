@@ -19,8 +19,8 @@ import org.apache.kafka.common.protocol.ApiKeys;
 final class ProduceFormat {
   static final short VERSION = 7;
 
-  private static final Comparator<Delivery> BY_PARTITION =
-      Comparator.<Delivery>comparingInt(it -> it.lane.topic())
+  private static final Comparator<PendingBatch> BY_PARTITION =
+      Comparator.<PendingBatch>comparingInt(it -> it.lane.topic())
           .thenComparingInt(it -> it.lane.partition());
   private static final int PARTITION_BYTES = 2 * Integer.BYTES;
 
@@ -34,15 +34,15 @@ final class ProduceFormat {
   /** The batches of one request, at most one for each partition, and what became of each. */
   static final class Request {
     final int correlationId;
-    final Delivery[] deliveries;
+    final PendingBatch[] deliveries;
     final short[] errors;
     final long[] offsets;
     long sentNanos;
     long deadlineNanos;
 
-    Request(int correlationId, List<Delivery> deliveries) {
+    Request(int correlationId, List<PendingBatch> deliveries) {
       this.correlationId = correlationId;
-      this.deliveries = deliveries.toArray(new Delivery[deliveries.size()]);
+      this.deliveries = deliveries.toArray(new PendingBatch[deliveries.size()]);
       Arrays.sort(this.deliveries, BY_PARTITION);
       this.errors = new short[deliveries.size()];
       this.offsets = new long[deliveries.size()];
@@ -68,7 +68,7 @@ final class ProduceFormat {
 
   /** Adds the request to the list, in one piece for each batch. */
   void write(Request request, List<ByteBuffer> pieces) {
-    Delivery[] deliveries = request.deliveries;
+    PendingBatch[] deliveries = request.deliveries;
     int first = pieces.size();
     int size = -Integer.BYTES;
     int topicCount = 0;
@@ -80,7 +80,7 @@ final class ProduceFormat {
       }
       topicCount++;
       for (int i = from; i < to; i++) {
-        Batch batch = deliveries[i].batch;
+        BatchBuffer batch = deliveries[i].batch;
         int skipped = i == 0 ? requestBytes : 0;
         int naming = i == from ? topicBytes(topics[topic].length) : 0;
         ByteBuffer piece = batch.withPrefix(skipped + naming + PARTITION_BYTES).position(skipped);
@@ -143,13 +143,13 @@ final class ProduceFormat {
     return topicIndexes.getOrDefault(name, -1);
   }
 
-  private static int indexOf(Delivery[] sorted, int topic, int partition) {
+  private static int indexOf(PendingBatch[] sorted, int topic, int partition) {
     int low = 0;
     int high = sorted.length - 1;
     while (low < high) {
       int middle = (low + high) >>> 1;
-      Lane lane = sorted[middle].lane;
-      if (lane.topic() < topic || (lane.topic() == topic && lane.partition() < partition)) {
+      PartitionQueue queue = sorted[middle].lane;
+      if (queue.topic() < topic || (queue.topic() == topic && queue.partition() < partition)) {
         low = middle + 1;
       } else {
         high = middle;

@@ -5,7 +5,7 @@ import static org.apache.kafka.common.utils.internals.ByteUtils.sizeOfVarint;
 import static org.apache.kafka.common.utils.internals.ByteUtils.writeVarint;
 
 import io.mqlab.api.broker.BatchProducer;
-import io.mqlab.api.message.Envelope;
+import io.mqlab.api.broker.Envelope;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 

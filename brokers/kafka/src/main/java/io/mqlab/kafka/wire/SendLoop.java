@@ -13,23 +13,23 @@ import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
 
 /** A producer at work: it packs what is due, sends what may go, and waits for either to change. */
-final class SendLoop implements Lane.Outcomes {
+final class SendLoop implements PartitionQueue.Outcomes {
   // Time-outs, back-offs and throttles are noticed this promptly. Answers and messages, at once.
   private static final long LONGEST_WAIT_NANOS = Duration.ofMillis(5).toNanos();
 
   private final WireSettings settings;
-  private final Network network;
+  private final BrokerConnections connections;
   private final BatchPool pool;
   private final BatchProducer.Feed feed;
   private final long producerId;
-  private final List<Lanes> topics = new ArrayList<>();
-  private final Packer packer;
+  private final List<TopicQueues> topics = new ArrayList<>();
+  private final BatchBuilder builder;
 
   // The lanes that have batches. One that has sent goes to the back, so that none is starved.
-  private final Queue<Lane> busy = new ArrayDeque<>();
-  private final Set<Lane> listed = new HashSet<>();
-  private final List<Lane> served = new ArrayList<>();
-  private final List<Link> sending = new ArrayList<>();
+  private final Queue<PartitionQueue> busy = new ArrayDeque<>();
+  private final Set<PartitionQueue> listed = new HashSet<>();
+  private final List<PartitionQueue> served = new ArrayList<>();
+  private final List<BrokerPipeline> sending = new ArrayList<>();
   private long lingersUntil;
   private boolean batchFreed;
 
@@ -37,59 +37,60 @@ final class SendLoop implements Lane.Outcomes {
       WireSettings settings,
       WireProducer.Job job,
       long producerId,
-      Network network,
+      BrokerConnections connections,
       BatchPool pool,
       BatchProducer.Feed feed) {
     this.settings = settings;
-    this.network = network;
+    this.connections = connections;
     this.pool = pool;
     this.feed = feed;
     this.producerId = producerId;
     SplittableRandom random = new SplittableRandom(job.producer());
     for (int partitions : job.partitionCounts().values()) {
-      List<Lane> lanes = new ArrayList<>();
+      List<PartitionQueue> lanes = new ArrayList<>();
       for (int partition = 0; partition < partitions; partition++) {
-        lanes.add(new Lane(topics.size(), partition, settings, producerId, this));
+        lanes.add(new PartitionQueue(topics.size(), partition, settings, producerId, this));
       }
-      topics.add(new Lanes(lanes, settings, lane -> network.leaderOf(lane) != null, random));
+      topics.add(
+          new TopicQueues(lanes, settings, queue -> connections.leaderOf(queue) != null, random));
     }
-    this.packer = new Packer(settings, job.messages(), feed, pool, topics, this::wake);
+    this.builder = new BatchBuilder(settings, job.messages(), feed, pool, topics, this::wake);
   }
 
   void run(BooleanSupplier closed) {
     try {
       followPartitions();
-      while (!closed.getAsBoolean() && !(packer.finished() && busy.isEmpty())) {
+      while (!closed.getAsBoolean() && !(builder.finished() && busy.isEmpty())) {
         turn();
       }
     } finally {
-      busy.forEach(Lane::abandon);
-      packer.abandon();
+      busy.forEach(PartitionQueue::abandon);
+      builder.abandon();
     }
   }
 
   private void turn() {
-    long now = network.nanos();
-    if (network.followLeaders(now)) {
+    long now = connections.nanos();
+    if (connections.followLeaders(now)) {
       followPartitions();
     }
-    packer.pack(now);
+    builder.pack(now);
     batchFreed = false;
     boolean sent = false;
     while (findSenders(now)) {
       gather(now);
       sent = true;
     }
-    network.flush(now);
+    connections.flush(now);
     if (sent) {
       // The next batches are made while the broker works on these.
-      packer.pack(now);
+      builder.pack(now);
     }
-    long wait = Math.min(LONGEST_WAIT_NANOS, packer.nanosUntilWork());
+    long wait = Math.min(LONGEST_WAIT_NANOS, builder.nanosUntilWork());
     if (sent && wait > 0 && !feed.paced()) {
-      network.doze();
+      connections.doze();
     }
-    network.await(batchFreed ? 0 : Math.min(wait, lingersUntil - network.nanos()));
+    connections.await(batchFreed ? 0 : Math.min(wait, lingersUntil - connections.nanos()));
   }
 
   private void followPartitions() {
@@ -98,14 +99,14 @@ final class SendLoop implements Lane.Outcomes {
       topics
           .get(topic)
           .growTo(
-              network.partitionsOf(topic),
-              partition -> new Lane(topic, partition, settings, producerId, this));
+              connections.partitionsOf(topic),
+              partition -> new PartitionQueue(topic, partition, settings, producerId, this));
     }
   }
 
-  private void wake(Lane lane) {
-    if (listed.add(lane)) {
-      busy.add(lane);
+  private void wake(PartitionQueue queue) {
+    if (listed.add(queue)) {
+      busy.add(queue);
     }
   }
 
@@ -114,19 +115,22 @@ final class SendLoop implements Lane.Outcomes {
     sending.clear();
     lingersUntil = Long.MAX_VALUE;
     for (int left = busy.size(); left > 0; left--) {
-      Lane lane = busy.remove();
-      lane.expire(now);
-      if (lane.idle()) {
-        listed.remove(lane);
+      PartitionQueue queue = busy.remove();
+      queue.expire(now);
+      if (queue.idle()) {
+        listed.remove(queue);
         continue;
       }
-      busy.add(lane);
-      Link link = network.leaderOf(lane);
-      Delivery next = link == null ? null : lane.next(link.node().id(), now);
-      if (link != null && next != null && !sending.contains(link) && link.hasRoom(now)) {
+      busy.add(queue);
+      BrokerPipeline pipeline = connections.leaderOf(queue);
+      PendingBatch next = pipeline == null ? null : queue.next(pipeline.node().id(), now);
+      if (pipeline != null
+          && next != null
+          && !sending.contains(pipeline)
+          && pipeline.hasRoom(now)) {
         long until = next.begunNanos + settings.lingerNanos();
-        if (next.closed || until <= now || packer.outOfMemory()) {
-          sending.add(link);
+        if (next.closed || until <= now || builder.outOfMemory()) {
+          sending.add(pipeline);
         } else {
           lingersUntil = Math.min(lingersUntil, until);
         }
@@ -140,33 +144,35 @@ final class SendLoop implements Lane.Outcomes {
    */
   private void gather(long now) {
     for (int left = busy.size(); left > 0; left--) {
-      Lane lane = busy.remove();
-      Link link = network.leaderOf(lane);
-      Delivery next =
-          link != null && sending.contains(link) ? lane.next(link.node().id(), now) : null;
-      if (link != null && next != null && link.gather(next)) {
-        served.add(lane);
+      PartitionQueue queue = busy.remove();
+      BrokerPipeline pipeline = connections.leaderOf(queue);
+      PendingBatch next =
+          pipeline != null && sending.contains(pipeline)
+              ? queue.next(pipeline.node().id(), now)
+              : null;
+      if (pipeline != null && next != null && pipeline.gather(next)) {
+        served.add(queue);
       } else {
-        busy.add(lane);
+        busy.add(queue);
       }
     }
     busy.addAll(served);
     served.clear();
-    network.endRequests(now);
+    connections.endRequests(now);
   }
 
   @Override
-  public void acknowledged(Batch batch, long firstOffset) {
+  public void acknowledged(BatchBuffer batch, long firstOffset) {
     feed.acknowledged(batch.manifest(), firstOffset);
   }
 
   @Override
-  public void unacknowledged(Batch batch, SendError error) {
+  public void unacknowledged(BatchBuffer batch, SendError error) {
     feed.unacknowledged(batch.manifest(), error);
   }
 
   @Override
-  public void released(Batch batch) {
+  public void released(BatchBuffer batch) {
     pool.give(batch);
     batchFreed = true;
   }

@@ -44,8 +44,8 @@ public final class WireProducer implements BatchProducer {
   private final WireSettings settings;
   private final Job job;
   private final BatchPool pool;
-  private final Directory directory;
-  private final Network network;
+  private final MetadataClient client;
+  private final BrokerConnections connections;
   // Whichever of run and close comes first takes charge of the sockets, and frees them.
   private final AtomicBoolean taken = new AtomicBoolean();
   private long producerId = RecordBatch.NO_PRODUCER_ID;
@@ -56,8 +56,8 @@ public final class WireProducer implements BatchProducer {
     this.job = job;
     ProduceFormat format = new ProduceFormat(settings, topics);
     this.pool = new BatchPool(settings, job, format.headroom());
-    this.directory = new Directory(config, topics);
-    this.network = new Network(config, settings, format, topics, directory);
+    this.client = new MetadataClient(config, topics);
+    this.connections = new BrokerConnections(config, settings, format, topics, client);
   }
 
   /** Encodes its batches and connects, with properties that {@link WireRules} has passed. */
@@ -76,11 +76,11 @@ public final class WireProducer implements BatchProducer {
   private void prepare(List<String> topics) {
     Deadline deadline = Clock.SYSTEM.after(PREPARE_TIME);
     try {
-      directory.awaitTopics(topics, deadline);
+      client.awaitTopics(topics, deadline);
       if (settings.idempotent()) {
-        producerId = directory.awaitProducerId(deadline);
+        producerId = client.awaitProducerId(deadline);
       }
-      network.connect(Clock.SYSTEM.after(CONNECT_TIME));
+      connections.connect(Clock.SYSTEM.after(CONNECT_TIME));
     } catch (ApiException e) {
       throw new CannotRunException(
           "the cluster refused the wire client: "
@@ -94,15 +94,15 @@ public final class WireProducer implements BatchProducer {
 
   /** The longest delay that a quota has imposed since the last call. Any thread may ask. */
   public int takeThrottleMs() {
-    return network.throttles().takeLongestMs();
+    return connections.throttles().takeLongestMs();
   }
 
   @Override
   public void run(Feed feed) {
     if (taken.compareAndSet(false, true)) {
-      try (directory;
-          network) {
-        new SendLoop(settings, job, producerId, network, pool, feed).run(() -> closed);
+      try (client;
+          connections) {
+        new SendLoop(settings, job, producerId, connections, pool, feed).run(() -> closed);
       }
     }
   }
@@ -111,8 +111,8 @@ public final class WireProducer implements BatchProducer {
   public void close() {
     closed = true;
     if (taken.compareAndSet(false, true)) {
-      network.close();
-      directory.close();
+      connections.close();
+      client.close();
     }
   }
 }

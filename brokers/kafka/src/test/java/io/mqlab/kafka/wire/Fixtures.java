@@ -3,7 +3,7 @@ package io.mqlab.kafka.wire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mqlab.api.broker.BatchProducer;
-import io.mqlab.api.message.Envelope;
+import io.mqlab.api.broker.Envelope;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +45,7 @@ final class Fixtures {
     return new WireProducer.Job(PRODUCER, 1000, messages, HEADER, List.of(), topicSettings);
   }
 
-  static RecordBatch parse(Batch batch) {
+  static RecordBatch parse(BatchBuffer batch) {
     RecordBatch parsed = MemoryRecords.readableRecords(batch.withPrefix(0)).firstBatch();
     parsed.ensureValid();
     return parsed;

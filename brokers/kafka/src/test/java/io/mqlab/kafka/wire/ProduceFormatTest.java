@@ -96,13 +96,13 @@ class ProduceFormatTest {
     }
   }
 
-  private Delivery delivery(int topic, int partition) {
+  private PendingBatch delivery(int topic, int partition) {
     RecordFormat records = new RecordFormat(0, new Fixtures.Noise(40, 0, 1), Fixtures.HEADER);
-    Batch batch = new Batch(records, format.headroom(), 0);
+    BatchBuffer batch = new BatchBuffer(records, format.headroom(), 0);
     batch.begin(topic, partition, 0, 0);
     batch.append(null, new byte[40], 0, new long[1], 0);
     batch.seal(7, (short) 0, 10 * topic + partition);
-    return new Delivery(new Lane(topic, partition, settings, 7, null), batch, 0);
+    return new PendingBatch(new PartitionQueue(topic, partition, settings, 7, null), batch, 0);
   }
 
   private static PartitionProduceResponse answer(int partition, int error, long offset) {

@@ -1,0 +1,111 @@
+package io.mqlab.ability.doctor;
+
+import io.mqlab.api.Words;
+import io.mqlab.api.broker.Finding;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * What rules made of a snapshot.
+ *
+ * @param checked the rules that had evidence for at least a part of their job
+ * @param files for the run folder, by name
+ * @param facts such as the version and the number of brokers, in the order to show them
+ */
+public record Diagnosis(
+    List<Finding> findings,
+    List<String> checked,
+    List<NotChecked> notChecked,
+    Map<String, String> files,
+    Map<String, String> facts,
+    List<HeatMap> heatMaps) {
+  public static final Diagnosis EMPTY =
+      new Diagnosis(List.of(), List.of(), List.of(), Map.of(), Map.of(), List.of());
+
+  private static final int MOST_FINDINGS_OF_A_RULE = 20;
+
+  public static <S> Diagnosis of(S snapshot, List<Rule<S>> rules) {
+    return rules.stream().map(rule -> of(snapshot, rule)).reduce(EMPTY, Diagnosis::and);
+  }
+
+  private static <S> Diagnosis of(S snapshot, Rule<S> rule) {
+    RuleOutput output = new RuleOutput(rule.name());
+    List<String> checked = List.of(rule.name());
+    try {
+      rule.check().accept(snapshot, output);
+    } catch (Observed.Unseen e) {
+      output.notChecked(String.valueOf(e.getMessage()));
+      checked = List.of();
+    }
+    return new Diagnosis(
+        shortened(output.findings), checked, output.notChecked, output.files, Map.of(), List.of());
+  }
+
+  private static List<Finding> shortened(List<Finding> findings) {
+    List<Finding> all = worstFirst(findings);
+    if (all.size() <= MOST_FINDINGS_OF_A_RULE + 1) {
+      return all;
+    }
+    List<Finding> kept = new ArrayList<>(all.subList(0, MOST_FINDINGS_OF_A_RULE));
+    List<Finding> rest = all.subList(MOST_FINDINGS_OF_A_RULE, all.size());
+    kept.add(
+        new Finding(
+            rest.get(0).rule(),
+            rest.get(0).severity(),
+            Words.count(rest.size()) + " more",
+            "The rule also found " + Words.some(rest.stream().map(Finding::subject).toList()) + ".",
+            null));
+    return kept;
+  }
+
+  private static List<Finding> worstFirst(List<Finding> findings) {
+    return findings.stream().sorted(Comparator.comparing(Finding::severity).reversed()).toList();
+  }
+
+  public Diagnosis showing(Map<String, String> moreFacts, List<HeatMap> moreMaps) {
+    return and(new Diagnosis(List.of(), List.of(), List.of(), Map.of(), moreFacts, moreMaps));
+  }
+
+  public Diagnosis and(Diagnosis other) {
+    return new Diagnosis(
+        worstFirst(joined(findings, other.findings)),
+        joined(checked, other.checked),
+        joined(notChecked, other.notChecked),
+        merged(files, other.files),
+        merged(facts, other.facts),
+        joined(heatMaps, other.heatMaps));
+  }
+
+  /**
+   * The findings as a run's report shows them, for {@link io.mqlab.api.broker.Remarks}. None is
+   * critical, which there means a violation.
+   */
+  public List<Finding> annotations() {
+    return findings.stream()
+        .map(
+            it ->
+                new Finding(
+                    it.rule(),
+                    it.severity() == Finding.Severity.INFO
+                        ? Finding.Severity.INFO
+                        : Finding.Severity.WARNING,
+                    it.subject(),
+                    it.why() == null ? it.evidence() : it.evidence() + " " + it.why(),
+                    it.remedy()))
+        .toList();
+  }
+
+  private static <T> List<T> joined(List<T> first, List<T> second) {
+    return Stream.concat(first.stream(), second.stream()).distinct().toList();
+  }
+
+  private static Map<String, String> merged(Map<String, String> first, Map<String, String> second) {
+    Map<String, String> both = new LinkedHashMap<>(first);
+    both.putAll(second);
+    return both;
+  }
+}

@@ -1,0 +1,47 @@
+package io.mqlab.ability.doctor;
+
+import io.mqlab.api.scenario.Scenario;
+import io.mqlab.api.scenario.Setting;
+import io.mqlab.api.scenario.Settings;
+import io.mqlab.api.scenario.Target;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The ability to diagnose a running cluster. An {@link Inspection} gathers a snapshot of the
+ * plug-in's own type, and {@link Diagnosis#of} applies the plug-in's {@link Rule}s to it.
+ */
+public interface Doctor {
+  /**
+   * Reaches the user's cluster, within 10 s. From here on nothing may be joined, committed,
+   * consumed or created.
+   *
+   * @throws io.mqlab.api.CannotRunException if the cluster cannot be reached at all
+   */
+  Inspection inspect(Visit visit);
+
+  /** Checks an application's properties. Empty if they are not those of this broker's clients. */
+  default Optional<Diagnosis> checkClient(ClientFile file) {
+    return Optional.empty();
+  }
+
+  /**
+   * What the user asked for.
+   *
+   * @param scenario only its settings, {@code jmx} and {@code managementUrl} mean anything
+   * @param showKeys whether findings may quote messages' keys
+   */
+  record Visit(Scenario scenario, Target.Running target, Duration duration, boolean showKeys) {}
+
+  /**
+   * An application's file, as the plug-in's own formats read it.
+   *
+   * @param processingTime how long the application takes over a message, if the user said
+   */
+  record ClientFile(String name, Settings all, Optional<Duration> processingTime) {
+    public List<Setting> settings() {
+      return all.all();
+    }
+  }
+}

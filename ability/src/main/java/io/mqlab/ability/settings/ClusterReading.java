@@ -1,0 +1,174 @@
+package io.mqlab.ability.settings;
+
+import io.mqlab.api.Units;
+import io.mqlab.api.scenario.FileUse;
+import io.mqlab.api.scenario.KeyUse;
+import io.mqlab.api.scenario.Scope;
+import io.mqlab.api.scenario.Settings;
+import io.mqlab.api.scenario.Timeouts;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link ClientReading} of the files of one cluster, which also settle options of the run. */
+public final class ClusterReading {
+  public static final int MOST_NODES = 9;
+
+  /**
+   * What the command has settled.
+   *
+   * @param typed the options and settings that were given, which override the files
+   */
+  public record Given(Map<String, String> typed, boolean verify, Timeouts timeouts) {}
+
+  private final Given given;
+  private final ClientReading reading;
+  private final Set<String> settled = new HashSet<>();
+  private final Map<String, String> options = new LinkedHashMap<>();
+  private final Map<String, String> filesOfDefaults = new HashMap<>();
+
+  /** Defaults that belong in no given file are put down to this one. */
+  public ClusterReading(String file, Given given) {
+    this.reading = new ClientReading(file, List.of());
+    this.given = given;
+  }
+
+  public Given given() {
+    return given;
+  }
+
+  public void apply(FileKey key, Scope scope, String name, String value) {
+    reading.apply(settle(key), scope, name, value);
+  }
+
+  public void translate(FileKey key, String name, @Nullable String value) {
+    reading.translate(settle(key), name, value);
+  }
+
+  /**
+   * The broker's own default, where the files are silent and mqlab's would be another.
+   *
+   * @param beside a key of the file that would set it, if one is given
+   * @param spelling the key that would
+   */
+  public void byDefault(
+      Optional<FileKey> beside, String spelling, Scope scope, String name, String value) {
+    reading.byDefault(spelling, scope, name, value);
+    beside.ifPresent(key -> filesOfDefaults.put(spelling, key.file()));
+  }
+
+  public void override(FileKey key, String why) {
+    reading.override(settle(key), why);
+  }
+
+  public void leaveOut(FileKey key, String why) {
+    reading.leaveOut(settle(key), why);
+  }
+
+  /** Leaves out those of the keys that are not yet settled, with one entry for each part. */
+  public void leaveOut(Collection<FileKey> keys, UnaryOperator<String> part, String why) {
+    Set<String> named = new HashSet<>();
+    for (FileKey key : keys) {
+      String name = part.apply(key.key());
+      if (settled.add(identity(key)) && named.add(key.file() + ":" + name)) {
+        reading.leaveOut(new FileKey(key.file(), key.line(), name, "", key.document(), ""), why);
+      }
+    }
+  }
+
+  /** See {@link ClientReading#refuse}. */
+  public void refuse(FileKey key, @Nullable String name, String why) {
+    reading.refuse(settle(key), name, why);
+  }
+
+  public void note(String sentence) {
+    reading.note(sentence);
+  }
+
+  /** Gives an option, such as "replicas", the value that these keys lead to. */
+  public void option(String option, Object value, List<FileKey> from) {
+    String typed = given.typed().getOrDefault(option, value.toString());
+    options.put(option, value.toString());
+    for (FileKey key : from) {
+      if (typed.equals(value.toString())) {
+        translate(key, "run." + option, typed);
+      } else {
+        override(key, "--" + option + " is given");
+      }
+    }
+  }
+
+  /** As {@link #option}, and returns how many nodes the run will have. */
+  public int nodes(int count, List<FileKey> from) {
+    if (count > MOST_NODES) {
+      note("The files describe " + count + " nodes, and mqlab starts at most " + MOST_NODES + ".");
+    }
+    long nodes = Math.min(MOST_NODES, Math.max(count, typed("replicas").orElse(1L)));
+    return count("nodes", (int) nodes, from);
+  }
+
+  /** As {@link #option}, and returns the number that the run will have. */
+  public int count(String option, int value, List<FileKey> from) {
+    option(option, value, from);
+    return typed(option).map(Long::intValue).orElse(value);
+  }
+
+  public Map<String, String> options() {
+    return options;
+  }
+
+  /**
+   * The settings, with an account of each file in the order of its lines.
+   *
+   * @param keys of all the files; none goes unmentioned
+   * @param formats by file
+   */
+  public Settings finish(List<FileKey> keys, Map<String, String> formats) {
+    leaveOut(keys, UnaryOperator.identity(), "mqlab does not use it");
+    Settings all = reading.finish("", "");
+    FileUse whole = all.files().get(0).withKeys(this::inItsFile);
+    List<FileUse> uses = new ArrayList<>();
+    formats.forEach(
+        (file, format) -> {
+          List<KeyUse> own =
+              whole.keys().stream()
+                  .filter(it -> it.file().equals(file))
+                  .sorted(
+                      Comparator.comparing(
+                          KeyUse::line, Comparator.nullsLast(Comparator.naturalOrder())))
+                  .toList();
+          uses.add(new FileUse(file, format, uses.isEmpty() ? whole.notes() : List.of(), own));
+        });
+    return new Settings(all.all(), uses);
+  }
+
+  private KeyUse inItsFile(KeyUse use) {
+    String file = use.line() == null ? filesOfDefaults.get(use.key()) : null;
+    return file == null
+        ? use
+        : new KeyUse(file, null, use.key(), use.outcome(), use.name(), use.value(), null);
+  }
+
+  private Optional<Long> typed(String option) {
+    return Optional.ofNullable(given.typed().get(option)).map(Units::count);
+  }
+
+  private FileKey settle(FileKey key) {
+    settled.add(identity(key));
+    return key;
+  }
+
+  /** The items of a list of values are settled together. */
+  private static String identity(FileKey key) {
+    return key.file() + ":" + key.document() + ":" + key.key().replaceFirst("\\[\\d+]$", "");
+  }
+}

@@ -1,0 +1,84 @@
+package io.mqlab.api.broker;
+
+import java.nio.ByteBuffer;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What every message carries: the run's id, its producer, its sequence number, its scheduled time
+ * and a checksum. These lead the body, or go in a header where the body must stay as given or is
+ * too small.
+ *
+ * @param scheduledMicros when the message was due to be sent, on the run's clock
+ */
+public record Envelope(int producer, long sequence, long scheduledMicros) {
+  public static final int BYTES = 32;
+
+  // The checksum is a CRC of all that follows it, mixed with the two fields before it. So a body
+  // takes one pass, and those two can be changed without another.
+  private static final int RUN_ID = 0;
+  private static final int SEQUENCE = 8;
+  private static final int SCHEDULED = 16;
+  private static final int CHECKSUM = 24;
+  private static final int PRODUCER = 28;
+
+  /** Writes the envelope over the start of the body. */
+  public void sealInto(long runId, byte[] body) {
+    write(runId, body).putInt(CHECKSUM, crc(body, null) ^ mix(sequence, scheduledMicros));
+  }
+
+  /** The envelope as a header for this body. */
+  public byte[] headerFor(long runId, byte[] body) {
+    byte[] header = new byte[BYTES];
+    write(runId, header).putInt(CHECKSUM, crc(header, body) ^ mix(sequence, scheduledMicros));
+    return header;
+  }
+
+  /** Makes the envelope at this index that of another message with the same producer and body. */
+  public static void restamp(ByteBuffer bytes, int at, long sequence, long scheduledMicros) {
+    int before = mix(bytes.getLong(at + SEQUENCE), bytes.getLong(at + SCHEDULED));
+    int crc = bytes.getInt(at + CHECKSUM) ^ before;
+    bytes.putLong(at + SEQUENCE, sequence);
+    bytes.putLong(at + SCHEDULED, scheduledMicros);
+    bytes.putInt(at + CHECKSUM, crc ^ mix(sequence, scheduledMicros));
+  }
+
+  public static boolean belongsTo(long runId, byte[] body, byte @Nullable [] header) {
+    byte[] fields = header == null ? body : header;
+    return fields.length >= BYTES && ByteBuffer.wrap(fields).getLong(RUN_ID) == runId;
+  }
+
+  /** The envelope of one of this run's messages, or null if the message is corrupted. */
+  public static @Nullable Envelope open(byte[] body, byte @Nullable [] header) {
+    ByteBuffer fields = ByteBuffer.wrap(header == null ? body : header);
+    long sequence = fields.getLong(SEQUENCE);
+    long scheduledMicros = fields.getLong(SCHEDULED);
+    int crc = header == null ? crc(body, null) : crc(header, body);
+    return fields.getInt(CHECKSUM) != (crc ^ mix(sequence, scheduledMicros))
+        ? null
+        : new Envelope(fields.getInt(PRODUCER), sequence, scheduledMicros);
+  }
+
+  private ByteBuffer write(long runId, byte[] fields) {
+    return ByteBuffer.wrap(fields)
+        .putLong(RUN_ID, runId)
+        .putInt(PRODUCER, producer)
+        .putLong(SEQUENCE, sequence)
+        .putLong(SCHEDULED, scheduledMicros);
+  }
+
+  private static int crc(byte[] fields, byte @Nullable [] separateBody) {
+    CRC32C crc = new CRC32C();
+    crc.update(fields, PRODUCER, fields.length - PRODUCER);
+    if (separateBody != null) {
+      crc.update(separateBody, 0, separateBody.length);
+    }
+    return (int) crc.getValue();
+  }
+
+  /** A hash in which every bit of either number counts. */
+  private static int mix(long sequence, long scheduledMicros) {
+    long bits = sequence * 0x9E3779B97F4A7C15L + scheduledMicros;
+    return (int) (((bits ^ (bits >>> 32)) * 0xD6E8FEB86659FD93L) >>> 32);
+  }
+}

@@ -1,4 +1,0 @@
-package io.mqlab.api.doctor;
-
-/** A rule, or a part of one, that lacked its evidence. It says nothing about health. */
-public record NotChecked(String rule, String reason) {}

@@ -1,4 +1,0 @@
-package io.mqlab.api.result;
-
-/** The warm-up runs from 0, then the measured load, then the heal and drain. */
-public record Phases(long warmupEndMs, long loadEndMs, long endMs) {}

@@ -1,0 +1,149 @@
+package io.mqlab.kafka.admin;
+
+import io.mqlab.api.broker.Leaders;
+import io.mqlab.kafka.deploy.KraftDeployment;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.requests.AbstractRequest;
+import org.apache.kafka.common.requests.AbstractResponse;
+import org.apache.kafka.common.requests.ApiVersionsRequest;
+import org.apache.kafka.common.requests.MetadataRequest;
+import org.apache.kafka.common.requests.MetadataResponse;
+import org.apache.kafka.common.requests.MetadataResponse.PartitionMetadata;
+import org.apache.kafka.common.requests.RequestHeader;
+
+/**
+ * Asks each broker for its own view of the cluster. The admin client cannot: it picks the node, and
+ * one that is cut off goes on answering with what it last knew.
+ */
+public final class NodeLeaders {
+  // Every KRaft release speaks this version, and it has leader epochs.
+  private static final short METADATA_VERSION = 9;
+  private static final int TIMEOUT_MS = 500;
+
+  private final Map<Integer, InetSocketAddress> brokers;
+
+  private final List<InetSocketAddress> controllersApart;
+
+  public NodeLeaders(
+      Map<Integer, InetSocketAddress> brokers, List<InetSocketAddress> controllersApart) {
+    this.controllersApart = controllersApart;
+    this.brokers = brokers;
+  }
+
+  public boolean allBrokersServing() {
+    return allServing(askAll(List.of()));
+  }
+
+  public Optional<Leaders.View> look(List<String> topics) {
+    List<String> withOffsets = new ArrayList<>(topics);
+    withOffsets.add("__consumer_offsets");
+    Map<Integer, MetadataResponse> answers = askAll(withOffsets);
+    TopicPartition watched = new TopicPartition(topics.get(0), 0);
+    Map<Integer, PartitionMetadata> opinions = new TreeMap<>();
+    answers.forEach(
+        (id, answer) ->
+            partitions(answer)
+                .filter(partition -> partition.topicPartition.equals(watched))
+                .forEach(partition -> opinions.put(id, partition)));
+    // The in-sync set changes within an epoch, and the leader hears of that first.
+    return opinions.entrySet().stream()
+        .max(
+            Comparator.<Map.Entry<Integer, PartitionMetadata>>comparingInt(
+                    opinion -> opinion.getValue().leaderEpoch.orElse(-1))
+                .thenComparing(NodeLeaders::claimsToLead))
+        .map(newest -> view(newest.getValue(), opinions, answers));
+  }
+
+  private Leaders.View view(
+      PartitionMetadata newest,
+      Map<Integer, PartitionMetadata> opinions,
+      Map<Integer, MetadataResponse> answers) {
+    boolean whole =
+        allServing(answers)
+            && controllersApart.stream()
+                .allMatch(
+                    it -> ask(it, new ApiVersionsRequest.Builder().build((short) 0)).isPresent())
+            && opinions.size() == brokers.size()
+            && opinions.values().stream().allMatch(it -> it.leaderEpoch.equals(newest.leaderEpoch))
+            && answers.values().stream()
+                .flatMap(NodeLeaders::partitions)
+                .allMatch(
+                    it ->
+                        it.leaderId.isPresent() && it.inSyncReplicaIds.containsAll(it.replicaIds));
+    List<Integer> stale =
+        opinions.entrySet().stream()
+            .filter(NodeLeaders::claimsToLead)
+            .map(Map.Entry::getKey)
+            .filter(id -> !newest.leaderId.equals(Optional.of(id)))
+            .toList();
+    return new Leaders.View(
+        newest.leaderId.map(KraftDeployment::nodeName).orElse(null),
+        Set.copyOf(names(stale)),
+        names(newest.replicaIds),
+        Set.copyOf(names(newest.inSyncReplicaIds)),
+        whole);
+  }
+
+  private boolean allServing(Map<Integer, MetadataResponse> answers) {
+    return answers.size() == brokers.size()
+        && answers.values().stream().allMatch(answer -> answer.brokers().size() == brokers.size());
+  }
+
+  private static boolean claimsToLead(Map.Entry<Integer, PartitionMetadata> opinion) {
+    return opinion.getValue().leaderId.equals(Optional.of(opinion.getKey()));
+  }
+
+  private static Stream<PartitionMetadata> partitions(MetadataResponse answer) {
+    return answer.topicMetadata().stream().flatMap(topic -> topic.partitionMetadata().stream());
+  }
+
+  private static List<String> names(List<Integer> ids) {
+    return ids.stream().map(KraftDeployment::nodeName).toList();
+  }
+
+  private Map<Integer, MetadataResponse> askAll(List<String> topics) {
+    Map<Integer, MetadataResponse> answers = new TreeMap<>();
+    AbstractRequest question = new MetadataRequest.Builder(topics, false).build(METADATA_VERSION);
+    brokers.forEach(
+        (id, address) ->
+            ask(address, question).ifPresent(it -> answers.put(id, (MetadataResponse) it)));
+    return answers;
+  }
+
+  private static Optional<AbstractResponse> ask(
+      InetSocketAddress address, AbstractRequest question) {
+    RequestHeader header =
+        new RequestHeader(question.apiKey(), question.version(), "mqlab-probe", 1);
+    byte[] request = framed(question, header);
+    try (Socket socket = new Socket()) {
+      socket.connect(address, TIMEOUT_MS);
+      socket.setSoTimeout(TIMEOUT_MS);
+      socket.setTcpNoDelay(true);
+      socket.getOutputStream().write(request);
+      DataInputStream in = new DataInputStream(socket.getInputStream());
+      byte[] response = new byte[in.readInt()];
+      in.readFully(response);
+      return Optional.of(AbstractResponse.parseResponse(ByteBuffer.wrap(response), header));
+    } catch (IOException downOrPaused) {
+      return Optional.empty();
+    }
+  }
+
+  static byte[] framed(AbstractRequest request, RequestHeader header) {
+    ByteBuffer body = request.serializeWithHeader(header);
+    return ByteBuffer.allocate(4 + body.remaining()).putInt(body.remaining()).put(body).array();
+  }
+}

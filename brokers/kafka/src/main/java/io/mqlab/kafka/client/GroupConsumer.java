@@ -1,0 +1,208 @@
+package io.mqlab.kafka.client;
+
+import io.mqlab.api.CannotRunException;
+import io.mqlab.api.Clock;
+import io.mqlab.api.Deadline;
+import io.mqlab.api.broker.Consumer;
+import io.mqlab.api.broker.Disconnections;
+import io.mqlab.api.broker.Gauges;
+import io.mqlab.kafka.admin.RunTopics;
+import io.mqlab.kafka.settings.ClientSettings;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.CommitFailedException;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.InvalidOffsetException;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RebalanceInProgressException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TimeoutException;
+
+/** A member of a real consumer group, through the official client. */
+public final class GroupConsumer implements Consumer, Gauges {
+  private static final Duration BETWEEN_REPORTS = Duration.ofMillis(100);
+  private static final Duration FINDING_TIME = Duration.ofSeconds(2);
+  private static final Duration CLOSE_TIME = Duration.ofSeconds(3);
+
+  private final KafkaConsumer<byte[], byte[]> client;
+  private final RunTopics topics;
+  private final GroupProgress progress;
+  private final int member;
+  private final String runName;
+  private final boolean commitsItself;
+  private final boolean commitsFirst;
+  private final Evictions evictions;
+  private final boolean startsAtEarliest;
+  private int partitionsFound;
+  private boolean reassigned;
+  private Deadline nextReport = Clock.SYSTEM.after(Duration.ZERO);
+
+  public GroupConsumer(
+      Map<String, Object> settings,
+      RunTopics topics,
+      GroupProgress progress,
+      int member,
+      ClientSettings clients,
+      Disconnections disconnections) {
+    this.client = KafkaErrors.construct(() -> new KafkaConsumer<>(settings));
+    this.evictions = new Evictions(disconnections, settings);
+    this.topics = topics;
+    this.progress = progress;
+    this.member = member;
+    this.runName = clients.runName();
+    this.commitsFirst = clients.commitsFirst();
+    this.commitsItself =
+        "false".equalsIgnoreCase(String.valueOf(settings.get("enable.auto.commit")));
+    this.startsAtEarliest = "earliest".equals(settings.get("auto.offset.reset"));
+    this.partitionsFound = topics.firstPartitions().size();
+    client.subscribe(topics.names(), new Rebalances());
+  }
+
+  /** The client calls this on the polling thread, before it returns records from the new places. */
+  private final class Rebalances implements ConsumerRebalanceListener {
+    @Override
+    public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
+      reassigned |= !partitions.isEmpty();
+      topics.heardOf(partitions);
+      if (!startsAtEarliest) {
+        startAdded(partitions);
+      }
+    }
+
+    @Override
+    public void onPartitionsLost(Collection<TopicPartition> partitions) {
+      evictions.partitionsLost();
+      onPartitionsRevoked(partitions);
+    }
+
+    @Override
+    public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
+      reassigned |= !partitions.isEmpty();
+    }
+  }
+
+  @Override
+  public void poll(Duration wait, Handler handler) {
+    evictions.backFromWork();
+    try {
+      ConsumerRecords<byte[], byte[]> records = client.poll(wait);
+      if (!records.isEmpty()) {
+        evictions.gotRecords();
+      }
+      if (reassigned) {
+        reassigned = false;
+        handler.reassigned();
+      }
+      if (commitsFirst && !records.isEmpty()) {
+        commitNow();
+      }
+      for (TopicPartition partition : records.partitions()) {
+        int topic = topics.indexOf(partition.topic());
+        for (ConsumerRecord<byte[], byte[]> record : records.records(partition)) {
+          if (Records.isMarker(record, runName)) {
+            progress.sawMarker(partition);
+          }
+          Records.deliver(record, topic, handler);
+        }
+      }
+      if (commitsItself && !commitsFirst && !records.isEmpty()) {
+        // A failed commit only means redelivery, which the run counts.
+        client.commitAsync();
+      }
+      if (nextReport.passed()) {
+        nextReport = Clock.SYSTEM.after(BETWEEN_REPORTS);
+        reportProgress();
+        findAwaited();
+      }
+    } catch (RetriableException duringAFault) {
+      // The next poll tries again.
+    } catch (KafkaException e) {
+      String hint = e instanceof InvalidOffsetException ? " Set consumer.auto.offset.reset." : "";
+      throw new CannotRunException("a consumer failed: " + KafkaErrors.describe(e) + "." + hint, e);
+    }
+  }
+
+  @Override
+  public void kill() {
+    // Closing commits the positions, unless there are none.
+    client.seekToBeginning(client.assignment());
+    close(
+        CloseOptions.timeout(Duration.ZERO)
+            .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.REMAIN_IN_GROUP));
+  }
+
+  @Override
+  public void close() {
+    close(CloseOptions.timeout(CLOSE_TIME));
+  }
+
+  private void close(CloseOptions how) {
+    evictions.backFromWork();
+    try {
+      client.close(how);
+    } catch (KafkaException lastCommitFailed) {
+      // The group is about to be removed.
+    }
+  }
+
+  @Override
+  public Map<String, Double> read() {
+    return ClientMetrics.throttle(
+        "consumers",
+        ClientMetrics.value(
+            client.metrics(), "consumer-fetch-manager-metrics", "fetch-throttle-time-max"));
+  }
+
+  private void commitNow() {
+    try {
+      client.commitSync(CLOSE_TIME);
+    } catch (RetriableException | CommitFailedException | RebalanceInProgressException e) {
+      // The records have been fetched, and must be handed over all the same.
+    }
+  }
+
+  /** The session could commit a start only for the partitions that the run began with. */
+  private void startAdded(Collection<TopicPartition> assigned) {
+    Set<TopicPartition> added = new HashSet<>(assigned);
+    topics.firstPartitions().forEach(added::remove);
+    if (!added.isEmpty()) {
+      Map<TopicPartition, OffsetAndMetadata> committed = client.committed(added);
+      added.stream()
+          .filter(partition -> committed.get(partition) == null)
+          .forEach(partition -> client.seekToBeginning(List.of(partition)));
+    }
+  }
+
+  /**
+   * A client hears of new partitions only every metadata.max.age.ms, which may outlast the drain. A
+   * question about one makes it look at once, and then its group shares them out.
+   */
+  private void findAwaited() {
+    Set<TopicPartition> awaited = progress.awaited();
+    if (awaited.size() > partitionsFound) {
+      client.endOffsets(awaited, FINDING_TIME);
+      partitionsFound = awaited.size();
+    }
+  }
+
+  private void reportProgress() {
+    progress.inGeneration(member, client.groupMetadata().generationId());
+    for (TopicPartition partition : client.assignment()) {
+      try {
+        progress.at(partition, client.position(partition, Duration.ZERO));
+      } catch (TimeoutException notKnownYet) {
+        // A later report has it.
+      }
+    }
+  }
+}

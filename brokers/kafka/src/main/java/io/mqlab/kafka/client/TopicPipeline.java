@@ -1,0 +1,117 @@
+package io.mqlab.kafka.client;
+
+import io.mqlab.api.CannotRunException;
+import io.mqlab.api.Deadline;
+import io.mqlab.kafka.admin.AdminCalls;
+import io.mqlab.kafka.admin.Probes;
+import io.mqlab.kafka.admin.RunTopics;
+import io.mqlab.kafka.settings.ClientSettings;
+import io.mqlab.kafka.transactions.Pipeline;
+import io.mqlab.kafka.transactions.TransactionWorkload;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * A run's two topics as a pipeline. The first takes the outputs, since faults aim at its leader.
+ * Its clients name their partitions, and keep to those that the run began with.
+ */
+public record TopicPipeline(Admin admin, ClientSettings clients, RunTopics topics)
+    implements Pipeline {
+  /** Has the brokers make their own topics now, so that no fault finds them missing. */
+  public void prepare(Deadline deadline) {
+    try {
+      AdminCalls.await(fence(), deadline.remaining());
+      AdminCalls.await(committed(), deadline.remaining());
+    } catch (KafkaException e) {
+      throw new CannotRunException(
+          "cannot use transactions on this cluster: " + KafkaErrors.describe(e) + ".", e);
+    }
+  }
+
+  @Override
+  public List<TopicPartition> outputs() {
+    return partitionsOf(0);
+  }
+
+  @Override
+  public List<TopicPartition> inputs() {
+    return partitionsOf(1);
+  }
+
+  @Override
+  public Map<String, Object> producer() {
+    return clients.producer();
+  }
+
+  @Override
+  public Map<String, Object> consumer() {
+    return clients.consumer(0);
+  }
+
+  @Override
+  public Map<String, Object> reader() {
+    return clients.lastReader();
+  }
+
+  @Override
+  public String transactionalId(int transformer) {
+    return clients.runName() + "-transformer-" + transformer;
+  }
+
+  @Override
+  public Optional<Ends> seal(Deadline deadline) {
+    return AdminCalls.retry(this::fence, deadline)
+        .flatMap(
+            fenced ->
+                new Probes(clients, topics).writeEndMarkers(topics.firstPartitions(), deadline))
+        .flatMap(
+            markers ->
+                AdminCalls.retry(this::committed, deadline)
+                    .map(it -> new Ends(markers, offsetsOf(it))));
+  }
+
+  @Override
+  public boolean intact(Deadline deadline) {
+    return topics
+        .offsets(OffsetSpec.earliest(), deadline)
+        .filter(starts -> starts.values().stream().allMatch(start -> start == 0))
+        .isPresent();
+  }
+
+  private Future<Boolean> fence() {
+    List<String> ids =
+        IntStream.range(0, TransactionWorkload.transformers(clients.scenario()))
+            .mapToObj(this::transactionalId)
+            .toList();
+    return admin.fenceProducers(ids).all().thenApply(done -> true);
+  }
+
+  private Future<Map<TopicPartition, OffsetAndMetadata>> committed() {
+    return admin
+        .listConsumerGroupOffsets(
+            clients.groupId(0), new ListConsumerGroupOffsetsOptions().requireStable(true))
+        .partitionsToOffsetAndMetadata();
+  }
+
+  private static Map<TopicPartition, Long> offsetsOf(Map<TopicPartition, OffsetAndMetadata> all) {
+    return all.entrySet().stream()
+        .filter(it -> it.getValue() != null)
+        .collect(Collectors.toMap(Map.Entry::getKey, it -> it.getValue().offset()));
+  }
+
+  private List<TopicPartition> partitionsOf(int topic) {
+    return topics.firstPartitions().stream()
+        .filter(it -> topics.indexOf(it.topic()) == topic)
+        .toList();
+  }
+}

@@ -1,0 +1,78 @@
+package io.mqlab.kafka.doctor.inspect;
+
+import io.mqlab.ability.doctor.Observed;
+import io.mqlab.api.Causes;
+import io.mqlab.api.Deadline;
+import io.mqlab.kafka.admin.AdminCalls;
+import io.mqlab.kafka.client.KafkaErrors;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsResult;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+
+/** Waits for the cluster's answers, and puts a failure as the reason why something is unchecked. */
+public final class AdminQuery {
+  private AdminQuery() {}
+
+  /**
+   * The answer, or why there is none.
+   *
+   * @param what such as "the topics' settings"
+   * @param permission what it takes
+   */
+  static <T> Observed<T> ask(Future<T> call, Deadline deadline, String what, String permission) {
+    try {
+      return Observed.of(AdminCalls.await(call, deadline.remaining()));
+    } catch (KafkaException e) {
+      return Observed.missing(reason(e, what, permission));
+    }
+  }
+
+  static String reason(Exception error, String what, String permission) {
+    if (KafkaErrors.isDenial(error)) {
+      return "There is no permission to read " + what + ". It takes " + permission + ".";
+    }
+    return Causes.root(error) instanceof org.apache.kafka.common.errors.TimeoutException
+        ? "The cluster did not give " + what + " in time."
+        : "The cluster did not give " + what + " (" + KafkaErrors.describe(error) + ").";
+  }
+
+  static <T> Optional<T> maybe(Future<T> call, Deadline deadline) {
+    return ask(call, deadline, "", "").ifSeen();
+  }
+
+  static int millis(Deadline deadline) {
+    return (int) Math.max(1, deadline.remaining().toMillis());
+  }
+
+  /** The offsets of those partitions that answer in time. */
+  public static Map<TopicPartition, Long> offsets(
+      Admin admin,
+      Collection<TopicPartition> partitions,
+      OffsetSpec which,
+      IsolationLevel isolation,
+      Deadline deadline) {
+    Map<TopicPartition, OffsetSpec> question = new HashMap<>();
+    partitions.forEach(partition -> question.put(partition, which));
+    Map<TopicPartition, Long> offsets = new HashMap<>();
+    if (!question.isEmpty()) {
+      ListOffsetsResult answers =
+          admin.listOffsets(
+              question, new ListOffsetsOptions(isolation).timeoutMs(millis(deadline)));
+      for (TopicPartition partition : partitions) {
+        maybe(answers.partitionResult(partition), deadline)
+            .filter(answer -> answer.offset() >= 0)
+            .ifPresent(answer -> offsets.put(partition, answer.offset()));
+      }
+    }
+    return offsets;
+  }
+}

@@ -1,0 +1,168 @@
+package io.mqlab.kafka.doctor.inspect;
+
+import io.mqlab.ability.doctor.Observed;
+import io.mqlab.api.Deadline;
+import io.mqlab.api.Version;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.DescribeLogDirsOptions;
+import org.apache.kafka.clients.admin.ListTopicsOptions;
+import org.apache.kafka.clients.admin.LogDirDescription;
+import org.apache.kafka.clients.admin.PartitionReassignment;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.Node;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.TopicPartitionInfo;
+import org.apache.kafka.common.config.ConfigResource;
+
+/** Asks the cluster what it holds. None of these calls creates a topic. */
+public record ClusterDescriber(Admin admin) {
+  private static final int TOPICS_PER_REQUEST = 1000;
+  private static final Set<String> SETTINGS =
+      Set.of(
+          "min.insync.replicas",
+          "unclean.leader.election.enable",
+          "flush.messages",
+          "segment.bytes",
+          "cleanup.policy",
+          "compression.type");
+
+  /** The first level of the feature metadata.version in each release. */
+  private static final NavigableMap<Integer, String> RELEASES =
+      new TreeMap<>(
+          Map.ofEntries(
+              Map.entry(4, "3.3"),
+              Map.entry(8, "3.4"),
+              Map.entry(9, "3.5"),
+              Map.entry(12, "3.6"),
+              Map.entry(15, "3.7"),
+              Map.entry(20, "3.8"),
+              Map.entry(21, "3.9"),
+              Map.entry(22, "4.0"),
+              Map.entry(26, "4.1"),
+              Map.entry(28, "4.2"),
+              Map.entry(30, "4.3"),
+              Map.entry(31, "4.4")));
+
+  Observed<Set<String>> topicNames(Deadline deadline) {
+    return AdminQuery.ask(
+        admin.listTopics(new ListTopicsOptions().listInternal(true)).names(),
+        deadline,
+        "the list of topics",
+        "Describe on each");
+  }
+
+  /** Without those that were deleted meanwhile, or that are not answered for. */
+  Map<String, TopicDescription> describe(Collection<String> names, Deadline deadline) {
+    Map<String, TopicDescription> topics = new TreeMap<>();
+    admin
+        .describeTopics(names)
+        .topicNameValues()
+        .forEach(
+            (name, call) -> AdminQuery.maybe(call, deadline).ifPresent(it -> topics.put(name, it)));
+    return topics;
+  }
+
+  Map<String, Observed<Map<String, String>>> settings(
+      Collection<String> topics, Deadline deadline) {
+    List<ConfigResource> all =
+        topics.stream().map(name -> new ConfigResource(ConfigResource.Type.TOPIC, name)).toList();
+    Map<String, Observed<Map<String, String>>> settings = new HashMap<>();
+    for (int from = 0; from < all.size(); from += TOPICS_PER_REQUEST) {
+      admin
+          .describeConfigs(all.subList(from, Math.min(all.size(), from + TOPICS_PER_REQUEST)))
+          .values()
+          .forEach(
+              (topic, call) ->
+                  settings.put(
+                      topic.name(),
+                      AdminQuery.ask(
+                          call.thenApply(config -> values(config, SETTINGS)),
+                          deadline,
+                          "the topics' settings",
+                          "DescribeConfigs on each")));
+    }
+    return settings;
+  }
+
+  Map<String, String> brokerSettings(int id, Set<String> names, Deadline deadline) {
+    ConfigResource broker = new ConfigResource(ConfigResource.Type.BROKER, String.valueOf(id));
+    return AdminQuery.maybe(admin.describeConfigs(List.of(broker)).all(), deadline)
+        .map(all -> all.get(broker))
+        .map(config -> values(config, names))
+        .orElse(Map.of());
+  }
+
+  private static Map<String, String> values(Config config, Set<String> names) {
+    return config.entries().stream()
+        .filter(entry -> names.contains(entry.name()) && entry.value() != null)
+        .collect(Collectors.toMap(ConfigEntry::name, ConfigEntry::value));
+  }
+
+  Map<TopicPartition, PartitionReassignment> reassignments(Deadline deadline) {
+    return AdminQuery.maybe(admin.listPartitionReassignments().reassignments(), deadline)
+        .orElse(Map.of());
+  }
+
+  Map<Integer, Observed<Map<String, LogDirDescription>>> disks(
+      List<Node> brokers, Deadline deadline) {
+    Map<Integer, Observed<Map<String, LogDirDescription>>> disks = new TreeMap<>();
+    admin
+        .describeLogDirs(
+            brokers.stream().map(Node::id).toList(),
+            new DescribeLogDirsOptions().timeoutMs(AdminQuery.millis(deadline)))
+        .descriptions()
+        .forEach(
+            (id, call) ->
+                disks.put(
+                    id,
+                    AdminQuery.ask(
+                        call, deadline, "the brokers' disks", "Describe on the cluster")));
+    return disks;
+  }
+
+  /** No request gives the release, so this is the newest that the broker shows signs of. */
+  Optional<Version> version(int broker, Deadline deadline) {
+    String protocol = "inter.broker.protocol.version";
+    return AdminQuery.maybe(admin.describeFeatures().featureMetadata(), deadline)
+        .map(features -> features.supportedFeatures().get("metadata.version"))
+        .map(levels -> RELEASES.floorEntry((int) levels.maxVersion()))
+        .map(Map.Entry::getValue)
+        .or(
+            () ->
+                Optional.ofNullable(
+                    brokerSettings(broker, Set.of(protocol), deadline).get(protocol)))
+        .flatMap(Version::parse);
+  }
+
+  static List<TopicPartition> led(Collection<TopicDescription> topics) {
+    return topics.stream()
+        .flatMap(
+            topic ->
+                topic.partitions().stream()
+                    .filter(part -> leader(part) != TopicSnapshot.NO_LEADER)
+                    .map(part -> new TopicPartition(topic.name(), part.partition())))
+        .toList();
+  }
+
+  static int leader(TopicPartitionInfo part) {
+    return part.leader() == null
+        ? TopicSnapshot.NO_LEADER
+        : Math.max(TopicSnapshot.NO_LEADER, part.leader().id());
+  }
+
+  /** By custom, a leading underscore marks the topics of Kafka's own parts and of add-ons. */
+  public static boolean internal(String topic) {
+    return topic.startsWith("_");
+  }
+}

@@ -1,0 +1,237 @@
+package io.mqlab.kafka.doctor.inspect;
+
+import static io.mqlab.api.broker.Finding.Severity.INFO;
+import static io.mqlab.api.broker.Finding.Severity.WARNING;
+
+import io.mqlab.api.Words;
+import io.mqlab.api.broker.Finding;
+import io.mqlab.kafka.doctor.rules.SkippedChecks;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Where one group stands in one topic. A broker knows only commits, which trail a healthy consumer
+ * by its commit interval. So a group is behind only if it was so just after a commit, or if it did
+ * not commit at all.
+ */
+public record GroupPosition(
+    GroupSnapshot group, TopicSnapshot topic, GroupSnapshot.Progress progress, Snapshot.Span span) {
+  private static final long FEWEST_MESSAGES = 100;
+  private static final double LEAST_GROWTH = 0.1;
+  private static final double WARNED_SECONDS = 15 * 60;
+
+  /** Longer than the 5 s at which consumers commit by default. */
+  private static final double SHORTEST_WATCH_SECONDS = 6;
+
+  /** Longer than the 30 s of Kafka Streams and the 60 s of Kafka Connect. */
+  private static final double SURELY_STALLED_SECONDS = 90;
+
+  private static final String TOO_SHORT =
+      "The watch saw no commit, and was shorter than the usual time between two. Give a longer"
+          + " --duration.";
+
+  public record Lag(long messages, Finding.Severity severity, String evidence, String remedy) {}
+
+  public String subject() {
+    return "group " + group.name() + " on topic " + topic.name();
+  }
+
+  /** A group that committed, and was still behind by more than the time between looks. */
+  public Optional<Lag> moving() {
+    List<GroupSnapshot.Place> moved =
+        progress.places().stream().filter(place -> place.lagAtCommit().isPresent()).toList();
+    long lagAtCommit = moved.stream().mapToLong(it -> it.lagAtCommit().orElseThrow()).sum();
+    double theirRate =
+        (double) moved.stream().mapToLong(GroupSnapshot.Place::written).sum() / span.seconds();
+    if (lagAtCommit < FEWEST_MESSAGES || lagAtCommit < theirRate * (2 * span.longestGap() + 1)) {
+      return Optional.empty();
+    }
+    long lag = progress.places().stream().mapToLong(GroupSnapshot.Place::lag).sum();
+    double writing = (double) progress.whole().written() / span.seconds();
+    String behind = Words.count(lag, "offset") + " behind";
+    if (progress.atCommits().size() < 2) {
+      return Optional.of(
+          new Lag(
+              lag,
+              INFO,
+              "It is "
+                  + behind
+                  + ", and committed only once in "
+                  + span.text()
+                  + ", which shows no trend.",
+              "Give a longer --duration."));
+    }
+    GroupSnapshot.Totals first = progress.atCommits().get(0);
+    GroupSnapshot.Totals last = progress.atCommits().get(1);
+    double seconds = last.seconds() - first.seconds();
+    double reading = (double) (last.read() - first.read()) / seconds;
+    double arriving = (double) (last.written() - first.written()) / seconds;
+    double growth = arriving - reading;
+    // A commit shows only at the next look, and by then more has been written.
+    double noise = arriving * Math.max(LEAST_GROWTH, span.longestGap() / seconds);
+    long overall = progress.whole().written() - progress.whole().read();
+    String rates =
+        ": it reads " + Words.rate(reading) + " while " + Words.rate(arriving) + " arrive.";
+    if (growth > noise && overall > 0) {
+      return Optional.of(
+          new Lag(
+              lag,
+              progress.steady() ? WARNING : INFO,
+              "The lag is growing. It is "
+                  + behind
+                  + rates
+                  + (progress.steady()
+                      ? " At these rates it never catches up."
+                      : " The writes came in a burst."),
+              faster()));
+    }
+    if (-growth > noise && overall < 0) {
+      double left = (double) lag / -growth;
+      return Optional.of(
+          new Lag(
+              lag,
+              left >= WARNED_SECONDS ? WARNING : INFO,
+              "The lag is draining. It is "
+                  + behind
+                  + rates
+                  + " It will catch up in about "
+                  + time(left)
+                  + ".",
+              faster() + " Or wait."));
+    }
+    double delay = writing > 0 ? (double) lag / writing : 0;
+    return Optional.of(
+        new Lag(
+            lag,
+            delay >= WARNED_SECONDS && progress.steady() ? WARNING : INFO,
+            "The lag shows no clear trend. It is "
+                + behind
+                + (delay > 0 ? ", or " + time(delay) + " of traffic" : "")
+                + rates,
+            faster()));
+  }
+
+  /** Partitions in which real messages waited through the watch, and nothing was committed. */
+  public Optional<Lag> stalled(SkippedChecks checks) {
+    long messages = 0;
+    boolean exact = true;
+    double age = 0;
+    List<Integer> stuck = new ArrayList<>();
+    for (GroupSnapshot.Place place : progress.places()) {
+      Optional<GroupSnapshot.Unread> unread =
+          place.waiting() ? checks.need(place.unread(), subject()) : Optional.empty();
+      if (unread.isPresent() && unread.get().messages() > 1) {
+        stuck.add(place.partition());
+        messages += unread.get().messages();
+        exact &= unread.get().exact();
+        age = Math.max(age, waited(place, unread.get()));
+      }
+    }
+    boolean old = age >= SURELY_STALLED_SECONDS;
+    boolean deserted = group.joins() && group.members().isEmpty();
+    if (stuck.isEmpty() || (messages < FEWEST_MESSAGES && !old)) {
+      return Optional.empty();
+    }
+    if (!old && !deserted && span.seconds() < SHORTEST_WATCH_SECONDS) {
+      checks.add(TOO_SHORT, subject());
+      return Optional.empty();
+    }
+    String evidence =
+        (old || deserted ? "It is stalled: " : "It is stalled, or commits seldom: ")
+            + (exact ? "" : "about ")
+            + Words.count(messages, "message")
+            + " wait in "
+            + (stuck.size() == 1 ? "partition " : "partitions ")
+            + Words.some(stuck.stream().map(String::valueOf).toList())
+            + ", the oldest for "
+            + time(Math.max(age, span.seconds()))
+            + ", and nothing was committed there in "
+            + span.text()
+            + ". ";
+    boolean arriving = progress.whole().written() > 0;
+    if (group.members().isEmpty()) {
+      return Optional.of(
+          new Lag(
+              messages,
+              arriving && (old || deserted) ? WARNING : INFO,
+              evidence
+                  + "The group has no members"
+                  + (arriving ? "." : ", and the topic is quiet."),
+              "Start its consumers, or delete the group if it is no longer used."));
+    }
+    return Optional.of(
+        new Lag(
+            messages,
+            old ? WARNING : INFO,
+            evidence
+                + "The group has "
+                + Words.count(group.members().size(), "member")
+                + (group.stable() ? "." : ", and is rebalancing."),
+            old
+                ? "Look at the consumers' logs for a message that always fails, a blocked thread,"
+                    + " or polls further apart than max.poll.interval.ms."
+                : "Give --duration 2m, to tell a stall from a long commit interval."));
+  }
+
+  /** Timestamps are the producer's to choose, so the rate of writing must bear them out. */
+  private double waited(GroupSnapshot.Place place, GroupSnapshot.Unread unread) {
+    double byRate =
+        place.written() == 0
+            ? Double.MAX_VALUE
+            : (double) place.lag() * span.seconds() / (double) place.written();
+    return Math.max(span.seconds(), Math.min(unread.ageSeconds(), byRate));
+  }
+
+  /** A transaction that stays open stops read_committed consumers, through no fault of theirs. */
+  public Optional<Lag> heldBack() {
+    long held = 0;
+    for (GroupSnapshot.Place place : progress.places()) {
+      if (place.written() == 0
+          && place.commit() == place.end()
+          && place.partition() < topic.parts().size()) {
+        held +=
+            topic
+                .parts()
+                .get(place.partition())
+                .flow()
+                .map(flow -> Math.max(0, flow.end() - flow.written() - place.end()))
+                .orElse(0L);
+      }
+    }
+    return held < FEWEST_MESSAGES || span.seconds() < SHORTEST_WATCH_SECONDS
+        ? Optional.empty()
+        : Optional.of(
+            new Lag(
+                held,
+                INFO,
+                "It has read all that it may: a transaction that stayed open for the whole "
+                    + span.text()
+                    + " holds back at least "
+                    + Words.count(held, "offset")
+                    + ".",
+                "If this lasts, look for the transaction with 'kafka-transactions.sh"
+                    + " find-hanging'."));
+  }
+
+  private String faster() {
+    int members = group.members().size();
+    int partitions = topic.parts().size();
+    return members > 0 && members < partitions
+        ? "Add consumers: it has "
+            + members
+            + ", and "
+            + partitions
+            + " partitions can keep as many busy."
+        : "Make the processing faster, or add partitions and consumers together.";
+  }
+
+  private static String time(double seconds) {
+    if (seconds < 120) {
+      return Math.max(1, Math.round(seconds)) + " s";
+    }
+    return seconds < 7200
+        ? Math.round(seconds / 60) + " min"
+        : Words.count(Math.round(seconds / 3600)) + " h";
+  }
+}

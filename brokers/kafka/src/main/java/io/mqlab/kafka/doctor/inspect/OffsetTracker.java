@@ -1,0 +1,65 @@
+package io.mqlab.kafka.doctor.inspect;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.kafka.common.TopicPartition;
+
+/** Follows the partitions' ends from look to look, in memory that does not grow with time. */
+public final class OffsetTracker {
+  private static final class Track {
+    final TrafficSteadiness pace = new TrafficSteadiness();
+    long end = -1;
+  }
+
+  private final Map<TopicPartition, Track> tracks = new HashMap<>();
+  private final Set<TopicPartition> atFirst = new HashSet<>();
+  private Set<TopicPartition> atLast = Set.of();
+  private double first = Double.NaN;
+  private double last = Double.NaN;
+  private double longestGap;
+
+  /** Takes a look's ends, and gives each partition's messages a second since the one before. */
+  public Map<TopicPartition, Double> add(Map<TopicPartition, Long> ends, double seconds) {
+    double gap = seconds - last;
+    Map<TopicPartition, Double> rates = new HashMap<>();
+    ends.forEach(
+        (partition, end) -> {
+          Track track = tracks.computeIfAbsent(partition, unused -> new Track());
+          if (track.end >= 0) {
+            long more = Math.max(0, end - track.end);
+            track.pace.add(more);
+            rates.put(partition, (double) more / gap);
+          }
+          track.end = end;
+        });
+    if (Double.isNaN(first)) {
+      first = seconds;
+      atFirst.addAll(ends.keySet());
+    } else {
+      longestGap = Math.max(longestGap, gap);
+    }
+    last = seconds;
+    atLast = ends.keySet();
+    return rates;
+  }
+
+  public Snapshot.Span span() {
+    return new Snapshot.Span(last - first, longestGap);
+  }
+
+  /** Empty for a partition that missed the first or last look, whose count would seem too low. */
+  Optional<TopicSnapshot.Flow> flow(TopicPartition partition, long start) {
+    return Optional.ofNullable(tracks.get(partition))
+        .filter(track -> atFirst.contains(partition) && atLast.contains(partition))
+        .map(
+            track ->
+                new TopicSnapshot.Flow(
+                    Math.min(start, track.end),
+                    track.end,
+                    track.pace.total(),
+                    track.pace.steady()));
+  }
+}

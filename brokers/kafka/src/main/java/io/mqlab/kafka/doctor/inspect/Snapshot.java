@@ -1,0 +1,77 @@
+package io.mqlab.kafka.doctor.inspect;
+
+import io.mqlab.ability.doctor.Observed;
+import io.mqlab.ability.doctor.RuleOutput;
+import io.mqlab.api.Words;
+import io.mqlab.kafka.doctor.rules.ToolCommands;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that the rules know of a cluster.
+ *
+ * @param tools how to write commands for it; it holds the version
+ * @param brokers those that are up, by id
+ * @param hiddenTopics how many topics are on the disks that this user may not describe
+ * @param unseenGroups why some groups are not among {@code groups}
+ */
+public record Snapshot(
+    ToolCommands tools,
+    Span span,
+    List<BrokerNode> brokers,
+    Observed<List<TopicSnapshot>> topics,
+    Observed<Integer> hiddenTopics,
+    Observed<List<GroupSnapshot>> groups,
+    List<String> unseenGroups) {
+
+  /**
+   * The watch.
+   *
+   * @param longestGap the most seconds between two looks
+   */
+  public record Span(double seconds, double longestGap) {
+    public String text() {
+      return Words.seconds(Math.round(seconds * 1000));
+    }
+  }
+
+  /**
+   * A broker that is up.
+   *
+   * @param cordoned whether it is marked to take no new partitions
+   */
+  public record BrokerNode(int id, String host, @Nullable String rack, boolean cordoned) {
+    public static String name(int id) {
+      return "broker " + id;
+    }
+  }
+
+  /** The applications' topics. Kafka's own are uneven by design. */
+  public List<TopicSnapshot> userTopics() {
+    return topics.get().stream().filter(topic -> !topic.internal()).toList();
+  }
+
+  /** As {@link #userTopics}, for a rule that adds up by broker and would be misled by a part. */
+  public List<TopicSnapshot> everyUserTopic() {
+    if (hiddenTopics.get() > 0) {
+      throw new Observed.Unseen(hiddenReason());
+    }
+    return userTopics();
+  }
+
+  /** For a rule that judges each topic alone, and can do so for those that it sees. */
+  public void noteHiddenTopics(RuleOutput output) {
+    if (hiddenTopics instanceof Observed.Missing<?> missing) {
+      output.notChecked(
+          "Topics that this user may not describe may be left out. " + missing.reason());
+    } else if (hiddenTopics.get() > 0) {
+      output.notChecked(hiddenReason());
+    }
+  }
+
+  private String hiddenReason() {
+    return "The disks hold "
+        + Words.count(hiddenTopics.get(), "topic")
+        + " that could not be described. It takes the permission Describe on each.";
+  }
+}

@@ -1,0 +1,160 @@
+package io.mqlab.kafka.doctor.rules;
+
+import static io.mqlab.api.broker.Finding.Severity.INFO;
+import static io.mqlab.api.broker.Finding.Severity.WARNING;
+
+import io.mqlab.ability.doctor.Rule;
+import io.mqlab.ability.doctor.RuleOutput;
+import io.mqlab.api.Words;
+import io.mqlab.kafka.doctor.inspect.GroupPosition;
+import io.mqlab.kafka.doctor.inspect.GroupSnapshot;
+import io.mqlab.kafka.doctor.inspect.Snapshot;
+import io.mqlab.kafka.doctor.inspect.TopicSnapshot;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.kafka.common.TopicPartition;
+
+/** The rules on consumer groups. */
+public final class LagRules {
+  private static final String WHY =
+      "Messages wait longer, and any that retention removes first are never read.";
+
+  public static final List<Rule<Snapshot>> ALL =
+      List.of(
+          new Rule<>("consumer-lag", LagRules::lag),
+          new Rule<>("idle-consumers", LagRules::idleConsumers));
+
+  private record Found(GroupSnapshot group, String subject, GroupPosition.Lag lag) {}
+
+  private LagRules() {}
+
+  private static void lag(Snapshot cluster, RuleOutput output) {
+    Map<String, TopicSnapshot> topics = byName(cluster);
+    SkippedChecks checks = new SkippedChecks();
+    List<Found> found = new ArrayList<>();
+    for (GroupSnapshot group : cluster.groups().get()) {
+
+      for (GroupSnapshot.Progress progress : group.topics()) {
+        TopicSnapshot topic = topics.get(progress.topic());
+
+        if (topic != null && group.reads(topic.name())) {
+          GroupPosition position = new GroupPosition(group, topic, progress, cluster.span());
+          if (!topic.measured()) {
+            checks.add(SkippedChecks.NO_OFFSETS, position.subject());
+          }
+          // No lag is more than a warning, so a sure stall goes first and an unsure one after.
+          Optional<GroupPosition.Lag> stalled = position.stalled(checks);
+          stalled
+              .filter(lag -> lag.severity() == WARNING)
+              .or(position::moving)
+              .or(() -> stalled)
+              .or(position::heldBack)
+              .ifPresent(lag -> found.add(new Found(group, position.subject(), lag)));
+        }
+      }
+      noteUncommitted(group, topics, checks);
+    }
+    found.sort(Comparator.comparingLong(it -> -it.lag().messages()));
+    for (Found it : found) {
+      output.add(
+          it.lag().severity(),
+          it.subject(),
+          it.lag().evidence(),
+          WHY,
+          it.lag().remedy(),
+          cluster.tools().describeGroup(it.group().name()));
+    }
+    checks.tell(output);
+    cluster.unseenGroups().forEach(output::notChecked);
+  }
+
+  /** With no commit, the brokers cannot tell how far a partition's consumer has read. */
+  private static void noteUncommitted(
+      GroupSnapshot group, Map<String, TopicSnapshot> topics, SkippedChecks checks) {
+    Set<TopicPartition> uncommitted = new HashSet<>();
+    group.members().forEach(uncommitted::addAll);
+    for (GroupSnapshot.Progress progress : group.topics()) {
+      progress
+          .places()
+          .forEach(it -> uncommitted.remove(new TopicPartition(progress.topic(), it.partition())));
+    }
+    for (TopicPartition partition : uncommitted) {
+      TopicSnapshot topic = topics.get(partition.topic());
+      if (topic != null
+          && partition.partition() < topic.parts().size()
+          && topic
+              .parts()
+              .get(partition.partition())
+              .flow()
+              .filter(flow -> flow.end() > flow.start() || flow.written() > 0)
+              .isPresent()) {
+        checks.add(
+            "No offset is committed.", "group " + group.name() + " on partition " + partition);
+      }
+    }
+  }
+
+  private static void idleConsumers(Snapshot cluster, RuleOutput output) {
+    Map<String, TopicSnapshot> topics = byName(cluster);
+    for (GroupSnapshot group : cluster.groups().get()) {
+      long idle = group.members().stream().filter(Set::isEmpty).count();
+      // An idle member of Kafka Streams may be keeping a standby copy of its state.
+      if (!group.stable()
+          || idle == 0
+          || group.assignor().equals("stream")
+          || group.assignedTopics().isEmpty()
+          || !topics.keySet().containsAll(group.assignedTopics())) {
+        continue;
+      }
+      int members = group.members().size();
+      int partitions =
+          group.assignedTopics().stream()
+              .mapToInt(it -> Objects.requireNonNull(topics.get(it)).parts().size())
+              .sum();
+      String evidence =
+          "It has "
+              + Words.count(members, "consumer")
+              + " for "
+              + Words.count(partitions, "partition")
+              + ", and "
+              + idle
+              + (idle == 1 ? " has" : " have")
+              + " none.";
+      String why = "A partition goes to one consumer of a group, so the idle ones add no speed.";
+      String subject = "group " + group.name();
+      if (members > partitions) {
+        output.add(
+            WARNING,
+            subject,
+            evidence,
+            why,
+            "Unless they are standbys, run at most "
+                + partitions
+                + ", or add partitions to "
+                + Words.some(group.assignedTopics())
+                + ".");
+      } else if (group.assignor().equals("range")) {
+        output.add(
+            INFO,
+            subject,
+            evidence + " The range assignor shares out each topic alone.",
+            why,
+            "Unless the topics are joined by partition, set partition.assignment.strategy="
+                + "org.apache.kafka.clients.consumer.CooperativeStickyAssignor.");
+      }
+    }
+    cluster.unseenGroups().forEach(output::notChecked);
+  }
+
+  private static Map<String, TopicSnapshot> byName(Snapshot cluster) {
+    return cluster.topics().get().stream()
+        .collect(Collectors.toMap(TopicSnapshot::name, topic -> topic));
+  }
+}

@@ -1,0 +1,276 @@
+package io.mqlab.kafka.doctor.rules;
+
+import static io.mqlab.api.broker.Finding.Severity.INFO;
+import static io.mqlab.api.broker.Finding.Severity.WARNING;
+
+import io.mqlab.ability.doctor.Observed;
+import io.mqlab.ability.doctor.Rule;
+import io.mqlab.ability.doctor.RuleOutput;
+import io.mqlab.api.Words;
+import io.mqlab.api.broker.Finding;
+import io.mqlab.kafka.doctor.inspect.Snapshot;
+import io.mqlab.kafka.doctor.inspect.TopicSnapshot;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+
+/** Imbalance of traffic and of stored bytes among brokers, and the topic behind it. */
+public final class LoadRules {
+  private static final String HOT = "hot-topic";
+  private static final String UNCLEAR = "uneven-brokers";
+
+  // Four partitions on three brokers give a ratio of 2, and there is nothing wrong with them.
+  private static final double UNEVEN_TRAFFIC = 3;
+  private static final double UNEVEN_BYTES = 2.5;
+  private static final double EXPLAINS = 0.7;
+  private static final double NOTED_BYTES_PER_SECOND = 16 << 10;
+  private static final double WARNED_BYTES_PER_SECOND = 1 << 20;
+  private static final double WARNED_MESSAGES_PER_SECOND = 1000;
+  private static final double NOTED_GAP_BYTES = 16 << 20;
+  private static final double WARNED_GAP_BYTES = 10L << 30;
+
+  public static final List<Rule<Snapshot>> ALL =
+      Stream.of(HOT, UNCLEAR)
+          .map(rule -> new Rule<Snapshot>(rule, (cluster, output) -> report(rule, cluster, output)))
+          .toList();
+
+  /** A broker that has too much, and each topic's part in what it has over the others. */
+  private record Excess(
+      int broker, boolean warned, boolean stored, String evidence, Map<String, Double> byTopic) {}
+
+  private LoadRules() {}
+
+  private static void report(String rule, Snapshot cluster, RuleOutput output) {
+    List<TopicSnapshot> topics = cluster.everyUserTopic();
+    if (!topics.stream().allMatch(TopicSnapshot::measured)) {
+      throw new Observed.Unseen(SkippedChecks.NO_OFFSETS);
+    }
+    List<Integer> empty = PlacementRules.empty(cluster);
+    List<Integer> brokers =
+        cluster.brokers().stream()
+            .filter(broker -> !broker.cordoned() && !empty.contains(broker.id()))
+            .map(Snapshot.BrokerNode::id)
+            .toList();
+    if (brokers.size() < 2) {
+      return;
+    }
+    Stream.of(traffic(topics, brokers, cluster.span()), stored(topics, brokers))
+        .flatMap(Optional::stream)
+        .max(Comparator.comparing(Excess::warned))
+        .ifPresent(excess -> explain(rule, excess, cluster, brokers, output));
+  }
+
+  /**
+   * It must be uneven both as seen, and with each topic's traffic shared evenly among its preferred
+   * leaders. That rules out sticky partitioning, and what the rules on skew already name.
+   */
+  private static Optional<Excess> traffic(
+      List<TopicSnapshot> topics, List<Integer> brokers, Snapshot.Span span) {
+    BrokerTotals seen = new BrokerTotals();
+    BrokerTotals messages = new BrokerTotals();
+    BrokerTotals steady = new BrokerTotals();
+    Map<String, BrokerTotals> placed = new TreeMap<>();
+    for (TopicSnapshot topic : topics) {
+      double size = topic.messageBytes().orElse(0) / span.seconds();
+      double even = size * (double) topic.written() / topic.parts().size();
+      BrokerTotals own = placed.computeIfAbsent(topic.name(), unused -> new BrokerTotals());
+      for (TopicSnapshot.Part part : topic.parts()) {
+        double bytes = size * (double) part.written();
+        seen.add(part.leader(), bytes);
+        steady.add(part.leader(), part.flow().orElseThrow().steady() ? bytes : 0);
+        messages.add(part.leader(), (double) part.written() / span.seconds());
+        own.add(part.replicas().get(0), even);
+      }
+    }
+    int top = Collections.max(brokers, Comparator.comparing(seen::of));
+    if (seen.of(top) < NOTED_BYTES_PER_SECOND
+        || seen.of(top) < UNEVEN_TRAFFIC * seen.meanBeside(top, brokers)) {
+      return Optional.empty();
+    }
+    return excess(placed, top, brokers, UNEVEN_TRAFFIC)
+        .map(
+            byTopic ->
+                new Excess(
+                    top,
+                    steady.of(top) * 2 >= seen.of(top)
+                        && (seen.of(top) >= WARNED_BYTES_PER_SECOND
+                            || messages.of(top) >= WARNED_MESSAGES_PER_SECOND),
+                    false,
+                    "As leader, "
+                        + Snapshot.BrokerNode.name(top)
+                        + " took "
+                        + Words.bytes(seen.of(top))
+                        + "/s ("
+                        + Words.rate(messages.of(top))
+                        + " in messages), and the others "
+                        + Words.bytes(seen.meanBeside(top, brokers))
+                        + "/s on average.",
+                    byTopic));
+  }
+
+  private static Optional<Excess> stored(List<TopicSnapshot> topics, List<Integer> brokers) {
+    BrokerTotals seen = new BrokerTotals();
+    Map<String, BrokerTotals> placed = new TreeMap<>();
+    for (TopicSnapshot topic : topics) {
+      long even =
+          topic.parts().stream().mapToLong(TopicSnapshot.Part::leaderBytes).sum()
+              / topic.parts().size();
+      BrokerTotals own = placed.computeIfAbsent(topic.name(), unused -> new BrokerTotals());
+      for (TopicSnapshot.Part part : topic.parts()) {
+        part.bytes().forEach((broker, bytes) -> seen.add(broker, (double) bytes));
+        own.addEach(part.replicas(), even);
+      }
+    }
+    int top = Collections.max(brokers, Comparator.comparing(seen::of));
+    double others = seen.meanBeside(top, brokers);
+    if (seen.of(top) - others < NOTED_GAP_BYTES || seen.of(top) < UNEVEN_BYTES * others) {
+      return Optional.empty();
+    }
+    return excess(placed, top, brokers, UNEVEN_BYTES)
+        .map(
+            byTopic ->
+                new Excess(
+                    top,
+                    seen.of(top) - others >= WARNED_GAP_BYTES,
+                    true,
+                    "The topics take "
+                        + Words.bytes(seen.of(top))
+                        + " on "
+                        + Snapshot.BrokerNode.name(top)
+                        + ", and "
+                        + Words.bytes(others)
+                        + " on the others on average.",
+                    byTopic));
+  }
+
+  /** Each topic's share of the broker's excess; empty if placement does not make it uneven. */
+  private static Optional<Map<String, Double>> excess(
+      Map<String, BrokerTotals> placed, int top, List<Integer> brokers, double ratio) {
+    double own = placed.values().stream().mapToDouble(it -> it.of(top)).sum();
+    double others = placed.values().stream().mapToDouble(it -> it.meanBeside(top, brokers)).sum();
+    if (own <= ratio * others) {
+      return Optional.empty();
+    }
+    Map<String, Double> shares = new TreeMap<>();
+    placed.forEach(
+        (topic, it) ->
+            shares.put(topic, (it.of(top) - it.meanBeside(top, brokers)) / (own - others)));
+    return Optional.of(shares);
+  }
+
+  /** What to do where more partitions would be useless, or may do harm. */
+  private static Optional<String> insteadOfPartitions(TopicSnapshot topic, Excess excess) {
+    String makeRoom = " Move other topics off that broker.";
+    if (excess.stored()) {
+      return Optional.of(
+          "More partitions would not move what is stored. Keep less of it, or move other topics off"
+              + " that broker.");
+    }
+    if (topic.name().endsWith("-changelog") || topic.name().endsWith("-repartition")) {
+      return Optional.of(
+          "It is named like a topic of Kafka Streams, which fails if partitions are added."
+              + makeRoom);
+    }
+    String policy = topic.settings().ifSeen().orElse(Map.of()).get("cleanup.policy");
+    if (policy == null) {
+      return Optional.of(
+          "Its cleanup.policy could not be read. Give it a partition for each broker only if it is"
+              + " not compacted, and its keys may move.");
+    }
+    return policy.contains("compact")
+        ? Optional.of(
+            "It is compacted, so more partitions would leave keys' old values behind for ever."
+                + makeRoom)
+        : Optional.empty();
+  }
+
+  private static void explain(
+      String rule, Excess excess, Snapshot cluster, List<Integer> brokers, RuleOutput output) {
+    ToDoubleFunction<TopicSnapshot> share =
+        topic -> excess.byTopic().getOrDefault(topic.name(), 0.0);
+    List<TopicSnapshot> culprits =
+        cluster.userTopics().stream()
+            .filter(topic -> share.applyAsDouble(topic) > 0)
+            .sorted(Comparator.comparingDouble(share).reversed())
+            .toList();
+    TopicSnapshot first = culprits.get(0);
+    boolean oneTopic = share.applyAsDouble(first) >= EXPLAINS;
+    if (oneTopic != rule.equals(HOT)) {
+      return;
+    }
+    Finding.Severity severity = excess.warned() ? WARNING : INFO;
+    String broker = Snapshot.BrokerNode.name(excess.broker());
+    String why = "That broker reaches its limit while the others have room to spare.";
+    if (!oneTopic) {
+      String evidence =
+          excess.evidence()
+              + " No one topic explains it. This fits several causes: busy topics with"
+              + " few partitions; replicas that were placed by hand; brokers that were added later."
+              + " The most comes from "
+              + Words.some(culprits.stream().map(TopicSnapshot::name).toList())
+              + ".";
+      PlacementRules.advise(
+          cluster,
+          output,
+          new Finding(rule, severity, broker, evidence, "Spread those topics.", why, null),
+          excess.stored()
+              ? new ReassignmentPlan(cluster.brokers(), cluster.userTopics()).evenBytes()
+              : new ReassignmentPlan(cluster.brokers(), culprits)
+                  .spreadOnto(brokers)
+                  .evenLeaders());
+      return;
+    }
+    int partitions = first.parts().size();
+    String evidence =
+        excess.evidence()
+            + " The topic "
+            + first.name()
+            + ", with "
+            + Words.count(partitions, "partition")
+            + " for "
+            + brokers.size()
+            + " brokers, makes "
+            + Words.percent(Math.min(1, share.applyAsDouble(first)))
+            + " of the difference.";
+    Optional<String> otherRemedy = insteadOfPartitions(first, excess);
+    if (partitions < brokers.size() && otherRemedy.isPresent()) {
+      output.add(severity, first.subject(), evidence, why, otherRemedy.get());
+    } else if (partitions < brokers.size()) {
+      output.add(
+          severity,
+          first.subject(),
+          evidence,
+          why,
+          "Give it a partition for each broker. This cannot be undone, and moves keys to other"
+              + " partitions, so their order breaks once.",
+          cluster
+              .tools()
+              .command(
+                  "kafka-topics",
+                  "--alter",
+                  "--topic=" + first.name(),
+                  "--partitions",
+                  String.valueOf(brokers.size())));
+    } else {
+      PlacementRules.advise(
+          cluster,
+          output,
+          new Finding(
+              rule,
+              severity,
+              first.subject(),
+              evidence,
+              "Spread its partitions over the brokers.",
+              why,
+              null),
+          new ReassignmentPlan(cluster.brokers(), List.of(first))
+              .spreadOnto(brokers)
+              .evenLeaders());
+    }
+  }
+}

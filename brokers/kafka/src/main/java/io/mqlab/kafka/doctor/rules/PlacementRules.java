@@ -1,0 +1,189 @@
+package io.mqlab.kafka.doctor.rules;
+
+import static io.mqlab.api.broker.Finding.Severity.INFO;
+import static io.mqlab.api.broker.Finding.Severity.WARNING;
+
+import io.mqlab.ability.doctor.Rule;
+import io.mqlab.ability.doctor.RuleOutput;
+import io.mqlab.api.Words;
+import io.mqlab.api.broker.Finding;
+import io.mqlab.kafka.doctor.inspect.Snapshot;
+import io.mqlab.kafka.doctor.inspect.TopicSnapshot;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Imbalance in the number of replicas and of leaders. */
+public final class PlacementRules {
+  private static final int FEWEST_REPLICAS_EACH = 2;
+  private static final double LEADERS_OFF_BY = 0.5;
+  private static final int FEWEST_LEADERS_OFF = 3;
+  private static final double DEVIATIONS_WARNED = 3;
+
+  public static final List<Rule<Snapshot>> ALL =
+      List.of(
+          new Rule<>("empty-broker", PlacementRules::emptyBrokers),
+          new Rule<>("leader-skew", PlacementRules::leaders));
+
+  private PlacementRules() {}
+
+  /** The brokers that hold nothing while there is enough to go round. */
+  static List<Integer> empty(Snapshot cluster) {
+    BrokerTotals replicas = replicas(cluster);
+    return replicas.total() < FEWEST_REPLICAS_EACH * cluster.brokers().size()
+        ? List.of()
+        : cluster.brokers().stream()
+            .map(Snapshot.BrokerNode::id)
+            .filter(id -> replicas.of(id) == 0)
+            .toList();
+  }
+
+  private static BrokerTotals replicas(Snapshot cluster) {
+    BrokerTotals replicas = new BrokerTotals();
+    for (TopicSnapshot topic : cluster.everyUserTopic()) {
+      for (TopicSnapshot.Part part : topic.parts()) {
+        // A replica that is being added is so far only on the disk.
+        Stream.concat(part.replicas().stream(), part.bytes().keySet().stream())
+            .distinct()
+            .forEach(broker -> replicas.add(broker, 1));
+      }
+    }
+    return replicas;
+  }
+
+  private static void emptyBrokers(Snapshot cluster, RuleOutput output) {
+    List<Integer> unused = empty(cluster);
+    List<Integer> empty =
+        cluster.brokers().stream()
+            .filter(broker -> unused.contains(broker.id()) && !broker.cordoned())
+            .map(Snapshot.BrokerNode::id)
+            .toList();
+    if (empty.isEmpty()) {
+      return;
+    }
+    String names = Words.some(empty.stream().map(Snapshot.BrokerNode::name).toList());
+    advise(
+        cluster,
+        output,
+        new Finding(
+            "empty-broker",
+            WARNING,
+            names,
+            "No replica of the applications' topics is on "
+                + names
+                + ", while the rest of the"
+                + " cluster holds "
+                + Words.count((long) replicas(cluster).total(), "replica")
+                + ".",
+            "Unless it is being retired, give it partitions.",
+            "Kafka moves nothing to a broker that is added, so the others still carry all the"
+                + " load.",
+            null),
+        new ReassignmentPlan(cluster.brokers(), cluster.userTopics())
+            .spreadOnto(empty)
+            .evenLeaders());
+  }
+
+  /** Adds the finding with its plan, if the plan changes anything. */
+  static void advise(Snapshot cluster, RuleOutput output, Finding finding, ReassignmentPlan plan) {
+    String remedy = String.valueOf(finding.remedy());
+    String command = null;
+    if (plan.size() > 0) {
+      String file = "reassign-" + finding.rule() + ".json";
+      output.file(file, plan.json());
+      remedy +=
+          " The plan "
+              + file
+              + " changes "
+              + Words.count(plan.size(), "partition")
+              + "."
+              + ReassignmentPlan.HOW;
+      command = cluster.tools().reassign(file);
+    }
+    output.add(
+        finding.severity(),
+        finding.subject(),
+        finding.evidence(),
+        String.valueOf(finding.why()),
+        remedy,
+        command);
+  }
+
+  /** A broker's due is its share of the partitions that it could lead, so placement cancels out. */
+  private static void leaders(Snapshot cluster, RuleOutput output) {
+    BrokerTotals due = new BrokerTotals();
+    BrokerTotals variance = new BrokerTotals();
+    BrokerTotals leads = new BrokerTotals();
+    BrokerTotals preferred = new BrokerTotals();
+    for (TopicSnapshot topic : cluster.everyUserTopic()) {
+      for (TopicSnapshot.Part part : topic.parts()) {
+        // A lone replica has no choice but to lead, and would only water the figures down.
+        if (part.sound() && !part.moving() && part.replicas().size() > 1) {
+          double chance = 1.0 / part.replicas().size();
+          part.replicas().forEach(id -> due.add(id, chance));
+          part.replicas().forEach(id -> variance.add(id, chance * (1 - chance)));
+          leads.add(part.leader(), 1);
+          preferred.add(part.replicas().get(0), 1);
+        }
+      }
+    }
+    List<Integer> ids = cluster.brokers().stream().map(Snapshot.BrokerNode::id).toList();
+    Optional<Integer> worst =
+        ids.stream()
+            .filter(id -> off(leads.of(id), due.of(id)))
+            .max(
+                Comparator.<Integer>comparingLong(
+                        id -> Math.round(Math.abs(leads.of(id) - due.of(id))))
+                    .thenComparing(leads::of));
+    if (worst.isEmpty()) {
+      return;
+    }
+    int id = worst.get();
+    String name = Snapshot.BrokerNode.name(id);
+    String evidence =
+        "Of "
+            + Words.count((long) leads.total(), "replicated partition")
+            + ", "
+            + name
+            + " leads "
+            + Words.count((long) leads.of(id))
+            + ", where its due is "
+            + Words.count(Math.round(due.of(id)))
+            + ".";
+    String why = "Leaders take all the writes and most reads, so some brokers work for the others.";
+    if (!off(preferred.of(id), due.of(id))) {
+      output.add(
+          WARNING,
+          name,
+          evidence
+              + " It is the preferred leader of "
+              + Words.count((long) preferred.of(id))
+              + ": leadership has moved, as it does when a broker restarts.",
+          why,
+          "Elect the preferred leaders. With auto.leader.rebalance.enable=true, Kafka does so"
+              + " itself every 5 minutes.",
+          cluster.tools().electPreferredLeaders());
+      return;
+    }
+    boolean beyondChance =
+        Math.abs(leads.of(id) - due.of(id)) >= DEVIATIONS_WARNED * Math.sqrt(variance.of(id));
+    advise(
+        cluster,
+        output,
+        new Finding(
+            "leader-skew",
+            beyondChance ? WARNING : INFO,
+            name,
+            evidence + " The order of the replicas makes it so.",
+            "Reorder the replicas, which moves no data, and then elect the preferred leaders.",
+            why,
+            null),
+        new ReassignmentPlan(cluster.brokers(), cluster.userTopics()).evenLeaders());
+  }
+
+  private static boolean off(double leads, double due) {
+    // Thirds do not add up exactly.
+    return Math.abs(leads - due) + 1e-6 >= Math.max(FEWEST_LEADERS_OFF, LEADERS_OFF_BY * due);
+  }
+}

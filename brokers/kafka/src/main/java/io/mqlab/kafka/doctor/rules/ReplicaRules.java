@@ -1,0 +1,160 @@
+package io.mqlab.kafka.doctor.rules;
+
+import static io.mqlab.api.broker.Finding.Severity.CRITICAL;
+import static io.mqlab.api.broker.Finding.Severity.INFO;
+import static io.mqlab.api.broker.Finding.Severity.WARNING;
+
+import io.mqlab.ability.doctor.Rule;
+import io.mqlab.ability.doctor.RuleOutput;
+import io.mqlab.api.Words;
+import io.mqlab.kafka.doctor.inspect.Snapshot;
+import io.mqlab.kafka.doctor.inspect.TopicSnapshot;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Partitions that lack a leader or copies. */
+public final class ReplicaRules {
+  public static final List<Rule<Snapshot>> ALL =
+      List.of(
+          new Rule<>("offline-partitions", ReplicaRules::offline),
+          new Rule<>("under-min-isr", ReplicaRules::underMinimum),
+          new Rule<>("under-replicated", ReplicaRules::underReplicated));
+
+  private record Ailing(TopicSnapshot topic, TopicSnapshot.Part part) {
+    String name() {
+      return topic.name() + "-" + part.index();
+    }
+
+    boolean led() {
+      return part.leader() != TopicSnapshot.NO_LEADER;
+    }
+  }
+
+  private ReplicaRules() {}
+
+  private static void offline(Snapshot cluster, RuleOutput output) {
+    List<Ailing> offline = ailing(cluster, output).filter(it -> !it.led()).toList();
+    if (!offline.isEmpty()) {
+      output.add(
+          CRITICAL,
+          subject(offline),
+          "There is no leader for " + names(offline) + ". " + absent(offline, cluster),
+          "They can be neither written nor read.",
+          "Bring back a broker that was in sync. An unclean election would end the outage, and lose"
+              + " what its replica lacks.",
+          cluster.tools().command("kafka-topics", "--describe", "--unavailable-partitions"));
+    }
+  }
+
+  private static void underMinimum(Snapshot cluster, RuleOutput output) {
+    SkippedChecks checks = new SkippedChecks();
+    List<Ailing> below =
+        ailing(cluster, output)
+            .filter(Ailing::led)
+            .filter(
+                it ->
+                    checks
+                        .need(it.topic().settings(), it.topic().subject())
+                        .filter(
+                            settings -> it.part().inSync().size() < TopicRules.minInSync(settings))
+                        .isPresent())
+            .toList();
+    tooFewReplicas(cluster, checks, output);
+    checks.tell(output);
+    if (!below.isEmpty()) {
+      output.add(
+          CRITICAL,
+          subject(below),
+          "Fewer replicas than min.insync.replicas are in sync for "
+              + names(below)
+              + ". "
+              + absent(below, cluster),
+          "Producers with acks=all are refused.",
+          "Bring the missing replicas back. Lowering min.insync.replicas would trade this for"
+              + " loss.",
+          cluster.tools().command("kafka-topics", "--describe", "--under-min-isr-partitions"));
+    }
+  }
+
+  /** From 3.7 a leader asks for no more replicas in sync than the partition has. */
+  private static void tooFewReplicas(Snapshot cluster, SkippedChecks checks, RuleOutput output) {
+    List<String> topics =
+        cluster.topics().get().stream()
+            .filter(
+                topic ->
+                    checks
+                        .need(topic.settings(), topic.subject())
+                        .filter(settings -> topic.replication() < TopicRules.minInSync(settings))
+                        .isPresent())
+            .map(TopicSnapshot::name)
+            .toList();
+    if (!topics.isEmpty()) {
+      output.add(
+          cluster.tools().version().map(it -> it.atLeast(3, 7) ? INFO : CRITICAL).orElse(WARNING),
+          Words.count(topics.size(), "topic"),
+          "The replication factor is below min.insync.replicas for " + Words.some(topics) + ".",
+          "Before Kafka 3.7, producers with acks=all are always refused. From 3.7 they are"
+              + " acknowledged with fewer copies than the setting asks for.",
+          "Add replicas with kafka-reassign-partitions, until there is one more than"
+              + " min.insync.replicas.");
+    }
+  }
+
+  private static void underReplicated(Snapshot cluster, RuleOutput output) {
+    List<Ailing> behind = ailing(cluster, output).filter(Ailing::led).toList();
+    if (!behind.isEmpty()) {
+      Set<Integer> up = up(cluster);
+      boolean lasting =
+          behind.stream()
+              .anyMatch(it -> !it.part().soundAtFirst() || !up.containsAll(it.part().replicas()));
+      output.add(
+          lasting ? WARNING : INFO,
+          subject(behind),
+          "Replicas are out of sync for "
+              + names(behind)
+              + ". "
+              + absent(behind, cluster)
+              + (lasting ? "" : " It began during the watch, and may pass."),
+          "There are fewer copies than planned, so the next failure may stop writes or lose them.",
+          "Start any broker that is down. On one that is up, look at the disk, the network and any"
+              + " replication throttle.",
+          cluster.tools().command("kafka-topics", "--describe", "--under-replicated-partitions"));
+    }
+  }
+
+  private static Stream<Ailing> ailing(Snapshot cluster, RuleOutput output) {
+    cluster.noteHiddenTopics(output);
+    return cluster.topics().get().stream()
+        .flatMap(topic -> topic.parts().stream().map(part -> new Ailing(topic, part)))
+        .filter(it -> !it.part().sound());
+  }
+
+  private static String subject(List<Ailing> parts) {
+    return Words.count(parts.size(), "partition");
+  }
+
+  private static String names(List<Ailing> parts) {
+    return Words.some(parts.stream().map(Ailing::name).toList());
+  }
+
+  private static Set<Integer> up(Snapshot cluster) {
+    return cluster.brokers().stream().map(Snapshot.BrokerNode::id).collect(Collectors.toSet());
+  }
+
+  private static String absent(List<Ailing> parts, Snapshot cluster) {
+    Set<Integer> up = up(cluster);
+    List<String> brokers =
+        parts.stream()
+            .flatMap(
+                it ->
+                    it.part().replicas().stream()
+                        .filter(id -> !it.led() || !it.part().inSync().contains(id)))
+            .distinct()
+            .sorted()
+            .map(id -> Snapshot.BrokerNode.name(id) + (up.contains(id) ? " (up)" : " (down)"))
+            .toList();
+    return "The missing replicas are on " + Words.some(brokers) + ".";
+  }
+}

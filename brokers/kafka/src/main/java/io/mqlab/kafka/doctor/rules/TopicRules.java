@@ -1,0 +1,166 @@
+package io.mqlab.kafka.doctor.rules;
+
+import static io.mqlab.api.broker.Finding.Severity.INFO;
+import static io.mqlab.api.broker.Finding.Severity.WARNING;
+
+import io.mqlab.ability.doctor.Observed;
+import io.mqlab.ability.doctor.Rule;
+import io.mqlab.ability.doctor.RuleOutput;
+import io.mqlab.api.Words;
+import io.mqlab.kafka.doctor.inspect.Snapshot;
+import io.mqlab.kafka.doctor.inspect.TopicSnapshot;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+
+/** Topic settings that can lose acknowledged messages. Each rule gives one finding for them all. */
+public final class TopicRules {
+  /** What a benchmark's user chose. The other two are true of any cluster on one machine. */
+  public static final List<Rule<Snapshot>> CHOICES =
+      List.of(
+          new Rule<>("min-insync-replicas", TopicRules::minInSync),
+          new Rule<>("unclean-election", TopicRules::uncleanElection));
+
+  public static final List<Rule<Snapshot>> LAYOUT =
+      List.of(
+          new Rule<>("single-replica", TopicRules::singleReplica),
+          new Rule<>("shared-power", TopicRules::sharedPower));
+
+  private TopicRules() {}
+
+  static int minInSync(Map<String, String> settings) {
+    return Integer.parseInt(settings.getOrDefault("min.insync.replicas", "1"));
+  }
+
+  private static void singleReplica(Snapshot cluster, RuleOutput output) {
+    cluster.noteHiddenTopics(output);
+    List<TopicSnapshot> topics =
+        cluster.topics().get().stream().filter(it -> it.replication() == 1).toList();
+    if (!topics.isEmpty()) {
+      output.add(
+          WARNING,
+          subject(topics),
+          "There is only one replica of " + names(topics) + ".",
+          "A lost disk takes all their messages, and a power cut the newest."
+              + RuleOutput.demonstration("kafka-power-cut"),
+          (cluster.brokers().size() < 3 ? "Run at least 3 brokers. " : "")
+              + "Give each partition 3 replicas with kafka-reassign-partitions, and set"
+              + " min.insync.replicas=2. For new topics, set default.replication.factor=3.");
+    }
+  }
+
+  private static void minInSync(Snapshot cluster, RuleOutput output) {
+    List<TopicSnapshot> topics =
+        where(
+            cluster,
+            output,
+            (topic, settings) -> topic.replication() > 1 && minInSync(settings) == 1);
+    if (!topics.isEmpty()) {
+      Optional<TopicSnapshot> ready =
+          topics.stream().filter(it -> it.replication() > 2).findFirst();
+      output.add(
+          WARNING,
+          subject(topics),
+          "min.insync.replicas is 1 for " + names(topics) + ".",
+          "When the followers fall behind, acks=all is satisfied by the leader's copy alone."
+              + RuleOutput.demonstration("kafka-unclean-election"),
+          "Set min.insync.replicas=2 on each."
+              + (topics.stream().anyMatch(it -> it.replication() == 2)
+                  ? " Where there are 2 replicas, add a third first, or one restart will stop"
+                      + " writes."
+                  : ""),
+          ready
+              .map(it -> cluster.tools().configure(it.name(), "min.insync.replicas=2"))
+              .orElse(null));
+    }
+  }
+
+  private static void uncleanElection(Snapshot cluster, RuleOutput output) {
+    String name = "unclean.leader.election.enable";
+    List<TopicSnapshot> topics =
+        where(
+            cluster,
+            output,
+            (topic, settings) ->
+                topic.replication() > 1 && Boolean.parseBoolean(settings.get(name)));
+    if (!topics.isEmpty()) {
+      output.add(
+          WARNING,
+          subject(topics),
+          name + " is true for " + names(topics) + ".",
+          "A replica that lacks acknowledged messages can become the leader, and they are erased."
+              + RuleOutput.demonstration("kafka-unclean-election"),
+          "Set " + name + "=false on each.",
+          cluster.tools().configure(topics.get(0).name(), name + "=false"));
+    }
+  }
+
+  private static void sharedPower(Snapshot cluster, RuleOutput output) {
+    Map<Integer, String> places = new HashMap<>();
+    cluster
+        .brokers()
+        .forEach(it -> places.put(it.id(), Objects.requireNonNullElse(it.rack(), it.host())));
+    // Behind a proxy or a load balancer, brokers far apart share a host name; so this is a note.
+    Predicate<TopicSnapshot.Part> together =
+        part ->
+            part.replicas().size() > 1
+                && places.keySet().containsAll(part.replicas())
+                && part.replicas().stream().map(places::get).distinct().count() == 1;
+    List<TopicSnapshot> topics =
+        where(
+            cluster,
+            output,
+            (topic, settings) ->
+                !"1".equals(settings.get("flush.messages"))
+                    && topic.parts().stream().anyMatch(together));
+    if (!topics.isEmpty()) {
+      output.add(
+          INFO,
+          subject(topics),
+          "All the replicas of a partition share a rack or a host name in "
+              + names(topics)
+              + ", and flush.messages is not 1.",
+          "Kafka acknowledges before it syncs, so a power cut on every replica loses the newest"
+              + " messages."
+              + RuleOutput.demonstration("kafka-power-cut"),
+          "Spread the replicas over racks with broker.rack, or pay for flush.messages=1.");
+    }
+  }
+
+  private static List<TopicSnapshot> where(
+      Snapshot cluster,
+      RuleOutput output,
+      BiPredicate<TopicSnapshot, Map<String, String>> applies) {
+    List<TopicSnapshot> all = cluster.topics().get();
+    if (!all.isEmpty() && all.stream().allMatch(topic -> topic.settings().ifSeen().isEmpty())) {
+      throw new Observed.Unseen(SkippedChecks.reason(all.get(0).settings(), ""));
+    }
+    SkippedChecks checks = new SkippedChecks();
+    List<TopicSnapshot> found =
+        all.stream()
+            .filter(
+                topic ->
+                    checks
+                        .need(topic.settings(), topic.subject())
+                        .filter(it -> applies.test(topic, it))
+                        .isPresent())
+            .sorted(Comparator.comparing(TopicSnapshot::internal))
+            .toList();
+    checks.tell(output);
+    cluster.noteHiddenTopics(output);
+    return found;
+  }
+
+  private static String subject(List<TopicSnapshot> topics) {
+    return topics.size() == 1 ? topics.get(0).subject() : Words.count(topics.size(), "topic");
+  }
+
+  private static String names(List<TopicSnapshot> topics) {
+    return Words.some(topics.stream().map(TopicSnapshot::name).toList());
+  }
+}

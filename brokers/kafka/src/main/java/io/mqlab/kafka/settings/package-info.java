@@ -1,0 +1,5 @@
+/** A scenario's settings: their defaults, their checks, and advice on them. */
+@NullMarked
+package io.mqlab.kafka.settings;
+
+import org.jspecify.annotations.NullMarked;

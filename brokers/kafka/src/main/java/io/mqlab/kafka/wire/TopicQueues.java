@@ -1,0 +1,63 @@
+package io.mqlab.kafka.wire;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import java.util.random.RandomGenerator;
+import org.apache.kafka.clients.producer.internals.BuiltInPartitioner;
+import org.jspecify.annotations.Nullable;
+
+/** The lanes of one topic, and the choice among them. */
+final class TopicQueues {
+  // Enough to get past a broker that is down, and no more, as there may be thousands.
+  private static final int MOST_COMPARED = 16;
+
+  private final List<PartitionQueue> lanes = new ArrayList<>();
+  private final WireSettings settings;
+  private final Predicate<PartitionQueue> hasLeader;
+  private int turn;
+
+  TopicQueues(
+      List<PartitionQueue> lanes,
+      WireSettings settings,
+      Predicate<PartitionQueue> hasLeader,
+      RandomGenerator random) {
+    this.lanes.addAll(lanes);
+    this.settings = settings;
+    this.hasLeader = hasLeader;
+    this.turn = random.nextInt(lanes.size());
+  }
+
+  /** Adds lanes until there is one for each of so many partitions. */
+  void growTo(int partitions, IntFunction<PartitionQueue> laneOf) {
+    while (lanes.size() < partitions) {
+      lanes.add(laneOf.apply(lanes.size()));
+    }
+  }
+
+  /** A key goes where the official client sends it. Without one, each batch has the next lane. */
+  PartitionQueue choose(byte @Nullable [] key) {
+    if (key != null && !settings.ignoresKeys()) {
+      return lanes.get(BuiltInPartitioner.partitionForKey(key, lanes.size()));
+    }
+    if (lanes.size() > 1 && lanes.get(turn).open() == null) {
+      turn = nextTurn();
+    }
+    return lanes.get(turn);
+  }
+
+  private int nextTurn() {
+    int best = (turn + 1) % lanes.size();
+    int least = Integer.MAX_VALUE;
+    for (int step = 1; step <= Math.min(lanes.size(), MOST_COMPARED) && least > 0; step++) {
+      int index = (turn + step) % lanes.size();
+      int backlog = settings.adaptive() ? lanes.get(index).backlog() : 0;
+      if (backlog < least && hasLeader.test(lanes.get(index))) {
+        best = index;
+        least = backlog;
+      }
+    }
+    return best;
+  }
+}

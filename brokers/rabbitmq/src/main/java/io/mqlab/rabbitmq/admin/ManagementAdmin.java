@@ -1,0 +1,231 @@
+package io.mqlab.rabbitmq.admin;
+
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.mqlab.api.CannotRunException;
+import io.mqlab.api.Causes;
+import io.mqlab.api.Clock;
+import io.mqlab.api.Deadline;
+import io.mqlab.api.broker.Gauge;
+import io.mqlab.api.broker.Gauges;
+import io.mqlab.api.broker.Leaders;
+import io.mqlab.api.broker.Membership;
+import io.mqlab.rabbitmq.settings.ClusterAccess;
+import io.mqlab.rabbitmq.settings.QueueLimits;
+import io.mqlab.rabbitmq.settings.QueueType;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Oversees the user's cluster through its management API, whose figures are some seconds old. */
+public final class ManagementAdmin implements ClusterAdmin {
+  private static final Duration STATISTICS_TIME = Duration.ofSeconds(12);
+  private static final int PAGE = 500;
+  // Above any that a person would give, so that the run's queues get the run's policy.
+  private static final int PRIORITY = 1_000_000;
+
+  private final ManagementApi api;
+  private final String virtualHost;
+  private final int nodes;
+
+  ManagementAdmin(ManagementApi api, ClusterAccess access) {
+    this.api = api;
+    this.virtualHost = ManagementApi.escape(access.virtualHost());
+    try {
+      if (!api.get("whoami").has("name")) {
+        throw new IOException("it is not RabbitMQ's management API");
+      }
+    } catch (IOException e) {
+      throw new CannotRunException("cannot use " + api + ": " + Causes.rootMessage(e) + ".", e);
+    }
+    // Only a user with the tag "monitoring" sees the nodes.
+    this.nodes = api.find("nodes?columns=name").size();
+  }
+
+  /** 0 if the user may not know. */
+  @Override
+  public int nodes() {
+    return nodes;
+  }
+
+  @Override
+  public void setPolicy(String name, String pattern, Map<String, Object> definition) {
+    Map<String, ?> policy =
+        Map.of(
+            "pattern",
+            pattern,
+            "definition",
+            definition,
+            "priority",
+            PRIORITY,
+            "apply-to",
+            "queues");
+    try {
+      api.call("PUT", policyPath(name), policy);
+    } catch (IOException e) {
+      throw new CannotRunException(
+          "cannot set the policy through " + api + ": " + Causes.rootMessage(e) + ".", e);
+    }
+  }
+
+  @Override
+  public boolean removePolicy(String name) {
+    try {
+      api.call("DELETE", policyPath(name), null);
+      return true;
+    } catch (IOException e) {
+      // Whoever may not delete a policy could not make one.
+      return e instanceof ManagementApi.Refusal refusal && refusal.status / 100 == 4;
+    }
+  }
+
+  /** What the API says of the queue; a missing node if nothing. */
+  JsonNode queue(String name) {
+    return api.find("queues/" + virtualHost + "/" + ManagementApi.escape(name));
+  }
+
+  @Override
+  public Optional<QueueLimits> limits(Topology topology, String name) {
+    // The policy in force is among a queue's statistics, which a new queue does not have yet.
+    Deadline deadline = Clock.SYSTEM.after(STATISTICS_TIME);
+    JsonNode queue = queue(name);
+    while (!queue.has("effective_policy_definition")) {
+      if (deadline.passed()) {
+        return Optional.empty();
+      }
+      deadline.atMost(Duration.ofMillis(500)).sleep();
+      queue = queue(name);
+    }
+    Map<String, Object> arguments = map(queue.path("arguments"));
+    Map<String, Object> policy = map(queue.path("effective_policy_definition"));
+    return typeOf(queue).map(type -> new QueueLimits(type, arguments, policy));
+  }
+
+  static Optional<QueueType> typeOf(JsonNode queue) {
+    return Stream.of(QueueType.values())
+        .filter(type -> queue.path("type").asText().equals(type.toString()))
+        .findFirst();
+  }
+
+  @Override
+  public Gauges gauges(Topology topology) {
+    Set<String> names = topology.groupsByQueue().keySet();
+    return () -> {
+      JsonGauges gauges = new JsonGauges();
+      JsonNode totals = api.find("overview").path("object_totals");
+      gauges.put(Gauge.CONNECTIONS.of(JsonGauges.CLUSTER), totals.path("connections"));
+      gauges.put(Gauge.CHANNELS.of(JsonGauges.CLUSTER), totals.path("channels"));
+      gauges.put(Gauge.QUEUES.of(JsonGauges.CLUSTER), totals.path("queues"));
+      api.find("nodes").forEach(node -> readNode(node, gauges));
+      if (topology.type != QueueType.STREAM && names.size() < PAGE) {
+        for (JsonNode queue : queuesOf(topology)) {
+          if (names.contains(queue.path("name").asText())) {
+            gauges.add(Gauge.READY.of(JsonGauges.QUEUES), queue.path("messages_ready"));
+            gauges.add(
+                Gauge.UNACKNOWLEDGED.of(JsonGauges.QUEUES), queue.path("messages_unacknowledged"));
+          }
+        }
+      }
+      return gauges.all;
+    };
+  }
+
+  @Override
+  public Leaders leaders(Topology topology) {
+    return new Leaders() {
+      @Override
+      public Optional<View> look() {
+        return viewOf(queue(topology.first().name()));
+      }
+
+      @Override
+      public List<String> members() {
+        return api.find("nodes?columns=name,running")
+            .valueStream()
+            .filter(node -> node.path("running").asBoolean())
+            .map(node -> node.path("name").asText())
+            .toList();
+      }
+    };
+  }
+
+  private static Optional<Leaders.View> viewOf(JsonNode queue) {
+    if (!queue.has("node")) {
+      return Optional.empty();
+    }
+    boolean down = queue.path("state").asText().matches("down|crashed|stopped|minority");
+    String home = queue.path(queue.path("leader").isTextual() ? "leader" : "node").asText();
+    Set<String> replicas = texts(queue, "members", "slave_nodes");
+    Set<String> inSync = texts(queue, "online", "synchronised_slave_nodes");
+    replicas.add(home);
+    if (!down && !queue.has("online")) {
+      inSync.add(home);
+    }
+    String leader = inSync.contains(home) && !down ? home : null;
+    return Optional.of(
+        new Leaders.View(
+            leader,
+            Set.of(),
+            List.copyOf(replicas),
+            inSync,
+            leader != null && inSync.containsAll(replicas)));
+  }
+
+  @Override
+  public Optional<Membership> membership(Topology topology) {
+    return Optional.empty();
+  }
+
+  private Iterable<JsonNode> queuesOf(Topology topology) {
+    return topology.own()
+        ? api.find(
+                "queues/"
+                    + virtualHost
+                    + "?page=1&page_size="
+                    + PAGE
+                    + "&columns=name,messages_ready,messages_unacknowledged&name="
+                    + topology.runName)
+            .path("items")
+        : List.of(queue(topology.first().name()));
+  }
+
+  public static void readNode(JsonNode node, JsonGauges gauges) {
+    if (!node.path("running").asBoolean()) {
+      return;
+    }
+    String name = node.path("name").asText();
+    gauges.put(Gauge.MEMORY.of(name), node.path("mem_used"));
+    gauges.putShare(Gauge.MEMORY_SHARE.of(name), node.path("mem_used"), node.path("mem_limit"));
+    gauges.put(Gauge.DISK_FREE.of(name), node.path("disk_free"));
+    // The API has no CPU time. Erlang's run queue is its counterpart of the load average.
+    gauges.putShare(Gauge.LOAD_PER_CORE.of(name), node.path("run_queue"), node.path("processors"));
+    // From 4.0 on sockets are not counted, and the file descriptors are the limit.
+    String share = Gauge.CONNECTION_SHARE.of(name);
+    gauges.putShare(share, node.path("sockets_used"), node.path("sockets_total"));
+    gauges.putShare(share, node.path("fd_used"), node.path("fd_total"));
+  }
+
+  private String policyPath(String name) {
+    return "policies/" + virtualHost + "/" + ManagementApi.escape(name);
+  }
+
+  private static Set<String> texts(JsonNode queue, String... lists) {
+    return Stream.of(lists)
+        .flatMap(list -> queue.path(list).valueStream())
+        .map(JsonNode::asText)
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** The API writes an empty object as an empty list. */
+  private static Map<String, Object> map(JsonNode object) {
+    return object.isObject()
+        ? ManagementApi.JSON.convertValue(object, new TypeReference<Map<String, Object>>() {})
+        : Map.of();
+  }
+}

@@ -1,0 +1,99 @@
+package io.mqlab.rabbitmq.admin;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.mqlab.api.broker.Leaders;
+import io.mqlab.rabbitmq.settings.QueueType;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Who leads the first queue, pieced together from what each started node says of itself. */
+final class NodeLeaders implements Leaders {
+  private static final Duration ANSWER_TIME = Duration.ofMillis(900);
+
+  private final NodeAgents agents;
+  private final Topology topology;
+  private List<String> members = List.of();
+  private long leadersIndex;
+
+  NodeLeaders(NodeAgents agents, Topology topology) {
+    this.agents = agents;
+    this.topology = topology;
+  }
+
+  @Override
+  public Optional<View> look() {
+    return viewOf(
+        agents.askAll(Map.of("ask", "role", "queue", topology.first().name()), ANSWER_TIME));
+  }
+
+  private synchronized Optional<View> viewOf(Map<String, JsonNode> answers) {
+    if (answers.isEmpty()) {
+      return Optional.empty();
+    }
+    long term = answers.values().stream().mapToLong(NodeLeaders::term).max().orElseThrow();
+    Set<String> claimants = new TreeSet<>();
+    answers.forEach(
+        (node, answer) -> {
+          if (plays(answer, "leader")) {
+            claimants.add(node);
+          }
+        });
+    Optional<Map.Entry<String, JsonNode>> leader =
+        answers.entrySet().stream()
+            .filter(it -> claimants.contains(it.getKey()))
+            .filter(it -> topology.type != QueueType.QUORUM || term(it.getValue()) == term)
+            .max(Comparator.comparingLong(it -> term(it.getValue())));
+    if (leader.isEmpty()) {
+      return Optional.of(new View(null, claimants, members, Set.of(), false));
+    }
+    String name = leader.get().getKey();
+    JsonNode leaders = leader.get().getValue();
+    claimants.remove(name);
+    members = NodeAgents.names(leaders.path("members")).stream().sorted().toList();
+    Set<String> inSync = new TreeSet<>(Set.of(name));
+    answers.forEach(
+        (node, answer) -> {
+          if (members.contains(node) && keepsUp(node, answer, leaders)) {
+            inSync.add(node);
+          }
+        });
+    leadersIndex = leaders.path("index").asLong();
+    // A mirror that is down drops out of the list, where a Raft member stays.
+    int fewest = topology.plan.rules().copies(agents.names().size());
+    int nodes = agents.names().size();
+    boolean whole =
+        claimants.isEmpty()
+            && inSync.containsAll(members)
+            && members.size() >= fewest
+            && answers.size() == nodes
+            && answers.values().stream()
+                .allMatch(
+                    it -> it.path("serving").asBoolean() && it.path("peers").size() >= nodes - 1);
+    return Optional.of(new View(name, claimants, members, inSync, whole));
+  }
+
+  /** Under load no follower is level with the leader, so it is held to the leader's last look. */
+  private boolean keepsUp(String node, JsonNode follower, JsonNode leader) {
+    if (!plays(follower, "follower") || !NodeAgents.names(leader.path("peers")).contains(node)) {
+      return false;
+    }
+    return topology.type == QueueType.CLASSIC
+        ? NodeAgents.names(leader.path("synced")).contains(node)
+        : term(follower) == term(leader)
+            && follower.path("index").asLong()
+                >= Math.min(leadersIndex, leader.path("index").asLong());
+  }
+
+  private static boolean plays(JsonNode answer, String role) {
+    return answer.path("role").asText().equals(role);
+  }
+
+  private static long term(JsonNode answer) {
+    return answer.path("term").asLong();
+  }
+}

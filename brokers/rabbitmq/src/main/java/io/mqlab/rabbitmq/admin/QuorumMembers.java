@@ -1,0 +1,106 @@
+package io.mqlab.rabbitmq.admin;
+
+import io.mqlab.api.Deadline;
+import io.mqlab.api.broker.Leaders;
+import io.mqlab.api.broker.Membership;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Changes the members of the run's quorum queues, as {@code rabbitmq-queues} does. */
+record QuorumMembers(NodeAgents agents, Topology topology, Leaders leaders) implements Membership {
+  private static final Duration BETWEEN_ATTEMPTS = Duration.ofMillis(300);
+
+  @Override
+  public Optional<String> add(String node, Deadline deadline) {
+    return changeAll("add", node, deadline)
+        .or(
+            () ->
+                await(view -> view.inSync().contains(node), node + " did not catch up", deadline));
+  }
+
+  @Override
+  public Optional<String> remove(String node, Deadline deadline) {
+    return changeAll("remove", node, deadline)
+        .or(
+            () ->
+                await(
+                    view -> view.leader() != null && !view.replicas().contains(node),
+                    "no leader without " + node + " was seen",
+                    deadline));
+  }
+
+  @Override
+  public Optional<String> moveLeadership(Deadline deadline) {
+    AtomicReference<@Nullable String> first = new AtomicReference<>();
+    return persist(
+        deadline,
+        () -> {
+          Leaders.View view = leaders.look().orElse(null);
+          String leader = view == null ? null : view.leader();
+          if (view == null || leader == null) {
+            return Optional.of("there was no leader");
+          }
+          first.compareAndSet(null, leader);
+          if (!leader.equals(first.get())) {
+            return Optional.empty();
+          }
+          Optional<String> heir =
+              view.inSync().stream().filter(it -> !it.equals(leader)).findFirst();
+          return heir.isEmpty()
+              ? Optional.of("no follower was in sync")
+              : change("lead", topology.first(), heir.get(), leader, deadline)
+                  .or(() -> Optional.of(leader + " still leads"));
+        });
+  }
+
+  private Optional<String> changeAll(String change, String node, Deadline deadline) {
+    for (Topology.Queue queue : topology.queues()) {
+      // Only a member can find the queue's leader, and which nodes are members differs by queue.
+      List<String> askers = new ArrayList<>(agents.names());
+      Optional<String> failure =
+          persist(
+              deadline,
+              () -> {
+                Collections.rotate(askers, 1);
+                return change(change, queue, node, askers.get(0), deadline);
+              });
+      if (failure.isPresent()) {
+        return failure;
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Optional<String> change(
+      String change, Topology.Queue queue, String node, String asker, Deadline deadline) {
+    return agents.order(
+        asker,
+        Map.of(
+            "ask", change, "queue", queue.name(), "node", NodeAgents.erlangName(agents.host(node))),
+        deadline.atMost(Duration.ofSeconds(15)).remaining());
+  }
+
+  private Optional<String> await(Predicate<Leaders.View> done, String failure, Deadline deadline) {
+    return persist(
+        deadline,
+        () -> leaders.look().filter(done).isPresent() ? Optional.empty() : Optional.of(failure));
+  }
+
+  /** Raft allows one change at a time, and none during an election, so a refusal may pass. */
+  private static Optional<String> persist(Deadline deadline, Supplier<Optional<String>> attempt) {
+    Optional<String> failure = attempt.get();
+    while (failure.isPresent() && deadline.remaining().compareTo(BETWEEN_ATTEMPTS) > 0) {
+      deadline.atMost(BETWEEN_ATTEMPTS).sleep();
+      failure = attempt.get();
+    }
+    return failure;
+  }
+}

@@ -1,0 +1,259 @@
+package io.mqlab.rabbitmq.admin;
+
+import com.rabbitmq.client.AMQP;
+import io.mqlab.ability.Sharing;
+import io.mqlab.api.BadInputException;
+import io.mqlab.api.CannotRunException;
+import io.mqlab.api.Causes;
+import io.mqlab.api.Clock;
+import io.mqlab.api.Daemons;
+import io.mqlab.api.Deadline;
+import io.mqlab.api.Words;
+import io.mqlab.api.broker.Finding;
+import io.mqlab.api.broker.Session;
+import io.mqlab.api.scenario.Topics;
+import io.mqlab.rabbitmq.RabbitSession;
+import io.mqlab.rabbitmq.client.AmqpConnection;
+import io.mqlab.rabbitmq.client.ClientErrors;
+import io.mqlab.rabbitmq.client.Connector;
+import io.mqlab.rabbitmq.deploy.ServerVersion;
+import io.mqlab.rabbitmq.settings.ClientKey;
+import io.mqlab.rabbitmq.settings.ClusterAccess;
+import io.mqlab.rabbitmq.settings.QueueArguments;
+import io.mqlab.rabbitmq.settings.QueueLimits;
+import io.mqlab.rabbitmq.settings.QueuePlan;
+import io.mqlab.rabbitmq.settings.QueueType;
+import io.mqlab.rabbitmq.settings.SettingWarnings;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** Reaches a cluster and makes the run's queues, or finds the user's fit to be used. */
+public final class SessionSetup {
+  private static final Duration REACH_TIME = Duration.ofSeconds(9);
+  private static final Duration DECLARE_TIME = Duration.ofSeconds(30);
+
+  private final QueuePlan plan;
+  private final ClusterAccess access;
+  private final String runName;
+  private final Connector connector;
+  private final ControlChannels control;
+  private final Map<ClusterAccess.Endpoint, ServerVersion> reached = new LinkedHashMap<>();
+  private final Map<ClusterAccess.Endpoint, Throwable> unreached = new LinkedHashMap<>();
+
+  private Optional<Sharing.Role> role = Optional.empty();
+
+  public SessionSetup(QueuePlan plan, ClusterAccess access, String runName) {
+    this.plan = plan;
+    this.access = access;
+    this.runName = runName;
+    this.connector = new Connector(access, plan.options(), runName);
+    this.control = new ControlChannels(connector, DECLARE_TIME);
+  }
+
+  /** With a role, it is one of several processes. */
+  public RabbitSession onUsersCluster(
+      Optional<ManagementApi> management, Optional<Sharing.Role> role) {
+    this.role = role;
+    return closingOnFailure(
+        () -> {
+          reach();
+          Optional<ManagementAdmin> overseer =
+              management.map(api -> new ManagementAdmin(api, access));
+          if (plan.existing().isEmpty()) {
+            return create(overseer.map(it -> it), Map.of(), true);
+          }
+          String queue = plan.existing().get();
+          ExistingQueueCheck users =
+              new ExistingQueueCheck(queue, control, reached.keySet().iterator().next());
+          Topology topology = new Topology(plan, runName, users.check(overseer), false);
+          overseer.flatMap(it -> it.limits(topology, queue)).ifPresent(users::checkLimits);
+          return session(topology, overseer.map(it -> it), Map.of(), true);
+        });
+  }
+
+  /**
+   * Opens a session on nodes that mqlab started.
+   *
+   * @param tidy whether the cluster outlives the session, which must then remove its queues
+   */
+  public Session onOwnCluster(
+      ClusterAdmin admin, Map<String, String> serverSettings, boolean tidy) {
+    return closingOnFailure(
+        () -> {
+          // The nodes are up, so a failure means only that the machine is busy.
+          Deadline deadline = Clock.SYSTEM.after(DECLARE_TIME);
+          do {
+            dialAll();
+          } while (!unreached.isEmpty()
+              && !deadline.atMost(Duration.ofSeconds(1)).await(deadline::passed));
+          reach();
+          return create(Optional.of(admin), serverSettings, tidy);
+        });
+  }
+
+  private RabbitSession closingOnFailure(Supplier<RabbitSession> opening) {
+    try {
+      return opening.get();
+    } catch (RuntimeException e) {
+      connector.close();
+      throw e;
+    }
+  }
+
+  private void reach() {
+    if (reached.isEmpty()) {
+      dialAll();
+    }
+    if (reached.isEmpty()) {
+      Throwable error =
+          unreached.values().stream()
+              .min(
+                  Comparator.comparing(
+                      it -> !ClientErrors.loginRefused(it) && ClientErrors.reply(it).isEmpty()))
+              .orElseThrow();
+      throw new CannotRunException(
+          ClientErrors.loginRefused(error)
+              ? access
+                  + " refused the user '"
+                  + access.user()
+                  + "'. Check the name and the password."
+              : "cannot reach " + access + ": " + ClientErrors.describe(error) + "." + hint(error),
+          null,
+          !ClientErrors.loginRefused(error) && ClientErrors.reply(error).isEmpty());
+    }
+    reached.values().forEach(plan::checkAgainst);
+  }
+
+  private String hint(Throwable error) {
+    List<Throwable> causes = Causes.chain(error);
+    if (causes.stream().anyMatch(java.security.cert.CertificateException.class::isInstance)) {
+      return " The certificate must name the host, and be trusted: see client.ssl.trust.store.";
+    }
+    if (ClientErrors.reply(error).isPresent()
+        || causes.stream()
+            .anyMatch(
+                it ->
+                    it instanceof java.net.ConnectException
+                        || it instanceof java.net.UnknownHostException)) {
+      return "";
+    }
+    return access.tls().isPresent()
+        ? " Does that port speak TLS, and does it want a client's certificate?"
+        : " If that port speaks TLS, write amqps://.";
+  }
+
+  /** All at once, so that nodes that are down do not add up. */
+  private void dialAll() {
+    Map<ClusterAccess.Endpoint, CompletableFuture<ServerVersion>> dialled = new LinkedHashMap<>();
+    for (ClusterAccess.Endpoint node : access.nodes()) {
+      CompletableFuture<ServerVersion> version = new CompletableFuture<>();
+      dialled.put(node, version.orTimeout(REACH_TIME.toMillis(), TimeUnit.MILLISECONDS));
+      Daemons.start(
+          "rabbitmq",
+          () -> {
+            try {
+              AmqpConnection connection = connector.open(node, "greeting");
+              version.complete(connection.version());
+              connection.close(Connector.GOODBYE_TIME);
+            } catch (IOException | RuntimeException e) {
+              version.completeExceptionally(e);
+            }
+          });
+    }
+    unreached.clear();
+    dialled.forEach(
+        (node, version) -> {
+          try {
+            reached.put(node, version.join());
+          } catch (CompletionException e) {
+            unreached.put(node, Objects.requireNonNullElse(e.getCause(), e));
+          }
+        });
+  }
+
+  private RabbitSession create(
+      Optional<ClusterAdmin> overseer, Map<String, String> server, boolean tidy) {
+    QueueArguments rules = plan.rules();
+    int nodes = overseer.map(ClusterAdmin::nodes).orElse(0);
+    if (plan.scenario().topics() instanceof Topics.Created topics
+        && nodes > 0
+        && topics.replicas().orElse(1) > nodes) {
+      throw new BadInputException(
+          "there are more replicas than the cluster's " + Words.count(nodes, "node") + ".");
+    }
+    // The user's policies may remove messages too, and must not send mqlab's to their exchange.
+    boolean deadLetters =
+        rules.type() != QueueType.STREAM
+            && (!plan.scenario().startsCluster()
+                || plan.options().has(ClientKey.EXPIRATION)
+                || new QueueLimits(rules.type(), rules.arguments(), rules.policy())
+                    .makeDeadLetters(version()));
+    Topology topology = new Topology(plan, runName, rules.type(), deadLetters);
+    topology.role = role;
+    if (topology.guest()) {
+      visit(topology);
+      return session(topology, overseer, server, false);
+    }
+    RabbitSession session = session(topology, overseer, server, tidy);
+    try {
+      if (!rules.policy().isEmpty()) {
+        overseer.orElseThrow().setPolicy(runName, topology.pattern(), rules.policy());
+      }
+      topology.declare(control, List.copyOf(reached.keySet()));
+      return session;
+    } catch (IOException | CannotRunException e) {
+      String problem =
+          e instanceof IOException
+              ? "cannot declare the run's queues: " + ClientErrors.describe(e) + "."
+              : String.valueOf(e.getMessage());
+      try {
+        session.close();
+      } catch (CannotRunException left) {
+        boolean denied =
+            ClientErrors.reply(e).filter(reply -> reply.code() == AMQP.ACCESS_REFUSED).isPresent();
+        problem += denied ? "" : " mqlab " + left.getMessage();
+      }
+      throw new CannotRunException(problem, e);
+    }
+  }
+
+  private void visit(Topology topology) {
+    String last = topology.queues().get(topology.queues().size() - 1).name();
+    try {
+      control.anywhere(channel -> channel.queueDeclarePassive(last));
+    } catch (IOException e) {
+      if (ClientErrors.reply(e).filter(reply -> reply.code() == AMQP.NOT_FOUND).isPresent()) {
+        throw new Sharing.Absent();
+      }
+      throw new CannotRunException(
+          "cannot look at the queue '" + last + "': " + ClientErrors.describe(e) + ".", e);
+    }
+  }
+
+  private RabbitSession session(
+      Topology topology,
+      Optional<ClusterAdmin> overseer,
+      Map<String, String> server,
+      boolean tidy) {
+    List<Finding> notes = new ArrayList<>(SettingWarnings.about(plan, access));
+    unreached.forEach((node, error) -> notes.add(SettingWarnings.unreachable(node, error)));
+    return new RabbitSession(
+        topology, connector, new RabbitSession.Cluster(version(), overseer, server, tidy), notes);
+  }
+
+  private ServerVersion version() {
+    return Collections.max(reached.values());
+  }
+}

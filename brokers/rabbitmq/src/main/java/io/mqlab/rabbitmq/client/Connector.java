@@ -1,0 +1,217 @@
+package io.mqlab.rabbitmq.client;
+
+import com.rabbitmq.client.Connection;
+import com.rabbitmq.client.ConnectionFactory;
+import com.rabbitmq.client.DefaultSaslConfig;
+import com.rabbitmq.client.ShutdownSignalException;
+import com.rabbitmq.client.impl.FrameHandlerFactory;
+import com.rabbitmq.client.impl.SocketFrameHandler;
+import io.mqlab.api.Clock;
+import io.mqlab.api.Daemons;
+import io.mqlab.api.Deadline;
+import io.mqlab.api.broker.Disconnections;
+import io.mqlab.api.scenario.Scope;
+import io.mqlab.rabbitmq.settings.ClientKey;
+import io.mqlab.rabbitmq.settings.ClientSettings;
+import io.mqlab.rabbitmq.settings.ClusterAccess;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.AbstractExecutorService;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Opens a session's connections, holds them to their deadlines, and closes those that remain. */
+public final class Connector implements AutoCloseable {
+  public static final Duration GOODBYE_TIME = Duration.ofSeconds(2);
+  private static final Duration BETWEEN_ROUNDS = Duration.ofMillis(100);
+  private static final int LARGEST_MESSAGE = 512 * 1024 * 1024;
+
+  public final ClusterAccess access;
+  public final Alarms alarms = new Alarms();
+  public final Disconnections disconnections = new Disconnections();
+  private final ClientSettings settings;
+  private final String runName;
+  private final Set<AmqpConnection> links = ConcurrentHashMap.newKeySet();
+  private volatile boolean anyBroke;
+  private volatile boolean closed;
+
+  public Connector(ClusterAccess access, ClientSettings settings, String runName) {
+    this.access = access;
+    this.settings = settings;
+    this.runName = runName;
+    Daemons.start("rabbitmq", this::watch);
+  }
+
+  /** For the load's producers or consumers. Only the loss of these is reported. */
+  AmqpConnection open(ClusterAccess.Endpoint node, Scope side, int number) throws IOException {
+    return open(
+        node,
+        side + "s " + number,
+        usualAnswerTime(),
+        new ConnectionWatch(disconnections, side.toString(), node.name()));
+  }
+
+  public AmqpConnection open(ClusterAccess.Endpoint node, String purpose) throws IOException {
+    return open(node, purpose, usualAnswerTime());
+  }
+
+  public AmqpConnection open(ClusterAccess.Endpoint node, String purpose, Duration answerTime)
+      throws IOException {
+    return open(
+        node, purpose, answerTime, new ConnectionWatch(new Disconnections(), purpose, node.name()));
+  }
+
+  private Duration usualAnswerTime() {
+    return Duration.ofMillis(settings.number(ClientKey.RPC_TIMEOUT));
+  }
+
+  private AmqpConnection open(
+      ClusterAccess.Endpoint node, String purpose, Duration answerTime, ConnectionWatch watch)
+      throws IOException {
+    if (closed) {
+      throw new IOException("the run is over");
+    }
+    String host = node.address().host().replaceAll("[\\[\\]]", "");
+    BufferedSocket bufferedSocket = connect(host, node.address().port());
+    try {
+      bufferedSocket.setSoTimeout(settings.number(ClientKey.HANDSHAKE_TIMEOUT) / 2);
+      Socket socket =
+          access.tls().isPresent() ? access.tls().get().over(bufferedSocket, host) : bufferedSocket;
+      Connection connection =
+          factory(socket, answerTime)
+              .newConnection(
+                  new OnCallersThread(),
+                  // The client's own resolver would try the one socket again for each address.
+                  () -> List.of(new com.rabbitmq.client.Address(host, node.address().port())),
+                  runName + " " + purpose);
+      AmqpConnection amqpConnection =
+          new AmqpConnection(node, bufferedSocket, connection, settings, alarms, watch);
+      links.add(amqpConnection);
+      connection.addShutdownListener(cause -> ended(amqpConnection, cause));
+      return amqpConnection;
+    } catch (IOException | TimeoutException | ShutdownSignalException e) {
+      bufferedSocket.drop();
+      throw e instanceof IOException io
+          ? io
+          : new IOException(e instanceof TimeoutException ? new IOException("no answer") : e);
+    }
+  }
+
+  /** Whether any connection has ended other than by a goodbye from mqlab. */
+  public boolean anyBroke() {
+    return anyBroke;
+  }
+
+  @Override
+  public void close() {
+    Deadline deadline = Clock.SYSTEM.after(GOODBYE_TIME);
+    for (AmqpConnection amqpConnection : links) {
+      if (deadline.passed()) {
+        amqpConnection.drop();
+      } else {
+        amqpConnection.close(GOODBYE_TIME);
+      }
+    }
+    closed = true;
+  }
+
+  /** Tries each of the host's addresses in turn. */
+  private BufferedSocket connect(String host, int port) throws IOException {
+    InetAddress[] addresses = InetAddress.getAllByName(host);
+    for (int index = 0; ; index++) {
+      BufferedSocket bufferedSocket = new BufferedSocket();
+      try {
+        bufferedSocket.connect(
+            new InetSocketAddress(addresses[index], port),
+            settings.number(ClientKey.CONNECT_TIMEOUT));
+        return bufferedSocket;
+      } catch (IOException e) {
+        bufferedSocket.drop();
+        if (index == addresses.length - 1) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private void ended(AmqpConnection amqpConnection, ShutdownSignalException cause) {
+    links.remove(amqpConnection);
+    if (!cause.isInitiatedByApplication()) {
+      anyBroke = true;
+    }
+  }
+
+  private void watch() {
+    while (!closed) {
+      links.forEach(AmqpConnection::enforceDeadlines);
+      Clock.SYSTEM.after(BETWEEN_ROUNDS).sleep();
+    }
+  }
+
+  private ConnectionFactory factory(Socket connected, Duration answerTime) {
+    ConnectionFactory factory =
+        new ConnectionFactory() {
+          @Override
+          protected synchronized FrameHandlerFactory createFrameHandlerFactory() {
+            return (address, name) -> new SocketFrameHandler(connected);
+          }
+        };
+    factory.setUsername(access.user());
+    factory.setPassword(access.password());
+    factory.setVirtualHost(access.virtualHost());
+    // Recovery restarts a channel's count of confirms, and never answers for the sends in flight.
+    factory.setAutomaticRecoveryEnabled(false);
+    factory.setThreadFactory(Daemons.named("rabbitmq"));
+    factory.setRequestedHeartbeat(settings.number(ClientKey.HEARTBEAT));
+    factory.setHandshakeTimeout(settings.number(ClientKey.HANDSHAKE_TIMEOUT));
+    factory.setChannelRpcTimeout((int) answerTime.toMillis());
+    factory.setMaxInboundMessageBodySize(LARGEST_MESSAGE + 1);
+    if (settings.has(ClientKey.FRAME_MAX)) {
+      factory.setRequestedFrameMax(settings.number(ClientKey.FRAME_MAX));
+    }
+    if (settings.has(ClientKey.CHANNEL_MAX)) {
+      factory.setRequestedChannelMax(settings.number(ClientKey.CHANNEL_MAX));
+    }
+    if (settings.is(ClientKey.SASL_MECHANISM, "external")) {
+      factory.setSaslConfig(DefaultSaslConfig.EXTERNAL);
+    }
+    return factory;
+  }
+
+  /** Deliveries only go into an inbox, so a pool in between would add nothing but a hand-off. */
+  private static final class OnCallersThread extends AbstractExecutorService {
+    @Override
+    public void execute(Runnable task) {
+      task.run();
+    }
+
+    @Override
+    public void shutdown() {}
+
+    @Override
+    public List<Runnable> shutdownNow() {
+      return List.of();
+    }
+
+    @Override
+    public boolean isShutdown() {
+      return false;
+    }
+
+    @Override
+    public boolean isTerminated() {
+      return false;
+    }
+
+    @Override
+    public boolean awaitTermination(long timeout, TimeUnit unit) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package io.mqlab.rabbitmq.client;
+
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.ShutdownSignalException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A consumer's channel, and the acknowledgements that are owed on it. */
+final class ConsumerChannel {
+  final AmqpConnection link;
+  final Channel channel;
+  final List<String> consumerTags = new ArrayList<>();
+
+  private long lastHandled;
+  private int owed;
+  private boolean held;
+
+  ConsumerChannel(AmqpConnection connection, Channel channel) {
+    this.link = connection;
+    this.channel = channel;
+  }
+
+  boolean isOpen() {
+    return channel.isOpen() && !link.wire.isClosed();
+  }
+
+  /** Notes that this delivery is handled, and returns how many acknowledgements are now owed. */
+  int owe(long tag) {
+    lastHandled = tag;
+    return ++owed;
+  }
+
+  /** The acknowledgement is held back until {@link #flush}. */
+  void acknowledgeOwed(boolean multiple) {
+    if (owed == 0) {
+      return;
+    }
+    owed = 0;
+    held = true;
+    link.wire.hold();
+    try {
+      channel.basicAck(lastHandled, multiple);
+    } catch (IOException | ShutdownSignalException e) {
+      link.dropUnlessSpared(e);
+    } finally {
+      link.wire.endHold();
+    }
+  }
+
+  void flush() {
+    if (held) {
+      held = false;
+      try {
+        link.wire.flush();
+      } catch (IOException e) {
+        link.dropUnlessSpared(e);
+      }
+    }
+  }
+}

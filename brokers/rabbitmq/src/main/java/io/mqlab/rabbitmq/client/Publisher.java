@@ -1,0 +1,267 @@
+package io.mqlab.rabbitmq.client;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Return;
+import com.rabbitmq.client.ShutdownSignalException;
+import io.mqlab.api.Clock;
+import io.mqlab.api.Deadline;
+import io.mqlab.api.broker.Producer;
+import io.mqlab.api.broker.SendError;
+import io.mqlab.rabbitmq.admin.Topology;
+import io.mqlab.rabbitmq.settings.ClientKey;
+import io.mqlab.rabbitmq.settings.ClientSettings;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A producer: one channel at a time, on which no message is ever sent twice. */
+public final class Publisher implements Producer {
+  private static final Duration BETWEEN_ATTEMPTS = Duration.ofMillis(100);
+  // Without confirms, only the goodbye shows that the broker has read all that was written.
+  private static final Duration UNCONFIRMED_GOODBYE_TIME = Duration.ofSeconds(30);
+  private static final int MOST_HELD = 64;
+  private static final SendError CLOSED =
+      ClientErrors.inDoubt("ProducerClosed", "the producer ended before the confirm came");
+
+  /** A queue that has the message may still fail to say so, as when its leader is replaced. */
+  public static final SendError NACK =
+      new SendError(
+          SendError.Kind.REFUSED_MAYBE_WRITTEN,
+          "Nack",
+          "the broker sent basic.nack, as a full or failing queue does");
+
+  private record Line(
+      AmqpConnection link, Channel channel, ConfirmWindow window, Map<Integer, String> routes) {}
+
+  private final SharedConnection connection;
+  private final Topology topology;
+  private final ClientObservations observations;
+  private final boolean confirms;
+  private final boolean mandatory;
+  private final int window;
+  private final int partitions;
+  private final Duration connectTime;
+  private final RoundRobin robin;
+  private final AtomicBoolean closed = new AtomicBoolean();
+  private volatile @Nullable Line line;
+  private String trouble = "the producer was closed";
+  private boolean corked;
+  private int held;
+
+  private long bytes;
+
+  public Publisher(
+      SharedConnection connection, Topology topology, ClientObservations observations, int index) {
+    ClientSettings settings = topology.plan.options();
+    this.connection = connection;
+    this.topology = topology;
+    this.observations = observations;
+    this.confirms = settings.on(ClientKey.CONFIRMS);
+    this.mandatory = settings.on(ClientKey.MANDATORY);
+    this.window = settings.number(ClientKey.CONFIRM_WINDOW);
+    this.partitions = topology.plan.partitions();
+    this.connectTime = settings.duration(ClientKey.CONFIRM_TIMEOUT);
+    this.robin = new RoundRobin(topology, index);
+    connect();
+  }
+
+  public static SendError errorOf(Return returned) {
+    return new SendError(
+        SendError.Kind.REFUSED,
+        "Returned",
+        "the broker returned the message: " + returned.getReplyText());
+  }
+
+  @Override
+  public void send(
+      int topic, byte @Nullable [] key, byte[] body, byte @Nullable [] header, Callback callback) {
+    int partition = robin.partitionOf(topic, key);
+    long fingerprint = mandatory && confirms ? ConfirmWindow.fingerprint(body, header) : 0;
+    Line on = admit(callback, partition, fingerprint);
+    if (on == null) {
+      callback.unacknowledged(
+          partition, new SendError(SendError.Kind.NOT_SENT, "NotConnected", trouble));
+      return;
+    }
+    Topology.Route route = topology.route(topic, partition);
+    AMQP.BasicProperties properties = robin.propertiesFor(route);
+    bytes += body.length;
+    on.link().wire.hold();
+    try {
+      on.channel()
+          .basicPublish(
+              route.exchange(),
+              route.key(),
+              mandatory,
+              header == null ? properties : Messages.withEnvelope(properties, header),
+              body);
+    } catch (IOException | ShutdownSignalException e) {
+      fail(on, e);
+    } finally {
+      on.link().wire.endHold();
+    }
+    // Half a window at most, so that the broker has work while the other half is made.
+    if (++held >= Math.min(MOST_HELD, window / 2) || !corked) {
+      flush(on);
+    }
+  }
+
+  @Override
+  public boolean cork() {
+    corked = true;
+    return true;
+  }
+
+  @Override
+  public void uncork() {
+    corked = false;
+    Line on = line;
+    if (on != null) {
+      flush(on);
+    }
+  }
+
+  @Override
+  public Map<Integer, String> routes(int topic) {
+    Line on = line;
+    return on == null ? Map.of() : on.routes();
+  }
+
+  @Override
+  public Optional<Compression> compression() {
+    return Optional.empty();
+  }
+
+  @Override
+  public void kill() {
+    if (!closed.get()) {
+      connection.drop();
+    }
+    close();
+  }
+
+  @Override
+  public void close() {
+    if (closed.compareAndSet(false, true)) {
+      Line on = line;
+      if (on != null) {
+        on.window().end(CLOSED);
+      }
+      // A blocked connection would not answer the closing of a channel, and it goes with the last.
+      connection.leave(null, confirms ? Connector.GOODBYE_TIME : UNCONFIRMED_GOODBYE_TIME);
+    }
+  }
+
+  /** The line in whose window the send now waits; null if there was none in time. */
+  private @Nullable Line admit(Callback callback, int partition, long fingerprint) {
+    Deadline deadline = null;
+    Line on = line;
+    while (!closed.get()) {
+      if (on != null) {
+        if (held > 0 && on.window().full()) {
+          flush(on);
+        }
+        if (on.window().add(callback, partition, fingerprint)) {
+          return on;
+        }
+      }
+      if (deadline == null) {
+        deadline = Clock.SYSTEM.after(connectTime);
+      } else if (deadline.passed()) {
+        break;
+      }
+      Clock.SYSTEM.after(BETWEEN_ATTEMPTS).sleep();
+      on = connect();
+    }
+    return null;
+  }
+
+  private @Nullable Line connect() {
+    AmqpConnection connection = null;
+    try {
+      connection = this.connection.link();
+      Line opened = open(connection);
+      line = opened;
+      countHeld();
+      if (closed.get()) {
+        opened.window().end(CLOSED);
+      }
+      return opened;
+    } catch (IOException | ShutdownSignalException e) {
+      trouble = ClientErrors.describe(e);
+      if (connection != null) {
+        connection.drop(e);
+      }
+      return null;
+    }
+  }
+
+  private Line open(AmqpConnection connection) throws IOException {
+    Channel channel = connection.channel();
+    connection.watch.watch(channel);
+    ConfirmWindow sent = new ConfirmWindow(window);
+    if (confirms) {
+      channel.confirmSelect();
+      channel.addConfirmListener(
+          (sequence, multiple) -> sent.settle(sequence, multiple, null),
+          (sequence, multiple) -> sent.settle(sequence, multiple, NACK));
+    } else {
+      observations.unconfirmedLinks.add(connection);
+    }
+    channel.addReturnListener((Return returned) -> takeBack(sent, returned));
+    connection.windows().add(sent);
+    channel.addShutdownListener(
+        cause -> {
+          sent.end(ClientErrors.inDoubt(cause));
+          connection.windows().remove(sent);
+        });
+    Map<Integer, String> routes = new HashMap<>();
+    IntStream.range(0, partitions)
+        .forEach(partition -> routes.put(partition, connection.node.name()));
+    return new Line(connection, channel, sent, routes);
+  }
+
+  private void takeBack(ConfirmWindow sent, Return returned) {
+    if (confirms) {
+      sent.returned(
+          ConfirmWindow.fingerprint(
+              returned.getBody(), Messages.envelope(returned.getProperties())),
+          errorOf(returned));
+    } else {
+      observations.returnedUnconfirmed.increment();
+    }
+  }
+
+  private void flush(Line on) {
+    if (held == 0) {
+      return;
+    }
+    countHeld();
+    try {
+      on.link().wire.flush();
+      if (!confirms) {
+        on.window().settle(Long.MAX_VALUE, true, null);
+      }
+    } catch (IOException e) {
+      fail(on, e);
+    }
+  }
+
+  private void countHeld() {
+    observations.messages.add(held);
+    observations.bytes.add(bytes);
+    held = 0;
+    bytes = 0;
+  }
+
+  private static void fail(Line on, Exception error) {
+    on.window().end(ClientErrors.inDoubt(error));
+    on.link().dropUnlessSpared(error);
+  }
+}

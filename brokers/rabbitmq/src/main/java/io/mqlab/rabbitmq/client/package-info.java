@@ -1,0 +1,5 @@
+/** Producers and consumers. */
+@NullMarked
+package io.mqlab.rabbitmq.client;
+
+import org.jspecify.annotations.NullMarked;

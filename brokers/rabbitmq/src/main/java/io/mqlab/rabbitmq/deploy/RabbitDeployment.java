@@ -1,0 +1,141 @@
+package io.mqlab.rabbitmq.deploy;
+
+import io.mqlab.api.CannotRunException;
+import io.mqlab.api.Clock;
+import io.mqlab.api.broker.Leaders;
+import io.mqlab.api.broker.Session;
+import io.mqlab.api.deploy.Deployment;
+import io.mqlab.api.deploy.Host;
+import io.mqlab.api.deploy.Installation;
+import io.mqlab.api.deploy.NodePlan;
+import io.mqlab.api.scenario.Scenario;
+import io.mqlab.rabbitmq.admin.AgentAdmin;
+import io.mqlab.rabbitmq.admin.NodeAgents;
+import io.mqlab.rabbitmq.admin.SessionSetup;
+import io.mqlab.rabbitmq.client.ClientTls;
+import io.mqlab.rabbitmq.settings.ClusterAccess;
+import io.mqlab.rabbitmq.settings.QueuePlan;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** A cluster of RabbitMQ nodes with a private cookie and one user. */
+public final class RabbitDeployment implements Deployment {
+  private static final Duration ANSWER_TIME = Duration.ofSeconds(2);
+  private static final Duration SETTLE_TIME = Duration.ofSeconds(30);
+
+  private final Scenario scenario;
+  private final Installer installer;
+  private final List<NodeLayout> layouts;
+  private final String cookie = secret();
+  private final String password = secret();
+  private final NodeAgents agents;
+
+  public RabbitDeployment(Scenario scenario, Installer installer, List<Host> hosts) {
+    this.scenario = scenario;
+    this.installer = installer;
+    this.layouts = hosts.stream().map(host -> new NodeLayout(host, hosts, scenario)).toList();
+    this.agents = new NodeAgents(hosts, cookie);
+  }
+
+  @Override
+  public List<NodePlan> nodes() {
+    layouts.forEach(node -> node.writeFiles(server(), cookie, password));
+    return layouts.stream().map(node -> node.plan(installer.installation())).toList();
+  }
+
+  @Override
+  public NodePlan upgraded(NodePlan node, Installation release) {
+    ServerVersion from = installer.version();
+    ServerVersion to = ServerVersion.of(release.version());
+    boolean legal =
+        to.compareTo(from) >= 0
+            && (from.atLeast("3.13")
+                || (to.series().major() == 3 && to.series().minor() - from.series().minor() <= 1));
+    if (!legal) {
+      throw new CannotRunException(
+          "RabbitMQ has no rolling upgrade from "
+              + from
+              + " to "
+              + to
+              + ": it never goes back, and up to 3.13 it goes one series at a time.");
+    }
+    return layouts.stream()
+        .filter(layout -> layout.host().name().equals(node.name()))
+        .findFirst()
+        .orElseThrow()
+        .plan(release);
+  }
+
+  @Override
+  public boolean ready() {
+    return agents.askAll(Map.of("ask", "start"), ANSWER_TIME).values().stream()
+            .filter(answer -> answer.path("serving").asInt() == layouts.size())
+            .count()
+        == layouts.size();
+  }
+
+  @Override
+  public Session connect(String runName) {
+    return open(scenario, runName, false);
+  }
+
+  @Override
+  public Session connectAgain(Scenario trial, String runName) {
+    return open(trial, runName, true);
+  }
+
+  @Override
+  public Map<String, String> environment() {
+    return Map.of(
+        "broker",
+        "RabbitMQ " + installer.version() + " on " + installer.erts().getFileName(),
+        "broker VM flags",
+        layouts.get(0).flags(installer.version()));
+  }
+
+  private Session open(Scenario run, String runName, boolean tidy) {
+    QueuePlan plan = QueuePlan.of(run);
+
+    ClusterAccess access =
+        new ClusterAccess(
+            layouts.stream()
+                .map(node -> new ClusterAccess.Endpoint(node.host().name(), node.clientAddress()))
+                .toList(),
+            NodeLayout.USER,
+            password,
+            "/",
+            scenario.cluster().tls()
+                ? Optional.of(ClientTls.trusting(certificates(), plan.options()))
+                : Optional.empty());
+    Session session =
+        new SessionSetup(plan, access, runName)
+            .onOwnCluster(new AgentAdmin(agents), server().inForce(), tidy);
+    // A queue is declared before its followers have started.
+    Leaders leaders = session.ability(Leaders.class).orElseThrow();
+    Clock.SYSTEM
+        .after(SETTLE_TIME)
+        .await(() -> leaders.look().filter(Leaders.View::whole).isPresent());
+    return session;
+  }
+
+  private String certificates() {
+    return layouts.stream()
+        .map(it -> it.host().read(NodeLayout.CERTIFICATE))
+        .collect(Collectors.joining());
+  }
+
+  private ServerSettings server() {
+    return new ServerSettings(scenario, installer.version());
+  }
+
+  private static String secret() {
+    byte[] bytes = new byte[16];
+    new SecureRandom().nextBytes(bytes);
+    return "s" + HexFormat.of().formatHex(bytes);
+  }
+}

@@ -1,0 +1,172 @@
+package io.mqlab.rabbitmq.deploy;
+
+import io.mqlab.api.BadInputException;
+import io.mqlab.api.CannotRunException;
+import io.mqlab.api.Names;
+import io.mqlab.api.scenario.ClusterSpec;
+import io.mqlab.api.scenario.Scenario;
+import io.mqlab.api.scenario.Scope;
+import io.mqlab.api.scenario.Setting;
+import io.mqlab.api.scenario.Timeouts;
+import io.mqlab.rabbitmq.settings.ValueFormat;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+
+/** The part of {@code rabbitmq.conf} that is the same on every node, and the user's to change. */
+public record ServerSettings(Scenario scenario, ServerVersion version) {
+  /** mqlab's own name for enabling {@code rabbitmq_management}. */
+  static final String MANAGEMENT = "management-plugin";
+
+  static final String TICK_TIME = "net_ticktime";
+  public static final String PARTITIONS = "cluster_partition_handling";
+  private static final String WATERMARK = "vm_memory_high_watermark.";
+  private static final Pattern MAPPING = Pattern.compile("(?m)^\\{mapping,\\s*\"([^\"]+)\"");
+  // These would open a node to other machines, move its files, or lock mqlab out.
+  private static final Pattern RESERVED =
+      Pattern.compile(
+          "(listeners|cluster_formation|distribution|definitions|loopback_users|auth_backends"
+              + "|default_(user|pass|vhost|permissions|policies|user_tags)|load_definitions"
+              + "|log\\.(dir|file|syslog)|raft\\.data_dir|ssl_options\\.(ca)?(cert|key)(file)?"
+              + "|stream\\.replication\\.port_range"
+              + "|management\\.(tcp|ssl|listener|load_definitions|http_log_dir))(\\..*)?");
+  // The schema still takes these, and the server no longer reads them.
+  private static final Map<String, String> IGNORED_FROM =
+      Map.of(
+          "mirroring_sync_batch_size",
+          "4.0",
+          "mirroring_sync_max_throughput",
+          "4.0",
+          "vm_memory_high_watermark_paging_ratio",
+          "4.0",
+          PARTITIONS,
+          "4.3");
+
+  /** What can be refused without the server's files. */
+  public static void check(Scenario scenario) {
+    for (Setting setting : given(scenario)) {
+      if (RESERVED.matcher(setting.key()).matches()) {
+        throw new BadInputException(
+                setting.name()
+                    + " cannot be set: mqlab lays out the nodes' addresses, files and users.")
+            .at(setting.place());
+      }
+      if (!setting.value().matches("[^\\p{Cntrl}#]+")) {
+        throw new BadInputException(setting.name() + " needs a value on one line, with no '#'.")
+            .at(setting.place());
+      }
+      if (setting.key().equals(MANAGEMENT)) {
+        ValueFormat.FLAG.read(setting);
+      } else if (setting.key().equals(TICK_TIME)) {
+        ValueFormat.whole(1, 86_400).read(setting);
+      }
+    }
+  }
+
+  boolean management() {
+    return (Boolean)
+        ValueFormat.FLAG.read(
+            scenario.settings().in(Scope.BROKER).getOrDefault(MANAGEMENT, "false"));
+  }
+
+  /** Holds the names to those that this very release defines. */
+  public void checkAgainst(Installer installer) {
+    Set<String> names = new TreeSet<>(Set.of(MANAGEMENT));
+    for (Path schema :
+        installer.schemas(
+            management()
+                ? List.of("rabbit", "rabbitmq_management", "rabbitmq_management_agent")
+                : List.of("rabbit"))) {
+      try {
+        MAPPING.matcher(Files.readString(schema)).results().forEach(it -> names.add(it.group(1)));
+      } catch (IOException e) {
+        throw new CannotRunException("cannot read " + schema + ": " + e, e);
+      }
+    }
+    for (Setting setting : given(scenario)) {
+      if (names.stream()
+          .noneMatch(
+              it ->
+                  setting
+                      .key()
+                      .matches(it.replace(".", "\\.").replaceAll("\\$\\w+", "[\\\\w-]+")))) {
+        throw Names.unknown("setting of RabbitMQ " + version, setting.key(), names)
+            .at(setting.place());
+      }
+      String ignoredFrom = IGNORED_FROM.get(setting.key());
+      // A file is given whole, and this release ignores what the user's would.
+      if (ignoredFrom != null && !setting.borrowed() && version.atLeast(ignoredFrom)) {
+        throw new CannotRunException(
+            setting.place()
+                + ": "
+                + setting.name()
+                + " has had no effect since RabbitMQ "
+                + ignoredFrom
+                + ", and this is "
+                + version
+                + ".");
+      }
+    }
+  }
+
+  Map<String, String> inForce() {
+    ClusterSpec cluster = scenario.cluster();
+    Map<String, String> given = scenario.settings().in(Scope.BROKER);
+    Map<String, String> settings = new TreeMap<>();
+    if (cluster.nodes() >= 3 && !version.atLeast("4.3")) {
+      // As it ships, a split cluster stays split until someone restarts a node.
+      settings.put(PARTITIONS, "pause_minority");
+    }
+    if (cluster.nodes() > 1 && given.keySet().stream().noneMatch(it -> it.startsWith(WATERMARK))) {
+      // Each node would take the whole machine for its own.
+      settings.put(
+          WATERMARK + "relative", String.format(Locale.ROOT, "%.3f", 0.4 / cluster.nodes()));
+    }
+    settings.putAll(shortened(cluster.timeouts()));
+    given.forEach((key, value) -> settings.put(key, value.strip()));
+    settings.remove(MANAGEMENT);
+    return settings;
+  }
+
+  /** What these time-outs set. It stands over a user's file. */
+  public static Map<String, String> shortened(Timeouts timeouts) {
+    Map<String, String> settings = new TreeMap<>();
+    if (timeouts.shortened()) {
+      settings.put(TICK_TIME, "4");
+      settings.put("raft.wal_max_size_bytes", "16000000");
+      // A node that starts before the one that stopped last keeps waiting for it.
+      settings.put("mnesia_table_loading_retry_limit", "100");
+    }
+    if (timeouts == Timeouts.FRANTIC) {
+      settings.put(TICK_TIME, "2");
+      settings.put("raft.wal_max_size_bytes", "65536");
+      settings.put("raft.wal_max_batch_size", "16");
+      settings.put("raft.segment_max_entries", "64");
+      settings.put("raft.snapshot_chunk_size", "4096");
+      settings.put("queue_index_embed_msgs_below", "0");
+    }
+    return settings;
+  }
+
+  /** How often Raft asks whether a node is still there, which 3.10 has no plainer name for. */
+  Optional<String> advanced() {
+    Timeouts timeouts = scenario.cluster().timeouts();
+    return !timeouts.shortened()
+            || inForce().containsKey("raft.adaptive_failure_detector.poll_interval")
+        ? Optional.empty()
+        : Optional.of(
+            "{aten, [{poll_interval, " + (timeouts == Timeouts.FRANTIC ? 250 : 1000) + "}]}");
+  }
+
+  private static List<Setting> given(Scenario scenario) {
+    return scenario.settings().all().stream().filter(it -> it.scope() == Scope.BROKER).toList();
+  }
+}

@@ -1,0 +1,118 @@
+package io.mqlab.rabbitmq.doctor;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.mqlab.ability.doctor.Observed;
+import io.mqlab.api.broker.Finding;
+import io.mqlab.api.scenario.Load;
+import io.mqlab.api.scenario.Mode;
+import io.mqlab.rabbitmq.admin.ManagementApi;
+import io.mqlab.rabbitmq.admin.Topology;
+import io.mqlab.rabbitmq.client.ClientObservations;
+import io.mqlab.rabbitmq.deploy.ServerVersion;
+import io.mqlab.rabbitmq.doctor.inspect.ApiListing;
+import io.mqlab.rabbitmq.doctor.inspect.Snapshot;
+import io.mqlab.rabbitmq.doctor.rules.Rules;
+import io.mqlab.rabbitmq.settings.ClientKey;
+import io.mqlab.rabbitmq.settings.ClientSettings;
+import io.mqlab.rabbitmq.settings.QueuePlan;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The doctor's rules, applied to a benchmark. It describes the run's own queues and clients as the
+ * management API would, so it needs no such API and asks the cluster nothing.
+ */
+public record RunRemarks(
+    QueuePlan plan,
+    String queue,
+    ServerVersion version,
+    long messages,
+    long bytes,
+    double seconds) {
+  private static final String PRODUCERS = "of the producers";
+  private static final String CONSUMERS = "of the consumers";
+
+  public static RunRemarks of(
+      Topology topology, ServerVersion version, ClientObservations observations, Instant start) {
+    Load load = topology.plan.scenario().load();
+    Duration elapsed = Duration.between(start, Instant.now());
+    // Nothing is published during the drain.
+    Duration sending =
+        load.duration()
+            .map(load.warmup()::plus)
+            .filter(it -> it.compareTo(elapsed) < 0)
+            .orElse(elapsed);
+    double seconds = Math.max(1, (double) sending.toMillis() / 1000);
+    return new RunRemarks(
+        topology.plan,
+        topology.first().name(),
+        version,
+        observations.messages.sum(),
+        observations.bytes.sum(),
+        seconds);
+  }
+
+  public List<Finding> findings() {
+    if (plan.scenario().mode() == Mode.VERIFY) {
+      return List.of();
+    }
+    return Rules.annotate(Snapshot.exact(census(0, 0), census(messages, bytes), seconds));
+  }
+
+  private ApiListing census(long published, long received) {
+    ClientSettings settings = plan.options();
+    ObjectNode overview = object().put("rabbitmq_version", version.text());
+    ObjectNode connection = object().put("name", PRODUCERS).put("recv_oct", received);
+    ObjectNode publishing =
+        object().put("name", PRODUCERS).put("confirm", settings.on(ClientKey.CONFIRMS));
+    publishing.putObject("connection_details").put("name", PRODUCERS);
+    publishing.putObject("message_stats").put("publish", published);
+    ObjectNode consuming =
+        object().put("name", CONSUMERS).put("prefetch_count", 0).put("global_prefetch_count", 0);
+    List<JsonNode> consumers = new ArrayList<>();
+    for (int index = 0; index < plan.scenario().load().consumers(); index++) {
+      ObjectNode consumer =
+          object()
+              .put("consumer_tag", index)
+              .put("ack_required", !settings.on(ClientKey.AUTO_ACK))
+              .put("prefetch_count", settings.number(ClientKey.PREFETCH));
+      consumer.putObject("channel_details").put("name", CONSUMERS);
+      consumer.putObject("queue").put("vhost", "/").put("name", queue);
+      consumers.add(consumer);
+    }
+    return new ApiListing(
+        Observed.of(overview),
+        Map.of(
+            ApiListing.Kind.NODES, Observed.missing("A run does not look at the nodes."),
+            ApiListing.Kind.QUEUES,
+                Observed.of(plan.existing().isPresent() ? List.of() : List.of(declared())),
+            ApiListing.Kind.CONNECTIONS, Observed.of(List.of(connection)),
+            ApiListing.Kind.CHANNELS, Observed.of(List.of(publishing, consuming)),
+            ApiListing.Kind.CONSUMERS, Observed.of(consumers)));
+  }
+
+  /** All of a run's queues are alike, so the first stands for them. */
+  private JsonNode declared() {
+    ObjectNode declared =
+        object()
+            .put("vhost", "/")
+            .put("name", queue)
+            .put("type", plan.rules().type().toString())
+            .put("durable", plan.options().on(ClientKey.DURABLE))
+            .put("auto_delete", plan.options().on(ClientKey.AUTO_DELETE))
+            .put("messages", messages)
+            .put("messages_persistent", plan.options().on(ClientKey.PERSISTENT) ? messages : 0);
+    declared.set("arguments", ManagementApi.JSON.valueToTree(plan.rules().arguments()));
+    declared.set(
+        "effective_policy_definition", ManagementApi.JSON.valueToTree(plan.rules().policy()));
+    return declared;
+  }
+
+  private static ObjectNode object() {
+    return ManagementApi.JSON.createObjectNode();
+  }
+}

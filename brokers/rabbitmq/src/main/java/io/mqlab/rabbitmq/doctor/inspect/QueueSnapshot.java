@@ -1,0 +1,89 @@
+package io.mqlab.rabbitmq.doctor.inspect;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.mqlab.ability.doctor.ShellWords;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** A queue, with its arguments and its policy read together. */
+public record QueueSnapshot(WatchedItem facts) {
+  public static final String READY = "messages_ready";
+  public static final String UNACKED = "messages_unacknowledged";
+  public static final String POLICY = "effective_policy_definition";
+
+  static String name(String virtualHost, String name) {
+    return virtualHost.equals("/") ? name : name + " in virtual host " + virtualHost;
+  }
+
+  public String name() {
+    return name(facts.text("vhost"), facts.text("name"));
+  }
+
+  public boolean is(String type) {
+    return facts.text("type").equals(type);
+  }
+
+  public String leader() {
+    return facts.text(facts.get("leader").isTextual() ? "leader" : "node");
+  }
+
+  /** Whether it is meant to go with its consumer. */
+  public boolean temporary() {
+    return facts.is("exclusive") || facts.is("auto_delete");
+  }
+
+  public JsonNode setting(String name) {
+    JsonNode argument = facts.get("arguments").path("x-" + name);
+    return argument.isMissingNode() ? facts.get(POLICY).path(name) : argument;
+  }
+
+  public boolean hasAny(String... settings) {
+    return Stream.of(settings).anyMatch(name -> !setting(name).isMissingNode());
+  }
+
+  public boolean lengthLimited() {
+    return hasAny("max-length", "max-length-bytes");
+  }
+
+  /**
+   * Whether holding messages is its job: a stream, or a queue that delays them until they expire.
+   * One that has ever delivered is a work queue whose consumers are gone.
+   */
+  public boolean keepsMessages() {
+    return is("stream")
+        || (facts.number("consumers") == 0
+            && facts.highest("message_stats.deliver_get") == 0
+            && hasAny("dead-letter-exchange")
+            && hasAny("message-ttl"));
+  }
+
+  public double delivered() {
+    return facts.rate("message_stats.deliver_get");
+  }
+
+  public double acknowledged() {
+    return facts.rate("message_stats.ack");
+  }
+
+  public String listConsumers() {
+    return ShellWords.command("rabbitmqctl", "list_consumers", "--vhost=" + facts.text("vhost"));
+  }
+
+  /** Only one policy applies to a queue, so the new one repeats what is in force. */
+  public String setPolicy(UnaryOperator<ObjectNode> change) {
+    ObjectNode definition = JsonNodeFactory.instance.objectNode();
+    facts.get(POLICY).properties().forEach(it -> definition.set(it.getKey(), it.getValue()));
+    String name = facts.text("name");
+    return ShellWords.command(
+        "rabbitmqctl",
+        "set_policy",
+        "--vhost=" + facts.text("vhost"),
+        "--priority=1000",
+        "--apply-to=queues",
+        "for-" + name,
+        "^" + name.replaceAll("[\\\\^$.|?*+()\\[\\]{}]", "\\\\$0") + "$",
+        change.apply(definition).toString());
+  }
+}

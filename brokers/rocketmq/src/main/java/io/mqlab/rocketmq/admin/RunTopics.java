@@ -1,0 +1,324 @@
+package io.mqlab.rocketmq.admin;
+
+import io.mqlab.ability.Sharing;
+import io.mqlab.ability.clean.OtherConsumers;
+import io.mqlab.api.BadInputException;
+import io.mqlab.api.CannotRunException;
+import io.mqlab.api.Clock;
+import io.mqlab.api.Deadline;
+import io.mqlab.api.Names;
+import io.mqlab.api.Words;
+import io.mqlab.api.scenario.Scenario;
+import io.mqlab.api.scenario.Scope;
+import io.mqlab.api.scenario.Topics;
+import io.mqlab.rocketmq.settings.ClientSettings;
+import io.mqlab.rocketmq.settings.SettingRules;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.rocketmq.common.TopicConfig;
+import org.apache.rocketmq.common.constant.PermName;
+import org.apache.rocketmq.common.message.MessageQueue;
+import org.apache.rocketmq.common.topic.TopicValidator;
+import org.apache.rocketmq.remoting.protocol.ResponseCode;
+import org.apache.rocketmq.remoting.protocol.route.BrokerData;
+import org.apache.rocketmq.remoting.protocol.route.QueueData;
+import org.apache.rocketmq.remoting.protocol.route.TopicRouteData;
+
+/** Makes the run's topics, or finds the user's. */
+public final class RunTopics {
+  public static final String CLUSTER = "clusterName";
+  public static final String QUEUE_TYPE = "queue.type";
+  private static final Duration SPREAD_TIME = Duration.ofSeconds(60);
+
+  private final AdminClient admin;
+  private final ClientSettings clients;
+  private final Scenario scenario;
+  private final CreatedResources resources;
+  private final boolean guest;
+  private final QueueNumbers numbers;
+  private final Map<String, String> settings = new TreeMap<>();
+
+  /** A guest only works out how the owner has laid the topics out. */
+  public RunTopics(
+      AdminClient admin, ClientSettings clients, CreatedResources resources, boolean guest) {
+    this.guest = guest;
+    this.admin = admin;
+    this.clients = clients;
+    this.scenario = clients.scenario();
+    this.resources = resources;
+    this.numbers =
+        new QueueNumbers(
+            scenario.topics() instanceof Topics.Existing existing
+                ? List.of(existing.name())
+                : IntStream.range(0, scenario.topics().count())
+                    .mapToObj(n -> clients.runName() + "-" + n)
+                    .toList());
+  }
+
+  public QueueNumbers queues() {
+    return numbers;
+  }
+
+  /** As {@code topic.key}. An attribute is missing if the broker will not say. */
+  public Map<String, String> settings() {
+    return settings;
+  }
+
+  /** Returns the brokers that hold the topics. */
+  public List<BrokerData> prepare(Map<String, BrokerData> listed) {
+    List<BrokerData> holders =
+        scenario.topics() instanceof Topics.Created wanted
+            ? create(wanted, chooseCluster(listed))
+            : find();
+    if (!guest) {
+      OtherConsumers.check(scenario, () -> readers(holders));
+    }
+    settings.put("topic.partitions", String.valueOf(numbers.of(0).size()));
+    settings.put(
+        "topic.replicas",
+        String.valueOf(
+            holders.stream().mapToInt(it -> it.getBrokerAddrs().size()).min().orElseThrow()));
+    admin
+        .ask(
+            api ->
+                api.getTopicConfig(
+                    AdminClient.replicas(holders.get(0)).get(0),
+                    numbers.topics().get(0),
+                    AdminClient.CALL_MS))
+        .map(config -> Objects.requireNonNullElse(config.getAttributes(), Map.<String, String>of()))
+        .ifPresent(
+            attributes -> {
+              settings.put("topic." + QUEUE_TYPE, attributes.getOrDefault(QUEUE_TYPE, "SimpleCQ"));
+              settings.put(
+                  "topic.cleanup.policy", attributes.getOrDefault("cleanup.policy", "DELETE"));
+            });
+    return holders;
+  }
+
+  private List<BrokerData> chooseCluster(Map<String, BrokerData> listed) {
+    Map<String, List<BrokerData>> clusters =
+        listed.values().stream()
+            .filter(broker -> AdminClient.master(broker).filter(this::takesWrites).isPresent())
+            .sorted()
+            .collect(
+                Collectors.groupingBy(BrokerData::getCluster, TreeMap::new, Collectors.toList()));
+    if (clusters.isEmpty()) {
+      throw new CannotRunException(
+          "the name server answers, but no master broker that takes writes has registered with"
+              + " it.");
+    }
+    String wanted = scenario.settings().in(Scope.TOPIC).get(CLUSTER);
+    SettingRules.refuseIf(
+        wanted == null && clusters.size() > 1,
+        "the name server has the clusters "
+            + Words.list(clusters.keySet())
+            + ". Choose one with --set topic."
+            + CLUSTER
+            + "=NAME.");
+    String name = wanted != null ? wanted : clusters.keySet().iterator().next();
+    return Optional.ofNullable(clusters.get(name))
+        .orElseThrow(() -> Names.unknown("cluster", name, clusters.keySet()));
+  }
+
+  /**
+   * A topic's queues are shared out among the brokers, and the next topic goes on where it ended.
+   */
+  private List<BrokerData> create(Topics.Created wanted, List<BrokerData> brokers) {
+    for (BrokerData broker : brokers) {
+      int replicas = broker.getBrokerAddrs().size();
+      SettingRules.refuseIf(
+          wanted.replicas().orElse(replicas) != replicas,
+          "a RocketMQ topic has as many replicas as its broker, and "
+              + broker.getBrokerName()
+              + " has "
+              + replicas
+              + ". Leave out --replicas.");
+    }
+    Set<BrokerData> holders = new LinkedHashSet<>();
+    int turn = 0;
+    for (String topic : numbers.topics()) {
+      Map<BrokerData, Integer> shares = new LinkedHashMap<>();
+      for (int partition = 0; partition < wanted.partitions(); partition++) {
+        shares.merge(brokers.get(turn++ % brokers.size()), 1, Integer::sum);
+      }
+      shares.forEach(
+          (broker, share) -> {
+            if (!guest) {
+              createOn(broker, topic, share);
+            }
+            addQueues(topic, broker.getBrokerName(), share);
+          });
+      holders.addAll(shares.keySet());
+    }
+    Deadline deadline = Clock.SYSTEM.after(SPREAD_TIME);
+    for (String topic : numbers.topics()) {
+      while (!routed(topic, wanted.partitions())) {
+        if (guest) {
+          throw new Sharing.Absent();
+        }
+        if (deadline.passed()) {
+          throw new CannotRunException(
+              "the brokers made the topic " + topic + ", but the name server has not heard of it.");
+        }
+        deadline.atMost(Duration.ofMillis(100)).sleep();
+      }
+    }
+    return List.copyOf(holders);
+  }
+
+  /** An operator closes a broker to writes in order to drain it. */
+  private boolean takesWrites(String master) {
+    return admin
+        .ask(api -> api.getBrokerConfig(master, AdminClient.CALL_MS))
+        .map(config -> config.getProperty("brokerPermission"))
+        .map(permission -> PermName.isWriteable(Integer.parseInt(permission)))
+        .orElse(true);
+  }
+
+  private boolean routed(String topic, int partitions) {
+    return admin
+        .ask(api -> api.getTopicRouteInfoFromNameServer(topic, AdminClient.CALL_MS))
+        .filter(
+            route ->
+                route.getQueueDatas().stream().mapToInt(QueueData::getWriteQueueNums).sum()
+                    == partitions)
+        .isPresent();
+  }
+
+  private void createOn(BrokerData broker, String topic, int share) {
+    TopicConfig config =
+        new TopicConfig(topic, share, share, PermName.PERM_READ | PermName.PERM_WRITE);
+    Optional.ofNullable(scenario.settings().in(Scope.TOPIC).get(QUEUE_TYPE))
+        .ifPresent(type -> config.setAttributes(Map.of("+" + QUEUE_TYPE, type)));
+    resources.topic(topic, broker);
+    try {
+      admin.onEveryReplica(
+          broker,
+          address ->
+              api -> api.createTopic(address, clients.noTemplate(), config, AdminClient.CALL_MS));
+    } catch (AdminClient.Failure e) {
+      if (e.denied()) {
+        resources.neverMade(topic, broker);
+      }
+      throw new CannotRunException(
+          broker.getBrokerName()
+              + " would not create a topic: "
+              + e.getMessage()
+              + "."
+              + (e.denied()
+                  ? " Check client.accessKey and client.secretKey, or give --topic to use an"
+                      + " existing one."
+                  : ""),
+          e);
+    }
+  }
+
+  private List<BrokerData> find() {
+    String topic = numbers.topics().get(0);
+    boolean writes = scenario.load().producers() > 0;
+    SettingRules.refuseIf(
+        writes && (TopicValidator.isSystemTopic(topic) || topic.startsWith("%")),
+        "'" + topic + "' is one of RocketMQ's own topics.");
+    TopicRouteData route;
+    try {
+      route = admin.get(api -> api.getTopicRouteInfoFromNameServer(topic, AdminClient.CALL_MS));
+    } catch (AdminClient.Failure e) {
+      throw e.has(ResponseCode.TOPIC_NOT_EXIST)
+          ? new BadInputException(
+              "the cluster has no topic '"
+                  + topic
+                  + "'. Leave out --topic, and mqlab makes its own.",
+              e)
+          : new CannotRunException(
+              "cannot look at the topic '" + topic + "': " + e.getMessage() + ".", e);
+    }
+    SettingRules.refuseIf(
+        route.getTopicQueueMappingByBroker() != null
+            && !route.getTopicQueueMappingByBroker().isEmpty(),
+        "'" + topic + "' is a static topic, whose queues mqlab cannot follow.");
+    for (QueueData share : route.getQueueDatas().stream().sorted().toList()) {
+      // Messages in a queue that consumers are not given would look lost.
+      boolean readable = PermName.isReadable(share.getPerm());
+      SettingRules.refuseIf(
+          writes
+              && PermName.isWriteable(share.getPerm())
+              && (!readable || share.getWriteQueueNums() > share.getReadQueueNums()),
+          "on "
+              + share.getBrokerName()
+              + ", '"
+              + topic
+              + "' has queues that can be written and not read.");
+      // The broker does not stop a client that names such a queue, as markers and keyed sends do.
+      SettingRules.refuseIf(
+          writes
+              && readable
+              && (!PermName.isWriteable(share.getPerm())
+                  || share.getWriteQueueNums() < share.getReadQueueNums()),
+          "on "
+              + share.getBrokerName()
+              + ", '"
+              + topic
+              + "' has queues that are closed to writes.");
+      if (readable) {
+        addQueues(topic, share.getBrokerName(), share.getReadQueueNums());
+      }
+    }
+    SettingRules.refuseIf(
+        numbers.all().isEmpty(), "'" + topic + "' has no queue that can be read.");
+    numbers
+        .spans(admin, Clock.SYSTEM.after(SPREAD_TIME))
+        .orElseThrow(
+            () ->
+                new CannotRunException(
+                    "cannot read the offsets of '"
+                        + topic
+                        + "': a master is missing or silent, or denies access."))
+        // Reading starts at the end of what the topic already holds, unless that is the job.
+        .forEach(
+            (queue, span) ->
+                numbers.beginAt(queue, writes ? span.getMaxOffset() : span.getMinOffset()));
+    return route.getBrokerDatas().stream()
+        .filter(
+            broker ->
+                numbers.all().stream()
+                    .anyMatch(it -> it.getBrokerName().equals(broker.getBrokerName())))
+        .sorted()
+        .toList();
+  }
+
+  /** A broker names the groups that subscribe to the topic now, and those with offsets in it. */
+  private List<String> readers(List<BrokerData> holders) {
+    List<String> groups = new ArrayList<>();
+    for (BrokerData broker : holders) {
+      String address = AdminClient.replicas(broker).get(0);
+      try {
+        groups.addAll(
+            admin
+                .get(
+                    api ->
+                        api.queryTopicConsumeByWho(
+                            address, numbers.topics().get(0), AdminClient.CALL_MS))
+                .getGroupList());
+      } catch (AdminClient.Failure e) {
+        throw new CannotRunException(broker.getBrokerName() + ": " + e.getMessage() + ".", e);
+      }
+    }
+    return groups;
+  }
+
+  private void addQueues(String topic, String brokerName, int count) {
+    for (int id = 0; id < count; id++) {
+      numbers.addFirst(new MessageQueue(topic, brokerName, id));
+    }
+  }
+}

@@ -1,0 +1,147 @@
+package io.mqlab.rocketmq.deploy;
+
+import io.mqlab.api.BadInputException;
+import io.mqlab.api.CannotRunException;
+import io.mqlab.api.Causes;
+import io.mqlab.api.Names;
+import io.mqlab.api.deploy.Artifacts;
+import io.mqlab.api.deploy.Installation;
+import io.mqlab.api.deploy.JavaServer;
+import io.mqlab.api.scenario.Mode;
+import io.mqlab.api.scenario.Scenario;
+import io.mqlab.api.scenario.Scope;
+import io.mqlab.api.scenario.Setting;
+import io.mqlab.api.scenario.Settings;
+import io.mqlab.rocketmq.settings.AccessKeys;
+import io.mqlab.rocketmq.settings.Setters;
+import io.mqlab.rocketmq.settings.SettingRules;
+import java.io.IOException;
+import java.lang.module.ModuleDescriptor.Version;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Finds the jars of RocketMQ's servers, and holds the broker's settings to them. */
+public final class Installer {
+  // The controller's protocol and the broker's start-up have kept their present form since.
+  private static final Version OLDEST = Version.parse("5.2");
+  private static final Version OLDEST_WITH_ACL = Version.parse("5.3");
+  private static final String ROCKSDB = "org.rocksdb:rocksdbjni:8.4.4";
+  private static final String RELEASE = "\\d{1,3}\\.\\d{1,3}\\.\\d{1,3}(?:-SNAPSHOT)?";
+  private static final Pattern BROKER_JAR =
+      Pattern.compile("rocketmq-broker-(" + RELEASE + ")\\.jar");
+  private static final List<String> CONFIGURATIONS =
+      List.of(
+          "common.BrokerConfig",
+          "common.ControllerConfig",
+          "store.config.MessageStoreConfig",
+          "remoting.netty.NettyServerConfig",
+          "remoting.netty.NettyClientConfig");
+
+  private Installer() {}
+
+  public static Installation install(Scenario scenario, Artifacts artifacts) {
+    Path home = scenario.cluster().home();
+    Installation installation =
+        home != null
+            ? fromHome(home)
+            : fetch(Objects.requireNonNull(scenario.cluster().version()), artifacts);
+    if (AccessKeys.of(scenario).isPresent()) {
+      require(OLDEST_WITH_ACL, installation.version(), "with ACL keys");
+    }
+    if (home == null && usesRocksDb(scenario)) {
+      installation = withRocksDbForArm(installation, artifacts);
+    }
+    checkSettings(scenario.settings(), installation);
+    return scenario.mode() == Mode.VERIFY ? installation.quickToStart(artifacts) : installation;
+  }
+
+  private static Installation fetch(String version, Artifacts artifacts) {
+    SettingRules.refuseIf(
+        !version.matches(RELEASE),
+        "'" + version + "' is not a RocketMQ release. Give all three numbers, such as 5.3.3.");
+    require(OLDEST, version, "");
+    return new Installation(
+        version,
+        artifacts.classPath(
+            Stream.of("broker", "namesrv", "controller")
+                .map(server -> "org.apache.rocketmq:rocketmq-" + server + ":" + version)
+                .toList()));
+  }
+
+  /** ACL keeps its users there. */
+  private static boolean usesRocksDb(Scenario scenario) {
+    return AccessKeys.of(scenario).isPresent()
+        || scenario.settings().in(Scope.BROKER).entrySet().stream()
+            .anyMatch(it -> (it.getKey() + it.getValue()).matches("(?is).*rocksdb.*"));
+  }
+
+  /**
+   * RocketMQ 5.3's own build of RocksDB has no native library for Linux on arm64. The official jar
+   * that it was made from comes last, so it supplies only what is missing.
+   */
+  private static Installation withRocksDbForArm(Installation installation, Artifacts artifacts) {
+    return new Installation(
+        installation.version(),
+        Stream.concat(installation.files().stream(), artifacts.classPath(List.of(ROCKSDB)).stream())
+            .distinct()
+            .toList());
+  }
+
+  private static Installation fromHome(Path home) {
+    List<Path> jars =
+        Installation.entriesOf(home.resolve("lib")).stream()
+            .filter(file -> file.toString().endsWith(".jar"))
+            .toList();
+    for (Path jar : jars) {
+      Matcher broker = BROKER_JAR.matcher(jar.getFileName().toString());
+      if (broker.matches()) {
+        require(OLDEST, broker.group(1), "");
+        return new Installation(broker.group(1), jars);
+      }
+    }
+    throw new BadInputException(
+        home
+            + " holds no RocketMQ server: there is no lib/rocketmq-broker-VERSION.jar. Give an"
+            + " unpacked binary release.");
+  }
+
+  private static void require(Version oldest, String version, String how) {
+    SettingRules.refuseIf(
+        Version.parse(version).compareTo(oldest) < 0,
+        ("mqlab starts RocketMQ " + how).strip() + " from " + oldest + " on, not " + version + ".");
+  }
+
+  /** Asks the server's own classes, in a loader apart from mqlab's. */
+  private static void checkSettings(Settings settings, Installation installation) {
+    List<Setting> given = settings.all().stream().filter(it -> it.scope() == Scope.BROKER).toList();
+    if (given.isEmpty()) {
+      return;
+    }
+    try (URLClassLoader server = JavaServer.loader(installation)) {
+      List<Class<?>> classes = new ArrayList<>();
+      for (String name : CONFIGURATIONS) {
+        classes.add(server.loadClass("org.apache.rocketmq." + name));
+      }
+      Setters known = new Setters(classes);
+      for (Setting setting : given) {
+        if (!known.names().contains(setting.key())) {
+          throw Names.unknown(
+                  "RocketMQ " + installation.version() + " broker setting",
+                  setting.key(),
+                  known.names())
+              .at(setting.place());
+        }
+        known.check(setting);
+      }
+    } catch (IOException | ClassNotFoundException | LinkageError e) {
+      throw new CannotRunException(
+          "cannot check the broker settings against this RocketMQ: " + Causes.rootMessage(e), e);
+    }
+  }
+}

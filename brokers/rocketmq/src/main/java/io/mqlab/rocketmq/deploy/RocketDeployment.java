@@ -1,0 +1,223 @@
+package io.mqlab.rocketmq.deploy;
+
+import io.mqlab.api.CannotRunException;
+import io.mqlab.api.broker.Leaders;
+import io.mqlab.api.broker.Session;
+import io.mqlab.api.deploy.Deployment;
+import io.mqlab.api.deploy.Host;
+import io.mqlab.api.deploy.Installation;
+import io.mqlab.api.deploy.NodePlan;
+import io.mqlab.api.scenario.Scenario;
+import io.mqlab.rocketmq.RocketSession;
+import io.mqlab.rocketmq.admin.AdminClient;
+import io.mqlab.rocketmq.admin.Replicas;
+import io.mqlab.rocketmq.client.SendErrors;
+import io.mqlab.rocketmq.settings.ClientSettings;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.rocketmq.remoting.protocol.route.BrokerData;
+import org.jspecify.annotations.Nullable;
+
+/** A name server, the brokers' replicas, and the controllers that elect their masters. */
+public final class RocketDeployment implements Deployment {
+  public static final String NAME_SERVER = "ns";
+  public static final int NAME_SERVER_PORT = 9876;
+  private static final int CONTROLLER_PORT = 9878;
+  private static final int FAST_PORT = 10909;
+  private static final int CLIENT_PORT = 10911;
+  private static final int REPLICATION_PORT = 10912;
+  private static final int DLEDGER_PORT = 40911;
+  private static final double FULLEST_DISK = 0.9;
+
+  private final Scenario scenario;
+  private final Installation installation;
+  private final ClusterLayout layout;
+  private final ServerSettings shared;
+  private final List<Host> hosts;
+  private final Host nameServer;
+  private final List<Host> brokers;
+  private final List<Host> controllers;
+  private final Map<String, String> nodeNames = new LinkedHashMap<>();
+  private final Map<String, Path> configs = new HashMap<>();
+  private @Nullable AdminClient startWatch;
+
+  public RocketDeployment(Scenario scenario, Installation installation, List<Host> hosts) {
+    this.scenario = scenario;
+    this.installation = installation;
+    this.layout = ClusterLayout.of(scenario);
+    this.shared = new ServerSettings(scenario);
+    this.hosts = hosts;
+    this.nameServer = named(List.of(NAME_SERVER)).get(0);
+    this.brokers = named(scenario.cluster().brokerNames());
+    List<Host> apart = named(scenario.cluster().controllerNames());
+    this.controllers =
+        apart.isEmpty() && layout.replication() == ClusterLayout.Replication.CONTROLLER
+            ? List.of(nameServer)
+            : apart;
+    brokers.forEach(host -> nodeNames.put(host.endpoint(CLIENT_PORT).toString(), host.name()));
+  }
+
+  @Override
+  public List<NodePlan> nodes() {
+    brokers.forEach(RocketDeployment::requireRoom);
+    hosts.forEach(
+        host -> configs.put(host.name(), ServerCommands.writeFiles(host, settings(host))));
+    return hosts.stream().map(host -> plan(host, installation)).toList();
+  }
+
+  @Override
+  public NodePlan upgraded(NodePlan node, Installation release) {
+    return plan(named(List.of(node.name())).get(0), release);
+  }
+
+  @Override
+  public boolean ready() {
+    if (startWatch == null) {
+      startWatch = new AdminClient(clients("mqlab"));
+    }
+    AdminClient admin = startWatch;
+    Collection<BrokerData> known = admin.brokers().orElse(Map.of()).values();
+    boolean ready =
+        known.stream().mapToInt(broker -> broker.getBrokerAddrs().size()).sum() == brokers.size()
+            && known.stream()
+                .map(broker -> new Replicas(admin, broker.getBrokerName(), Map.of()).look(broker))
+                .allMatch(Leaders.View::whole);
+    if (ready) {
+      admin.close();
+      startWatch = null;
+    }
+    return ready;
+  }
+
+  @Override
+  public Session connect(String runName) {
+    return RocketSession.open(clients(runName), nodeNames);
+  }
+
+  @Override
+  public Session connectAgain(Scenario trial, String runName) {
+    return RocketSession.open(
+            new ClientSettings(trial, nameServer.endpoint(NAME_SERVER_PORT).toString(), runName),
+            nodeNames)
+        .removingTopics();
+  }
+
+  @Override
+  public Map<String, String> environment() {
+    Map<String, String> facts = new LinkedHashMap<>();
+    facts.put("broker", "Apache RocketMQ " + installation.version());
+    facts.put("replication", layout.replication().words);
+    facts.put(
+        "broker JVM flags",
+        String.join(" ", new ServerCommands(scenario, installation).brokerFlags()));
+    return facts;
+  }
+
+  private ClientSettings clients(String runName) {
+    return new ClientSettings(scenario, nameServer.endpoint(NAME_SERVER_PORT).toString(), runName);
+  }
+
+  private NodePlan plan(Host host, Installation release) {
+    ServerCommands commands = new ServerCommands(scenario, release);
+    Path config = Objects.requireNonNull(configs.get(host.name()));
+    String service =
+        host.equals(nameServer)
+            ? "org.apache.rocketmq.namesrv.NamesrvStartup"
+            : "org.apache.rocketmq.controller.ControllerStartup";
+    return new NodePlan(
+        host.name(),
+        List.of(),
+        brokers.contains(host)
+            ? commands.broker(host, config, host.port(FAST_PORT))
+            : commands.service(host, service, config));
+  }
+
+  /** Each kind of server picks out the shared settings that it knows. */
+  private Map<String, String> settings(Host host) {
+    Map<String, String> settings = new HashMap<>(shared.all());
+    settings.put("bindAddress", host.address());
+    if (brokers.contains(host)) {
+      describeBroker(brokers.indexOf(host), settings);
+      return settings;
+    }
+    settings.put(
+        "listenPort",
+        String.valueOf(host.port(host.equals(nameServer) ? NAME_SERVER_PORT : CONTROLLER_PORT)));
+    if (controllers.contains(host)) {
+      settings.put("enableControllerInNamesrv", "true");
+      settings.put("controllerDLegerGroup", "controllers");
+      settings.put("controllerDLegerPeers", peers(controllers, CONTROLLER_PORT));
+      settings.put("controllerDLegerSelfId", "n" + controllers.indexOf(host));
+      settings.put("controllerStorePath", "controller");
+      settings.putIfAbsent("mappedFileSize", String.valueOf(4 << 20));
+    }
+    return settings;
+  }
+
+  private void describeBroker(int node, Map<String, String> settings) {
+    Host host = brokers.get(node);
+    int rank = layout.rank(node);
+    settings.putAll(shared.access());
+    settings.put("brokerClusterName", "DefaultCluster");
+    settings.put("brokerName", layout.brokerName(node));
+    settings.put("brokerIP1", host.address());
+    settings.put("brokerIP2", host.address());
+    settings.put("listenPort", String.valueOf(host.port(CLIENT_PORT)));
+    settings.put("haListenPort", String.valueOf(host.port(REPLICATION_PORT)));
+    settings.put("namesrvAddr", nameServer.endpoint(NAME_SERVER_PORT).toString());
+    // Relative to the node's folder, because a comma in a full path would make it two.
+    settings.put("storePathRootDir", "store");
+    switch (layout.replication()) {
+      case CONTROLLER -> {
+        settings.put("brokerId", "-1");
+        settings.put("brokerRole", "SLAVE");
+        settings.put(
+            "controllerAddr",
+            controllers.stream()
+                .map(it -> it.endpoint(CONTROLLER_PORT).toString())
+                .collect(Collectors.joining(";")));
+      }
+      case DLEDGER -> {
+        settings.put("dLegerGroup", layout.brokerName(node));
+        settings.put("dLegerSelfId", "n" + rank);
+        settings.put(
+            "dLegerPeers",
+            peers(brokers.subList(node - rank, node - rank + layout.replicas()), DLEDGER_PORT));
+      }
+      case FIXED, NONE -> {
+        settings.put("brokerId", String.valueOf(rank));
+        if (rank > 0) {
+          settings.put("brokerRole", "SLAVE");
+        }
+      }
+    }
+  }
+
+  private static void requireRoom(Host host) {
+    if (host.diskShare() > FULLEST_DISK) {
+      throw new CannotRunException(
+          SendErrors.FULL_DISK
+              + ", and that of "
+              + host.directory()
+              + " is. Free some space, or give a --data-dir on another disk.");
+    }
+  }
+
+  private List<Host> named(List<String> names) {
+    return hosts.stream().filter(host -> names.contains(host.name())).toList();
+  }
+
+  /** DLedger wants ids of one letter and a number. */
+  private static String peers(List<Host> members, int usualPort) {
+    return IntStream.range(0, members.size())
+        .mapToObj(rank -> "n" + rank + "-" + members.get(rank).endpoint(usualPort))
+        .collect(Collectors.joining(";"));
+  }
+}

@@ -1,0 +1,101 @@
+package io.mqlab.rocketmq.deploy;
+
+import io.mqlab.api.CannotRunException;
+import io.mqlab.api.deploy.Host;
+import io.mqlab.api.deploy.Installation;
+import io.mqlab.api.deploy.JavaServer;
+import io.mqlab.api.scenario.Mode;
+import io.mqlab.api.scenario.Scenario;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The command lines of RocketMQ's servers, and the files that they name. */
+record ServerCommands(Scenario scenario, Installation installation) {
+  // The collector of RocketMQ's own start script, whose heap of 8 GiB few test machines can spare.
+  private static final List<String> AS_IN_PRODUCTION =
+      List.of(
+          "-Xms1g",
+          "-Xmx1g",
+          "-XX:+UseG1GC",
+          "-XX:G1ReservePercent=25",
+          "-XX:InitiatingHeapOccupancyPercent=30",
+          "-XX:SoftRefLRUPolicyMSPerMB=0");
+  private static final String LAUNCHER_FOLDER = "launcher";
+  private static final String LOGGING =
+      """
+      <configuration>
+        <appender name="out" class="ch.qos.logback.core.ConsoleAppender">
+          <encoder><pattern>%d{yyyy-MM-dd'T'HH:mm:ss.SSS} %p %c{0} - %m%n%ex{4}</pattern></encoder>
+        </appender>
+        <logger name="RocketmqBroker" level="INFO"/>
+        <logger name="RocketmqStore" level="INFO"/>
+        <logger name="RocketmqController" level="INFO"/>
+        <root level="WARN"><appender-ref ref="out"/></root>
+      </configuration>
+      """;
+
+  List<String> brokerFlags() {
+    return scenario.mode() == Mode.VERIFY ? JavaServer.QUICK_TO_START : AS_IN_PRODUCTION;
+  }
+
+  List<String> broker(Host host, Path config, int fastPort) {
+    return java(
+        host,
+        brokerFlags(),
+        BrokerLauncher.class.getName(),
+        config.toString(),
+        host.address(),
+        String.valueOf(fastPort));
+  }
+
+  /** No message passes through a name server or a controller, so their speed matters little. */
+  List<String> service(Host host, String mainClass, Path config) {
+    return java(host, JavaServer.QUICK_TO_START, mainClass, "-c", config.toString());
+  }
+
+  /** Writes all that a server on this host reads, and returns its configuration file. */
+  static Path writeFiles(Host host, Map<String, String> settings) {
+    String launcher = BrokerLauncher.class.getName().replace('.', '/') + ".class";
+    try (InputStream code = BrokerLauncher.class.getResourceAsStream("/" + launcher)) {
+      host.write(LAUNCHER_FOLDER + "/" + launcher, code.readAllBytes());
+
+    } catch (IOException e) {
+      throw new CannotRunException("cannot write into " + host.directory() + ": " + e, e);
+    }
+    host.write("logback.xml", LOGGING);
+    return host.write("server.properties", JavaServer.propertiesText(settings));
+  }
+
+  private List<String> java(Host host, List<String> flags, String... mainAndArguments) {
+    List<String> all = new ArrayList<>(flags);
+    Stream.of(
+            "java.lang",
+            "java.net",
+            "java.nio",
+            "sun.nio.ch",
+            "jdk.internal.ref",
+            "jdk.internal.misc")
+        .forEach(part -> all.add("--add-opens=java.base/" + part + "=ALL-UNNAMED"));
+    Stream.of("rocketmq.home.dir", "user.home", "jna.tmpdir")
+        .forEach(property -> all.add("-D" + property + "=" + host.directory()));
+    Collections.addAll(
+        all,
+        "-Duser.timezone=UTC",
+        "-Djava.net.preferIPv4Stack=true",
+        "-Drmq.logback.configurationFile=" + host.directory().resolve("logback.xml").toUri(),
+        // Otherwise each listener first makes itself a certificate.
+        "-Dtls.server.mode=disabled");
+    return JavaServer.command(
+        host,
+        installation,
+        all,
+        List.of(host.directory().resolve(LAUNCHER_FOLDER)),
+        mainAndArguments);
+  }
+}

@@ -1,0 +1,100 @@
+package io.mqlab.rocketmq.doctor;
+
+import io.mqlab.ability.doctor.Observed;
+import io.mqlab.api.Clock;
+import io.mqlab.api.broker.Finding;
+import io.mqlab.api.broker.Remarks;
+import io.mqlab.api.scenario.Mode;
+import io.mqlab.api.scenario.Scenario;
+import io.mqlab.rocketmq.admin.AdminClient;
+import io.mqlab.rocketmq.admin.QueueNumbers;
+import io.mqlab.rocketmq.client.SendWaits;
+import io.mqlab.rocketmq.doctor.inspect.OffsetListing;
+import io.mqlab.rocketmq.doctor.inspect.Snapshot;
+import io.mqlab.rocketmq.doctor.rules.Rules;
+import io.mqlab.rocketmq.settings.ClientSettings;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.rocketmq.common.message.MessageQueue;
+
+/**
+ * The doctor's rules, applied to a benchmark's own topics and to the broker that holds the first.
+ *
+ * @param inForce the run's settings, as {@code scope.key}
+ */
+public record RunRemarks(
+    ClientSettings clients,
+    AdminClient admin,
+    QueueNumbers queues,
+    Map<String, String> inForce,
+    SendWaits roundTrips)
+    implements Remarks {
+  private static final Duration WAIT = Duration.ofSeconds(3);
+
+  @Override
+  public List<Finding> findings(Instant start) {
+    return Stream.concat(cap().stream(), diagnosis(start).stream()).toList();
+  }
+
+  /** A fault lengthens the waits on purpose, and stress has no one rate. */
+  private Optional<Finding> cap() {
+    Scenario scenario = clients.scenario();
+    OptionalDouble rate = scenario.load().ratePerSecond();
+    return rate.isEmpty() || scenario.faults().any() || scenario.mode() == Mode.STRESS
+        ? Optional.empty()
+        : roundTrips.capBelow(rate.getAsDouble(), scenario.load().producers());
+  }
+
+  private List<Finding> diagnosis(Instant start) {
+    Scenario scenario = clients.scenario();
+    if (scenario.mode() == Mode.VERIFY) {
+      return List.of();
+    }
+    Map<MessageQueue, Snapshot.Part> parts = new TreeMap<>();
+    // A fault leaves traffic uneven on purpose.
+    if (scenario.load().producers() > 0 && !scenario.faults().any()) {
+      queues
+          .spans(admin, Clock.SYSTEM.after(WAIT))
+          .orElse(Map.of())
+          .forEach(
+              (queue, span) ->
+                  parts.put(
+                      queue,
+                      new Snapshot.Part(
+                          queue.getBrokerName(),
+                          queue.getQueueId(),
+                          true,
+                          span.getMinOffset(),
+                          List.of(queues.firstOffset(queue), span.getMaxOffset()),
+                          0)));
+    }
+    Map<String, String> config = new HashMap<>();
+    inForce.forEach((name, value) -> config.put(name.replaceFirst("^broker\\.", ""), value));
+    String unasked = "A run does not ask.";
+    Snapshot.BrokerSet broker =
+        new Snapshot.BrokerSet(
+            queues.all().get(0).getBrokerName(),
+            "",
+            Integer.parseInt(inForce.getOrDefault("topic.replicas", "1")),
+            Observed.of(config),
+            Observed.missing(unasked),
+            Observed.missing(unasked),
+            Map.of());
+    double seconds = Math.max(1, (double) Duration.between(start, Instant.now()).toMillis() / 1000);
+    return Rules.annotate(
+        new Snapshot(
+            clients.nameServers(),
+            seconds,
+            List.of(broker),
+            Observed.of(OffsetListing.topics(parts)),
+            Observed.missing(unasked),
+            List.of()));
+  }
+}

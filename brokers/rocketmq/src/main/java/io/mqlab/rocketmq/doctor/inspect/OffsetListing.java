@@ -1,0 +1,187 @@
+package io.mqlab.rocketmq.doctor.inspect;
+
+import io.mqlab.api.Clock;
+import io.mqlab.api.Deadline;
+import io.mqlab.rocketmq.admin.AdminClient;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.apache.rocketmq.client.exception.MQBrokerException;
+import org.apache.rocketmq.common.MixAll;
+import org.apache.rocketmq.common.TopicConfig;
+import org.apache.rocketmq.common.constant.PermName;
+import org.apache.rocketmq.common.message.MessageQueue;
+import org.apache.rocketmq.common.topic.TopicValidator;
+import org.apache.rocketmq.remoting.protocol.RemotingCommand;
+import org.apache.rocketmq.remoting.protocol.RequestCode;
+import org.apache.rocketmq.remoting.protocol.ResponseCode;
+import org.apache.rocketmq.remoting.protocol.admin.TopicOffset;
+import org.apache.rocketmq.remoting.protocol.body.ConsumerOffsetSerializeWrapper;
+import org.apache.rocketmq.remoting.protocol.route.BrokerData;
+
+/** Where the applications' queues end and what their groups have committed, at one moment. */
+public final class OffsetListing {
+  private static final Duration SURVEY_TIME = Duration.ofSeconds(10);
+
+  /** A group in a topic. */
+  record Subscription(String group, String topic) {}
+
+  final Map<MessageQueue, TopicOffset> spans = new TreeMap<>();
+  final Set<MessageQueue> writable = new HashSet<>();
+  final Map<Subscription, Map<MessageQueue, Long>> commits = new HashMap<>();
+  final Set<String> gaps = new TreeSet<>();
+  boolean sawTopics;
+  boolean sawCommits;
+
+  OffsetListing(AdminClient admin, Collection<BrokerData> brokers) {
+    Deadline deadline = Clock.SYSTEM.after(SURVEY_TIME);
+    for (BrokerData broker : brokers) {
+      String name = broker.getBrokerName();
+      Optional<String> master = AdminClient.master(broker);
+      try {
+        if (master.isEmpty()) {
+          gaps.add("Broker " + name + " had no master to give its offsets.");
+        } else if (inTime(deadline)) {
+          // The commits come last, so that the time between the two is not taken for lag.
+          readTopics(admin, broker, master.get(), deadline);
+          readCommits(admin, name, master.get());
+        }
+      } catch (AdminClient.Failure e) {
+        gaps.add("Broker " + name + " did not give all its offsets: " + e.getMessage() + ".");
+      }
+    }
+  }
+
+  private boolean inTime(Deadline deadline) {
+    if (deadline.passed()) {
+      gaps.add("Not every topic could be read within " + SURVEY_TIME.toSeconds() + " s.");
+      return false;
+    }
+    return true;
+  }
+
+  private void readTopics(AdminClient admin, BrokerData broker, String master, Deadline deadline) {
+    Map<String, TopicConfig> topics =
+        new TreeMap<>(
+            admin
+                .get(api -> api.getAllTopicConfig(master, AdminClient.CALL_MS))
+                .getTopicConfigTable());
+    boolean open =
+        admin
+            .ask(api -> api.getBrokerConfig(master, AdminClient.CALL_MS))
+            .map(config -> config.getProperty("brokerPermission", "6").matches("[2367]"))
+            .orElse(true);
+    sawTopics = true;
+    for (TopicConfig topic : topics.values()) {
+      if (!ofTheSystem(topic.getTopicName(), broker) && inTime(deadline)) {
+        try {
+          admin
+              .get(api -> api.getTopicStatsInfo(master, topic.getTopicName(), AdminClient.CALL_MS))
+              .getOffsetTable()
+              .forEach(
+                  (queue, span) -> {
+                    spans.put(queue, span);
+                    if (open
+                        && PermName.isWriteable(topic.getPerm())
+                        && queue.getQueueId() < topic.getWriteQueueNums()) {
+                      writable.add(queue);
+                    }
+                  });
+        } catch (AdminClient.Failure e) {
+          if (!e.has(ResponseCode.TOPIC_NOT_EXIST)) {
+            gaps.add(
+                "Broker " + broker.getBrokerName() + " did not give the offsets of every topic.");
+          }
+        }
+      }
+    }
+  }
+
+  private static boolean ofTheSystem(String topic, BrokerData broker) {
+    return TopicValidator.isSystemTopic(topic)
+        || topic.startsWith(MixAll.RETRY_GROUP_TOPIC_PREFIX)
+        || topic.startsWith(MixAll.DLQ_GROUP_TOPIC_PREFIX)
+        || Set.of(broker.getCluster(), broker.getCluster() + "_" + MixAll.REPLY_TOPIC_POSTFIX)
+            .contains(topic)
+        || topic.equals(broker.getBrokerName());
+  }
+
+  /** The request for one group's progress would give 0 for a queue in which it has no commit. */
+  private void readCommits(AdminClient admin, String broker, String master) {
+    ConsumerOffsetSerializeWrapper all =
+        admin.get(
+            api -> {
+              RemotingCommand answer =
+                  api.getRemotingClient()
+                      .invokeSync(
+                          master,
+                          RemotingCommand.createRequestCommand(
+                              RequestCode.GET_ALL_CONSUMER_OFFSET, null),
+                          AdminClient.CALL_MS);
+              if (answer.getCode() != ResponseCode.SUCCESS) {
+                throw new MQBrokerException(answer.getCode(), answer.getRemark());
+              }
+              return ConsumerOffsetSerializeWrapper.decode(
+                  answer.getBody(), ConsumerOffsetSerializeWrapper.class);
+            });
+    sawCommits = true;
+    all.getOffsetTable()
+        .forEach(
+            (topicAtGroup, offsets) -> {
+              String[] names = topicAtGroup.split("@", 2);
+              if (names.length == 2 && !MixAll.isSysConsumerGroup(names[1])) {
+                Map<MessageQueue, Long> own =
+                    commits.computeIfAbsent(
+                        new Subscription(names[1], names[0]), unused -> new TreeMap<>());
+                offsets.forEach(
+                    (id, offset) -> own.put(new MessageQueue(names[0], broker, id), offset));
+              }
+            });
+  }
+
+  /** The queues that every survey saw. */
+  static Map<MessageQueue, Snapshot.Part> follow(List<OffsetListing> surveys, long nowMillis) {
+    OffsetListing last = surveys.get(surveys.size() - 1);
+    Map<MessageQueue, Snapshot.Part> parts = new TreeMap<>();
+    last.spans.forEach(
+        (queue, span) -> {
+          List<Long> ends =
+              surveys.stream()
+                  .flatMap(it -> Stream.ofNullable(it.spans.get(queue)))
+                  .map(TopicOffset::getMaxOffset)
+                  .toList();
+          long newest = span.getLastUpdateTimestamp();
+          if (ends.size() == surveys.size()) {
+            parts.put(
+                queue,
+                new Snapshot.Part(
+                    queue.getBrokerName(),
+                    queue.getQueueId(),
+                    last.writable.contains(queue),
+                    span.getMinOffset(),
+                    ends,
+                    newest > 0 ? (double) (nowMillis - newest) / 1000 : 0));
+          }
+        });
+    return parts;
+  }
+
+  public static List<Snapshot.Topic> topics(Map<MessageQueue, Snapshot.Part> parts) {
+    Map<String, List<Snapshot.Part>> byTopic = new TreeMap<>();
+    parts.forEach(
+        (queue, part) ->
+            byTopic.computeIfAbsent(queue.getTopic(), unused -> new ArrayList<>()).add(part));
+    return byTopic.entrySet().stream()
+        .map(it -> new Snapshot.Topic(it.getKey(), it.getValue()))
+        .toList();
+  }
+}

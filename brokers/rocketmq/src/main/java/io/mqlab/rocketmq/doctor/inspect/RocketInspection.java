@@ -1,0 +1,293 @@
+package io.mqlab.rocketmq.doctor.inspect;
+
+import io.mqlab.ability.doctor.Diagnosis;
+import io.mqlab.ability.doctor.Inspection;
+import io.mqlab.ability.doctor.Observed;
+import io.mqlab.ability.doctor.Polling;
+import io.mqlab.api.Clock;
+import io.mqlab.api.Counters;
+import io.mqlab.api.Deadline;
+import io.mqlab.api.Words;
+import io.mqlab.api.broker.Gauge;
+import io.mqlab.api.broker.Leaders;
+import io.mqlab.rocketmq.admin.AdminClient;
+import io.mqlab.rocketmq.admin.BrokerGauges;
+import io.mqlab.rocketmq.admin.Replicas;
+import io.mqlab.rocketmq.doctor.rules.Rules;
+import io.mqlab.rocketmq.settings.ClientSettings;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.apache.rocketmq.common.message.MessageQueue;
+import org.apache.rocketmq.remoting.protocol.ResponseCode;
+import org.apache.rocketmq.remoting.protocol.body.ConsumerConnection;
+import org.apache.rocketmq.remoting.protocol.heartbeat.MessageModel;
+import org.apache.rocketmq.remoting.protocol.route.BrokerData;
+
+/** Watches a cluster with administrative questions alone: it starts no producer or consumer. */
+public final class RocketInspection implements Inspection {
+  private static final Duration LOOK_TIME = Duration.ofSeconds(3);
+  private static final Duration LAST_QUESTIONS_TIME = Duration.ofSeconds(10);
+  private static final int VIEWS_KEPT = 3;
+
+  private final AdminClient admin;
+  private final String nameServers;
+  private final Map<String, BrokerData> brokers = new TreeMap<>();
+  private final Map<String, Replicas> replicas = new HashMap<>();
+  private final Map<String, List<Leaders.View>> views = new HashMap<>();
+  private final Map<String, Map<String, String>> runtimeByAddress = new TreeMap<>();
+  private final Counters counters = new Counters(Clock.SYSTEM);
+  private final Polling<OffsetListing> polling;
+
+  private RocketInspection(AdminClient admin, String nameServers, Duration watch) {
+    this.admin = admin;
+    this.nameServers = nameServers;
+    brokers.putAll(admin.reach(nameServers));
+    this.polling =
+        new Polling<>(Clock.SYSTEM, watch, () -> new OffsetListing(admin, brokers.values()));
+  }
+
+  public static Inspection open(ClientSettings clients, Duration watch) {
+    AdminClient admin = new AdminClient(clients);
+    try {
+      return new RocketInspection(admin, clients.nameServers(), watch);
+    } catch (RuntimeException e) {
+      admin.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public Map<String, Double> look() {
+    Optional<Map<String, BrokerData>> listed = admin.brokers();
+    listed.ifPresent(brokers::putAll);
+    polling.takeIfDue();
+    Map<String, Double> readings = new HashMap<>();
+    Deadline deadline = Clock.SYSTEM.after(LOOK_TIME);
+    for (BrokerData broker : brokers.values()) {
+      String name = broker.getBrokerName();
+      if (listed.isPresent() && !deadline.passed()) {
+        List<Leaders.View> recent = views.computeIfAbsent(name, unused -> new ArrayList<>());
+        recent.add(
+            replicas
+                .computeIfAbsent(name, unused -> new Replicas(admin, name, Map.of()))
+                .look(listed.get().get(name)));
+        if (recent.size() > VIEWS_KEPT) {
+          recent.remove(0);
+        }
+      }
+      AdminClient.replicas(broker).stream()
+          .takeWhile(unused -> !deadline.passed())
+          .forEach(address -> read(address, readings));
+    }
+    return readings;
+  }
+
+  private void read(String address, Map<String, Double> readings) {
+    admin
+        .ask(api -> api.getBrokerRuntimeInfo(address, AdminClient.GLANCE_MS).getTable())
+        .ifPresent(
+            facts -> {
+              runtimeByAddress.put(address, facts);
+              BrokerGauges.addNode(address, facts, readings);
+              // That figure is the room left for a run, which is less than the disk has free.
+              readings.remove(Gauge.DISK_FREE.of(address));
+              number(facts, "commitLogDiskRatio")
+                  .ifPresent(it -> readings.put(Gauge.DISK_SHARE.of(address), it));
+              number(facts, "msgPutTotalTodayNow")
+                  .ifPresent(it -> counters.putRate(readings, Gauge.MESSAGES_IN.of(address), it));
+            });
+  }
+
+  /** A broker gives -1 for what it could not measure. */
+  private static Optional<Double> number(Map<String, String> facts, String name) {
+    return Optional.ofNullable(facts.get(name))
+        .filter(it -> it.matches("\\d+(\\.\\d+)?(E-?\\d+)?"))
+        .map(Double::valueOf);
+  }
+
+  @Override
+  public Diagnosis diagnose() {
+    List<OffsetListing> surveys = polling.finish();
+    Deadline deadline = Clock.SYSTEM.after(LAST_QUESTIONS_TIME);
+    Map<MessageQueue, Snapshot.Part> parts =
+        OffsetListing.follow(surveys, Instant.now().toEpochMilli());
+    List<String> gaps = surveys.stream().flatMap(it -> it.gaps.stream()).distinct().toList();
+    String blind = gaps.isEmpty() ? "The name server knows no broker." : gaps.get(0);
+    Snapshot cluster =
+        new Snapshot(
+            nameServers,
+            polling.seconds(),
+            brokers.values().stream().map(broker -> describe(broker, deadline)).toList(),
+            surveys.stream().allMatch(it -> it.sawTopics)
+                ? Observed.of(OffsetListing.topics(parts))
+                : Observed.missing(blind),
+            surveys.stream().allMatch(it -> it.sawCommits)
+                ? Observed.of(
+                    readings(surveys.get(0), surveys.get(surveys.size() - 1), parts, deadline))
+                : Observed.missing(blind),
+            gaps);
+    List<String> versions = releasesOf(runtimeByAddress.keySet());
+    return Diagnosis.EMPTY
+        .showing(
+            versions.isEmpty() ? Map.of() : Map.of("RocketMQ", Words.list(versions)), List.of())
+        .and(Rules.diagnose(cluster));
+  }
+
+  private Snapshot.BrokerSet describe(BrokerData broker, Deadline deadline) {
+    String name = broker.getBrokerName();
+    List<String> addresses = AdminClient.replicas(broker);
+    String address = addresses.stream().findFirst().orElse("");
+    Observed<Map<String, String>> config =
+        seen(
+            "the settings of broker " + name,
+            deadline,
+            api -> texts(api.getBrokerConfig(address, AdminClient.CALL_MS)));
+    Map<String, String> known = config.ifSeen().orElse(Map.of());
+    Observed<Map<String, String>> controller =
+        "true".equals(known.get("enableControllerMode"))
+            ? seen(
+                "the settings of the controller of " + name,
+                deadline,
+                api -> {
+                  String first = known.getOrDefault("controllerAddr", "").split(";", -1)[0];
+                  return texts(
+                      api.getControllerConfig(List.of(first), AdminClient.CALL_MS)
+                          .values()
+                          .iterator()
+                          .next());
+                })
+            : Observed.missing("Broker " + name + " has no controller.");
+    Map<String, Double> disks = new TreeMap<>();
+    addresses.forEach(
+        it ->
+            number(runtimeByAddress.getOrDefault(it, Map.of()), "commitLogDiskRatio")
+                .ifPresent(used -> disks.put(it, used)));
+    List<Leaders.View> recent = views.getOrDefault(name, List.of());
+    // Replicas takes a node that keeps its state to itself for a healthy one.
+    boolean open =
+        addresses.stream()
+            .anyMatch(
+                it -> runtimeByAddress.getOrDefault(it, Map.of()).containsKey("brokerActive"));
+    return new Snapshot.BrokerSet(
+        name,
+        address,
+        recent.stream().mapToInt(it -> it.replicas().size()).reduce(addresses.size(), Math::max),
+        config,
+        controller,
+        open && recent.size() > 1
+            ? Observed.of(recent)
+            : Observed.missing(
+                "Broker "
+                    + name
+                    + " did not tell the state of its replicas. That takes RocketMQ 5 and, under"
+                    + " ACL, an administrator's keys."),
+        disks,
+        releasesOf(addresses));
+  }
+
+  private List<String> releasesOf(Collection<String> addresses) {
+    return addresses.stream()
+        .flatMap(it -> BrokerGauges.release(runtimeByAddress.getOrDefault(it, Map.of())).stream())
+        .distinct()
+        .toList();
+  }
+
+  private List<Snapshot.Reading> readings(
+      OffsetListing first,
+      OffsetListing last,
+      Map<MessageQueue, Snapshot.Part> parts,
+      Deadline deadline) {
+    List<Snapshot.Reading> readings = new ArrayList<>();
+    last.commits.forEach(
+        (subscription, commits) -> {
+          Map<MessageQueue, Long> before = first.commits.getOrDefault(subscription, Map.of());
+          List<Snapshot.Place> places = new ArrayList<>();
+          commits.forEach(
+              (queue, commit) -> {
+                Snapshot.Part part = parts.get(queue);
+                if (part != null) {
+                  places.add(new Snapshot.Place(part, before.getOrDefault(queue, commit), commit));
+                }
+              });
+          if (!places.isEmpty()) {
+            boolean behind = places.stream().anyMatch(it -> it.last() < it.queue().ends().get(0));
+            readings.add(
+                new Snapshot.Reading(
+                    subscription.group(),
+                    subscription.topic(),
+                    behind
+                        ? members(subscription, places.get(0).queue().broker(), deadline)
+                        : Observed.missing("It is not behind."),
+                    places));
+          }
+        });
+    return readings;
+  }
+
+  private Observed<Integer> members(
+      OffsetListing.Subscription subscription, String broker, Deadline deadline) {
+    String group = subscription.group();
+    if (deadline.passed()) {
+      return Observed.missing(
+          "There was no time to ask for the members of every group that is behind.");
+    }
+    try {
+      ConsumerConnection online =
+          admin.get(
+              api ->
+                  api.getConsumerConnectionList(
+                      AdminClient.master(brokers.get(broker)).orElseThrow(),
+                      group,
+                      AdminClient.CALL_MS));
+      if (online.getMessageModel() == MessageModel.BROADCASTING) {
+        return Observed.missing(
+            "Group " + group + " broadcasts, so its consumers keep their own offsets.");
+      }
+      return Observed.of(
+          online.getSubscriptionTable().containsKey(subscription.topic())
+              ? online.getConnectionSet().size()
+              : 0);
+    } catch (AdminClient.Failure e) {
+      return e.has(ResponseCode.CONSUMER_NOT_ONLINE)
+          ? Observed.of(0)
+          : Observed.missing(
+              "The members of group " + group + " could not be read: " + e.getMessage() + ".");
+    }
+  }
+
+  private <T> Observed<T> seen(String what, Deadline deadline, AdminClient.Question<T> question) {
+    try {
+      return deadline.passed()
+          ? Observed.missing("There was no time to read " + what + ".")
+          : Observed.of(admin.get(question));
+    } catch (AdminClient.Failure e) {
+      return Observed.missing("Could not read " + what + ": " + e.getMessage() + ".");
+    }
+  }
+
+  private static Map<String, String> texts(Properties properties) {
+    return properties.stringPropertyNames().stream()
+        .collect(Collectors.toMap(key -> key, properties::getProperty));
+  }
+
+  @Override
+  public String whyMissing(Gauge gauge) {
+    return gauge == Gauge.DISK_SHARE
+        ? "No broker reported its disk. Under ACL that takes an administrator's keys."
+        : "RocketMQ's brokers do not report it to clients.";
+  }
+
+  @Override
+  public void close() {
+    admin.close();
+  }
+}

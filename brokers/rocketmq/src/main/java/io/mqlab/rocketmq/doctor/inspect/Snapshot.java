@@ -1,0 +1,143 @@
+package io.mqlab.rocketmq.doctor.inspect;
+
+import io.mqlab.ability.doctor.Observed;
+import io.mqlab.ability.doctor.ShellWords;
+import io.mqlab.api.broker.Leaders;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * A watch over a cluster.
+ *
+ * @param nameServers as mqadmin takes them
+ * @param gaps why some offsets are missing, as sentences
+ */
+public record Snapshot(
+    String nameServers,
+    double seconds,
+    List<BrokerSet> brokers,
+    Observed<List<Topic>> topics,
+    Observed<List<Reading>> readings,
+    List<String> gaps) {
+
+  /**
+   * A master and its slaves.
+   *
+   * @param address the master's, or a slave's if there is no master
+   * @param config that node's settings
+   * @param controller the settings of its controller, in controller mode
+   * @param views the last few looks at the replicas, oldest first
+   * @param diskUsed as a share, by address
+   * @param releases those that its replicas run, as far as they told
+   */
+  public record BrokerSet(
+      String name,
+      String address,
+      int replicas,
+      Observed<Map<String, String>> config,
+      Observed<Map<String, String>> controller,
+      Observed<List<Leaders.View>> views,
+      Map<String, Double> diskUsed,
+      List<String> releases) {
+
+    /** One whose release is not known. */
+    public BrokerSet(
+        String name,
+        String address,
+        int replicas,
+        Observed<Map<String, String>> config,
+        Observed<Map<String, String>> controller,
+        Observed<List<Leaders.View>> views,
+        Map<String, Double> diskUsed) {
+      this(name, address, replicas, config, controller, views, diskUsed, List.of());
+    }
+
+    /** A setting that this version lacks ends the rule for this broker. */
+    public String setting(String key) {
+      String value = config.get().get(key);
+      if (value == null) {
+        throw new Observed.Unseen("Broker " + name + " does not report " + key + ".");
+      }
+      return value;
+    }
+
+    public boolean on(String key) {
+      return Boolean.parseBoolean(config.get().get(key));
+    }
+
+    public int number(String key, int usual) {
+      String value = config.get().getOrDefault(key, "");
+      return value.matches("\\d{1,9}") ? Integer.parseInt(value) : usual;
+    }
+
+    /** The name server forgets a dead replica, but the settings may tell of it. */
+    public int expectedReplicas() {
+      return Math.max(
+          replicas,
+          on("enableDLegerCommitLog")
+              ? config.get().getOrDefault("dLegerPeers", "").split(";", -1).length
+              : Math.max(number("totalReplicas", 1), neededReplicas()));
+    }
+
+    /** How many must be in sync for a send to succeed, as CommitLog decides it without DLedger. */
+    public int neededReplicas() {
+      int least = number("minInSyncReplicas", 1);
+      int awaited = number("inSyncReplicas", 1);
+      if (on("enableControllerMode")) {
+        return on("allAckInSyncStateSet") ? least : Math.max(least, awaited);
+      }
+      if (!"SYNC_MASTER".equals(config.get().get("brokerRole"))) {
+        return 1;
+      }
+      // The broker ignores the first setting without the second.
+      return on("enableAutoInSyncReplicas") && on("enableSlaveActingMaster") ? least : awaited;
+    }
+  }
+
+  /** A topic's queues, on all brokers. */
+  public record Topic(String name, List<Part> queues) {}
+
+  /**
+   * A queue.
+   *
+   * @param start its first offset, at the end of the watch
+   * @param ends where it ended at each survey
+   * @param quietSeconds the age of its newest message
+   */
+  public record Part(
+      String broker, int id, boolean writable, long start, List<Long> ends, double quietSeconds) {
+    public String name() {
+      return broker + ":" + id;
+    }
+
+    public long end() {
+      return ends.get(ends.size() - 1);
+    }
+
+    public long written() {
+      return Math.max(0, end() - ends.get(0));
+    }
+
+    public long writtenIn(int interval) {
+      return Math.max(0, ends.get(interval + 1) - ends.get(interval));
+    }
+  }
+
+  /** A group's commits in one topic. It has no members there if they subscribe to other topics. */
+  public record Reading(
+      String group, String topic, Observed<Integer> members, List<Place> places) {}
+
+  /** A group's commits in a queue, at the start of the watch and at its end. */
+  public record Place(Part queue, long first, long last) {
+    /** What retention has removed cannot be read, and is no lag. */
+    public long next() {
+      return Math.max(last, queue.start());
+    }
+  }
+
+  public String mqadmin(String command, String... words) {
+    return ShellWords.command(
+        Stream.concat(Stream.of("mqadmin", command, "-n", nameServers), Stream.of(words)).toList());
+  }
+}

@@ -1,0 +1,199 @@
+package io.mqlab.rocketmq.doctor.rules;
+
+import static io.mqlab.api.broker.Finding.Severity.INFO;
+import static io.mqlab.api.broker.Finding.Severity.WARNING;
+
+import io.mqlab.ability.doctor.GroupedFindings;
+import io.mqlab.ability.doctor.Observed;
+import io.mqlab.ability.doctor.Rule;
+import io.mqlab.ability.doctor.RuleOutput;
+import io.mqlab.api.Words;
+import io.mqlab.api.broker.Finding;
+import io.mqlab.rocketmq.doctor.inspect.Snapshot;
+import io.mqlab.rocketmq.doctor.inspect.Snapshot.Part;
+import io.mqlab.rocketmq.doctor.inspect.Snapshot.Place;
+import io.mqlab.rocketmq.doctor.inspect.Snapshot.Reading;
+import io.mqlab.rocketmq.doctor.inspect.Snapshot.Topic;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+
+/**
+ * Lag and balance. Commits trail a healthy consumer, so a group is behind only if, at the end of
+ * the watch, it has not committed what was there at the start.
+ */
+final class TrafficRules {
+  private static final long FEWEST_BEHIND = 100;
+  private static final double COMMIT_SECONDS = 5;
+  private static final double SHORTEST_WATCH_SECONDS = 6;
+
+  /** A group that filters by tag passes the messages of others only when its long poll ends. */
+  private static final double TRAILING_SECONDS = 30;
+
+  private static final double WARNED_SECONDS = 15 * 60;
+  private static final double LEAST_CHANGE = 0.1;
+  private static final double UNEVEN = 3;
+  private static final long FEWEST_WRITTEN = 200;
+  private static final long FEWEST_IN_ONE_INTERVAL = 10_000;
+  private static final double WARNED_RATE = 50;
+
+  static final Rule<Snapshot> LAG = new Rule<>("consumer-lag", TrafficRules::lag);
+  static final Rule<Snapshot> UNEVEN_QUEUES = new Rule<>("uneven-queues", TrafficRules::uneven);
+
+  private record Lag(Finding.Severity severity, String evidence) {}
+
+  private TrafficRules() {}
+
+  private static void lag(Snapshot cluster, RuleOutput output) {
+    List<Reading> readings = cluster.readings().get();
+    if (!readings.isEmpty() && cluster.seconds() < SHORTEST_WATCH_SECONDS) {
+      throw new Observed.Unseen(
+          "The watch was shorter than the usual time between two commits. Give a longer"
+              + " --duration.");
+    }
+    GroupedFindings found = new GroupedFindings("group");
+    for (Reading reading : readings) {
+      if (sum(reading, it -> it.queue().ends().get(0) - it.next()) < FEWEST_BEHIND) {
+        continue;
+      }
+      try {
+        long behind = sum(reading, it -> it.queue().end() - it.next());
+        Lag lag = judge(reading, behind, cluster.seconds());
+        found.add(
+            lag.severity(),
+            reading.group() + " on topic " + reading.topic(),
+            (double) behind,
+            "is " + Words.count(behind, "offset") + " behind, " + lag.evidence(),
+            cluster.mqadmin("consumerProgress", "-g", reading.group()));
+      } catch (Observed.Unseen e) {
+        output.notChecked(String.valueOf(e.getMessage()));
+      }
+    }
+    found.tell(
+        output,
+        "Messages wait longer, and any that retention removes first are never read.",
+        "Start the consumers, add some (up to one for each queue), or look in their logs for a"
+            + " message that blocks them. Delete a group that is no longer used.");
+    cluster.gaps().forEach(output::notChecked);
+  }
+
+  private static Lag judge(Reading group, long behind, double seconds) {
+    int members = group.members().get();
+    double arriving = (double) sum(group, it -> it.queue().written()) / seconds;
+    long read = sum(group, it -> it.last() - it.first());
+    double reading = (double) read / seconds;
+    String rates =
+        ": it reads " + Words.rate(reading) + " while " + Words.rate(arriving) + " arrive";
+    if (read == 0 && members == 0) {
+      return new Lag(arriving > 0 ? WARNING : INFO, "and stalled with no members" + rates);
+    }
+    List<Place> stuck =
+        group.places().stream()
+            .filter(it -> it.last() == it.first() && it.queue().ends().get(0) > it.next())
+            .toList();
+    double waited = stuck.stream().mapToDouble(it -> waited(it, seconds)).max().orElse(0);
+    if (read == 0 || waited >= 3 * TRAILING_SECONDS) {
+      boolean sure = waited >= 3 * TRAILING_SECONDS;
+      return new Lag(
+          sure ? WARNING : INFO,
+          (sure ? "and stalled in " : "and is stalled or commits seldom in ")
+              + Words.count(stuck.size(), "queue")
+              + ", with "
+              + Words.count(members, "member")
+              + rates);
+    }
+    // The commits that were seen may cover a little less than the watch, or a little more.
+    double most = (double) read / (seconds - COMMIT_SECONDS);
+    double least = (double) read / (seconds + COMMIT_SECONDS);
+    if (most < arriving * (1 - LEAST_CHANGE)) {
+      boolean steady =
+          IntStream.range(0, group.places().get(0).queue().ends().size() - 1)
+                  .filter(interval -> sum(group, it -> it.queue().writtenIn(interval)) > 0)
+                  .count()
+              > 1;
+      return new Lag(
+          steady && behind >= TRAILING_SECONDS * arriving ? WARNING : INFO,
+          "and the lag is growing" + rates);
+    }
+    if (least > arriving * (1 + LEAST_CHANGE)) {
+      double left = (double) behind / (reading - arriving);
+      return new Lag(
+          left >= WARNED_SECONDS ? WARNING : INFO,
+          "and the lag is draining"
+              + rates
+              + ", so it catches up in about "
+              + Words.count((long) Math.ceil(left))
+              + " s");
+    }
+    return new Lag(
+        behind >= WARNED_SECONDS * reading ? WARNING : INFO, "with no clear trend" + rates);
+  }
+
+  /** How long the oldest unread message has been there, by the rate of writing if there is one. */
+  private static double waited(Place place, double seconds) {
+    Part queue = place.queue();
+    return queue.written() == 0
+        ? queue.quietSeconds()
+        : IntStream.range(0, queue.ends().size() - 1)
+                .allMatch(interval -> queue.writtenIn(interval) > 0)
+            ? (double) (queue.end() - place.next()) * seconds / (double) queue.written()
+            : seconds;
+  }
+
+  private static long sum(Reading reading, ToLongFunction<Place> figure) {
+    return reading.places().stream().mapToLong(it -> Math.max(0, figure.applyAsLong(it))).sum();
+  }
+
+  private static void uneven(Snapshot cluster, RuleOutput output) {
+    GroupedFindings found = new GroupedFindings("topic");
+    for (Topic topic : cluster.topics().get()) {
+      List<Part> queues = topic.queues().stream().filter(Part::writable).toList();
+      long written = queues.stream().mapToLong(Part::written).sum();
+      if (queues.size() < 2 || written < FEWEST_WRITTEN) {
+        continue;
+      }
+      Part busiest = Collections.max(queues, Comparator.comparingLong(Part::written));
+      // A batch goes to one queue, and the next to another.
+      int intervals = busiest.ends().size() - 1;
+      long lasting =
+          IntStream.range(0, intervals)
+              .filter(at -> outweighs(busiest, queues, it -> it.writtenIn(at)))
+              .count();
+      if (lasting == intervals && (intervals > 1 || written >= FEWEST_IN_ONE_INTERVAL)) {
+        double rate = (double) written / cluster.seconds();
+        found.add(
+            rate >= WARNED_RATE ? WARNING : INFO,
+            topic.name(),
+            rate,
+            "sent "
+                + Words.percent((double) busiest.written() / (double) written)
+                + " of "
+                + Words.count(written, "message")
+                + " to the queue "
+                + busiest.name()
+                + ", and none to "
+                + queues.stream().filter(it -> it.written() == 0).count()
+                + " of its "
+                + queues.size()
+                + " queues",
+            cluster.mqadmin("topicStatus", "-t", topic.name()));
+      }
+    }
+    found.tell(
+        output,
+        "A queue is read by one consumer of a group, so the busiest sets the pace. The cause is a"
+            + " hot or rare sharding key, or producers that name their queue.",
+        "Give the MessageQueueSelector a key with more values, or send without one where order does"
+            + " not matter.");
+    cluster.gaps().forEach(output::notChecked);
+  }
+
+  private static boolean outweighs(Part queue, List<Part> all, ToLongFunction<Part> written) {
+    long own = written.applyAsLong(queue);
+    return own > 0
+        && (double) own * (all.size() - 1)
+            >= UNEVEN * (double) (all.stream().mapToLong(written).sum() - own);
+  }
+}

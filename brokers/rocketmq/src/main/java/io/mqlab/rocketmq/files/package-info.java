@@ -1,0 +1,5 @@
+/** Reading users' own client, broker and driver files. */
+@NullMarked
+package io.mqlab.rocketmq.files;
+
+import org.jspecify.annotations.NullMarked;

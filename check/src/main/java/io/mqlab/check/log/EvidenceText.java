@@ -1,0 +1,139 @@
+package io.mqlab.check.log;
+
+import io.mqlab.check.History;
+import io.mqlab.check.Wording;
+import io.mqlab.check.format.Values;
+import io.mqlab.check.queue.QueueOps;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Puts evidence into words, and into data for a result. */
+final class EvidenceText {
+  private final MessageIndex index;
+  private final History history;
+  private final Occurrences occurrences;
+  private final boolean severalTopics;
+
+  EvidenceText(MessageIndex index) {
+    this.index = index;
+    this.history = index.history;
+    this.occurrences = index.sightings;
+    severalTopics =
+        occurrences.partitions().stream()
+                .map(Occurrences.Partition::topic)
+                .filter(Objects::nonNull)
+                .distinct()
+                .count()
+            > 1;
+  }
+
+  int position(EvidenceStep step) {
+    if (step instanceof EvidenceStep.Seen seen) {
+      return occurrences.position(seen.sighting());
+    }
+    return step instanceof EvidenceStep.Reassigned it ? it.position() : index.lastRead.position();
+  }
+
+  /** The facts as clauses. A partition is named when it changes. */
+  String tell(List<EvidenceStep> facts) {
+    List<String> clauses = new ArrayList<>();
+    int named = History.NONE;
+    for (EvidenceStep step : facts) {
+      int at = position(step);
+      if (step instanceof EvidenceStep.Seen seen) {
+        int sighting = seen.sighting();
+        clauses.add(tell(sighting, occurrences.partition(sighting) != named));
+        named = occurrences.placed(sighting) ? occurrences.partition(sighting) : named;
+      } else if (step instanceof EvidenceStep.Absent absent) {
+        clauses.add("the last read did not find " + name(absent.message()));
+      } else {
+        clauses.add(
+            "process "
+                + Values.brief(history.value(at))
+                + " was reassigned "
+                + Wording.when(history, at));
+      }
+    }
+    return String.join("; ", clauses);
+  }
+
+  Map<String, Object> describe(EvidenceStep step) {
+    int at = position(step);
+    Map<String, Object> data = new LinkedHashMap<>();
+    data.put("line", (long) history.line(at));
+    if (step instanceof EvidenceStep.Seen seen) {
+      describe(seen.sighting(), data);
+    } else if (step instanceof EvidenceStep.Absent absent) {
+      data.put("event", "absent");
+      data.put("value", Values.forJson(index.value(absent.message())));
+    } else {
+      data.put("event", "reassigned");
+      data.put("process", Values.forJson(history.value(at)));
+    }
+    return data;
+  }
+
+  private void describe(int sighting, Map<String, Object> data) {
+    String f = history.f(occurrences.position(sighting));
+    data.put(
+        "event",
+        switch (f) {
+          case QueueOps.ENQUEUE -> "acknowledged";
+          case QueueOps.READ_LOG -> "kept";
+          default -> "delivered";
+        });
+    if (!f.equals(QueueOps.READ_LOG)) {
+      data.put("process", Values.forJson(index.process(sighting)));
+    }
+    data.put("value", Values.forJson(index.value(occurrences.message(sighting))));
+    if (occurrences.placed(sighting)) {
+      Occurrences.Partition where = occurrences.where(sighting);
+      if (where.topic() != null) {
+        data.put(LogOps.TOPIC, Values.forJson(where.topic()));
+      }
+      if (where.index() != null) {
+        data.put(LogOps.PARTITION, Values.forJson(where.index()));
+      }
+      data.put(LogOps.OFFSET, occurrences.offset(sighting));
+    }
+  }
+
+  private String tell(int sighting, boolean namePartition) {
+    int at = occurrences.position(sighting);
+    String message = name(occurrences.message(sighting));
+    String when = " " + Wording.when(history, at);
+    return switch (history.f(at)) {
+      case QueueOps.ENQUEUE ->
+          message + " was acknowledged" + place(" with", sighting, namePartition) + when;
+      case QueueOps.READ_LOG ->
+          "the last read found " + message + place(" at", sighting, namePartition);
+      default ->
+          Wording.who(history, at)
+              + " received "
+              + message
+              + place(" from", sighting, namePartition)
+              + when;
+    };
+  }
+
+  private String place(String preposition, int sighting, boolean namePartition) {
+    if (!occurrences.placed(sighting)) {
+      return "";
+    }
+    Occurrences.Partition where = occurrences.where(sighting);
+    return preposition
+        + " offset "
+        + occurrences.offset(sighting)
+        + (namePartition && where.index() != null
+            ? " of partition " + Values.brief(where.index())
+            : "")
+        + (namePartition && severalTopics ? " of topic " + Values.brief(where.topic()) : "");
+  }
+
+  private String name(int message) {
+    return "message " + Values.brief(index.value(message));
+  }
+}

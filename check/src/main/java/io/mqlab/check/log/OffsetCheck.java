@@ -1,0 +1,63 @@
+package io.mqlab.check.log;
+
+import io.mqlab.check.Guarantee;
+import io.mqlab.check.History;
+import it.unimi.dsi.fastutil.ints.Int2IntLinkedOpenHashMap;
+import java.util.BitSet;
+import java.util.stream.IntStream;
+
+/** Finds where offsets and messages are not one to one. Gaps between offsets mean nothing. */
+final class OffsetCheck {
+  private OffsetCheck() {}
+
+  /**
+   * Two messages at one offset. A guarantee speaks of messages, so this breaks it only where an
+   * acknowledged one was lost or truncated: the other kind may come and go, and a copy may survive.
+   */
+  static void findReused(MessageIndex index, LossCheck check, AnomalyCounts counts) {
+    Occurrences occurrences = index.sightings;
+    Int2IntLinkedOpenHashMap rivals = new Int2IntLinkedOpenHashMap();
+    for (int sighting = 0; sighting < occurrences.size(); sighting++) {
+      int place = occurrences.place(sighting);
+      int message = occurrences.message(sighting);
+      if (place != History.NONE
+          && message != occurrences.message(place)
+          && (!rivals.containsKey(place)
+              || (check.harmed(message)
+                  && !check.harmed(occurrences.message(rivals.get(place)))))) {
+        rivals.put(place, sighting);
+      }
+    }
+    counts.measure(LogAnomaly.REUSED_OFFSET);
+    for (var entry : rivals.int2IntEntrySet()) {
+      int first = entry.getIntKey();
+      int rival = entry.getIntValue();
+      boolean harmful =
+          check.harmed(occurrences.message(first)) || check.harmed(occurrences.message(rival));
+      counts.add(LogAnomaly.REUSED_OFFSET, harmful, () -> EvidenceStep.seen(first, rival));
+    }
+  }
+
+  /** One message at two offsets, as a retry leaves it. It is a duplicate once both are read. */
+  static void findCopied(MessageIndex index, Guarantee guarantee, AnomalyCounts counts) {
+    Occurrences occurrences = index.sightings;
+    BitSet readFromTwo = new BitSet();
+    for (int delivery : index.deliveries) {
+      int first = index.firstDelivery[occurrences.message(delivery)];
+      if (occurrences.placed(first)
+          && occurrences.placed(delivery)
+          && occurrences.place(first) != occurrences.place(delivery)) {
+        readFromTwo.set(occurrences.message(delivery));
+      }
+    }
+    counts.measure(LogAnomaly.COPIED);
+    IntStream.range(0, index.messages)
+        .filter(index::copied)
+        .forEach(
+            message ->
+                counts.add(
+                    LogAnomaly.COPIED,
+                    guarantee.forbidsDuplicates() && readFromTwo.get(message),
+                    () -> EvidenceStep.seen(index.firstPlaced[message], index.elsewhere[message])));
+  }
+}

@@ -1,0 +1,48 @@
+package io.mqlab.cli.kafkatools;
+
+import io.mqlab.engine.record.measure.IntervalCounts;
+import io.mqlab.result.run.Percentiles;
+import java.util.Locale;
+import java.util.Map;
+
+/** Standard output holds the lines of Kafka's tool alone; whatever mqlab adds is a note. */
+interface ToolOutput {
+  void line(String text);
+
+  void note(String text);
+
+  /** Notes the flow's percentiles, if it has any, to so many decimal places of a millisecond. */
+  default void latency(String what, IntervalCounts counts, int places) {
+    Percentiles all = counts.percentiles();
+    if (all != null) {
+      String form = "%s, in ms: avg #, 50th #, 90th #, 99th #, 99.9th #, 99.99th #, max #";
+      note(
+          String.format(
+              Locale.ROOT,
+              form.replace("#", "%." + places + "f"),
+              what,
+              all.meanMs(),
+              all.p50Ms(),
+              all.p90Ms(),
+              all.p99Ms(),
+              all.p999Ms(),
+              all.p9999Ms(),
+              all.maxMs()));
+    }
+  }
+
+  /** The table of {@code --print-metrics}. */
+  default void metrics(Map<String, Object> metrics) {
+    String name = "%-" + metrics.keySet().stream().mapToInt(String::length).max().orElse(1) + "s";
+    line("");
+    line(String.format(Locale.ROOT, name + "   Value", "Metric Name"));
+    metrics.forEach(
+        (key, value) ->
+            line(
+                String.format(
+                    Locale.ROOT,
+                    name + (value instanceof Double ? " : %.3f" : " : %s"),
+                    key,
+                    value)));
+  }
+}

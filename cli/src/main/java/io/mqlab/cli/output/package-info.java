@@ -1,0 +1,5 @@
+/** Progress, results and exit codes. */
+@NullMarked
+package io.mqlab.cli.output;
+
+import org.jspecify.annotations.NullMarked;

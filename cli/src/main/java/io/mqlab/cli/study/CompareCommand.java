@@ -1,0 +1,101 @@
+package io.mqlab.cli.study;
+
+import io.mqlab.api.BadInputException;
+import io.mqlab.cli.Flags;
+import io.mqlab.cli.output.ExitCode;
+import io.mqlab.cli.output.Views;
+import io.mqlab.result.compare.Comparison;
+import io.mqlab.store.run.SeriesFolder;
+import io.mqlab.study.compare.Comparer;
+import io.mqlab.study.compare.Criteria;
+import io.mqlab.study.compare.RunSet;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "compare",
+    description = {
+      "Tell whether the difference between two sets of runs is real.",
+      "Exits with 1 on a regression beyond --threshold, with 0 when one is ruled out, and with 3"
+          + " when the runs cannot tell."
+    },
+    footer = {
+      "%nExamples:",
+      "  mqlab bench kafka --rate max --repeat 5 --out before",
+      "  mqlab bench kafka --rate max --repeat 5 --out after --broker-home ~/kafka",
+      "  mqlab compare before after"
+    })
+@SuppressWarnings("NullAway.Init")
+public // picocli fills the fields.
+final class CompareCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Parameters(
+      index = "0",
+      paramLabel = "BASE",
+      description = "A series made with --repeat, a run folder, or a folder of run folders.")
+  private Path base;
+
+  @Parameters(
+      index = "1",
+      arity = "0..1",
+      paramLabel = "NEW",
+      description = "The same. Without it, a series made with --vary is held to its first value.")
+  private @Nullable Path other;
+
+  @Option(
+      names = "--threshold",
+      paramLabel = "PERCENT",
+      description =
+          "How much worse a figure must be to count. Default: " + Criteria.USUAL_THRESHOLD + ".")
+  private String threshold = Criteria.USUAL_THRESHOLD;
+
+  @Option(
+      names = "--metric",
+      paramLabel = "NAME",
+      split = ",",
+      description =
+          "The figures that decide: throughput, latency, p50, p99, p999, cpu, or one such as"
+              + " end-to-end-p99. Default: throughput,latency.")
+  private @Nullable List<String> metrics;
+
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "The report's folder, new or empty. Default: mqlab-runs/<time>-compare.")
+  private @Nullable String out;
+
+  @Option(
+      names = "--json",
+      description = "Print comparison.json, and nothing else, on standard output.")
+  private boolean json;
+
+  @Override
+  public Integer call() {
+    Criteria criteria = Criteria.parse(threshold, Optional.ofNullable(metrics));
+    Comparer comparer = comparer();
+    SeriesFolder folder = SeriesFolder.create(Flags.out(out), "compare");
+    Comparison result = comparer.judge(criteria, folder.path());
+    return ExitCode.of(Views.publish(result, folder, json, spec.commandLine()).verdict());
+  }
+
+  private Comparer comparer() {
+    RunSet first = RunSet.read(base);
+    if (other != null) {
+      return Comparer.between(first, RunSet.read(other));
+    }
+    if (!first.isVaried()) {
+      throw new BadInputException(
+          base + " was not made with --vary, so name the runs to compare it with.");
+    }
+    return Comparer.within(first, Comparison.Kind.COMPARISON);
+  }
+}

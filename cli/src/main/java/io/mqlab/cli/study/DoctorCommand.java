@@ -1,0 +1,209 @@
+package io.mqlab.cli.study;
+
+import io.mqlab.api.BadInputException;
+import io.mqlab.api.Clock;
+import io.mqlab.api.Names;
+import io.mqlab.api.Words;
+import io.mqlab.api.broker.Finding;
+import io.mqlab.api.scenario.Mode;
+import io.mqlab.api.scenario.Scope;
+import io.mqlab.cli.Flags;
+import io.mqlab.cli.Interruption;
+import io.mqlab.cli.output.ExitCode;
+import io.mqlab.cli.output.Terminal;
+import io.mqlab.cli.output.Views;
+import io.mqlab.cli.run.ScenarioCommand;
+import io.mqlab.cli.run.ScenarioOptions;
+import io.mqlab.engine.run.PlugIns;
+import io.mqlab.store.run.RunFolder;
+import io.mqlab.store.scenario.Option;
+import io.mqlab.store.scenario.ResolvedScenario;
+import io.mqlab.store.scenario.Resolver;
+import io.mqlab.store.scenario.ScenarioDraft;
+import io.mqlab.store.settings.BrokerFiles;
+import io.mqlab.study.doctor.ClientFileCheck;
+import io.mqlab.study.doctor.DoctorRun;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "doctor",
+    description =
+        "Watch a running cluster, or read a client's or a broker's files, and say what is wrong. It"
+            + " joins no group, commits no offset and creates nothing.",
+    modelTransformer = DoctorCommand.Connection.class,
+    footer = {
+      "%nExamples:",
+      "  mqlab doctor kafka://localhost:9092",
+      "  mqlab doctor kafka://k1:9093 --config client.properties --jmx k1:9999 --fail-on warning",
+      "  mqlab doctor --broker-config server.properties",
+      "  mqlab doctor --client-config consumer.properties --processing-time 800ms"
+    })
+@SuppressWarnings("NullAway.Init")
+public // picocli fills the fields.
+final class DoctorCommand implements Callable<Integer> {
+  private static final List<Option> CONNECTION =
+      List.of(
+          Option.CONFIG, Option.JAAS_FILE, Option.CLIENT_JAR, Option.JMX, Option.MANAGEMENT_URL);
+  private static final Duration USUAL_WATCH = Duration.ofSeconds(10);
+  private static final Duration LONGEST_WATCH = Duration.ofHours(1);
+
+  @Spec private CommandSpec spec;
+
+  @Parameters(paramLabel = "URL", arity = "0..1", description = "A running cluster.")
+  private @Nullable String url;
+
+  @CommandLine.Option(
+      names = "--duration",
+      paramLabel = "TIME",
+      description = "How long to watch, from 1s to 1h. Default: 10s.")
+  private @Nullable String duration;
+
+  @CommandLine.Option(
+      names = "--fail-on",
+      paramLabel = "SEVERITY",
+      description = "Exit 1 on a finding this bad: info, warning, critical (default) or never.")
+  private String failOn = "critical";
+
+  @CommandLine.Option(
+      names = "--client-config",
+      paramLabel = "FILE",
+      description =
+          "Check an application's settings, in any format of --config. It needs no cluster.")
+  private List<Path> clientFiles = new ArrayList<>();
+
+  @CommandLine.Option(
+      names = "--broker-config",
+      paramLabel = "FILE",
+      description = "Check the files that configure a cluster's brokers. It needs no cluster.")
+  private List<Path> brokerFiles = new ArrayList<>();
+
+  @CommandLine.Option(
+      names = "--processing-time",
+      paramLabel = "TIME",
+      description = "How long the consumer of --client-config takes over each message.")
+  private @Nullable String processingTime;
+
+  @CommandLine.Option(names = "--show-keys", description = "Let findings quote message keys.")
+  private boolean showKeys;
+
+  @CommandLine.Option(
+      names = "--json",
+      description = "Print result.json, and nothing else, on standard output.")
+  private boolean json;
+
+  /** The options that the doctor shares with runs. */
+  static final class Connection implements CommandLine.IModelTransformer {
+    @Override
+    public CommandSpec transform(CommandSpec command) {
+      return ScenarioOptions.add(
+          command,
+          Stream.concat(
+                  CONNECTION.stream(), Stream.of(Option.CONFIG_FORMAT, Option.PROFILE, Option.OUT))
+              .toList());
+    }
+  }
+
+  @Override
+  public Integer call() {
+    ScenarioDraft flags = ScenarioOptions.given(spec);
+    DoctorRun.Request request =
+        new DoctorRun.Request(
+            cluster(flags),
+            clients(flags),
+            Optional.of(brokerFiles)
+                .filter(it -> !it.isEmpty())
+                .map(it -> BrokerFiles.read(it, Optional.empty())),
+            watch(),
+            showKeys,
+            failOn(),
+            flags.get(Option.OUT).map(out -> Resolver.path(out, System.getenv())));
+    PrintWriter err = spec.commandLine().getErr();
+    if (request.cluster().isPresent() && Terminal.showsColour()) {
+      err.println("Watching for " + Words.seconds(request.duration().toMillis()) + ".");
+    }
+    BooleanSupplier interrupted = Interruption.watch(() -> err.println("Stopping."));
+    RunFolder folder = new DoctorRun(request, Clock.SYSTEM, interrupted).perform();
+    return ExitCode.of(Views.publishDiagnosis(folder, json, spec.commandLine()).verdict());
+  }
+
+  private Optional<ResolvedScenario> cluster(ScenarioDraft flags) {
+    if (url == null) {
+      if (clientFiles.isEmpty() && brokerFiles.isEmpty()) {
+        throw new BadInputException(
+            "give the URL of a running cluster, --client-config FILE or --broker-config FILE. See"
+                + " 'mqlab doctor --help'.");
+      }
+      if (duration != null
+          || showKeys
+          || !flags.settings().isEmpty()
+          || CONNECTION.stream().anyMatch(flags::has)) {
+        throw new BadInputException(
+            "without a cluster's URL, the options are --client-config, --broker-config,"
+                + " --config-format, --profile, --processing-time, --fail-on, --out and --json.");
+      }
+      return Optional.empty();
+    }
+
+    boolean forClientFiles = !flags.has(Option.CONFIG) && !clientFiles.isEmpty();
+    ResolvedScenario resolved =
+        Resolver.resolve(
+            ScenarioCommand.on(Mode.BENCH, url)
+                .overriddenBy(
+                    forClientFiles ? flags.without(Option.CONFIG_FORMAT, Option.PROFILE) : flags),
+            System.getenv(),
+            PlugIns::serving);
+    if (resolved.scenario().startsCluster()) {
+      throw new BadInputException(
+          "the doctor starts no cluster. Give the URL of a running one: SCHEME://HOST:PORT.");
+    }
+    if (!resolved.scenario().settings().in(Scope.TOPIC).isEmpty()) {
+      throw new BadInputException("--set: the doctor creates and changes no topic or queue.");
+    }
+    return Optional.of(resolved);
+  }
+
+  private List<ClientFileCheck> clients(ScenarioDraft flags) {
+    if (processingTime != null && clientFiles.isEmpty()) {
+      throw new BadInputException("--processing-time goes with --client-config.");
+    }
+    Optional<Duration> each =
+        Optional.ofNullable(processingTime)
+            .map(typed -> Flags.duration("--processing-time", typed));
+    return clientFiles.stream()
+        .flatMap(file -> ClientFileCheck.of(file, flags, System.getenv(), each).stream())
+        .toList();
+  }
+
+  private Duration watch() {
+    Duration watch = duration == null ? USUAL_WATCH : Flags.duration("--duration", duration);
+    if (watch.toSeconds() < 1 || watch.compareTo(LONGEST_WATCH) > 0) {
+      throw new BadInputException("--duration: '" + duration + "' must be from 1s to 1h.");
+    }
+    return watch;
+  }
+
+  private Optional<Finding.Severity> failOn() {
+    return switch (Names.normalize(failOn)) {
+      case "never" -> Optional.empty();
+      case "info", "warning", "critical" ->
+          Optional.of(Names.parse(Finding.Severity.class, "severity", failOn));
+      default ->
+          throw Names.unknown("severity", failOn, List.of("info", "warning", "critical", "never"))
+              .at("--fail-on");
+    };
+  }
+}

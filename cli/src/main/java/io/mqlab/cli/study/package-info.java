@@ -1,0 +1,5 @@
+/** The commands that search, compare, diagnose and clean. */
+@NullMarked
+package io.mqlab.cli.study;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,109 @@
+package io.mqlab.cli.output;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.mqlab.result.run.Progress;
+import io.mqlab.result.run.Sample;
+import io.mqlab.store.run.Json;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ProgressPrinterTest {
+  private final StringWriter screen = new StringWriter();
+  private ProgressPrinter printer = new ProgressPrinter(new PrintWriter(screen), false);
+  private long nowMs;
+
+  @Test
+  void aLineCoversAStallThatEndedBeforeItsLastInterval() throws IOException {
+    stallWithinFiveSeconds();
+
+    assertThat(lines())
+        .containsExactly("5.0 s load acked 50.0/s recv 50.0/s p99 4.00 s unacked 2 stalled 4.0 s");
+  }
+
+  @Test
+  void aTerminalKeepsTheStallAndNothingElse() throws IOException {
+    printer = new ProgressPrinter(new PrintWriter(screen), true);
+
+    stallWithinFiveSeconds();
+    calm("load", 12);
+
+    assertThat(lines()).singleElement().asString().contains("p99 4.00 s", "stalled 4.0 s");
+  }
+
+  @Test
+  void aStallThatGoesOnShowsThoughItHasNoLatencyYet() throws IOException {
+    calm("load", 2);
+    silence(8);
+
+    assertThat(lines())
+        .singleElement()
+        .asString()
+        .contains("acked 10.0/s")
+        .endsWith("silent 4.0 s");
+  }
+
+  @Test
+  void noIntervalIsDroppedOrMixedWithAnotherPhaseOrRun() throws IOException {
+    calm("warm-up", 2);
+    calm("load", 9);
+    printer.note("Run 2 of 2");
+    nowMs = 0;
+    calm("load", 3);
+
+    assertThat(lines())
+        .extracting(line -> line.replaceFirst(" acked 50.0/s.*", ""))
+        .containsExactly("1.0 s warm-up", "5.0 s load", "5.5 s load", "Run 2 of 2", "1.5 s load");
+  }
+
+  private void stallWithinFiveSeconds() throws IOException {
+    silence(8);
+    tick("load", 225, 2, 4000, 4000);
+    calm("load", 1);
+  }
+
+  private void calm(String phase, int intervals) throws IOException {
+    for (int left = intervals; left > 0; left--) {
+      tick(phase, 25, 0, 3, 20);
+    }
+  }
+
+  private void silence(int intervals) throws IOException {
+    for (int left = intervals; left > 0; left--) {
+      tick("load", 0, 0, 0, 0);
+    }
+  }
+
+  private void tick(String phase, int count, int errors, int p99Ms, int gapMs) throws IOException {
+    String sample =
+        """
+        {"startMs": %s, "endMs": %s, "acknowledged": %s, "received": %s, "unacknowledged": %s,
+         "latency": {%s}, "writeGapMs": %s, "gauges": {}}\
+        """
+            .formatted(
+                nowMs,
+                nowMs + 500,
+                count,
+                count,
+                errors,
+                count == 0 ? "" : "\"endToEnd\": {\"p99Ms\": " + p99Ms + "}",
+                gapMs);
+    nowMs += 500;
+    printer.on(new Progress.Tick(phase, Json.parse(sample, Sample.class)));
+  }
+
+  /** What is left on the screen in the end, without its padding. */
+  private List<String> lines() {
+    printer.close();
+    return screen
+        .toString()
+        .replaceAll("[^\\n]*\r\u001b\\[K", "")
+        .lines()
+        .map(line -> line.strip().replaceAll(" +", " "))
+        .filter(line -> !line.isEmpty())
+        .toList();
+  }
+}

@@ -1,0 +1,178 @@
+package io.mqlab.engine.cluster;
+
+import io.mqlab.api.Clock;
+import io.mqlab.api.broker.Leaders;
+import io.mqlab.lab.cluster.Node;
+import io.mqlab.lab.fault.FaultTargets;
+import io.mqlab.result.run.Failover;
+import io.mqlab.result.run.NodeTimeline;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Follows who leads and which nodes are up, and keeps each node's timeline. */
+public final class ClusterWatch {
+  /**
+   * A time in which a cluster that had been whole was not seen so, or changed its leader.
+   *
+   * @param admitted whether the cluster said so itself, and did not merely fail to answer
+   */
+  public record Upset(
+      long startMs, long endMs, @Nullable Failover failover, boolean admitted, boolean over) {}
+
+  private record Look(long askedAtMs, Optional<Leaders.View> view) {}
+
+  private final Optional<Leaders> leaders;
+  private final FaultTargets targets;
+  private final Clock clock;
+  private final Map<String, List<NodeTimeline.Span>> timelines = new LinkedHashMap<>();
+  private final List<Upset> upsets = new ArrayList<>();
+  private final List<Failover> failovers = new ArrayList<>();
+  private Look latest = new Look(Long.MIN_VALUE, Optional.empty());
+  private final List<String> partitioned = new ArrayList<>();
+  private @Nullable String lastLeader;
+  private boolean wasWhole;
+
+  public ClusterWatch(Optional<Leaders> leaders, FaultTargets targets, Clock clock) {
+    this.leaders = leaders;
+    this.targets = targets;
+    this.clock = clock;
+    targets.names().forEach(name -> timelines.put(name, new ArrayList<>()));
+  }
+
+  public boolean canSeeLeaders() {
+    return leaders.isPresent();
+  }
+
+  /** Asks the cluster, which may take a second or two. */
+  public void look() {
+    if (leaders.isPresent()) {
+      long askedAt = clock.millis();
+      Look look = new Look(askedAt, leaders.get().look());
+      synchronized (this) {
+        noteUpset(look);
+        latest = look;
+        refresh();
+      }
+    }
+  }
+
+  /** Forgets what was timed before the run's clock was set to zero, but not the state last seen. */
+  public synchronized void begin() {
+    timelines.values().forEach(List::clear);
+    upsets.clear();
+    failovers.clear();
+    latest = new Look(Long.MIN_VALUE, latest.view());
+    refresh();
+  }
+
+  /** The newest view, if it was asked for at or after this time. */
+  public synchronized Optional<Leaders.View> viewSince(long millis) {
+    return latest.askedAtMs() >= millis ? latest.view() : Optional.empty();
+  }
+
+  public synchronized List<Failover> failoversSince(long millis) {
+    return failovers.stream().filter(it -> it.atMs() >= millis).toList();
+  }
+
+  /** Partitions may overlap, so a node stays marked until each of them has ended. */
+  public synchronized void partitioned(Collection<String> nodes, boolean begun) {
+    nodes.forEach(begun ? partitioned::add : partitioned::remove);
+    refresh();
+  }
+
+  /** Brings the timelines up to now. */
+  public synchronized void refresh() {
+    if (targets.nodes().isEmpty()) {
+      latest.view().stream()
+          .flatMap(view -> view.replicas().stream())
+          .forEach(name -> timelines.putIfAbsent(name, new ArrayList<>()));
+      timelines.keySet().forEach(name -> extend(name, role(name)));
+    }
+    for (Node node : targets.nodes()) {
+      extend(
+          node.name(),
+          switch (node.life()) {
+            case RUNNING -> role(node.name());
+            case PAUSED -> NodeTimeline.State.PAUSED;
+            case STOPPED -> NodeTimeline.State.STOPPED;
+            case KILLED -> NodeTimeline.State.KILLED;
+            case CRASHED -> NodeTimeline.State.CRASHED;
+          });
+    }
+  }
+
+  public synchronized List<NodeTimeline> timelines() {
+    refresh();
+    return timelines.entrySet().stream()
+        .map(node -> new NodeTimeline(node.getKey(), List.copyOf(node.getValue())))
+        .toList();
+  }
+
+  public synchronized List<Upset> upsets() {
+    return List.copyOf(upsets);
+  }
+
+  private NodeTimeline.State role(String name) {
+    Leaders.View view = latest.view().orElse(null);
+    if (view == null || !view.replicas().contains(name)) {
+      return NodeTimeline.State.UP;
+    }
+    if (name.equals(view.leader())) {
+      return NodeTimeline.State.LEADER;
+    }
+    if (view.staleLeaders().contains(name)) {
+      return NodeTimeline.State.STALE_LEADER;
+    }
+    return view.inSync().contains(name)
+        ? NodeTimeline.State.FOLLOWER
+        : NodeTimeline.State.OUT_OF_SYNC;
+  }
+
+  private void extend(String name, NodeTimeline.State state) {
+    List<NodeTimeline.Span> spans = Objects.requireNonNull(timelines.get(name));
+    long now = clock.millis();
+    boolean cut = partitioned.contains(name);
+    long start = 0;
+    if (!spans.isEmpty()) {
+      NodeTimeline.Span last = spans.remove(spans.size() - 1);
+      boolean unchanged = last.state() == state && last.partitioned() == cut;
+      start = unchanged ? last.startMs() : now;
+      if (!unchanged) {
+        spans.add(new NodeTimeline.Span(last.state(), last.partitioned(), last.startMs(), now));
+      }
+    }
+    spans.add(new NodeTimeline.Span(state, cut, start, now));
+  }
+
+  private void noteUpset(Look look) {
+    long now = clock.millis();
+    boolean whole = look.view().filter(Leaders.View::whole).isPresent();
+    String leader = look.view().map(Leaders.View::leader).orElse(lastLeader);
+    Failover failover =
+        leader == null || lastLeader == null || leader.equals(lastLeader)
+            ? null
+            : new Failover(lastLeader, leader, now);
+    Optional.ofNullable(failover).ifPresent(failovers::add);
+    boolean admitted = failover != null || (look.view().isPresent() && !whole);
+    if (!upsets.isEmpty() && !upsets.get(upsets.size() - 1).over()) {
+      Upset open = upsets.remove(upsets.size() - 1);
+      upsets.add(
+          new Upset(
+              open.startMs(),
+              now,
+              open.failover() != null ? open.failover() : failover,
+              open.admitted() || admitted,
+              whole));
+    } else if (failover != null || (wasWhole && !whole)) {
+      upsets.add(new Upset(look.askedAtMs(), now, failover, admitted, whole));
+    }
+    lastLeader = leader;
+    wasWhole = whole;
+  }
+}

@@ -1,0 +1,178 @@
+package io.mqlab.engine.cluster;
+
+import io.mqlab.api.CannotRunException;
+import io.mqlab.api.Clock;
+import io.mqlab.api.Words;
+import io.mqlab.api.broker.Leaders;
+import io.mqlab.api.scenario.FaultKind;
+import io.mqlab.api.scenario.Scenario;
+import io.mqlab.engine.record.measure.Meter;
+import io.mqlab.engine.run.Run;
+import io.mqlab.engine.run.ThreadSet;
+import io.mqlab.engine.workload.LoadSchedule;
+import io.mqlab.engine.workload.WorkloadContext;
+import io.mqlab.lab.cluster.Node;
+import io.mqlab.lab.fault.ClientTargets;
+import io.mqlab.lab.fault.Fault;
+import io.mqlab.lab.fault.FaultTargets;
+import io.mqlab.lab.fault.Nemesis;
+import io.mqlab.result.run.Failover;
+import io.mqlab.result.run.FaultRecord;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** Runs the nemesis beside the load, and tells the rest of the run what it does. */
+public final class FaultDriver implements Nemesis.Audience, AutoCloseable {
+  private static final Duration HEAL_TIME = Duration.ofSeconds(60);
+
+  private final Run run;
+  private final Clock clock;
+  private final Notes notes;
+  private final LoadSchedule schedule;
+  private final ClusterWatch watch;
+  private final Meter meter;
+  private final ThreadSet thread;
+  private Supplier<List<FaultRecord>> records = List::of;
+  private volatile boolean over;
+  private ClientTargets producers = ClientTargets.NONE;
+  private ClientTargets consumers = ClientTargets.NONE;
+  private List<? extends Node> usersNodes = List.of();
+
+  /** Puts a fault's start or end among the clients' operations. */
+  @FunctionalInterface
+  public interface Notes {
+    void fault(boolean started, String name, List<String> nodes);
+  }
+
+  public FaultDriver(WorkloadContext context, LoadSchedule schedule, Notes notes) {
+    this.run = context.run;
+    this.clock = context.clock;
+    this.notes = notes;
+    this.schedule = schedule;
+    this.watch = context.watch;
+    this.meter = context.meter;
+    this.thread = new ThreadSet(context.failure);
+  }
+
+  public void start(FaultTargets targets, ClientTargets producers, ClientTargets consumers) {
+    this.producers = producers;
+    this.consumers = consumers;
+    Scenario scenario = run.scenario();
+    usersNodes = scenario.startsCluster() ? List.of() : targets.nodes();
+    if (scenario.faults().external()) {
+      run.progress().note("Recording. Cause the failover now; Ctrl-C ends the run early.");
+    } else if (scenario.faults().any()) {
+      Nemesis nemesis =
+          new Nemesis(
+              scenario.faults(),
+              scenario.cluster().timeouts(),
+              scenario.seed(),
+              targets,
+              this,
+              clock);
+      records = nemesis::records;
+      thread.start("nemesis", () -> nemesis.run(scenario.load().warmup().toMillis()));
+    }
+  }
+
+  /** Complete once closed. */
+  public List<FaultRecord> records() {
+    return records.get();
+  }
+
+  /** Heals whatever is in force. */
+  @Override
+  public void close() {
+    over = true;
+    thread.awaitEnd(clock.after(HEAL_TIME));
+  }
+
+  @Override
+  public Optional<Leaders.View> viewSince(long millis) {
+    return watch.viewSince(millis);
+  }
+
+  @Override
+  public List<Failover> failoversSince(long millis) {
+    return watch.failoversSince(millis);
+  }
+
+  @Override
+  public boolean canSeeLeaders() {
+    return watch.canSeeLeaders();
+  }
+
+  @Override
+  public Duration afterFailover() {
+    return run.broker().afterFailover();
+  }
+
+  @Override
+  public ClientTargets producers() {
+    return producers;
+  }
+
+  @Override
+  public ClientTargets consumers() {
+    return consumers;
+  }
+
+  @Override
+  public boolean over() {
+    return over;
+  }
+
+  @Override
+  public boolean loadLastsUntil(long millis) {
+    return schedule.plannedToLastUntil(TimeUnit.MILLISECONDS.toNanos(millis));
+  }
+
+  @Override
+  public void releaseLoad(long notBeforeMillis) {
+    // The load goes on until the producers show that they work again, if they ever do.
+    long healedMs = clock.millis();
+    clock
+        .after(run.scenario().queues() ? run.scenario().drainTimeout() : Duration.ZERO)
+        .await(() -> over || meter.recoveredSince(healedMs));
+    schedule.release(TimeUnit.MILLISECONDS.toNanos(notBeforeMillis));
+  }
+
+  @Override
+  public void faultStarted(FaultKind kind, Fault fault) {
+    // A timeline's next step does not wait for a recovery.
+    for (Node node : usersNodes) {
+      if (node.life() == Node.Life.CRASHED) {
+        throw new CannotRunException(
+            node.name() + " did not come back, so mqlab injected no more faults.");
+      }
+    }
+    notes.fault(true, kind.toString(), fault.struck());
+    watch.partitioned(cutOff(fault), true);
+  }
+
+  @Override
+  public void faultEnded(FaultKind kind, Fault fault) {
+    notes.fault(false, kind.toString(), fault.struck());
+    watch.partitioned(cutOff(fault), false);
+  }
+
+  @Override
+  public void notRecovered(FaultKind kind) {
+    if (!run.scenario().startsCluster()) {
+      throw new CannotRunException(
+          "your cluster did not recover from " + kind + ", so mqlab injected no more faults.");
+    }
+  }
+
+  private static List<String> cutOff(Fault fault) {
+    return fault instanceof Fault.Cut ? fault.struck() : List.of();
+  }
+
+  @Override
+  public void announce(String event) {
+    run.progress().note("At " + Words.seconds(clock.millis()) + ", " + event);
+  }
+}

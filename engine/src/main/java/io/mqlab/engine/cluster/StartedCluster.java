@@ -1,0 +1,82 @@
+package io.mqlab.engine.cluster;
+
+import io.mqlab.api.Clock;
+import io.mqlab.api.Words;
+import io.mqlab.api.broker.Broker;
+import io.mqlab.api.deploy.Deployment;
+import io.mqlab.api.deploy.Installation;
+import io.mqlab.api.scenario.FaultKind;
+import io.mqlab.api.scenario.Scenario;
+import io.mqlab.lab.Commands;
+import io.mqlab.lab.cluster.Cluster;
+import io.mqlab.lab.cluster.Server;
+import io.mqlab.lab.host.Lab;
+import io.mqlab.result.run.Progress;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+
+/** A cluster that mqlab has started, with all its nodes serving. */
+public record StartedCluster(Lab lab, Deployment deployment, Cluster cluster, Releases releases) {
+  public static StartedCluster start(
+      Broker broker,
+      Scenario scenario,
+      Releases releases,
+      Lab lab,
+      Path logs,
+      Progress.Listener progress,
+      BooleanSupplier interrupted) {
+    Deployment deployment = broker.deploy(scenario, releases.first(), List.copyOf(lab.hosts()));
+    progress.note(
+        "Starting "
+            + Words.count(scenario.cluster().nodeNames().size(), "node")
+            + " of "
+            + broker.name()
+            + " "
+            + releases.first().version()
+            + " "
+            + lab.place());
+    Cluster cluster = new Cluster(deployment.nodes(), deployment::ready, lab, logs, Clock.SYSTEM);
+    StartedCluster startedCluster = new StartedCluster(lab, deployment, cluster, releases);
+    Installation upgrade = releases.upgrade();
+    for (Server node : startedCluster.nodes(scenario)) {
+      if (scenario.faults().kinds().stream().anyMatch(FaultKind::graceful)) {
+        node.allowGracefulStop();
+      }
+      if (upgrade != null) {
+        node.planUpgrade(plan -> deployment.upgraded(plan, upgrade));
+      }
+    }
+    try {
+      cluster.start(interrupted);
+      return startedCluster;
+    } catch (RuntimeException e) {
+      cluster.close();
+      throw e;
+    }
+  }
+
+  /** The names of the nodes, and then of the services. */
+  public static List<String> hostNames(Broker broker, Scenario scenario) {
+    return Commands.join(scenario.cluster().nodeNames(), broker.serviceNames());
+  }
+
+  /** Those that faults may strike: all but the services. */
+  List<Server> nodes(Scenario scenario) {
+    return cluster.nodes().stream()
+        .filter(node -> scenario.cluster().nodeNames().contains(node.name()))
+        .toList();
+  }
+
+  Map<String, String> environment() {
+    Map<String, String> facts = new LinkedHashMap<>(deployment.environment());
+    Installation upgrade = releases.upgrade();
+    if (upgrade != null) {
+      facts.put("upgraded to", upgrade.version());
+    }
+    facts.putAll(lab.environment());
+    return facts;
+  }
+}

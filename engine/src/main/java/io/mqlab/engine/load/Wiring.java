@@ -1,9 +1,0 @@
-package io.mqlab.engine.load;
-
-import io.mqlab.api.Clock;
-import io.mqlab.api.scenario.Scenario;
-import io.mqlab.engine.record.Recorder;
-
-/** What all the clients of a run share. */
-public record Wiring(
-    Scenario scenario, long runId, Payloads payloads, Recorder recorder, Clock clock) {}

@@ -1,9 +1,0 @@
-package io.mqlab.engine.measure;
-
-/**
- * Counts since the run began.
- *
- * @param received first deliveries, over all groups
- */
-public record Totals(
-    long acknowledged, long acknowledgedBytes, long unacknowledged, long received) {}

@@ -1,5 +1,0 @@
-/** Latency, throughput, outages and the state of the cluster, over time. */
-@NullMarked
-package io.mqlab.engine.measure;
-
-import org.jspecify.annotations.NullMarked;

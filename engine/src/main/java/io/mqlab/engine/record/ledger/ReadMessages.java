@@ -1,0 +1,153 @@
+package io.mqlab.engine.record.ledger;
+
+import io.mqlab.api.broker.Partition;
+import io.mqlab.engine.record.Recorder;
+import io.mqlab.engine.workload.queue.PartitionTable;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
+
+/** The ledger's page for what one group, or the last read of the log, was given. */
+public final class ReadMessages {
+  private static final class Page {
+    final SequenceSet received = new SequenceSet();
+    final SequenceSet overtaken = new SequenceSet();
+    final SequenceSet removed = new SequenceSet();
+    // In a shard: the part of what was received that came after the books were closed.
+    final SequenceSet late = new SequenceSet();
+    // In a merge: the rest, from all the shards.
+    final SequenceSet timely = new SequenceSet();
+    final PartitionTable<long[]> highest = new PartitionTable<>(() -> new long[] {-1});
+  }
+
+  private final List<Page> pages;
+  private final PartitionTable<SequenceSet> offsets = new PartitionTable<>(SequenceSet::new);
+  private final Set<Partition> readByShards = new HashSet<>();
+  private long duplicates;
+  private long repeats;
+  private boolean split;
+
+  ReadMessages(int producers) {
+    pages = Stream.generate(Page::new).limit(producers).toList();
+  }
+
+  /** Returns whether this is the first delivery. */
+  synchronized boolean receive(int producer, long sequence, Recorder.Place place) {
+    noteOffset(place);
+    Page page = pages.get(producer);
+    if (!page.received.add(sequence)) {
+      duplicates++;
+      return false;
+    }
+    long[] highest = page.highest.get(place.topic(), place.partition());
+    if (sequence < highest[0]) {
+      page.overtaken.add(sequence);
+    } else {
+      highest[0] = sequence;
+    }
+    return true;
+  }
+
+  /** As {@link #receive}, for a delivery that says nothing of duplicates or of order. */
+  synchronized boolean receiveLate(int producer, long sequence, Recorder.Place place) {
+    noteOffset(place);
+    Page page = pages.get(producer);
+    return page.received.add(sequence) && page.late.add(sequence);
+  }
+
+  private void noteOffset(Recorder.Place place) {
+    if (place.offset() >= 0) {
+      offsets.get(place.topic(), place.partition()).add(place.offset());
+    }
+  }
+
+  /** The broker removed this message by a rule, so the group need not have it. */
+  synchronized void excuse(int producer, long sequence) {
+    pages.get(producer).removed.add(sequence);
+  }
+
+  public synchronized Roaring64NavigableMap receivedOrRemoved(int producer) {
+    return Bitmaps.union(List.of(received(producer), pages.get(producer).removed.toBitmap()));
+  }
+
+  public synchronized Roaring64NavigableMap received(int producer) {
+    return pages.get(producer).received.toBitmap();
+  }
+
+  /** Messages first delivered after a later one of the same producer and partition. */
+  public synchronized Roaring64NavigableMap overtaken(int producer) {
+    return pages.get(producer).overtaken.toBitmap();
+  }
+
+  public synchronized Roaring64NavigableMap offsets(Partition partition) {
+    return offsets.get(partition.topic(), partition.index()).toBitmap();
+  }
+
+  public synchronized long duplicates() {
+    return duplicates;
+  }
+
+  /** In a merge: how often a shard took for a first delivery what another had too. */
+  public synchronized long repeats() {
+    return repeats;
+  }
+
+  /** In a merge: whether several shards read one partition. */
+  public synchronized boolean split() {
+    return split;
+  }
+
+  /** In a merge: forgets the producer's messages from this one on, and returns their number. */
+  synchronized long discardFrom(int producer, long sequence) {
+    return pages.get(producer).received.dropRestoredFrom(sequence);
+  }
+
+  synchronized void writeTo(DataOutput out) throws IOException {
+    Set<Partition> read = new LinkedHashSet<>();
+    for (Page page : pages) {
+      for (SequenceSet set : List.of(page.received, page.late, page.overtaken, page.removed)) {
+        set.writeTo(out);
+      }
+      page.highest.forEach((partition, unused) -> read.add(partition));
+    }
+    Bitmaps.write(offsets, out);
+    out.writeLong(duplicates);
+    out.writeInt(read.size());
+    for (Partition partition : read) {
+      Bitmaps.write(partition, out);
+    }
+  }
+
+  /** Adds another shard's book. What both had is a duplicate. */
+  synchronized void add(DataInput in) throws IOException {
+    for (Page page : pages) {
+      Roaring64NavigableMap received = Bitmaps.read(in);
+      Roaring64NavigableMap timely = Bitmaps.minus(received, Bitmaps.read(in));
+      repeats += Bitmaps.both(received, page.received.toBitmap()).getLongCardinality();
+      duplicates += Bitmaps.both(timely, page.timely.toBitmap()).getLongCardinality();
+      page.received.restore(received);
+      page.timely.restore(timely);
+      page.overtaken.restore(Bitmaps.read(in));
+      page.removed.restore(Bitmaps.read(in));
+    }
+    Bitmaps.add(in, offsets);
+    duplicates += in.readLong();
+    for (int left = in.readInt(); left > 0; left--) {
+      split |= !readByShards.add(new Partition(in.readInt(), in.readInt()));
+    }
+  }
+
+  /** In a merge: the messages that no shard had before the books were closed. */
+  public synchronized long late() {
+    return pages.stream()
+        .mapToLong(
+            it -> Bitmaps.minus(it.received.toBitmap(), it.timely.toBitmap()).getLongCardinality())
+        .sum();
+  }
+}

@@ -1,0 +1,55 @@
+package io.mqlab.engine.run;
+
+import io.mqlab.api.Clock;
+import io.mqlab.api.broker.Broker;
+import io.mqlab.api.scenario.Scenario;
+import io.mqlab.engine.cluster.StartedCluster;
+import io.mqlab.engine.workload.queue.LoadControl;
+import io.mqlab.result.run.Progress;
+import io.mqlab.store.run.RunFolder;
+import io.mqlab.store.scenario.ResolvedScenario;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+
+/**
+ * One run, ready to go.
+ *
+ * @param id carried by each of its messages
+ * @param interrupted whether the user has asked to stop early
+ */
+public record Run(
+    ResolvedScenario resolved,
+    long id,
+    RunFolder folder,
+    Progress.Listener progress,
+    BooleanSupplier interrupted,
+    LoadControl.StressSearch stressSearch,
+    Clock clock) {
+
+  public Scenario scenario() {
+    return resolved.scenario();
+  }
+
+  public Broker broker() {
+    return resolved.broker();
+  }
+
+  List<String> hostNames() {
+    return StartedCluster.hostNames(broker(), scenario());
+  }
+
+  String hexId() {
+    return HexFormat.of().toHexDigits(id);
+  }
+
+  /** What the names of its topics and groups start with. */
+  public String name() {
+    return "mqlab-" + hexId();
+  }
+
+  /** Brokers' errors are quoted, so all that is recorded of them passes through this. */
+  public String scrub(String text) {
+    return resolved.secrets().scrub(text);
+  }
+}

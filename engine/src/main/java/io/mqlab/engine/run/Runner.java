@@ -1,0 +1,291 @@
+package io.mqlab.engine.run;
+
+import io.mqlab.api.BadInputException;
+import io.mqlab.api.Clock;
+import io.mqlab.api.MqlabException;
+import io.mqlab.api.Words;
+import io.mqlab.api.broker.Broker;
+import io.mqlab.api.scenario.FaultKind;
+import io.mqlab.api.scenario.Payload;
+import io.mqlab.api.scenario.Scenario;
+import io.mqlab.api.scenario.SshHost;
+import io.mqlab.engine.cluster.ClusterUnderTest;
+import io.mqlab.engine.cluster.DiskGuard;
+import io.mqlab.engine.cluster.Releases;
+import io.mqlab.engine.cluster.SharedCluster;
+import io.mqlab.engine.cluster.StartedCluster;
+import io.mqlab.engine.run.shard.Peers;
+import io.mqlab.engine.run.shard.ShardConfig;
+import io.mqlab.engine.run.shard.ShardGroup;
+import io.mqlab.engine.workload.queue.LoadControl;
+import io.mqlab.engine.workload.queue.Payloads;
+import io.mqlab.lab.ScratchFolder;
+import io.mqlab.lab.fault.FaultRequirements;
+import io.mqlab.lab.fetch.Cache;
+import io.mqlab.lab.fetch.Downloads;
+import io.mqlab.lab.host.Lab;
+import io.mqlab.lab.host.Namespaces;
+import io.mqlab.lab.remote.RemoteLab;
+import io.mqlab.result.run.Progress;
+import io.mqlab.store.run.RunFolder;
+import io.mqlab.store.scenario.ResolvedScenario;
+import io.mqlab.store.scenario.Resolver;
+import io.mqlab.store.scenario.ScenarioDraft;
+import io.mqlab.store.scenario.ScenarioFile;
+import io.mqlab.store.scenario.Secrets;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The way in: a scenario goes in, and a run folder with a result comes out. */
+public final class Runner {
+  private final Map<String, String> environment;
+  private final Class<?> childMain;
+  private final LoadControl.StressSearch stressSearch;
+  private final Progress.Listener progress;
+  private final BooleanSupplier interrupted;
+
+  /**
+   * Makes a runner.
+   *
+   * @param childMain a program that calls {@link ChildJvm#serve}, to be run in new namespaces, and
+   *     with an argument {@link HostAgent#serve}
+   * @param interrupted whether to heal, stop and report now
+   */
+  public Runner(
+      Map<String, String> environment,
+      Class<?> childMain,
+      LoadControl.StressSearch stressSearch,
+      Progress.Listener progress,
+      BooleanSupplier interrupted) {
+    this.environment = environment;
+    this.childMain = childMain;
+    this.stressSearch = stressSearch;
+    this.progress = progress;
+    this.interrupted = interrupted;
+  }
+
+  public ResolvedScenario resolve(ScenarioDraft draft) {
+    PlugInConsent.require(draft, environment);
+    return Resolver.resolve(draft, environment, PlugIns::serving);
+  }
+
+  /** Runs the scenario. No secret is in what it says, throws or leaves in the folder. */
+  public RunFolder run(ResolvedScenario resolved) {
+    return hidingSecrets(resolved, () -> validateAndRun(resolved));
+  }
+
+  /** Does one shard's share of the scenario. */
+  public RunFolder runShard(ResolvedScenario resolved, ShardConfig config) {
+    validate(resolved);
+    return hidingSecrets(
+        resolved,
+        () ->
+            inFolder(
+                resolved,
+                config.id(),
+                run -> {
+                  ShardGroup group = new ShardGroup(run, config, environment);
+                  Lifecycle.conduct(
+                      run, group, group::join, DiskGuard.of(run.folder(), Optional.empty()));
+                }));
+  }
+
+  /** Refuses settings and payloads that {@link #run} would refuse. It contacts nothing. */
+  public void validate(ResolvedScenario resolved) {
+    hidingSecrets(resolved, () -> check(resolved));
+  }
+
+  /**
+   * Finds or fetches the broker to start, if any, and refuses what it or this machine cannot do.
+   */
+  public void install(ResolvedScenario resolved) {
+    if (resolved.scenario().startsCluster()) {
+      hidingSecrets(resolved, () -> releases(resolved));
+    }
+  }
+
+  /** The cluster of this scenario, started if need be, for many runs. Its logs go to the folder. */
+  public SharedCluster hold(ResolvedScenario resolved, RunFolder folder) {
+    Runner quiet = new Runner(environment, childMain, stressSearch, event -> {}, interrupted);
+    Optional<SharedCluster.Held> held =
+        resolved.scenario().startsCluster()
+            ? Optional.of(hidingSecrets(resolved, () -> startToHold(resolved, folder)))
+            : Optional.empty();
+    return new SharedCluster(quiet, held, folder, resolved.secrets(), progress);
+  }
+
+  private SharedCluster.Held startToHold(ResolvedScenario resolved, RunFolder folder) {
+    Scenario scenario = resolved.scenario();
+    Broker broker = check(resolved);
+    Releases releases = releases(resolved);
+    ScratchFolder scratch = scratchFor(scenario);
+    @Nullable Lab lab = null;
+    try {
+      lab =
+          scenario.sharesMachine()
+              ? Lab.onLoopback(StartedCluster.hostNames(broker, scenario), scratch.path())
+              : overSsh(resolved, releases);
+      return new SharedCluster.Held(
+          scratch,
+          StartedCluster.start(
+              broker, scenario, releases, lab, folder.logs(), progress, interrupted));
+    } catch (RuntimeException e) {
+      try (scratch;
+          Lab unused = lab) {
+        folder.scrubLogs(resolved.secrets());
+        throw e;
+      }
+    }
+  }
+
+  private Releases releases(ResolvedScenario resolved) {
+    Scenario scenario = resolved.scenario();
+    if (scenario.sharesMachine() && !scenario.faults().injected().isEmpty()) {
+      FaultRequirements.check(scenario.faults(), Namespaces.probe());
+    }
+    return Releases.install(
+        resolved.broker(), scenario, new Downloads(Cache.from(environment), progress, interrupted));
+  }
+
+  private RemoteLab overSsh(ResolvedScenario resolved, Releases releases) {
+    Scenario scenario = resolved.scenario();
+    Broker broker = resolved.broker();
+    return RemoteLab.forNodes(
+        scenario,
+        StartedCluster.hostNames(broker, scenario),
+        releases.all(),
+        hosts -> broker.deploy(scenario, releases.first(), hosts),
+        childMain,
+        progress,
+        interrupted);
+  }
+
+  public RunFolder runIn(
+      Optional<StartedCluster> held, DiskGuard disks, ResolvedScenario resolved) {
+    validate(resolved);
+    return hidingSecrets(
+        resolved,
+        () ->
+            inFolder(
+                resolved,
+                run ->
+                    Lifecycle.conduct(
+                        run,
+                        Peers.NONE,
+                        teardown ->
+                            held.map(it -> ClusterUnderTest.join(run, it, teardown))
+                                .orElseGet(
+                                    () ->
+                                        ClusterUnderTest.connect(run, Optional.empty(), teardown)),
+                        disks)));
+  }
+
+  private ScratchFolder scratchFor(Scenario scenario) {
+    Path dataDir = scenario.sharesMachine() ? scenario.cluster().dataDir() : null;
+    return ScratchFolder.createIn(
+        dataDir != null ? dataDir : Cache.from(environment).folder("data"));
+  }
+
+  private static <T> T hidingSecrets(ResolvedScenario resolved, Supplier<T> action) {
+    return Secrets.hiding(resolved.secrets()::scrub, action);
+  }
+
+  private static Broker check(ResolvedScenario resolved) {
+    Scenario scenario = resolved.scenario();
+    Broker broker = resolved.broker();
+    broker.validate(scenario);
+    if (scenario.load().payload() instanceof Payload.Lines lines) {
+      Payloads.of(lines, scenario.seed());
+    }
+    return broker;
+  }
+
+  private RunFolder validateAndRun(ResolvedScenario resolved) {
+    Scenario scenario = resolved.scenario();
+    check(resolved);
+    if (!scenario.startsCluster()) {
+      return onUsersCluster(resolved);
+    }
+    Releases releases = releases(resolved);
+    if (!scenario.sharesMachine()) {
+      return inFolder(
+          resolved,
+          run -> {
+            try (Lab lab = overSsh(resolved, releases)) {
+              Lifecycle.onOwnCluster(run, releases, lab);
+            }
+          });
+    }
+    try (ScratchFolder scratch = scratchFor(scenario)) {
+      return inFolder(
+          resolved,
+          run -> {
+            if (Namespaces.probe() instanceof Namespaces.Available available) {
+              new ChildLauncher(run, childMain).supervise(available, releases, scratch.path());
+            } else {
+              Lab lab = Lab.onLoopback(run.hostNames(), scratch.path());
+              Lifecycle.onOwnCluster(run, releases, lab);
+            }
+          });
+    }
+  }
+
+  private RunFolder onUsersCluster(ResolvedScenario resolved) {
+    Scenario scenario = resolved.scenario();
+    List<String> faults = scenario.faults().injected().stream().map(FaultKind::toString).toList();
+    if (!faults.isEmpty() && !resolved.allowsFaults()) {
+      throw new BadInputException(
+          "this run would inject "
+              + Words.list(faults)
+              + " on "
+              + Words.some(scenario.cluster().hosts().all().stream().map(SshHost::name).toList())
+              + ", and so disturb all who use that cluster. Give --allow-faults if you mean it.");
+    }
+    return inFolder(
+        resolved,
+        run -> {
+          try (RemoteLab hosts =
+              scenario.cluster().hosts().any()
+                  ? RemoteLab.around(scenario, childMain, progress, interrupted)
+                  : null) {
+            Lifecycle.conduct(
+                run,
+                Peers.NONE,
+                teardown -> ClusterUnderTest.connect(run, Optional.ofNullable(hosts), teardown),
+                DiskGuard.of(run.folder(), Optional.empty()));
+          }
+        });
+  }
+
+  private RunFolder inFolder(ResolvedScenario resolved, Consumer<Run> body) {
+    return inFolder(resolved, new SecureRandom().nextLong(), body);
+  }
+
+  private RunFolder inFolder(ResolvedScenario resolved, long id, Consumer<Run> body) {
+    RunFolder folder = RunFolder.create(resolved.out(), resolved.scenario().name());
+    Secrets secrets = resolved.secrets();
+    Progress.Listener scrubbed =
+        event ->
+            progress.on(
+                event instanceof Progress.Note note
+                    ? new Progress.Note(secrets.scrub(note.text()))
+                    : event);
+    folder.write(folder.scenario(), ScenarioFile.toYaml(resolved.draft()));
+    try {
+      body.accept(new Run(resolved, id, folder, scrubbed, interrupted, stressSearch, Clock.SYSTEM));
+      return folder;
+    } catch (MqlabException e) {
+      folder.discardIfUnused(resolved.out().isEmpty());
+      throw e;
+    } finally {
+      folder.scrubLogs(secrets);
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package io.mqlab.engine.workers;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.mqlab.api.CannotRunException;
+import io.mqlab.api.Clock;
+import io.mqlab.engine.run.ThreadSet;
+import io.mqlab.engine.workload.StallDetector;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * A worker's standard input. The first line is its parcel, a blank line says that the control
+ * process is still there, and any other asks for the load to end.
+ */
+public final class ControlInput {
+  private static final Duration BETWEEN_SIGNS = Duration.ofSeconds(10);
+  private static final Duration LONGEST_SILENCE = Duration.ofSeconds(60);
+
+  private final OutputStream worker;
+
+  private ControlInput(OutputStream worker) {
+    this.worker = worker;
+  }
+
+  /**
+   * The control process's end. It sends the parcel, and then signs of life until the pipe closes.
+   */
+  static ControlInput hold(OutputStream worker, byte[] parcel) {
+    ControlInput input = new ControlInput(worker);
+    if (input.tell(parcel)) {
+      new ThreadSet(new ThreadSet.Failure()).start("tether", input::keepAlive);
+    }
+    return input;
+  }
+
+  void stop() {
+    tell("stop\n".getBytes(UTF_8));
+  }
+
+  private void keepAlive() {
+    while (tell("\n".getBytes(UTF_8))) {
+      Clock.SYSTEM.after(BETWEEN_SIGNS).sleep();
+    }
+  }
+
+  private synchronized boolean tell(byte[] line) {
+    try {
+      worker.write(line);
+      worker.flush();
+      return true;
+    } catch (IOException itHasEnded) {
+      // What it printed says why.
+      return false;
+    }
+  }
+
+  /**
+   * The worker's end. It returns the parcel, and goes on listening.
+   *
+   * @param abandoned run once the input has closed or fallen silent
+   */
+  public static String listen(InputStream control, Clock clock, Runnable stop, Runnable abandoned) {
+    Iterator<String> lines =
+        new BufferedReader(new InputStreamReader(control, UTF_8)).lines().iterator();
+    if (!lines.hasNext()) {
+      throw new CannotRunException("the control process sent no scenario.");
+    }
+    String parcel = lines.next();
+    AtomicLong heard = new AtomicLong();
+    ThreadSet reading = new ThreadSet(new ThreadSet.Failure());
+    reading.start(
+        "orders",
+        () ->
+            lines.forEachRemaining(
+                line -> {
+                  if (!line.isBlank()) {
+                    stop.run();
+                  }
+                  heard.incrementAndGet();
+                }));
+    StallDetector silence = new StallDetector(heard::get, LONGEST_SILENCE, clock);
+    new ThreadSet(new ThreadSet.Failure())
+        .start(
+            "tether",
+            () -> {
+              while (!reading.ended() && !silence.tooLong()) {
+                clock.after(Duration.ofMillis(250)).sleep();
+              }
+              abandoned.run();
+            });
+    return parcel;
+  }
+}

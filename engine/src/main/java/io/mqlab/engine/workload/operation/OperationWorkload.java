@@ -1,0 +1,96 @@
+package io.mqlab.engine.workload.operation;
+
+import io.mqlab.api.CannotRunException;
+import io.mqlab.api.broker.OperationSession;
+import io.mqlab.api.scenario.Scenario;
+import io.mqlab.api.workload.Generator;
+import io.mqlab.api.workload.Workload;
+import io.mqlab.api.workload.WorkloadLine;
+import io.mqlab.engine.cluster.FaultDriver;
+import io.mqlab.engine.record.Evidence;
+import io.mqlab.engine.record.Observations;
+import io.mqlab.engine.workload.LoadSchedule;
+import io.mqlab.engine.workload.Monitors;
+import io.mqlab.engine.workload.WorkloadContext;
+import io.mqlab.result.run.OperationResult;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The part of a run from the first operation to the last, in a workload that is no queue. */
+public final class OperationWorkload {
+
+  private final WorkloadContext context;
+  private final Scenario scenario;
+  private final Workload workload;
+  private final OperationSession session;
+  private final Generator generator;
+
+  public OperationWorkload(WorkloadContext context, Workload workload) {
+    this.context = context;
+    this.scenario = context.run.scenario();
+    this.workload = workload;
+    if (!(context.stage.session() instanceof OperationSession operations)) {
+      throw new CannotRunException(
+          "the plug-in offers the workload " + workload.name() + ", but no OperationSession.");
+    }
+    this.session = operations;
+    this.generator = workload.generator().apply(scenario.load().producers());
+  }
+
+  public Observations.ClientsSeen perform() {
+    int count = scenario.load().producers();
+    WorkloadLine line = new WorkloadLine(context.run.broker().name(), workload.name());
+    try (OperationLog log =
+            new OperationLog(
+                context.run.folder().history(), line, context.clock, context.run::scrub);
+        OperationWorkers workers =
+            new OperationWorkers(
+                count,
+                session,
+                generator,
+                log,
+                scenario.drainTimeout(),
+                context.failure,
+                context.clock);
+        Monitors monitors = context.begin(() -> true)) {
+      LoadSchedule schedule =
+          new LoadSchedule(scenario.load(), !scenario.faults().injected().isEmpty(), context.clock);
+      workers.start(schedule, scenario.seed(), context.meter::sender);
+      FaultDriver faults = new FaultDriver(context, schedule, log::fault);
+      long loadEndMs;
+      try (faults) {
+        faults.start(context.stage.targets(), workers.writers(), workers.readers());
+        loadEndMs = context.awaitEndOfLoad(schedule, workers::done);
+      } finally {
+        schedule.endNow();
+      }
+
+      long undone =
+          context.cutShort().isEmpty()
+              ? schedule.unsent(workers.taken(), context.meter.neverSent())
+              : 0;
+      context.run.progress().note("Doing the final operations");
+      context.patience.await(scenario.drainTimeout(), workers::done);
+      long workEndNanos = context.clock.nanos();
+      if (context.disturbed()) {
+        context.heal();
+      }
+      Optional<String> unfinished =
+          workers.finish(
+              () -> context.patience.deadline(scenario.drainTimeout()), context.patience::spent);
+      Map<String, OperationResult.Counts> counts = log.counts();
+      List<String> writes = counts.keySet().stream().filter(generator::showsProgress).toList();
+      context.run.progress().note("Checking the history");
+      return context.observe(
+          monitors,
+          loadEndMs,
+          new Observations.Sending(0, undone),
+          () -> Evidence.of(unfinished.isEmpty()),
+          faults.records(),
+          null,
+          null,
+          new Observations.Operations(counts, workEndNanos, writes, unfinished.orElse(null)));
+    }
+  }
+}

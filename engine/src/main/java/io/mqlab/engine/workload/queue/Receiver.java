@@ -1,0 +1,203 @@
+package io.mqlab.engine.workload.queue;
+
+import io.mqlab.api.Clock;
+import io.mqlab.api.Deadline;
+import io.mqlab.api.broker.Consumer;
+import io.mqlab.api.broker.Envelope;
+import io.mqlab.api.scenario.Load;
+import io.mqlab.api.scenario.Topics;
+import io.mqlab.engine.record.Recorder;
+import io.mqlab.engine.record.measure.ReceiveMeter;
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One consumer's loop. After a kill, a new client takes the place of the old. */
+final class Receiver implements Consumer.Handler {
+  private static final Duration POLL_TIME = Duration.ofMillis(100);
+  // A doomed consumer waits this long for a message to die on, since that is the dangerous moment.
+  private static final Duration LAST_WORK_TIME = Duration.ofSeconds(2);
+  private static final Duration UNLIMITED = Duration.ofDays(365);
+  private static final long LONGEST_OVERSLEEP_NANOS = 1_000_000;
+
+  private final ClientContext context;
+  private final Recorder.Reader reader;
+  private final ReceiveMeter meter;
+  private final Receivers.Tally tally;
+  private final BooleanSupplier stopped;
+  private final boolean timed;
+  private final boolean takesAnyMessage;
+  private final long limit;
+  private final long processingNanos;
+  private long pollBegan;
+  private long oversleptNanos;
+  private boolean gotWork;
+  private volatile long lastWorkNanos = Long.MIN_VALUE;
+  private volatile @Nullable Deadline doom;
+  private volatile boolean dead;
+  private volatile boolean abandonedWork;
+
+  /** Unwinds a poll whose message will never be processed. */
+  private static final class Abandoned extends RuntimeException {}
+
+  Receiver(
+      ClientContext context,
+      Recorder.Reader reader,
+      ReceiveMeter meter,
+      Receivers.Tally tally,
+      BooleanSupplier stopped) {
+    Load load = context.scenario().load();
+    this.context = context;
+    this.reader = reader;
+    this.meter = meter;
+    this.tally = tally;
+    this.stopped = stopped;
+    this.timed = load.producers() > 0;
+    this.takesAnyMessage = !timed && context.scenario().topics() instanceof Topics.Existing;
+    this.limit = load.messages().orElse(Long.MAX_VALUE);
+    this.processingNanos = load.processingTime().toNanos();
+  }
+
+  void run(Consumer first, Supplier<Consumer> another) {
+    for (Consumer client = first; serve(client); client = another.get()) {
+      dead = true;
+      context.clock().after(UNLIMITED).await(() -> doom == null || stopped.getAsBoolean());
+      if (stopped.getAsBoolean()) {
+        return;
+      }
+      dead = false;
+    }
+  }
+
+  boolean abandonedWork() {
+    return abandonedWork;
+  }
+
+  boolean alive() {
+    return doom == null && !dead;
+  }
+
+  boolean workedSince(long nanos) {
+    return lastWorkNanos >= nanos;
+  }
+
+  boolean kill(Deadline deadline) {
+    doom = context.clock().after(LAST_WORK_TIME);
+    return deadline.await(() -> dead);
+  }
+
+  void replace() {
+    doom = null;
+  }
+
+  @Override
+  public void delivered(
+      int topic, int partition, long offset, byte[] body, byte @Nullable [] header) {
+    if (takesAnyMessage) {
+      takeAny(topic, partition, offset, body);
+    } else {
+      takeOwn(topic, partition, offset, body, header);
+    }
+  }
+
+  @Override
+  public void reassigned() {
+    context.recorder().reassigned(reader);
+  }
+
+  /** Returns whether the client was killed. */
+  private boolean serve(Consumer client) {
+
+    boolean killed = false;
+    try {
+      while (!stopped.getAsBoolean()) {
+        poll(client);
+      }
+    } catch (Abandoned e) {
+      killed = !stopped.getAsBoolean();
+      abandonedWork = !killed;
+    } finally {
+      // A clean close could commit the message that was abandoned.
+      if (killed) {
+        // First, since the broker may hand its messages to another at once.
+        reassigned();
+        client.kill();
+      } else {
+        client.close();
+      }
+    }
+    return killed;
+  }
+
+  private void poll(Consumer client) {
+    pollBegan = context.clock().nanos();
+    context.recorder().pollBegan(reader);
+    try {
+      client.poll(POLL_TIME, this);
+    } finally {
+      context.recorder().pollEnded(reader);
+    }
+    if (gotWork) {
+      gotWork = false;
+      lastWorkNanos = pollBegan;
+    }
+    Deadline end = doom;
+    if (end != null && end.passed()) {
+      throw new Abandoned();
+    }
+  }
+
+  private void takeOwn(
+      int topic, int partition, long offset, byte[] body, byte @Nullable [] header) {
+    if (!Envelope.belongsTo(context.runId(), body, header)) {
+      return;
+    }
+    long arrived = process();
+    Envelope envelope = Envelope.open(body, header);
+    Recorder.Place place = new Recorder.Place(topic, partition, offset);
+    if (envelope == null) {
+      context.recorder().corrupted(reader);
+    } else if (context
+        .recorder()
+        .delivered(reader, envelope.producer(), envelope.sequence(), place)) {
+      if (timed) {
+        meter.received(body.length, envelope.scheduledMicros() * 1000, arrived);
+      } else {
+        countUntimed(body);
+      }
+    }
+  }
+
+  private void takeAny(int topic, int partition, long offset, byte[] body) {
+    process();
+    if (tally.isNew(topic, partition, offset)) {
+      countUntimed(body);
+    }
+  }
+
+  /** The application's work on one message, which counts as received only after it. */
+  private long process() {
+    if (doom != null) {
+      throw new Abandoned();
+    }
+    gotWork = true;
+    Clock clock = context.clock();
+    long arrived = clock.nanos();
+    if (processingNanos > 0) {
+      // A pause overshoots, so the next is shortened to keep the mean right.
+      Deadline done = new Deadline(clock, arrived + processingNanos - oversleptNanos);
+      if (done.await(() -> doom != null || stopped.getAsBoolean())) {
+        throw new Abandoned();
+      }
+      oversleptNanos = Math.min(LONGEST_OVERSLEEP_NANOS, clock.nanos() - done.atNanos());
+    }
+    return arrived;
+  }
+
+  private void countUntimed(byte[] body) {
+    if (tally.take(limit, pollBegan)) {
+      meter.received(body.length, context.clock().nanos());
+    }
+  }
+}

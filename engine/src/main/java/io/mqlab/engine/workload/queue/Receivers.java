@@ -1,0 +1,138 @@
+package io.mqlab.engine.workload.queue;
+
+import io.mqlab.api.broker.Consumer;
+import io.mqlab.api.broker.MessageSession;
+import io.mqlab.api.scenario.Load;
+import io.mqlab.engine.record.Recorder;
+import io.mqlab.engine.record.measure.Meter;
+import io.mqlab.engine.run.ThreadSet;
+import io.mqlab.lab.fault.ClientTargets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** All of a run's consumers, each on its own thread. */
+public final class Receivers implements AutoCloseable, ClientTargets {
+  private static final Duration STOP_TIME = Duration.ofSeconds(15);
+  private static final Duration LATELY = Duration.ofSeconds(1);
+
+  private final List<Tally> tallies = new ArrayList<>();
+  private final List<Receiver> receivers = new CopyOnWriteArrayList<>();
+  private final ThreadSet set;
+  private final ClientContext context;
+  private final MessageSession session;
+  private final Meter meter;
+  private volatile boolean stopped;
+
+  /** What one group has read in a run with no producers. */
+  static final class Tally {
+    private final PartitionTable<long[]> nextOffsets = new PartitionTable<>(() -> new long[1]);
+    private long taken;
+    private long firstPollNanos = Long.MAX_VALUE;
+
+    /** Whether the offset is beyond those already read: a rebalance may bring some again. */
+    synchronized boolean isNew(int topic, int partition, long offset) {
+      long[] next = nextOffsets.get(topic, partition);
+      if (offset >= 0 && offset < next[0]) {
+        return false;
+      }
+      next[0] = offset + 1;
+      return true;
+    }
+
+    synchronized boolean take(long limit, long pollBeganNanos) {
+      if (taken == limit) {
+        return false;
+      }
+      taken++;
+      firstPollNanos = Math.min(firstPollNanos, pollBeganNanos);
+      return true;
+    }
+
+    synchronized long taken() {
+      return taken;
+    }
+
+    synchronized long firstPollNanos() {
+      return firstPollNanos;
+    }
+  }
+
+  public Receivers(
+      ClientContext context, MessageSession session, Meter meter, ThreadSet.Failure failure) {
+    this.context = context;
+    this.session = session;
+    this.meter = meter;
+    this.set = new ThreadSet(failure);
+  }
+
+  /** Starts some of the run's consumers. Others may be started later. */
+  public void start(Predicate<Recorder.Reader> wanted) {
+    Load load = context.scenario().load();
+
+    for (int group = 0; group < load.readingGroups(); group++) {
+      Tally tally = new Tally();
+      tallies.add(tally);
+      for (int member = 0; member < load.consumers(); member++) {
+        Recorder.Reader reader = new Recorder.Reader(group, member);
+        if (!wanted.test(reader)) {
+          continue;
+        }
+        Supplier<Consumer> connect = () -> session.consumer(reader.group(), reader.member());
+        Consumer client = connect.get();
+        Receiver receiver =
+            new Receiver(context, reader, meter.receiver(receivers.size()), tally, () -> stopped);
+        receivers.add(receiver);
+        set.start("consumer-" + group + "-" + member, () -> receiver.run(client, connect));
+      }
+    }
+  }
+
+  @Override
+  public List<Integer> atWork() {
+    long lately = context.clock().nanos() - LATELY.toNanos();
+    List<Integer> alive =
+        IntStream.range(0, receivers.size())
+            .filter(it -> receivers.get(it).alive())
+            .boxed()
+            .toList();
+    List<Integer> busy =
+        alive.stream().filter(it -> receivers.get(it).workedSince(lately)).toList();
+    return busy.isEmpty() ? alive : busy;
+  }
+
+  @Override
+  public boolean kill(int index) {
+    return receivers.get(index).kill(context.clock().after(STOP_TIME));
+  }
+
+  @Override
+  public void replace(int index) {
+    receivers.get(index).replace();
+  }
+
+  /** Whether any was stopped in the middle of a message. */
+  public boolean abandonedWork() {
+    return receivers.stream().anyMatch(Receiver::abandonedWork);
+  }
+
+  /** In a run with no producers: the fewest messages that any group has read. */
+  public long fewestTaken() {
+    return tallies.stream().mapToLong(Tally::taken).min().orElse(0);
+  }
+
+  /** In a run with no producers: when the poll that brought the first message began. */
+  public long firstPollNanos() {
+    return tallies.stream().mapToLong(Tally::firstPollNanos).min().orElse(Long.MAX_VALUE);
+  }
+
+  @Override
+  public void close() {
+    stopped = true;
+    set.awaitEnd(context.clock().after(STOP_TIME));
+  }
+}

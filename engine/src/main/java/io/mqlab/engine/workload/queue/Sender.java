@@ -1,0 +1,49 @@
+package io.mqlab.engine.workload.queue;
+
+import io.mqlab.api.broker.Producer;
+import io.mqlab.engine.record.measure.SendMeter;
+import io.mqlab.engine.workload.LoadSchedule;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** One of a run's producers. */
+abstract sealed class Sender permits MessageSender, BatchSender {
+  final int index;
+  final int producers;
+  final SendMeter meter;
+  final AtomicLong attempted = new AtomicLong();
+
+  /** Whether it will attempt nothing more. */
+  volatile boolean doneSending;
+
+  Sender(int index, int producers, SendMeter meter) {
+    this.index = index;
+    this.producers = producers;
+    this.meter = meter;
+  }
+
+  /** Its loop, which has a thread to itself. */
+  final void run(LoadSchedule schedule) {
+    try {
+      send(schedule.turnsOf(index, producers));
+    } finally {
+      doneSending = true;
+    }
+  }
+
+  final boolean allAnswered() {
+    return meter.ended() == attempted.get();
+  }
+
+  abstract void send(LoadSchedule.Turns turns);
+
+  abstract Optional<Producer.Compression> compression();
+
+  OptionalLong bytesSent() {
+    return OptionalLong.empty();
+  }
+
+  /** Abandons the sends in flight. */
+  abstract void close();
+}

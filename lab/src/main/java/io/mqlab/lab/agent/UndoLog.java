@@ -1,0 +1,51 @@
+package io.mqlab.lab.agent;
+
+import io.mqlab.api.CannotRunException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * How to undo what an agent does, written down before it is done. When the agent has ended, in
+ * whatever way, the script that started it runs these commands; failing that, {@code mqlab clean}.
+ */
+final class UndoLog {
+  private final Path state;
+  private final AtomicInteger notes = new AtomicInteger();
+
+  UndoLog(Path state) {
+    this.state = state;
+  }
+
+  /**
+   * Notes a command, and returns what takes the note back.
+   *
+   * @param purpose follows "could not" if the command fails
+   */
+  Runnable note(String purpose, List<String> command) {
+    Path file =
+        state.resolve("undo").resolve(String.format(Locale.ROOT, "%06d", notes.incrementAndGet()));
+    try {
+      Files.createDirectories(file.getParent());
+      // Whole or not at all: half of a command could do anything.
+      Path partial = Files.createTempFile(state, "note", "");
+      Files.writeString(
+          partial, purpose + "\0" + String.join("\0", command) + "\0", StandardOpenOption.SYNC);
+      Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw new CannotRunException("cannot write to " + state + ": " + e, e);
+    }
+    return () -> {
+      try {
+        Files.deleteIfExists(file);
+      } catch (IOException e) {
+        throw new CannotRunException("cannot remove " + file + ": " + e, e);
+      }
+    };
+  }
+}

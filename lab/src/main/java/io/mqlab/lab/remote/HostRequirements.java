@@ -1,0 +1,125 @@
+package io.mqlab.lab.remote;
+
+import io.mqlab.api.Words;
+import io.mqlab.api.deploy.Installation;
+import io.mqlab.api.scenario.FaultKind;
+import io.mqlab.api.scenario.Scenario;
+import io.mqlab.lab.host.Volume;
+import io.mqlab.lab.ssh.HostSurvey;
+import io.mqlab.lab.ssh.SshConnection;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What a run needs of its hosts.
+ *
+ * @param ports by node, in the order of the hosts; none on the user's own cluster
+ * @param releases to upload
+ */
+record HostRequirements(
+    Scenario scenario, Map<String, Set<Integer>> ports, List<Installation> releases) {
+  private static final long LEAST_FREE_BYTES = 1L << 30;
+
+  Volume.Kind volume(String node) {
+    return scenario.cluster().nodeNames().contains(node)
+        ? Volume.Kind.neededBy(scenario.faults())
+        : Volume.Kind.NONE;
+  }
+
+  boolean cutsLinks() {
+    return !scenario.faults().by(FaultKind.Means.NETWORK).isEmpty();
+  }
+
+  HostSurvey survey(String node, SshConnection host) {
+    List<String> programs = new ArrayList<>(List.of("tar", "flock", "setsid", "xargs"));
+    List<String> asRoot = new ArrayList<>();
+    if (scenario.startsCluster() || cutsLinks()) {
+      programs.add("nft");
+      asRoot.add("nft list tables");
+    }
+    if (volume(node) != Volume.Kind.NONE) {
+      programs.addAll(List.of("unshare", "setpriv", "mount"));
+      asRoot.add("unshare --mount true");
+    }
+    if (volume(node) == Volume.Kind.IMAGE) {
+      programs.addAll(List.of("mkfs.ext4", "losetup"));
+      asRoot.add("losetup --find");
+    }
+    if (scenario.cluster().hosts().nodeNames().contains(node)
+        && !scenario.startsCluster()
+        && scenario.faults().kinds().stream().anyMatch(FaultKind::signals)) {
+      asRoot.add("sh -c :");
+    }
+    return HostSurvey.of(host, Optional.ofNullable(scenario.cluster().dataDir()), programs, asRoot);
+  }
+
+  /** All that stands in the way on one host, a sentence each. */
+  List<String> lacks(SurveyedHost surveyedHost) {
+    HostSurvey host = surveyedHost.survey();
+    if (!host.fact("system").equals("Linux")) {
+      return List.of("it runs " + host.fact("system") + ", and mqlab needs Linux there.");
+    }
+    List<String> lacks = new ArrayList<>(host.lacks());
+    host.all("refused")
+        .forEach(
+            what ->
+                lacks.add(
+                    "it will not run " + what + " as root. mqlab needs sudo with no password."));
+    if (!surveyedHost.address().matches("[\\d.]+")) {
+      lacks.add(
+          "SSH does not reach it over IPv4, so give its address: "
+              + surveyedHost.title()
+              + "=ADDRESS.");
+    }
+    if (!scenario.startsCluster()) {
+      return lacks;
+    }
+    List<String> taken =
+        portsOf(surveyedHost.node()).stream()
+            .filter(port -> host.all("listening").contains(String.format("%04X", port)))
+            .map(String::valueOf)
+            .toList();
+    if (!taken.isEmpty()) {
+      lacks.add(
+          "something listens on port "
+              + Words.some(taken)
+              + ". If a dead run left it, see 'mqlab clean'.");
+    }
+    if (host.fact("free").matches("\\d{1,15}")
+        && Long.parseLong(host.fact("free")) * 1024 < LEAST_FREE_BYTES) {
+      lacks.add(
+          "its disk has "
+              + Words.bytes(Long.parseLong(host.fact("free")) * 1024)
+              + " free, and a node needs "
+              + Words.bytes(LEAST_FREE_BYTES)
+              + ". Give a --data-dir on another disk.");
+    }
+    String here =
+        System.getProperty("os.name")
+            + " "
+            + System.getProperty("os.arch").replace("amd64", "x86_64");
+    String there = "Linux " + host.fact("processor");
+    if (!here.equals(there)
+        && files().stream().anyMatch(file -> !file.toString().endsWith(".jar"))) {
+      lacks.add(
+          "it is "
+              + there
+              + ", and the broker to be uploaded is built for "
+              + here
+              + ". Run mqlab on a machine like the hosts.");
+    }
+    return lacks;
+  }
+
+  Set<Integer> portsOf(String node) {
+    return ports.getOrDefault(node, Set.of());
+  }
+
+  List<Path> files() {
+    return releases.stream().flatMap(release -> release.files().stream()).toList();
+  }
+}

@@ -1,0 +1,74 @@
+package io.mqlab.report.run;
+
+import io.mqlab.result.run.Percentiles;
+import io.mqlab.result.run.Progress;
+import io.mqlab.result.run.Sample;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one progress line tells of: intervals that follow each other within one phase.
+ *
+ * @param p99Ms the worst of any interval, which that of the whole span cannot exceed
+ * @param stallMs the longest write outage that ended in it
+ * @param silentMs for how long nothing had been acknowledged at its end, in whole intervals
+ */
+public record ProgressSpan(
+    String phase,
+    boolean ofOperations,
+    long startMs,
+    long endMs,
+    long acknowledged,
+    long unacknowledged,
+    long received,
+    @Nullable Double p99Ms,
+    long stallMs,
+    long silentMs) {
+  static final long NOTABLE_MS = 1000;
+
+  public static ProgressSpan of(Progress.Tick tick, long silentMs) {
+    Sample sample = tick.sample();
+    return new ProgressSpan(
+        tick.phase(),
+        tick.ofOperations(),
+        sample.startMs(),
+        sample.endMs(),
+        sample.acknowledged(),
+        sample.unacknowledged(),
+        sample.received(),
+        worst(Stream.ofNullable(sample.latency().furthest()).map(Percentiles::p99Ms)),
+        sample.writeGapMs(),
+        silentMs);
+  }
+
+  /** False if the other is of a new phase or a new run. */
+  public boolean isFollowedBy(ProgressSpan next) {
+    return phase.equals(next.phase) && next.startMs >= endMs;
+  }
+
+  public ProgressSpan plus(ProgressSpan next) {
+    return new ProgressSpan(
+        phase,
+        ofOperations,
+        startMs,
+        next.endMs,
+        acknowledged + next.acknowledged,
+        unacknowledged + next.unacknowledged,
+        received + next.received,
+        worst(Stream.concat(Stream.ofNullable(p99Ms), Stream.ofNullable(next.p99Ms))),
+        Math.max(stallMs, next.stallMs),
+        next.silentMs);
+  }
+
+  /** Whether someone who looked away would want to know of it. */
+  public boolean troubled() {
+    return unacknowledged > 0
+        || Math.max(stallMs, silentMs) >= NOTABLE_MS
+        || Objects.requireNonNullElse(p99Ms, 0.0) >= (double) NOTABLE_MS;
+  }
+
+  private static @Nullable Double worst(Stream<Double> latencies) {
+    return latencies.max(Double::compare).orElse(null);
+  }
+}

@@ -1,0 +1,228 @@
+package io.mqlab.report.run;
+
+import io.mqlab.api.Words;
+import io.mqlab.report.page.Chart.Band;
+import io.mqlab.report.page.Chart.Lane;
+import io.mqlab.report.page.Chart.Lanes;
+import io.mqlab.report.page.Chart.LegendKey;
+import io.mqlab.report.page.Chart.Look;
+import io.mqlab.report.page.Chart.Span;
+import io.mqlab.result.run.Failover;
+import io.mqlab.result.run.FaultRecord;
+import io.mqlab.result.run.LossSpan;
+import io.mqlab.result.run.NodeTimeline;
+import io.mqlab.result.run.NodeTimeline.State;
+import io.mqlab.result.run.Phases;
+import io.mqlab.result.run.RunResult;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** The parts of a run's timeline that are drawn from its result: events and nodes' states. */
+record RunLanes(RunResult result) {
+  private static final long LONGEST_PAUSE_IN_A_LOSS_MS = 500;
+  private static final List<State> MILDEST_FIRST =
+      List.of(
+          State.FOLLOWER,
+          State.LEADER,
+          State.UP,
+          State.OUT_OF_SYNC,
+          State.PAUSED,
+          State.STOPPED,
+          State.KILLED,
+          State.STALE_LEADER,
+          State.CRASHED);
+
+  Lanes events() {
+    List<Lane> lanes =
+        Stream.of(
+                List.of(new Lane("phase", phases())),
+                faultLanes(),
+                List.of(
+                    new Lane("failover", failovers()),
+                    new Lane("lost", losses(LossSpan.Kind.LOST)),
+                    new Lane("truncated", losses(LossSpan.Kind.TRUNCATED))))
+            .flatMap(List::stream)
+            .filter(lane -> !lane.spans().isEmpty())
+            .toList();
+    return new Lanes("", "", List.of(), lanes);
+  }
+
+  /** The events again, as they are shaded behind the lines. */
+  static List<Band> bands(Lanes events) {
+    return events.lanes().stream()
+        .flatMap(lane -> lane.spans().stream())
+        .filter(span -> span.look() != Look.NEUTRAL)
+        .map(span -> new Band(span.startMs(), span.endMs(), span.look()))
+        .toList();
+  }
+
+  private List<Span> phases() {
+    Phases phases = result.phases();
+    return Stream.of(
+            new Span(0, phases.warmupEndMs(), Look.ASIDE, "warm-up", ""),
+            new Span(phases.warmupEndMs(), phases.loadEndMs(), Look.NEUTRAL, "load", ""),
+            new Span(phases.loadEndMs(), phases.endMs(), Look.ASIDE, "drain", ""))
+        .filter(span -> span.endMs() > span.startMs())
+        .toList();
+  }
+
+  /** Faults that overlap go on lanes of their own, where their labels can be read. */
+  private List<Lane> faultLanes() {
+    List<List<Span>> rows = new ArrayList<>();
+    for (Span fault : faults()) {
+      rows.stream()
+          .filter(row -> row.get(row.size() - 1).endMs() <= fault.startMs())
+          .findFirst()
+          .ifPresentOrElse(row -> row.add(fault), () -> rows.add(new ArrayList<>(List.of(fault))));
+    }
+    return rows.stream().map(row -> new Lane("fault", row)).toList();
+  }
+
+  private List<Span> faults() {
+    List<Span> spans = new ArrayList<>();
+    int number = 1;
+    for (List<FaultRecord> crowd :
+        MarkGroups.of(result.faults(), runMs(), FaultRecord::startMs, FaultRecord::endMs)) {
+      FaultRecord first = crowd.get(0);
+      boolean alone = crowd.size() == 1;
+      spans.add(
+          new Span(
+              first.startMs(),
+              crowd.stream().mapToLong(FaultRecord::endMs).max().orElseThrow(),
+              Look.FAULT,
+              alone ? number + ". " + first.name() : Words.count(crowd.size(), "fault"),
+              alone ? first.description() : ""));
+      number += crowd.size();
+    }
+    return spans;
+  }
+
+  private List<Span> failovers() {
+    List<Failover> failovers =
+        result.faults().stream().map(FaultRecord::failover).filter(Objects::nonNull).toList();
+    List<Span> spans = new ArrayList<>();
+    for (List<Failover> crowd : MarkGroups.of(failovers, runMs(), Failover::atMs, Failover::atMs)) {
+      Failover first = crowd.get(0);
+      String label =
+          crowd.size() == 1
+              ? first.from() + " to " + first.to()
+              : Words.count(crowd.size(), "failover");
+      spans.add(new Span(first.atMs(), first.atMs(), Look.MOMENT, label, ""));
+    }
+    return spans;
+  }
+
+  /** One span for each episode of loss, since a label on one of its pieces would understate it. */
+  private List<Span> losses(LossSpan.Kind kind) {
+    long longestPauseMs = Math.max(LONGEST_PAUSE_IN_A_LOSS_MS, MarkGroups.slotMs(runMs()));
+    List<List<LossSpan>> episodes = new ArrayList<>();
+    long endMs = 0;
+    for (LossSpan loss :
+        result.losses().stream()
+            .filter(any -> any.kind() == kind)
+            .sorted(Comparator.comparingLong(LossSpan::startMs))
+            .toList()) {
+      if (episodes.isEmpty() || loss.startMs() - endMs > longestPauseMs) {
+        episodes.add(new ArrayList<>());
+      }
+      episodes.get(episodes.size() - 1).add(loss);
+      endMs = Math.max(endMs, loss.endMs());
+    }
+    return episodes.stream().map(RunLanes::span).toList();
+  }
+
+  private static Span span(List<LossSpan> episode) {
+    LossSpan first = episode.get(0);
+    List<String> nodes =
+        episode.stream()
+            .map(loss -> Objects.requireNonNullElse(loss.node(), "an unknown node"))
+            .distinct()
+            .toList();
+    return new Span(
+        first.startMs(),
+        episode.stream().mapToLong(LossSpan::endMs).max().orElseThrow(),
+        Look.LOSS,
+        Words.count(episode.stream().mapToLong(LossSpan::count).sum()) + " " + first.kind(),
+        "acknowledged by " + Words.list(nodes));
+  }
+
+  Lanes nodes() {
+    List<NodeTimeline.Span> all =
+        result.nodes().stream().flatMap(node -> node.spans().stream()).toList();
+    List<LegendKey> keys = new ArrayList<>();
+    all.stream()
+        .map(NodeTimeline.Span::state)
+        .distinct()
+        .sorted()
+        .forEach(state -> keys.add(new LegendKey(label(state), look(state))));
+    if (all.stream().anyMatch(NodeTimeline.Span::partitioned)) {
+      keys.add(new LegendKey("partitioned", Look.UNDERLINE));
+    }
+    boolean crowded = result.nodes().stream().anyMatch(node -> MarkGroups.areMany(node.spans()));
+    return new Lanes(
+        "Nodes",
+        (result.operations() == null ? "roles for the first partition" : "roles")
+            + (crowded ? "; the worst, where states crowd" : ""),
+        keys,
+        result.nodes().stream().map(this::lane).toList());
+  }
+
+  private Lane lane(NodeTimeline node) {
+    List<Span> states = new ArrayList<>();
+    List<Span> cuts = new ArrayList<>();
+    for (List<NodeTimeline.Span> crowd :
+        MarkGroups.of(
+            node.spans(), runMs(), NodeTimeline.Span::startMs, NodeTimeline.Span::endMs)) {
+      long startMs = crowd.get(0).startMs();
+      long endMs = crowd.get(crowd.size() - 1).endMs();
+      State worst =
+          Collections.max(
+              crowd.stream().map(NodeTimeline.Span::state).toList(),
+              Comparator.comparingInt(MILDEST_FIRST::indexOf));
+      extend(states, new Span(startMs, endMs, look(worst), label(worst), ""));
+      if (crowd.stream().anyMatch(NodeTimeline.Span::partitioned)) {
+        extend(cuts, new Span(startMs, endMs, Look.UNDERLINE, "partitioned", ""));
+      }
+    }
+    states.addAll(cuts);
+    return new Lane(node.name(), states);
+  }
+
+  /** Adds the span, or lengthens the last one if this continues it. */
+  private static void extend(List<Span> spans, Span next) {
+    int last = spans.size() - 1;
+    if (last >= 0
+        && spans.get(last).look() == next.look()
+        && spans.get(last).endMs() == next.startMs()) {
+      spans.set(
+          last, new Span(spans.get(last).startMs(), next.endMs(), next.look(), next.label(), ""));
+    } else {
+      spans.add(next);
+    }
+  }
+
+  private static String label(State state) {
+    return state.toString().replace('-', ' ');
+  }
+
+  private static Look look(State state) {
+    return switch (state) {
+      case LEADER -> Look.STRONG;
+      case STALE_LEADER -> Look.ALARMING;
+      case FOLLOWER -> Look.CALM;
+      case OUT_OF_SYNC -> Look.UNEASY;
+      case UP -> Look.NEUTRAL;
+      case PAUSED -> Look.STILL;
+      case STOPPED, KILLED -> Look.DEAD;
+      case CRASHED -> Look.LOSS;
+    };
+  }
+
+  private long runMs() {
+    return result.phases().endMs();
+  }
+}

@@ -1,0 +1,140 @@
+package io.mqlab.report.run;
+
+import io.mqlab.api.Words;
+import io.mqlab.report.page.Chart;
+import io.mqlab.report.page.Table;
+import io.mqlab.report.page.Tone;
+import io.mqlab.result.run.Percentile;
+import io.mqlab.result.run.Percentiles;
+import io.mqlab.result.run.StressResult;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A stress run's steps: as a table, and as latency against rate. */
+record StressView(StressResult stress) {
+  /** The step that established the sustainable rate, if one did. */
+  Optional<StressResult.Step> confirmed() {
+    if (stress.contradiction().isPresent()) {
+      return Optional.empty();
+    }
+    return stress.steps().stream()
+        .filter(step -> step.purpose() == StressResult.Purpose.CONFIRM && step.failure() == null)
+        .max(Comparator.comparingDouble(StressResult.Step::offeredPerSecond));
+  }
+
+  Table steps() {
+    return Table.of(
+        List.of(
+            Table.Column.name("Step"),
+            Table.Column.number("Began"),
+            Table.Column.number("Lasted"),
+            Table.Column.number("Offered"),
+            Table.Column.number("Acknowledged"),
+            Table.Column.number("p50"),
+            Table.Column.number("p99"),
+            Table.Column.text("Outcome")),
+        stress.steps().stream().map(StressView::row).toList());
+  }
+
+  /**
+   * On a logarithmic axis of rate. Where a rate was tried twice, the later and longer try stands.
+   */
+  Optional<Chart.Curve> latencyByRate() {
+    Map<Double, StressResult.Step> byRate = new TreeMap<>();
+    stress.steps().stream()
+        .filter(step -> latency(step) != null)
+        .forEach(step -> byRate.put(step.offeredPerSecond(), step));
+    if (byRate.size() < 2) {
+      return Optional.empty();
+    }
+    Collection<StressResult.Step> steps = byRate.values();
+    List<Chart.Series> series =
+        List.of(
+            series(
+                "p99, did not hold",
+                "pink",
+                Chart.Stroke.LARGE_DOTS,
+                steps,
+                step -> step.failure() != null,
+                Percentiles::p99Ms),
+            series(
+                "p99, held",
+                "orange",
+                Chart.Stroke.DOTS,
+                steps,
+                step -> step.failure() == null,
+                Percentiles::p99Ms),
+            series("p99", "orange", Chart.Stroke.BOLD, steps, step -> true, Percentiles::p99Ms),
+            series("p50", "quiet", Chart.Stroke.SOLID, steps, step -> true, Percentiles::p50Ms));
+    List<Chart.Tick> points =
+        byRate.keySet().stream()
+            .map(rate -> new Chart.Tick(Math.log10(rate), Words.rate(rate)))
+            .toList();
+    return Optional.of(
+        new Chart.Curve(
+            new Chart.Lines(
+                "Latency against offered rate",
+                "log scales; large dots did not hold",
+                Chart.Scale.LATENCY,
+                220,
+                series),
+            points,
+            spaced(points)));
+  }
+
+  /** End-to-end, or publish where nothing was read. */
+  static @Nullable Percentiles latency(StressResult.Step step) {
+    return step.latency().furthest();
+  }
+
+  private static List<Chart.Tick> spaced(List<Chart.Tick> points) {
+    double least = (points.get(points.size() - 1).at() - points.get(0).at()) / 9;
+    List<Chart.Tick> ticks = new ArrayList<>();
+    // The last label would hang over the edge.
+    for (Chart.Tick point : points.subList(0, points.size() - 1)) {
+      if (ticks.isEmpty() || point.at() - ticks.get(ticks.size() - 1).at() >= least) {
+        ticks.add(point);
+      }
+    }
+    return ticks;
+  }
+
+  private static Chart.Series series(
+      String label,
+      String colour,
+      Chart.Stroke stroke,
+      Collection<StressResult.Step> steps,
+      Predicate<StressResult.Step> included,
+      Function<Percentiles, Double> figure) {
+    List<@Nullable Double> values = new ArrayList<>();
+    steps.forEach(
+        step ->
+            values.add(
+                included.test(step) ? figure.apply(Objects.requireNonNull(latency(step))) : null));
+    return new Chart.Series(label, colour, stroke, values);
+  }
+
+  private static List<Table.Cell> row(StressResult.Step step) {
+    Percentiles latency = latency(step);
+    return List.of(
+        Table.Cell.of(step.purpose().toString()),
+        Table.Cell.of(Words.seconds(step.startMs())),
+        Table.Cell.of(Words.seconds(step.endMs() - step.startMs())),
+        Table.Cell.of(Words.rate(step.offeredPerSecond())),
+        Table.Cell.of(Words.rate(step.sentPerSecond())),
+        Table.Cell.of(latency == null ? "-" : Percentile.P50.format(latency)),
+        Table.Cell.of(latency == null ? "-" : Percentile.P99.format(latency)),
+        step.failure() == null
+            ? Table.Cell.of("held")
+            : Table.Cell.of(step.failure(), Tone.DOUBTFUL));
+  }
+}

@@ -1,0 +1,112 @@
+package io.mqlab.report.compare;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.mqlab.api.broker.Finding;
+import io.mqlab.check.Verdict;
+import io.mqlab.report.Browser;
+import io.mqlab.report.Browser.Scheme;
+import io.mqlab.report.run.TestRun;
+import io.mqlab.result.compare.Change;
+import io.mqlab.result.compare.Comparison;
+import io.mqlab.result.compare.Estimate;
+import io.mqlab.result.compare.Metric;
+import io.mqlab.result.compare.Range;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ComparisonViewsIT {
+  @TempDir Path home;
+
+  @Test
+  void overlaysTheSidesAndKeepsUsersTextAsText() throws IOException {
+    Comparison comparison = comparison(TestRun.HOSTILE);
+    Path page =
+        Files.writeString(home.resolve("report.html"), ComparisonPage.render(comparison, home));
+
+    try (Browser browser = new Browser()) {
+      browser.open(page, Scheme.DARK, 375);
+
+      assertThat(
+              browser.evaluate(
+                  "[...document.querySelectorAll('.chart b')].map(b => b.textContent).join()"))
+          .isEqualTo(
+              "Acknowledged,Acknowledged,End-to-end latency p99,End-to-end latency by percentile");
+      assertThat(browser.evaluate("document.querySelector('h1 .subject').textContent"))
+          .isEqualTo(TestRun.HOSTILE);
+      assertThat(browser.evaluate("document.querySelectorAll('img').length")).isEqualTo(0L);
+      assertThat(browser.evaluate("document.querySelector('details a').getAttribute('href')"))
+          .isEqualTo("./run%20%230/report.html");
+      assertThat(browser.evaluate("document.documentElement.scrollWidth <= innerWidth"))
+          .isEqualTo(true);
+      assertThat(browser.console()).isEmpty();
+      assertThat(browser.requests()).isEmpty();
+    }
+  }
+
+  @Test
+  void aBaselineKeptWithoutItsSeriesStillGetsItsTable() throws IOException {
+    Comparison comparison = comparison("new");
+    Files.delete(home.resolve("run #0/metrics.jsonl"));
+    Files.delete(home.resolve("run #0/latency.hlog"));
+
+    assertThat(ComparisonPage.render(comparison, home))
+        .contains("-22.0% to -18.0%")
+        .doesNotContain("by percentile");
+  }
+
+  @Test
+  void theTerminalTableLinesUpAndLetsNoEscapeThrough() {
+    assertThat(ComparisonSummary.render(comparison("n\033ew"), Path.of("report.html"), false))
+        .doesNotContain("\033")
+        .contains(
+            """
+              figure             base      new  change          interval
+              acknowledged    1,000/s    800/s  -20.0%  -22.0% to -18.0%  REGRESSION
+              end-to-end p50  5.00 ms  5.00 ms                            queueing
+            """);
+  }
+
+  private Comparison comparison(String text) {
+    List<Comparison.Run> runs = new ArrayList<>();
+    for (int run = 0; run < 4; run++) {
+      TestRun.passing().writeTo(home.resolve("run #" + run));
+      runs.add(new Comparison.Run("run #" + run, Verdict.PASS, null));
+    }
+    Change slower = new Change(-0.2, new Range(-0.22, -0.18), Change.Outcome.REGRESSION);
+    Estimate latency = new Estimate(List.of(5.0, 5.0), 5.0, null, null);
+    Comparison.Case scenario =
+        new Comparison.Case(
+            text,
+            List.of(
+                new Comparison.Side("base", runs.subList(0, 2)),
+                new Comparison.Side(text, runs.subList(2, 4))),
+            List.of(
+                new Comparison.Row(
+                    Metric.SENT,
+                    true,
+                    null,
+                    List.of(
+                        new Estimate(List.of(999.0, 1001.0), 1000.0, null, null),
+                        new Estimate(List.of(799.0, 801.0), 800.0, null, slower))),
+                new Comparison.Row(
+                    Metric.END_TO_END_P50, false, "queueing", List.of(latency, latency))),
+            List.of(new Comparison.Difference(text, Comparison.About.SETTING, List.of("1", text))));
+    return new Comparison(
+        Comparison.FORMAT,
+        Comparison.Kind.COMPARISON,
+        Verdict.FAIL,
+        text,
+        text,
+        null,
+        0.05,
+        1,
+        List.of(scenario),
+        List.of(new Finding("load-differs", Finding.Severity.WARNING, text, text, text)));
+  }
+}

@@ -1,0 +1,62 @@
+package io.mqlab.result.run;
+
+import io.mqlab.api.broker.Finding;
+import io.mqlab.api.scenario.FileUse;
+import io.mqlab.api.scenario.Mode;
+import io.mqlab.api.scenario.Timeouts;
+import io.mqlab.check.Verdict;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The contents of {@code result.json}.
+ *
+ * @param reason why the verdict is what it is, in sentences that stand on their own
+ * @param client the client library that carried the load
+ * @param unconfirmed true if the producers asked for no acknowledgement. What is counted as
+ *     acknowledged has then only been sent
+ * @param operations of a workload other than the queue. Its messages then have no counts, and what
+ *     is said of sends is said of operations
+ * @param latency after the warm-up
+ * @param crew the workers, if the load came from several processes
+ * @param sendErrors how often each error ended a send
+ * @param checks each check's verdict and figures, by name
+ * @param settings the settings in force, as {@code scope.key}, with secrets hidden
+ * @param settingsFiles what became of each key of the user's own files, if any were given
+ */
+public record RunResult(
+    int format,
+    Verdict verdict,
+    String reason,
+    @Nullable List<Claim> claims,
+    Mode mode,
+    String name,
+    String target,
+    String client,
+    Timeouts timeouts,
+    String runId,
+    long seed,
+    String startedAt,
+    Phases phases,
+    MessageCounts messages,
+    @Nullable Boolean unconfirmed,
+    @Nullable OperationResult operations,
+    Throughput throughput,
+    Latencies latency,
+    @Nullable Latencies warmupLatency,
+    CpuCost cpu,
+    @Nullable StressResult stress,
+    @Nullable BacklogResult backlog,
+    @Nullable WorkersResult crew,
+    List<FaultRecord> faults,
+    List<LossSpan> losses,
+    List<NodeTimeline> nodes,
+    Map<String, Long> sendErrors,
+    Map<String, Map<String, Object>> checks,
+    List<Finding> findings,
+    Map<String, String> settings,
+    @Nullable List<FileUse> settingsFiles,
+    Map<String, String> environment) {
+  public static final int FORMAT = 1;
+}

@@ -1,0 +1,24 @@
+package io.mqlab.result.study;
+
+import io.mqlab.check.Verdict;
+import java.util.List;
+
+/**
+ * The contents of {@code shrink.json}.
+ *
+ * @param verdict pass if the smaller scenario failed again, and otherwise unknown
+ * @param failure the findings or checks that failed the original, of which a run must show one
+ * @param failed of {@code repeats} fresh runs of the result, which the search did not use
+ */
+public record ShrinkResult(
+    int format,
+    Verdict verdict,
+    String reason,
+    List<String> failure,
+    int faultsBefore,
+    List<String> timeline,
+    int searchRuns,
+    int repeats,
+    int failed) {
+  public static final int FORMAT = 1;
+}

@@ -1,0 +1,38 @@
+package io.mqlab.study;
+
+import io.mqlab.api.broker.Finding;
+import io.mqlab.check.Verdict;
+import io.mqlab.engine.run.Runner;
+import io.mqlab.result.run.Progress;
+import io.mqlab.result.run.RunResult;
+import io.mqlab.store.run.RunFolder;
+import io.mqlab.store.scenario.ScenarioDraft;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Does a study's runs, each in a folder of its own under the study's.
+ *
+ * @param afterRun given each run that has a result
+ */
+public record StudyRunner(
+    Runner runner,
+    RunFolder folder,
+    Progress.Listener progress,
+    BooleanSupplier interrupted,
+    java.util.function.Consumer<RunFolder> afterRun) {
+
+  public RunResult run(String name, ScenarioDraft draft) {
+    RunFolder run = runner.run(runner.resolve(draft).into(folder.path().resolve(name)));
+    afterRun.accept(run);
+    return run.readResult();
+  }
+
+  /** The critical findings, which are what fails a run. One that did not fail has none. */
+  public static List<Finding> anomalies(RunResult result) {
+    return result.findings().stream()
+        .filter(
+            it -> result.verdict() == Verdict.FAIL && it.severity() == Finding.Severity.CRITICAL)
+        .toList();
+  }
+}

@@ -1,0 +1,184 @@
+package io.mqlab.study.compare;
+
+import io.mqlab.api.Words;
+import io.mqlab.check.Verdict;
+import io.mqlab.result.compare.Change;
+import io.mqlab.result.compare.Change.Outcome;
+import io.mqlab.result.compare.Comparison.Case;
+import io.mqlab.result.compare.Comparison.Row;
+import io.mqlab.result.compare.Metric;
+import io.mqlab.result.compare.Range;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The verdict on some figures and the runs behind them, and the sentences that give it. */
+final class ComparisonVerdict {
+
+  record Judged(Verdict verdict, String reason) {}
+
+  /** A change that decides; absent if a side lacks the figure. */
+  private record Deciding(String name, Metric metric, @Nullable Change change) {
+    Outcome outcome() {
+      return change == null ? Outcome.CANNOT_TELL : change.outcome();
+    }
+
+    double mostHarm() {
+      Range interval = change == null ? null : change.interval();
+      return interval == null ? 0 : Statistics.harm(interval, metric.higherIsBetter()).high();
+    }
+
+    String withChange() {
+      return name + " " + Change.percent(Objects.requireNonNull(change).share());
+    }
+  }
+
+  private final List<Deciding> deciding = new ArrayList<>();
+  private final List<VariantRuns> sides;
+  private final List<ComparedRun> trials;
+
+  ComparisonVerdict(List<ScenarioSides> matchups, List<Case> cases) {
+    sides = matchups.stream().flatMap(scenarioSides -> scenarioSides.sides().stream()).toList();
+    trials = sides.stream().flatMap(side -> side.trials().stream()).toList();
+    for (Case it : cases) {
+      for (Row row : it.rows().stream().filter(Row::decides).toList()) {
+        for (int side = 1; side < it.sides().size(); side++) {
+          String name =
+              (cases.size() > 1 ? it.name() + " " : "")
+                  + row.metric().label()
+                  + (it.sides().size() > 2 ? " at " + it.sides().get(side).label() : "");
+          deciding.add(new Deciding(name, row.metric(), row.estimates().get(side).change()));
+        }
+      }
+    }
+  }
+
+  /** A series passes when all its runs do. */
+  Judged ofSeries(long notRun) {
+    Verdict verdict =
+        trials.stream()
+            .map(ComparedRun::verdict)
+            .reduce(notRun > 0 ? Verdict.UNKNOWN : Verdict.PASS, Verdict::and);
+    long passed = trials.stream().filter(it -> it.verdict() == Verdict.PASS).count();
+    long absent = trials.stream().filter(it -> it.result() == null).count();
+    long failed = trials.stream().filter(it -> it.verdict() == Verdict.FAIL).count();
+    long planned = trials.size() + notRun;
+    String runs =
+        verdict == Verdict.PASS
+            ? (passed == 1 ? "The run passed." : "All " + passed + " runs passed.")
+            : "Of "
+                + Words.count(planned, "run")
+                + ", "
+                + Words.list(
+                    Stream.of(
+                            passed + " passed",
+                            failed + " failed",
+                            (trials.size() - passed - failed - absent) + " proved nothing",
+                            absent + " left no result",
+                            notRun + " never began")
+                        .filter(part -> !part.startsWith("0 "))
+                        .toList())
+                + ".";
+    String changes =
+        listed(" Better: ", Outcome.BETTER)
+            + listed(" Worse: ", Outcome.REGRESSION, Outcome.WORSE, Outcome.SLIGHTLY_WORSE);
+    if (!deciding.isEmpty() && changes.isEmpty()) {
+      changes =
+          sides.stream().anyMatch(side -> side.counted().size() < 2)
+              ? " A variant needs at least two good runs to tell a difference from noise."
+              : " No difference between the variants stands out from the noise.";
+    } else if (sides.size() > 1 && !changes.isEmpty()) {
+      changes = " Against " + sides.get(0).label() + ":" + changes;
+    }
+    return new Judged(verdict, runs + passedButLeftOut(trials) + changes);
+  }
+
+  /**
+   * Fails only on a regression that is shown, and passes only when every one is ruled out.
+   *
+   * @param unmatched scenarios that only one side ran
+   */
+  Judged ofComparison(Criteria criteria, List<String> unmatched) {
+    String beyond = "egression beyond " + Change.exactPercent(criteria.threshold());
+    String others =
+        listed(" Worse, but within the threshold: ", Outcome.SLIGHTLY_WORSE)
+            + listed(" Worse, perhaps beyond the threshold: ", Outcome.WORSE)
+            + listed(" Better: ", Outcome.BETTER);
+    if (having(Outcome.REGRESSION).findAny().isPresent()) {
+      return new Judged(
+          Verdict.FAIL, listed("R" + beyond + ": ", Outcome.REGRESSION) + spoilt() + others);
+    }
+    String doubts =
+        spoilt()
+            + (unmatched.isEmpty() ? "" : " Only one side ran " + Words.some(unmatched) + ".")
+            + doubtsAboutFigures(criteria);
+    return doubts.isEmpty()
+        ? new Judged(Verdict.PASS, "No r" + beyond + "." + others)
+        : new Judged(
+            Verdict.UNKNOWN, "A r" + beyond + " is neither shown nor ruled out." + doubts + others);
+  }
+
+  private String spoilt() {
+    List<ComparedRun> spoilt =
+        trials.stream().filter(run -> run.standing() == ComparedRun.Standing.SPOILT).toList();
+    long failed = spoilt.stream().filter(run -> run.verdict() == Verdict.FAIL).count();
+    long wrong = spoilt.stream().filter(run -> run.verdict() == Verdict.UNKNOWN).count();
+    return (failed == 0 ? "" : " " + Words.count(failed, "run") + " FAILED.")
+        + (wrong == 0 ? "" : " " + Words.count(wrong, "run") + " went wrong or proved nothing.")
+        + passedButLeftOut(spoilt);
+  }
+
+  /** A run keeps its own verdict, whether or not its figures can be used. */
+  private static String passedButLeftOut(List<ComparedRun> trials) {
+    List<ComparedRun> leftOut =
+        trials.stream().filter(it -> it.verdict() == Verdict.PASS && !it.counts()).toList();
+    return leftOut.isEmpty()
+        ? ""
+        : " The figures leave out "
+            + Words.count(leftOut.size(), "run")
+            + " that passed"
+            + (leftOut.size() == 1 ? ": " : ". For one, ")
+            + leftOut.get(0).why();
+  }
+
+  private String doubtsAboutFigures(Criteria criteria) {
+    if (sides.stream().anyMatch(side -> side.counted().size() < 2)) {
+      return " A side needs at least two good runs to tell a change from noise: use --repeat 5.";
+    }
+    List<String> unanswered = criteria.unanswered(deciding.stream().map(Deciding::metric).toList());
+    if (deciding.isEmpty() || !unanswered.isEmpty()) {
+      return " These runs give no measure of "
+          + (unanswered.isEmpty() ? "speed" : Words.some(unanswered))
+          + ".";
+    }
+    List<String> lacking =
+        deciding.stream().filter(it -> it.change() == null).map(Deciding::name).toList();
+    return (lacking.isEmpty() ? "" : " Not every run measured " + Words.some(lacking) + ".")
+        + having(Outcome.CANNOT_TELL, Outcome.WORSE)
+            .filter(it -> it.change() != null)
+            .max(Comparator.comparingDouble(Deciding::mostHarm))
+            .map(
+                it ->
+                    " The runs vary too much: "
+                        + it.name()
+                        + " may have changed by as much as "
+                        + Change.percent(
+                            it.metric().higherIsBetter() ? -it.mostHarm() : it.mostHarm())
+                        + ". Add repeats, or let fewer figures decide with --metric.")
+            .orElse("");
+  }
+
+  private String listed(String lead, Outcome... outcomes) {
+    List<String> changes = having(outcomes).map(Deciding::withChange).toList();
+    return changes.isEmpty() ? "" : lead + Words.some(changes) + ".";
+  }
+
+  private Stream<Deciding> having(Outcome... outcomes) {
+    Set<Outcome> wanted = Set.of(outcomes);
+    return deciding.stream().filter(it -> wanted.contains(it.outcome()));
+  }
+}

@@ -1,0 +1,190 @@
+package io.mqlab.study.model;
+
+import io.mqlab.ability.model.FormalModel;
+import io.mqlab.ability.model.ModelScope;
+import io.mqlab.ability.model.Term;
+import io.mqlab.ability.model.TraceStep;
+import io.mqlab.api.BadInputException;
+import io.mqlab.api.CannotRunException;
+import io.mqlab.api.Words;
+import io.mqlab.check.Verdict;
+import io.mqlab.result.study.ModelResult.Counterexample;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+
+/**
+ * What TLC's output means.
+ *
+ * @param story of the counterexample, if the model is a broker's
+ */
+record ModelVerdict(
+    Verdict verdict,
+    String reason,
+    Map<String, Long> reached,
+    Optional<Counterexample> counterexample,
+    Optional<FormalModel.Story> story) {
+
+  /** For the user's own specification. */
+  static ModelVerdict of(TlcOutput output, String subject, String config) {
+    Optional<BrokenRule> violation = output.violation();
+    if (violation.isPresent()) {
+      BrokenRule found = violation.get();
+      Counterexample trace =
+          new Counterexample(moments(found), output.isShortest(), found.ending().orElse(null));
+      return new ModelVerdict(
+          Verdict.FAIL,
+          found.sentence(),
+          Map.of(),
+          Optional.of(trace).filter(it -> !it.steps().isEmpty()),
+          Optional.empty());
+    }
+    if (!output.completed()) {
+      return unfinished(output, subject, "violation");
+    }
+    long states = output.states().orElse(0);
+    if (states == 0) {
+      return unknown("TLC found no initial state, so nothing was checked.", Map.of());
+    }
+    if (!SpecificationFiles.namesARule(config)) {
+      return unknown(
+          "TLC went through "
+              + Words.count(states, "state")
+              + ", but the configuration names no INVARIANT or PROPERTY to check in them.",
+          Map.of());
+    }
+    String none = "No violation in " + Words.count(states, "state");
+    if (output.checkedLiveness() && SpecificationFiles.hasConstraint(config)) {
+      return unknown(
+          none
+              + ", but a CONSTRAINT can leave no fair behaviour, and then any liveness property"
+              + " holds.",
+          Map.of());
+    }
+    return output.isUnsound()
+        ? unknown(none + ", but under SYMMETRY, TLC can miss a violation of liveness.", Map.of())
+        : pass(none + ", within the bounds of this configuration.", Map.of());
+  }
+
+  /** For a broker's model. */
+  static ModelVerdict of(TlcOutput output, String subject, FormalModel.Instance model) {
+    Optional<BrokenRule> violation = output.violation();
+    if (violation.isPresent()) {
+      return loss(violation.get(), output.isShortest(), model);
+    }
+    if (!output.completed()) {
+      return unfinished(output, subject, "loss");
+    }
+    Map<String, Long> counts = output.actionCounts();
+    Map<String, Long> reached = new LinkedHashMap<>();
+    List<String> missed = new ArrayList<>();
+    for (FormalModel.Milestone milestone : model.milestones()) {
+      long count = milestone.actions().stream().mapToLong(it -> counts.getOrDefault(it, 0L)).sum();
+      reached.put(milestone.name(), count);
+      if (count == 0 && milestone.essential()) {
+        missed.add(milestone.name());
+      }
+    }
+    String states = Words.count(output.states().orElse(0), "state");
+    if (!missed.isEmpty()) {
+      return unknown(
+          "The search came upon no "
+              + String.join(" or ", missed)
+              + " in its "
+              + states
+              + ", so it says nothing of loss.",
+          reached);
+    }
+    ModelScope terms = model.terms();
+    return pass(
+        "No loss in "
+            + states
+            + ", within these bounds: "
+            + terms.bounds()
+            + "."
+            + (terms.notModelled().isEmpty()
+                ? ""
+                : " This says nothing of " + Words.list(terms.notModelled()) + "."),
+        reached);
+  }
+
+  private static ModelVerdict loss(BrokenRule found, boolean shortest, FormalModel.Instance model) {
+    List<FormalModel.State> states = new ArrayList<>();
+    for (BrokenRule.Step step : found.trace()) {
+      Map<String, Term> variables = new HashMap<>();
+      step.variables().forEach((name, value) -> variables.put(name, TermReader.read(value)));
+      states.add(new FormalModel.State(step.action().replaceFirst("\\(.*", ""), variables));
+    }
+    FormalModel.Story story = model.explain(states);
+    return new ModelVerdict(
+        Verdict.FAIL,
+        "The model loses an acknowledged message in "
+            + Words.count(states.size() - 1, "step")
+            + ".",
+        Map.of(),
+        Optional.of(new Counterexample(story.steps(), shortest, story.loss())),
+        Optional.of(story));
+  }
+
+  private static List<TraceStep> moments(BrokenRule found) {
+    List<TraceStep> moments = new ArrayList<>();
+    Map<String, String> before = Map.of();
+    for (BrokenRule.Step step : found.trace()) {
+      Map<String, String> changes = new TreeMap<>(step.variables());
+      changes.entrySet().removeAll(before.entrySet());
+      String sentence =
+          moments.isEmpty()
+              ? "This is the initial state."
+              : (step.action().isEmpty() ? "A step" : step.action() + ", at " + step.place() + ",")
+                  + " changes "
+                  + (changes.isEmpty() ? "nothing" : Words.list(changes.keySet()))
+                  + ".";
+      moments.add(new TraceStep(sentence, changes, null));
+      before = step.variables();
+    }
+    return moments;
+  }
+
+  private static ModelVerdict unfinished(TlcOutput output, String subject, String sought) {
+    Optional<String> obstacle = output.obstacle();
+    if (obstacle.isPresent()) {
+      OptionalLong states = output.states();
+      return unknown(
+          obstacle.get()
+              + ". No "
+              + sought
+              + " had been found"
+              + (states.isEmpty()
+                  ? ""
+                  : " in the first " + Words.count(states.getAsLong(), "state"))
+              + ", which decides nothing.",
+          Map.of());
+    }
+    if (output.version().isEmpty()) {
+      throw new CannotRunException(
+          "TLC did not start: " + TlcOutput.oneLine(output.text()) + ". " + Tlc.WHERE);
+    }
+    Optional<String> mistake = output.mistake();
+    if (mistake.isPresent()) {
+      throw new BadInputException(mistake.get()).at(subject);
+    }
+    return unknown(
+        "TLC ended without a verdict, with exit code "
+            + output.exitCode().orElse(0)
+            + ". What it printed is in tlc.out.",
+        Map.of());
+  }
+
+  private static ModelVerdict pass(String reason, Map<String, Long> reached) {
+    return new ModelVerdict(Verdict.PASS, reason, reached, Optional.empty(), Optional.empty());
+  }
+
+  private static ModelVerdict unknown(String reason, Map<String, Long> reached) {
+    return new ModelVerdict(Verdict.UNKNOWN, reason, reached, Optional.empty(), Optional.empty());
+  }
+}

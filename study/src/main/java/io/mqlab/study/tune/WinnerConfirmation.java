@@ -1,0 +1,214 @@
+package io.mqlab.study.tune;
+
+import io.mqlab.api.Clock;
+import io.mqlab.api.Deadline;
+import io.mqlab.api.MqlabException;
+import io.mqlab.api.Words;
+import io.mqlab.check.CheckResult;
+import io.mqlab.check.Verdict;
+import io.mqlab.result.compare.Change;
+import io.mqlab.result.compare.Range;
+import io.mqlab.result.study.TuneResult.Candidate;
+import io.mqlab.result.study.TuneResult.Confirmation;
+import io.mqlab.result.study.TuneResult.Goal;
+import io.mqlab.study.StudyRunner;
+import io.mqlab.study.compare.Statistics;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Puts the search's winner to the test of fresh runs. The search's own figures decide nothing. */
+final class WinnerConfirmation {
+  private static final Duration REPEAT_TIME = Duration.ofSeconds(3);
+  private static final Duration LIMIT_TIME = Duration.ofSeconds(6);
+  private static final int FEWEST_REPEATS = 3;
+  private static final int MOST_REPEATS = 8;
+
+  private final StudyRunner bench;
+  private final Trials trials;
+  private final Goal goal;
+  private final boolean hasLimits;
+  private final Supplier<Optional<String>> obstacle;
+  private final List<String> sentences = new ArrayList<>();
+  private Optional<Confirmation> confirmation = Optional.empty();
+
+  WinnerConfirmation(
+      StudyRunner bench,
+      Trials trials,
+      Goal goal,
+      boolean hasLimits,
+      Supplier<Optional<String>> obstacle) {
+    this.bench = bench;
+    this.trials = trials;
+    this.goal = goal;
+    this.hasLimits = hasLimits;
+    this.obstacle = obstacle;
+  }
+
+  /** The first of the candidates is the start. */
+  Decision decide(List<Candidate> candidates, Candidate winner, Deadline end) {
+    try {
+      if (obstacle.get().isEmpty()) {
+        Decision decision =
+            winner.changes().isEmpty()
+                ? aboutTheStart(candidates)
+                : about(winner, candidates.get(0), end);
+        if (obstacle.get().isEmpty()) {
+          return decision;
+        }
+      }
+    } catch (MqlabException e) {
+      sentences.clear();
+      return say(
+          Verdict.UNKNOWN,
+          false,
+          "Nothing is confirmed, since a run could not be done: " + e.getMessage());
+    }
+    sentences.clear();
+    return say(
+        Verdict.UNKNOWN,
+        false,
+        "Nothing is confirmed, since the search ended early: " + obstacle.get().orElseThrow());
+  }
+
+  private Decision aboutTheStart(List<Candidate> candidates) {
+    long rivals = candidates.stream().skip(1).filter(it -> it.figure(goal).isPresent()).count();
+    if (rivals == 0) {
+      return say(
+          Verdict.UNKNOWN, false, "No other settings could be measured. Give a longer --budget.");
+    }
+    Candidate start = candidates.get(0);
+    if (start.unfit() == null) {
+      return say(
+          Verdict.PASS,
+          false,
+          "None of "
+              + Words.count(rivals, "other candidate")
+              + " is better for "
+              + goal
+              + at()
+              + " than the starting settings. Keep them.");
+    }
+    CheckResult held = trials.holdsLimits(start, LIMIT_TIME);
+    return held.verdict() == Verdict.FAIL
+        ? say(
+            Verdict.FAIL,
+            false,
+            "No candidate held up"
+                + atReference()
+                + ". With the starting settings: "
+                + held.explanation())
+        : say(
+            Verdict.UNKNOWN,
+            false,
+            "No candidate had a sound trial. With the starting settings: " + start.unfit());
+  }
+
+  private Decision about(Candidate winner, Candidate start, Deadline end) {
+    confirmation = confirm(start, winner, end);
+    if (hasLimits || start.unfit() != null) {
+      CheckResult held = trials.holdsLimits(winner, LIMIT_TIME);
+      if (held.verdict() != Verdict.PASS) {
+        return say(
+            Verdict.UNKNOWN,
+            false,
+            "The search's winner ("
+                + winner.label()
+                + ") did not hold up in a longer run: "
+                + held.explanation());
+      }
+    }
+    confirmation.ifPresent(it -> sentences.add(describe(winner, it, at())));
+    if (confirmation.filter(it -> it.change().outcome() == Change.Outcome.BETTER).isPresent()) {
+      return say(
+          Verdict.PASS, true, hasLimits ? "It holds the limits" + atReference() + "." : "Use it.");
+    }
+    if (start.unfit() != null) {
+      CheckResult held = trials.holdsLimits(start, LIMIT_TIME);
+      if (held.verdict() == Verdict.FAIL) {
+        return say(
+            Verdict.PASS,
+            true,
+            "Use "
+                + winner.label()
+                + ", which holds up"
+                + atReference()
+                + " where the starting settings do not: "
+                + held.explanation());
+      }
+    }
+    return confirmation.isPresent()
+        ? say(Verdict.PASS, false, "That does not show a gain, so keep the starting settings.")
+        : say(
+            Verdict.UNKNOWN,
+            false,
+            "A run that was to confirm "
+                + winner.label()
+                + " was not sound, so nothing is confirmed.");
+  }
+
+  /**
+   * The number of pairs follows from the time alone, since stopping at a good figure would cheat.
+   */
+  private Optional<Confirmation> confirm(Candidate first, Candidate winner, Deadline end) {
+    bench.progress().note("Confirming against the starting settings: " + winner.label());
+    List<Double> before = new ArrayList<>();
+    List<Double> after = new ArrayList<>();
+    Duration pairTime = Duration.ZERO;
+    for (int pair = 0;
+        pair < FEWEST_REPEATS || (pair < MOST_REPEATS && end.remaining().compareTo(pairTime) > 0);
+        pair++) {
+      long began = Clock.SYSTEM.nanos();
+      for (boolean ofWinner : List.of(pair % 2 == 1, pair % 2 == 0)) {
+        Optional<Double> figure =
+            bench.interrupted().getAsBoolean()
+                ? Optional.empty()
+                : trials.repeat(ofWinner ? winner : first, REPEAT_TIME);
+        if (figure.isEmpty()) {
+          return Optional.empty();
+        }
+        (ofWinner ? after : before).add(figure.get());
+      }
+      pairTime = Duration.ofNanos(Clock.SYSTEM.nanos() - began);
+    }
+    return Optional.of(
+        new Confirmation(
+            winner.changes(),
+            before,
+            after,
+            Statistics.change(before, after, Statistics.ERROR_RATE, 1, goal.higherIsBetter(), 0)));
+  }
+
+  private String describe(Candidate winner, Confirmation confirmed, String at) {
+    Range interval = Objects.requireNonNull(confirmed.change().interval());
+    return String.format(
+        Locale.ROOT,
+        "%s gave %s%s, against %s with the starting settings: %.2f times as much (95%% interval"
+            + " %.2f to %.2f, over %d runs of each).",
+        winner.label(),
+        goal.format(Statistics.mean(confirmed.winner())),
+        at,
+        goal.format(Statistics.mean(confirmed.start())),
+        1 + confirmed.change().share(),
+        1 + interval.low(),
+        1 + interval.high(),
+        confirmed.winner().size());
+  }
+
+  private String at() {
+    return goal == Goal.THROUGHPUT ? "" : atReference();
+  }
+
+  private String atReference() {
+    return " at " + Words.rate(trials.referenceRate());
+  }
+
+  private Decision say(Verdict verdict, boolean adopt, String sentence) {
+    sentences.add(sentence.endsWith(".") ? sentence : sentence + ".");
+    return new Decision(verdict, adopt, String.join(" ", sentences), confirmation);
+  }
+}
