@@ -18,7 +18,7 @@ public interface Sharing {
    * The settings for a small topic on which the processes talk to each other: those of the user's
    * that it takes to connect, and whatever makes delivery prompt.
    */
-  Settings forTalk(Settings users);
+  Settings controlSettings(Settings users);
 
   /**
    * Reaches the cluster, within 10 s.
@@ -32,7 +32,7 @@ public interface Sharing {
     /** Makes the topics and groups, and removes them. */
     OWNER,
     /** Makes nothing and removes nothing. */
-    GUEST
+    PARTICIPANT
   }
 
   /** A session whose groups have members in other processes too. */

@@ -45,9 +45,9 @@ public interface Cleaner extends AutoCloseable {
    * @param run as {@link RunNames} gives it
    * @param kind the broker's word, such as "topic"
    * @param inUse whether the broker counts a consumer on it
-   * @param beats if it holds a heartbeat, the text of that
+   * @param heartbeats if it holds a heartbeat, the text of that
    */
-  record Item(String run, String kind, String name, boolean inUse, List<String> beats) {
+  record Item(String run, String kind, String name, boolean inUse, List<String> heartbeats) {
     public Item(String run, String kind, String name) {
       this(run, kind, name, false, List.of());
     }

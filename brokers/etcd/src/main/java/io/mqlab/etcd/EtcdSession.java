@@ -28,7 +28,7 @@ final class EtcdSession implements OperationSession {
     this.settings = new EtcdSettings(scenario);
     this.members = members;
     this.runName = runName;
-    this.leaders = new RaftLeaders(members);
+    this.leaders = new NodeLeaders(members);
   }
 
   /** A worker keeps to one member, or it would flee from the very one that is cut off. */

@@ -15,14 +15,14 @@ import io.mqlab.api.scenario.Target;
 import io.mqlab.api.workload.Workload;
 import io.mqlab.kafka.admin.KafkaCleaner;
 import io.mqlab.kafka.deploy.Installer;
-import io.mqlab.kafka.deploy.KraftDeployment;
-import io.mqlab.kafka.deploy.ServerSettings;
+import io.mqlab.kafka.deploy.KafkaDeployment;
 import io.mqlab.kafka.doctor.KafkaDoctor;
 import io.mqlab.kafka.files.KafkaDriverImport;
 import io.mqlab.kafka.files.KafkaFiles;
 import io.mqlab.kafka.files.KafkaFormats;
 import io.mqlab.kafka.model.ReplicationModel;
 import io.mqlab.kafka.settings.ClientSettings;
+import io.mqlab.kafka.settings.ServerSettings;
 import io.mqlab.kafka.settings.SettingRules;
 import io.mqlab.kafka.transactions.TransactionWorkload;
 import java.net.URL;
@@ -81,7 +81,7 @@ public final class KafkaBroker implements Broker {
 
   @Override
   public Deployment deploy(Scenario scenario, Installation installation, List<Host> hosts) {
-    return new KraftDeployment(scenario, installation, hosts);
+    return new KafkaDeployment(scenario, installation, hosts);
   }
 
   @Override

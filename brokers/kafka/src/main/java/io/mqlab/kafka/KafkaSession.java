@@ -26,27 +26,27 @@ import io.mqlab.kafka.admin.AdminCalls;
 import io.mqlab.kafka.admin.AdminLeaders;
 import io.mqlab.kafka.admin.ClusterGauges;
 import io.mqlab.kafka.admin.ConnectFailure;
-import io.mqlab.kafka.admin.GroupHeartbeat;
+import io.mqlab.kafka.admin.HeartbeatStore;
 import io.mqlab.kafka.admin.JmxGauges;
 import io.mqlab.kafka.admin.NodeLeaders;
 import io.mqlab.kafka.admin.Probes;
-import io.mqlab.kafka.admin.Reassignments;
+import io.mqlab.kafka.admin.ReplicaChanges;
 import io.mqlab.kafka.admin.RunGroups;
 import io.mqlab.kafka.admin.RunTopics;
 import io.mqlab.kafka.admin.TopicLog;
 import io.mqlab.kafka.admin.TopicReaders;
+import io.mqlab.kafka.client.ClientErrors;
 import io.mqlab.kafka.client.ClientMetrics;
+import io.mqlab.kafka.client.ConsumerGroup;
 import io.mqlab.kafka.client.GroupConsumer;
-import io.mqlab.kafka.client.GroupProgress;
-import io.mqlab.kafka.client.KafkaErrors;
+import io.mqlab.kafka.client.Messages;
 import io.mqlab.kafka.client.OfficialProducer;
-import io.mqlab.kafka.client.Records;
-import io.mqlab.kafka.client.TopicPipeline;
-import io.mqlab.kafka.deploy.KraftDeployment;
-import io.mqlab.kafka.deploy.ServerSettings;
+import io.mqlab.kafka.deploy.KafkaDeployment;
 import io.mqlab.kafka.doctor.RunRemarks;
 import io.mqlab.kafka.settings.ClientSettings;
 import io.mqlab.kafka.settings.KafkaAdvice;
+import io.mqlab.kafka.settings.ServerSettings;
+import io.mqlab.kafka.transactions.TopicPipeline;
 import io.mqlab.kafka.transactions.TransactionWorkload;
 import io.mqlab.kafka.wire.WireProducer;
 import java.time.Duration;
@@ -84,7 +84,7 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
   private final RunTopics topics;
   private final Probes probes;
   private final Heartbeat heartbeat;
-  private final List<GroupProgress> groups;
+  private final List<ConsumerGroup> groups;
   private final RunGroups groupsOnCluster;
   private final Map<TopicPartition, Long> firstOffsets = new HashMap<>();
   private final Map<Integer, String> brokers = new TreeMap<>();
@@ -98,12 +98,12 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
     this.startedNodes = startedNodes;
     // A started cluster is thrown away whole.
     this.tidies = startedNodes.isEmpty();
-    this.admin = KafkaErrors.construct(() -> Admin.create(clients.admin()));
+    this.admin = ClientErrors.construct(() -> Admin.create(clients.admin()));
     this.topics = new RunTopics(admin, scenario, clients.runName());
     this.groupsOnCluster = new RunGroups(admin, clients);
     this.probes = new Probes(clients, topics);
-    this.heartbeat = new Heartbeat(scenario, clients.runName(), new GroupHeartbeat(admin, topics));
-    this.groups = Stream.generate(GroupProgress::new).limit(scenario.load().groups()).toList();
+    this.heartbeat = new Heartbeat(scenario, clients.runName(), new HeartbeatStore(admin, topics));
+    this.groups = Stream.generate(ConsumerGroup::new).limit(scenario.load().groups()).toList();
   }
 
   /** Connects. The probe is there when mqlab started the cluster. */
@@ -144,7 +144,7 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
     reach().forEach(node -> brokers.put(node.id(), nodeName(node.id())));
     scenario.cluster().jmx().forEach(address -> gauges.add(new JmxGauges(address)));
     topics.prepare(brokers.size(), role);
-    if (!role.equals(Optional.of(Sharing.Role.GUEST))) {
+    if (!role.equals(Optional.of(Sharing.Role.PARTICIPANT))) {
       OtherConsumers.check(scenario, () -> new TopicReaders(admin).of(topics.names().get(0)));
     }
     // One process of several knows only its own consumers' positions, and so no backlog.
@@ -165,7 +165,7 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
       groupsOnCluster.use(0);
     }
     if (role.isPresent()) {
-      if (role.get() == Sharing.Role.GUEST) {
+      if (role.get() == Sharing.Role.PARTICIPANT) {
         return;
       }
       IntStream.range(0, scenario.load().readingGroups()).forEach(groupsOnCluster::use);
@@ -189,7 +189,7 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
 
   private String nodeName(int brokerId) {
     return startedNodes.isPresent()
-        ? KraftDeployment.nodeName(brokerId)
+        ? KafkaDeployment.nodeName(brokerId)
         : AdminLeaders.nodeName(brokerId);
   }
 
@@ -206,11 +206,11 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
             index,
             scenario.load().producers(),
             messages,
-            Records.ENVELOPE_HEADER,
+            Messages.ENVELOPE_HEADER,
             topics.firstPartitions(),
             topics.settings());
     WireProducer producer =
-        KafkaErrors.construct(
+        ClientErrors.construct(
             () -> WireProducer.connect(named(clients.producer(), "producer-" + index), job));
     gauges.add(() -> ClientMetrics.throttle("producers", producer.takeThrottleMs()));
     return producer;
@@ -282,7 +282,7 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
   public Optional<DrainGoal> drainGoal(Deadline deadline) {
     return topics
         .offsets(OffsetSpec.latest(), deadline)
-        .map(ends -> goal(ends, GroupProgress::reached));
+        .map(ends -> goal(ends, ConsumerGroup::reached));
   }
 
   @Override
@@ -293,11 +293,11 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
     return topics
         .partitions(deadline)
         .flatMap(all -> probes.writeEndMarkers(all, deadline))
-        .map(markers -> goal(markers, GroupProgress::passed));
+        .map(markers -> goal(markers, ConsumerGroup::passed));
   }
 
   private DrainGoal goal(
-      Map<TopicPartition, Long> ends, BiPredicate<GroupProgress, Map<TopicPartition, Long>> met) {
+      Map<TopicPartition, Long> ends, BiPredicate<ConsumerGroup, Map<TopicPartition, Long>> met) {
     groups.forEach(group -> group.await(ends.keySet()));
     return group -> met.test(groups.get(group), ends);
   }
@@ -359,7 +359,7 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
         leaders,
         (Gauges) this::readGauges,
         new TopicLog(clients, topics, firstOffsets),
-        new Reassignments(admin, topics.names()),
+        new ReplicaChanges(admin, topics.names()),
         disconnections,
         (Remarks) this::remarks,
         new KafkaAdvice(settings(), scenario.faults(), scenario.settings()));
@@ -404,7 +404,7 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
                 + Words.list(left)
                 + ". Run 'mqlab clean URL' when the cluster allows.");
       }
-      if (tidies || role.equals(Optional.of(Sharing.Role.GUEST))) {
+      if (tidies || role.equals(Optional.of(Sharing.Role.PARTICIPANT))) {
         heartbeat.erase();
       }
     } finally {

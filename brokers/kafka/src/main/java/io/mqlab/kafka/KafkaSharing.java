@@ -20,7 +20,7 @@ record KafkaSharing(Function<Target.Running, String> bootstrapServers) implement
           own(Scope.CONSUMER, "auto.offset.reset", "earliest"));
 
   @Override
-  public Settings forTalk(Settings users) {
+  public Settings controlSettings(Settings users) {
     // Credentials may have been given for one kind of client only. A quota goes by the client id.
     Stream<Setting> connecting =
         users.all().stream()

@@ -22,31 +22,31 @@ import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultPlan;
 import io.mqlab.api.scenario.Load;
 import io.mqlab.api.scenario.Scope;
-import io.mqlab.rabbitmq.admin.BindingHeartbeat;
-import io.mqlab.rabbitmq.admin.BorrowedQueue;
 import io.mqlab.rabbitmq.admin.CertainDrain;
 import io.mqlab.rabbitmq.admin.ClusterAdmin;
+import io.mqlab.rabbitmq.admin.ClusterGauges;
 import io.mqlab.rabbitmq.admin.ControlChannels;
 import io.mqlab.rabbitmq.admin.DeadLetters;
+import io.mqlab.rabbitmq.admin.ExistingQueue;
+import io.mqlab.rabbitmq.admin.HeartbeatStore;
 import io.mqlab.rabbitmq.admin.MarkedRead;
 import io.mqlab.rabbitmq.admin.Probes;
 import io.mqlab.rabbitmq.admin.QueueDrainGoal;
-import io.mqlab.rabbitmq.admin.RabbitGauges;
-import io.mqlab.rabbitmq.admin.StreamLog;
+import io.mqlab.rabbitmq.admin.TopicLog;
 import io.mqlab.rabbitmq.admin.Topology;
 import io.mqlab.rabbitmq.client.ClientObservations;
 import io.mqlab.rabbitmq.client.Connector;
 import io.mqlab.rabbitmq.client.ConsumerGroup;
-import io.mqlab.rabbitmq.client.Publisher;
+import io.mqlab.rabbitmq.client.GroupConsumer;
+import io.mqlab.rabbitmq.client.OfficialProducer;
 import io.mqlab.rabbitmq.client.SharedConnection;
-import io.mqlab.rabbitmq.client.Subscriber;
-import io.mqlab.rabbitmq.deploy.ServerVersion;
 import io.mqlab.rabbitmq.doctor.RunRemarks;
 import io.mqlab.rabbitmq.settings.ClientKey;
 import io.mqlab.rabbitmq.settings.QueueLimits;
 import io.mqlab.rabbitmq.settings.QueuePlan;
 import io.mqlab.rabbitmq.settings.QueueType;
 import io.mqlab.rabbitmq.settings.RabbitAdvice;
+import io.mqlab.rabbitmq.settings.ServerVersion;
 import io.mqlab.rabbitmq.settings.SettingWarnings;
 import java.time.Duration;
 import java.time.Instant;
@@ -87,9 +87,9 @@ public final class RabbitSession implements Sharing.Shared {
   private final SharedConnection.Pool consumers;
   private final List<ConsumerGroup> groups;
   private final DeadLetters deadLetters;
-  private final BorrowedQueue borrowed;
+  private final ExistingQueue borrowed;
   private final Map<Class<?>, Object> abilities = new HashMap<>();
-  private final BindingHeartbeat beats;
+  private final HeartbeatStore beats;
   private final Heartbeat heartbeat;
   private boolean kept;
 
@@ -101,7 +101,7 @@ public final class RabbitSession implements Sharing.Shared {
     this.cluster = cluster;
     this.cautions = cautions;
     this.control = new ControlChannels(connector, QUESTION_TIME);
-    this.borrowed = new BorrowedQueue(topology, control, observations);
+    this.borrowed = new ExistingQueue(topology, control, observations);
     observations.partial = topology.role.isPresent();
     Load load = plan.scenario().load();
     this.producers =
@@ -116,7 +116,7 @@ public final class RabbitSession implements Sharing.Shared {
         new DeadLetters(
             topology, read, observations, cluster.version(), this::limits, this::disturbed);
     if (topology.type == QueueType.STREAM) {
-      abilities.put(Log.class, new StreamLog(topology, read));
+      abilities.put(Log.class, new TopicLog(topology, read));
       if (plan.options().off(ClientKey.CONFIRMS)) {
         abilities.put(
             Removals.class, (Removals) (handler, giveUp) -> deadLetters.allSendsWereRead());
@@ -128,13 +128,13 @@ public final class RabbitSession implements Sharing.Shared {
     abilities.put(Remarks.class, (Remarks) this::remarks);
     abilities.put(Disconnections.class, connector.disconnections);
     abilities.put(
-        Gauges.class, new RabbitGauges(topology, connector, cluster.overseer(), observations));
+        Gauges.class, new ClusterGauges(topology, connector, cluster.overseer(), observations));
     cluster.overseer().ifPresent(it -> abilities.put(Leaders.class, it.leaders(topology)));
     cluster
         .overseer()
         .flatMap(it -> it.membership(topology))
         .ifPresent(it -> abilities.put(Membership.class, it));
-    this.beats = new BindingHeartbeat(connector.access, plan.options(), topology.runName);
+    this.beats = new HeartbeatStore(connector.access, plan.options(), topology.runName);
     this.heartbeat = new Heartbeat(plan.scenario(), topology.runName, beats);
     heartbeat.start();
   }
@@ -185,14 +185,14 @@ public final class RabbitSession implements Sharing.Shared {
 
   @Override
   public Producer producer(int index) {
-    return new Publisher(producers.join(index), topology, observations, index);
+    return new OfficialProducer(producers.join(index), topology, observations, index);
   }
 
   @Override
   public Consumer consumer(int group, int index) {
     SharedConnection connection =
         consumers.join(group * plan.scenario().load().consumers() + index);
-    return new Subscriber(connection, topology, groups.get(group), observations, index);
+    return new GroupConsumer(connection, topology, groups.get(group), observations, index);
   }
 
   @Override

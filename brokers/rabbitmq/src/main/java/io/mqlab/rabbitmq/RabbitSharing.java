@@ -42,7 +42,7 @@ record RabbitSharing(Opener opener) implements Sharing {
   }
 
   @Override
-  public Settings forTalk(Settings users) {
+  public Settings controlSettings(Settings users) {
     Stream<Setting> connecting =
         users.all().stream()
             .filter(

@@ -13,24 +13,24 @@ import io.mqlab.api.broker.DrainGoal;
 import io.mqlab.api.broker.Producer;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.rocketmq.admin.AdminClient;
-import io.mqlab.rocketmq.admin.BrokerGauges;
+import io.mqlab.rocketmq.admin.ClusterGauges;
 import io.mqlab.rocketmq.admin.CreatedResources;
 import io.mqlab.rocketmq.admin.EndMarkers;
-import io.mqlab.rocketmq.admin.Masters;
-import io.mqlab.rocketmq.admin.NameServerHeartbeat;
+import io.mqlab.rocketmq.admin.HeartbeatStore;
+import io.mqlab.rocketmq.admin.NodeLeaders;
 import io.mqlab.rocketmq.admin.Probes;
-import io.mqlab.rocketmq.admin.QueueLog;
 import io.mqlab.rocketmq.admin.QueueNumbers;
 import io.mqlab.rocketmq.admin.RunGroups;
 import io.mqlab.rocketmq.admin.RunTopics;
+import io.mqlab.rocketmq.admin.TopicLog;
 import io.mqlab.rocketmq.client.ConsumerGroup;
 import io.mqlab.rocketmq.client.GroupConsumer;
 import io.mqlab.rocketmq.client.OfficialProducer;
 import io.mqlab.rocketmq.client.SendWaits;
-import io.mqlab.rocketmq.deploy.ServerSettings;
 import io.mqlab.rocketmq.doctor.RunRemarks;
 import io.mqlab.rocketmq.settings.ClientSettings;
 import io.mqlab.rocketmq.settings.RocketAdvice;
+import io.mqlab.rocketmq.settings.ServerSettings;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -55,9 +55,9 @@ public final class RocketSession implements Sharing.Shared {
   private final CreatedResources resources;
   private final QueueNumbers numbers;
   private final Probes probes;
-  private final Masters masters;
+  private final NodeLeaders leaders;
   private final EndMarkers markers;
-  private final BrokerGauges gauges;
+  private final ClusterGauges gauges;
   private final List<ConsumerGroup> groups;
   private final Map<String, String> settings = new TreeMap<>();
   private final Disconnections disconnections = new Disconnections();
@@ -97,7 +97,7 @@ public final class RocketSession implements Sharing.Shared {
       AdminClient admin,
       CreatedResources resources,
       Optional<Sharing.Role> role) {
-    this.guest = role.equals(Optional.of(Sharing.Role.GUEST));
+    this.guest = role.equals(Optional.of(Sharing.Role.PARTICIPANT));
     this.shared = role.isPresent();
     this.clients = clients;
     this.scenario = clients.scenario();
@@ -112,14 +112,14 @@ public final class RocketSession implements Sharing.Shared {
     List<BrokerData> holders = topics.prepare(listed);
     List<String> brokerNames = holders.stream().map(BrokerData::getBrokerName).toList();
     this.numbers = topics.queues();
-    this.masters = new Masters(admin, brokerNames, nodeNames);
-    this.markers = new EndMarkers(probes, masters, numbers);
+    this.leaders = new NodeLeaders(admin, brokerNames, nodeNames);
+    this.markers = new EndMarkers(probes, leaders, numbers);
     this.groups =
         Stream.generate(() -> new ConsumerGroup(topics.queues(), disconnections))
             .limit(scenario.load().groups())
             .toList();
     this.gauges =
-        new BrokerGauges(
+        new ClusterGauges(
             admin,
             numbers,
             // One process of several knows only its own consumers' positions, and so no backlog.
@@ -144,8 +144,8 @@ public final class RocketSession implements Sharing.Shared {
     // The advice needs the releases, even if the run ends before its first reading.
     gauges.readNodes();
     // From here on it remembers the replicas, which the name server forgets when they die.
-    masters.look();
-    this.heartbeat = new Heartbeat(scenario, clients.runName(), new NameServerHeartbeat(admin));
+    leaders.look();
+    this.heartbeat = new Heartbeat(scenario, clients.runName(), new HeartbeatStore(admin));
     heartbeat.start();
   }
 
@@ -266,12 +266,12 @@ public final class RocketSession implements Sharing.Shared {
                     it ->
                         new Advice.Cause(it.mechanism(), scenario.settings().respell(it.remedy())));
     return List.of(
-        masters,
+        leaders,
         gauges,
         advice,
         disconnections,
         new RunRemarks(clients, admin, numbers, settings, waits),
-        new QueueLog(probes, markers, numbers, compacted));
+        new TopicLog(probes, markers, numbers, compacted));
   }
 
   @Override

@@ -17,7 +17,7 @@ record RocketSharing(Function<Target.Running, String> nameServers) implements Sh
   private static final Set<String> CONNECTING = Set.of("vipChannelEnabled", "useHeartbeatV2");
 
   @Override
-  public Settings forTalk(Settings users) {
+  public Settings controlSettings(Settings users) {
     return new Settings(
         users.all().stream()
             .filter(

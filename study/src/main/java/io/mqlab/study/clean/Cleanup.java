@@ -179,12 +179,13 @@ public record Cleanup(
 
   /** What only a live run changes. The broker itself drops a killed run's consumers. */
   private static Map<String, Set<String>> traces(List<Item> items) {
-    return items.stream().collect(Collectors.toMap(Item::toString, it -> Set.copyOf(it.beats())));
+    return items.stream()
+        .collect(Collectors.toMap(Item::toString, it -> Set.copyOf(it.heartbeats())));
   }
 
   private static List<HeartbeatValue> beats(List<Item> items) {
     return items.stream()
-        .flatMap(item -> item.beats().stream())
+        .flatMap(item -> item.heartbeats().stream())
         .flatMap(text -> HeartbeatValue.parse(text).stream())
         .toList();
   }

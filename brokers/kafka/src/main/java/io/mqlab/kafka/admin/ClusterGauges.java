@@ -5,7 +5,7 @@ import io.mqlab.api.Counters;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.broker.Gauge;
 import io.mqlab.api.broker.Gauges;
-import io.mqlab.kafka.client.GroupProgress;
+import io.mqlab.kafka.client.ConsumerGroup;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +28,7 @@ public final class ClusterGauges implements Gauges {
 
   private final Admin admin;
   private final RunTopics topics;
-  private final List<GroupProgress> groups;
+  private final List<ConsumerGroup> groups;
   private final Map<Integer, String> brokers;
   private final Map<TopicPartition, Long> firstOffsets;
   private final Counters counters = new Counters(Clock.SYSTEM);
@@ -38,7 +38,7 @@ public final class ClusterGauges implements Gauges {
   public ClusterGauges(
       Admin admin,
       RunTopics topics,
-      List<GroupProgress> groups,
+      List<ConsumerGroup> groups,
       Map<Integer, String> brokers,
       Map<TopicPartition, Long> firstOffsets) {
     this.admin = admin;

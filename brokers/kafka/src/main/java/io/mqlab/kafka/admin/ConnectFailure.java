@@ -3,7 +3,7 @@ package io.mqlab.kafka.admin;
 import io.mqlab.api.Address;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Causes;
-import io.mqlab.kafka.client.KafkaErrors;
+import io.mqlab.kafka.client.ClientErrors;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -74,7 +74,7 @@ public final class ConnectFailure {
                         || it instanceof SslAuthenticationException
                         || it instanceof SSLException);
     Optional<Address> first = Address.parse(servers.replaceFirst(",.*", ""), 0);
-    return silent && first.isPresent() ? ask(first.get(), protocol) : KafkaErrors.describe(error);
+    return silent && first.isPresent() ? ask(first.get(), protocol) : ClientErrors.describe(error);
   }
 
   private static String ask(Address address, String protocol) {

@@ -5,7 +5,7 @@ import io.mqlab.ability.clean.RunNames;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
-import io.mqlab.kafka.client.KafkaErrors;
+import io.mqlab.kafka.client.ClientErrors;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -32,7 +32,7 @@ public final class KafkaCleaner implements Cleaner {
   private final Admin admin;
 
   public KafkaCleaner(Map<String, Object> settings) {
-    this.admin = KafkaErrors.construct(() -> Admin.create(settings));
+    this.admin = ClientErrors.construct(() -> Admin.create(settings));
     try {
       AdminCalls.await(admin.describeCluster().nodes(), REACH_TIME);
     } catch (KafkaException e) {
@@ -60,7 +60,7 @@ public final class KafkaCleaner implements Cleaner {
                       .ifPresent(run -> items.add(new Item(run, TOPIC, topic))));
     } catch (KafkaException e) {
       throw new CannotRunException(
-          "cannot list the groups and topics: " + KafkaErrors.describe(e) + ".", e);
+          "cannot list the groups and topics: " + ClientErrors.describe(e) + ".", e);
     }
     return items;
   }
@@ -95,7 +95,7 @@ public final class KafkaCleaner implements Cleaner {
     } catch (UnknownTopicOrPartitionException | GroupIdNotFoundException gone) {
       // All is as it should be.
     } catch (KafkaException e) {
-      throw new CannotRunException(KafkaErrors.describe(e) + ".", e);
+      throw new CannotRunException(ClientErrors.describe(e) + ".", e);
     }
   }
 

@@ -1,7 +1,7 @@
 package io.mqlab.kafka.admin;
 
 import io.mqlab.api.broker.Leaders;
-import io.mqlab.kafka.deploy.KraftDeployment;
+import io.mqlab.kafka.deploy.KafkaDeployment;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -90,7 +90,7 @@ public final class NodeLeaders {
             .filter(id -> !newest.leaderId.equals(Optional.of(id)))
             .toList();
     return new Leaders.View(
-        newest.leaderId.map(KraftDeployment::nodeName).orElse(null),
+        newest.leaderId.map(KafkaDeployment::nodeName).orElse(null),
         Set.copyOf(names(stale)),
         names(newest.replicaIds),
         Set.copyOf(names(newest.inSyncReplicaIds)),
@@ -111,7 +111,7 @@ public final class NodeLeaders {
   }
 
   private static List<String> names(List<Integer> ids) {
-    return ids.stream().map(KraftDeployment::nodeName).toList();
+    return ids.stream().map(KafkaDeployment::nodeName).toList();
   }
 
   private Map<Integer, MetadataResponse> askAll(List<String> topics) {

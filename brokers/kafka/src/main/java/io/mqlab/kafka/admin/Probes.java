@@ -3,8 +3,8 @@ package io.mqlab.kafka.admin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mqlab.api.Deadline;
-import io.mqlab.kafka.client.KafkaErrors;
-import io.mqlab.kafka.client.Records;
+import io.mqlab.kafka.client.ClientErrors;
+import io.mqlab.kafka.client.Messages;
 import io.mqlab.kafka.settings.ClientSettings;
 import java.time.Duration;
 import java.util.Collection;
@@ -35,7 +35,7 @@ public record Probes(ClientSettings clients, RunTopics topics) {
     try {
       List<Future<RecordMetadata>> sends =
           partitions.stream()
-              .map(partition -> producer.send(Records.marker(partition, clients.runName())))
+              .map(partition -> producer.send(Messages.marker(partition, clients.runName())))
               .toList();
       Map<TopicPartition, Long> offsets = new HashMap<>();
       for (Future<RecordMetadata> send : sends) {
@@ -63,7 +63,7 @@ public record Probes(ClientSettings clients, RunTopics topics) {
     } catch (KafkaException e) {
       // Silence, a broken connection or a leader on the move is not an answer.
       boolean unanswered = e instanceof TimeoutException || e instanceof InvalidMetadataException;
-      return unanswered ? Optional.empty() : Optional.of(KafkaErrors.describe(e));
+      return unanswered ? Optional.empty() : Optional.of(ClientErrors.describe(e));
     } finally {
       producer.close(Duration.ZERO);
     }

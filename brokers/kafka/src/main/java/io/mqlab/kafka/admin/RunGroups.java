@@ -2,7 +2,7 @@ package io.mqlab.kafka.admin;
 
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Deadline;
-import io.mqlab.kafka.client.KafkaErrors;
+import io.mqlab.kafka.client.ClientErrors;
 import io.mqlab.kafka.settings.ClientSettings;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -46,7 +46,7 @@ public final class RunGroups {
       used.add(id);
     } catch (KafkaException e) {
       throw new CannotRunException(
-          "cannot use the group " + id + ": " + KafkaErrors.describe(e) + ".", e);
+          "cannot use the group " + id + ": " + ClientErrors.describe(e) + ".", e);
     }
   }
 
@@ -83,7 +83,7 @@ public final class RunGroups {
       } catch (GroupIdNotFoundException alreadyGone) {
         return true;
       } catch (KafkaException e) {
-        if (KafkaErrors.isDenial(e)) {
+        if (ClientErrors.isDenial(e)) {
           return false;
         }
         deadline.atMost(Duration.ofMillis(500)).sleep();

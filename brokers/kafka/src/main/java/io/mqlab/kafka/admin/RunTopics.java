@@ -9,7 +9,7 @@ import io.mqlab.api.MqlabException;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Topics;
-import io.mqlab.kafka.client.KafkaErrors;
+import io.mqlab.kafka.client.ClientErrors;
 import io.mqlab.kafka.settings.ReplicaAssignment;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -86,7 +86,7 @@ public final class RunTopics {
   /** Creates the topics, or finds the user's or those of the process that owns them. */
   public void prepare(int brokers, Optional<Sharing.Role> role) {
     if (scenario.topics() instanceof Topics.Created wanted) {
-      if (role.equals(Optional.of(Sharing.Role.GUEST))) {
+      if (role.equals(Optional.of(Sharing.Role.PARTICIPANT))) {
         visit(wanted);
       } else {
         create(wanted, wanted.replicasOn(brokers), role.isPresent());
@@ -208,7 +208,7 @@ public final class RunTopics {
       throw new Sharing.Absent();
     } catch (KafkaException e) {
       throw new CannotRunException(
-          "cannot look at the topic '" + last + "': " + KafkaErrors.describe(e) + ".", e);
+          "cannot look at the topic '" + last + "': " + ClientErrors.describe(e) + ".", e);
     }
     names.forEach(name -> addPartitions(name, wanted.partitions()));
   }
@@ -258,8 +258,8 @@ public final class RunTopics {
   }
 
   private MqlabException creationFailed(KafkaException error, List<String> batch) {
-    String message = "the broker would not create a topic: " + KafkaErrors.describe(error) + ".";
-    if (KafkaErrors.isDenial(error)) {
+    String message = "the broker would not create a topic: " + ClientErrors.describe(error) + ".";
+    if (ClientErrors.isDenial(error)) {
       created.removeAll(batch);
       return new CannotRunException(message + " Give --topic to use an existing one.", error);
     }
@@ -287,7 +287,7 @@ public final class RunTopics {
           e);
     } catch (KafkaException e) {
       throw new CannotRunException(
-          "cannot look at the topic '" + name + "': " + KafkaErrors.describe(e) + ".", e);
+          "cannot look at the topic '" + name + "': " + ClientErrors.describe(e) + ".", e);
     }
   }
 

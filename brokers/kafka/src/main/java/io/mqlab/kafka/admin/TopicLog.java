@@ -5,7 +5,7 @@ import io.mqlab.api.Deadline;
 import io.mqlab.api.broker.Consumer;
 import io.mqlab.api.broker.Log;
 import io.mqlab.api.broker.Partition;
-import io.mqlab.kafka.client.Records;
+import io.mqlab.kafka.client.Messages;
 import io.mqlab.kafka.settings.ClientSettings;
 import java.time.Duration;
 import java.util.HashMap;
@@ -48,7 +48,7 @@ public record TopicLog(
       unfinished.keySet().forEach(it -> reader.seek(it, firstOffsets.getOrDefault(it, 0L)));
       while (!unfinished.isEmpty() && !giveUp.getAsBoolean()) {
         for (ConsumerRecord<byte[], byte[]> record : reader.poll(Duration.ofMillis(100))) {
-          Records.deliver(record, topics.indexOf(record.topic()), handler);
+          Messages.deliver(record, topics.indexOf(record.topic()), handler);
         }
         unfinished.entrySet().removeIf(end -> position(reader, end.getKey()) >= end.getValue());
       }

@@ -4,7 +4,7 @@ import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.Words;
-import io.mqlab.kafka.client.KafkaErrors;
+import io.mqlab.kafka.client.ClientErrors;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -64,7 +64,7 @@ public final class TopicReaders {
       }
       return readers(topic);
     } catch (KafkaException e) {
-      throw new CannotRunException(KafkaErrors.describe(e) + ".", e);
+      throw new CannotRunException(ClientErrors.describe(e) + ".", e);
     }
   }
 

@@ -36,7 +36,7 @@ public final class GroupConsumer implements Consumer, Gauges {
 
   private final KafkaConsumer<byte[], byte[]> client;
   private final RunTopics topics;
-  private final GroupProgress progress;
+  private final ConsumerGroup progress;
   private final int member;
   private final String runName;
   private final boolean commitsItself;
@@ -50,11 +50,11 @@ public final class GroupConsumer implements Consumer, Gauges {
   public GroupConsumer(
       Map<String, Object> settings,
       RunTopics topics,
-      GroupProgress progress,
+      ConsumerGroup progress,
       int member,
       ClientSettings clients,
       Disconnections disconnections) {
-    this.client = KafkaErrors.construct(() -> new KafkaConsumer<>(settings));
+    this.client = ClientErrors.construct(() -> new KafkaConsumer<>(settings));
     this.evictions = new Evictions(disconnections, settings);
     this.topics = topics;
     this.progress = progress;
@@ -109,10 +109,10 @@ public final class GroupConsumer implements Consumer, Gauges {
       for (TopicPartition partition : records.partitions()) {
         int topic = topics.indexOf(partition.topic());
         for (ConsumerRecord<byte[], byte[]> record : records.records(partition)) {
-          if (Records.isMarker(record, runName)) {
+          if (Messages.isMarker(record, runName)) {
             progress.sawMarker(partition);
           }
-          Records.deliver(record, topic, handler);
+          Messages.deliver(record, topic, handler);
         }
       }
       if (commitsItself && !commitsFirst && !records.isEmpty()) {
@@ -128,7 +128,8 @@ public final class GroupConsumer implements Consumer, Gauges {
       // The next poll tries again.
     } catch (KafkaException e) {
       String hint = e instanceof InvalidOffsetException ? " Set consumer.auto.offset.reset." : "";
-      throw new CannotRunException("a consumer failed: " + KafkaErrors.describe(e) + "." + hint, e);
+      throw new CannotRunException(
+          "a consumer failed: " + ClientErrors.describe(e) + "." + hint, e);
     }
   }
 

@@ -28,7 +28,7 @@ public final class OfficialProducer implements Producer, Gauges {
 
   public OfficialProducer(
       Map<String, Object> settings, List<String> topics, IntFunction<String> nodeName) {
-    this(KafkaErrors.construct(() -> new KafkaProducer<>(settings)), settings, topics, nodeName);
+    this(ClientErrors.construct(() -> new KafkaProducer<>(settings)), settings, topics, nodeName);
     // Fetching metadata is part of connecting, and would otherwise count as the first latency.
     IntStream.range(0, topics.size()).forEach(this::routes);
   }
@@ -52,7 +52,7 @@ public final class OfficialProducer implements Producer, Gauges {
       int topic, byte @Nullable [] key, byte[] body, byte @Nullable [] header, Callback callback) {
     ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(topics.get(topic), key, body);
     if (header != null) {
-      record.headers().add(Records.ENVELOPE_HEADER, header);
+      record.headers().add(Messages.ENVELOPE_HEADER, header);
     }
     Completion completion = new Completion(callback);
     try {
@@ -130,7 +130,7 @@ public final class OfficialProducer implements Producer, Gauges {
     void fail(int partition, Exception error, boolean queued) {
       if (first()) {
         callback.unacknowledged(
-            partition, KafkaErrors.classify(error, queued, retries.possibleSince(retriesBefore)));
+            partition, ClientErrors.classify(error, queued, retries.possibleSince(retriesBefore)));
       }
     }
 

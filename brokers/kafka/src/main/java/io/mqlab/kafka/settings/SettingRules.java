@@ -6,7 +6,7 @@ import io.mqlab.api.Names;
 import io.mqlab.api.scenario.ClientKind;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Setting;
-import io.mqlab.kafka.client.KafkaErrors;
+import io.mqlab.kafka.client.ClientErrors;
 import io.mqlab.kafka.transactions.TransactionWorkload;
 import io.mqlab.kafka.wire.WireRules;
 import java.lang.reflect.Field;
@@ -126,7 +126,7 @@ public final class SettingRules {
               + (lacking ? " Give its jar to --client-jar." : ""),
           e);
     } catch (LinkageError e) {
-      throw KafkaErrors.unloadable(e);
+      throw ClientErrors.unloadable(e);
     }
   }
 

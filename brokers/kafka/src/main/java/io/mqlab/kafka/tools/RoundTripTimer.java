@@ -5,7 +5,7 @@ import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.Words;
 import io.mqlab.kafka.admin.AdminCalls;
-import io.mqlab.kafka.client.KafkaErrors;
+import io.mqlab.kafka.client.ClientErrors;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -45,8 +45,8 @@ public final class RoundTripTimer implements AutoCloseable {
   }
 
   RoundTripTimer(Map<String, Object> producing, Map<String, Object> consuming, String topic) {
-    this.consumer = KafkaErrors.construct(() -> new KafkaConsumer<>(consuming));
-    this.producer = KafkaErrors.construct(() -> new KafkaProducer<>(producing));
+    this.consumer = ClientErrors.construct(() -> new KafkaConsumer<>(consuming));
+    this.producer = ClientErrors.construct(() -> new KafkaProducer<>(producing));
     this.topic = topic;
   }
 
@@ -66,7 +66,7 @@ public final class RoundTripTimer implements AutoCloseable {
       partitions.forEach(consumer::position);
     } catch (KafkaException e) {
       throw new CannotRunException(
-          "cannot read " + topic + ": " + KafkaErrors.describe(e) + ".", e);
+          "cannot read " + topic + ": " + ClientErrors.describe(e) + ".", e);
     }
   }
 
@@ -93,7 +93,7 @@ public final class RoundTripTimer implements AutoCloseable {
           ? new Outcome.Returned(nanos)
           : new Outcome.Failed("it came back with another key, value or headers");
     } catch (KafkaException | IllegalStateException e) {
-      return new Outcome.Failed(KafkaErrors.describe(e));
+      return new Outcome.Failed(ClientErrors.describe(e));
     }
   }
 

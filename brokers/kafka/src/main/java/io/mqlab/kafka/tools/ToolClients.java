@@ -5,7 +5,7 @@ import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Names;
 import io.mqlab.kafka.admin.AdminCalls;
 import io.mqlab.kafka.admin.ConnectFailure;
-import io.mqlab.kafka.client.KafkaErrors;
+import io.mqlab.kafka.client.ClientErrors;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -104,7 +104,7 @@ public final class ToolClients {
       // That will do.
     } catch (KafkaException e) {
       throw new CannotRunException(
-          "cannot create the topic " + topic + ": " + KafkaErrors.describe(e) + ".", e);
+          "cannot create the topic " + topic + ": " + ClientErrors.describe(e) + ".", e);
     }
   }
 
@@ -126,7 +126,7 @@ public final class ToolClients {
     Map<String, Object> settings = new HashMap<>(properties);
     // These are meant for the measured client, and would cut the question short.
     settings.keySet().removeAll(Set.of("retries", "request.timeout.ms", "default.api.timeout.ms"));
-    Admin admin = KafkaErrors.construct(() -> Admin.create(settings));
+    Admin admin = ClientErrors.construct(() -> Admin.create(settings));
     try {
       return question.apply(admin);
     } finally {

@@ -1,7 +1,7 @@
 package io.mqlab.kafka.tools;
 
 import io.mqlab.api.CannotRunException;
-import io.mqlab.kafka.client.KafkaErrors;
+import io.mqlab.kafka.client.ClientErrors;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Collection;
@@ -32,7 +32,7 @@ public final class ToolConsumer implements AutoCloseable {
   }
 
   ToolConsumer(Map<String, Object> settings) {
-    this.client = KafkaErrors.construct(() -> new KafkaConsumer<>(settings));
+    this.client = ClientErrors.construct(() -> new KafkaConsumer<>(settings));
   }
 
   /** The listener hears by how many partitions this member's share has grown or shrunk. */
@@ -50,7 +50,7 @@ public final class ToolConsumer implements AutoCloseable {
     try {
       records = client.poll(wait);
     } catch (KafkaException e) {
-      throw new CannotRunException("the consumer failed: " + KafkaErrors.describe(e) + ".", e);
+      throw new CannotRunException("the consumer failed: " + ClientErrors.describe(e) + ".", e);
     }
     long nowMs = System.currentTimeMillis();
     for (TopicPartition partition : records.partitions()) {

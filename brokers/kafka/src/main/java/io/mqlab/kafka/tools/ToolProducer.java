@@ -5,7 +5,7 @@ import io.mqlab.api.broker.Producer;
 import io.mqlab.api.broker.SendError;
 import io.mqlab.api.broker.Transactions;
 import io.mqlab.kafka.admin.AdminLeaders;
-import io.mqlab.kafka.client.KafkaErrors;
+import io.mqlab.kafka.client.ClientErrors;
 import io.mqlab.kafka.client.OfficialProducer;
 import java.time.Duration;
 import java.util.List;
@@ -22,7 +22,7 @@ public final class ToolProducer implements Transactions, AutoCloseable {
   private final Producer sends;
 
   ToolProducer(Map<String, Object> settings, String topic) {
-    this.client = KafkaErrors.construct(() -> new KafkaProducer<>(settings));
+    this.client = ClientErrors.construct(() -> new KafkaProducer<>(settings));
     this.sends = new OfficialProducer(client, settings, List.of(topic), AdminLeaders::nodeName);
   }
 
@@ -35,7 +35,7 @@ public final class ToolProducer implements Transactions, AutoCloseable {
     try {
       client.initTransactions();
     } catch (KafkaException e) {
-      throw new CannotRunException("cannot use transactions: " + KafkaErrors.describe(e) + ".", e);
+      throw new CannotRunException("cannot use transactions: " + ClientErrors.describe(e) + ".", e);
     }
   }
 
@@ -69,7 +69,7 @@ public final class ToolProducer implements Transactions, AutoCloseable {
       call.run();
       return Optional.empty();
     } catch (KafkaException | IllegalStateException e) {
-      return Optional.of(KafkaErrors.classify(e, true, true));
+      return Optional.of(ClientErrors.classify(e, true, true));
     }
   }
 }

@@ -124,7 +124,7 @@ final class BatchBuffer {
     return end - start;
   }
 
-  BatchContents manifest() {
+  BatchContents contents() {
     return contents;
   }
 

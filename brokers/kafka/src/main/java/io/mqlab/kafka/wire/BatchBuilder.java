@@ -93,7 +93,7 @@ final class BatchBuilder {
     // Messages that would only join a lingering batch can wait for the one that fills it.
     PendingBatch open = latest;
     boolean joins = readyMade && topics.size() == 1 && open != null && !open.closed;
-    return feed.nanosUntilDue(joins && open != null ? open.batch.unusedRecords() - 1 : 0);
+    return feed.nanosUntilDue(joins && open != null ? open.buffer.unusedRecords() - 1 : 0);
   }
 
   /** Gives up the messages that are in no batch. */
@@ -130,7 +130,7 @@ final class BatchBuilder {
     if (open == null && (open = begin(queue, now)) == null) {
       return false;
     }
-    BatchBuffer batch = open.batch;
+    BatchBuffer batch = open.buffer;
     if (readyMade) {
       int count = topics.size() == 1 ? Math.min(taken - next, batch.unusedRecords()) : 1;
       batch.restamp(sequence, dueNanos, next, count);

@@ -31,11 +31,11 @@ final class BrokerConnections implements AutoCloseable {
   private final WireSettings settings;
   private final ProduceFormat format;
   private final List<String> topics;
-  private final MetadataClient client;
+  private final MetadataClient metadata;
   private final ChannelBuilder security;
   private final Selector selector;
   private final Throttles throttles = new Throttles();
-  private final List<BrokerPipeline> links = new ArrayList<>();
+  private final List<BrokerPipeline> pipelines = new ArrayList<>();
   private final @Nullable BrokerPipeline[][] leaders;
   private final long origin = Clock.SYSTEM.nanos();
   private Cluster followed = Cluster.empty();
@@ -49,7 +49,7 @@ final class BrokerConnections implements AutoCloseable {
     this.settings = settings;
     this.format = format;
     this.topics = topics;
-    this.client = client;
+    this.metadata = client;
     this.leaders = new BrokerPipeline[topics.size()][0];
     this.security = ClientUtils.createChannelBuilder(config, Time.SYSTEM, new LogContext());
     try {
@@ -72,7 +72,7 @@ final class BrokerConnections implements AutoCloseable {
   /** Connects to the leaders, so that the first message need not. One may be down. */
   void connect(Deadline deadline) {
     followLeaders(nanos());
-    for (BrokerPipeline pipeline : links) {
+    for (BrokerPipeline pipeline : pipelines) {
       while (!pipeline.hasRoom(nanos()) && pipeline.lastError().isEmpty() && !deadline.passed()) {
         await(10 * MILLISECOND);
         flush(nanos());
@@ -89,7 +89,7 @@ final class BrokerConnections implements AutoCloseable {
     BrokerPipeline pipeline =
         queue.partition() < ofTopic.length ? ofTopic[queue.partition()] : null;
     if (pipeline == null) {
-      client.doubt();
+      metadata.requestUpdate();
     }
     return pipeline;
   }
@@ -102,8 +102,8 @@ final class BrokerConnections implements AutoCloseable {
   /** Takes up the directory's news, and says whether there was any. */
   @SuppressWarnings("ReferenceEquality") // Comparing two views in depth would cost too much.
   boolean followLeaders(long now) {
-    client.poll(now);
-    Cluster cluster = client.cluster();
+    metadata.poll(now);
+    Cluster cluster = metadata.cluster();
     if (cluster == followed) {
       return false;
     }
@@ -114,7 +114,7 @@ final class BrokerConnections implements AutoCloseable {
       for (PartitionInfo partition : partitions) {
         Node leader = partition.leader();
         if (leader != null && !leader.isEmpty() && partition.partition() < partitions.size()) {
-          leaders[topic][partition.partition()] = linkTo(leader, now);
+          leaders[topic][partition.partition()] = pipelineTo(leader, now);
         }
       }
     }
@@ -122,13 +122,13 @@ final class BrokerConnections implements AutoCloseable {
   }
 
   void endRequests(long now) {
-    for (BrokerPipeline pipeline : links) {
+    for (BrokerPipeline pipeline : pipelines) {
       pipeline.endRequest(now);
     }
   }
 
   void flush(long now) {
-    for (BrokerPipeline pipeline : links) {
+    for (BrokerPipeline pipeline : pipelines) {
       pipeline.flush(now);
     }
   }
@@ -138,9 +138,9 @@ final class BrokerConnections implements AutoCloseable {
    * than all else. They are then timed a little late. Where the delay is the network's, it does not
    * wait.
    */
-  void doze() {
+  void coalesceAnswers() {
     long slack = Long.MAX_VALUE;
-    for (BrokerPipeline pipeline : links) {
+    for (BrokerPipeline pipeline : pipelines) {
       slack = Math.min(slack, pipeline.slackNanos());
     }
     if (slack != Long.MAX_VALUE && slack / 2 > SHORT_PAUSE_NANOS) {
@@ -153,7 +153,7 @@ final class BrokerConnections implements AutoCloseable {
   void await(long waitNanos) {
     boolean answersDue = false;
     long wait = waitNanos;
-    for (BrokerPipeline pipeline : links) {
+    for (BrokerPipeline pipeline : pipelines) {
       if (pipeline.hasReadAhead()) {
         pipeline.serve(nanos());
         wait = 0;
@@ -174,7 +174,7 @@ final class BrokerConnections implements AutoCloseable {
 
   @Override
   public void close() {
-    links.forEach(BrokerPipeline::close);
+    pipelines.forEach(BrokerPipeline::close);
     Utils.closeQuietly(selector, "selector");
     security.close();
   }
@@ -183,21 +183,21 @@ final class BrokerConnections implements AutoCloseable {
     ((BrokerPipeline) key.attachment()).serve(nanos());
   }
 
-  private BrokerPipeline linkTo(Node node, long now) {
-    for (BrokerPipeline pipeline : links) {
+  private BrokerPipeline pipelineTo(Node node, long now) {
+    for (BrokerPipeline pipeline : pipelines) {
       Node known = pipeline.node();
       if (known.id() == node.id()) {
         if (known.host().equals(node.host()) && known.port() == node.port()) {
           return pipeline;
         }
         pipeline.drop(Errors.NETWORK_EXCEPTION, new IOException("its address has changed"), now);
-        links.remove(pipeline);
+        pipelines.remove(pipeline);
         break;
       }
     }
     BrokerPipeline pipeline =
-        new BrokerPipeline(node, settings, format, this::dial, client::doubt, throttles);
-    links.add(pipeline);
+        new BrokerPipeline(node, settings, format, this::dial, metadata::requestUpdate, throttles);
+    pipelines.add(pipeline);
     return pipeline;
   }
 

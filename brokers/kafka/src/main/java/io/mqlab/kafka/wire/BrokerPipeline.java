@@ -29,7 +29,7 @@ final class BrokerPipeline implements AutoCloseable {
   private final WireSettings settings;
   private final ProduceFormat format;
   private final Dialler dialler;
-  private final Runnable routesInDoubt;
+  private final Runnable requestMetadata;
   private final Throttles throttles;
 
   private final List<PendingBatch> gathered = new ArrayList<>();
@@ -59,7 +59,7 @@ final class BrokerPipeline implements AutoCloseable {
     this.settings = settings;
     this.format = format;
     this.dialler = dialler;
-    this.routesInDoubt = routesInDoubt;
+    this.requestMetadata = routesInDoubt;
     this.throttles = throttles;
   }
 
@@ -88,12 +88,12 @@ final class BrokerPipeline implements AutoCloseable {
 
   /** Adds a batch to the next request, unless that would pass {@code max.request.size}. */
   boolean gather(PendingBatch batch) {
-    if (!gathered.isEmpty() && batch.batch.bytes() > settings.requestBytes() - gatheredBytes) {
+    if (!gathered.isEmpty() && batch.buffer.bytes() > settings.requestBytes() - gatheredBytes) {
       return false;
     }
-    batch.lane.dispatch(batch, node.id());
+    batch.queue.dispatch(batch, node.id());
     gathered.add(batch);
-    gatheredBytes += batch.batch.bytes();
+    gatheredBytes += batch.buffer.bytes();
     return true;
   }
 
@@ -190,11 +190,11 @@ final class BrokerPipeline implements AutoCloseable {
     SendFailure failure =
         new SendFailure(error, "node " + node.id() + ": " + Causes.rootMessage(cause));
     for (Request request = inFlight.poll(); request != null; request = inFlight.poll()) {
-      for (PendingBatch batch : request.deliveries) {
-        batch.lane.failed(batch, failure, now);
+      for (PendingBatch batch : request.batches) {
+        batch.queue.failed(batch, failure, now);
       }
     }
-    routesInDoubt.run();
+    requestMetadata.run();
   }
 
   private void connect(long now) {
@@ -214,8 +214,8 @@ final class BrokerPipeline implements AutoCloseable {
     if (open.write() && settings.acks() == 0) {
       // No answer will come: as with the official client, it is enough that the socket has them.
       for (Request request = inFlight.poll(); request != null; request = inFlight.poll()) {
-        for (PendingBatch batch : request.deliveries) {
-          batch.lane.acknowledged(batch, -1);
+        for (PendingBatch batch : request.batches) {
+          batch.queue.acknowledged(batch, -1);
         }
       }
       failuresInARow = 0;
@@ -239,16 +239,16 @@ final class BrokerPipeline implements AutoCloseable {
       quietUntil = Math.max(quietUntil, now + throttle);
       inFlight.forEach(later -> later.deadlineNanos += throttle);
     }
-    for (int index = 0; index < request.deliveries.length; index++) {
-      PendingBatch batch = request.deliveries[index];
+    for (int index = 0; index < request.batches.length; index++) {
+      PendingBatch batch = request.batches[index];
       short code = request.errors[index];
       if (code == Errors.NONE.code()) {
-        batch.lane.acknowledged(batch, request.offsets[index]);
+        batch.queue.acknowledged(batch, request.offsets[index]);
       } else if (code == Errors.DUPLICATE_SEQUENCE_NUMBER.code()) {
-        batch.lane.acknowledged(batch, -1);
+        batch.queue.acknowledged(batch, -1);
       } else {
-        batch.lane.failed(batch, SendFailure.of(Errors.forCode(code)), now);
-        routesInDoubt.run();
+        batch.queue.failed(batch, SendFailure.of(Errors.forCode(code)), now);
+        requestMetadata.run();
       }
     }
   }

@@ -39,8 +39,8 @@ final class MetadataClient implements AutoCloseable {
   private final ApiVersions versions = new ApiVersions();
   private final Metadata metadata;
   private final NetworkClient client;
-  private boolean inDoubt;
-  private long nextLook;
+  private boolean updating;
+  private long nextPoll;
 
   MetadataClient(ProducerConfig config, List<String> topics) {
     LogContext log = new LogContext();
@@ -117,10 +117,10 @@ final class MetadataClient implements AutoCloseable {
   }
 
   /** Notes that a leader may have changed. */
-  void doubt() {
-    if (!inDoubt) {
-      inDoubt = true;
-      nextLook = 0;
+  void requestUpdate() {
+    if (!updating) {
+      updating = true;
+      nextPoll = 0;
       metadata.requestUpdate(false);
       // The client asks whom it is connected to, and that may be the node that is cut off.
       List<Node> nodes = cluster().nodes();
@@ -131,10 +131,10 @@ final class MetadataClient implements AutoCloseable {
 
   /** Gets on with asking, without waiting. */
   void poll(long now) {
-    if (now >= nextLook) {
+    if (now >= nextPoll) {
       client.poll(0, Time.SYSTEM.milliseconds());
-      inDoubt = metadata.updateRequested() || client.hasInFlightRequests();
-      nextLook = now + (inDoubt ? LOOK_IN_DOUBT_NANOS : LOOK_WHEN_CALM_NANOS);
+      updating = metadata.updateRequested() || client.hasInFlightRequests();
+      nextPoll = now + (updating ? LOOK_IN_DOUBT_NANOS : LOOK_WHEN_CALM_NANOS);
     }
   }
 

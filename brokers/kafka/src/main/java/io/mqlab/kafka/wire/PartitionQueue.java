@@ -100,11 +100,11 @@ final class PartitionQueue {
       attempted.add(waiting.remove());
     }
     if (!pendingBatch.sealed && settings.idempotent()) {
-      pendingBatch.batch.seal(producerId, epoch, nextSequence);
+      pendingBatch.buffer.seal(producerId, epoch, nextSequence);
       pendingBatch.firstSequence = nextSequence;
       nextSequence = sequenceAfter(pendingBatch);
     } else if (!pendingBatch.sealed) {
-      pendingBatch.batch.seal(
+      pendingBatch.buffer.seal(
           RecordBatch.NO_PRODUCER_ID, RecordBatch.NO_PRODUCER_EPOCH, RecordBatch.NO_SEQUENCE);
     }
     pendingBatch.closed = true;
@@ -115,10 +115,10 @@ final class PartitionQueue {
   }
 
   void acknowledged(PendingBatch pendingBatch, long firstOffset) {
-    land(pendingBatch);
+    endAttempt(pendingBatch);
     if (!pendingBatch.ended) {
       pendingBatch.ended = true;
-      outcomes.acknowledged(pendingBatch.batch, firstOffset);
+      outcomes.acknowledged(pendingBatch.buffer, firstOffset);
     }
     release(pendingBatch);
     pipelining |= attempted.isEmpty();
@@ -126,7 +126,7 @@ final class PartitionQueue {
   }
 
   void failed(PendingBatch pendingBatch, SendFailure failure, long now) {
-    land(pendingBatch);
+    endAttempt(pendingBatch);
     pipelining = false;
     // For a later batch this only means that one ahead of it is still to be sent again.
     gap |= failure.outOfSequence() && pendingBatch.equals(attempted.peekFirst());
@@ -192,7 +192,7 @@ final class PartitionQueue {
     }
   }
 
-  private void land(PendingBatch pendingBatch) {
+  private void endAttempt(PendingBatch pendingBatch) {
     pendingBatch.inFlight = false;
     inFlight--;
   }
@@ -202,7 +202,8 @@ final class PartitionQueue {
     if (!pendingBatch.ended) {
       pendingBatch.ended = true;
       outcomes.unacknowledged(
-          pendingBatch.batch, new SendError(pendingBatch.fate(), failure.name(), failure.detail()));
+          pendingBatch.buffer,
+          new SendError(pendingBatch.errorKind(), failure.name(), failure.detail()));
     }
     if (!pendingBatch.inFlight) {
       reuseNumbers(pendingBatch);
@@ -225,13 +226,13 @@ final class PartitionQueue {
 
   private static int sequenceAfter(PendingBatch pendingBatch) {
     return DefaultRecordBatch.incrementSequence(
-        pendingBatch.firstSequence, pendingBatch.batch.manifest().messages());
+        pendingBatch.firstSequence, pendingBatch.buffer.contents().messages());
   }
 
   private void release(PendingBatch pendingBatch) {
     if (!attempted.remove(pendingBatch)) {
       waiting.remove(pendingBatch);
     }
-    outcomes.released(pendingBatch.batch);
+    outcomes.released(pendingBatch.buffer);
   }
 }

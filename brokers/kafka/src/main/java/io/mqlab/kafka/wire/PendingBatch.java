@@ -5,8 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A batch on its way to a partition, and how its attempts have gone. Its lane keeps the score. */
 final class PendingBatch {
-  final PartitionQueue lane;
-  final BatchBuffer batch;
+  final PartitionQueue queue;
+  final BatchBuffer buffer;
   final long begunNanos;
 
   /** Whether it takes no more messages. */
@@ -29,13 +29,13 @@ final class PendingBatch {
   boolean ended;
 
   PendingBatch(PartitionQueue queue, BatchBuffer batch, long begunNanos) {
-    this.lane = queue;
-    this.batch = batch;
+    this.queue = queue;
+    this.buffer = batch;
     this.begunNanos = begunNanos;
   }
 
   /** What can be said of it if it is given up now. The last error alone would not tell. */
-  SendError.Kind fate() {
+  SendError.Kind errorKind() {
     if (inFlight || maybeWritten) {
       boolean refused = !inFlight && lastFailure != null && !lastFailure.retriable();
       return refused ? SendError.Kind.REFUSED_MAYBE_WRITTEN : SendError.Kind.INDETERMINATE;

@@ -20,8 +20,8 @@ final class ProduceFormat {
   static final short VERSION = 7;
 
   private static final Comparator<PendingBatch> BY_PARTITION =
-      Comparator.<PendingBatch>comparingInt(it -> it.lane.topic())
-          .thenComparingInt(it -> it.lane.partition());
+      Comparator.<PendingBatch>comparingInt(it -> it.queue.topic())
+          .thenComparingInt(it -> it.queue.partition());
   private static final int PARTITION_BYTES = 2 * Integer.BYTES;
 
   private final byte[] clientId;
@@ -34,7 +34,7 @@ final class ProduceFormat {
   /** The batches of one request, at most one for each partition, and what became of each. */
   static final class Request {
     final int correlationId;
-    final PendingBatch[] deliveries;
+    final PendingBatch[] batches;
     final short[] errors;
     final long[] offsets;
     long sentNanos;
@@ -42,8 +42,8 @@ final class ProduceFormat {
 
     Request(int correlationId, List<PendingBatch> deliveries) {
       this.correlationId = correlationId;
-      this.deliveries = deliveries.toArray(new PendingBatch[deliveries.size()]);
-      Arrays.sort(this.deliveries, BY_PARTITION);
+      this.batches = deliveries.toArray(new PendingBatch[deliveries.size()]);
+      Arrays.sort(this.batches, BY_PARTITION);
       this.errors = new short[deliveries.size()];
       this.offsets = new long[deliveries.size()];
     }
@@ -68,26 +68,26 @@ final class ProduceFormat {
 
   /** Adds the request to the list, in one piece for each batch. */
   void write(Request request, List<ByteBuffer> pieces) {
-    PendingBatch[] deliveries = request.deliveries;
+    PendingBatch[] deliveries = request.batches;
     int first = pieces.size();
     int size = -Integer.BYTES;
     int topicCount = 0;
     for (int from = 0, to; from < deliveries.length; from = to) {
-      int topic = deliveries[from].lane.topic();
+      int topic = deliveries[from].queue.topic();
       to = from + 1;
-      while (to < deliveries.length && deliveries[to].lane.topic() == topic) {
+      while (to < deliveries.length && deliveries[to].queue.topic() == topic) {
         to++;
       }
       topicCount++;
       for (int i = from; i < to; i++) {
-        BatchBuffer batch = deliveries[i].batch;
+        BatchBuffer batch = deliveries[i].buffer;
         int skipped = i == 0 ? requestBytes : 0;
         int naming = i == from ? topicBytes(topics[topic].length) : 0;
         ByteBuffer piece = batch.withPrefix(skipped + naming + PARTITION_BYTES).position(skipped);
         if (i == from) {
           piece.putShort((short) topics[topic].length).put(topics[topic]).putInt(to - from);
         }
-        piece.putInt(deliveries[i].lane.partition()).putInt(batch.bytes());
+        piece.putInt(deliveries[i].queue.partition()).putInt(batch.bytes());
         pieces.add(piece.rewind());
         size += piece.remaining();
       }
@@ -116,12 +116,12 @@ final class ProduceFormat {
   int read(ByteBuffer response, Request request) throws IOException {
     try {
       expect(response.getInt() == request.correlationId);
-      boolean[] answered = new boolean[request.deliveries.length];
+      boolean[] answered = new boolean[request.batches.length];
       int unanswered = answered.length;
       for (int topicsLeft = response.getInt(); topicsLeft > 0; topicsLeft--) {
         int topic = readTopic(response);
         for (int left = response.getInt(); left > 0; left--, unanswered--) {
-          int index = indexOf(request.deliveries, topic, response.getInt());
+          int index = indexOf(request.batches, topic, response.getInt());
           expect(index >= 0 && !answered[index]);
           answered[index] = true;
           request.errors[index] = response.getShort();
@@ -148,14 +148,14 @@ final class ProduceFormat {
     int high = sorted.length - 1;
     while (low < high) {
       int middle = (low + high) >>> 1;
-      PartitionQueue queue = sorted[middle].lane;
+      PartitionQueue queue = sorted[middle].queue;
       if (queue.topic() < topic || (queue.topic() == topic && queue.partition() < partition)) {
         low = middle + 1;
       } else {
         high = middle;
       }
     }
-    return sorted[low].lane.topic() == topic && sorted[low].lane.partition() == partition
+    return sorted[low].queue.topic() == topic && sorted[low].queue.partition() == partition
         ? low
         : -1;
   }

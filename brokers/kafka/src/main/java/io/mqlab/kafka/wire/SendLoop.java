@@ -88,7 +88,7 @@ final class SendLoop implements PartitionQueue.Outcomes {
     }
     long wait = Math.min(LONGEST_WAIT_NANOS, builder.nanosUntilWork());
     if (sent && wait > 0 && !feed.paced()) {
-      connections.doze();
+      connections.coalesceAnswers();
     }
     connections.await(batchFreed ? 0 : Math.min(wait, lingersUntil - connections.nanos()));
   }
@@ -163,12 +163,12 @@ final class SendLoop implements PartitionQueue.Outcomes {
 
   @Override
   public void acknowledged(BatchBuffer batch, long firstOffset) {
-    feed.acknowledged(batch.manifest(), firstOffset);
+    feed.acknowledged(batch.contents(), firstOffset);
   }
 
   @Override
   public void unacknowledged(BatchBuffer batch, SendError error) {
-    feed.unacknowledged(batch.manifest(), error);
+    feed.unacknowledged(batch.contents(), error);
   }
 
   @Override

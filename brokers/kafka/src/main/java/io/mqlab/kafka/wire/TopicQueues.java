@@ -13,7 +13,7 @@ final class TopicQueues {
   // Enough to get past a broker that is down, and no more, as there may be thousands.
   private static final int MOST_COMPARED = 16;
 
-  private final List<PartitionQueue> lanes = new ArrayList<>();
+  private final List<PartitionQueue> queues = new ArrayList<>();
   private final WireSettings settings;
   private final Predicate<PartitionQueue> hasLeader;
   private int turn;
@@ -23,7 +23,7 @@ final class TopicQueues {
       WireSettings settings,
       Predicate<PartitionQueue> hasLeader,
       RandomGenerator random) {
-    this.lanes.addAll(lanes);
+    this.queues.addAll(lanes);
     this.settings = settings;
     this.hasLeader = hasLeader;
     this.turn = random.nextInt(lanes.size());
@@ -31,29 +31,29 @@ final class TopicQueues {
 
   /** Adds lanes until there is one for each of so many partitions. */
   void growTo(int partitions, IntFunction<PartitionQueue> laneOf) {
-    while (lanes.size() < partitions) {
-      lanes.add(laneOf.apply(lanes.size()));
+    while (queues.size() < partitions) {
+      queues.add(laneOf.apply(queues.size()));
     }
   }
 
   /** A key goes where the official client sends it. Without one, each batch has the next lane. */
   PartitionQueue choose(byte @Nullable [] key) {
     if (key != null && !settings.ignoresKeys()) {
-      return lanes.get(BuiltInPartitioner.partitionForKey(key, lanes.size()));
+      return queues.get(BuiltInPartitioner.partitionForKey(key, queues.size()));
     }
-    if (lanes.size() > 1 && lanes.get(turn).open() == null) {
+    if (queues.size() > 1 && queues.get(turn).open() == null) {
       turn = nextTurn();
     }
-    return lanes.get(turn);
+    return queues.get(turn);
   }
 
   private int nextTurn() {
-    int best = (turn + 1) % lanes.size();
+    int best = (turn + 1) % queues.size();
     int least = Integer.MAX_VALUE;
-    for (int step = 1; step <= Math.min(lanes.size(), MOST_COMPARED) && least > 0; step++) {
-      int index = (turn + step) % lanes.size();
-      int backlog = settings.adaptive() ? lanes.get(index).backlog() : 0;
-      if (backlog < least && hasLeader.test(lanes.get(index))) {
+    for (int step = 1; step <= Math.min(queues.size(), MOST_COMPARED) && least > 0; step++) {
+      int index = (turn + step) % queues.size();
+      int backlog = settings.adaptive() ? queues.get(index).backlog() : 0;
+      if (backlog < least && hasLeader.test(queues.get(index))) {
         best = index;
         least = backlog;
       }

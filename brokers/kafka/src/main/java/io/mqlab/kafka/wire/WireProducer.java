@@ -44,7 +44,7 @@ public final class WireProducer implements BatchProducer {
   private final WireSettings settings;
   private final Job job;
   private final BatchPool pool;
-  private final MetadataClient client;
+  private final MetadataClient metadata;
   private final BrokerConnections connections;
   // Whichever of run and close comes first takes charge of the sockets, and frees them.
   private final AtomicBoolean taken = new AtomicBoolean();
@@ -56,8 +56,8 @@ public final class WireProducer implements BatchProducer {
     this.job = job;
     ProduceFormat format = new ProduceFormat(settings, topics);
     this.pool = new BatchPool(settings, job, format.headroom());
-    this.client = new MetadataClient(config, topics);
-    this.connections = new BrokerConnections(config, settings, format, topics, client);
+    this.metadata = new MetadataClient(config, topics);
+    this.connections = new BrokerConnections(config, settings, format, topics, metadata);
   }
 
   /** Encodes its batches and connects, with properties that {@link WireRules} has passed. */
@@ -76,9 +76,9 @@ public final class WireProducer implements BatchProducer {
   private void prepare(List<String> topics) {
     Deadline deadline = Clock.SYSTEM.after(PREPARE_TIME);
     try {
-      client.awaitTopics(topics, deadline);
+      metadata.awaitTopics(topics, deadline);
       if (settings.idempotent()) {
-        producerId = client.awaitProducerId(deadline);
+        producerId = metadata.awaitProducerId(deadline);
       }
       connections.connect(Clock.SYSTEM.after(CONNECT_TIME));
     } catch (ApiException e) {
@@ -100,7 +100,7 @@ public final class WireProducer implements BatchProducer {
   @Override
   public void run(Feed feed) {
     if (taken.compareAndSet(false, true)) {
-      try (client;
+      try (metadata;
           connections) {
         new SendLoop(settings, job, producerId, connections, pool, feed).run(() -> closed);
       }
@@ -112,7 +112,7 @@ public final class WireProducer implements BatchProducer {
     closed = true;
     if (taken.compareAndSet(false, true)) {
       connections.close();
-      client.close();
+      metadata.close();
     }
   }
 }

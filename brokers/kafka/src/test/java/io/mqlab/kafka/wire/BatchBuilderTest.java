@@ -63,16 +63,16 @@ class BatchBuilderTest implements BatchProducer.Feed, PartitionQueue.Outcomes {
       for (PartitionQueue queue : lanes) {
         for (PendingBatch next = queue.next(1, 0); next != null; next = queue.next(1, 0)) {
           queue.dispatch(next, 1);
-          RecordBatch batch = Fixtures.parse(next.batch);
+          RecordBatch batch = Fixtures.parse(next.buffer);
           assertThat(batch.sizeInBytes() <= batchSize || batch.countOrNull() == 1).isTrue();
-          List<Long> listed = sequencesIn(next.batch.manifest());
+          List<Long> listed = sequencesIn(next.buffer.contents());
           Set<ByteBuffer> bodies = new HashSet<>();
           for (Record record : batch) {
             int index = (int) record.offset();
             long sequence = listed.get(index);
             assertThat(Fixtures.envelopeOf(record))
                 .isEqualTo(new Envelope(Fixtures.PRODUCER, sequence, dueOf(sequence) / 1000));
-            assertThat(next.batch.manifest().dueNanos(index)).isEqualTo(dueOf(sequence));
+            assertThat(next.buffer.contents().dueNanos(index)).isEqualTo(dueOf(sequence));
             assertThat(record.valueSize()).isEqualTo(size);
             assertThat(sequence % topics).isEqualTo(queue.topic());
             if (keys > 0) {

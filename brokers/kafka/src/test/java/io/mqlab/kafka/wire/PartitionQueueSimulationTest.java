@@ -163,7 +163,7 @@ class PartitionQueueSimulationTest {
       PendingBatch next = queue.next(1, now);
       if (next != null) {
         queue.dispatch(next, 1);
-        RecordBatch sent = Fixtures.parse(next.batch);
+        RecordBatch sent = Fixtures.parse(next.buffer);
         long message = Fixtures.envelopeOf(sent.iterator().next()).sequence();
         connection.add(new Attempt(next, message, sent.producerEpoch(), sent.baseSequence()));
         mostInFlight = Math.max(mostInFlight, connection.size());
@@ -242,7 +242,7 @@ class PartitionQueueSimulationTest {
 
     @Override
     public void released(BatchBuffer batch) {
-      assertThat(connection.stream().anyMatch(it -> it.delivery.batch.equals(batch)))
+      assertThat(connection.stream().anyMatch(it -> it.delivery.buffer.equals(batch)))
           .as("released in flight")
           .isFalse();
       released++;
@@ -250,7 +250,7 @@ class PartitionQueueSimulationTest {
     }
 
     private long firstOutcomeOf(BatchBuffer batch) {
-      long message = batch.manifest().firstSequence(0);
+      long message = batch.contents().firstSequence(0);
       assertThat(acknowledged.containsKey(message) || unacknowledged.containsKey(message))
           .as("a second outcome")
           .isFalse();

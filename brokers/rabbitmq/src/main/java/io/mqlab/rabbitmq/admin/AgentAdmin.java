@@ -93,7 +93,7 @@ public record AgentAdmin(NodeAgents agents) implements ClusterAdmin {
   @Override
   public Optional<Membership> membership(Topology topology) {
     return topology.type == QueueType.QUORUM
-        ? Optional.of(new QuorumMembers(agents, topology, leaders(topology)))
+        ? Optional.of(new ReplicaChanges(agents, topology, leaders(topology)))
         : Optional.empty();
   }
 

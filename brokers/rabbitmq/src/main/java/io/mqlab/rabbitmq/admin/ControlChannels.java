@@ -16,7 +16,7 @@ import java.util.Map;
 public final class ControlChannels {
   /** Something to do on a channel. */
   @FunctionalInterface
-  interface Call<T> {
+  public interface Call<T> {
     T on(Channel channel) throws IOException;
   }
 
@@ -66,7 +66,7 @@ public final class ControlChannels {
   }
 
   /** Asks each node in turn until one answers, even if with a refusal. */
-  <T> T anywhere(Call<T> call) throws IOException {
+  public <T> T anywhere(Call<T> call) throws IOException {
     for (int tried = 1; ; tried++) {
       try {
         return once(call);

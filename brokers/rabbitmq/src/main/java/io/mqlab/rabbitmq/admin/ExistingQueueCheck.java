@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Finds an existing queue fit to be used, on positive evidence alone. */
-final class ExistingQueueCheck {
+public final class ExistingQueueCheck {
   // A busy quorum queue says that it has no messages and no consumers, so it is asked again.
   private static final int QUESTIONS = 3;
   private static final Duration BETWEEN_QUESTIONS = Duration.ofMillis(300);
@@ -28,7 +28,7 @@ final class ExistingQueueCheck {
   private final ControlChannels control;
   private final ClusterAccess.Endpoint node;
 
-  ExistingQueueCheck(String name, ControlChannels control, ClusterAccess.Endpoint node) {
+  public ExistingQueueCheck(String name, ControlChannels control, ClusterAccess.Endpoint node) {
     if (name.isEmpty() || name.getBytes(UTF_8).length > 255) {
       throw new BadInputException("the name of a queue has 1 to 255 bytes.");
     }
@@ -38,7 +38,7 @@ final class ExistingQueueCheck {
   }
 
   /** Returns its type, or refuses it. */
-  QueueType check(Optional<ManagementAdmin> overseer) {
+  public QueueType check(Optional<ManagementAdmin> overseer) {
     Optional<JsonNode> known = overseer.map(it -> it.queue(name));
     requireIdle(known);
     if (known.filter(it -> it.path("auto_delete").asBoolean()).isPresent()) {
@@ -55,7 +55,7 @@ final class ExistingQueueCheck {
     return type;
   }
 
-  void checkLimits(QueueLimits limits) {
+  public void checkLimits(QueueLimits limits) {
     if (limits.dropsOldestWhenFull()) {
       throw refusal("drops its oldest messages when full, so mqlab's could push out others.");
     }

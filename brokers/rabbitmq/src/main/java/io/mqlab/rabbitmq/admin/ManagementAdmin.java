@@ -34,7 +34,7 @@ public final class ManagementAdmin implements ClusterAdmin {
   private final String virtualHost;
   private final int nodes;
 
-  ManagementAdmin(ManagementApi api, ClusterAccess access) {
+  public ManagementAdmin(ManagementApi api, ClusterAccess access) {
     this.api = api;
     this.virtualHost = ManagementApi.escape(access.virtualHost());
     try {

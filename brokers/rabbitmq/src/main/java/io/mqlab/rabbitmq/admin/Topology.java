@@ -48,7 +48,7 @@ public final class Topology {
    *
    * @param deadLetters whether the queues hand what they remove to an exchange of the run's
    */
-  Topology(QueuePlan plan, String runName, QueueType type, boolean deadLetters) {
+  public Topology(QueuePlan plan, String runName, QueueType type, boolean deadLetters) {
     this.plan = plan;
     this.runName = runName;
     this.type = type;
@@ -76,7 +76,7 @@ public final class Topology {
   }
 
   public boolean guest() {
-    return role.equals(Optional.of(Sharing.Role.GUEST));
+    return role.equals(Optional.of(Sharing.Role.PARTICIPANT));
   }
 
   public Map<String, Object> arguments() {
@@ -87,7 +87,7 @@ public final class Topology {
     return byGroup.get(type == QueueType.STREAM ? 0 : group);
   }
 
-  List<Queue> queues() {
+  public List<Queue> queues() {
     return byGroup.stream().flatMap(List::stream).toList();
   }
 
@@ -100,7 +100,7 @@ public final class Topology {
   }
 
   /** What the names of the run's own queues match, and the queue of dead letters does not. */
-  String pattern() {
+  public String pattern() {
     return "^" + runName + "-t[0-9]";
   }
 
@@ -122,7 +122,8 @@ public final class Topology {
   }
 
   /** A queue's leader is on the node through which it is declared. */
-  void declare(ControlChannels control, List<ClusterAccess.Endpoint> nodes) throws IOException {
+  public void declare(ControlChannels control, List<ClusterAccess.Endpoint> nodes)
+      throws IOException {
     control.at(nodes.get(0), this::declareExchanges);
     int turn = 0;
     for (Queue queue : queues()) {

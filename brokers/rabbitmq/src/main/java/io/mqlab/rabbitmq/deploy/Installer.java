@@ -5,6 +5,7 @@ import io.mqlab.api.CannotRunException;
 import io.mqlab.api.deploy.Artifacts;
 import io.mqlab.api.deploy.Installation;
 import io.mqlab.api.scenario.ClusterSpec;
+import io.mqlab.rabbitmq.settings.ServerVersion;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -102,7 +103,7 @@ public record Installer(ServerVersion version, Path home, Path erts, List<Path> 
   }
 
   /** The files that define the names in {@code rabbitmq.conf}, for these of its applications. */
-  List<Path> schemas(List<String> applications) {
+  public List<Path> schemas(List<String> applications) {
     return applications.stream()
         .flatMap(name -> below(home, "plugins/" + name + "-[0-9]*/priv/schema/*.schema").stream())
         .toList();

@@ -14,6 +14,8 @@ import io.mqlab.rabbitmq.admin.NodeAgents;
 import io.mqlab.rabbitmq.settings.ClusterAccess;
 import io.mqlab.rabbitmq.settings.QueuePlan;
 import io.mqlab.rabbitmq.settings.QueueType;
+import io.mqlab.rabbitmq.settings.ServerSettings;
+import io.mqlab.rabbitmq.settings.ServerVersion;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package io.mqlab.rabbitmq.files;
 import io.mqlab.ability.settings.ClusterReading;
 import io.mqlab.ability.settings.FileKey;
 import io.mqlab.api.scenario.Scope;
-import io.mqlab.rabbitmq.deploy.ServerSettings;
+import io.mqlab.rabbitmq.settings.ServerSettings;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

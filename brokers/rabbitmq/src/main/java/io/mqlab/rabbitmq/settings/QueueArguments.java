@@ -12,7 +12,6 @@ import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Setting;
 import io.mqlab.api.scenario.Topics;
-import io.mqlab.rabbitmq.deploy.ServerVersion;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

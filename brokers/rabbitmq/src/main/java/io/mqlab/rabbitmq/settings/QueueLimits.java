@@ -1,7 +1,6 @@
 package io.mqlab.rabbitmq.settings;
 
 import io.mqlab.rabbitmq.client.ClientObservations;
-import io.mqlab.rabbitmq.deploy.ServerVersion;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

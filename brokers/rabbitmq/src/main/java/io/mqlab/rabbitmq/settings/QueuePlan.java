@@ -10,7 +10,6 @@ import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Load;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Topics;
-import io.mqlab.rabbitmq.deploy.ServerVersion;
 import java.util.List;
 import java.util.Optional;
 

@@ -3,7 +3,6 @@ package io.mqlab.rabbitmq.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mqlab.rabbitmq.client.ClientObservations;
-import io.mqlab.rabbitmq.deploy.ServerVersion;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

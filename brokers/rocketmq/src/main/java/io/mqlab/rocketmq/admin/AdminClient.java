@@ -4,7 +4,7 @@ import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Daemons;
 import io.mqlab.api.Deadline;
-import io.mqlab.rocketmq.client.SendErrors;
+import io.mqlab.rocketmq.client.ClientErrors;
 import io.mqlab.rocketmq.settings.ClientSettings;
 import java.time.Duration;
 import java.util.List;
@@ -45,11 +45,11 @@ public final class AdminClient implements AutoCloseable {
   /** A request that was refused or not answered. */
   public static final class Failure extends RuntimeException {
     Failure(Exception cause) {
-      super(SendErrors.describe(cause), cause);
+      super(ClientErrors.describe(cause), cause);
     }
 
     public boolean has(int responseCode) {
-      return SendErrors.responseCode(this) == responseCode;
+      return ClientErrors.responseCode(this) == responseCode;
     }
 
     boolean denied() {
@@ -57,7 +57,7 @@ public final class AdminClient implements AutoCloseable {
     }
 
     boolean answered() {
-      return SendErrors.responseCode(this) > 0;
+      return ClientErrors.responseCode(this) > 0;
     }
   }
 

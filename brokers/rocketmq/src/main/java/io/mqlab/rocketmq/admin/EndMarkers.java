@@ -21,7 +21,7 @@ import org.apache.rocketmq.common.message.MessageQueue;
  * what it has confirmed and indexed, which after a restart can be well short of what it has
  * acknowledged; a marker is queued behind all of that.
  */
-public record EndMarkers(Probes probes, Masters masters, QueueNumbers queues) {
+public record EndMarkers(Probes probes, NodeLeaders masters, QueueNumbers queues) {
   private static final Duration BETWEEN_MARKERS = Duration.ofSeconds(2);
 
   /** Markers at these offsets, on these masters by broker. */

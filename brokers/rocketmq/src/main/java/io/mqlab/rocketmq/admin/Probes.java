@@ -2,7 +2,7 @@ package io.mqlab.rocketmq.admin;
 
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.SendError;
-import io.mqlab.rocketmq.client.SendErrors;
+import io.mqlab.rocketmq.client.ClientErrors;
 import io.mqlab.rocketmq.settings.ClientSettings;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -112,9 +112,9 @@ public record Probes(AdminClient admin, ClientSettings clients) {
       return Optional.empty();
     } catch (AdminClient.Failure e) {
       // A busy broker or a former master has not judged the message.
-      SendError error = SendErrors.of(e, false);
+      SendError error = ClientErrors.of(e, false);
       boolean refused = error.kind() == SendError.Kind.REFUSED && !e.has(ResponseCode.SYSTEM_BUSY);
-      return refused || error.detail().startsWith(SendErrors.FULL_DISK)
+      return refused || error.detail().startsWith(ClientErrors.FULL_DISK)
           ? Optional.of(error.toString())
           : Optional.empty();
     }

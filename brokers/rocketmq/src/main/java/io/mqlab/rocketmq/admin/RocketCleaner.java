@@ -105,8 +105,7 @@ public final class RocketCleaner implements Cleaner {
     try {
       return admin.get(
           api ->
-              api.getKVListByNamespace(NameServerHeartbeat.NAMESPACE, AdminClient.CALL_MS)
-                  .getTable());
+              api.getKVListByNamespace(HeartbeatStore.NAMESPACE, AdminClient.CALL_MS).getTable());
     } catch (AdminClient.Failure e) {
       if (e.has(ResponseCode.QUERY_NOT_FOUND)) {
         return Map.of();
@@ -134,7 +133,7 @@ public final class RocketCleaner implements Cleaner {
   private void removeHeartbeat(String name) {
     try {
       admin.run(
-          api -> api.deleteKVConfigValue(NameServerHeartbeat.NAMESPACE, name, AdminClient.CALL_MS));
+          api -> api.deleteKVConfigValue(HeartbeatStore.NAMESPACE, name, AdminClient.CALL_MS));
     } catch (AdminClient.Failure e) {
       throw new CannotRunException(e.getMessage() + ".", e);
     }

@@ -85,7 +85,7 @@ final class GroupConsumer implements Consumer {
       client.start();
     } catch (MQClientException e) {
       throw new BadInputException(
-          "the consumer will not start: " + SendErrors.describe(e) + ".", e);
+          "the consumer will not start: " + ClientErrors.describe(e) + ".", e);
     }
     // Nothing is ever sent back for a retry.
     client.unsubscribe(MixAll.getRetryTopic(client.getConsumerGroup()));

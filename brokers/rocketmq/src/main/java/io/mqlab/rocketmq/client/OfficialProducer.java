@@ -70,7 +70,7 @@ public final class OfficialProducer implements Producer {
       client.start();
     } catch (MQClientException | IllegalArgumentException e) {
       throw new BadInputException(
-          "the producer will not start: " + SendErrors.describe(e) + ".", e);
+          "the producer will not start: " + ClientErrors.describe(e) + ".", e);
     }
     this.offsetsKnown = !(mayStoreBatches && client.getAutoBatch());
   }
@@ -107,7 +107,7 @@ public final class OfficialProducer implements Producer {
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      send.fail(SendErrors.ABANDONED);
+      send.fail(ClientErrors.ABANDONED);
     } catch (MQClientException | MQBrokerException | RemotingException e) {
       send.onException(e);
     } catch (RuntimeException e) {
@@ -176,7 +176,7 @@ public final class OfficialProducer implements Producer {
   public void close() {
     if (!closed.getAndSet(true)) {
       hook.silence();
-      inFlight.forEach(send -> send.fail(SendErrors.ABANDONED));
+      inFlight.forEach(send -> send.fail(ClientErrors.ABANDONED));
       // A client closes its sockets at once, and then idles for up to 3 s.
       Daemons.start("rocketmq", client::shutdown);
     }
@@ -198,15 +198,15 @@ public final class OfficialProducer implements Producer {
         if (result.getSendStatus() == SendStatus.SEND_OK) {
           callback.acknowledged(chosen, offsetsKnown ? result.getQueueOffset() : -1);
         } else {
-          callback.unacknowledged(chosen, SendErrors.of(result.getSendStatus()));
+          callback.unacknowledged(chosen, ClientErrors.of(result.getSendStatus()));
         }
       }
     }
 
     @Override
     public void onException(Throwable error) {
-      SendError sorted = SendErrors.of(error, retries);
-      cutOff = SendErrors.of(error, false).kind() == SendError.Kind.NOT_SENT;
+      SendError sorted = ClientErrors.of(error, retries);
+      cutOff = ClientErrors.of(error, false).kind() == SendError.Kind.NOT_SENT;
       fail(sorted);
     }
 

@@ -11,8 +11,10 @@ import io.mqlab.api.scenario.Scenario;
 import io.mqlab.rocketmq.RocketSession;
 import io.mqlab.rocketmq.admin.AdminClient;
 import io.mqlab.rocketmq.admin.Replicas;
-import io.mqlab.rocketmq.client.SendErrors;
+import io.mqlab.rocketmq.client.ClientErrors;
 import io.mqlab.rocketmq.settings.ClientSettings;
+import io.mqlab.rocketmq.settings.ClusterLayout;
+import io.mqlab.rocketmq.settings.ServerSettings;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
@@ -203,7 +205,7 @@ public final class RocketDeployment implements Deployment {
   private static void requireRoom(Host host) {
     if (host.diskShare() > FULLEST_DISK) {
       throw new CannotRunException(
-          SendErrors.FULL_DISK
+          ClientErrors.FULL_DISK
               + ", and that of "
               + host.directory()
               + " is. Free some space, or give a --data-dir on another disk.");

@@ -10,8 +10,6 @@ import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Setting;
 import io.mqlab.rocketmq.admin.RunTopics;
-import io.mqlab.rocketmq.deploy.ClusterLayout;
-import io.mqlab.rocketmq.deploy.ServerSettings;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;

@@ -33,9 +33,10 @@ class SendErrorsTest {
     Exception wrapped =
         new MQClientException("Send [1] times, still failed", new MQBrokerException(code, remark));
 
-    assertThat(SendErrors.of(wrapped, false).kind()).isEqualTo(kind);
-    assertThat(SendErrors.of(wrapped, false).detail()).isEqualTo(remark);
-    assertThat(SendErrors.of(wrapped, true).kind()).isEqualTo(SendError.Kind.REFUSED_MAYBE_WRITTEN);
+    assertThat(ClientErrors.of(wrapped, false).kind()).isEqualTo(kind);
+    assertThat(ClientErrors.of(wrapped, false).detail()).isEqualTo(remark);
+    assertThat(ClientErrors.of(wrapped, true).kind())
+        .isEqualTo(SendError.Kind.REFUSED_MAYBE_WRITTEN);
   }
 
   @Test
@@ -53,10 +54,10 @@ class SendErrorsTest {
         new MQBrokerException(
             14, "the broker's disk is full [CL:  " + used + " CQ:  0.10], or it is a slave");
 
-    assertThat(SendErrors.describe(error).contains("over 90% full")).isEqualTo(named);
+    assertThat(ClientErrors.describe(error).contains("over 90% full")).isEqualTo(named);
   }
 
   private static SendError.Kind kind(Exception cause) {
-    return SendErrors.of(new MQClientException("unknown reason", cause), false).kind();
+    return ClientErrors.of(new MQClientException("unknown reason", cause), false).kind();
   }
 }

@@ -115,7 +115,7 @@ public final class ShardGroup implements Peers {
         });
     // News of a topic can reach one broker after another.
     Supplier<Sharing.Shared> visit =
-        () -> sharing.connect(run.scenario(), url, run.name(), Sharing.Role.GUEST);
+        () -> sharing.connect(run.scenario(), url, run.name(), Sharing.Role.PARTICIPANT);
     Session load =
         TopicLookup.until(run.clock().after(VISIT_TIME), run.interrupted(), () -> find(visit))
             .orElseThrow(
@@ -211,7 +211,7 @@ public final class ShardGroup implements Peers {
   }
 
   private Sharing.Shared visitBoard() {
-    return connectBoard(Sharing.Role.GUEST);
+    return connectBoard(Sharing.Role.PARTICIPANT);
   }
 
   /** One partition, and a group of one for each shard. */
@@ -225,11 +225,11 @@ public final class ShardGroup implements Peers {
     Scenario board =
         Resolver.resolve(draft, environment, (target, plugIn) -> run.broker())
             .scenario()
-            .withSettings(sharing.forTalk(run.scenario().settings()));
+            .withSettings(sharing.controlSettings(run.scenario().settings()));
     try {
       return sharing.connect(board, url, run.name() + "-talk", role);
     } catch (CannotRunException e) {
-      throw role == Sharing.Role.GUEST && !String.valueOf(e.getMessage()).contains(run.name())
+      throw role == Sharing.Role.PARTICIPANT && !String.valueOf(e.getMessage()).contains(run.name())
           ? e
           : new CannotRunException(
               "the shards talk through a small topic of their own, even with --topic, but "

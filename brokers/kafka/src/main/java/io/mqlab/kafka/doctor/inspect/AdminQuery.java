@@ -4,7 +4,7 @@ import io.mqlab.ability.doctor.Observed;
 import io.mqlab.api.Causes;
 import io.mqlab.api.Deadline;
 import io.mqlab.kafka.admin.AdminCalls;
-import io.mqlab.kafka.client.KafkaErrors;
+import io.mqlab.kafka.client.ClientErrors;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
@@ -37,12 +37,12 @@ public final class AdminQuery {
   }
 
   static String reason(Exception error, String what, String permission) {
-    if (KafkaErrors.isDenial(error)) {
+    if (ClientErrors.isDenial(error)) {
       return "There is no permission to read " + what + ". It takes " + permission + ".";
     }
     return Causes.root(error) instanceof org.apache.kafka.common.errors.TimeoutException
         ? "The cluster did not give " + what + " in time."
-        : "The cluster did not give " + what + " (" + KafkaErrors.describe(error) + ").";
+        : "The cluster did not give " + what + " (" + ClientErrors.describe(error) + ").";
   }
 
   static <T> Optional<T> maybe(Future<T> call, Deadline deadline) {

@@ -11,7 +11,7 @@ import io.mqlab.api.broker.Gauge;
 import io.mqlab.kafka.admin.AdminCalls;
 import io.mqlab.kafka.admin.ConnectFailure;
 import io.mqlab.kafka.admin.DiskGauges;
-import io.mqlab.kafka.client.KafkaErrors;
+import io.mqlab.kafka.client.ClientErrors;
 import io.mqlab.kafka.doctor.KafkaDoctor;
 import io.mqlab.kafka.doctor.rules.Overview;
 import io.mqlab.kafka.doctor.rules.SkippedChecks;
@@ -66,7 +66,7 @@ public final class KafkaInspection implements Inspection {
 
   public static KafkaInspection open(Map<String, Object> settings, Doctor.Visit visit) {
     settings.putIfAbsent("client.id", "mqlab-doctor");
-    Admin admin = KafkaErrors.construct(() -> Admin.create(settings));
+    Admin admin = ClientErrors.construct(() -> Admin.create(settings));
     try {
       return new KafkaInspection(admin, settings, visit);
     } catch (RuntimeException e) {

@@ -1,7 +1,7 @@
 package io.mqlab.kafka.doctor.inspect;
 
 import io.mqlab.ability.doctor.Observed;
-import io.mqlab.kafka.client.KafkaErrors;
+import io.mqlab.kafka.client.ClientErrors;
 import io.mqlab.kafka.doctor.rules.BatchRules;
 import io.mqlab.kafka.doctor.rules.PartitionSpread;
 import java.time.Duration;
@@ -87,7 +87,7 @@ public final class MessageSampler {
         }
       } catch (KafkaException e) {
         return Observed.missing(
-            "The messages could not be unpacked (" + KafkaErrors.describe(e) + ").");
+            "The messages could not be unpacked (" + ClientErrors.describe(e) + ").");
       }
     }
     return peeks.isEmpty() ? Observed.missing(NOT_SAMPLED) : Observed.of(peeks);

@@ -11,7 +11,7 @@ import io.mqlab.api.Words;
 import io.mqlab.api.broker.Gauge;
 import io.mqlab.api.broker.Leaders;
 import io.mqlab.rocketmq.admin.AdminClient;
-import io.mqlab.rocketmq.admin.BrokerGauges;
+import io.mqlab.rocketmq.admin.ClusterGauges;
 import io.mqlab.rocketmq.admin.Replicas;
 import io.mqlab.rocketmq.doctor.rules.Rules;
 import io.mqlab.rocketmq.settings.ClientSettings;
@@ -97,7 +97,7 @@ public final class RocketInspection implements Inspection {
         .ifPresent(
             facts -> {
               runtimeByAddress.put(address, facts);
-              BrokerGauges.addNode(address, facts, readings);
+              ClusterGauges.addNode(address, facts, readings);
               // That figure is the room left for a run, which is less than the disk has free.
               readings.remove(Gauge.DISK_FREE.of(address));
               number(facts, "commitLogDiskRatio")
@@ -196,7 +196,7 @@ public final class RocketInspection implements Inspection {
 
   private List<String> releasesOf(Collection<String> addresses) {
     return addresses.stream()
-        .flatMap(it -> BrokerGauges.release(runtimeByAddress.getOrDefault(it, Map.of())).stream())
+        .flatMap(it -> ClusterGauges.release(runtimeByAddress.getOrDefault(it, Map.of())).stream())
         .distinct()
         .toList();
   }

@@ -15,7 +15,7 @@ import org.apache.rocketmq.remoting.exception.RemotingTooMuchRequestException;
 import org.apache.rocketmq.remoting.protocol.ResponseCode;
 
 /** Sorts RocketMQ's errors by whether the message can have been written. */
-public final class SendErrors {
+public final class ClientErrors {
   public static final String FULL_DISK = "RocketMQ refuses writes while its disk is over 90% full";
   static final SendError ABANDONED =
       new SendError(
@@ -40,7 +40,7 @@ public final class SendErrors {
       Pattern.compile("The broker\\[.*] not exist|No route info|executor rejected");
   private static final Pattern DISK_NINE_TENTHS_FULL = Pattern.compile("CL: +(0[.,]9|1[.,]0)");
 
-  private SendErrors() {}
+  private ClientErrors() {}
 
   /** The broker has the message, and could not flush or replicate it in time. */
   static SendError of(SendStatus status) {

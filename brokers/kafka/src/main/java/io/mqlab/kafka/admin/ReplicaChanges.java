@@ -2,7 +2,7 @@ package io.mqlab.kafka.admin;
 
 import io.mqlab.api.Deadline;
 import io.mqlab.api.broker.Membership;
-import io.mqlab.kafka.deploy.KraftDeployment;
+import io.mqlab.kafka.deploy.KafkaDeployment;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -20,14 +20,14 @@ import org.apache.kafka.common.TopicPartitionInfo;
 import org.jspecify.annotations.Nullable;
 
 /** Changes the replicas of the run's topics on a started cluster, as an operator's tools would. */
-public final class Reassignments implements Membership {
+public final class ReplicaChanges implements Membership {
   private static final Duration BETWEEN_LOOKS = Duration.ofMillis(200);
 
   private final Admin admin;
   private final List<String> topics;
   private final Map<TopicPartition, List<Integer>> beforeRemoval = new HashMap<>();
 
-  public Reassignments(Admin admin, List<String> topics) {
+  public ReplicaChanges(Admin admin, List<String> topics) {
     this.admin = admin;
     this.topics = topics;
   }
@@ -47,7 +47,7 @@ public final class Reassignments implements Membership {
             (partition, info) -> {
               List<Integer> all = ids(info.replicas());
               List<Integer> rest =
-                  all.stream().filter(id -> !KraftDeployment.nodeName(id).equals(node)).toList();
+                  all.stream().filter(id -> !KafkaDeployment.nodeName(id).equals(node)).toList();
               if (!rest.isEmpty() && rest.size() < all.size()) {
                 beforeRemoval.put(partition, all);
                 wanted.put(partition, rest);
@@ -89,7 +89,7 @@ public final class Reassignments implements Membership {
                   .equals(heir);
             })
         ? Optional.empty()
-        : Optional.of(KraftDeployment.nodeName(heir.get()) + " did not take over");
+        : Optional.of(KafkaDeployment.nodeName(heir.get()) + " did not take over");
   }
 
   private Optional<String> reassign(Map<TopicPartition, List<Integer>> wanted, Deadline deadline) {

@@ -10,6 +10,7 @@ import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.kafka.KafkaSession;
 import io.mqlab.kafka.admin.NodeLeaders;
+import io.mqlab.kafka.settings.ServerSettings;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,7 +24,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.common.Uuid;
 
 /** The configuration and commands of a KRaft cluster with a fixed set of controllers. */
-public final class KraftDeployment implements Deployment {
+public final class KafkaDeployment implements Deployment {
   private static final int CLIENT_PORT = 9092;
   private static final int CONTROLLER_PORT = 9093;
   private static final int PEER_PORT = 9094;
@@ -48,7 +49,7 @@ public final class KraftDeployment implements Deployment {
   private final ServerSettings settings;
   private final NodeLeaders probe;
 
-  public KraftDeployment(Scenario scenario, Installation installation, List<Host> hosts) {
+  public KafkaDeployment(Scenario scenario, Installation installation, List<Host> hosts) {
     this.scenario = scenario;
     this.installation = installation;
     this.settings = new ServerSettings(scenario);

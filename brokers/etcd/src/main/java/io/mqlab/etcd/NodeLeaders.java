@@ -13,7 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** Who leads, from every member's own account of itself. */
-final class RaftLeaders implements Leaders {
+final class NodeLeaders implements Leaders {
   private static final Duration ANSWER_TIME = Duration.ofSeconds(1);
 
   private record Status(
@@ -24,14 +24,14 @@ final class RaftLeaders implements Leaders {
   private final Map<String, String> namesById = new HashMap<>();
   private long committedBefore;
 
-  RaftLeaders(List<EtcdMember> members) {
+  NodeLeaders(List<EtcdMember> members) {
     this.members = members;
   }
 
   @Override
   public synchronized Optional<View> look() {
     List<Status> answers =
-        members.stream().map(RaftLeaders::ask).toList().stream()
+        members.stream().map(NodeLeaders::ask).toList().stream()
             .flatMap(answer -> answer.join().stream())
             .toList();
     if (answers.isEmpty()) {

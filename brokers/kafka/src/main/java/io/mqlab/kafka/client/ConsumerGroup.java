@@ -7,7 +7,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.common.TopicPartition;
 
 /** How far a group's members have got, counting only what they have handed over. */
-public final class GroupProgress {
+public final class ConsumerGroup {
   private final Map<TopicPartition, Long> positions = new ConcurrentHashMap<>();
   private final Map<Integer, Integer> generations = new ConcurrentHashMap<>();
   private final Set<TopicPartition> markersSeen = ConcurrentHashMap.newKeySet();

@@ -22,7 +22,7 @@ import org.apache.rocketmq.remoting.protocol.admin.TopicOffset;
 import org.apache.rocketmq.remoting.protocol.route.BrokerData;
 
 /** The brokers' own figures, and the groups' backlogs. */
-public final class BrokerGauges implements Gauges {
+public final class ClusterGauges implements Gauges {
   private static final Duration READ_TIME = Duration.ofSeconds(2);
   private static final Pattern CAPACITY =
       Pattern.compile("Total : ([\\d.,]+ [KMGT]?i?B), Free : ([\\d.,]+ [KMGT]?i?B)");
@@ -37,7 +37,7 @@ public final class BrokerGauges implements Gauges {
   private final Counters counters = new Counters(Clock.SYSTEM);
   private final Set<String> releases = ConcurrentHashMap.newKeySet();
 
-  public BrokerGauges(
+  public ClusterGauges(
       AdminClient admin,
       QueueNumbers numbers,
       List<ConsumerGroup> groups,

@@ -15,7 +15,7 @@ import org.apache.rocketmq.client.impl.consumer.PullResultExt;
 import org.apache.rocketmq.common.message.MessageQueue;
 
 /** The run's part of its queues, as the masters now have it. */
-public record QueueLog(Probes probes, EndMarkers markers, QueueNumbers queues, boolean compacted)
+public record TopicLog(Probes probes, EndMarkers markers, QueueNumbers queues, boolean compacted)
     implements Log {
   private static final Duration MARKING_TIME = Duration.ofSeconds(30);
   private static final Duration BETWEEN_TRIES = Duration.ofMillis(200);

@@ -2,7 +2,7 @@ package io.mqlab.kafka.admin;
 
 import io.mqlab.ability.clean.Heartbeat;
 import io.mqlab.api.Clock;
-import io.mqlab.kafka.client.KafkaErrors;
+import io.mqlab.kafka.client.ClientErrors;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +14,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
 /** Keeps a heartbeat as the metadata of an offset, in a group of its own. */
-public final class GroupHeartbeat implements Heartbeat.Store {
+public final class HeartbeatStore implements Heartbeat.Store {
   private static final Duration WAIT = Duration.ofSeconds(4);
   private static final Duration GLANCE = Duration.ofMillis(300);
 
@@ -22,7 +22,7 @@ public final class GroupHeartbeat implements Heartbeat.Store {
   private final RunTopics topics;
   private long end;
 
-  public GroupHeartbeat(Admin admin, RunTopics topics) {
+  public HeartbeatStore(Admin admin, RunTopics topics) {
     this.admin = admin;
     this.topics = topics;
   }
@@ -45,7 +45,7 @@ public final class GroupHeartbeat implements Heartbeat.Store {
           WAIT);
       return true;
     } catch (KafkaException e) {
-      return !KafkaErrors.isDenial(e);
+      return !ClientErrors.isDenial(e);
     }
   }
 

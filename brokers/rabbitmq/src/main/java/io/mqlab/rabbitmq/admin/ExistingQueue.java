@@ -9,8 +9,8 @@ import io.mqlab.rabbitmq.client.ClientObservations;
 import io.mqlab.rabbitmq.client.Connector;
 import io.mqlab.rabbitmq.client.ConsumerGroup;
 import io.mqlab.rabbitmq.client.ForeignMessages;
+import io.mqlab.rabbitmq.client.GroupConsumer;
 import io.mqlab.rabbitmq.client.SharedConnection;
-import io.mqlab.rabbitmq.client.Subscriber;
 import io.mqlab.rabbitmq.settings.QueueLimits;
 import java.io.IOException;
 import java.time.Duration;
@@ -18,13 +18,13 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** The user's queue during a run, which must have it to itself and leave nothing in it. */
-public final class BorrowedQueue {
+public final class ExistingQueue {
   private final Topology topology;
   private final ControlChannels control;
   private final ClientObservations observations;
   private volatile boolean foundAlone;
 
-  public BorrowedQueue(
+  public ExistingQueue(
       Topology topology, ControlChannels control, ClientObservations observations) {
     this.topology = topology;
     this.control = control;
@@ -70,7 +70,7 @@ public final class BorrowedQueue {
         new SharedConnection.Pool(connector, topology.plan.options(), Scope.CONSUMER, 1).join(0);
     ClientObservations swept = new ClientObservations();
     swept.sweeping = true;
-    try (Consumer sweeper = new Subscriber(connection, topology, group, swept, 0)) {
+    try (Consumer sweeper = new GroupConsumer(connection, topology, group, swept, 0)) {
       while (!deadline.passed()) {
         long before = group.handled.sum();
         sweeper.poll(Duration.ofMillis(100), (topic, partition, offset, body, header) -> {});

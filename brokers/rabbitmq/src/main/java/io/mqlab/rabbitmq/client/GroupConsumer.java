@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A consumer: hands on what its subscriptions deliver, and acknowledges it. */
-public final class Subscriber implements Consumer {
+public final class GroupConsumer implements Consumer {
   private static final Duration BETWEEN_ATTEMPTS = Duration.ofMillis(250);
   private static final long LONGEST_HELD_NANOS = 1_000_000;
   private static final long LONGEST_POLL_NANOS = 100_000_000;
@@ -30,7 +30,7 @@ public final class Subscriber implements Consumer {
   private final AtomicBoolean closed = new AtomicBoolean();
   private Deadline nextCheck = Clock.SYSTEM.after(Duration.ZERO);
 
-  public Subscriber(
+  public GroupConsumer(
       SharedConnection connection,
       Topology topology,
       ConsumerGroup group,

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps a heartbeat as the key with which an exchange of its own is bound to itself. A message
  * would be held up by an alarm, and a run that is blocked is alive.
  */
-public final class BindingHeartbeat implements Heartbeat.Store, AutoCloseable {
+public final class HeartbeatStore implements Heartbeat.Store, AutoCloseable {
   private static final Duration WAIT = Duration.ofSeconds(3);
 
   // Not the session's, whose broken connections bear on the verdict.
@@ -22,7 +22,7 @@ public final class BindingHeartbeat implements Heartbeat.Store, AutoCloseable {
   private final ControlChannels control;
   private @Nullable String last;
 
-  public BindingHeartbeat(ClusterAccess access, ClientSettings settings, String runName) {
+  public HeartbeatStore(ClusterAccess access, ClientSettings settings, String runName) {
     this.connector = new Connector(access, settings, runName);
     this.control = new ControlChannels(connector, WAIT);
   }

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The overseer's readings, and those that the clients and AMQP itself give. */
-public final class RabbitGauges implements Gauges {
+public final class ClusterGauges implements Gauges {
   private static final Duration QUESTION_TIME = Duration.ofSeconds(2);
   private static final int MOST_QUEUES_ASKED = 20;
 
@@ -25,7 +25,7 @@ public final class RabbitGauges implements Gauges {
   private final Optional<Gauges> overseer;
   private final ClientObservations observations;
 
-  public RabbitGauges(
+  public ClusterGauges(
       Topology topology,
       Connector connector,
       Optional<ClusterAdmin> overseer,

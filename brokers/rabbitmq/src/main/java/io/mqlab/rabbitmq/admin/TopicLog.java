@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 
 /** The run's streams, read again from their first offsets. */
-public record StreamLog(Topology topology, MarkedRead tail) implements Log {
+public record TopicLog(Topology topology, MarkedRead tail) implements Log {
   private static final String FROM = "x-stream-offset";
 
   @Override

@@ -1,4 +1,4 @@
-package io.mqlab.rabbitmq.deploy;
+package io.mqlab.rabbitmq.settings;
 
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Version;

@@ -1,13 +1,12 @@
-package io.mqlab.kafka.client;
+package io.mqlab.kafka.transactions;
 
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Deadline;
 import io.mqlab.kafka.admin.AdminCalls;
 import io.mqlab.kafka.admin.Probes;
 import io.mqlab.kafka.admin.RunTopics;
+import io.mqlab.kafka.client.ClientErrors;
 import io.mqlab.kafka.settings.ClientSettings;
-import io.mqlab.kafka.transactions.Pipeline;
-import io.mqlab.kafka.transactions.TransactionWorkload;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,7 +33,7 @@ public record TopicPipeline(Admin admin, ClientSettings clients, RunTopics topic
       AdminCalls.await(committed(), deadline.remaining());
     } catch (KafkaException e) {
       throw new CannotRunException(
-          "cannot use transactions on this cluster: " + KafkaErrors.describe(e) + ".", e);
+          "cannot use transactions on this cluster: " + ClientErrors.describe(e) + ".", e);
     }
   }
 

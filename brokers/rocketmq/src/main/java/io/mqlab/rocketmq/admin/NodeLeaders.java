@@ -8,12 +8,12 @@ import java.util.Optional;
 import org.apache.rocketmq.remoting.protocol.route.BrokerData;
 
 /** Who leads each of the brokers that hold the run's topics. */
-public final class Masters implements Leaders {
+public final class NodeLeaders implements Leaders {
   private final AdminClient admin;
   private final List<Replicas> brokers;
 
   /** The first broker is the one with the first queue of the first topic. */
-  public Masters(AdminClient admin, List<String> brokerNames, Map<String, String> nodeNames) {
+  public NodeLeaders(AdminClient admin, List<String> brokerNames, Map<String, String> nodeNames) {
     this.admin = admin;
     this.brokers = brokerNames.stream().map(name -> new Replicas(admin, name, nodeNames)).toList();
   }

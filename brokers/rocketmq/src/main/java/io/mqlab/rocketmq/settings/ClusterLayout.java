@@ -1,22 +1,21 @@
-package io.mqlab.rocketmq.deploy;
+package io.mqlab.rocketmq.settings;
 
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Topics;
-import io.mqlab.rocketmq.settings.SettingRules;
 import java.util.Map;
 
 /** How a started cluster's nodes are arranged: in brokers of so many replicas each. */
 public record ClusterLayout(ClusterLayout.Replication replication, int nodes, int replicas) {
   /** What copies the log and chooses the master. */
-  enum Replication {
+  public enum Replication {
     NONE("no replication"),
     CONTROLLER("controller mode"),
     DLEDGER("DLedger"),
     /** The master is named in the configuration, and nothing takes over from it. */
     FIXED("a fixed master");
 
-    final String words;
+    public final String words;
 
     Replication(String words) {
       this.words = words;
@@ -71,12 +70,12 @@ public record ClusterLayout(ClusterLayout.Replication replication, int nodes, in
   }
 
   /** Nodes are counted from 0. */
-  String brokerName(int node) {
+  public String brokerName(int node) {
     return "broker-" + (char) ('a' + node / replicas);
   }
 
   /** The node's place among its broker's replicas. */
-  int rank(int node) {
+  public int rank(int node) {
     return node % replicas;
   }
 }

@@ -11,13 +11,13 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 
 /** How mqlab's messages and end markers look as Kafka records. */
-public final class Records {
+public final class Messages {
   public static final String ENVELOPE_HEADER = "mqlab";
 
   private static final String MARKER_HEADER = "mqlab-end-marker";
   private static final byte[] EMPTY = {};
 
-  private Records() {}
+  private Messages() {}
 
   public static void deliver(
       ConsumerRecord<byte[], byte[]> record, int topic, Consumer.Handler handler) {

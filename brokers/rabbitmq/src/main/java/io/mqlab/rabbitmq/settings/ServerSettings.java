@@ -1,4 +1,4 @@
-package io.mqlab.rabbitmq.deploy;
+package io.mqlab.rabbitmq.settings;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.CannotRunException;
@@ -8,7 +8,7 @@ import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Setting;
 import io.mqlab.api.scenario.Timeouts;
-import io.mqlab.rabbitmq.settings.ValueFormat;
+import io.mqlab.rabbitmq.deploy.Installer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +26,7 @@ public record ServerSettings(Scenario scenario, ServerVersion version) {
   /** mqlab's own name for enabling {@code rabbitmq_management}. */
   static final String MANAGEMENT = "management-plugin";
 
-  static final String TICK_TIME = "net_ticktime";
+  public static final String TICK_TIME = "net_ticktime";
   public static final String PARTITIONS = "cluster_partition_handling";
   private static final String WATERMARK = "vm_memory_high_watermark.";
   private static final Pattern MAPPING = Pattern.compile("(?m)^\\{mapping,\\s*\"([^\"]+)\"");
@@ -71,7 +71,7 @@ public record ServerSettings(Scenario scenario, ServerVersion version) {
     }
   }
 
-  boolean management() {
+  public boolean management() {
     return (Boolean)
         ValueFormat.FLAG.read(
             scenario.settings().in(Scope.BROKER).getOrDefault(MANAGEMENT, "false"));
@@ -117,7 +117,7 @@ public record ServerSettings(Scenario scenario, ServerVersion version) {
     }
   }
 
-  Map<String, String> inForce() {
+  public Map<String, String> inForce() {
     ClusterSpec cluster = scenario.cluster();
     Map<String, String> given = scenario.settings().in(Scope.BROKER);
     Map<String, String> settings = new TreeMap<>();
@@ -157,7 +157,7 @@ public record ServerSettings(Scenario scenario, ServerVersion version) {
   }
 
   /** How often Raft asks whether a node is still there, which 3.10 has no plainer name for. */
-  Optional<String> advanced() {
+  public Optional<String> advanced() {
     Timeouts timeouts = scenario.cluster().timeouts();
     return !timeouts.shortened()
             || inForce().containsKey("raft.adaptive_failure_detector.poll_interval")

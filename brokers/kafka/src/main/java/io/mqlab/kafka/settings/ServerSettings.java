@@ -1,4 +1,4 @@
-package io.mqlab.kafka.deploy;
+package io.mqlab.kafka.settings;
 
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scenario;

@@ -1,4 +1,4 @@
-package io.mqlab.rocketmq.deploy;
+package io.mqlab.rocketmq.settings;
 
 import com.alibaba.fastjson2.JSON;
 import io.mqlab.api.BadInputException;
@@ -8,7 +8,6 @@ import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Setting;
 import io.mqlab.api.scenario.Timeouts;
-import io.mqlab.rocketmq.settings.AccessKeys;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -82,7 +81,7 @@ public final class ServerSettings {
   }
 
   /** Turns ACL on, if the clients have keys, with those as the only user's. */
-  Map<String, String> access() {
+  public Map<String, String> access() {
     return AccessKeys.of(scenario)
         .map(
             keys ->

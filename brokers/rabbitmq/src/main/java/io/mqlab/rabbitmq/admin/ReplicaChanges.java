@@ -15,7 +15,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Changes the members of the run's quorum queues, as {@code rabbitmq-queues} does. */
-record QuorumMembers(NodeAgents agents, Topology topology, Leaders leaders) implements Membership {
+record ReplicaChanges(NodeAgents agents, Topology topology, Leaders leaders) implements Membership {
   private static final Duration BETWEEN_ATTEMPTS = Duration.ofMillis(300);
 
   @Override

@@ -23,7 +23,7 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 
 /** What Kafka's errors say about a message, and how they are put to the user. */
-public final class KafkaErrors {
+public final class ClientErrors {
   /**
    * The broker checks these before it appends, and also before it looks for a duplicate. So it can
    * refuse the retry of a record that it has: the record has aged, or a setting has changed.
@@ -39,7 +39,7 @@ public final class KafkaErrors {
           NotEnoughReplicasException.class,
           TopicAuthorizationException.class);
 
-  private KafkaErrors() {}
+  private ClientErrors() {}
 
   /**
    * Classifies the end of a send. After a retry, the last error says nothing of earlier attempts:

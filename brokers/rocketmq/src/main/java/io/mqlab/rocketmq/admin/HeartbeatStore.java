@@ -3,7 +3,7 @@ package io.mqlab.rocketmq.admin;
 import io.mqlab.ability.clean.Heartbeat;
 
 /** Keeps a heartbeat among the name servers' keys and values. */
-public record NameServerHeartbeat(AdminClient admin) implements Heartbeat.Store {
+public record HeartbeatStore(AdminClient admin) implements Heartbeat.Store {
   static final String NAMESPACE = "mqlab";
 
   @Override

@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A producer: one channel at a time, on which no message is ever sent twice. */
-public final class Publisher implements Producer {
+public final class OfficialProducer implements Producer {
   private static final Duration BETWEEN_ATTEMPTS = Duration.ofMillis(100);
   // Without confirms, only the goodbye shows that the broker has read all that was written.
   private static final Duration UNCONFIRMED_GOODBYE_TIME = Duration.ofSeconds(30);
@@ -56,7 +56,7 @@ public final class Publisher implements Producer {
 
   private long bytes;
 
-  public Publisher(
+  public OfficialProducer(
       SharedConnection connection, Topology topology, ClientObservations observations, int index) {
     ClientSettings settings = topology.plan.options();
     this.connection = connection;
