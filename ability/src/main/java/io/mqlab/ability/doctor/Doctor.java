@@ -19,7 +19,7 @@ public interface Doctor {
    *
    * @throws io.mqlab.api.CannotRunException if the cluster cannot be reached at all
    */
-  Inspection inspect(Visit visit);
+  Inspection inspect(Request request);
 
   /** Checks an application's properties. Empty if they are not those of this broker's clients. */
   default Optional<Diagnosis> checkClient(ClientFile file) {
@@ -32,7 +32,7 @@ public interface Doctor {
    * @param scenario only its settings, {@code jmx} and {@code managementUrl} mean anything
    * @param showKeys whether findings may quote messages' keys
    */
-  record Visit(Scenario scenario, Target.Running target, Duration duration, boolean showKeys) {}
+  record Request(Scenario scenario, Target.Running target, Duration duration, boolean showKeys) {}
 
   /**
    * An application's file, as the plug-in's own formats read it.

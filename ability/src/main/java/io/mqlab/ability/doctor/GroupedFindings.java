@@ -41,7 +41,7 @@ public final class GroupedFindings {
         .add(new Case(name, weight, evidence, command));
   }
 
-  public void tell(RuleOutput output, String why, String remedy) {
+  public void report(RuleOutput output, String why, String remedy) {
     cases.forEach(
         (severity, found) -> {
           found.sort(Comparator.comparingDouble(Case::weight).reversed().thenComparing(Case::name));

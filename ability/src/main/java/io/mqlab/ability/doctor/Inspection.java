@@ -10,7 +10,7 @@ public interface Inspection extends AutoCloseable {
    * returns within seconds, with readings by their {@link Gauge} names for the report's charts and
    * for {@link ResourceRules}. What cannot be read is left out.
    */
-  Map<String, Double> look();
+  Map<String, Double> poll();
 
   /** Completes the snapshot and applies the rules. Called once, after the last look. */
   Diagnosis diagnose();

@@ -24,12 +24,12 @@ public interface FormalModel {
   interface Instance {
     Specification specification();
 
-    ModelScope terms();
+    ModelScope scope();
 
     List<Milestone> milestones();
 
     /** Tells a trace that breaks the invariant, from its initial state on. */
-    Story explain(List<State> trace);
+    Counterexample explain(List<State> trace);
   }
 
   /**
@@ -56,7 +56,7 @@ public interface FormalModel {
    * @param settings further settings for it, by {@code scope.key}
    * @param remarks where the timeline does more than the steps say
    */
-  record Story(
+  record Counterexample(
       String loss,
       List<TraceStep> steps,
       Map<String, String> cluster,

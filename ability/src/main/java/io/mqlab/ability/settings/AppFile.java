@@ -16,7 +16,7 @@ public interface AppFile {
   boolean isSprings();
 
   /** Where to say what becomes of them. */
-  ClientReading reading();
+  FileReading reading();
 
   /** The run, with the settings that were typed. Empty when the file is only being checked. */
   Optional<Scenario> run();

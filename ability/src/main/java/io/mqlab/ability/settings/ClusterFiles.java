@@ -32,7 +32,7 @@ public interface ClusterFiles {
       subjects =
           subjects.stream()
               .sorted(
-                  Comparator.comparing(Subject::aside)
+                  Comparator.comparing(Subject::onRequest)
                       .thenComparing(Subject::danger, Comparator.reverseOrder())
                       .thenComparing(Subject::margin))
               .toList();
@@ -42,17 +42,17 @@ public interface ClusterFiles {
   /**
    * A topic, a queue or a broker that a run can stand for.
    *
-   * @param aside whether a run stands for it only on request, or if there is no other
+   * @param onRequest whether a run stands for it only on request, or if there is no other
    * @param diagnosis of it alone
-   * @param known the plug-in's risks, worst first and in the same order for every subject
+   * @param risks the plug-in's risks, worst first and in the same order for every subject
    * @param margin of two subjects with the same risks, the less safe has the lower
    * @param run says what a run makes of each key
    */
   record Subject(
       String name,
-      boolean aside,
+      boolean onRequest,
       Diagnosis diagnosis,
-      List<Risk> known,
+      List<Risk> risks,
       double margin,
       Consumer<ClusterReading> run) {
     public boolean has(String rule) {
@@ -60,7 +60,7 @@ public interface ClusterFiles {
     }
 
     long danger() {
-      return known.stream().mapToLong(it -> has(it.rule()) ? 1 : 0).reduce(0, (a, b) -> 2 * a + b);
+      return risks.stream().mapToLong(it -> has(it.rule()) ? 1 : 0).reduce(0, (a, b) -> 2 * a + b);
     }
   }
 
@@ -68,9 +68,9 @@ public interface ClusterFiles {
    * How to show what a rule warns of, and how to mend it.
    *
    * @param flags for {@code verify}; none if no run shows it
-   * @param mend safe values, by their names in a run
+   * @param safeValues safe values, by their names in a run
    */
-  record Risk(String rule, List<String> flags, Map<String, String> mend) {}
+  record Risk(String rule, List<String> flags, Map<String, String> safeValues) {}
 
   /** Applies those of a running cluster's rules that files can answer, and lists the others. */
   static <S> Diagnosis diagnose(S snapshot, List<Rule<S>> rules, Set<String> answerable) {

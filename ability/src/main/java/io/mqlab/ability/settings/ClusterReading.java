@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link ClientReading} of the files of one cluster, which also settle options of the run. */
+/** A {@link FileReading} of the files of one cluster, which also settle options of the run. */
 public final class ClusterReading {
   public static final int MOST_NODES = 9;
 
@@ -31,14 +31,14 @@ public final class ClusterReading {
   public record Given(Map<String, String> typed, boolean verify, Timeouts timeouts) {}
 
   private final Given given;
-  private final ClientReading reading;
+  private final FileReading reading;
   private final Set<String> settled = new HashSet<>();
   private final Map<String, String> options = new LinkedHashMap<>();
   private final Map<String, String> filesOfDefaults = new HashMap<>();
 
   /** Defaults that belong in no given file are put down to this one. */
   public ClusterReading(String file, Given given) {
-    this.reading = new ClientReading(file, List.of());
+    this.reading = new FileReading(file, List.of());
     this.given = given;
   }
 
@@ -85,7 +85,7 @@ public final class ClusterReading {
     }
   }
 
-  /** See {@link ClientReading#refuse}. */
+  /** See {@link FileReading#refuse}. */
   public void refuse(FileKey key, @Nullable String name, String why) {
     reading.refuse(settle(key), name, why);
   }

@@ -97,9 +97,9 @@ public final class KafkaBroker implements Broker {
         new KafkaFiles(),
         new KafkaFormats(),
         new KafkaDoctor(
-            visit ->
+            request ->
                 new ClientSettings(
-                        visit.scenario(), bootstrapServers(visit.target()), "mqlab-doctor")
+                        request.scenario(), bootstrapServers(request.target()), "mqlab-doctor")
                     .admin()),
         new ReplicationModel(scenario -> new ServerSettings(scenario).all()),
         (Cleaner.Factory) KafkaBroker::cleaner);

@@ -92,11 +92,11 @@ public final class RocketBroker implements Broker {
         new RocketSharing(RocketBroker::nameServers),
         new RocketFiles(),
         (Doctor)
-            visit ->
+            request ->
                 RocketInspection.open(
                     new ClientSettings(
-                        visit.scenario(), nameServers(visit.target()), "mqlab-doctor"),
-                    visit.duration()),
+                        request.scenario(), nameServers(request.target()), "mqlab-doctor"),
+                    request.duration()),
         new RocketFormats(),
         new RocketDriverImport(),
         (Cleaner.Factory) RocketBroker::cleaner);

@@ -2,8 +2,8 @@ package io.mqlab.store.settings;
 
 import io.mqlab.ability.settings.AppFile;
 import io.mqlab.ability.settings.ClientFormats;
-import io.mqlab.ability.settings.ClientReading;
 import io.mqlab.ability.settings.FileKey;
+import io.mqlab.ability.settings.FileReading;
 import io.mqlab.ability.settings.SpringKeys;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Names;
@@ -35,7 +35,7 @@ public final class ClientConfig implements AppFile {
   private final Map<String, String> environment;
   private final Optional<Scenario> run;
   private final Optional<String> format;
-  private final ClientReading reading;
+  private final FileReading reading;
   private final Map<String, FileKey> keys = new LinkedHashMap<>();
   private final @Nullable Placeholders placeholders;
 
@@ -51,13 +51,13 @@ public final class ClientConfig implements AppFile {
     BrokerFiles.refuseAmongClients(written);
     if (SpringProfiles.fits(path, written)) {
       SpringProfiles profiles = new SpringProfiles(path, chosen, environment);
-      reading = new ClientReading(path.toString(), profiles.all);
+      reading = new FileReading(path.toString(), profiles.all);
       profiles.inactive.forEach(reading::leaveOut);
       profiles.notes.forEach(reading::note);
       profiles.active.forEach(key -> add(SpringKeys.relaxed(key.key()), key));
       placeholders = new Placeholders(profiles.active, environment, run.isPresent());
     } else if (chosen.isEmpty()) {
-      reading = new ClientReading(path.toString(), written);
+      reading = new FileReading(path.toString(), written);
       written.forEach(key -> add(key.section() + " " + key.key(), key));
       placeholders = null;
     } else {
@@ -165,7 +165,7 @@ public final class ClientConfig implements AppFile {
   /** Every key as a setting of all clients, for a reader that knows no formats. */
   public static Settings asWritten(Path path, Map<String, String> environment) {
     List<FileKey> keys = SettingsFile.read(path);
-    ClientReading reading = new ClientReading(path.toString(), keys);
+    FileReading reading = new FileReading(path.toString(), keys);
     for (FileKey key : keys) {
       reading.handOver(
           key,
@@ -201,7 +201,7 @@ public final class ClientConfig implements AppFile {
   }
 
   @Override
-  public ClientReading reading() {
+  public FileReading reading() {
     return reading;
   }
 

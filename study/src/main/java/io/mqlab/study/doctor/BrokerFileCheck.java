@@ -64,7 +64,7 @@ record BrokerFileCheck(BrokerFiles files) {
         files.cluster().subjects().stream().filter(it -> it.has(finding.rule())).findFirst();
     Subject subject = shown.orElse(files.leastSafe());
     Optional<Risk> risk =
-        subject.known().stream().filter(it -> it.rule().equals(finding.rule())).findFirst();
+        subject.risks().stream().filter(it -> it.rule().equals(finding.rule())).findFirst();
     String lines = risk.map(it -> lines(subject, it)).orElse("");
     String remedy =
         finding.remedy() == null
@@ -88,7 +88,7 @@ record BrokerFileCheck(BrokerFiles files) {
             .filter(use -> use.name() != null && use.outcome().inForce())
             .flatMap(
                 use ->
-                    Stream.ofNullable(risk.mend().get(use.name()))
+                    Stream.ofNullable(risk.safeValues().get(use.name()))
                         .filter(safe -> !safe.equals(use.value()))
                         .map(use::spell))
             .distinct()

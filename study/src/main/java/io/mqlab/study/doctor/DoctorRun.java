@@ -111,8 +111,8 @@ public final class DoctorRun {
             .orElseThrow(
                 () -> new BadInputException("there is no doctor for " + broker.name() + "."));
     broker.validate(scenario);
-    Doctor.Visit visit =
-        new Doctor.Visit(
+    Doctor.Request visit =
+        new Doctor.Request(
             scenario, (Target.Running) scenario.target(), request.duration(), request.showKeys());
     RunFolder folder = RunFolder.create(request.out(), "doctor-" + broker.name());
     try (Inspection inspection = doctor.inspect(visit)) {
@@ -136,7 +136,7 @@ public final class DoctorRun {
 
   /** The time runs from the end of the first look, so that every rate spans the whole duration. */
   private long watch(Inspection inspection, GaugeReadings readings, RunFolder folder) {
-    readings.add(inspection.look());
+    readings.add(inspection.poll());
     long beganMs = clock.millis();
     Deadline end = clock.after(request.duration());
     Deadline next = end.atMost(BETWEEN_LOOKS);
@@ -147,7 +147,7 @@ public final class DoctorRun {
         last = end.passed() || interrupted.getAsBoolean();
         next = end.atMost(BETWEEN_LOOKS);
         Map<String, Double> look = new TreeMap<>();
-        inspection.look().forEach((name, value) -> look.put(scrub(name), value));
+        inspection.poll().forEach((name, value) -> look.put(scrub(name), value));
         readings.add(look);
         long fromMs = atMs;
         atMs = clock.millis() - beganMs;

@@ -44,7 +44,7 @@ public final class ModelCheck {
     keep(spec, output);
     ModelResult.Replay replayed =
         verdict.story().map(it -> new Replay(bench, scenario, it).perform(replay)).orElse(null);
-    write(spec, output, verdict, model.terms(), replayed);
+    write(spec, output, verdict, model.scope(), replayed);
   }
 
   private TlcOutput search(Specification spec, boolean countActions) {

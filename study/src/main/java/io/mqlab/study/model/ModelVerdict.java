@@ -28,7 +28,7 @@ record ModelVerdict(
     String reason,
     Map<String, Long> reached,
     Optional<Counterexample> counterexample,
-    Optional<FormalModel.Story> story) {
+    Optional<FormalModel.Counterexample> story) {
 
   /** For the user's own specification. */
   static ModelVerdict of(TlcOutput output, String subject, String config) {
@@ -100,7 +100,7 @@ record ModelVerdict(
               + ", so it says nothing of loss.",
           reached);
     }
-    ModelScope terms = model.terms();
+    ModelScope terms = model.scope();
     return pass(
         "No loss in "
             + states
@@ -120,7 +120,7 @@ record ModelVerdict(
       step.variables().forEach((name, value) -> variables.put(name, TermReader.read(value)));
       states.add(new FormalModel.State(step.action().replaceFirst("\\(.*", ""), variables));
     }
-    FormalModel.Story story = model.explain(states);
+    FormalModel.Counterexample story = model.explain(states);
     return new ModelVerdict(
         Verdict.FAIL,
         "The model loses an acknowledged message in "

@@ -23,7 +23,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A counterexample as a scenario, and its run on a real cluster. */
-record Replay(StudyRunner bench, ScenarioDraft checked, FormalModel.Story story) {
+record Replay(StudyRunner bench, ScenarioDraft checked, FormalModel.Counterexample story) {
   private static final String REFUTES_NOTHING =
       " That does not refute the model: a real run takes only one of the orders that the timeline"
           + " allows.";

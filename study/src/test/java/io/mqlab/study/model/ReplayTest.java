@@ -14,8 +14,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ReplayTest {
-  private static final FormalModel.Story STORY =
-      new FormalModel.Story("", List.of(), Map.of(), Map.of(), List.of(), List.of());
+  private static final FormalModel.Counterexample STORY =
+      new FormalModel.Counterexample("", List.of(), Map.of(), Map.of(), List.of(), List.of());
 
   @ParameterizedTest
   @CsvSource({

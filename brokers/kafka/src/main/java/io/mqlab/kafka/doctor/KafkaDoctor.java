@@ -7,7 +7,6 @@ import io.mqlab.ability.doctor.Rule;
 import io.mqlab.kafka.doctor.inspect.KafkaInspection;
 import io.mqlab.kafka.doctor.inspect.Snapshot;
 import io.mqlab.kafka.doctor.rules.BatchRules;
-import io.mqlab.kafka.doctor.rules.ClientRules;
 import io.mqlab.kafka.doctor.rules.LagRules;
 import io.mqlab.kafka.doctor.rules.LoadRules;
 import io.mqlab.kafka.doctor.rules.PartitionRules;
@@ -25,7 +24,7 @@ import java.util.stream.Stream;
  *
  * @param adminSettings the properties with which to reach the cluster of a visit
  */
-public record KafkaDoctor(Function<Doctor.Visit, Map<String, Object>> adminSettings)
+public record KafkaDoctor(Function<Doctor.Request, Map<String, Object>> adminSettings)
     implements Doctor {
   public static final List<Rule<Snapshot>> RULES =
       Stream.of(
@@ -41,8 +40,8 @@ public record KafkaDoctor(Function<Doctor.Visit, Map<String, Object>> adminSetti
           .toList();
 
   @Override
-  public Inspection inspect(Visit visit) {
-    return KafkaInspection.open(adminSettings.apply(visit), visit);
+  public Inspection inspect(Request request) {
+    return KafkaInspection.open(adminSettings.apply(request), request);
   }
 
   @Override

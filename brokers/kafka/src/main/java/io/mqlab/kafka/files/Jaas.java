@@ -1,7 +1,7 @@
 package io.mqlab.kafka.files;
 
-import io.mqlab.ability.settings.ClientReading;
 import io.mqlab.ability.settings.FileKey;
+import io.mqlab.ability.settings.FileReading;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Settings;
@@ -41,7 +41,7 @@ final class Jaas {
   }
 
   /** Puts in force a login that several keys make up. */
-  static void apply(ClientReading reading, List<FileKey> keys, String line) {
+  static void apply(FileReading reading, List<FileKey> keys, String line) {
     reading.apply(keys.get(0), Scope.CLIENT, SETTING, line);
     keys.stream()
         .skip(1)
@@ -49,7 +49,7 @@ final class Jaas {
   }
 
   static Settings settings(Path file) {
-    ClientReading reading = new ClientReading(file.toString(), List.of());
+    FileReading reading = new FileReading(file.toString(), List.of());
     apply(reading, List.of(new FileKey(file.toString(), 1, SECTION, "", 0, "")), entry(file));
     return reading.finish("a JAAS file", "");
   }

@@ -1,8 +1,8 @@
 package io.mqlab.kafka.files;
 
 import io.mqlab.ability.settings.AppFile;
-import io.mqlab.ability.settings.ClientReading;
 import io.mqlab.ability.settings.FileKey;
+import io.mqlab.ability.settings.FileReading;
 import io.mqlab.api.Names;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
@@ -47,7 +47,7 @@ public final class JavaClient {
       Pattern.compile("(sasl|ssl)\\..*\\.class|(security|config)\\.providers");
 
   final AppFile file;
-  final ClientReading reading;
+  final FileReading reading;
   private final List<PlainKey> unknown = new ArrayList<>();
   private boolean hasOwnClasses;
 

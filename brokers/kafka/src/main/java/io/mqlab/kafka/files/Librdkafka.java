@@ -4,8 +4,8 @@ import static io.mqlab.api.scenario.Scope.CONSUMER;
 import static io.mqlab.api.scenario.Scope.PRODUCER;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.mqlab.ability.settings.ClientReading;
 import io.mqlab.ability.settings.FileKey;
+import io.mqlab.ability.settings.FileReading;
 import io.mqlab.ability.settings.SpringKeys;
 import io.mqlab.api.Names;
 import io.mqlab.api.scenario.FaultKind;
@@ -43,7 +43,7 @@ final class Librdkafka {
   record Row(String setting, String usual) {}
 
   private final JavaClient client;
-  private final ClientReading reading;
+  private final FileReading reading;
   private final List<PlainKey> keys;
 
   Librdkafka(JavaClient client, List<PlainKey> keys) {
@@ -86,7 +86,7 @@ final class Librdkafka {
   }
 
   /** For a file that was taken to be Java's, though librdkafka has all its names too. */
-  static String differences(ClientReading asJava) {
+  static String differences(FileReading asJava) {
     List<String> parts = new ArrayList<>();
     if (asJava.value(PRODUCER, IDEMPOTENCE).isEmpty()
         && asJava.value(PRODUCER, "acks").orElse("all").matches("all|-1")

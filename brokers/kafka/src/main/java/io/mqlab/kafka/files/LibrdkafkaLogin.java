@@ -2,8 +2,8 @@ package io.mqlab.kafka.files;
 
 import static io.mqlab.api.scenario.Scope.CLIENT;
 
-import io.mqlab.ability.settings.ClientReading;
 import io.mqlab.ability.settings.FileKey;
+import io.mqlab.ability.settings.FileReading;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -20,7 +20,7 @@ final class LibrdkafkaLogin {
   private static final String OAUTH = "sasl.oauthbearer.";
 
   private final JavaClient client;
-  private final ClientReading reading;
+  private final FileReading reading;
   private final Map<String, FileKey> keys = new LinkedHashMap<>();
 
   LibrdkafkaLogin(JavaClient client, List<PlainKey> login) {

@@ -5,8 +5,8 @@ import static io.mqlab.api.scenario.Scope.CONSUMER;
 import static io.mqlab.api.scenario.Scope.PRODUCER;
 
 import io.mqlab.ability.settings.AppFile;
-import io.mqlab.ability.settings.ClientReading;
 import io.mqlab.ability.settings.FileKey;
+import io.mqlab.ability.settings.FileReading;
 import io.mqlab.ability.settings.SpringKeys;
 import io.mqlab.api.Names;
 import io.mqlab.api.scenario.Scope;
@@ -74,7 +74,7 @@ final class SpringKafka {
 
   private final JavaClient client;
   private final AppFile file;
-  private final ClientReading reading;
+  private final FileReading reading;
 
   SpringKafka(JavaClient client) {
     this.client = client;

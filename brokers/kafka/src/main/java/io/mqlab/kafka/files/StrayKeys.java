@@ -1,8 +1,8 @@
 package io.mqlab.kafka.files;
 
 import io.mqlab.ability.settings.AppFile;
-import io.mqlab.ability.settings.ClientReading;
 import io.mqlab.ability.settings.FileKey;
+import io.mqlab.ability.settings.FileReading;
 import io.mqlab.api.scenario.Scope;
 import java.util.List;
 import java.util.Locale;
@@ -56,7 +56,7 @@ record StrayKeys(AppFile file) {
   }
 
   void refuseThoseThatMatter() {
-    ClientReading reading = file.reading();
+    FileReading reading = file.reading();
     List<FileKey> strays = file.keys().stream().filter(key -> !reading.knows(key)).toList();
     for (FileKey key : strays) {
       String name = dotted(key.key());
@@ -92,7 +92,7 @@ record StrayKeys(AppFile file) {
   }
 
   private boolean changesNothing(FileKey key, String setting) {
-    ClientReading reading = file.reading();
+    FileReading reading = file.reading();
     if (setting.equals(PROTOCOL)) {
       // With the protocol right, a login that lacks a part fails in plain sight.
       return file.run().map(run -> run.startsCluster()).orElse(true)

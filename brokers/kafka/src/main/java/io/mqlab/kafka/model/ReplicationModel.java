@@ -60,7 +60,7 @@ public record ReplicationModel(Function<Scenario, Map<String, String>> serverSet
     }
 
     @Override
-    public ModelScope terms() {
+    public ModelScope scope() {
       return new ModelScope(
           constants.settings(), constants.bounds(), constants.notModelled(), LEFT_OUT);
     }
@@ -76,7 +76,7 @@ public record ReplicationModel(Function<Scenario, Map<String, String>> serverSet
     }
 
     @Override
-    public Story explain(List<State> trace) {
+    public Counterexample explain(List<State> trace) {
       List<Transition> steps = Transition.of(trace);
       TraceText traceText = new TraceText(constants);
       TraceTimeline timeline = new TraceTimeline(steps, sessionTimeout());
@@ -84,9 +84,9 @@ public record ReplicationModel(Function<Scenario, Map<String, String>> serverSet
           IntStream.rangeClosed(1, constants.replicas())
               .mapToObj(Integer::toString)
               .collect(Collectors.joining(","));
-      return new Story(
+      return new Counterexample(
           traceText.loss(steps.get(steps.size() - 1).after()),
-          traceText.moments(steps),
+          traceText.steps(steps),
           // As in the model, no fault on a broker takes the controller away.
           Map.of("nodes", String.valueOf(constants.replicas()), "controllers", "1"),
           Map.of(Scope.TOPIC + "." + ASSIGNMENT, ids),

@@ -12,7 +12,7 @@ import java.util.Map;
 
 /** Puts a trace into sentences and pictures. */
 record TraceText(Constants constants) {
-  List<TraceStep> moments(List<Transition> steps) {
+  List<TraceStep> steps(List<Transition> steps) {
     PartitionState start = steps.get(0).before();
     List<TraceStep> moments = new ArrayList<>();
     String opening =

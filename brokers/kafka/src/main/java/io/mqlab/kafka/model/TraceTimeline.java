@@ -38,7 +38,7 @@ final class TraceTimeline {
   TraceTimeline(List<Transition> trace, Duration sessionTimeout) {
     untilFenced = sessionTimeout.plus(AFTER_SESSION);
     for (int at = 0; at < trace.size(); at++) {
-      stage(trace.get(at), at + 1);
+      translate(trace.get(at), at + 1);
     }
     finish(trace.get(trace.size() - 1));
   }
@@ -51,7 +51,7 @@ final class TraceTimeline {
     return remarks;
   }
 
-  private void stage(Transition step, int number) {
+  private void translate(Transition step, int number) {
     int id = step.replica();
     switch (step.action()) {
       case WRITE, COMMIT, VANISH -> due = timeline.isEmpty() ? due : due.plus(MOMENT);
@@ -59,7 +59,7 @@ final class TraceTimeline {
       case SHRINK -> {
         if (!outSince.containsKey(id)) {
           remarks.add("A cut stands for " + node(id) + " falling behind in step " + number + ".");
-          strike(FaultKind.PARTITION_RANDOM_NODE, id);
+          inject(FaultKind.PARTITION_RANDOM_NODE, id);
           heldBack.add(id);
         }
         awaitFencing(id);
@@ -67,7 +67,7 @@ final class TraceTimeline {
       case FAILOVER, FENCE -> awaitFencing(id);
       case CUT -> {
         if (!heldBack.remove(id)) {
-          strike(FaultKind.PARTITION_RANDOM_NODE, id);
+          inject(FaultKind.PARTITION_RANDOM_NODE, id);
         }
       }
       case PAUSE -> stop(FaultKind.HAMMER_TIME, step, number);
@@ -91,7 +91,7 @@ final class TraceTimeline {
   private void stop(FaultKind kind, Transition step, int number) {
     holdGapOpen(step, step.replica(), number);
     heldBack.remove(step.replica());
-    strike(kind, step.replica());
+    inject(kind, step.replica());
   }
 
   private void holdGapOpen(Transition step, int id, int number) {
@@ -103,7 +103,7 @@ final class TraceTimeline {
               + " milliseconds. A cut of "
               + node(id)
               + " just before it holds that gap open.");
-      strike(FaultKind.PARTITION_RANDOM_NODE, id);
+      inject(FaultKind.PARTITION_RANDOM_NODE, id);
     }
   }
 
@@ -116,7 +116,7 @@ final class TraceTimeline {
             .anyMatch(follower -> !state.replica(follower).messages().containsAll(state.acked()));
   }
 
-  private void strike(FaultKind kind, int id) {
+  private void inject(FaultKind kind, int id) {
     add(Optional.of(kind), List.of(node(id)));
     outSince.putIfAbsent(id, lastStep);
   }

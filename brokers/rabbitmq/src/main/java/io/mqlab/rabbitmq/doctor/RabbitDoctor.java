@@ -37,8 +37,8 @@ public final class RabbitDoctor implements Doctor {
                   + RuleOutput.demonstration("rabbitmq-auto-ack")));
 
   @Override
-  public Inspection inspect(Visit visit) {
-    return RabbitInspection.open(visit);
+  public Inspection inspect(Request request) {
+    return RabbitInspection.open(request);
   }
 
   @Override

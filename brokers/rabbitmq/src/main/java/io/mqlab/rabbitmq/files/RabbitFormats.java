@@ -1,8 +1,8 @@
 package io.mqlab.rabbitmq.files;
 
 import io.mqlab.ability.settings.AppFile;
-import io.mqlab.ability.settings.ClientReading;
 import io.mqlab.ability.settings.FileKey;
+import io.mqlab.ability.settings.FileReading;
 import io.mqlab.ability.settings.SpringKeys;
 import io.mqlab.api.Names;
 import io.mqlab.api.scenario.KeyUse;
@@ -43,7 +43,7 @@ public final class RabbitFormats {
   private record Stray(ClientKey key, String names) {}
 
   private final AppFile file;
-  private final ClientReading reading;
+  private final FileReading reading;
 
   private RabbitFormats(AppFile file) {
     this.file = file;

@@ -57,7 +57,7 @@ public record RunRemarks(
     if (scenario.mode() == Mode.VERIFY) {
       return List.of();
     }
-    Map<MessageQueue, Snapshot.Part> parts = new TreeMap<>();
+    Map<MessageQueue, Snapshot.Queue> parts = new TreeMap<>();
     // A fault leaves traffic uneven on purpose.
     if (scenario.load().producers() > 0 && !scenario.faults().any()) {
       queues
@@ -67,7 +67,7 @@ public record RunRemarks(
               (queue, span) ->
                   parts.put(
                       queue,
-                      new Snapshot.Part(
+                      new Snapshot.Queue(
                           queue.getBrokerName(),
                           queue.getQueueId(),
                           true,

@@ -2,8 +2,8 @@ package io.mqlab.rocketmq.files;
 
 import io.mqlab.ability.settings.AppFile;
 import io.mqlab.ability.settings.ClientFormats;
-import io.mqlab.ability.settings.ClientReading;
 import io.mqlab.ability.settings.FileKey;
+import io.mqlab.ability.settings.FileReading;
 import io.mqlab.api.Names;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Settings;
@@ -18,7 +18,7 @@ public final class RocketFormats implements ClientFormats {
 
   @Override
   public Settings read(AppFile file) {
-    ClientReading reading = file.reading();
+    FileReading reading = file.reading();
     for (FileKey key : file.keys()) {
       boolean scoped = key.key().matches("(producer|consumer)\\..+");
       Scope scope = scoped ? Scope.parse(key.key().split("\\.", 2)[0]) : Scope.CLIENT;

@@ -30,7 +30,8 @@ final class BatchSummarizer {
 
   private BatchSummarizer() {}
 
-  static PartitionSample peek(FetchResponseData.PartitionData data, long from, boolean showKeys) {
+  static PartitionSample summarize(
+      FetchResponseData.PartitionData data, long from, boolean showKeys) {
     Map<KeyHashes, Integer> keys = new HashMap<>();
     Map<String, Long> bytesByCodec = new HashMap<>();
     int keyless = 0;
@@ -48,7 +49,7 @@ final class BatchSummarizer {
       messages += batch.countOrNull();
       largest = Math.max(largest, batch.sizeInBytes());
       bytesByCodec.merge(batch.compressionType().name, (long) batch.sizeInBytes(), Long::sum);
-      squeezed += batch.isCompressed() ? 0 : squeezedBytes(batch);
+      squeezed += batch.isCompressed() ? 0 : lz4Bytes(batch);
       try (CloseableIterator<Record> records = batch.streamingIterator(BufferSupplier.NO_CACHING)) {
         while (seen < MOST_MESSAGES && unpacked < MOST_UNPACKED_BYTES && records.hasNext()) {
           Record message = records.next();
@@ -115,7 +116,7 @@ final class BatchSummarizer {
     return (MemoryRecords) FetchResponse.recordsOrFail(data);
   }
 
-  private static int squeezedBytes(RecordBatch batch) {
+  private static int lz4Bytes(RecordBatch batch) {
     ByteBuffer plain = ByteBuffer.allocate(batch.sizeInBytes());
     batch.writeTo(plain);
     ByteBufferOutputStream packed = new ByteBufferOutputStream(batch.sizeInBytes());

@@ -145,7 +145,7 @@ public record ClusterDescriber(Admin admin) {
         .flatMap(Version::parse);
   }
 
-  static List<TopicPartition> led(Collection<TopicDescription> topics) {
+  static List<TopicPartition> withLeader(Collection<TopicDescription> topics) {
     return topics.stream()
         .flatMap(
             topic ->

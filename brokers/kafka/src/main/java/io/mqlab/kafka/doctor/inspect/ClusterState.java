@@ -38,7 +38,7 @@ public record ClusterState(
         layout,
         AdminQuery.offsets(
             admin,
-            ClusterDescriber.led(layout.values()),
+            ClusterDescriber.withLeader(layout.values()),
             OffsetSpec.earliest(),
             IsolationLevel.READ_UNCOMMITTED,
             Clock.SYSTEM.after(wait)),
@@ -58,12 +58,12 @@ public record ClusterState(
     List<TopicSnapshot> topics = new ArrayList<>();
     layout.forEach(
         (name, topic) -> {
-          List<TopicSnapshot.Part> parts = new ArrayList<>();
+          List<TopicSnapshot.Partition> parts = new ArrayList<>();
           for (TopicPartitionInfo part : topic.partitions()) {
             TopicPartition partition = new TopicPartition(name, part.partition());
             PartitionReassignment move = moving.get(partition);
             parts.add(
-                new TopicSnapshot.Part(
+                new TopicSnapshot.Partition(
                     part.partition(),
                     ClusterDescriber.leader(part),
                     part.replicas().stream()
@@ -74,7 +74,7 @@ public record ClusterState(
                     move != null,
                     !ailingAtFirst.contains(partition),
                     Optional.ofNullable(starts.get(partition))
-                        .flatMap(start -> tracker.flow(partition, start)),
+                        .flatMap(start -> tracker.offsets(partition, start)),
                     bytes.getOrDefault(partition, Map.of())));
           }
           topics.add(

@@ -13,7 +13,7 @@ public final class CommitTracker {
   private static final String NOT_READ = "What lies behind the commit was not read.";
 
   private final String topic;
-  private final Map<Integer, GroupSnapshot.Place> places = new TreeMap<>();
+  private final Map<Integer, GroupSnapshot.Position> places = new TreeMap<>();
   private final List<GroupSnapshot.Totals> atCommits = new ArrayList<>();
   private GroupSnapshot.Totals totals = new GroupSnapshot.Totals(0, 0, 0);
   private int looks;
@@ -36,13 +36,13 @@ public final class CommitTracker {
     for (Map.Entry<Integer, Offsets> entry : look.entrySet()) {
       Offsets now = entry.getValue();
       long lag = Math.max(0, now.end() - now.commit());
-      GroupSnapshot.Place before = places.get(entry.getKey());
+      GroupSnapshot.Position before = places.get(entry.getKey());
       long more = before == null ? 0 : Math.max(0, now.end() - before.end());
       // A first commit in the middle of the watch is a commit too.
       boolean committed = before == null ? looks > 0 : before.commit() != now.commit();
       places.put(
           entry.getKey(),
-          new GroupSnapshot.Place(
+          new GroupSnapshot.Position(
               entry.getKey(),
               now.commit(),
               now.end(),
@@ -68,10 +68,10 @@ public final class CommitTracker {
   }
 
   long lag() {
-    return places.values().stream().mapToLong(GroupSnapshot.Place::lag).sum();
+    return places.values().stream().mapToLong(GroupSnapshot.Position::lag).sum();
   }
 
-  public GroupSnapshot.Progress progress(UnaryOperator<GroupSnapshot.Place> completion) {
+  public GroupSnapshot.Progress progress(UnaryOperator<GroupSnapshot.Position> completion) {
     return new GroupSnapshot.Progress(
         topic,
         places.values().stream().map(completion).toList(),

@@ -31,10 +31,14 @@ public record GroupSnapshot(
    * @param steady whether the topic grew all through the watch, and not in a burst
    */
   public record Progress(
-      String topic, List<Place> places, List<Totals> atCommits, Totals whole, boolean steady) {}
+      String topic,
+      List<Position> positions,
+      List<Totals> atCommits,
+      Totals whole,
+      boolean steady) {}
 
   /** How far the group's commits and the topic's ends had moved, so long into the watch. */
-  record Totals(double seconds, long read, long written) {}
+  public record Totals(double seconds, long read, long written) {}
 
   /**
    * Its place in one partition. Ends are those of finished transactions.
@@ -44,7 +48,7 @@ public record GroupSnapshot(
    * @param lagAtCommit in offsets, at the look that showed the last new commit; absent if none did
    * @param unread what lies behind a commit that did not move
    */
-  public record Place(
+  public record Position(
       int partition,
       long commit,
       long end,
@@ -52,17 +56,17 @@ public record GroupSnapshot(
       long lagAtFirst,
       OptionalLong lagAtCommit,
       Observed<Unread> unread) {
-    long lag() {
+    public long lag() {
       return Math.max(0, end - commit);
     }
 
     /** One offset may be a marker, or a commit of the last message in place of the next. */
-    boolean waiting() {
+    public boolean waiting() {
       return lagAtCommit.isEmpty() && lagAtFirst > 1 && lag() > 1;
     }
 
-    public Place with(Observed<Unread> observed) {
-      return new Place(partition, commit, end, written, lagAtFirst, lagAtCommit, observed);
+    public Position with(Observed<Unread> observed) {
+      return new Position(partition, commit, end, written, lagAtFirst, lagAtCommit, observed);
     }
   }
 

@@ -80,7 +80,7 @@ final class GroupWatch {
    *
    * @param starts the log starts of the partitions that can be asked
    */
-  Map<String, Double> look(
+  Map<String, Double> poll(
       Map<TopicPartition, Long> starts, java.util.function.DoubleSupplier seconds, Duration wait) {
     Map<String, Map<TopicPartition, OffsetAndMetadata>> committed =
         committed(Clock.SYSTEM.after(wait));
@@ -176,7 +176,7 @@ final class GroupWatch {
    * @param unread reads what lies between two offsets of a partition
    */
   Observed<List<GroupSnapshot>> finish(
-      BiFunction<TopicPartition, GroupSnapshot.Place, Observed<GroupSnapshot.Unread>> unread,
+      BiFunction<TopicPartition, GroupSnapshot.Position, Observed<GroupSnapshot.Unread>> unread,
       Deadline deadline) {
     if (listed instanceof Observed.Missing<?> missing) {
       return Observed.missing(missing.reason());
@@ -228,7 +228,7 @@ final class GroupWatch {
 
   private GroupSnapshot withProgress(
       GroupSnapshot group,
-      BiFunction<TopicPartition, GroupSnapshot.Place, Observed<GroupSnapshot.Unread>> unread) {
+      BiFunction<TopicPartition, GroupSnapshot.Position, Observed<GroupSnapshot.Unread>> unread) {
     List<GroupSnapshot.Progress> topics = new ArrayList<>();
     commits
         .getOrDefault(group.name(), Map.of())
@@ -237,11 +237,12 @@ final class GroupWatch {
               boolean reads = group.reads(topic);
               topics.add(
                   seen.progress(
-                      place ->
-                          reads && place.waiting()
-                              ? place.with(
-                                  unread.apply(new TopicPartition(topic, place.partition()), place))
-                              : place));
+                      position ->
+                          reads && position.waiting()
+                              ? position.with(
+                                  unread.apply(
+                                      new TopicPartition(topic, position.partition()), position))
+                              : position));
             });
     return new GroupSnapshot(
         group.name(), group.joins(), group.stable(), group.assignor(), group.members(), topics);

@@ -15,7 +15,6 @@ import io.mqlab.kafka.client.ClientErrors;
 import io.mqlab.kafka.doctor.KafkaDoctor;
 import io.mqlab.kafka.doctor.rules.Overview;
 import io.mqlab.kafka.doctor.rules.SkippedChecks;
-import io.mqlab.kafka.doctor.rules.ToolCommands;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -64,21 +63,21 @@ public final class KafkaInspection implements Inspection {
   private Map<Integer, Observed<Map<String, LogDirDescription>>> disks = Map.of();
   private Deadline nextDiskReading = Clock.SYSTEM.after(Duration.ZERO);
 
-  public static KafkaInspection open(Map<String, Object> settings, Doctor.Visit visit) {
+  public static KafkaInspection open(Map<String, Object> settings, Doctor.Request request) {
     settings.putIfAbsent("client.id", "mqlab-doctor");
     Admin admin = ClientErrors.construct(() -> Admin.create(settings));
     try {
-      return new KafkaInspection(admin, settings, visit);
+      return new KafkaInspection(admin, settings, request);
     } catch (RuntimeException e) {
       admin.close(Duration.ZERO);
       throw e;
     }
   }
 
-  private KafkaInspection(Admin admin, Map<String, Object> settings, Doctor.Visit visit) {
+  private KafkaInspection(Admin admin, Map<String, Object> settings, Doctor.Request request) {
     this.admin = admin;
     this.settings = settings;
-    this.showKeys = visit.showKeys();
+    this.showKeys = request.showKeys();
     this.describer = new ClusterDescriber(admin);
     try {
       brokers = byId(AdminCalls.await(admin.describeCluster().nodes(), REACH_TIME));
@@ -106,11 +105,11 @@ public final class KafkaInspection implements Inspection {
             IsolationLevel.READ_UNCOMMITTED,
             inTime());
     groups = new GroupWatch(admin, inTime());
-    watch = new JvmWatch(visit.scenario().cluster().jmx(), describer);
+    watch = new JvmWatch(request.scenario().cluster().jmx(), describer);
   }
 
   @Override
-  public Map<String, Double> look() {
+  public Map<String, Double> poll() {
     Map<String, Double> readings = new HashMap<>(watch.read());
     if (nextDiskReading.passed()) {
       long began = Clock.SYSTEM.nanos();
@@ -125,7 +124,7 @@ public final class KafkaInspection implements Inspection {
                 .ifSeen()
                 .ifPresent(
                     it -> DiskGauges.put(Snapshot.BrokerNode.name(id), it.values(), readings)));
-    readings.putAll(groups.look(starts, this::seconds, LOOK_TIME));
+    readings.putAll(groups.poll(starts, this::seconds, LOOK_TIME));
     Map<TopicPartition, Long> ends =
         AdminQuery.offsets(
             admin,
@@ -196,9 +195,9 @@ public final class KafkaInspection implements Inspection {
     try (BatchFetcher fetcher = sampler.open(SAMPLE_TIME)) {
       seenGroups =
           groups.finish(
-              (partition, place) ->
+              (partition, position) ->
                   sampler.unread(
-                      fetcher, partition, place, state.starts().getOrDefault(partition, 0L)),
+                      fetcher, partition, position, state.starts().getOrDefault(partition, 0L)),
               inTime());
     }
     Observed<Integer> hidden = hiddenTopics(bytes.keySet(), state);

@@ -3,7 +3,6 @@ package io.mqlab.kafka.doctor.inspect;
 import io.mqlab.ability.doctor.Observed;
 import io.mqlab.kafka.client.ClientErrors;
 import io.mqlab.kafka.doctor.rules.BatchRules;
-import io.mqlab.kafka.doctor.rules.PartitionSpread;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -65,13 +64,14 @@ public final class MessageSampler {
         uneven.orElseGet(
             () ->
                 new PartitionSpread(
-                    topic.parts().stream().map(TopicSnapshot.Part::written).toList(), true));
+                    topic.partitions().stream().map(TopicSnapshot.Partition::written).toList(),
+                    true));
     Map<Integer, PartitionSample> peeks = new TreeMap<>();
     int most = uneven.isPresent() ? PARTITIONS_OF_UNEVEN : PARTITIONS_OF_BUSY;
     for (int index : spread.active().stream().limit(most).toList()) {
-      TopicSnapshot.Flow flow = topic.parts().get(index).flow().orElseThrow();
+      TopicSnapshot.Offsets offsets = topic.partitions().get(index).offsets().orElseThrow();
       long wanted = Math.min(BatchSummarizer.MOST_MESSAGES, spread.counts().get(index));
-      long from = Math.max(flow.start(), flow.end() - wanted);
+      long from = Math.max(offsets.start(), offsets.end() - wanted);
       TopicPartition partition = new TopicPartition(topic.name(), index);
       int bytes = uneven.isPresent() && index == spread.hottest() ? HOTTEST_BYTES : OTHER_BYTES;
       Observed<FetchResponseData.PartitionData> data =
@@ -81,7 +81,7 @@ public final class MessageSampler {
         return Observed.missing(missing.reason());
       }
       try {
-        PartitionSample sample = BatchSummarizer.peek(data.get(), from, showKeys);
+        PartitionSample sample = BatchSummarizer.summarize(data.get(), from, showKeys);
         if (sample.messages() > 0) {
           peeks.put(index, sample);
         }
@@ -95,15 +95,15 @@ public final class MessageSampler {
 
   /** The log's start may have moved on during the watch. */
   Observed<GroupSnapshot.Unread> unread(
-      BatchFetcher fetcher, TopicPartition partition, GroupSnapshot.Place place, long start) {
-    long from = Math.max(start, place.commit());
-    if (from >= place.end()) {
+      BatchFetcher fetcher, TopicPartition partition, GroupSnapshot.Position position, long start) {
+    long from = Math.max(start, position.commit());
+    if (from >= position.end()) {
       return Observed.of(new GroupSnapshot.Unread(0, true, 0));
     }
     Observed<GroupSnapshot.Unread> unread =
-        read(fetcher, partition, from, place.end(), UNREAD_BYTES);
+        read(fetcher, partition, from, position.end(), UNREAD_BYTES);
     if (unread.ifSeen().filter(it -> !it.exact() && it.messages() == 0).isPresent()) {
-      unread = read(fetcher, partition, from, place.end(), HOTTEST_BYTES);
+      unread = read(fetcher, partition, from, position.end(), HOTTEST_BYTES);
     }
     return unread.ifSeen().filter(it -> !it.exact() && it.messages() == 0).isPresent()
         ? Observed.missing("Aborted messages fill the sample that was read behind the commit.")

@@ -51,12 +51,12 @@ public final class OffsetTracker {
   }
 
   /** Empty for a partition that missed the first or last look, whose count would seem too low. */
-  Optional<TopicSnapshot.Flow> flow(TopicPartition partition, long start) {
+  Optional<TopicSnapshot.Offsets> offsets(TopicPartition partition, long start) {
     return Optional.ofNullable(tracks.get(partition))
         .filter(track -> atFirst.contains(partition) && atLast.contains(partition))
         .map(
             track ->
-                new TopicSnapshot.Flow(
+                new TopicSnapshot.Offsets(
                     Math.min(start, track.end),
                     track.end,
                     track.pace.total(),

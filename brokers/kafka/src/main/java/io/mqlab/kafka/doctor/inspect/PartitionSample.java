@@ -13,14 +13,10 @@ public record PartitionSample(Map<KeyHashes, Integer> keys, int keyless, Batches
    * The batches that held them.
    *
    * @param bytesByCodec by the codec's name in {@code compression.type}
-   * @param squeezedBytes what the uncompressed ones came to when mqlab compressed each
+   * @param lz4Bytes what the uncompressed ones came to when mqlab compressed each
    */
   public record Batches(
-      int count,
-      long messages,
-      int largestBytes,
-      Map<String, Long> bytesByCodec,
-      long squeezedBytes) {
+      int count, long messages, int largestBytes, Map<String, Long> bytesByCodec, long lz4Bytes) {
     public long bytes() {
       return bytesByCodec.values().stream().mapToLong(it -> it).sum();
     }

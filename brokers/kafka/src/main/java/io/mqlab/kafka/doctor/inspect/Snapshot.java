@@ -3,7 +3,6 @@ package io.mqlab.kafka.doctor.inspect;
 import io.mqlab.ability.doctor.Observed;
 import io.mqlab.ability.doctor.RuleOutput;
 import io.mqlab.api.Words;
-import io.mqlab.kafka.doctor.rules.ToolCommands;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -10,15 +10,15 @@ import java.util.OptionalDouble;
 /**
  * A topic.
  *
- * @param parts in the order of their numbers
- * @param peeks the newest messages of some partitions, by partition
+ * @param partitions in the order of their numbers
+ * @param samples the newest messages of some partitions, by partition
  */
 public record TopicSnapshot(
     String name,
     boolean internal,
-    List<Part> parts,
+    List<Partition> partitions,
     Observed<Map<String, String>> settings,
-    Observed<Map<Integer, PartitionSample>> peeks) {
+    Observed<Map<Integer, PartitionSample>> samples) {
   public static final int NO_LEADER = -1;
 
   /**
@@ -26,20 +26,20 @@ public record TopicSnapshot(
    *
    * @param replicas the preferred leader first; without those that a reassignment is still adding
    * @param moving whether it is being reassigned
-   * @param soundAtFirst whether it had a leader and every replica in sync when the watch began
-   * @param flow absent if its leader did not give its offsets
+   * @param healthyAtFirst whether it had a leader and every replica in sync when the watch began
+   * @param offsets absent if its leader did not give its offsets
    * @param bytes on disk, by broker
    */
-  public record Part(
+  public record Partition(
       int index,
       int leader,
       List<Integer> replicas,
       List<Integer> inSync,
       boolean moving,
-      boolean soundAtFirst,
-      Optional<Flow> flow,
+      boolean healthyAtFirst,
+      Optional<Offsets> offsets,
       Map<Integer, Long> bytes) {
-    public boolean sound() {
+    public boolean healthy() {
       return leader != NO_LEADER && inSync.containsAll(replicas);
     }
 
@@ -48,7 +48,7 @@ public record TopicSnapshot(
     }
 
     public long written() {
-      return flow.map(Flow::written).orElse(0L);
+      return offsets.map(Offsets::written).orElse(0L);
     }
   }
 
@@ -58,35 +58,35 @@ public record TopicSnapshot(
    * @param written how far the end moved during the watch
    * @param steady whether it moved all through the watch, and not in a burst
    */
-  public record Flow(long start, long end, long written, boolean steady) {}
+  public record Offsets(long start, long end, long written, boolean steady) {}
 
   public String subject() {
     return "topic " + name;
   }
 
   public boolean measured() {
-    return parts.stream().allMatch(part -> part.flow().isPresent());
+    return partitions.stream().allMatch(part -> part.offsets().isPresent());
   }
 
   public long written() {
-    return parts.stream().mapToLong(Part::written).sum();
+    return partitions.stream().mapToLong(Partition::written).sum();
   }
 
   public int replication() {
-    return parts.stream().mapToInt(part -> part.replicas().size()).min().orElse(0);
+    return partitions.stream().mapToInt(part -> part.replicas().size()).min().orElse(0);
   }
 
   /** A message's size on disk: from the newest messages, or else from the whole log. */
   public OptionalDouble messageBytes() {
-    Collection<PartitionSample> seen = peeks.ifSeen().orElse(Map.of()).values();
+    Collection<PartitionSample> seen = samples.ifSeen().orElse(Map.of()).values();
     long bytes = seen.stream().mapToLong(sample -> sample.batches().bytes()).sum();
     long messages = seen.stream().mapToLong(sample -> sample.batches().messages()).sum();
     if (messages == 0) {
-      bytes = parts.stream().mapToLong(Part::leaderBytes).sum();
+      bytes = partitions.stream().mapToLong(Partition::leaderBytes).sum();
       messages =
-          parts.stream()
-              .flatMap(part -> part.flow().stream())
-              .mapToLong(flow -> flow.end() - flow.start())
+          partitions.stream()
+              .flatMap(part -> part.offsets().stream())
+              .mapToLong(offsets -> offsets.end() - offsets.start())
               .sum();
     }
     return bytes > 0 && messages > 0
@@ -95,6 +95,6 @@ public record TopicSnapshot(
   }
 
   TopicSnapshot with(Observed<Map<Integer, PartitionSample>> newPeeks) {
-    return new TopicSnapshot(name, internal, parts, settings, newPeeks);
+    return new TopicSnapshot(name, internal, partitions, settings, newPeeks);
   }
 }

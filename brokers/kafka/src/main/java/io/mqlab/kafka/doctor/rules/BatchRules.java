@@ -24,12 +24,13 @@ public final class BatchRules {
   private static final double SMALL_BATCH_BYTES = 4 << 10;
   private static final double WORTH_COMPRESSING = 0.3;
 
-  static final String WHY_BATCH = "A broker's work goes by batches far more than by messages.";
-  static final String WHY_COMPRESS =
+  public static final String WHY_BATCH =
+      "A broker's work goes by batches far more than by messages.";
+  public static final String WHY_COMPRESS =
       "Each byte crosses the network and the disk once for each replica, and again for each group.";
-  static final String WHY_NOT_GZIP =
+  public static final String WHY_NOT_GZIP =
       "gzip takes the most CPU of the codecs, in producers, brokers and consumers.";
-  static final String OTHER_CODECS =
+  public static final String OTHER_CODECS =
       "Where speed matters, set compression.type=lz4, or zstd for a like ratio. 'mqlab tune'"
           + " measures them on your payloads.";
 
@@ -96,7 +97,7 @@ public final class BatchRules {
               checks.add(SkippedChecks.NO_OFFSETS, topic.subject());
             } else if (busy(topic, cluster.span())) {
               checks
-                  .need(topic.peeks(), topic.subject())
+                  .need(topic.samples(), topic.subject())
                   .map(peeks -> peeks.values().stream().map(PartitionSample::batches).toList())
                   .ifPresent(
                       sample -> check.accept(new Busy(topic, sample, cluster.span()), output));
@@ -128,7 +129,7 @@ public final class BatchRules {
   }
 
   private static void noCompression(Busy busy, RuleOutput output) {
-    double saved = 1 - busy.sum(PartitionSample.Batches::squeezedBytes) / busy.bytesIn("none");
+    double saved = 1 - busy.sum(PartitionSample.Batches::lz4Bytes) / busy.bytesIn("none");
     if (busy.mostly("none") && saved >= WORTH_COMPRESSING) {
       output.add(
           INFO,

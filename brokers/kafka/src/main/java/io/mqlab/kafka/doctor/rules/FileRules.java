@@ -11,6 +11,7 @@ import io.mqlab.api.broker.Finding;
 import io.mqlab.kafka.doctor.KafkaDoctor;
 import io.mqlab.kafka.doctor.inspect.ClusterDescriber;
 import io.mqlab.kafka.doctor.inspect.Snapshot;
+import io.mqlab.kafka.doctor.inspect.ToolCommands;
 import io.mqlab.kafka.doctor.inspect.TopicSnapshot;
 import java.util.List;
 import java.util.Map;
@@ -80,7 +81,7 @@ public final class FileRules {
         topic.name(),
         ClusterDescriber.internal(topic.name()),
         List.of(
-            new TopicSnapshot.Part(
+            new TopicSnapshot.Partition(
                 0, 1, replicas, replicas, false, true, Optional.empty(), Map.of())),
         Observed.of(topic.settings()),
         Observed.missing(ClusterFiles.NEEDS_CLUSTER));

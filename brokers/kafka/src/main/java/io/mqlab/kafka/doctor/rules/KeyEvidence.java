@@ -2,6 +2,7 @@ package io.mqlab.kafka.doctor.rules;
 
 import io.mqlab.kafka.doctor.inspect.KeyHashes;
 import io.mqlab.kafka.doctor.inspect.PartitionSample;
+import io.mqlab.kafka.doctor.inspect.PartitionSpread;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -6,7 +6,6 @@ import static io.mqlab.api.broker.Finding.Severity.WARNING;
 import io.mqlab.ability.doctor.Rule;
 import io.mqlab.ability.doctor.RuleOutput;
 import io.mqlab.api.Words;
-import io.mqlab.kafka.doctor.inspect.GroupPosition;
 import io.mqlab.kafka.doctor.inspect.GroupSnapshot;
 import io.mqlab.kafka.doctor.inspect.Snapshot;
 import io.mqlab.kafka.doctor.inspect.TopicSnapshot;
@@ -31,7 +30,7 @@ public final class LagRules {
           new Rule<>("consumer-lag", LagRules::lag),
           new Rule<>("idle-consumers", LagRules::idleConsumers));
 
-  private record Found(GroupSnapshot group, String subject, GroupPosition.Lag lag) {}
+  private record Found(GroupSnapshot group, String subject, GroupLag.Lag lag) {}
 
   private LagRules() {}
 
@@ -45,12 +44,12 @@ public final class LagRules {
         TopicSnapshot topic = topics.get(progress.topic());
 
         if (topic != null && group.reads(topic.name())) {
-          GroupPosition position = new GroupPosition(group, topic, progress, cluster.span());
+          GroupLag position = new GroupLag(group, topic, progress, cluster.span());
           if (!topic.measured()) {
             checks.add(SkippedChecks.NO_OFFSETS, position.subject());
           }
           // No lag is more than a warning, so a sure stall goes first and an unsure one after.
-          Optional<GroupPosition.Lag> stalled = position.stalled(checks);
+          Optional<GroupLag.Lag> stalled = position.stalled(checks);
           stalled
               .filter(lag -> lag.severity() == WARNING)
               .or(position::moving)
@@ -82,18 +81,18 @@ public final class LagRules {
     group.members().forEach(uncommitted::addAll);
     for (GroupSnapshot.Progress progress : group.topics()) {
       progress
-          .places()
+          .positions()
           .forEach(it -> uncommitted.remove(new TopicPartition(progress.topic(), it.partition())));
     }
     for (TopicPartition partition : uncommitted) {
       TopicSnapshot topic = topics.get(partition.topic());
       if (topic != null
-          && partition.partition() < topic.parts().size()
+          && partition.partition() < topic.partitions().size()
           && topic
-              .parts()
+              .partitions()
               .get(partition.partition())
-              .flow()
-              .filter(flow -> flow.end() > flow.start() || flow.written() > 0)
+              .offsets()
+              .filter(offsets -> offsets.end() > offsets.start() || offsets.written() > 0)
               .isPresent()) {
         checks.add(
             "No offset is committed.", "group " + group.name() + " on partition " + partition);
@@ -116,7 +115,7 @@ public final class LagRules {
       int members = group.members().size();
       int partitions =
           group.assignedTopics().stream()
-              .mapToInt(it -> Objects.requireNonNull(topics.get(it)).parts().size())
+              .mapToInt(it -> Objects.requireNonNull(topics.get(it)).partitions().size())
               .sum();
       String evidence =
           "It has "

@@ -77,12 +77,12 @@ public final class LoadRules {
     Map<String, BrokerTotals> placed = new TreeMap<>();
     for (TopicSnapshot topic : topics) {
       double size = topic.messageBytes().orElse(0) / span.seconds();
-      double even = size * (double) topic.written() / topic.parts().size();
+      double even = size * (double) topic.written() / topic.partitions().size();
       BrokerTotals own = placed.computeIfAbsent(topic.name(), unused -> new BrokerTotals());
-      for (TopicSnapshot.Part part : topic.parts()) {
+      for (TopicSnapshot.Partition part : topic.partitions()) {
         double bytes = size * (double) part.written();
         seen.add(part.leader(), bytes);
-        steady.add(part.leader(), part.flow().orElseThrow().steady() ? bytes : 0);
+        steady.add(part.leader(), part.offsets().orElseThrow().steady() ? bytes : 0);
         messages.add(part.leader(), (double) part.written() / span.seconds());
         own.add(part.replicas().get(0), even);
       }
@@ -118,10 +118,10 @@ public final class LoadRules {
     Map<String, BrokerTotals> placed = new TreeMap<>();
     for (TopicSnapshot topic : topics) {
       long even =
-          topic.parts().stream().mapToLong(TopicSnapshot.Part::leaderBytes).sum()
-              / topic.parts().size();
+          topic.partitions().stream().mapToLong(TopicSnapshot.Partition::leaderBytes).sum()
+              / topic.partitions().size();
       BrokerTotals own = placed.computeIfAbsent(topic.name(), unused -> new BrokerTotals());
-      for (TopicSnapshot.Part part : topic.parts()) {
+      for (TopicSnapshot.Partition part : topic.partitions()) {
         part.bytes().forEach((broker, bytes) -> seen.add(broker, (double) bytes));
         own.addEach(part.replicas(), even);
       }
@@ -225,7 +225,7 @@ public final class LoadRules {
                   .evenLeaders());
       return;
     }
-    int partitions = first.parts().size();
+    int partitions = first.partitions().size();
     String evidence =
         excess.evidence()
             + " The topic "

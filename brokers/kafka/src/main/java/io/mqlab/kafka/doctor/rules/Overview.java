@@ -28,7 +28,7 @@ public final class Overview {
               facts.put("topics", Words.count(topics.size()));
               facts.put(
                   "partitions",
-                  Words.count(topics.stream().mapToLong(it -> it.parts().size()).sum()));
+                  Words.count(topics.stream().mapToLong(it -> it.partitions().size()).sum()));
               if (topics.stream().allMatch(TopicSnapshot::measured)) {
                 long written = topics.stream().mapToLong(TopicSnapshot::written).sum();
                 facts.put("messages in", Words.rate((double) written / cluster.span().seconds()));
@@ -42,16 +42,16 @@ public final class Overview {
     Map<String, List<HeatMap.Cell>> traffic = rows(cluster);
     Map<String, List<HeatMap.Cell>> stored = rows(cluster);
     for (TopicSnapshot topic : cluster.topics().ifSeen().orElse(List.of())) {
-      for (TopicSnapshot.Part part : topic.parts()) {
+      for (TopicSnapshot.Partition part : topic.partitions()) {
         String name = topic.name() + "-" + part.index();
-        part.flow()
+        part.offsets()
             .ifPresent(
-                flow ->
+                offsets ->
                     add(
                         traffic,
                         part.leader(),
                         name,
-                        (double) flow.written() / cluster.span().seconds()));
+                        (double) offsets.written() / cluster.span().seconds()));
         part.bytes().forEach((broker, bytes) -> add(stored, broker, name, (double) bytes));
       }
     }

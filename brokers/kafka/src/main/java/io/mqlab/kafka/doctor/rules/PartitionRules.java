@@ -5,6 +5,7 @@ import static io.mqlab.api.broker.Finding.Severity.INFO;
 import io.mqlab.ability.doctor.Rule;
 import io.mqlab.ability.doctor.RuleOutput;
 import io.mqlab.api.Words;
+import io.mqlab.kafka.doctor.inspect.PartitionSpread;
 import io.mqlab.kafka.doctor.inspect.Snapshot;
 import io.mqlab.kafka.doctor.inspect.TopicSnapshot;
 import java.util.Collections;
@@ -47,7 +48,7 @@ public final class PartitionRules {
       } else if (skew.isPresent()
           && !PartitionSkew.sampled(topic, PartitionSpread.uneven(topic).orElseThrow())) {
         checks.add(
-            SkippedChecks.reason(topic.peeks(), "The sample held too few messages."),
+            SkippedChecks.reason(topic.samples(), "The sample held too few messages."),
             topic.subject());
       } else if (skew.isEmpty() && cause.equals(PartitionSkew.UNCLEAR)) {
         unevenBytes(topic, output);
@@ -59,13 +60,14 @@ public final class PartitionRules {
 
   /** Retention removes whole segments, so even partitions differ by one or two. */
   private static void unevenBytes(TopicSnapshot topic, RuleOutput output) {
-    if (topic.parts().size() < 2) {
+    if (topic.partitions().size() < 2) {
       return;
     }
-    TopicSnapshot.Part largest =
-        Collections.max(topic.parts(), Comparator.comparingLong(TopicSnapshot.Part::leaderBytes));
-    long all = topic.parts().stream().mapToLong(TopicSnapshot.Part::leaderBytes).sum();
-    long others = (all - largest.leaderBytes()) / (topic.parts().size() - 1);
+    TopicSnapshot.Partition largest =
+        Collections.max(
+            topic.partitions(), Comparator.comparingLong(TopicSnapshot.Partition::leaderBytes));
+    long all = topic.partitions().stream().mapToLong(TopicSnapshot.Partition::leaderBytes).sum();
+    long others = (all - largest.leaderBytes()) / (topic.partitions().size() - 1);
     long segment =
         topic
             .settings()

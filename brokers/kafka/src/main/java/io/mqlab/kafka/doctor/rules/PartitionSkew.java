@@ -6,6 +6,7 @@ import static io.mqlab.api.broker.Finding.Severity.WARNING;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Finding;
 import io.mqlab.kafka.doctor.inspect.KeyHashes;
+import io.mqlab.kafka.doctor.inspect.PartitionSpread;
 import io.mqlab.kafka.doctor.inspect.Snapshot;
 import io.mqlab.kafka.doctor.inspect.TopicSnapshot;
 import java.util.Collections;
@@ -44,27 +45,27 @@ record PartitionSkew(String cause, Finding.Severity severity, String evidence, S
   /** Empty if the topic is even, or no more uneven than a healthy one may be. */
   static Optional<PartitionSkew> of(TopicSnapshot topic, Snapshot.Span span) {
     return PartitionSpread.uneven(topic)
-        .flatMap(spread -> new Inquiry(topic, spread, span).conclude());
+        .flatMap(spread -> new Analysis(topic, spread, span).conclude());
   }
 
   /** Whether the hottest partition's sample is large enough to tell causes apart. */
   static boolean sampled(TopicSnapshot topic, PartitionSpread spread) {
     return topic
-        .peeks()
+        .samples()
         .ifSeen()
         .map(peeks -> peeks.get(spread.hottest()))
         .filter(sample -> sample.messages() >= FEWEST_SAMPLED)
         .isPresent();
   }
 
-  private record Inquiry(TopicSnapshot topic, PartitionSpread spread, Snapshot.Span span) {
+  private record Analysis(TopicSnapshot topic, PartitionSpread spread, Snapshot.Span span) {
     Optional<PartitionSkew> conclude() {
       if (!sampled(topic, spread)) {
         return ifBeyondUsualTurns(
             unclear(
                 false, "Too few keys could be sampled.", List.of(HOT_KEY, NAMING, OWN, STICKY)));
       }
-      KeyEvidence keys = new KeyEvidence(spread, topic.peeks().get());
+      KeyEvidence keys = new KeyEvidence(spread, topic.samples().get());
       if (keys.keyless()) {
         return ifBeyondUsualTurns(keyless());
       }
@@ -106,7 +107,7 @@ record PartitionSkew(String cause, Finding.Severity severity, String evidence, S
      */
     private boolean writtenTogether() {
       return spread.live()
-          && topic.parts().stream().allMatch(part -> part.flow().orElseThrow().steady());
+          && topic.partitions().stream().allMatch(part -> part.offsets().orElseThrow().steady());
     }
 
     private PartitionSkew keyless() {
@@ -223,7 +224,7 @@ record PartitionSkew(String cause, Finding.Severity severity, String evidence, S
     }
 
     private int usualTurnBytes() {
-      return topic.peeks().ifSeen().orElse(Map.of()).values().stream()
+      return topic.samples().ifSeen().orElse(Map.of()).values().stream()
           .mapToInt(sample -> sample.batches().largestBytes())
           .reduce(USUAL_TURN_BYTES, Math::max);
     }
@@ -235,7 +236,8 @@ record PartitionSkew(String cause, Finding.Severity severity, String evidence, S
 
     /** Only traffic that went on through the watch is worth a warning. */
     private Finding.Severity severity(boolean sure) {
-      TopicSnapshot.Flow hottest = topic.parts().get(spread.hottest()).flow().orElseThrow();
+      TopicSnapshot.Offsets hottest =
+          topic.partitions().get(spread.hottest()).offsets().orElseThrow();
       return sure
               && spread.live()
               && hottest.steady()

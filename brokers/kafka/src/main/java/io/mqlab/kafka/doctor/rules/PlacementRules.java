@@ -42,7 +42,7 @@ public final class PlacementRules {
   private static BrokerTotals replicas(Snapshot cluster) {
     BrokerTotals replicas = new BrokerTotals();
     for (TopicSnapshot topic : cluster.everyUserTopic()) {
-      for (TopicSnapshot.Part part : topic.parts()) {
+      for (TopicSnapshot.Partition part : topic.partitions()) {
         // A replica that is being added is so far only on the disk.
         Stream.concat(part.replicas().stream(), part.bytes().keySet().stream())
             .distinct()
@@ -117,9 +117,9 @@ public final class PlacementRules {
     BrokerTotals leads = new BrokerTotals();
     BrokerTotals preferred = new BrokerTotals();
     for (TopicSnapshot topic : cluster.everyUserTopic()) {
-      for (TopicSnapshot.Part part : topic.parts()) {
+      for (TopicSnapshot.Partition part : topic.partitions()) {
         // A lone replica has no choice but to lead, and would only water the figures down.
-        if (part.sound() && !part.moving() && part.replicas().size() > 1) {
+        if (part.healthy() && !part.moving() && part.replicas().size() > 1) {
           double chance = 1.0 / part.replicas().size();
           part.replicas().forEach(id -> due.add(id, chance));
           part.replicas().forEach(id -> variance.add(id, chance * (1 - chance)));

@@ -36,12 +36,12 @@ final class ReassignmentPlan {
   /** Moves replicas to these brokers until each topic, and then the whole, is even in number. */
   ReassignmentPlan spreadOnto(Collection<Integer> targets) {
     BrokerTotals all = new BrokerTotals();
-    topics.forEach(topic -> topic.parts().forEach(part -> all.addEach(part.replicas(), 1)));
+    topics.forEach(topic -> topic.partitions().forEach(part -> all.addEach(part.replicas(), 1)));
     for (TopicSnapshot topic : topics) {
       BrokerTotals own = new BrokerTotals();
-      topic.parts().forEach(part -> own.addEach(part.replicas(), 1));
+      topic.partitions().forEach(part -> own.addEach(part.replicas(), 1));
       Comparator<Integer> byLoad = Comparator.comparing(own::of).thenComparing(all::of);
-      for (TopicSnapshot.Part part : movable(topic)) {
+      for (TopicSnapshot.Partition part : movable(topic)) {
         for (int from : part.replicas().stream().sorted(byLoad.reversed()).toList()) {
           destinations(topic, part, from, targets)
               .min(byLoad)
@@ -60,10 +60,11 @@ final class ReassignmentPlan {
 
   /** Moves the largest replicas that fit from brokers above the mean to those below it. */
   ReassignmentPlan evenBytes() {
-    record Sized(TopicSnapshot topic, TopicSnapshot.Part part) {}
+    record Sized(TopicSnapshot topic, TopicSnapshot.Partition part) {}
     BrokerTotals bytes = new BrokerTotals();
     topics.forEach(
-        topic -> topic.parts().forEach(part -> bytes.addEach(part.replicas(), part.leaderBytes())));
+        topic ->
+            topic.partitions().forEach(part -> bytes.addEach(part.replicas(), part.leaderBytes())));
     double mean = bytes.total() / brokers.size();
     List<Sized> largestFirst =
         topics.stream()
@@ -91,11 +92,11 @@ final class ReassignmentPlan {
   ReassignmentPlan evenLeaders() {
     BrokerTotals all = new BrokerTotals();
     topics.forEach(
-        topic -> topic.parts().forEach(part -> all.add(replicas(topic, part).get(0), 1)));
+        topic -> topic.partitions().forEach(part -> all.add(replicas(topic, part).get(0), 1)));
     for (TopicSnapshot topic : topics) {
       BrokerTotals own = new BrokerTotals();
-      topic.parts().forEach(part -> own.add(replicas(topic, part).get(0), 1));
-      for (TopicSnapshot.Part part : movable(topic)) {
+      topic.partitions().forEach(part -> own.add(replicas(topic, part).get(0), 1));
+      for (TopicSnapshot.Partition part : movable(topic)) {
         List<Integer> order = new ArrayList<>(replicas(topic, part));
         int from = order.get(0);
         int to = Collections.min(order, Comparator.comparing(own::of).thenComparing(all::of));
@@ -134,15 +135,15 @@ final class ReassignmentPlan {
     return gap > 1 || (gap > 0 && all.of(from) - all.of(to) > 1);
   }
 
-  private List<TopicSnapshot.Part> movable(TopicSnapshot topic) {
-    return topic.parts().stream()
-        .filter(part -> part.sound() && !part.moving())
+  private List<TopicSnapshot.Partition> movable(TopicSnapshot topic) {
+    return topic.partitions().stream()
+        .filter(part -> part.healthy() && !part.moving())
         .filter(part -> brokers.keySet().containsAll(part.replicas()))
         .toList();
   }
 
   private Stream<Integer> destinations(
-      TopicSnapshot topic, TopicSnapshot.Part part, int from, Collection<Integer> targets) {
+      TopicSnapshot topic, TopicSnapshot.Partition part, int from, Collection<Integer> targets) {
     List<Integer> now = replicas(topic, part);
     long racks = racks(now.stream());
     return targets.stream()
@@ -154,11 +155,11 @@ final class ReassignmentPlan {
     return ids.map(id -> Objects.requireNonNull(brokers.get(id)).rack()).distinct().count();
   }
 
-  private List<Integer> replicas(TopicSnapshot topic, TopicSnapshot.Part part) {
+  private List<Integer> replicas(TopicSnapshot topic, TopicSnapshot.Partition part) {
     return changed.getOrDefault(new TopicPartition(topic.name(), part.index()), part.replicas());
   }
 
-  private void replace(TopicSnapshot topic, TopicSnapshot.Part part, int from, int to) {
+  private void replace(TopicSnapshot topic, TopicSnapshot.Partition part, int from, int to) {
     changed.put(
         new TopicPartition(topic.name(), part.index()),
         replicas(topic, part).stream().map(id -> id == from ? to : id).toList());

@@ -22,7 +22,7 @@ public final class ReplicaRules {
           new Rule<>("under-min-isr", ReplicaRules::underMinimum),
           new Rule<>("under-replicated", ReplicaRules::underReplicated));
 
-  private record Ailing(TopicSnapshot topic, TopicSnapshot.Part part) {
+  private record Unhealthy(TopicSnapshot topic, TopicSnapshot.Partition part) {
     String name() {
       return topic.name() + "-" + part.index();
     }
@@ -35,7 +35,7 @@ public final class ReplicaRules {
   private ReplicaRules() {}
 
   private static void offline(Snapshot cluster, RuleOutput output) {
-    List<Ailing> offline = ailing(cluster, output).filter(it -> !it.led()).toList();
+    List<Unhealthy> offline = unhealthy(cluster, output).filter(it -> !it.led()).toList();
     if (!offline.isEmpty()) {
       output.add(
           CRITICAL,
@@ -50,9 +50,9 @@ public final class ReplicaRules {
 
   private static void underMinimum(Snapshot cluster, RuleOutput output) {
     SkippedChecks checks = new SkippedChecks();
-    List<Ailing> below =
-        ailing(cluster, output)
-            .filter(Ailing::led)
+    List<Unhealthy> below =
+        unhealthy(cluster, output)
+            .filter(Unhealthy::led)
             .filter(
                 it ->
                     checks
@@ -103,12 +103,12 @@ public final class ReplicaRules {
   }
 
   private static void underReplicated(Snapshot cluster, RuleOutput output) {
-    List<Ailing> behind = ailing(cluster, output).filter(Ailing::led).toList();
+    List<Unhealthy> behind = unhealthy(cluster, output).filter(Unhealthy::led).toList();
     if (!behind.isEmpty()) {
       Set<Integer> up = up(cluster);
       boolean lasting =
           behind.stream()
-              .anyMatch(it -> !it.part().soundAtFirst() || !up.containsAll(it.part().replicas()));
+              .anyMatch(it -> !it.part().healthyAtFirst() || !up.containsAll(it.part().replicas()));
       output.add(
           lasting ? WARNING : INFO,
           subject(behind),
@@ -124,26 +124,26 @@ public final class ReplicaRules {
     }
   }
 
-  private static Stream<Ailing> ailing(Snapshot cluster, RuleOutput output) {
+  private static Stream<Unhealthy> unhealthy(Snapshot cluster, RuleOutput output) {
     cluster.noteHiddenTopics(output);
     return cluster.topics().get().stream()
-        .flatMap(topic -> topic.parts().stream().map(part -> new Ailing(topic, part)))
-        .filter(it -> !it.part().sound());
+        .flatMap(topic -> topic.partitions().stream().map(part -> new Unhealthy(topic, part)))
+        .filter(it -> !it.part().healthy());
   }
 
-  private static String subject(List<Ailing> parts) {
+  private static String subject(List<Unhealthy> parts) {
     return Words.count(parts.size(), "partition");
   }
 
-  private static String names(List<Ailing> parts) {
-    return Words.some(parts.stream().map(Ailing::name).toList());
+  private static String names(List<Unhealthy> parts) {
+    return Words.some(parts.stream().map(Unhealthy::name).toList());
   }
 
   private static Set<Integer> up(Snapshot cluster) {
     return cluster.brokers().stream().map(Snapshot.BrokerNode::id).collect(Collectors.toSet());
   }
 
-  private static String absent(List<Ailing> parts, Snapshot cluster) {
+  private static String absent(List<Unhealthy> parts, Snapshot cluster) {
     Set<Integer> up = up(cluster);
     List<String> brokers =
         parts.stream()

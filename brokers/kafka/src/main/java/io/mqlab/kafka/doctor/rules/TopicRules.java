@@ -106,7 +106,7 @@ public final class TopicRules {
         .brokers()
         .forEach(it -> places.put(it.id(), Objects.requireNonNullElse(it.rack(), it.host())));
     // Behind a proxy or a load balancer, brokers far apart share a host name; so this is a note.
-    Predicate<TopicSnapshot.Part> together =
+    Predicate<TopicSnapshot.Partition> together =
         part ->
             part.replicas().size() > 1
                 && places.keySet().containsAll(part.replicas())
@@ -117,7 +117,7 @@ public final class TopicRules {
             output,
             (topic, settings) ->
                 !"1".equals(settings.get("flush.messages"))
-                    && topic.parts().stream().anyMatch(together));
+                    && topic.partitions().stream().anyMatch(together));
     if (!topics.isEmpty()) {
       output.add(
           INFO,

@@ -238,7 +238,7 @@ class LagRulesTest {
         true,
         "range",
         List.of(OWNS),
-        List.of(tracker.progress(place -> place.with(unread))));
+        List.of(tracker.progress(position -> position.with(unread))));
   }
 
   private static Diagnosis diagnose(GroupSnapshot group) {

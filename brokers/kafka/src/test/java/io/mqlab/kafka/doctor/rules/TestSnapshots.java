@@ -11,6 +11,7 @@ import io.mqlab.kafka.doctor.inspect.GroupSnapshot;
 import io.mqlab.kafka.doctor.inspect.KeyHashes;
 import io.mqlab.kafka.doctor.inspect.PartitionSample;
 import io.mqlab.kafka.doctor.inspect.Snapshot;
+import io.mqlab.kafka.doctor.inspect.ToolCommands;
 import io.mqlab.kafka.doctor.inspect.TopicSnapshot;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,7 +27,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Made-up topics and clusters, watched for 10 s. */
-final class TestSnapshots {
+public final class TestSnapshots {
   static final Snapshot.Span SPAN = new Snapshot.Span(10, 1);
   static final ToolCommands TOOLS = new ToolCommands("k:9092", Version.parse("4.4"), false);
 
@@ -44,7 +45,7 @@ final class TestSnapshots {
   private double squeezed = 1;
   private boolean steady = true;
   private boolean sampled = true;
-  private UnaryOperator<TopicSnapshot.Part> change = part -> part;
+  private UnaryOperator<TopicSnapshot.Partition> change = part -> part;
 
   /** Its three replicas go round brokers 1 to 3. */
   TestSnapshots(String name, int partitions) {
@@ -131,14 +132,14 @@ final class TestSnapshots {
   TestSnapshots ledBy(int leader, List<Integer> inSync, boolean soundAtFirst) {
     change =
         it ->
-            new TopicSnapshot.Part(
+            new TopicSnapshot.Partition(
                 it.index(),
                 leader,
                 it.replicas(),
                 inSync,
                 false,
                 soundAtFirst,
-                it.flow(),
+                it.offsets(),
                 it.bytes());
     return this;
   }
@@ -146,36 +147,36 @@ final class TestSnapshots {
   TestSnapshots holding(java.util.function.IntToLongFunction bytes) {
     change =
         it ->
-            new TopicSnapshot.Part(
+            new TopicSnapshot.Partition(
                 it.index(),
                 it.leader(),
                 it.replicas(),
                 it.inSync(),
                 false,
                 true,
-                it.flow(),
+                it.offsets(),
                 onEach(it.replicas(), bytes.applyAsLong(it.index())));
     return this;
   }
 
   TopicSnapshot topic() {
-    List<TopicSnapshot.Part> parts = new ArrayList<>();
+    List<TopicSnapshot.Partition> parts = new ArrayList<>();
     Map<Integer, PartitionSample> peeks = new HashMap<>();
     for (int p = 0; p < written.length; p++) {
       long end = earlier[p] + written[p];
       List<Integer> on = replicas.get(p);
-      TopicSnapshot.Flow flow =
-          new TopicSnapshot.Flow(0, end, written[p], steady && written[p] > 0);
+      TopicSnapshot.Offsets offsets =
+          new TopicSnapshot.Offsets(0, end, written[p], steady && written[p] > 0);
       parts.add(
           change.apply(
-              new TopicSnapshot.Part(
+              new TopicSnapshot.Partition(
                   p,
                   on.get(0),
                   on,
                   on,
                   false,
                   true,
-                  Optional.of(flow),
+                  Optional.of(offsets),
                   onEach(on, end * messageBytes))));
       long bytes = end * messageBytes;
       if (end > 0) {
@@ -224,7 +225,7 @@ final class TestSnapshots {
   }
 
   /** Each finding as "severity rule". */
-  static List<String> heads(Diagnosis found) {
+  public static List<String> heads(Diagnosis found) {
     return found.findings().stream().map(it -> it.severity() + " " + it.rule()).toList();
   }
 

@@ -69,7 +69,7 @@ public record ApiListing(Observed<JsonNode> overview, Map<Kind, Observed<List<Js
     try {
       overview = Observed.of(api.get("overview"));
     } catch (IOException e) {
-      return blind(String.valueOf(e.getMessage()));
+      return missing(String.valueOf(e.getMessage()));
     }
     Map<Kind, Observed<List<JsonNode>>> lists = new EnumMap<>(Kind.class);
     for (Kind kind : Kind.values()) {
@@ -78,7 +78,7 @@ public record ApiListing(Observed<JsonNode> overview, Map<Kind, Observed<List<Js
     return new ApiListing(overview, lists);
   }
 
-  public static ApiListing blind(String reason) {
+  public static ApiListing missing(String reason) {
     return new ApiListing(
         Observed.missing(reason),
         Stream.of(Kind.values())

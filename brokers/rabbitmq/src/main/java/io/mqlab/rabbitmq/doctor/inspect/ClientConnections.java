@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 /** Connections, channels and consumers, joined to each other. */
 public final class ClientConnections {
   /** A consumer, on its channel. */
-  public record Reader(WatchedItem consumer, WatchedItem channel) {
+  public record Consumer(WatchedItem consumer, WatchedItem channel) {
     public boolean acknowledges() {
       return consumer.is("ack_required");
     }
@@ -56,11 +56,11 @@ public final class ClientConnections {
   }
 
   /** By the name of the queue. Those of other protocols have no channel, and other flow control. */
-  public static Map<String, List<Reader>> readers(Snapshot cluster, RuleOutput output) {
+  public static Map<String, List<Consumer>> consumers(Snapshot cluster, RuleOutput output) {
     Map<String, WatchedItem> channels =
         cluster.clients(Kind.CHANNELS).stream()
             .collect(Collectors.toMap(it -> it.text("name"), it -> it));
-    Map<String, List<Reader>> readers = new TreeMap<>();
+    Map<String, List<Consumer>> readers = new TreeMap<>();
     int unknown = 0;
     for (WatchedItem consumer : cluster.clients(Kind.CONSUMERS)) {
       WatchedItem channel = channels.get(consumer.text("channel_details.name"));
@@ -74,7 +74,7 @@ public final class ClientConnections {
             .computeIfAbsent(
                 QueueSnapshot.name(consumer.text("queue.vhost"), consumer.text("queue.name")),
                 unused -> new ArrayList<>())
-            .add(new Reader(consumer, channel));
+            .add(new Consumer(consumer, channel));
       }
     }
     if (unknown > 0) {

@@ -8,7 +8,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A queue, with its arguments and its policy read together. */
-public record QueueSnapshot(WatchedItem facts) {
+public record QueueSnapshot(WatchedItem item) {
   public static final String READY = "messages_ready";
   public static final String UNACKED = "messages_unacknowledged";
   public static final String POLICY = "effective_policy_definition";
@@ -18,25 +18,25 @@ public record QueueSnapshot(WatchedItem facts) {
   }
 
   public String name() {
-    return name(facts.text("vhost"), facts.text("name"));
+    return name(item.text("vhost"), item.text("name"));
   }
 
   public boolean is(String type) {
-    return facts.text("type").equals(type);
+    return item.text("type").equals(type);
   }
 
   public String leader() {
-    return facts.text(facts.get("leader").isTextual() ? "leader" : "node");
+    return item.text(item.get("leader").isTextual() ? "leader" : "node");
   }
 
   /** Whether it is meant to go with its consumer. */
   public boolean temporary() {
-    return facts.is("exclusive") || facts.is("auto_delete");
+    return item.is("exclusive") || item.is("auto_delete");
   }
 
   public JsonNode setting(String name) {
-    JsonNode argument = facts.get("arguments").path("x-" + name);
-    return argument.isMissingNode() ? facts.get(POLICY).path(name) : argument;
+    JsonNode argument = item.get("arguments").path("x-" + name);
+    return argument.isMissingNode() ? item.get(POLICY).path(name) : argument;
   }
 
   public boolean hasAny(String... settings) {
@@ -53,33 +53,33 @@ public record QueueSnapshot(WatchedItem facts) {
    */
   public boolean keepsMessages() {
     return is("stream")
-        || (facts.number("consumers") == 0
-            && facts.highest("message_stats.deliver_get") == 0
+        || (item.number("consumers") == 0
+            && item.highest("message_stats.deliver_get") == 0
             && hasAny("dead-letter-exchange")
             && hasAny("message-ttl"));
   }
 
   public double delivered() {
-    return facts.rate("message_stats.deliver_get");
+    return item.rate("message_stats.deliver_get");
   }
 
   public double acknowledged() {
-    return facts.rate("message_stats.ack");
+    return item.rate("message_stats.ack");
   }
 
   public String listConsumers() {
-    return ShellWords.command("rabbitmqctl", "list_consumers", "--vhost=" + facts.text("vhost"));
+    return ShellWords.command("rabbitmqctl", "list_consumers", "--vhost=" + item.text("vhost"));
   }
 
   /** Only one policy applies to a queue, so the new one repeats what is in force. */
   public String setPolicy(UnaryOperator<ObjectNode> change) {
     ObjectNode definition = JsonNodeFactory.instance.objectNode();
-    facts.get(POLICY).properties().forEach(it -> definition.set(it.getKey(), it.getValue()));
-    String name = facts.text("name");
+    item.get(POLICY).properties().forEach(it -> definition.set(it.getKey(), it.getValue()));
+    String name = item.text("name");
     return ShellWords.command(
         "rabbitmqctl",
         "set_policy",
-        "--vhost=" + facts.text("vhost"),
+        "--vhost=" + item.text("vhost"),
         "--priority=1000",
         "--apply-to=queues",
         "for-" + name,

@@ -50,10 +50,10 @@ public final class RabbitInspection implements Inspection {
     this.polling = polling;
   }
 
-  public static Inspection open(Doctor.Visit visit) {
-    ClientSettings settings = new ClientSettings(visit.scenario());
-    ClusterAccess access = ClusterAccess.of(visit.target(), settings);
-    String url = visit.scenario().cluster().managementUrl();
+  public static Inspection open(Doctor.Request request) {
+    ClientSettings settings = new ClientSettings(request.scenario());
+    ClusterAccess access = ClusterAccess.of(request.target(), settings);
+    String url = request.scenario().cluster().managementUrl();
     String blind = NO_API;
     if (url != null) {
       ManagementApi api = new ManagementApi(url, access, settings);
@@ -72,19 +72,19 @@ public final class RabbitInspection implements Inspection {
             Map.of(),
             new Polling<>(
                 Clock.SYSTEM,
-                visit.duration(),
+                request.duration(),
                 () -> ApiListing.take(path -> get(api, path), Clock.SYSTEM)));
       } catch (IOException e) {
         blind =
             "The management API at " + api + " could not be used: " + Causes.rootMessage(e) + ".";
       }
     }
-    ApiListing nothing = ApiListing.blind(blind);
+    ApiListing nothing = ApiListing.missing(blind);
     return new RabbitInspection(
         Optional.empty(),
         false,
         Map.of("RabbitMQ", versionOverAmqp(access, settings)),
-        new Polling<>(Clock.SYSTEM, visit.duration(), () -> nothing));
+        new Polling<>(Clock.SYSTEM, request.duration(), () -> nothing));
   }
 
   /** Tells a cluster that shows nothing from one that is not there. It opens no channel. */
@@ -121,7 +121,7 @@ public final class RabbitInspection implements Inspection {
   }
 
   @Override
-  public Map<String, Double> look() {
+  public Map<String, Double> poll() {
     polling.takeIfDue();
     JsonGauges gauges = new JsonGauges();
     api.ifPresent(it -> read(it, gauges));

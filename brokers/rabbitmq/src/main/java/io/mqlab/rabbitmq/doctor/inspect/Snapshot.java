@@ -121,7 +121,7 @@ public final class Snapshot {
     } else if (hiddenQueues() > 0) {
       output.notChecked("The user may not see " + Words.count(hiddenQueues(), "queue") + ".");
     }
-    Predicate<QueueSnapshot> known = queue -> Stream.of(fields).allMatch(queue.facts()::has);
+    Predicate<QueueSnapshot> known = queue -> Stream.of(fields).allMatch(queue.item()::has);
     List<String> unknown = all.stream().filter(known.negate()).map(QueueSnapshot::name).toList();
     if (!unknown.isEmpty()) {
       String reason =

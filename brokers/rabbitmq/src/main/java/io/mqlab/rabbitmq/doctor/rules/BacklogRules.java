@@ -44,14 +44,14 @@ final class BacklogRules {
     boolean rates = cluster.hasRates();
     GroupedFindings found = new GroupedFindings("queue");
     for (QueueSnapshot queue : cluster.queues(output, QueueSnapshot.READY)) {
-      long least = queue.facts().lowest(QueueSnapshot.READY);
+      long least = queue.item().lowest(QueueSnapshot.READY);
       if (queue.keepsMessages() || least < LONG || least < LONG_SECONDS * queue.delivered()) {
         continue;
       }
-      long ready = queue.facts().number(QueueSnapshot.READY);
-      long consumers = queue.facts().number("consumers");
+      long ready = queue.item().number(QueueSnapshot.READY);
+      long consumers = queue.item().number("consumers");
       double shrinking =
-          (double) (queue.facts().series(QueueSnapshot.READY)[0] - ready) / cluster.seconds();
+          (double) (queue.item().series(QueueSnapshot.READY)[0] - ready) / cluster.seconds();
       boolean soonEmpty = shrinking > 0 && ready / shrinking < WARNED_DRAIN_SECONDS;
       found.add(
           soonEmpty || (!rates && consumers > 0) ? INFO : WARNING,
@@ -69,18 +69,18 @@ final class BacklogRules {
                   : ""),
           queue.listConsumers());
     }
-    found.tell(output, WHY, FASTER);
+    found.report(output, WHY, FASTER);
   }
 
   private static void growing(Snapshot cluster, RuleOutput output) {
     cluster.needRates();
     GroupedFindings found = new GroupedFindings("queue");
     for (QueueSnapshot queue : cluster.queues(output, QueueSnapshot.READY)) {
-      long[] ready = queue.facts().series(QueueSnapshot.READY);
+      long[] ready = queue.item().series(QueueSnapshot.READY);
       long[] steps =
           IntStream.range(1, ready.length).mapToLong(at -> ready[at] - ready[at - 1]).toArray();
       long growth = ready[ready.length - 1] - ready[0];
-      double arriving = queue.facts().published();
+      double arriving = queue.item().published();
       if (queue.keepsMessages()
           || LongStream.of(steps).anyMatch(step -> step < 0)
           || growth < Math.max(LEAST_GROWTH, LEAST_GROWTH_SHARE * arriving * cluster.seconds())) {
@@ -104,7 +104,7 @@ final class BacklogRules {
               + " delivered",
           queue.listConsumers());
     }
-    found.tell(output, WHY, FASTER);
+    found.report(output, WHY, FASTER);
   }
 
   private static void unbounded(Snapshot cluster, RuleOutput output) {
@@ -114,7 +114,7 @@ final class BacklogRules {
       if (!queue.temporary()
           && !queue.lengthLimited()
           && !queue.hasAny(stream ? "max-age" : "message-ttl")) {
-        long held = queue.facts().number("messages");
+        long held = queue.item().number("messages");
         found.add(
             INFO,
             queue.name(),
@@ -133,7 +133,7 @@ final class BacklogRules {
                             .put("overflow", "reject-publish")));
       }
     }
-    found.tell(
+    found.report(
         output,
         "If its consumers stop, one queue can fill the node and block the publishers of all.",
         "Set max-length with overflow=reject-publish, which publishers notice only with confirms;"
@@ -150,8 +150,8 @@ final class BacklogRules {
       if (!queue.is("classic")) {
         continue;
       }
-      long least = queue.facts().lowest(QueueSnapshot.READY);
-      double arriving = queue.facts().published();
+      long least = queue.item().lowest(QueueSnapshot.READY);
+      double arriving = queue.item().published();
       if (!queue.setting("queue-mode").asText().equals("lazy")) {
         if (!version.atLeast(3, 12) && least >= LAZY_BACKLOG && !queue.lengthLimited()) {
           wanted.add(
@@ -169,8 +169,8 @@ final class BacklogRules {
       } else if (!rates) {
         output.notChecked("Without message rates, it is not known whether lazy queues are busy.");
       } else if (arriving >= FAST
-          && queue.facts().has(QueueSnapshot.READY)
-          && queue.facts().highest(QueueSnapshot.READY) < SHORT) {
+          && queue.item().has(QueueSnapshot.READY)
+          && queue.item().highest(QueueSnapshot.READY) < SHORT) {
         unwanted.add(
             INFO,
             queue.name(),
@@ -178,20 +178,20 @@ final class BacklogRules {
             "is lazy, takes "
                 + Words.rate(arriving)
                 + ", and never had more than "
-                + Words.count(queue.facts().highest(QueueSnapshot.READY))
+                + Words.count(queue.item().highest(QueueSnapshot.READY))
                 + " ready");
       }
     }
     String remove = "Remove queue-mode from the policy, or x-queue-mode from the declaration.";
-    obsolete.tell(
+    obsolete.report(
         output,
         "From 3.12 on every classic queue keeps its backlog on disk, and 4.3 refuses the argument.",
         remove);
-    unwanted.tell(
+    unwanted.report(
         output,
         "A lazy queue sends every message through the disk, which pays only for a large backlog.",
         remove);
-    wanted.tell(
+    wanted.report(
         output,
         "Before 3.12 a backlog stays in memory, and the queue stalls when it has to be paged out.",
         "Set queue-mode=lazy at a quiet time, or upgrade to 3.12 or later.");

@@ -105,9 +105,9 @@ final class ConnectionRules {
   private static void shared(Snapshot cluster, RuleOutput output) {
     cluster.needRates();
     Map<String, Long> consumers =
-        ClientConnections.readers(cluster, output).values().stream()
+        ClientConnections.consumers(cluster, output).values().stream()
             .flatMap(List::stream)
-            .filter(ClientConnections.Reader::acknowledges)
+            .filter(ClientConnections.Consumer::acknowledges)
             .collect(
                 Collectors.groupingBy(
                     it -> it.channel().text("connection_details.name"), Collectors.counting()));
@@ -127,7 +127,7 @@ final class ConnectionRules {
                 + (held ? ", and the broker is holding it back" : ""));
       }
     }
-    found.tell(
+    found.report(
         output,
         "To slow a publisher the broker stops reading its connection, and so also the"
             + " acknowledgements that would relieve it.",
@@ -149,7 +149,7 @@ final class ConnectionRules {
           it ->
               found.add(
                   INFO, it.name(), it.published(), publishes(it, sizes(it).max().orElseThrow())));
-      found.tell(
+      found.report(
           output,
           "The broker's work is by the message, almost whatever its size.",
           "Put several events into one message, if they can be handled and retried together.");
@@ -159,12 +159,12 @@ final class ConnectionRules {
   private static void large(Snapshot cluster, RuleOutput output) {
     GroupedFindings queues = new GroupedFindings("queue");
     for (QueueSnapshot queue : cluster.queues(output, "messages")) {
-      long held = queue.facts().number("messages");
+      long held = queue.item().number("messages");
       // The count and the bytes are reported apart, so they match only in a queue that is at rest.
       double size =
-          (double) queue.facts().lowest("message_bytes")
-              / (double) Math.max(1, queue.facts().highest("messages"));
-      if (!queue.is("stream") && queue.facts().lowest("messages") > 0 && size >= LARGE_BYTES) {
+          (double) queue.item().lowest("message_bytes")
+              / (double) Math.max(1, queue.item().highest("messages"));
+      if (!queue.is("stream") && queue.item().lowest("messages") > 0 && size >= LARGE_BYTES) {
         queues.add(
             size >= WARNED_BYTES ? WARNING : INFO,
             queue.name(),
@@ -178,7 +178,7 @@ final class ConnectionRules {
     String remedy =
         "Store the body elsewhere and send a reference, or split it. max_message_size in"
             + " rabbitmq.conf sets a limit.";
-    queues.tell(output, why, remedy);
+    queues.report(output, why, remedy);
     cluster.needRates();
     List<Client> clients = ClientConnections.all(cluster);
     if (cluster.overview().rise("churn_rates.channel_closed") > 0) {
@@ -195,7 +195,7 @@ final class ConnectionRules {
             size >= WARNED_BYTES ? WARNING : INFO, client.name(), size, publishes(client, size));
       }
     }
-    senders.tell(output, why, remedy);
+    senders.report(output, why, remedy);
   }
 
   /** Bytes and messages are counted at different moments, so there are two estimates to agree. */

@@ -65,7 +65,7 @@ public final class FileRules {
   /** The queues are as the management API would list them. */
   public static Diagnosis diagnose(Node node, List<JsonNode> queues) {
     Map<ApiListing.Kind, Observed<List<JsonNode>>> lists =
-        new EnumMap<>(ApiListing.blind(ClusterFiles.NEEDS_CLUSTER).lists());
+        new EnumMap<>(ApiListing.missing(ClusterFiles.NEEDS_CLUSTER).lists());
     lists.put(ApiListing.Kind.QUEUES, Observed.of(queues));
     // Without a version, a policy that mirrors is taken to be from a release that has mirroring.
     String version = node.version().map(Version::toString).orElse("3.13");
@@ -82,15 +82,12 @@ public final class FileRules {
   private static void oneCopy(Snapshot cluster, RuleOutput output) {
     GroupedFindings found = new GroupedFindings("queue");
     for (QueueSnapshot queue : cluster.queues(output)) {
-      if (queue.facts().number(COPIES) == 1 && !queue.temporary()) {
+      if (queue.item().number(COPIES) == 1 && !queue.temporary()) {
         found.add(
-            WARNING,
-            queue.name(),
-            0,
-            "is a " + queue.facts().text("type") + " queue with one copy");
+            WARNING, queue.name(), 0, "is a " + queue.item().text("type") + " queue with one copy");
       }
     }
-    found.tell(
+    found.report(
         output,
         "It cannot be used while its node is down, and a lost disk takes all its messages.",
         "Use quorum queues, on 3 nodes.");

@@ -51,9 +51,9 @@ final class LayoutRules {
         cluster.runningNodes().stream()
             .collect(Collectors.toMap(it -> it.text("name"), it -> it.number("processors")));
     List<QueueSnapshot> queues = cluster.queues(output, QueueSnapshot.READY);
-    double all = queues.stream().mapToDouble(it -> it.facts().published()).sum();
+    double all = queues.stream().mapToDouble(it -> it.item().published()).sum();
     for (QueueSnapshot queue : queues) {
-      double rate = queue.facts().published();
+      double rate = queue.item().published();
       if (queue.is("stream") || rate < HOT_RATE || rate < HOT_SHARE * all) {
         continue;
       }
@@ -146,7 +146,7 @@ final class LayoutRules {
     cluster.needRates();
     GroupedFindings found = new GroupedFindings("queue");
     for (QueueSnapshot queue : cluster.queues(output, "consumers", QueueSnapshot.POLICY)) {
-      WatchedItem facts = queue.facts();
+      WatchedItem facts = queue.item();
       boolean unread =
           facts.throughout()
               && facts.highest("consumers") == 0
@@ -172,7 +172,7 @@ final class LayoutRules {
                 : null);
       }
     }
-    found.tell(
+    found.report(
         output,
         "Nothing will ever remove it, and while it is bound it collects messages.",
         "Declare temporary queues exclusive or auto-delete, or set expires, which deletes an unused"
@@ -191,7 +191,7 @@ final class LayoutRules {
             "has x-max-priority=" + levels);
       }
     }
-    found.tell(
+    found.report(
         output,
         "Each level is a queue of its own inside, and costs memory and CPU even when empty.",
         "Declare the queue anew with x-max-priority="

@@ -46,7 +46,7 @@ final class NodeRules {
                 "rabbitmq-diagnostics", "memory_breakdown", "--node=" + node.text("name")));
       }
     }
-    found.tell(
+    found.report(
         output, BLOCKS, "Drain the long queues, or add memory and raise vm_memory_high_watermark.");
   }
 
@@ -69,7 +69,7 @@ final class NodeRules {
                 + Words.bytes(limit));
       }
     }
-    found.tell(
+    found.report(
         output,
         BLOCKS,
         "Free or add disk space until it is well above disk_free_limit: drain long queues, and"
@@ -89,7 +89,7 @@ final class NodeRules {
             ShellWords.command("rabbitmqctl", "cluster_status", "--node=" + node.text("name")));
       }
     }
-    found.tell(
+    found.report(
         output,
         "The sides go their own ways, and what classic queues took on the side that is restarted is"
             + " lost.",
@@ -110,7 +110,7 @@ final class NodeRules {
             "is not running, or is cut off from the node that was asked");
       }
     }
-    found.tell(
+    found.report(
         output,
         "Its classic queues are unavailable, and replicated queues have one copy fewer.",
         "Start it, or remove it with 'rabbitmqctl forget_cluster_node' if it is gone for good.");

@@ -9,7 +9,7 @@ import io.mqlab.ability.doctor.RuleOutput;
 import io.mqlab.api.Words;
 import io.mqlab.rabbitmq.doctor.inspect.ApiListing.Kind;
 import io.mqlab.rabbitmq.doctor.inspect.ClientConnections;
-import io.mqlab.rabbitmq.doctor.inspect.ClientConnections.Reader;
+import io.mqlab.rabbitmq.doctor.inspect.ClientConnections.Consumer;
 import io.mqlab.rabbitmq.doctor.inspect.QueueSnapshot;
 import io.mqlab.rabbitmq.doctor.inspect.Snapshot;
 import io.mqlab.rabbitmq.doctor.inspect.WatchedItem;
@@ -48,10 +48,10 @@ final class PrefetchRules {
 
   private static void unlimited(Snapshot cluster, RuleOutput output) {
     GroupedFindings found = new GroupedFindings("queue");
-    ClientConnections.readers(cluster, output)
+    ClientConnections.consumers(cluster, output)
         .forEach(
             (queue, readers) -> {
-              List<Reader> free =
+              List<Consumer> free =
                   readers.stream()
                       .filter(
                           it -> it.acknowledges() && it.prefetch() == 0 && it.channelLimit() == 0)
@@ -72,7 +72,7 @@ final class PrefetchRules {
                                 + " report"));
               }
             });
-    found.tell(
+    found.report(
         output,
         "Such a consumer is sent the whole backlog at once. It can run out of memory while others"
             + " idle.",
@@ -81,11 +81,11 @@ final class PrefetchRules {
 
   private static void tooLow(Snapshot cluster, RuleOutput output) {
     cluster.needRates();
-    Map<String, List<Reader>> readers = ClientConnections.readers(cluster, output);
+    Map<String, List<Consumer>> readers = ClientConnections.consumers(cluster, output);
     GroupedFindings found = new GroupedFindings("queue");
     for (QueueSnapshot queue : cluster.queues(output, QueueSnapshot.READY)) {
-      List<Reader> active = active(readers, queue);
-      long waiting = queue.facts().lowest(QueueSnapshot.READY);
+      List<Consumer> active = active(readers, queue);
+      long waiting = queue.item().lowest(QueueSnapshot.READY);
       if (queue.is("stream")
           || active.isEmpty()
           || waiting < FEWEST_WAITING
@@ -94,7 +94,7 @@ final class PrefetchRules {
               .allMatch(it -> it.acknowledges() && it.prefetch() > 0 && it.prefetch() <= LOW)) {
         continue;
       }
-      long window = active.stream().mapToLong(Reader::prefetch).sum();
+      long window = active.stream().mapToLong(Consumer::prefetch).sum();
       double turn = (double) window / queue.acknowledged();
       if (turn <= NOTED_TURN_SECONDS) {
         found.add(
@@ -113,7 +113,7 @@ final class PrefetchRules {
                 + Words.latency(1000 * turn));
       }
     }
-    found.tell(
+    found.report(
         output,
         "As far as that time is the round trip, the consumers idle while they wait for the next"
             + " message.",
@@ -122,12 +122,12 @@ final class PrefetchRules {
 
   private static void tooHigh(Snapshot cluster, RuleOutput output) {
     cluster.needRates();
-    Map<String, List<Reader>> readers = ClientConnections.readers(cluster, output);
+    Map<String, List<Consumer>> readers = ClientConnections.consumers(cluster, output);
     GroupedFindings found = new GroupedFindings("queue");
     for (QueueSnapshot queue : cluster.queues(output, QueueSnapshot.UNACKED)) {
-      List<Reader> active = active(readers, queue);
-      long held = queue.facts().lowest(QueueSnapshot.UNACKED);
-      long prefetch = active.stream().mapToLong(Reader::prefetch).max().orElse(0);
+      List<Consumer> active = active(readers, queue);
+      long held = queue.item().lowest(QueueSnapshot.UNACKED);
+      long prefetch = active.stream().mapToLong(Consumer::prefetch).max().orElse(0);
       if (queue.is("stream")
           || prefetch <= LOW
           || held <= LOW * active.size()
@@ -152,7 +152,7 @@ final class PrefetchRules {
                 + Words.rate(queue.acknowledged()));
       }
     }
-    found.tell(
+    found.report(
         output,
         "Messages wait in one consumer's buffer, where no other can take them, and consumer_timeout"
             + " is running.",
@@ -164,13 +164,13 @@ final class PrefetchRules {
     cluster.needRates();
     GroupedFindings found = new GroupedFindings("queue");
     for (QueueSnapshot queue : cluster.queues(output, QueueSnapshot.UNACKED)) {
-      long held = queue.facts().lowest(QueueSnapshot.UNACKED);
+      long held = queue.item().lowest(QueueSnapshot.UNACKED);
       if (!queue.is("stream")
-          && queue.facts().throughout()
+          && queue.item().throughout()
           && held >= PILE
           && held
               >= NOTED_HOLD_SECONDS
-                  * Math.max(queue.acknowledged(), queue.facts().rate("message_stats.redeliver"))) {
+                  * Math.max(queue.acknowledged(), queue.item().rate("message_stats.redeliver"))) {
         found.add(
             WARNING,
             queue.name(),
@@ -183,7 +183,7 @@ final class PrefetchRules {
             queue.listConsumers());
       }
     }
-    found.tell(
+    found.report(
         output,
         "They take the broker's memory, and all are delivered again when the channel closes.",
         "Acknowledge or reject every message, on error paths too, and limit the prefetch with"
@@ -192,7 +192,7 @@ final class PrefetchRules {
 
   private static void voided(Snapshot cluster, RuleOutput output) {
     GroupedFindings automatic = new GroupedFindings("queue");
-    ClientConnections.readers(cluster, output)
+    ClientConnections.consumers(cluster, output)
         .forEach(
             (queue, readers) ->
                 readers.stream()
@@ -213,7 +213,7 @@ final class PrefetchRules {
                                 queue,
                                 0,
                                 "is read with auto-ack and a prefetch of " + prefetch)));
-    automatic.tell(
+    automatic.report(
         output,
         "A prefetch counts unacknowledged messages. With auto-ack there are none, so nothing limits"
             + " the flow.",
@@ -235,7 +235,7 @@ final class PrefetchRules {
             "has a prefetch of " + prefetch + ", and polls with basic.get at " + Words.rate(polls));
       }
     }
-    polling.tell(
+    polling.report(
         output,
         "basic.get ignores the prefetch, and takes a round trip for each message.",
         "Subscribe with basic.consume.");
@@ -252,7 +252,7 @@ final class PrefetchRules {
         found.add(INFO, channel.text("name"), 0, "has a global prefetch of " + limit);
       }
     }
-    found.tell(
+    found.report(
         output,
         "A limit for a whole channel is slower, does not work with quorum queues or streams, and is"
             + " refused from 4.3 on.",
@@ -265,7 +265,7 @@ final class PrefetchRules {
   }
 
   /** Leaves out the standbys of a single active consumer. */
-  private static List<Reader> active(Map<String, List<Reader>> readers, QueueSnapshot queue) {
+  private static List<Consumer> active(Map<String, List<Consumer>> readers, QueueSnapshot queue) {
     return readers.getOrDefault(queue.name(), List.of()).stream()
         .filter(it -> it.consumer().get("active").asBoolean(true))
         .toList();

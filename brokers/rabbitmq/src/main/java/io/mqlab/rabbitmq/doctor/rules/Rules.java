@@ -83,7 +83,7 @@ public final class Rules {
     List<HeatMap> maps = new ArrayList<>();
     List<QueueSnapshot> queues =
         Snapshot.attempt(cluster::visibleQueues).ifSeen().orElse(List.of()).stream()
-            .filter(it -> it.facts().has("messages"))
+            .filter(it -> it.item().has("messages"))
             .toList();
     if (!queues.isEmpty()) {
       if (cluster.hasRates()) {
@@ -110,7 +110,7 @@ public final class Rules {
         .ifPresent(all -> all.forEach(it -> rows.put(it.text("name"), new ArrayList<>())));
     for (QueueSnapshot queue : queues) {
       rows.computeIfAbsent(queue.leader(), unused -> new ArrayList<>())
-          .add(new HeatMap.Cell(queue.name(), figure.applyAsDouble(queue.facts())));
+          .add(new HeatMap.Cell(queue.name(), figure.applyAsDouble(queue.item())));
     }
     return rows;
   }

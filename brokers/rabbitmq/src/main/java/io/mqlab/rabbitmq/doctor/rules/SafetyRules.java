@@ -32,15 +32,15 @@ final class SafetyRules {
   private SafetyRules() {}
 
   private static void autoAck(Snapshot cluster, RuleOutput output) {
-    Map<String, List<ClientConnections.Reader>> readers =
-        ClientConnections.readers(cluster, output);
+    Map<String, List<ClientConnections.Consumer>> readers =
+        ClientConnections.consumers(cluster, output);
     GroupedFindings found = new GroupedFindings("queue");
     for (QueueSnapshot queue : cluster.queues(output)) {
       long automatic =
           readers.getOrDefault(queue.name(), List.of()).stream()
               .filter(it -> !it.acknowledges())
               .count();
-      double polled = queue.facts().rate("message_stats.get_no_ack");
+      double polled = queue.item().rate("message_stats.get_no_ack");
       if (!queue.temporary() && (automatic > 0 || polled > 0)) {
         found.add(
             WARNING,
@@ -51,7 +51,7 @@ final class SafetyRules {
                 : "is polled with auto-ack at " + Words.rate(polled));
       }
     }
-    found.tell(
+    found.report(
         output,
         "The broker forgets a message as it sends it, so what a consumer holds dies with it."
             + RuleOutput.demonstration("rabbitmq-auto-ack"),
@@ -75,7 +75,7 @@ final class SafetyRules {
             "publishes " + Words.rate(unconfirmed) + " without confirms");
       }
     }
-    found.tell(
+    found.report(
         output,
         "The publisher never learns of a message that a broken connection, a crash or a full queue"
             + " dropped.",
@@ -88,12 +88,12 @@ final class SafetyRules {
   private static void transientQueues(Snapshot cluster, RuleOutput output) {
     GroupedFindings found = new GroupedFindings("queue");
     for (QueueSnapshot queue : cluster.queues(output, "durable")) {
-      if (!queue.facts().is("durable") && !queue.temporary()) {
+      if (!queue.item().is("durable") && !queue.temporary()) {
         found.add(
-            WARNING, queue.name(), (double) queue.facts().number("messages"), "is not durable");
+            WARNING, queue.name(), (double) queue.item().number("messages"), "is not durable");
       }
     }
-    found.tell(
+    found.report(
         output,
         "A restart of its node deletes it with all its messages, and 4.3 refuses to declare it."
             + RuleOutput.demonstration("rabbitmq-transient-messages"),
@@ -103,7 +103,7 @@ final class SafetyRules {
   private static void transientMessages(Snapshot cluster, RuleOutput output) {
     GroupedFindings found = new GroupedFindings("queue");
     for (QueueSnapshot queue : cluster.queues(output, "messages")) {
-      WatchedItem facts = queue.facts();
+      WatchedItem facts = queue.item();
       if (!queue.is("classic") || queue.temporary() || !facts.is("durable")) {
         continue;
       }
@@ -134,7 +134,7 @@ final class SafetyRules {
                 + " as persistent");
       }
     }
-    found.tell(
+    found.report(
         output,
         "A restart of the node drops the transient ones, confirmed or not."
             + RuleOutput.demonstration("rabbitmq-transient-messages"),
@@ -145,16 +145,16 @@ final class SafetyRules {
     boolean removed = cluster.version().atLeast(4, 0);
     GroupedFindings found = new GroupedFindings("queue");
     for (QueueSnapshot queue : cluster.queues(output, QueueSnapshot.POLICY)) {
-      JsonNode mode = queue.facts().get(QueueSnapshot.POLICY).path("ha-mode");
-      if (queue.is("classic") && !queue.facts().is("exclusive") && mode.isTextual()) {
+      JsonNode mode = queue.item().get(QueueSnapshot.POLICY).path("ha-mode");
+      if (queue.is("classic") && !queue.item().is("exclusive") && mode.isTextual()) {
         found.add(
             WARNING,
             queue.name(),
-            (double) queue.facts().number("messages"),
+            (double) queue.item().number("messages"),
             "has the policy ha-mode=" + mode.asText());
       }
     }
-    found.tell(
+    found.report(
         output,
         removed
             ? "RabbitMQ 4 has no mirroring, so the queue has one copy, whatever the policy says."

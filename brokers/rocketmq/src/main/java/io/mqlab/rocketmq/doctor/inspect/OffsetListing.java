@@ -149,9 +149,9 @@ public final class OffsetListing {
   }
 
   /** The queues that every survey saw. */
-  static Map<MessageQueue, Snapshot.Part> follow(List<OffsetListing> surveys, long nowMillis) {
+  static Map<MessageQueue, Snapshot.Queue> follow(List<OffsetListing> surveys, long nowMillis) {
     OffsetListing last = surveys.get(surveys.size() - 1);
-    Map<MessageQueue, Snapshot.Part> parts = new TreeMap<>();
+    Map<MessageQueue, Snapshot.Queue> parts = new TreeMap<>();
     last.spans.forEach(
         (queue, span) -> {
           List<Long> ends =
@@ -163,7 +163,7 @@ public final class OffsetListing {
           if (ends.size() == surveys.size()) {
             parts.put(
                 queue,
-                new Snapshot.Part(
+                new Snapshot.Queue(
                     queue.getBrokerName(),
                     queue.getQueueId(),
                     last.writable.contains(queue),
@@ -175,8 +175,8 @@ public final class OffsetListing {
     return parts;
   }
 
-  public static List<Snapshot.Topic> topics(Map<MessageQueue, Snapshot.Part> parts) {
-    Map<String, List<Snapshot.Part>> byTopic = new TreeMap<>();
+  public static List<Snapshot.Topic> topics(Map<MessageQueue, Snapshot.Queue> parts) {
+    Map<String, List<Snapshot.Queue>> byTopic = new TreeMap<>();
     parts.forEach(
         (queue, part) ->
             byTopic.computeIfAbsent(queue.getTopic(), unused -> new ArrayList<>()).add(part));

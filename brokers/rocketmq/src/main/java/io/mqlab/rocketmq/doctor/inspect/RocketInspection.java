@@ -66,7 +66,7 @@ public final class RocketInspection implements Inspection {
   }
 
   @Override
-  public Map<String, Double> look() {
+  public Map<String, Double> poll() {
     Optional<Map<String, BrokerData>> listed = admin.brokers();
     listed.ifPresent(brokers::putAll);
     polling.takeIfDue();
@@ -118,7 +118,7 @@ public final class RocketInspection implements Inspection {
   public Diagnosis diagnose() {
     List<OffsetListing> surveys = polling.finish();
     Deadline deadline = Clock.SYSTEM.after(LAST_QUESTIONS_TIME);
-    Map<MessageQueue, Snapshot.Part> parts =
+    Map<MessageQueue, Snapshot.Queue> parts =
         OffsetListing.follow(surveys, Instant.now().toEpochMilli());
     List<String> gaps = surveys.stream().flatMap(it -> it.gaps.stream()).distinct().toList();
     String blind = gaps.isEmpty() ? "The name server knows no broker." : gaps.get(0);
@@ -201,27 +201,28 @@ public final class RocketInspection implements Inspection {
         .toList();
   }
 
-  private List<Snapshot.Reading> readings(
+  private List<Snapshot.Progress> readings(
       OffsetListing first,
       OffsetListing last,
-      Map<MessageQueue, Snapshot.Part> parts,
+      Map<MessageQueue, Snapshot.Queue> parts,
       Deadline deadline) {
-    List<Snapshot.Reading> readings = new ArrayList<>();
+    List<Snapshot.Progress> readings = new ArrayList<>();
     last.commits.forEach(
         (subscription, commits) -> {
           Map<MessageQueue, Long> before = first.commits.getOrDefault(subscription, Map.of());
-          List<Snapshot.Place> places = new ArrayList<>();
+          List<Snapshot.Position> places = new ArrayList<>();
           commits.forEach(
               (queue, commit) -> {
-                Snapshot.Part part = parts.get(queue);
+                Snapshot.Queue part = parts.get(queue);
                 if (part != null) {
-                  places.add(new Snapshot.Place(part, before.getOrDefault(queue, commit), commit));
+                  places.add(
+                      new Snapshot.Position(part, before.getOrDefault(queue, commit), commit));
                 }
               });
           if (!places.isEmpty()) {
             boolean behind = places.stream().anyMatch(it -> it.last() < it.queue().ends().get(0));
             readings.add(
-                new Snapshot.Reading(
+                new Snapshot.Progress(
                     subscription.group(),
                     subscription.topic(),
                     behind

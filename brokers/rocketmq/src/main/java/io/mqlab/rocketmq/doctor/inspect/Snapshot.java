@@ -18,7 +18,7 @@ public record Snapshot(
     double seconds,
     List<BrokerSet> brokers,
     Observed<List<Topic>> topics,
-    Observed<List<Reading>> readings,
+    Observed<List<Progress>> groups,
     List<String> gaps) {
 
   /**
@@ -96,7 +96,7 @@ public record Snapshot(
   }
 
   /** A topic's queues, on all brokers. */
-  public record Topic(String name, List<Part> queues) {}
+  public record Topic(String name, List<Queue> queues) {}
 
   /**
    * A queue.
@@ -105,7 +105,7 @@ public record Snapshot(
    * @param ends where it ended at each survey
    * @param quietSeconds the age of its newest message
    */
-  public record Part(
+  public record Queue(
       String broker, int id, boolean writable, long start, List<Long> ends, double quietSeconds) {
     public String name() {
       return broker + ":" + id;
@@ -125,11 +125,11 @@ public record Snapshot(
   }
 
   /** A group's commits in one topic. It has no members there if they subscribe to other topics. */
-  public record Reading(
-      String group, String topic, Observed<Integer> members, List<Place> places) {}
+  public record Progress(
+      String group, String topic, Observed<Integer> members, List<Position> positions) {}
 
   /** A group's commits in a queue, at the start of the watch and at its end. */
-  public record Place(Part queue, long first, long last) {
+  public record Position(Queue queue, long first, long last) {
     /** What retention has removed cannot be read, and is no lag. */
     public long next() {
       return Math.max(last, queue.start());

@@ -45,7 +45,7 @@ final class AcknowledgementRules {
                         + (copied ? "waits for a slave's copy" : "waits for no other copy"));
               }
             })
-        .tell(
+        .report(
             output,
             "A message is acknowledged while it is only in memory, so a power cut on all that have"
                 + " it erases it."
@@ -93,7 +93,7 @@ final class AcknowledgementRules {
                             : "inSyncReplicas=1"));
               }
             })
-        .tell(
+        .report(
             output,
             "The master acknowledges messages that a slave lacks, and they are lost with the"
                 + " master."
@@ -119,7 +119,7 @@ final class AcknowledgementRules {
                         + Words.count(broker.expectedReplicas(), "replica"));
               }
             })
-        .tell(
+        .report(
             output,
             "A master that has lost its slaves goes on acknowledging with the only copy."
                 + RuleOutput.demonstration("rocketmq-async-replication"),

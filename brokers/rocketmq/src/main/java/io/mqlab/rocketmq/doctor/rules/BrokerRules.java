@@ -66,7 +66,7 @@ final class BrokerRules {
                     "has a controller with enableElectUncleanMaster=true");
               }
             })
-        .tell(
+        .report(
             output,
             "A replica that lacks acknowledged messages can become the master, and they are erased."
                 + RuleOutput.demonstration("rocketmq-async-replication"),
@@ -83,7 +83,7 @@ final class BrokerRules {
                     WARNING, broker.name(), 0, "has one replica that the name server knows of");
               }
             })
-        .tell(
+        .report(
             output,
             "A lost disk takes all its messages, and none can be read while it is down.",
             "Start its slaves if it has any, or run three replicas with"
@@ -105,7 +105,7 @@ final class BrokerRules {
                     cluster.mqadmin("clusterList"));
               }
             })
-        .tell(
+        .report(
             output,
             "Its queues take no messages.",
             "Start the master, or enough replicas and controllers to elect one.");
@@ -150,7 +150,7 @@ final class BrokerRules {
                         : cluster.mqadmin("haStatus", "-b", broker.address()));
               }
             })
-        .tell(
+        .report(
             output,
             "New messages have fewer copies than intended, and fewer replicas can take over.",
             "Start the missing replicas, or look at their disks and their link to the master's"
@@ -194,7 +194,7 @@ final class BrokerRules {
                         }
                       });
             })
-        .tell(
+        .report(
             output,
             "To make room a broker deletes its oldest files, whether or not their messages have"
                 + " been read.",

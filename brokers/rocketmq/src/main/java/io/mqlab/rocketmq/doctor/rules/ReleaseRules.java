@@ -49,7 +49,7 @@ final class ReleaseRules {
                         + " that controller mode has had since 5.4.0.");
               }
             })
-        .tell(
+        .report(
             output,
             "That can lose acknowledged messages at a failover: " + ControllerDefect.MECHANISM,
             ControllerDefect.REMEDY);
@@ -64,7 +64,7 @@ final class ReleaseRules {
                 found.add(INFO, broker.name(), 0, "uses DLedger");
               }
             })
-        .tell(
+        .report(
             output,
             "RocketMQ 5.5.1 deprecates DLedger, and a later release may remove it.",
             "Plan a move to controller mode, on a release that passes 'mqlab verify rocketmq', as "

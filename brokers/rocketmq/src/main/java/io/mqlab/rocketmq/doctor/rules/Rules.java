@@ -38,7 +38,7 @@ public final class Rules {
     List<Snapshot.Topic> topics = cluster.topics().ifSeen().orElse(List.of());
     cluster.topics().ifSeen().ifPresent(all -> facts.put("topics", Words.count(all.size())));
     for (Snapshot.Topic topic : topics) {
-      for (Snapshot.Part queue : topic.queues()) {
+      for (Snapshot.Queue queue : topic.queues()) {
         rows.computeIfAbsent(queue.broker(), unused -> new ArrayList<>())
             .add(
                 new HeatMap.Cell(

@@ -10,9 +10,9 @@ import io.mqlab.ability.doctor.RuleOutput;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Finding;
 import io.mqlab.rocketmq.doctor.inspect.Snapshot;
-import io.mqlab.rocketmq.doctor.inspect.Snapshot.Part;
-import io.mqlab.rocketmq.doctor.inspect.Snapshot.Place;
-import io.mqlab.rocketmq.doctor.inspect.Snapshot.Reading;
+import io.mqlab.rocketmq.doctor.inspect.Snapshot.Position;
+import io.mqlab.rocketmq.doctor.inspect.Snapshot.Progress;
+import io.mqlab.rocketmq.doctor.inspect.Snapshot.Queue;
 import io.mqlab.rocketmq.doctor.inspect.Snapshot.Topic;
 import java.util.Collections;
 import java.util.Comparator;
@@ -47,31 +47,31 @@ final class TrafficRules {
   private TrafficRules() {}
 
   private static void lag(Snapshot cluster, RuleOutput output) {
-    List<Reading> readings = cluster.readings().get();
+    List<Progress> readings = cluster.groups().get();
     if (!readings.isEmpty() && cluster.seconds() < SHORTEST_WATCH_SECONDS) {
       throw new Observed.Unseen(
           "The watch was shorter than the usual time between two commits. Give a longer"
               + " --duration.");
     }
     GroupedFindings found = new GroupedFindings("group");
-    for (Reading reading : readings) {
-      if (sum(reading, it -> it.queue().ends().get(0) - it.next()) < FEWEST_BEHIND) {
+    for (Progress progress : readings) {
+      if (sum(progress, it -> it.queue().ends().get(0) - it.next()) < FEWEST_BEHIND) {
         continue;
       }
       try {
-        long behind = sum(reading, it -> it.queue().end() - it.next());
-        Lag lag = judge(reading, behind, cluster.seconds());
+        long behind = sum(progress, it -> it.queue().end() - it.next());
+        Lag lag = judge(progress, behind, cluster.seconds());
         found.add(
             lag.severity(),
-            reading.group() + " on topic " + reading.topic(),
+            progress.group() + " on topic " + progress.topic(),
             (double) behind,
             "is " + Words.count(behind, "offset") + " behind, " + lag.evidence(),
-            cluster.mqadmin("consumerProgress", "-g", reading.group()));
+            cluster.mqadmin("consumerProgress", "-g", progress.group()));
       } catch (Observed.Unseen e) {
         output.notChecked(String.valueOf(e.getMessage()));
       }
     }
-    found.tell(
+    found.report(
         output,
         "Messages wait longer, and any that retention removes first are never read.",
         "Start the consumers, add some (up to one for each queue), or look in their logs for a"
@@ -79,7 +79,7 @@ final class TrafficRules {
     cluster.gaps().forEach(output::notChecked);
   }
 
-  private static Lag judge(Reading group, long behind, double seconds) {
+  private static Lag judge(Progress group, long behind, double seconds) {
     int members = group.members().get();
     double arriving = (double) sum(group, it -> it.queue().written()) / seconds;
     long read = sum(group, it -> it.last() - it.first());
@@ -89,8 +89,8 @@ final class TrafficRules {
     if (read == 0 && members == 0) {
       return new Lag(arriving > 0 ? WARNING : INFO, "and stalled with no members" + rates);
     }
-    List<Place> stuck =
-        group.places().stream()
+    List<Position> stuck =
+        group.positions().stream()
             .filter(it -> it.last() == it.first() && it.queue().ends().get(0) > it.next())
             .toList();
     double waited = stuck.stream().mapToDouble(it -> waited(it, seconds)).max().orElse(0);
@@ -109,7 +109,7 @@ final class TrafficRules {
     double least = (double) read / (seconds + COMMIT_SECONDS);
     if (most < arriving * (1 - LEAST_CHANGE)) {
       boolean steady =
-          IntStream.range(0, group.places().get(0).queue().ends().size() - 1)
+          IntStream.range(0, group.positions().get(0).queue().ends().size() - 1)
                   .filter(interval -> sum(group, it -> it.queue().writtenIn(interval)) > 0)
                   .count()
               > 1;
@@ -132,29 +132,29 @@ final class TrafficRules {
   }
 
   /** How long the oldest unread message has been there, by the rate of writing if there is one. */
-  private static double waited(Place place, double seconds) {
-    Part queue = place.queue();
+  private static double waited(Position position, double seconds) {
+    Queue queue = position.queue();
     return queue.written() == 0
         ? queue.quietSeconds()
         : IntStream.range(0, queue.ends().size() - 1)
                 .allMatch(interval -> queue.writtenIn(interval) > 0)
-            ? (double) (queue.end() - place.next()) * seconds / (double) queue.written()
+            ? (double) (queue.end() - position.next()) * seconds / (double) queue.written()
             : seconds;
   }
 
-  private static long sum(Reading reading, ToLongFunction<Place> figure) {
-    return reading.places().stream().mapToLong(it -> Math.max(0, figure.applyAsLong(it))).sum();
+  private static long sum(Progress progress, ToLongFunction<Position> figure) {
+    return progress.positions().stream().mapToLong(it -> Math.max(0, figure.applyAsLong(it))).sum();
   }
 
   private static void uneven(Snapshot cluster, RuleOutput output) {
     GroupedFindings found = new GroupedFindings("topic");
     for (Topic topic : cluster.topics().get()) {
-      List<Part> queues = topic.queues().stream().filter(Part::writable).toList();
-      long written = queues.stream().mapToLong(Part::written).sum();
+      List<Queue> queues = topic.queues().stream().filter(Queue::writable).toList();
+      long written = queues.stream().mapToLong(Queue::written).sum();
       if (queues.size() < 2 || written < FEWEST_WRITTEN) {
         continue;
       }
-      Part busiest = Collections.max(queues, Comparator.comparingLong(Part::written));
+      Queue busiest = Collections.max(queues, Comparator.comparingLong(Queue::written));
       // A batch goes to one queue, and the next to another.
       int intervals = busiest.ends().size() - 1;
       long lasting =
@@ -181,7 +181,7 @@ final class TrafficRules {
             cluster.mqadmin("topicStatus", "-t", topic.name()));
       }
     }
-    found.tell(
+    found.report(
         output,
         "A queue is read by one consumer of a group, so the busiest sets the pace. The cause is a"
             + " hot or rare sharding key, or producers that name their queue.",
@@ -190,7 +190,7 @@ final class TrafficRules {
     cluster.gaps().forEach(output::notChecked);
   }
 
-  private static boolean outweighs(Part queue, List<Part> all, ToLongFunction<Part> written) {
+  private static boolean outweighs(Queue queue, List<Queue> all, ToLongFunction<Queue> written) {
     long own = written.applyAsLong(queue);
     return own > 0
         && (double) own * (all.size() - 1)

@@ -7,9 +7,9 @@ import io.mqlab.ability.doctor.Observed;
 import io.mqlab.api.broker.Leaders;
 import io.mqlab.rocketmq.doctor.inspect.Snapshot;
 import io.mqlab.rocketmq.doctor.inspect.Snapshot.BrokerSet;
-import io.mqlab.rocketmq.doctor.inspect.Snapshot.Part;
-import io.mqlab.rocketmq.doctor.inspect.Snapshot.Place;
-import io.mqlab.rocketmq.doctor.inspect.Snapshot.Reading;
+import io.mqlab.rocketmq.doctor.inspect.Snapshot.Position;
+import io.mqlab.rocketmq.doctor.inspect.Snapshot.Progress;
+import io.mqlab.rocketmq.doctor.inspect.Snapshot.Queue;
 import io.mqlab.rocketmq.doctor.inspect.Snapshot.Topic;
 import java.util.HashMap;
 import java.util.List;
@@ -34,13 +34,13 @@ class RulesTest {
 
   @Test
   void aHealthyBusyClusterIsCheckedInFullAndClean() {
-    Part queue = part(0, 100_000, 105_000, 110_000);
+    Queue queue = part(0, 100_000, 105_000, 110_000);
     Diagnosis diagnosis =
         diagnose(
             10,
             broker("", 3, 0.5, 3, 3),
             List.of(queue, part(1, 0, 5000, 9000)),
-            reading(2, new Place(queue, 95_000, 105_000)));
+            reading(2, new Position(queue, 95_000, 105_000)));
 
     assertThat(diagnosis.findings()).isEmpty();
     assertThat(diagnosis.notChecked()).isEmpty();
@@ -101,29 +101,36 @@ class RulesTest {
 
   @Test
   void lagIsStalledGrowingOrDraining() {
-    Part busy = part(0, 100_000, 105_000, 110_000);
+    Queue busy = part(0, 100_000, 105_000, 110_000);
 
-    assertThat(lag(0, new Place(busy, 0, 0)))
+    assertThat(lag(0, new Position(busy, 0, 0)))
         .startsWith("warning")
         .contains("110,000 offsets behind", "no members");
-    assertThat(lag(2, new Place(busy, 0, 0))).startsWith("warning").contains("stalled in 1 queue");
-    assertThat(lag(2, new Place(busy, 0, 2000)))
+    assertThat(lag(2, new Position(busy, 0, 0)))
+        .startsWith("warning")
+        .contains("stalled in 1 queue");
+    assertThat(lag(2, new Position(busy, 0, 2000)))
         .startsWith("warning")
         .contains("growing", "200/s while 1,000/s");
-    assertThat(lag(2, new Place(busy, 0, 30_000))).startsWith("info").contains("draining", "40 s");
-    assertThat(lag(0, new Place(part(0, 500, 500, 500), 0, 0))).startsWith("info");
+    assertThat(lag(2, new Position(busy, 0, 30_000)))
+        .startsWith("info")
+        .contains("draining", "40 s");
+    assertThat(lag(0, new Position(part(0, 500, 500, 500), 0, 0))).startsWith("info");
   }
 
   @Test
   void lateCommitsFiltersAndRemovedMessagesRaiseNoWarning() {
-    Part busy = part(0, 100_000, 105_000, 110_000);
+    Queue busy = part(0, 100_000, 105_000, 110_000);
 
-    assertThat(lag(2, new Place(busy, 95_000, 100_000))).isEmpty();
-    assertThat(lag(2, new Place(busy, 90_000, 90_000))).startsWith("info");
-    assertThat(lag(2, new Place(busy, 50_000, 55_000)))
+    assertThat(lag(2, new Position(busy, 95_000, 100_000))).isEmpty();
+    assertThat(lag(2, new Position(busy, 90_000, 90_000))).startsWith("info");
+    assertThat(lag(2, new Position(busy, 50_000, 55_000)))
         .startsWith("info")
         .contains("no clear trend");
-    assertThat(lag(0, new Place(new Part("a", 0, true, 900, List.of(900L, 900L, 900L), 999), 0, 0)))
+    assertThat(
+            lag(
+                0,
+                new Position(new Queue("a", 0, true, 900, List.of(900L, 900L, 900L), 999), 0, 0)))
         .isEmpty();
   }
 
@@ -133,7 +140,7 @@ class RulesTest {
     assertThat(uneven(part(0, 0, 500, 1000), part(1, 0, 300, 600))).isEmpty();
     assertThat(uneven(part(0, 0, 1000, 1000), part(1, 0, 0, 100))).isEmpty();
     assertThat(uneven(part(0, 0, 50, 100), part(1, 0, 0, 0))).isEmpty();
-    assertThat(uneven(part(0, 0, 500, 1000), new Part("a", 1, false, 0, List.of(0L, 0L, 0L), 0)))
+    assertThat(uneven(part(0, 0, 500, 1000), new Queue("a", 1, false, 0, List.of(0L, 0L, 0L), 0)))
         .isEmpty();
   }
 
@@ -148,9 +155,10 @@ class RulesTest {
             Observed.missing("No."),
             Observed.missing("No."),
             Map.of());
-    Part queue = part(0, 500, 600, 700);
+    Queue queue = part(0, 500, 600, 700);
 
-    assertThat(diagnose(3, secretive, List.of(queue), reading(0, new Place(queue, 0, 0))).checked())
+    assertThat(
+            diagnose(3, secretive, List.of(queue), reading(0, new Position(queue, 0, 0))).checked())
         .containsExactly("uneven-queues");
   }
 
@@ -158,12 +166,13 @@ class RulesTest {
     return severities(rule, diagnose(10, broker, List.of()));
   }
 
-  private static String uneven(Part... queues) {
+  private static String uneven(Queue... queues) {
     return severities("uneven-queues", diagnose(10, broker("", 3, 0.5, 3), List.of(queues)));
   }
 
-  private static String lag(int members, Place place) {
-    return diagnose(10, broker("", 3, 0.5, 3), List.of(place.queue()), reading(members, place))
+  private static String lag(int members, Position position) {
+    return diagnose(
+            10, broker("", 3, 0.5, 3), List.of(position.queue()), reading(members, position))
         .findings()
         .stream()
         .filter(it -> it.rule().equals("consumer-lag"))
@@ -180,7 +189,7 @@ class RulesTest {
   }
 
   private static Diagnosis diagnose(
-      double seconds, BrokerSet broker, List<Part> queues, Reading... readings) {
+      double seconds, BrokerSet broker, List<Queue> queues, Progress... readings) {
     return Rules.diagnose(
         new Snapshot(
             "ns:9876",
@@ -191,12 +200,12 @@ class RulesTest {
             List.of()));
   }
 
-  private static Part part(int id, long... ends) {
-    return new Part("a", id, true, 0, LongStream.of(ends).boxed().toList(), 0);
+  private static Queue part(int id, long... ends) {
+    return new Queue("a", id, true, 0, LongStream.of(ends).boxed().toList(), 0);
   }
 
-  private static Reading reading(int members, Place place) {
-    return new Reading("g", "t", Observed.of(members), List.of(place));
+  private static Progress reading(int members, Position position) {
+    return new Progress("g", "t", Observed.of(members), List.of(position));
   }
 
   /** With none in sync at a look, there is no master at it. */

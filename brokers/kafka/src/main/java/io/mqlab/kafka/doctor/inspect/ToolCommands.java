@@ -1,4 +1,4 @@
-package io.mqlab.kafka.doctor.rules;
+package io.mqlab.kafka.doctor.inspect;
 
 import io.mqlab.ability.doctor.ShellWords;
 import io.mqlab.api.Version;
@@ -15,7 +15,7 @@ import java.util.Optional;
 public record ToolCommands(String servers, Optional<Version> version, boolean secured) {
   private static final String SETTINGS_FILE = "client.properties";
 
-  String command(String tool, String... arguments) {
+  public String command(String tool, String... arguments) {
     List<String> words = new ArrayList<>(List.of(tool + ".sh", "--bootstrap-server", servers));
     if (secured) {
       boolean older = tool.contains("election") && before(4, 2);
@@ -25,23 +25,23 @@ public record ToolCommands(String servers, Optional<Version> version, boolean se
     return ShellWords.command(words);
   }
 
-  String electPreferredLeaders() {
+  public String electPreferredLeaders() {
     return before(2, 4)
         ? command("kafka-preferred-replica-election")
         : command(
             "kafka-leader-election", "--election-type", "preferred", "--all-topic-partitions");
   }
 
-  String reassign(String plan) {
+  public String reassign(String plan) {
     return command("kafka-reassign-partitions", "--reassignment-json-file", plan, "--execute");
   }
 
   // With "=", a name that starts with a dash is not taken for an option.
-  String configure(String topic, String setting) {
+  public String configure(String topic, String setting) {
     return command("kafka-configs", "--alter", "--topic=" + topic, "--add-config", setting);
   }
 
-  String describeGroup(String group) {
+  public String describeGroup(String group) {
     return command("kafka-consumer-groups", "--describe", "--group=" + group);
   }
 

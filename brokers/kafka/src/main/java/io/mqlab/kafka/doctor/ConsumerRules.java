@@ -1,4 +1,4 @@
-package io.mqlab.kafka.doctor.rules;
+package io.mqlab.kafka.doctor;
 
 import static io.mqlab.api.broker.Finding.Severity.CRITICAL;
 import static io.mqlab.api.broker.Finding.Severity.INFO;

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Turns a file's keys into settings, and keeps what became of each. A key of which nothing is said
  * counts as left out, so none can be dropped in silence. No reason may quote a value.
  */
-public final class ClientReading {
+public final class FileReading {
   private final String file;
   private final Map<FileKey, List<KeyUse>> uses = new LinkedHashMap<>();
   private final List<KeyUse> defaults = new ArrayList<>();
@@ -29,7 +29,7 @@ public final class ClientReading {
   private final Map<String, FileKey> sources = new LinkedHashMap<>();
   private final Set<String> notes = new LinkedHashSet<>();
 
-  public ClientReading(String file, List<FileKey> keys) {
+  public FileReading(String file, List<FileKey> keys) {
     this.file = file;
     keys.forEach(key -> uses.put(key, new ArrayList<>()));
   }

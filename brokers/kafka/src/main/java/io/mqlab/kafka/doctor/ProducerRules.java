@@ -1,10 +1,11 @@
-package io.mqlab.kafka.doctor.rules;
+package io.mqlab.kafka.doctor;
 
 import static io.mqlab.api.broker.Finding.Severity.INFO;
 import static io.mqlab.api.broker.Finding.Severity.WARNING;
 
 import io.mqlab.ability.doctor.Rule;
 import io.mqlab.ability.doctor.RuleOutput;
+import io.mqlab.kafka.doctor.rules.BatchRules;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -1,11 +1,13 @@
-package io.mqlab.kafka.doctor.inspect;
+package io.mqlab.kafka.doctor.rules;
 
 import static io.mqlab.api.broker.Finding.Severity.INFO;
 import static io.mqlab.api.broker.Finding.Severity.WARNING;
 
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Finding;
-import io.mqlab.kafka.doctor.rules.SkippedChecks;
+import io.mqlab.kafka.doctor.inspect.GroupSnapshot;
+import io.mqlab.kafka.doctor.inspect.Snapshot;
+import io.mqlab.kafka.doctor.inspect.TopicSnapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,7 +17,7 @@ import java.util.Optional;
  * by its commit interval. So a group is behind only if it was so just after a commit, or if it did
  * not commit at all.
  */
-public record GroupPosition(
+public record GroupLag(
     GroupSnapshot group, TopicSnapshot topic, GroupSnapshot.Progress progress, Snapshot.Span span) {
   private static final long FEWEST_MESSAGES = 100;
   private static final double LEAST_GROWTH = 0.1;
@@ -39,15 +41,17 @@ public record GroupPosition(
 
   /** A group that committed, and was still behind by more than the time between looks. */
   public Optional<Lag> moving() {
-    List<GroupSnapshot.Place> moved =
-        progress.places().stream().filter(place -> place.lagAtCommit().isPresent()).toList();
+    List<GroupSnapshot.Position> moved =
+        progress.positions().stream()
+            .filter(position -> position.lagAtCommit().isPresent())
+            .toList();
     long lagAtCommit = moved.stream().mapToLong(it -> it.lagAtCommit().orElseThrow()).sum();
     double theirRate =
-        (double) moved.stream().mapToLong(GroupSnapshot.Place::written).sum() / span.seconds();
+        (double) moved.stream().mapToLong(GroupSnapshot.Position::written).sum() / span.seconds();
     if (lagAtCommit < FEWEST_MESSAGES || lagAtCommit < theirRate * (2 * span.longestGap() + 1)) {
       return Optional.empty();
     }
-    long lag = progress.places().stream().mapToLong(GroupSnapshot.Place::lag).sum();
+    long lag = progress.positions().stream().mapToLong(GroupSnapshot.Position::lag).sum();
     double writing = (double) progress.whole().written() / span.seconds();
     String behind = Words.count(lag, "offset") + " behind";
     if (progress.atCommits().size() < 2) {
@@ -118,14 +122,14 @@ public record GroupPosition(
     boolean exact = true;
     double age = 0;
     List<Integer> stuck = new ArrayList<>();
-    for (GroupSnapshot.Place place : progress.places()) {
+    for (GroupSnapshot.Position position : progress.positions()) {
       Optional<GroupSnapshot.Unread> unread =
-          place.waiting() ? checks.need(place.unread(), subject()) : Optional.empty();
+          position.waiting() ? checks.need(position.unread(), subject()) : Optional.empty();
       if (unread.isPresent() && unread.get().messages() > 1) {
-        stuck.add(place.partition());
+        stuck.add(position.partition());
         messages += unread.get().messages();
         exact &= unread.get().exact();
-        age = Math.max(age, waited(place, unread.get()));
+        age = Math.max(age, waited(position, unread.get()));
       }
     }
     boolean old = age >= SURELY_STALLED_SECONDS;
@@ -175,27 +179,27 @@ public record GroupPosition(
   }
 
   /** Timestamps are the producer's to choose, so the rate of writing must bear them out. */
-  private double waited(GroupSnapshot.Place place, GroupSnapshot.Unread unread) {
+  private double waited(GroupSnapshot.Position position, GroupSnapshot.Unread unread) {
     double byRate =
-        place.written() == 0
+        position.written() == 0
             ? Double.MAX_VALUE
-            : (double) place.lag() * span.seconds() / (double) place.written();
+            : (double) position.lag() * span.seconds() / (double) position.written();
     return Math.max(span.seconds(), Math.min(unread.ageSeconds(), byRate));
   }
 
   /** A transaction that stays open stops read_committed consumers, through no fault of theirs. */
   public Optional<Lag> heldBack() {
     long held = 0;
-    for (GroupSnapshot.Place place : progress.places()) {
-      if (place.written() == 0
-          && place.commit() == place.end()
-          && place.partition() < topic.parts().size()) {
+    for (GroupSnapshot.Position position : progress.positions()) {
+      if (position.written() == 0
+          && position.commit() == position.end()
+          && position.partition() < topic.partitions().size()) {
         held +=
             topic
-                .parts()
-                .get(place.partition())
-                .flow()
-                .map(flow -> Math.max(0, flow.end() - flow.written() - place.end()))
+                .partitions()
+                .get(position.partition())
+                .offsets()
+                .map(offsets -> Math.max(0, offsets.end() - offsets.written() - position.end()))
                 .orElse(0L);
       }
     }
@@ -216,7 +220,7 @@ public record GroupPosition(
 
   private String faster() {
     int members = group.members().size();
-    int partitions = topic.parts().size();
+    int partitions = topic.partitions().size();
     return members > 0 && members < partitions
         ? "Add consumers: it has "
             + members

@@ -1,4 +1,4 @@
-package io.mqlab.kafka.doctor.rules;
+package io.mqlab.kafka.doctor;
 
 import io.mqlab.ability.doctor.Doctor;
 import io.mqlab.ability.doctor.Observed;

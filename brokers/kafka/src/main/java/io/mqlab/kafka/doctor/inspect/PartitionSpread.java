@@ -1,6 +1,5 @@
-package io.mqlab.kafka.doctor.rules;
+package io.mqlab.kafka.doctor.inspect;
 
-import io.mqlab.kafka.doctor.inspect.TopicSnapshot;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -20,28 +19,30 @@ public record PartitionSpread(List<Long> counts, boolean live) {
 
   /** The spread to judge the topic by, if it is uneven. With traffic, the past does not count. */
   public static Optional<PartitionSpread> uneven(TopicSnapshot topic) {
-    if (topic.parts().size() < 2 || !topic.measured()) {
+    if (topic.partitions().size() < 2 || !topic.measured()) {
       return Optional.empty();
     }
     PartitionSpread now =
-        new PartitionSpread(topic.parts().stream().map(TopicSnapshot.Part::written).toList(), true);
+        new PartitionSpread(
+            topic.partitions().stream().map(TopicSnapshot.Partition::written).toList(), true);
     return Optional.of(now.total() >= FEWEST_IN_HOTTEST ? now : ever(topic))
         .filter(PartitionSpread::isUneven);
   }
 
   /** By end offsets, which retention and compaction leave alone. */
-  static PartitionSpread ever(TopicSnapshot topic) {
+  public static PartitionSpread ever(TopicSnapshot topic) {
     return new PartitionSpread(
-        topic.parts().stream().map(part -> part.flow().orElseThrow().end()).toList(), false);
+        topic.partitions().stream().map(part -> part.offsets().orElseThrow().end()).toList(),
+        false);
   }
 
-  boolean isUneven() {
+  public boolean isUneven() {
     long most = counts.get(hottest());
     return most >= FEWEST_IN_HOTTEST
         && most >= UNEVEN * (double) (total() - most) / (counts.size() - 1);
   }
 
-  long total() {
+  public long total() {
     return counts.stream().mapToLong(it -> it).sum();
   }
 
@@ -49,7 +50,7 @@ public record PartitionSpread(List<Long> counts, boolean live) {
     return counts.indexOf(Collections.max(counts));
   }
 
-  double share(int partition) {
+  public double share(int partition) {
     return (double) counts.get(partition) / (double) total();
   }
 
@@ -63,7 +64,7 @@ public record PartitionSpread(List<Long> counts, boolean live) {
         .toList();
   }
 
-  int idle() {
+  public int idle() {
     return counts.size() - active().size();
   }
 
@@ -71,7 +72,7 @@ public record PartitionSpread(List<Long> counts, boolean live) {
    * Whether so many lumps, each dropped on a partition at random, would hardly ever pile up like
    * this. A lump is a key, or a sticky partitioner's turn. This is Chernoff's bound.
    */
-  boolean beyondChance(double lumps) {
+  public boolean beyondChance(double lumps) {
     double share = share(hottest());
     double fair = 1.0 / counts.size();
     double divergence =

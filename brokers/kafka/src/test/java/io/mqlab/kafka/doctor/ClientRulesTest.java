@@ -1,14 +1,15 @@
-package io.mqlab.kafka.doctor.rules;
+package io.mqlab.kafka.doctor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mqlab.ability.doctor.Diagnosis;
 import io.mqlab.ability.doctor.Doctor;
 import io.mqlab.ability.doctor.NotChecked;
-import io.mqlab.ability.settings.ClientReading;
 import io.mqlab.ability.settings.FileKey;
+import io.mqlab.ability.settings.FileReading;
 import io.mqlab.api.broker.Finding;
 import io.mqlab.kafka.KafkaBroker;
+import io.mqlab.kafka.doctor.rules.TestSnapshots;
 import io.mqlab.kafka.files.JavaClient;
 import io.mqlab.kafka.files.KafkaFormats;
 import java.time.Duration;
@@ -19,7 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ClientRulesTest {
+public class ClientRulesTest {
   private static final String PRODUCER = "compression.type=lz4 ";
   private static final String CONSUMER = "enable.auto.commit=false fetch.min.bytes=1024 ";
 
@@ -100,7 +101,7 @@ class ClientRulesTest {
         .forEach(ClientRulesTest::assertNamesAnEntry);
   }
 
-  static void assertNamesAnEntry(Finding finding) {
+  public static void assertNamesAnEntry(Finding finding) {
     String entry = finding.why().replaceFirst(".*mqlab catalog run (.*)\\.", "$1");
     assertThat(new KafkaBroker().catalog())
         .anyMatch(url -> url.getPath().endsWith("/" + entry + ".yaml"));
@@ -116,7 +117,7 @@ class ClientRulesTest {
             .map(it -> it.split("="))
             .map(it -> new FileKey("file", 1, it[0], it[1], 0, ""))
             .toList();
-    ClientReading reading = new ClientReading("file", keys);
+    FileReading reading = new FileReading("file", keys);
     keys.forEach(key -> reading.apply(key, JavaClient.owner(key.key()), key.key(), key.value()));
     return ClientRules.check(
             new Doctor.ClientFile(
