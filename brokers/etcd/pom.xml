@@ -20,5 +20,10 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.mqlab</groupId>
+      <artifactId>mqlab-store</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

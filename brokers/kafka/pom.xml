@@ -20,5 +20,10 @@
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.mqlab</groupId>
+      <artifactId>mqlab-store</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -24,5 +24,10 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.mqlab</groupId>
+      <artifactId>mqlab-store</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

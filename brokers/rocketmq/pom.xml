@@ -63,5 +63,10 @@
       <artifactId>commons-codec</artifactId>
       <version>1.18.0</version>
     </dependency>
+    <dependency>
+      <groupId>io.mqlab</groupId>
+      <artifactId>mqlab-store</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -85,6 +85,12 @@ class BrokerConfigTest {
   }
 
   @Test
+  void whereAFileIsSilentTheDoctorJudgesTheBrokersDefaults() throws IOException {
+    give("broker.conf", "brokerName = a");
+    assertThat(rules()).containsExactlyInAnyOrder("single-replica", "async-flush");
+  }
+
+  @Test
   void strimziGivesTheReleaseTheNodesAndTheLinesToMend() {
     files.add(SAMPLES.resolve("strimzi.yaml"));
     Scenario run = verify("kafka");
@@ -102,29 +108,6 @@ class BrokerConfigTest {
   }
 
   @Test
-  void whereAFileIsSilentTheBrokersDefaultsStandAndNotMqlabs() throws IOException {
-    give("server.properties", "node.id=1\ndefault.replication.factor=3");
-    assertThat(verify("kafka").settings().in(Scope.BROKER))
-        .containsEntry("min.insync.replicas", "1");
-
-    files.clear();
-    give("rabbitmq.conf", "heartbeat = 30 # seconds");
-    Scenario rabbit = verify("rabbitmq");
-    assertThat(rabbit.settings().in(Scope.TOPIC)).containsEntry("x-queue-type", "classic");
-    assertThat(rabbit.settings().in(Scope.BROKER))
-        .isEqualTo(Map.of("heartbeat", "30", "cluster_partition_handling", "ignore"));
-
-    files.clear();
-    give("broker.conf", "brokerName = a");
-    Scenario rocket = verify("rocketmq");
-    assertThat(rocket.cluster().nodes()).isEqualTo(1);
-    assertThat(rocket.settings().in(Scope.BROKER))
-        .containsEntry("flushDiskType", "ASYNC_FLUSH")
-        .containsEntry("brokerRole", "ASYNC_MASTER");
-    assertThat(rules()).containsExactlyInAnyOrder("single-replica", "async-flush");
-  }
-
-  @Test
   void theRunStandsForTheLeastSafeTopicUnlessAnotherIsChosen() throws IOException {
     give("all, in one.yaml", POOLS);
     Scenario run = verify("kafka");
@@ -139,24 +122,6 @@ class BrokerConfigTest {
     assertThat(safe.settings().in(Scope.TOPIC))
         .isEqualTo(Map.of("cleanup.policy", "compact,delete"));
     assertThat(dryRun("kafka", "--like=sfe").exits(2).err()).contains("Did you mean 'safe'");
-  }
-
-  @Test
-  void ofSeveralNodesTheLeastSafeSettingCountsEvenIfItIsSilence() throws IOException {
-    String shared = "\nzookeeper.connect=a,b,c/kafka\ndefault.replication.factor=2\n";
-    give("1.properties", "broker.id=1" + shared + "min.insync.replicas=2\nlog.retention.hours=1");
-    give(
-        "2.properties",
-        "broker.id=2" + shared + "unclean.leader.election.enable=true\nlog.retention.minutes=5");
-    Scenario run = verify("kafka");
-
-    assertThat(run.cluster().controllers()).isEqualTo(3);
-    assertThat(run.cluster().version()).startsWith("3.9");
-    assertThat(run.settings().in(Scope.BROKER))
-        .containsEntry("min.insync.replicas", "1")
-        .containsEntry("unclean.leader.election.enable", "true")
-        .containsEntry("log.retention.minutes", "5")
-        .doesNotContainKey("log.retention.hours");
   }
 
   @ParameterizedTest
@@ -308,30 +273,6 @@ class BrokerConfigTest {
 
     dryRun("kafka", "--config=" + kcat).exits(0);
     dryRun("rabbitmq", "--config=" + spring).exits(0);
-  }
-
-  @Test
-  void aFlagStandsInForAKeyThatCannotBeHonoured() throws IOException {
-    give(
-        "rabbitmq.conf",
-        "cluster_partition_handling = pause_if_all_down\ndefault_queue_type = classic");
-    Scenario run = verify("rabbitmq", "--set=broker.cluster_partition_handling=autoheal");
-
-    assertThat(run.settings().in(Scope.BROKER))
-        .containsEntry("cluster_partition_handling", "autoheal");
-    assertThat(run.settings().respell("Set queue.x-queue-type=quorum and queue.durable=true."))
-        .isEqualTo("Set default_queue_type=quorum (rabbitmq.conf:2) and queue.durable=true.");
-  }
-
-  @Test
-  void aClusterThatFlagsScaleDownCanStillKeepItsOffsets() throws IOException {
-    give(
-        "server.properties", "offsets.topic.replication.factor=3\ntransaction.state.log.min.isr=2");
-
-    assertThat(verify("kafka").settings().in(Scope.BROKER))
-        .containsEntry("offsets.topic.replication.factor", "3");
-    assertThat(verify("kafka", "--nodes=1").settings().in(Scope.BROKER))
-        .doesNotContainKeys("offsets.topic.replication.factor", "transaction.state.log.min.isr");
   }
 
   @Test

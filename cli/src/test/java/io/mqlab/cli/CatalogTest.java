@@ -1,7 +1,6 @@
 package io.mqlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mqlab.engine.run.PlugIns;
 import io.mqlab.engine.run.Runner;
@@ -16,7 +15,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -42,16 +40,5 @@ class CatalogTest {
     assertThat(RUNNER.resolve(saved).scenario().name()).isEqualTo(entry.name());
     assertThat(ScenarioFile.toYaml(saved.overriddenBy(entry.fix())))
         .isNotEqualTo(ScenarioFile.toYaml(saved));
-  }
-
-  @Test
-  void aPartThatLacksItsFixIsRefusedWithItsLine() throws IOException {
-    Path file =
-        Files.writeString(
-            folder.resolve("mine.yaml"), "mode: verify\ntarget: kafka\ncatalog:\n  title: t\n");
-
-    assertThatThrownBy(() -> CatalogEntry.read(file))
-        .hasMessageContaining("mine.yaml:4")
-        .hasMessageContaining("fix");
   }
 }

@@ -184,7 +184,7 @@ class MistakesTest {
             InProcess.run("doctor", "--client-config", file, "--json", "--out", folder.resolve("d"))
                 .toString())
         .doesNotContain(PASSWORD);
-    String driver = OpenMessagingTest.DRIVER.replace("# A comment.", lines.replace("\n", "\n  "));
+    String driver = OmbSamples.KAFKA_DRIVER.replace("# A comment.", lines.replace("\n", "\n  "));
     assertHiddenInDriver(driver);
   }
 
@@ -204,7 +204,7 @@ class MistakesTest {
   private void assertHiddenInDriver(String driver) throws IOException {
     assertHidden(
         "run",
-        write("w.yaml", OpenMessagingTest.WORKLOAD).toString(),
+        write("w.yaml", OmbSamples.WORKLOAD).toString(),
         "--driver",
         write("d.yaml", driver).toString());
   }

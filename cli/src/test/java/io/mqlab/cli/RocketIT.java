@@ -60,10 +60,10 @@ class RocketIT {
     rocket.createTopic(1);
     Set<String> before = rocket.names();
     Path home = Files.createDirectory(folder.resolve("home"));
-    Files.writeString(folder.resolve("w.yaml"), OpenMessagingTest.WORKLOAD);
+    Files.writeString(folder.resolve("w.yaml"), OmbSamples.WORKLOAD);
     Files.writeString(
         folder.resolve("d.yaml"),
-        RocketScenarioTest.DRIVER.replace("a.invalid:9876;b.invalid", rocket.address())
+        OmbSamples.ROCKET_DRIVER.replace("a.invalid:9876;b.invalid", rocket.address())
             + "accessKey: alice\nsecretKey: '"
             + SECRET
             + "'\n");

@@ -40,14 +40,10 @@ final class Scenarios {
   }
 
   /** Resolves it, and holds it to its plug-in's rules. */
-  static ResolvedScenario check(ScenarioDraft draft, Map<String, String> environment) {
-    ResolvedScenario resolved = Resolver.resolve(draft, environment, PlugIns::serving);
-    resolved.broker().validate(resolved.scenario());
-    return resolved;
-  }
-
   static Scenario check(ScenarioDraft draft) {
-    return check(draft, Map.of()).scenario();
+    ResolvedScenario resolved = resolve(draft);
+    resolved.broker().validate(resolved.scenario());
+    return resolved.scenario();
   }
 
   static Installation install(Scenario scenario, Cache cache) {

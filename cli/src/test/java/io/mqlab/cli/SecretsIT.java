@@ -62,10 +62,10 @@ class SecretsIT {
         .contains("${env:MQLAB_PRODUCER_SASL_JAAS_CONFIG}", "${env:FROM_ENV}");
 
     // A user's Kafka, named by a driver file, in a series whose labels would be the passwords.
-    write("w.yaml", OpenMessagingTest.WORKLOAD);
+    write("w.yaml", OmbSamples.WORKLOAD);
     write(
         "d.yaml",
-        OpenMessagingTest.DRIVER
+        OmbSamples.KAFKA_DRIVER
             .replace("a.invalid:9093,b.invalid:9093", TestKafka.shared().address())
             .replace("# A comment.", "sasl.jaas.config=" + LOGIN.formatted(PASSWORD + "-driver")));
     String vary =

@@ -129,8 +129,8 @@ class SeriesIT {
 
   @Test
   void runsOpenMessagingFilesOnAnotherClusterThanTheDrivers() throws Exception {
-    Files.writeString(folder.resolve("w.yaml"), OpenMessagingTest.WORKLOAD);
-    Files.writeString(folder.resolve("d.yaml"), OpenMessagingTest.DRIVER);
+    Files.writeString(folder.resolve("w.yaml"), OmbSamples.WORKLOAD);
+    Files.writeString(folder.resolve("d.yaml"), OmbSamples.KAFKA_DRIVER);
     String smaller = " --replicas 1 --messages 600 --rate 1k --target " + TestKafka.shared().url();
 
     RunResult result = mqlab.run("run w.yaml --driver d.yaml" + smaller).exits(0).result();

@@ -1,4 +1,4 @@
-package io.mqlab.cli;
+package io.mqlab.store.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,13 +8,6 @@ import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Timeouts;
-import io.mqlab.engine.run.PlugIns;
-import io.mqlab.store.scenario.Option;
-import io.mqlab.store.scenario.OptionValue;
-import io.mqlab.store.scenario.ResolvedScenario;
-import io.mqlab.store.scenario.Resolver;
-import io.mqlab.store.scenario.ScenarioDraft;
-import io.mqlab.store.scenario.ScenarioFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,10 +19,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** From text to a checked scenario, with the real plug-in's rules and no broker. */
+/** From text to a scenario, with what holds for any broker. */
 class ScenarioTest {
-  private static final String HEAD = "mode: verify\ntarget: kafka\n";
-  private static final String URL_HEAD = "mode: bench\ntarget: kafka://localhost:9092\n";
+  private static final String HEAD = "mode: verify\ntarget: mq\n";
+  private static final String URL_HEAD = "mode: bench\ntarget: mq://localhost:9092\n";
 
   @TempDir Path folder;
   private final Map<String, String> environment = new HashMap<>();
@@ -54,10 +47,7 @@ class ScenarioTest {
   })
   void aFaultGetsTheNodesThatItNeeds(String mode, String fault, int nodes) throws IOException {
     assertThat(
-            resolve("mode: " + mode + "\ntarget: kafka\nfault: " + fault)
-                .scenario()
-                .cluster()
-                .nodes())
+            resolve("mode: " + mode + "\ntarget: mq\nfault: " + fault).scenario().cluster().nodes())
         .isEqualTo(nodes);
   }
 
@@ -66,22 +56,22 @@ class ScenarioTest {
   @ValueSource(
       strings = {
         "\ufeffmode: verify\r\n"
-            + "target: kafka\r\n\r\n"
+            + "target: mq\r\n\r\n"
             + "fault: [kill-node, bridge]  \r\n"
             + "set:\r\n"
             + "  producer.acks: 1\r\n",
         "# été\n"
             + "---\n"
             + "Mode: VERIFY\n"
-            + "target: ' Kafka '\n"
+            + "target: ' MQ '\n"
             + "fault:\n"
             + "  - Kill_Node\n"
             + "  - bridge\n"
             + "set:\n"
             + "  Producer:\n"
             + "    acks: '1'\n",
-        "mode: verify\ntarget: kafka\nfault: kill-node, bridge\nset:\n  - producer.acks = 1\n",
-        "{\"mode\": \"verify\", \"target\": \"kafka\", \"fault\": \"kill-node,bridge\", \"set\":"
+        "mode: verify\ntarget: mq\nfault: kill-node, bridge\nset:\n  - producer.acks = 1\n",
+        "{\"mode\": \"verify\", \"target\": \"mq\", \"fault\": \"kill-node,bridge\", \"set\":"
             + " {\"producer.acks\": 1}}"
       })
   void aFileMeansTheSameHoweverItWasTyped(String text) throws IOException {
@@ -99,15 +89,7 @@ class ScenarioTest {
           """
           duraton: 5s | s.yaml:3: unknown key 'duraton'. Did you mean 'duration'?
           fault: partition-leeder | s.yaml:3: unknown fault 'partition-leeder'. Did you mean 'partition-leader'?
-          set: {producer.ackz: 1} | s.yaml:3: unknown producer setting 'ackz'. Did you mean 'acks'?
-          set: {consumer.acks: 1} | s.yaml:3: unknown consumer setting 'acks'
           set: {prodcer.acks: 1} | Did you mean 'producer'?
-          set: {topic.min.insync.replica: 1} | Did you mean 'min.insync.replicas'?
-          set: {producer.acks: 2} | s.yaml:3: Invalid value 2 for configuration acks
-          set: {producer.acks: 1, producer.enable.idempotence: true} | do not fit together
-          set: {broker.listeners: 'PLAINTEXT://0.0.0.0:9092'} | broker.listeners cannot be set
-          set: {broker.log.dirs: /home} | broker.log.dirs cannot be set
-          set: {consumer.group.id: billing} | only in groups of its own
           set: {producer.acks: 1, Producer.acks: 0} | given twice
           mode: bench | s.yaml:3: 'mode' is given twice
           duration: 30 | s.yaml:3: '30' is not a duration
@@ -186,8 +168,8 @@ class ScenarioTest {
   void aUrlIsSavedWithAllButItsPassword(String typed, String saved) throws IOException {
     environment.putAll(Map.of("WHO", "app", "PW", "from-the-environment"));
 
-    assertThat(ScenarioFile.toYaml(resolve("mode: bench\ntarget: amqp://" + typed).draft()))
-        .contains("target: amqp://" + saved + "\n");
+    assertThat(ScenarioFile.toYaml(resolve("mode: bench\ntarget: mq://" + typed).draft()))
+        .contains("target: mq://" + saved + "\n");
   }
 
   @Test
@@ -199,34 +181,15 @@ class ScenarioTest {
   }
 
   @Test
-  void anApplicationsPropertiesMayHoldOtherLibrariesSettingsButNoTypos() throws IOException {
-    Path file = folder.resolve("app.properties");
-    Files.writeString(file, "\ufeffacks = 1 \r\ngroup.id=billing\r\nschema.registry.url=x\r\n");
-    assertThat(
-            resolve(URL_HEAD + "config: app.properties").scenario().settings().in(Scope.PRODUCER))
-        .containsEntry("acks", "1");
-
-    Files.writeString(file, "# comment\nsecurity.protocl=SSL\n");
-    assertThatThrownBy(() -> resolve(URL_HEAD + "config: app.properties"))
-        .hasMessageContaining("app.properties:2")
-        .hasMessageContaining("Did you mean 'security.protocol'?");
-  }
-
-  @Test
   void flagsOverrideAFileAndDropWhatTheyRuleOut() throws IOException {
     ScenarioDraft flags =
         ScenarioDraft.EMPTY
-            .with(Option.TARGET, new OptionValue("kafka://h", "--target"))
+            .with(Option.TARGET, new OptionValue("mq://h", "--target"))
             .withAssignment("queue.retention.ms=2", "--set");
     ScenarioDraft merged =
-        read("mode: bench\ntarget: kafka\nnodes: 5\nset: {topic.retention.ms: 1}")
-            .overriddenBy(flags);
+        read("mode: bench\ntarget: mq\nnodes: 5\nset: {topic.retention.ms: 1}").overriddenBy(flags);
 
-    assertThat(
-            Resolver.resolve(merged, environment, PlugIns::serving)
-                .scenario()
-                .settings()
-                .in(Scope.TOPIC))
+    assertThat(StandInBroker.resolve(merged, environment).scenario().settings().in(Scope.TOPIC))
         .isEqualTo(Map.of("retention.ms", "2"));
   }
 
@@ -240,14 +203,21 @@ class ScenarioTest {
   }
 
   private ResolvedScenario resolve(String text) throws IOException {
-    return check(read(text));
+    return StandInBroker.resolve(read(text), environment);
+  }
+
+  @Test
+  void aCatalogPartThatLacksItsFixIsRefusedWithItsLine() throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("mine.yaml"), "mode: verify\ntarget: mq\ncatalog:\n  title: t\n");
+
+    assertThatThrownBy(() -> CatalogEntry.read(file))
+        .hasMessageContaining("mine.yaml:4")
+        .hasMessageContaining("fix");
   }
 
   private ScenarioDraft read(String text) throws IOException {
-    return Scenarios.read(folder, text);
-  }
-
-  private ResolvedScenario check(ScenarioDraft draft) {
-    return Scenarios.check(draft, environment);
+    return ScenarioFile.read(Files.writeString(folder.resolve("s.yaml"), text));
   }
 }

@@ -1,19 +1,22 @@
-package io.mqlab.cli;
+package io.mqlab.rocketmq;
 
-import static io.mqlab.cli.Scenarios.check;
+import static io.mqlab.rocketmq.Scenarios.check;
+import static io.mqlab.rocketmq.Scenarios.flags;
+import static io.mqlab.rocketmq.Scenarios.inForce;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
-import io.mqlab.engine.run.PlugIns;
 import io.mqlab.store.omb.OmbDriver;
 import io.mqlab.store.omb.OmbWorkload;
+import io.mqlab.store.scenario.ResolvedScenario;
 import io.mqlab.store.scenario.ScenarioDraft;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -22,6 +25,19 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What RocketMQ's plug-in makes of scenarios and driver files, with no broker. */
 class RocketScenarioTest {
+  private static final String WORKLOAD =
+      """
+      topics: 3
+      partitionsPerTopic: 1
+      messageSize: 200
+      useRandomizedPayloads: true
+      subscriptionsPerTopic: 2
+      consumerPerSubscription: 1
+      producersPerTopic: 2
+      producerRate: 40000
+      testDurationMinutes: 7
+      """;
+
   static final String DRIVER =
       """
       name: Ours
@@ -83,14 +99,34 @@ class RocketScenarioTest {
     assertThatThrownBy(() -> check(draft)).hasMessageContaining("useTLS");
   }
 
+  /** Lines are parted by semicolons. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          rocketmq | producer.retryTimesWhenSendFailed=0;namesrvAddr=h | producer.retryTimesWhenSendFailed=0
+          """)
+  void aFileMeansWhatItsOwnClientMakesOfIt(String target, String lines, String expected)
+      throws IOException {
+    assertThat(inForce(resolve(target, lines))).contains(expected.split(" "));
+  }
+
+  @Test
+  void theNameServerTakesAHost() throws IOException {
+    assertThat(
+            check(read("target: rocketmq\nhosts: [a, b, c, d, e]\nreplicas: 1")).cluster().nodes())
+        .isEqualTo(4);
+  }
+
   @Test
   void aDriverFileNamesTheClusterAndTheSettings() throws IOException {
     ScenarioDraft draft =
         OmbWorkload.read(
-            Files.writeString(folder.resolve("w.yaml"), OpenMessagingTest.WORKLOAD),
+            Files.writeString(folder.resolve("w.yaml"), WORKLOAD),
             OmbDriver.read(
                 Files.writeString(folder.resolve("d.yaml"), DRIVER + "accessKey:\n"),
-                PlugIns.all()),
+                List.of(Scenarios.BROKER)),
             ScenarioDraft.EMPTY,
             Map.of(),
             note -> {});
@@ -107,5 +143,11 @@ class RocketScenarioTest {
 
   private ScenarioDraft read(String text) throws IOException {
     return Scenarios.read(folder, "mode: bench\n" + text);
+  }
+
+  private ResolvedScenario resolve(String target, String lines) throws IOException {
+    Path file = Files.writeString(folder.resolve("app.conf"), lines.replace(';', '\n'));
+    return Scenarios.resolve(
+        flags("--mode=verify", "--target=" + target, "--config=" + file), Map.of());
   }
 }

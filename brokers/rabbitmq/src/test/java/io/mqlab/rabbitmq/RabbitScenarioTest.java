@@ -1,25 +1,29 @@
-package io.mqlab.cli;
+package io.mqlab.rabbitmq;
 
-import static io.mqlab.cli.Scenarios.check;
+import static io.mqlab.rabbitmq.Scenarios.check;
+import static io.mqlab.rabbitmq.Scenarios.flags;
+import static io.mqlab.rabbitmq.Scenarios.inForce;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.CannotRunException;
+import io.mqlab.api.deploy.Artifacts;
 import io.mqlab.api.deploy.Installation;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Target;
-import io.mqlab.engine.run.PlugIns;
-import io.mqlab.lab.fetch.Cache;
 import io.mqlab.store.omb.OmbDriver;
 import io.mqlab.store.omb.OmbWorkload;
+import io.mqlab.store.scenario.ResolvedScenario;
 import io.mqlab.store.scenario.ScenarioDraft;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,6 +31,19 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What RabbitMQ's plug-in makes of scenarios and driver files, with no broker. */
 class RabbitScenarioTest {
+  private static final String WORKLOAD =
+      """
+      topics: 3
+      partitionsPerTopic: 1
+      messageSize: 200
+      useRandomizedPayloads: true
+      subscriptionsPerTopic: 2
+      consumerPerSubscription: 1
+      producersPerTopic: 2
+      producerRate: 40000
+      testDurationMinutes: 7
+      """;
+
   @TempDir Path folder;
 
   @ParameterizedTest
@@ -123,6 +140,23 @@ class RabbitScenarioTest {
     assertThatThrownBy(() -> check(draft)).hasMessageContaining("app.properties:1", "'username'?");
   }
 
+  /** Lines are parted by semicolons. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          rabbitmq | spring.rabbitmq.host=h;spring.rabbitmq.password=${UNSET} | producer.confirms=false producer.mandatory=false consumer.prefetch=250
+          rabbitmq | spring.rabbitmq.publisherConfirmType=CORRELATED;spring.rabbitmq.publisher-returns=true;spring.rabbitmq.requested-heartbeat=1m | producer.confirms=true producer.mandatory=true client.connection.heartbeat=60
+          rabbitmq | spring.rabbitmq.listener.type=direct;spring.rabbitmq.listener.direct.acknowledge-mode=none;spring.rabbitmq.listener.simple.prefetch=1 | consumer.auto-ack=true consumer.prefetch=250
+          amqp://h | spring.rabbitmq.addresses=amqps://app:pw@a:5671/shop,b | client.ssl.enabled=true client.username=app client.password=pw client.virtual.host=shop
+          amqp://h | spring.rabbitmq.ssl.bundle=b;spring.ssl.bundle.jks.b.truststore.password=pw | client.ssl.enabled=true client.ssl.trust.store.password=pw
+          """)
+  void aFileMeansWhatItsOwnClientMakesOfIt(String target, String lines, String expected)
+      throws IOException {
+    assertThat(inForce(resolve(target, lines))).contains(expected.split(" "));
+  }
+
   @Test
   void aDriverFileNamesTheClusterAndTheSettings() throws IOException {
     String driver =
@@ -138,8 +172,9 @@ class RabbitScenarioTest {
     Scenario scenario =
         check(
             OmbWorkload.read(
-                Files.writeString(folder.resolve("w.yaml"), OpenMessagingTest.WORKLOAD),
-                OmbDriver.read(Files.writeString(folder.resolve("d.yaml"), driver), PlugIns.all()),
+                Files.writeString(folder.resolve("w.yaml"), WORKLOAD),
+                OmbDriver.read(
+                    Files.writeString(folder.resolve("d.yaml"), driver), List.of(Scenarios.BROKER)),
                 ScenarioDraft.EMPTY,
                 Map.of(),
                 note -> {}));
@@ -165,10 +200,39 @@ class RabbitScenarioTest {
         Files.createDirectories(home.resolve("erlang/erts-1/bin")).resolve("erlexec"), "");
     Scenario scenario =
         check(read("target: rabbitmq\nbroker-home: " + version + "\n" + lines.replace("; ", "\n")));
-    return Scenarios.install(scenario, new Cache(folder));
+    return Scenarios.BROKER.install(scenario, new BareMachine());
   }
 
   private ScenarioDraft read(String text) throws IOException {
     return Scenarios.read(folder, "mode: bench\n" + text);
+  }
+
+  private ResolvedScenario resolve(String target, String lines) throws IOException {
+    Path file = Files.writeString(folder.resolve("app.conf"), lines.replace(';', '\n'));
+    return Scenarios.resolve(
+        flags("--mode=verify", "--target=" + target, "--config=" + file), Map.of());
+  }
+
+  /** A machine that has no RabbitMQ and no Erlang of its own. */
+  private static final class BareMachine implements Artifacts {
+    @Override
+    public List<Path> classPath(List<String> coordinates) {
+      return List.of();
+    }
+
+    @Override
+    public List<String> quickStart(List<Path> jars) {
+      return List.of();
+    }
+
+    @Override
+    public Optional<Path> program(String name) {
+      return Optional.empty();
+    }
+
+    @Override
+    public Optional<Path> unpackedPackages(List<String> names) {
+      return Optional.empty();
+    }
   }
 }

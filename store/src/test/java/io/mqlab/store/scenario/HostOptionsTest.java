@@ -1,4 +1,4 @@
-package io.mqlab.cli;
+package io.mqlab.store.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -6,9 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.SshHost;
-import io.mqlab.engine.run.PlugIns;
-import io.mqlab.store.scenario.Resolver;
-import io.mqlab.store.scenario.ScenarioFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,12 +18,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The options that name hosts, from text to a checked scenario. */
 class HostOptionsTest {
-  private static final String OWN = "target: kafka://a\nhosts: a, b, c\n";
+  private static final String OWN = "target: mq://a\nhosts: a, b, c\n";
 
   @TempDir Path folder;
 
   @ParameterizedTest
-  @CsvSource({"kafka, 0, 5", "kafka, 2, 3", "rocketmq, 0, 4"})
+  @CsvSource({"mq, 0, 5", "mq, 2, 3", "mq-with-service, 0, 4"})
   void everyHostGetsANodeAControllerOrAService(String broker, int controllers, int nodes)
       throws IOException {
     Scenario scenario =
@@ -42,7 +39,7 @@ class HostOptionsTest {
         folder.resolve("hosts"),
         "\uFEFF# Größe\r\n a \r\n\r\nme@B.example:2222 # old\r\n\tc = 10.0.0.3,d\r\n");
 
-    assertThat(resolve("target: kafka\nhosts-file: hosts\nnodes: 3").cluster().hosts().all())
+    assertThat(resolve("target: mq\nhosts-file: hosts\nnodes: 3").cluster().hosts().all())
         .map(SshHost::toString)
         .containsExactly("a", "me@B.example:2222", "c=10.0.0.3");
   }
@@ -62,7 +59,7 @@ class HostOptionsTest {
   void whatIsNotAHostIsRefusedWithItsLine(String host) throws IOException {
     Files.writeString(folder.resolve("hosts"), "a\n" + host + "\n");
 
-    assertThatThrownBy(() -> resolve("target: kafka\nhosts-file: hosts"))
+    assertThatThrownBy(() -> resolve("target: mq\nhosts-file: hosts"))
         .hasMessageContainingAll("hosts:2", "is not a host")
         .hasMessageNotContaining("hunter2");
   }
@@ -113,7 +110,7 @@ class HostOptionsTest {
           hosts: a;stop-command: x | this is for a cluster that you run
           """)
   void refusesHostsThatCannotHoldTheCluster(String lines, String message) {
-    assertThatThrownBy(() -> resolve("target: kafka\n" + lines.replace(';', '\n')))
+    assertThatThrownBy(() -> resolve("target: mq\n" + lines.replace(';', '\n')))
         .hasMessageContaining(message);
   }
 
@@ -135,6 +132,6 @@ class HostOptionsTest {
 
   private Scenario resolve(String text) throws IOException {
     Path file = Files.writeString(folder.resolve("scenario.yaml"), "mode: verify\n" + text);
-    return Resolver.resolve(ScenarioFile.read(file), Map.of(), PlugIns::serving).scenario();
+    return StandInBroker.resolve(ScenarioFile.read(file), Map.of()).scenario();
   }
 }
