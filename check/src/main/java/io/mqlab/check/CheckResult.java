@@ -4,7 +4,6 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 
 /**
  * What a checker found.
@@ -32,16 +31,5 @@ public record CheckResult(
 
   public static CheckResult unknown(String cause) {
     return new CheckResult(Verdict.UNKNOWN, cause, Map.of());
-  }
-
-  /**
-   * As a result file holds it. The explanation may quote a client, so it passes through a filter.
-   */
-  public Map<String, Object> entries(UnaryOperator<String> filter) {
-    Map<String, Object> entries = new LinkedHashMap<>();
-    entries.put("verdict", verdict.toString());
-    entries.put("explanation", filter.apply(explanation));
-    entries.putAll(details);
-    return entries;
   }
 }

@@ -3,7 +3,9 @@ package io.mqlab.cli;
 import io.mqlab.api.BadInputException;
 import io.mqlab.cli.output.ExitCode;
 import io.mqlab.cli.output.Views;
+import io.mqlab.result.compare.Comparison;
 import io.mqlab.result.study.CatalogResult;
+import io.mqlab.result.study.DoctorResult;
 import io.mqlab.result.study.ModelResult;
 import io.mqlab.result.study.ShrinkResult;
 import io.mqlab.result.study.TuneResult;
@@ -47,26 +49,23 @@ final class ReportCommand implements Callable<Integer> {
           .forEach(Views::draw);
       return ExitCode.of(Views.publish(series, json, spec.commandLine()).verdict());
     }
-    if (series.holdsComparison()) {
+    if (series.files().holds(Comparison.class)) {
       series.refuseIfNewer();
       throw new BadInputException(
           folder + " holds a comparison, and no runs. Draw it again with 'mqlab compare'.");
     }
     RunFolder run = new RunFolder(folder);
     CommandLine command = spec.commandLine();
-    if (run.tuning().exists()) {
-      return ExitCode.of(
-          Views.publish(run.tuning().read(TuneResult.class), run, json, command).verdict());
+    if (run.holds(TuneResult.class)) {
+      return ExitCode.of(Views.publish(run.read(TuneResult.class), run, json, command).verdict());
     }
-    if (run.catalog().exists()) {
-      return ExitCode.of(
-          Views.publish(run.catalog().read(CatalogResult.class), run, json, command));
+    if (run.holds(CatalogResult.class)) {
+      return ExitCode.of(Views.publish(run.read(CatalogResult.class), run, json, command));
     }
-    if (run.shrinking().exists()) {
-      return ExitCode.of(
-          Views.publish(run.shrinking().read(ShrinkResult.class), run, json, command).verdict());
+    if (run.holds(ShrinkResult.class)) {
+      return ExitCode.of(Views.publish(run.read(ShrinkResult.class), run, json, command).verdict());
     }
-    if (run.holdsModelCheck()) {
+    if (run.holds(ModelResult.class)) {
       RunFolder replay = new RunFolder(folder.resolve(ModelResult.Replay.FOLDER));
       if (Files.exists(replay.result())) {
         Views.draw(replay);
@@ -74,7 +73,7 @@ final class ReportCommand implements Callable<Integer> {
       return ExitCode.of(Views.publishModelCheck(run, json, spec.commandLine()).verdict());
     }
     return ExitCode.of(
-        run.holdsDiagnosis()
+        run.holds(DoctorResult.class)
             ? Views.publishDiagnosis(run, json, spec.commandLine()).verdict()
             : Views.publish(run, json, spec.commandLine()).verdict());
   }

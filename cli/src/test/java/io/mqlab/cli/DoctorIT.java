@@ -367,7 +367,7 @@ class DoctorIT {
   }
 
   private static DoctorResult diagnosis(Mqlab.Ended run) {
-    return run.runFolder().readDiagnosis();
+    return run.runFolder().read(DoctorResult.class);
   }
 
   private String everythingWritten() throws IOException {

@@ -45,7 +45,7 @@ class DoctorScaleSoak {
       long took = Clock.SYSTEM.millis() - began;
 
       System.out.println(run.out() + "The doctor took " + Words.seconds(took) + ".");
-      DoctorResult result = run.runFolder().readDiagnosis();
+      DoctorResult result = run.runFolder().read(DoctorResult.class);
       assertThat(result.facts()).containsEntry("partitions", "5,001");
       assertThat(result.clear()).contains("key-skew", "under-replicated");
       assertThat(took).isLessThan(30_000);

@@ -3,6 +3,7 @@ package io.mqlab.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mqlab.ability.model.TraceStep;
+import io.mqlab.result.study.ModelResult;
 import io.mqlab.store.run.RunFolder;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,7 +27,8 @@ class ModelTest {
 
     RunFolder run = new RunFolder(folder);
     if (settings.timeline.isEmpty()) {
-      assertThat(run.readModelCheck().reason()).matches("No loss in [\\d,]+ states, within .*");
+      assertThat(run.read(ModelResult.class).reason())
+          .matches("No loss in [\\d,]+ states, within .*");
       assertThat(run.scenario()).doesNotExist();
     } else {
       assertThat(InProcess.run("run", run.scenario(), "--dry-run").exits(0).out())
@@ -52,7 +54,7 @@ class ModelTest {
             "End m1 was acknowledged, but the leader, n2, lacks it.",
             "No counterexample is shorter.");
     TraceStep.Picture end =
-        new RunFolder(folder).readModelCheck().counterexample().steps().get(6).partition();
+        new RunFolder(folder).read(ModelResult.class).counterexample().steps().get(6).partition();
     assertThat(end.leader()).isEqualTo("n2");
     assertThat(end.inSync()).containsExactly("n2");
     assertThat(end.lost()).containsExactly("m1");
@@ -76,7 +78,7 @@ class ModelTest {
     assertThat(said)
         .contains("at most 2 messages and 2 faults", "This says nothing of topic.flush.ms.")
         .doesNotContainIgnoringCase("proof");
-    assertThat(new RunFolder(folder).readModelCheck().reached())
+    assertThat(new RunFolder(folder).read(ModelResult.class).reached())
         .containsOnlyKeys("acknowledgements", "faults", "elections", "truncations")
         .allSatisfy((name, count) -> assertThat(count).isPositive());
   }
@@ -111,7 +113,7 @@ class ModelTest {
             "broker.broker.session.timeout.ms=10000")
         .exits(1);
 
-    assertThat(new RunFolder(folder).readModelCheck().replay().timeline())
+    assertThat(new RunFolder(folder).read(ModelResult.class).replay().timeline())
         .contains("after 13s cut n3");
   }
 

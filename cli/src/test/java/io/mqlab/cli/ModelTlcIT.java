@@ -41,8 +41,8 @@ class ModelTlcIT {
 
     settings.check(settings.player("1.8"), folder.resolve("played")).exits(settings.exitCode());
 
-    ModelResult found = new RunFolder(real).readModelCheck();
-    ModelResult played = new RunFolder(folder.resolve("played")).readModelCheck();
+    ModelResult found = new RunFolder(real).read(ModelResult.class);
+    ModelResult played = new RunFolder(folder.resolve("played")).read(ModelResult.class);
     assertThat(found.reason()).isEqualTo(played.reason());
     assertThat(found.counterexample()).isEqualTo(played.counterexample());
     assertThat(found.reached()).isEqualTo(played.reached());

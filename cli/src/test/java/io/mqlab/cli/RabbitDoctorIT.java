@@ -90,7 +90,7 @@ class RabbitDoctorIT {
           doctor(rabbit.url(), "--duration 6s --management-url " + rabbit.managementUrl())
               .exits(0)
               .runFolder()
-              .readDiagnosis();
+              .read(DoctorResult.class);
     }
 
     assertThat(result.findings())
@@ -142,7 +142,7 @@ class RabbitDoctorIT {
               .exits(1);
     }
 
-    DoctorResult result = run.runFolder().readDiagnosis();
+    DoctorResult result = run.runFolder().read(DoctorResult.class);
     Map.ofEntries(
             Map.entry("long-queue", "forgotten has 10,000 messages ready"),
             Map.entry("growing-queue", "swelling grew"),
@@ -186,8 +186,9 @@ class RabbitDoctorIT {
                 "--duration 1s --management-url " + rabbit.managementUrl())
             .exits(3)
             .runFolder()
-            .readDiagnosis();
-    DoctorResult blind = doctor(rabbit.url(), "--duration 1s").exits(3).runFolder().readDiagnosis();
+            .read(DoctorResult.class);
+    DoctorResult blind =
+        doctor(rabbit.url(), "--duration 1s").exits(3).runFolder().read(DoctorResult.class);
 
     assertThat(limited.clear()).isEmpty();
     assertThat(limited.notChecked())

@@ -36,7 +36,7 @@ class RabbitDoctorScaleSoak {
       long took = Clock.SYSTEM.millis() - began;
 
       System.out.println(run.out() + "The doctor took " + Words.seconds(took) + ".");
-      DoctorResult result = run.runFolder().readDiagnosis();
+      DoctorResult result = run.runFolder().read(DoctorResult.class);
       assertThat(result.facts()).containsEntry("queues", "2,000");
       assertThat(result.findings())
           .anyMatch(

@@ -38,7 +38,7 @@ class RocketDoctorIT {
               commit("keeping-up", topic, n % QUEUES, offset);
             }
           });
-      result = doctor().runFolder().readDiagnosis();
+      result = doctor().runFolder().read(DoctorResult.class);
     }
 
     assertThat(result.findings()).noneMatch(it -> it.evidence().contains(topic));
@@ -61,7 +61,7 @@ class RocketDoctorIT {
     try (Repeating apps = new Repeating()) {
       apps.every(2, n -> send(topic, 2));
       apps.every(2, n -> send(topic, 2));
-      result = doctor().runFolder().readDiagnosis();
+      result = doctor().runFolder().read(DoctorResult.class);
     }
 
     assertThat(result.findings())

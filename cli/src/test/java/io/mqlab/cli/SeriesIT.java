@@ -73,9 +73,9 @@ class SeriesIT {
     assertThat(results(series).map(run -> run.settings().get("producer.acks")))
         .containsExactly("1", "all", "all", "1");
     assertThat(series.run(series.read().runs().get(3)).report()).exists();
-    Files.delete(series.report());
+    Files.delete(series.files().report());
     assertThat(mqlab.run("report s").exits(0).out()).isEqualTo(ended.out()).contains("2 runs each");
-    assertThat(series.report()).exists();
+    assertThat(series.files().report()).exists();
   }
 
   @Test

@@ -53,8 +53,8 @@ class VerifyIT {
         .containsEntry("topic.replication.factor", "3");
     assertThat(Checkers.totalQueue().check(History.read(run.runFolder().history())).verdict())
         .isEqualTo(Verdict.PASS);
-    assertThat(result.checks().get("log"))
-        .containsEntry("verdict", "pass")
+    assertThat(result.checks().get("log").verdict()).isEqualTo(Verdict.PASS);
+    assertThat(result.checks().get("log").details())
         .containsEntry("reusedOffsetCount", 0)
         .containsEntry("copiedCount", 0)
         .containsEntry("misorderedCount", 0)
@@ -95,10 +95,10 @@ class VerifyIT {
             "Set " + remedy);
     assertThat(fault.failover().from()).isEqualTo(fault.nodes().get(0));
     assertThat(result.losses().stream().mapToLong(LossSpan::count).sum()).isEqualTo(lost);
-    assertThat(((Number) result.checks().get("total-queue").get("lostCount")).longValue())
+    assertThat(((Number) result.checks().get("total-queue").details().get("lostCount")).longValue())
         .isEqualTo(lost);
-    assertThat(result.checks().get("log"))
-        .containsEntry("verdict", "fail")
+    assertThat(result.checks().get("log").verdict()).isEqualTo(Verdict.FAIL);
+    assertThat(result.checks().get("log").details())
         .containsEntry("erasedCount", (int) lost)
         .containsEntry("skippedCount", 0);
     assertThat(result.findings()).extracting(Finding::rule).contains("log-reused-offset");

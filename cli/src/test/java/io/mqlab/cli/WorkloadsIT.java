@@ -74,7 +74,7 @@ class WorkloadsIT {
                 "--timeline=at 1s kill n1 for 200ms")
             .exits(0)
             .result();
-    assertThat(set.checks().get("set")).containsEntry("lostCount", 0);
+    assertThat(set.checks().get("set").details()).containsEntry("lostCount", 0);
 
     Mqlab.Ended bank =
         mqlab
@@ -92,7 +92,7 @@ class WorkloadsIT {
   private void assertCheckAgrees(Mqlab.Ended run, String checker) {
     String history = run.runFolder().history().toString();
     assertThat(new Mqlab(folder).run("check --no-report", history).exits(1).out())
-        .contains(String.valueOf(run.result().checks().get(checker).get("explanation")));
+        .contains(run.result().checks().get(checker).explanation());
   }
 
   private static List<Finding> critical(RunResult result) {

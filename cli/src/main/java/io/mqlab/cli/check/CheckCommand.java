@@ -20,7 +20,6 @@ import io.mqlab.engine.record.RecordReader;
 import io.mqlab.engine.record.RecordedRun;
 import io.mqlab.report.history.CheckedFile;
 import io.mqlab.report.history.HistoryPage;
-import io.mqlab.report.history.RunTimeline;
 import io.mqlab.result.run.RunResult;
 import io.mqlab.store.run.RunFolder;
 import java.io.IOException;
@@ -143,7 +142,7 @@ final class CheckCommand implements Callable<Integer> {
         Optional<RunResult> own = stored.filter(any -> choice.isUsual());
         if (own.isEmpty() || Files.exists(folder.history())) {
           history = History.read(file);
-          Guarantee ofRun = stored.flatMap(RunTimeline::guaranteeOf).orElse(null);
+          Guarantee ofRun = stored.flatMap(RunResult::guarantee).orElse(null);
           checks.putAll(Checkers.checkAll(choice.checkersFor(history, ofRun), history, limit));
         }
         own.ifPresent(

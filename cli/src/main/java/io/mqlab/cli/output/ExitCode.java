@@ -1,7 +1,7 @@
 package io.mqlab.cli.output;
 
 import io.mqlab.check.Verdict;
-import io.mqlab.result.study.CatalogResult;
+import io.mqlab.result.Result;
 
 /** The exit codes that scripts rely on. */
 public final class ExitCode {
@@ -21,9 +21,7 @@ public final class ExitCode {
     };
   }
 
-  public static int of(CatalogResult result) {
-    return result.entries().stream().allMatch(it -> it.outcome() == CatalogResult.Outcome.NOT_RUN)
-        ? CANNOT_RUN
-        : of(result.verdict());
+  public static int of(Result result) {
+    return result.couldRun() ? of(result.verdict()) : CANNOT_RUN;
   }
 }

@@ -49,7 +49,7 @@ public final class Views {
   }
 
   public static DoctorResult publishDiagnosis(RunFolder folder, boolean json, CommandLine command) {
-    DoctorResult result = folder.readDiagnosis();
+    DoctorResult result = folder.read(DoctorResult.class);
     folder.write(folder.report(), DoctorPage.render(folder, result));
     folder.write(folder.junit(), JUnitReport.render(result));
     print(result, DoctorSummary.render(result, folder, coloured(json)), json, command);
@@ -57,7 +57,7 @@ public final class Views {
   }
 
   public static ModelResult publishModelCheck(RunFolder folder, boolean json, CommandLine command) {
-    ModelResult result = folder.readModelCheck();
+    ModelResult result = folder.read(ModelResult.class);
     folder.write(folder.report(), new ModelPage(result).render());
     folder.write(folder.junit(), JUnitReport.render(result));
     print(result, ModelSummary.render(result, folder, coloured(json)), json, command);
@@ -72,8 +72,14 @@ public final class Views {
 
   public static Comparison publish(
       Comparison result, SeriesFolder folder, boolean json, CommandLine command) {
-    folder.write(result, ComparisonPage.render(result, folder.path()));
-    print(result, ComparisonSummary.render(result, folder.report(), coloured(json)), json, command);
+    String page = ComparisonPage.render(result, folder.path());
+    folder.files().writeResult(result);
+    folder.files().write(folder.files().report(), page);
+    print(
+        result,
+        ComparisonSummary.render(result, folder.files().report(), coloured(json)),
+        json,
+        command);
     return result;
   }
 

@@ -8,7 +8,6 @@ import io.mqlab.cli.output.Views;
 import io.mqlab.cli.run.ScenarioOptions;
 import io.mqlab.engine.run.PlugIns;
 import io.mqlab.result.study.CatalogResult;
-import io.mqlab.store.run.Json;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.scenario.CatalogEntry;
 import io.mqlab.store.scenario.ResolvedScenario;
@@ -158,7 +157,7 @@ final class CatalogCommand implements Runnable {
                     !noCost)
                 .run(entries);
       }
-      folder.write(folder.catalog().file(), Json.indented(result) + "\n");
+      folder.writeResult(result);
       return ExitCode.of(Views.publish(result, folder, json, spec.commandLine()));
     }
 

@@ -8,7 +8,6 @@ import io.mqlab.cli.output.Views;
 import io.mqlab.cli.run.ScenarioOptions;
 import io.mqlab.result.run.RunResult;
 import io.mqlab.result.study.ShrinkResult;
-import io.mqlab.store.run.Json;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.ScenarioDraft;
@@ -74,7 +73,7 @@ final class ShrinkCommand implements Callable<Integer> {
       folder = bench.folder();
       result = new Shrinker(bench, draft, original, deadline).run();
     }
-    folder.write(folder.shrinking().file(), Json.indented(result) + "\n");
+    folder.writeResult(result);
     return ExitCode.of(Views.publish(result, folder, json, spec.commandLine()).verdict());
   }
 

@@ -8,7 +8,6 @@ import io.mqlab.cli.output.Views;
 import io.mqlab.cli.run.ScenarioCommand;
 import io.mqlab.cli.run.ScenarioOptions;
 import io.mqlab.result.study.TuneResult;
-import io.mqlab.store.run.Json;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.ResolvedScenario;
@@ -79,7 +78,7 @@ final class TuneCommand implements Callable<Integer> {
       folder = bench.folder();
       result = new Tuner(bench, start.without(Option.OUT), wanted, time).run();
     }
-    folder.write(folder.tuning().file(), Json.indented(result) + "\n");
+    folder.writeResult(result);
     return ExitCode.of(Views.publish(result, folder, json, spec.commandLine()).verdict());
   }
 }

@@ -92,7 +92,8 @@ class ProgressPrinterTest {
                 count == 0 ? "" : "\"endToEnd\": {\"p99Ms\": " + p99Ms + "}",
                 gapMs);
     nowMs += 500;
-    printer.on(new Progress.Tick(phase, Json.parse(sample, Sample.class)));
+    printer.on(
+        new Progress.Tick(phase, Json.parse(sample, Sample.class), Progress.Success.ACKNOWLEDGED));
   }
 
   /** What is left on the screen in the end, without its padding. */

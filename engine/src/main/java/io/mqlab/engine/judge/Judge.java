@@ -172,8 +172,6 @@ public final class Judge {
   }
 
   private RunResult result() {
-    Map<String, Map<String, Object>> checks = new LinkedHashMap<>();
-    checks().forEach((name, result) -> checks.put(name, result.entries(text -> text)));
 
     CheckResult own = join(statements.stream().map(Statement::result).toList());
     CheckResult checkers = join(List.copyOf(account.checks().values()));
@@ -222,7 +220,7 @@ public final class Judge {
         account.losses(),
         run.cluster().nodes(),
         sendErrors,
-        checks,
+        checks(),
         findings.stream().sorted(Comparator.comparing(Finding::severity).reversed()).toList(),
         settings,
         first.files(),

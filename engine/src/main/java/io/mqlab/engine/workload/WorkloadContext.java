@@ -69,7 +69,8 @@ public class WorkloadContext {
     this.clock = new RunClock(run.clock());
     this.patience = new Cancellation(() -> abandoned().isPresent(), run.clock());
     this.resources = cluster.resources(run.clock());
-    this.meter = new Meter(scenario, resources::read, clock, run.progress());
+    this.meter =
+        new Meter(scenario, unconfirmed(cluster.session()), resources::read, clock, run.progress());
     this.watch = new ClusterWatch(cluster.leaders(), cluster.targets(), clock);
   }
 
@@ -134,11 +135,15 @@ public class WorkloadContext {
         session.brokers(),
         watch.canSeeLeaders(),
         session.ability(Log.class).isPresent(),
-        session instanceof MessageSession messages && !messages.confirmsSends(),
+        unconfirmed(session),
         nodes,
         crashes,
         List.copyOf(removalRules),
         causes);
+  }
+
+  private static boolean unconfirmed(Session session) {
+    return session instanceof MessageSession messages && !messages.confirmsSends();
   }
 
   /** Waits for the condition, and returns false if the run must end first. */

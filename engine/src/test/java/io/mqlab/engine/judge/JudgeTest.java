@@ -345,7 +345,7 @@ class JudgeTest {
 
       assertThat(result.verdict()).as("%s: %s", mode, result.reason()).isEqualTo(row.verdict);
       assertThat(result.reason()).as("%s", mode).contains(row.reason);
-      assertThat(result.checks().get(row.check)).containsEntry("verdict", row.verdict.toString());
+      assertThat(result.checks().get(row.check).verdict()).isEqualTo(row.verdict);
     }
   }
 

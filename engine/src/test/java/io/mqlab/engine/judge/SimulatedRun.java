@@ -271,7 +271,8 @@ final class SimulatedRun {
         resolved.scenario().mode() == Mode.VERIFY
             ? new HistoryRecorder(load.producers(), load.consumers(), true, folder.history(), clock)
             : new Ledger(RunPlan.of(resolved), shard, false, folder),
-        new Meter(resolved.scenario(), () -> gauges, clock, progress -> {}),
+        new Meter(
+            resolved.scenario(), /* unconfirmed= */ false, () -> gauges, clock, progress -> {}),
         series);
   }
 

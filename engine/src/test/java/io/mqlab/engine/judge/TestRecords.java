@@ -70,7 +70,12 @@ final class TestRecords {
     try (SampleWriter series = folder.writeSamples()) {
       series.begin(Instant.EPOCH);
       SavedMeasurements measured =
-          new Meter(resolved.scenario(), Map::of, new RunClock(Clock.SYSTEM), progress -> {})
+          new Meter(
+                  resolved.scenario(),
+                  /* unconfirmed= */ false,
+                  Map::of,
+                  new RunClock(Clock.SYSTEM),
+                  progress -> {})
               .finish(series, text -> text);
       write(
           folder,

@@ -35,7 +35,7 @@ class WorkerChecksTest {
             .clockError(boundMs == null ? null : new ClockSkew(0, boundMs * 1_000_000))
             .judge(folder);
 
-    assertThat(result.checks().get("slo " + limit)).containsEntry("verdict", expected.toString());
+    assertThat(result.checks().get("slo " + limit).verdict()).isEqualTo(expected);
     assertThat(result.verdict()).isEqualTo(expected);
   }
 
@@ -45,7 +45,7 @@ class WorkerChecksTest {
         new SimulatedRun(Mode.BENCH, "slo=publish.p99<1us").shards(2).without(1).judge(folder);
 
     assertThat(Stream.of("workers", "delivery", "slo publish.p99<1us").map(result.checks()::get))
-        .allSatisfy(check -> assertThat(check).containsEntry("verdict", "unknown"));
+        .allSatisfy(check -> assertThat(check.verdict()).isEqualTo(Verdict.UNKNOWN));
     assertThat(result.reason()).startsWith("Missing: shard 1, as its results were not given");
     assertThat(result.messages().lost()).isNull();
   }

@@ -8,10 +8,8 @@ import io.mqlab.report.TerminalRows;
 import io.mqlab.store.run.Json;
 import java.nio.file.Path;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,19 +34,19 @@ public record CheckedFile(String file, Map<String, CheckResult> checks, List<Str
 
   /** One line of JSON. */
   public String toJson(@Nullable Path report) {
-    Map<String, Object> byName = new LinkedHashMap<>();
-    checks.forEach((name, result) -> byName.put(name, result.entries(UnaryOperator.identity())));
-    Map<String, Object> line = new LinkedHashMap<>();
-    line.put("file", file);
-    line.put("verdict", verdict().toString());
-    line.put("checks", byName);
-    if (!notes.isEmpty()) {
-      line.put("notes", notes);
-    }
-    if (report != null) {
-      line.put("report", report.toString());
-    }
-    return Json.line(line);
+    record Line(
+        String file,
+        Verdict verdict,
+        Map<String, CheckResult> checks,
+        @Nullable List<String> notes,
+        @Nullable String report) {}
+    return Json.line(
+        new Line(
+            file,
+            verdict(),
+            checks,
+            notes.isEmpty() ? null : notes,
+            report == null ? null : report.toString()));
   }
 
   /** For a terminal, with no line end after the last line. */

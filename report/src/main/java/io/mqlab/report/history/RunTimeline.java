@@ -1,26 +1,19 @@
 package io.mqlab.report.history;
 
-import io.mqlab.api.Names;
 import io.mqlab.check.CheckResult;
 import io.mqlab.check.Checkers;
 import io.mqlab.check.Guarantee;
 import io.mqlab.check.History;
 import io.mqlab.check.MalformedHistoryException;
-import io.mqlab.check.Op;
 import io.mqlab.check.Verdict;
 import io.mqlab.check.WrongCheckerException;
 import io.mqlab.result.run.RunResult;
 import io.mqlab.store.run.RunFolder;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
 
 /** The timeline of a {@code verify} run, which opens on the first message that it lost. */
 public final class RunTimeline {
@@ -42,15 +35,6 @@ public final class RunTimeline {
     }
   }
 
-  /** The guarantee to which the run held its history, if it had one. */
-  public static Optional<Guarantee> guaranteeOf(RunResult result) {
-    return Stream.of("total-queue", "log")
-        .map(check -> result.checks().getOrDefault(check, Map.of()).get("guarantee"))
-        .filter(Objects::nonNull)
-        .findFirst()
-        .map(name -> Names.parse(Guarantee.class, "guarantee", name.toString()));
-  }
-
   private static HistoryTimeline undrawn(String cause) {
     return new HistoryTimeline("", "The history is not drawn: " + cause + ".");
   }
@@ -62,40 +46,11 @@ public final class RunTimeline {
           .filter(at -> at >= 0 && at < history.size())
           .toList();
     }
-    Guarantee guarantee = guaranteeOf(result).orElse(Guarantee.AT_LEAST_ONCE);
+    Guarantee guarantee = result.guarantee().orElse(Guarantee.AT_LEAST_ONCE);
     CheckResult check = Checkers.totalQueue(guarantee).check(history);
-    Long truncated = result.messages().truncated();
-    if (check.verdict() == Verdict.FAIL || truncated == null || truncated == 0) {
-      return check.witness();
-    }
-    return result.checks().containsKey("log")
+    boolean truncated = Objects.requireNonNullElse(result.messages().truncated(), 0L) > 0;
+    return check.verdict() != Verdict.FAIL && truncated && result.checks().containsKey("log")
         ? Checkers.log(guarantee).check(history).witness()
-        : firstTruncated(history);
-  }
-
-  /**
-   * For a stored run whose last read has no offsets. What has left the log after the first message
-   * that is still in it did not simply expire.
-   */
-  private static List<Integer> firstTruncated(History history) {
-    int read = history.size() - 1;
-    while (read >= 0 && !(history.f(read).equals("read-log") && history.type(read) == Op.Type.OK)) {
-      read--;
-    }
-    if (read < 0 || !(history.value(read) instanceof Collection<?> contents)) {
-      return List.of();
-    }
-    Set<Object> log = new HashSet<>(contents);
-    boolean logBegun = log.isEmpty();
-    for (int at = 0; at < read; at++) {
-      if (history.f(at).equals("enqueue") && history.type(at) == Op.Type.OK) {
-        if (log.contains(history.value(at))) {
-          logBegun = true;
-        } else if (logBegun) {
-          return List.of(at, read);
-        }
-      }
-    }
-    return List.of();
+        : check.witness();
   }
 }

@@ -6,15 +6,10 @@ import io.mqlab.check.Verdict;
 import io.mqlab.report.PlainText;
 import io.mqlab.result.run.RunResult;
 import io.mqlab.store.run.Json;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 
-/** One entry of a result's checks. A verdict that is missing or strange is unknown. */
+/** One entry of a result's checks. */
 record CheckView(String name, Verdict verdict, String explanation, List<Figure> figures) {
-  private static final Set<String> NOT_FIGURES =
-      Set.of("verdict", "explanation", CheckResult.ANOMALIES);
   private static final int LONGEST_FIGURE = 400;
 
   record Figure(String name, String value) {}
@@ -23,18 +18,14 @@ record CheckView(String name, Verdict verdict, String explanation, List<Figure> 
     return result.checks().entrySet().stream().map(e -> of(e.getKey(), e.getValue())).toList();
   }
 
-  private static CheckView of(String name, Map<String, Object> entries) {
-    String said = String.valueOf(entries.get("verdict"));
-    Object explanation = entries.get("explanation");
+  private static CheckView of(String name, CheckResult check) {
     return new CheckView(
         name,
-        Arrays.stream(Verdict.values())
-            .filter(verdict -> verdict.toString().equals(said))
-            .findAny()
-            .orElse(Verdict.UNKNOWN),
-        explanation == null ? "" : explanation.toString(),
-        entries.entrySet().stream()
-            .filter(entry -> entry.getValue() != null && !NOT_FIGURES.contains(entry.getKey()))
+        check.verdict(),
+        check.explanation(),
+        check.details().entrySet().stream()
+            .filter(
+                entry -> entry.getValue() != null && !entry.getKey().equals(CheckResult.ANOMALIES))
             .map(entry -> new Figure(entry.getKey(), format(entry.getValue())))
             .toList());
   }

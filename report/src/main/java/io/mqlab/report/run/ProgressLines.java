@@ -33,17 +33,17 @@ public final class ProgressLines {
 
   private static String aligned(ProgressSpan span) {
     double seconds = Math.max(1, span.endMs() - span.startMs()) / 1000.0;
-    String acknowledged = Words.rate(span.acknowledged() / seconds);
+    String done = Words.rate(span.acknowledged() / seconds);
+    String received = Words.rate(span.received() / seconds);
     String rates =
-        span.ofOperations()
-            ? String.format(Locale.ROOT, "succeeded %8s", acknowledged)
-            : String.format(
-                Locale.ROOT,
-                "acked %8s  recv %8s",
-                acknowledged,
-                Words.rate(span.received() / seconds));
+        switch (span.success()) {
+          case ACKNOWLEDGED -> "acked %8s  recv %8s".formatted(done, received);
+          case SENT -> "sent %9s  recv %8s".formatted(done, received);
+          case SUCCEEDED -> "succeeded %8s".formatted(done);
+        };
     String errors =
-        (span.ofOperations() ? "  errors " : "  unacked ") + Words.count(span.unacknowledged());
+        (span.success() == Progress.Success.ACKNOWLEDGED ? "  unacked " : "  errors ")
+            + Words.count(span.unacknowledged());
     long gapMs = Math.max(span.stallMs(), span.silentMs());
     String gap = (gapMs == span.stallMs() ? "  stalled " : "  silent ") + Words.seconds(gapMs);
     return String.format(

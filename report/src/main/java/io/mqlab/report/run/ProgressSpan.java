@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ProgressSpan(
     String phase,
-    boolean ofOperations,
+    Progress.Success success,
     long startMs,
     long endMs,
     long acknowledged,
@@ -31,7 +31,7 @@ public record ProgressSpan(
     Sample sample = tick.sample();
     return new ProgressSpan(
         tick.phase(),
-        tick.ofOperations(),
+        tick.success(),
         sample.startMs(),
         sample.endMs(),
         sample.acknowledged(),
@@ -50,7 +50,7 @@ public record ProgressSpan(
   public ProgressSpan plus(ProgressSpan next) {
     return new ProgressSpan(
         phase,
-        ofOperations,
+        success,
         startMs,
         next.endMs,
         acknowledged + next.acknowledged,

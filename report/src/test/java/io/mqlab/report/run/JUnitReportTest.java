@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
-import java.util.Map;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.xpath.XPathFactory;
 import org.junit.jupiter.api.Test;
@@ -30,12 +29,8 @@ class JUnitReportTest {
   }
 
   @Test
-  void anUnknownOrMissingVerdictIsAnError() throws Exception {
-    TestRun run = TestRun.unknown();
-    run.checks.put("silent", Map.of());
-    run.checks.put("strange", Map.of("verdict", true));
-
-    assertThat(query(run, TOTALS)).isEqualTo("4 0 4 4 0 4");
+  void anUnknownVerdictIsAnError() throws Exception {
+    assertThat(query(TestRun.unknown(), TOTALS)).isEqualTo("2 0 2 2 0 2");
   }
 
   @Test

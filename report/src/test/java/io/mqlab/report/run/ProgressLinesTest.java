@@ -33,6 +33,15 @@ class ProgressLinesTest {
   }
 
   @Test
+  void doesNotSayAckedWhereNoAcknowledgementWasAskedFor() {
+    Sample sample = new Sample(0, 1_000, 1_000, 2, 0, 900, LATENCY, 0, Map.of());
+    Progress.Tick tick = new Progress.Tick("load", sample, Progress.Success.SENT);
+
+    assertThat(ProgressLines.render(ProgressSpan.of(tick, 0)))
+        .isEqualTo("  1.0 s load     sent   1,000/s  recv    900/s  p99  3.81 s  errors 2");
+  }
+
+  @Test
   void aNoteIsItsTextOnOneLine() {
     assertThat(ProgressLines.render(new Progress.Note("n1\007 was\nkilled")))
         .isEqualTo("n1 was killed");
@@ -41,6 +50,7 @@ class ProgressLinesTest {
   private static String tick(
       long startMs, long endMs, long count, long unacked, Latencies latency) {
     Sample sample = new Sample(startMs, endMs, count, unacked, 0, count, latency, 0, Map.of());
-    return ProgressLines.render(ProgressSpan.of(new Progress.Tick("warm-up", sample), 0));
+    return ProgressLines.render(
+        ProgressSpan.of(new Progress.Tick("warm-up", sample, Progress.Success.ACKNOWLEDGED), 0));
   }
 }

@@ -2,8 +2,10 @@ package io.mqlab.report.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mqlab.check.CheckResult;
 import io.mqlab.check.HistoryWriter;
 import io.mqlab.check.Op;
+import io.mqlab.check.Verdict;
 import io.mqlab.report.Browser;
 import io.mqlab.report.Browser.Scheme;
 import io.mqlab.report.history.TestHistories;
@@ -13,6 +15,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
@@ -28,7 +32,10 @@ class RunTimelineIT {
   @Test
   void orElseOnTheFirstThatLeftTheLog() throws IOException {
     List<Op> ops = TestHistories.losing(-1, 100, 1);
-    ops.addAll(List.of(Op.invoke(99, "read-log", null), Op.ok(99, "read-log", List.of(2, 3, 5))));
+    List<Long> kept = LongStream.range(0, 100).filter(it -> it != 4).boxed().toList();
+    Map<String, Object> places = Map.of("partitions", List.of(Map.of("offsets", kept)));
+    ops.add(Op.invoke(99, "read-log", null));
+    ops.add(new Op(Op.Type.OK, 99L, "read-log", kept, Op.NO_TIME, places));
     assertThat(detailOf(ops)).contains("enqueue 4\n");
   }
 
@@ -40,7 +47,9 @@ class RunTimelineIT {
   }
 
   private String detailOf(List<Op> ops) throws IOException {
-    RunFolder folder = TestRun.failing().writeTo(temp.resolve("run"));
+    TestRun run = TestRun.failing();
+    run.checks.put("log", new CheckResult(Verdict.FAIL, "12 were truncated.", Map.of()));
+    RunFolder folder = run.writeTo(temp.resolve("run"));
     try (HistoryWriter writer = HistoryWriter.create(folder.history())) {
       ops.forEach(writer::append);
     }

@@ -5,6 +5,7 @@ import io.mqlab.api.broker.Finding.Severity;
 import io.mqlab.api.scenario.FileUse;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Timeouts;
+import io.mqlab.check.CheckResult;
 import io.mqlab.check.Verdict;
 import io.mqlab.report.compare.TestSeries;
 import io.mqlab.result.run.Claim;
@@ -60,7 +61,7 @@ public final class TestRun {
   public List<LossSpan> losses = new ArrayList<>();
   List<NodeTimeline> nodes = new ArrayList<>();
   Map<String, Long> sendErrors = new LinkedHashMap<>();
-  Map<String, Map<String, Object>> checks = new LinkedHashMap<>();
+  Map<String, CheckResult> checks = new LinkedHashMap<>();
   List<Finding> findings = new ArrayList<>();
   Map<String, String> settings = new LinkedHashMap<>();
   Map<String, String> environment = new LinkedHashMap<>();
@@ -119,7 +120,9 @@ public final class TestRun {
             span(State.FOLLOWER, 21_000, 33_000)));
     run.sendErrors.put("NotEnoughReplicasException", 20L);
     run.sendErrors.put("TimeoutException", 100L);
-    run.checks.put("total-queue", Map.of("verdict", "pass", "lostCount", 0, "okCount", 11_200));
+    run.checks.put(
+        "total-queue",
+        new CheckResult(Verdict.PASS, "", Map.of("lostCount", 0, "okCount", 11_200)));
     run.gauges = List.of("cpu.n1", "cpu.n2", "cpu.n3", "memory.n1", "memory.n2", "memory.n3");
     return run;
   }
@@ -152,7 +155,7 @@ public final class TestRun {
             "Set producer.enable.idempotence=true."));
     run.checks.put(
         "total-queue",
-        Map.of("verdict", "fail", "explanation", "2,140 were lost.", "lostCount", 2_140));
+        new CheckResult(Verdict.FAIL, "2,140 were lost.", Map.of("lostCount", 2_140)));
     return run;
   }
 
@@ -181,7 +184,7 @@ public final class TestRun {
             null,
             null));
     run.sendErrors.put("TimeoutException", 11_320L);
-    run.checks.put("ledger", Map.of("verdict", "unknown"));
+    run.checks.put("ledger", CheckResult.unknown(""));
     return run;
   }
 
@@ -263,7 +266,7 @@ public final class TestRun {
     run.losses.add(new LossSpan(LossSpan.Kind.LOST, 27_000, 29_000, 1, text));
     run.nodes.add(node(text, span(State.CRASHED, 0, 33_000)));
     run.sendErrors.put(text, 1L);
-    run.checks.put(text, Map.of("verdict", "fail", "explanation", text, text, List.of(text)));
+    run.checks.put(text, new CheckResult(Verdict.FAIL, text, Map.of(text, List.of(text))));
     run.findings.add(new Finding(text, Severity.WARNING, text, "evidence " + text, text));
     run.settings.put("client." + text, text);
     run.environment.put(text, text);

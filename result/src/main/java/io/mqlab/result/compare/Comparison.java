@@ -3,6 +3,7 @@ package io.mqlab.result.compare;
 import io.mqlab.api.Names;
 import io.mqlab.api.broker.Finding;
 import io.mqlab.check.Verdict;
+import io.mqlab.result.Result;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param threshold the share by which a figure must be worse to be a regression
  * @param decidingChanges how many changes share the 5% chance that any interval is wrong
  */
+@Result.Stored(file = "comparison.json")
 public record Comparison(
     int format,
     Kind kind,
@@ -22,8 +24,8 @@ public record Comparison(
     double threshold,
     int decidingChanges,
     List<Case> cases,
-    List<Finding> findings) {
-  public static final int FORMAT = 1;
+    List<Finding> findings)
+    implements Result {
 
   /** What the verdict is about. */
   public enum Kind {

@@ -6,10 +6,15 @@ public sealed interface Progress {
   record Note(String text) implements Progress {}
 
   /** An interval has been measured; {@code phase} is "warm-up", "load" or "drain". */
-  record Tick(String phase, Sample sample, boolean ofOperations) implements Progress {
-    public Tick(String phase, Sample sample) {
-      this(phase, sample, false);
-    }
+  record Tick(String phase, Sample sample, Success success) implements Progress {}
+
+  /** What a sample counts as acknowledged. */
+  enum Success {
+    ACKNOWLEDGED,
+    /** The producers ask for no acknowledgement. */
+    SENT,
+    /** The workload is one of operations. */
+    SUCCEEDED
   }
 
   /** Takes progress, from any thread. */

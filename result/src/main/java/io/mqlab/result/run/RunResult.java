@@ -1,18 +1,23 @@
 package io.mqlab.result.run;
 
+import io.mqlab.api.Names;
 import io.mqlab.api.broker.Finding;
 import io.mqlab.api.scenario.FileUse;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Timeouts;
+import io.mqlab.check.CheckResult;
+import io.mqlab.check.Guarantee;
 import io.mqlab.check.Verdict;
+import io.mqlab.result.Result;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The contents of {@code result.json}.
  *
- * @param reason why the verdict is what it is, in sentences that stand on their own
  * @param client the client library that carried the load
  * @param unconfirmed true if the producers asked for no acknowledgement. What is counted as
  *     acknowledged has then only been sent
@@ -25,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param settings the settings in force, as {@code scope.key}, with secrets hidden
  * @param settingsFiles what became of each key of the user's own files, if any were given
  */
+@Result.Stored
 public record RunResult(
     int format,
     Verdict verdict,
@@ -53,10 +59,18 @@ public record RunResult(
     List<LossSpan> losses,
     List<NodeTimeline> nodes,
     Map<String, Long> sendErrors,
-    Map<String, Map<String, Object>> checks,
+    Map<String, CheckResult> checks,
     List<Finding> findings,
     Map<String, String> settings,
     @Nullable List<FileUse> settingsFiles,
-    Map<String, String> environment) {
-  public static final int FORMAT = 1;
+    Map<String, String> environment)
+    implements Result {
+  /** The guarantee to which the run held its history, if it had one. */
+  public Optional<Guarantee> guarantee() {
+    return Stream.of("total-queue", "log")
+        .flatMap(name -> Stream.ofNullable(checks.get(name)))
+        .flatMap(check -> Stream.ofNullable(check.details().get("guarantee")))
+        .findFirst()
+        .map(name -> Names.parse(Guarantee.class, "guarantee", name.toString()));
+  }
 }

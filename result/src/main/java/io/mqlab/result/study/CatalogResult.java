@@ -2,13 +2,20 @@ package io.mqlab.result.study;
 
 import io.mqlab.api.Names;
 import io.mqlab.check.Verdict;
+import io.mqlab.result.Result;
 import io.mqlab.result.run.Percentiles;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The contents of {@code catalog.json}: what running entries of the catalogue showed. */
-public record CatalogResult(int format, Verdict verdict, String reason, List<Entry> entries) {
-  public static final int FORMAT = 1;
+@Result.Stored(file = "catalog.json")
+public record CatalogResult(int format, Verdict verdict, String reason, List<Entry> entries)
+    implements Result {
+
+  @Override
+  public boolean couldRun() {
+    return entries.stream().anyMatch(it -> it.outcome() != Outcome.NOT_RUN);
+  }
 
   /** How an entry came out. */
   public enum Outcome {

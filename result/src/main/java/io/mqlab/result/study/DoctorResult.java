@@ -5,6 +5,7 @@ import io.mqlab.ability.doctor.NotChecked;
 import io.mqlab.api.broker.Finding;
 import io.mqlab.api.scenario.FileUse;
 import io.mqlab.check.Verdict;
+import io.mqlab.result.Result;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param files the names of further files in the folder
  * @param settingsFiles what became of each key of the user's own files, if any were given
  */
+@Result.Stored(mode = DoctorResult.MODE)
 public record DoctorResult(
     int format,
     String mode,
@@ -33,7 +35,8 @@ public record DoctorResult(
     Map<String, String> facts,
     List<String> files,
     List<HeatMap> heatMaps,
-    @Nullable List<FileUse> settingsFiles) {
+    @Nullable List<FileUse> settingsFiles)
+    implements Result {
   public static final String MODE = "doctor";
 
   /** The rules that saw all they needed, and found nothing. */

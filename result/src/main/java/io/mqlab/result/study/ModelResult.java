@@ -4,6 +4,7 @@ import io.mqlab.ability.model.ModelScope;
 import io.mqlab.ability.model.TraceStep;
 import io.mqlab.api.Names;
 import io.mqlab.check.Verdict;
+import io.mqlab.result.Result;
 import io.mqlab.result.run.MessageCounts;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param reached how many transitions of each kind that matters the search took
  * @param warnings TLC's own
  */
+@Result.Stored(mode = ModelResult.MODE)
 public record ModelResult(
     int format,
     String mode,
@@ -34,9 +36,9 @@ public record ModelResult(
     Map<String, Long> reached,
     List<String> warnings,
     @Nullable Counterexample counterexample,
-    @Nullable Replay replay) {
+    @Nullable Replay replay)
+    implements Result {
   public static final String MODE = "model";
-  public static final int FORMAT = 1;
 
   /** The figures are TLC's last, and absent if it gave none. */
   public record Search(

@@ -1,6 +1,7 @@
 package io.mqlab.result.study;
 
 import io.mqlab.check.Verdict;
+import io.mqlab.result.Result;
 import java.util.List;
 
 /**
@@ -10,6 +11,7 @@ import java.util.List;
  * @param failure the findings or checks that failed the original, of which a run must show one
  * @param failed of {@code repeats} fresh runs of the result, which the search did not use
  */
+@Result.Stored(file = "shrink.json")
 public record ShrinkResult(
     int format,
     Verdict verdict,
@@ -19,6 +21,5 @@ public record ShrinkResult(
     List<String> timeline,
     int searchRuns,
     int repeats,
-    int failed) {
-  public static final int FORMAT = 1;
-}
+    int failed)
+    implements Result {}

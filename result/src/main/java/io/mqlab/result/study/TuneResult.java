@@ -3,6 +3,7 @@ package io.mqlab.result.study;
 import io.mqlab.api.Names;
 import io.mqlab.api.Words;
 import io.mqlab.check.Verdict;
+import io.mqlab.result.Result;
 import io.mqlab.result.compare.Change;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param recommended the changes to make; empty if nothing was shown to be better
  * @param verified the verdict of {@code verify} on the recommended settings, if it was run
  */
+@Result.Stored(file = "tune.json")
 public record TuneResult(
     int format,
     Verdict verdict,
@@ -27,8 +29,8 @@ public record TuneResult(
     List<Candidate> candidates,
     @Nullable Confirmation confirmation,
     Map<String, String> recommended,
-    @Nullable Verdict verified) {
-  public static final int FORMAT = 1;
+    @Nullable Verdict verified)
+    implements Result {
 
   /** What is to be made better. */
   public enum Goal {

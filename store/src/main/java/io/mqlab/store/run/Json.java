@@ -13,6 +13,7 @@ import java.io.UncheckedIOException;
 public final class Json {
   private static final JsonMapper MAPPER =
       JsonMapper.builder()
+          .addModule(CheckJson.MODULE)
           .defaultPropertyInclusion(
               JsonInclude.Value.construct(
                   JsonInclude.Include.NON_NULL, JsonInclude.Include.NON_NULL))

@@ -7,13 +7,11 @@ import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Causes;
 import io.mqlab.api.MqlabException;
 import io.mqlab.api.Words;
+import io.mqlab.result.Result;
 import io.mqlab.result.run.RunResult;
 import io.mqlab.result.run.Sample;
-import io.mqlab.result.study.CatalogResult;
 import io.mqlab.result.study.DoctorResult;
 import io.mqlab.result.study.ModelResult;
-import io.mqlab.result.study.ShrinkResult;
-import io.mqlab.result.study.TuneResult;
 import io.mqlab.store.scenario.Secrets;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
@@ -227,66 +225,22 @@ public record RunFolder(Path path) {
     return Files.exists(samples()) && Files.exists(latencyLog());
   }
 
-  public void writeResult(RunResult result) {
-    write(result(), Json.indented(result) + "\n");
+  public void writeResult(Result result) {
+    write(stored(result.getClass()).file(), Json.indented(result) + "\n");
   }
 
-  public void writeResult(DoctorResult result) {
-    write(result(), Json.indented(result) + "\n");
+  public boolean holds(Class<? extends Result> kind) {
+    String mode = kind.getAnnotation(Result.Stored.class).mode();
+    return stored(kind).exists()
+        && (mode.isEmpty() || stored(kind).read().path("mode").asText().equals(mode));
   }
 
-  public void writeResult(ModelResult result) {
-    write(result(), Json.indented(result) + "\n");
+  public <R extends Record & Result> R read(Class<R> kind) {
+    return stored(kind).read(kind);
   }
 
-  /** Whether the doctor made this folder. */
-  public boolean holdsDiagnosis() {
-    return finished().read().path("mode").asText().equals(DoctorResult.MODE);
-  }
-
-  public DoctorResult readDiagnosis() {
-    return finished().read(DoctorResult.class);
-  }
-
-  /** Whether {@code mqlab model} made this folder. */
-  public boolean holdsModelCheck() {
-    return finished().read().path("mode").asText().equals(ModelResult.MODE);
-  }
-
-  public ModelResult readModelCheck() {
-    return finished().read(ModelResult.class);
-  }
-
+  /** The result of a run. Any other folder is refused, with what it is. */
   public RunResult readResult() {
-    if (holdsModelCheck()) {
-      throw new BadInputException(path + " holds a check by 'mqlab model', and no run.");
-    }
-    if (holdsDiagnosis()) {
-      throw new BadInputException(path + " holds a diagnosis by 'mqlab doctor', and no run.");
-    }
-    return finished().read(RunResult.class);
-  }
-
-  void refuseIfNewer() {
-    new StoredJson(result(), RunResult.FORMAT).refuseIfNewer();
-  }
-
-  /** The result of {@code tune}, in a folder that it made. */
-  public StoredJson tuning() {
-    return new StoredJson(path.resolve("tune.json"), TuneResult.FORMAT);
-  }
-
-  /** The result of {@code catalog run}, in a folder that it made. */
-  public StoredJson catalog() {
-    return new StoredJson(path.resolve("catalog.json"), CatalogResult.FORMAT);
-  }
-
-  /** The result of {@code shrink}, in a folder that it made. */
-  public StoredJson shrinking() {
-    return new StoredJson(path.resolve("shrink.json"), ShrinkResult.FORMAT);
-  }
-
-  private StoredJson finished() {
     if (!Files.isDirectory(path)) {
       throw new BadInputException(
           path + (Files.exists(path) ? " is a file. Name the run's folder." : " does not exist."));
@@ -295,7 +249,18 @@ public record RunFolder(Path path) {
       throw new BadInputException(
           path + " has no result.json: it is not a run folder, or its run did not finish.");
     }
-    return new StoredJson(result(), RunResult.FORMAT);
+    if (holds(ModelResult.class)) {
+      throw new BadInputException(path + " holds a check by 'mqlab model', and no run.");
+    }
+    if (holds(DoctorResult.class)) {
+      throw new BadInputException(path + " holds a diagnosis by 'mqlab doctor', and no run.");
+    }
+    return read(RunResult.class);
+  }
+
+  StoredJson stored(Class<? extends Result> kind) {
+    return new StoredJson(
+        path.resolve(kind.getAnnotation(Result.Stored.class).file()), Result.FORMAT);
   }
 
   /** Streams the metric series, in order. */

@@ -5,6 +5,7 @@ import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Causes;
 import io.mqlab.result.compare.Comparison;
 import io.mqlab.result.compare.Series;
+import io.mqlab.result.run.RunResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,14 +28,6 @@ public record SeriesFolder(Path path) {
     return Files.exists(list());
   }
 
-  public boolean holdsComparison() {
-    return Files.exists(comparison());
-  }
-
-  public Path report() {
-    return files().report();
-  }
-
   public RunFolder run(Series.Entry entry) {
     return new RunFolder(path.resolve(entry.folder()));
   }
@@ -43,24 +36,19 @@ public record SeriesFolder(Path path) {
     files().write(list(), Json.indented(series) + "\n");
   }
 
-  public void write(Comparison comparison, String page) {
-    files().write(comparison(), Json.indented(comparison) + "\n");
-    files().write(report(), page);
-  }
-
   public Series read() {
     Series series = new StoredJson(list(), Series.FORMAT).read(Series.class);
     if (!isWhole(series)) {
       throw new BadInputException(list() + " is not the list of an mqlab series.");
     }
     refuseIfNewer();
-    series.runs().forEach(entry -> run(entry).refuseIfNewer());
+    series.runs().forEach(entry -> run(entry).stored(RunResult.class).refuseIfNewer());
     return series;
   }
 
   /** A newer mqlab's comparison is not drawn over. */
   public void refuseIfNewer() {
-    new StoredJson(comparison(), Comparison.FORMAT).refuseIfNewer();
+    files().stored(Comparison.class).refuseIfNewer();
   }
 
   /** Tidies up after a series whose first run never began, so that --out can be given again. */
@@ -87,11 +75,8 @@ public record SeriesFolder(Path path) {
     return path.resolve("series.json");
   }
 
-  private Path comparison() {
-    return path.resolve("comparison.json");
-  }
-
-  private RunFolder files() {
+  /** Its own files, beside those of its runs. */
+  public RunFolder files() {
     return new RunFolder(path);
   }
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.mqlab.api.BadInputException;
+import io.mqlab.check.CheckResult;
 import io.mqlab.store.UserFiles;
 import java.lang.reflect.AnnotatedParameterizedType;
 import java.lang.reflect.AnnotatedType;
@@ -76,7 +77,10 @@ public record StoredJson(Path file, int format) {
         throw new BadInputException(file + " is not whole: it lacks '" + name + "'.");
       }
     } else if (node.isObject() && type.getType() instanceof Class<?> it && it.isRecord()) {
-      requireParts(node, it, name + ".");
+      // A check has a layout of its own.
+      if (it != CheckResult.class) {
+        requireParts(node, it, name + ".");
+      }
     } else if (type instanceof AnnotatedParameterizedType container) {
       // The last argument is what a list or a map holds.
       AnnotatedType[] arguments = container.getAnnotatedActualTypeArguments();

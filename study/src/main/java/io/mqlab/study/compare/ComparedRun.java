@@ -85,7 +85,7 @@ record ComparedRun(Path folder, @Nullable RunResult result, Standing standing, S
   private static boolean onlyMissedLimit(RunResult result) {
     var notPassed =
         result.checks().entrySet().stream()
-            .filter(check -> !Verdict.PASS.toString().equals(check.getValue().get("verdict")))
+            .filter(check -> check.getValue().verdict() != Verdict.PASS)
             .toList();
     return result.verdict() == Verdict.FAIL
         && !notPassed.isEmpty()

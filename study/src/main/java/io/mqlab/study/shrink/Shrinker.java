@@ -213,7 +213,7 @@ public final class Shrinker {
       run.checks()
           .forEach(
               (name, check) -> {
-                if (Verdict.FAIL.toString().equals(check.get("verdict"))) {
+                if (check.verdict() == Verdict.FAIL) {
                   names.add(name);
                 }
               });

@@ -73,7 +73,8 @@ final class SimulatedSystem implements LoadControl, Clock {
 
   private final double capacity;
   private final double mostCredit;
-  private final Meter meter = new Meter(SCENARIO, Map::of, this, progress -> {});
+  private final Meter meter =
+      new Meter(SCENARIO, /* unconfirmed= */ false, Map::of, this, progress -> {});
   private long nanos;
   private double offered;
   private double waiting;

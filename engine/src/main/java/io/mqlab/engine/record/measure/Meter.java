@@ -30,7 +30,7 @@ public final class Meter {
   private final long warmupMs;
   private final long intervalMs;
   private final boolean keepsOutages;
-  private final boolean ofOperations;
+  private final Progress.Success success;
   private final int groups;
   private final Supplier<Map<String, Double>> gauges;
   private final Clock clock;
@@ -49,6 +49,7 @@ public final class Meter {
 
   public Meter(
       Scenario scenario,
+      boolean unconfirmed,
       Supplier<Map<String, Double>> gauges,
       Clock clock,
       Progress.Listener progress) {
@@ -60,7 +61,10 @@ public final class Meter {
     this.warmupMs = load.warmup().toMillis();
     this.intervalMs = intervalMs(load.duration());
     this.keepsOutages = scenario.faults().any();
-    this.ofOperations = !scenario.queues();
+    this.success =
+        !scenario.queues()
+            ? Progress.Success.SUCCEEDED
+            : unconfirmed ? Progress.Success.SENT : Progress.Success.ACKNOWLEDGED;
     this.gauges = gauges;
     this.clock = clock;
     this.progress = progress;
@@ -92,7 +96,7 @@ public final class Meter {
   private void tell(Sample sample) {
     String phase =
         sample.endMs() > loadEndMs ? "drain" : sample.startMs() < warmupMs ? "warm-up" : "load";
-    progress.on(new Progress.Tick(phase, sample, ofOperations));
+    progress.on(new Progress.Tick(phase, sample, success));
   }
 
   public synchronized void loadEnded() {
