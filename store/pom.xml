@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>io.mqlab</groupId>
-      <artifactId>mqlab-result</artifactId>
+      <artifactId>mqlab-lab</artifactId>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

@@ -48,6 +48,17 @@ public final class Units {
     return decimal(text).doubleValue();
   }
 
+  /** From 0 to 1: {@code 0.2} or {@code 20%}. */
+  public static double share(String text) {
+    String typed = text.strip();
+    double share =
+        typed.endsWith("%") ? number(typed.substring(0, typed.length() - 1)) / 100 : number(typed);
+    if (share > 1) {
+      throw new BadInputException("'" + text + "' must be from 0 to 1, or a percentage.");
+    }
+    return share;
+  }
+
   /** As {@link #number}, but whole. */
   public static long count(String text) {
     BigDecimal value = decimal(text);

@@ -47,7 +47,7 @@ class ArchitectureTest {
         .whereLayer("result")
         .mayOnlyAccessLayers("ability", "api", "check")
         .whereLayer("store")
-        .mayOnlyAccessLayers("result", "ability", "api", "check")
+        .mayOnlyAccessLayers("lab", "result", "ability", "api", "check")
         .whereLayer("lab")
         .mayOnlyAccessLayers("result", "ability", "api", "check")
         .whereLayer("engine")
@@ -56,6 +56,17 @@ class ArchitectureTest {
         .mayOnlyAccessLayers("engine", "store", "result", "ability", "api", "check")
         .whereLayer("report")
         .mayOnlyAccessLayers("store", "result", "ability", "api", "check")
+        .check(CLASSES);
+  }
+
+  @Test
+  void theStoreKnowsOfTheLabOnlyItsFaults() {
+    noClasses()
+        .that()
+        .resideInAPackage("io.mqlab.store..")
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage("io.mqlab.lab..").and(resideOutsideOfPackages("io.mqlab.lab.fault")))
         .check(CLASSES);
   }
 

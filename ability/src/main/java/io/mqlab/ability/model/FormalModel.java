@@ -1,6 +1,5 @@
 package io.mqlab.ability.model;
 
-import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Step;
 import java.util.List;
@@ -11,8 +10,8 @@ import java.util.Set;
 
 /** An optional ability of a broker: a TLA+ specification of how it keeps messages. */
 public interface FormalModel {
-  /** What may happen when the user names no fault. */
-  List<FaultKind> usualFaults();
+  /** The names of the faults that may happen when the user names no fault. */
+  List<String> usualFaults();
 
   /** The model of this scenario's settings and faults. It refuses those that it cannot honour. */
   Instance of(Scenario scenario, Bounds bounds);

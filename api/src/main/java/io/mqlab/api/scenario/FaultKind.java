@@ -1,102 +1,91 @@
 package io.mqlab.api.scenario;
 
-import io.mqlab.api.Names;
+import java.util.Set;
 
-/** The faults that a scenario can name. */
-public enum FaultKind {
-  KILL_NODE(Means.PROCESS, 1, 1),
-  KILL_LEADER(Means.PROCESS, 1, 3),
-  KILL_RANDOM_PROCESSES(Means.PROCESS, 1, 1),
-  HAMMER_TIME(Means.PROCESS, 1, 1),
-  RESTART(Means.PROCESS, 1, 1),
-  ROLLING_RESTART(Means.PROCESS, 1, 3),
-  PARTITION_RANDOM_NODE(Means.NETWORK, 2, 3),
-  PARTITION_RANDOM_HALVES(Means.NETWORK, 2, 3),
-  PARTITION_LEADER(Means.NETWORK, 2, 3),
-  BRIDGE(Means.NETWORK, 3, 5),
-  PARTITION_MAJORITIES_RING(Means.NETWORK, 4, 5),
-  PARTITION_ONE_WAY(Means.NETWORK, 2, 3),
-  PARTITION_CLIENTS(Means.NETWORK, 1, 1),
-  PACKET_LOSS(Means.NETWORK, 1, 1),
-  SLOW_LINK(Means.NETWORK, 1, 1),
-  CRASH_RANDOM_NODES(Means.POWER, 1, 1),
-  CRASH_ALL_NODES(Means.POWER, 1, 1),
-  DISK_FULL(Means.DISK, 1, 1),
-  KILL_CONSUMER(Means.CLIENT, 1, 1),
-  KILL_PRODUCER(Means.CLIENT, 1, 1),
-  MEMBERSHIP(Means.BROKER, 2, 3),
-  EXTERNAL(Means.USER, 1, 1),
-  NONE(Means.USER, 1, 1);
+/**
+ * What a fault is called, and what it needs. The lab's class for that fault declares it.
+ *
+ * @param help one line, for the command's help
+ * @param fewestNodes below this the fault cannot be formed at all
+ * @param usualNodes the size of cluster on which it tests what it is meant to
+ */
+public record FaultKind(
+    String name, String help, Set<Need> needs, Set<Trait> traits, int fewestNodes, int usualNodes) {
+  public static final FaultKind EXTERNAL =
+      new FaultKind("external", "You cause a failover on your own cluster while mqlab records.");
+  public static final FaultKind NONE = new FaultKind("none", "No fault.");
 
-  /** What brings a fault about. */
-  public enum Means {
-    PROCESS,
-    NETWORK,
+  /** What must be possible, for a fault to be injected. */
+  public enum Need {
+    KILL,
+    PAUSE,
+    GRACEFUL_STOP,
+    /** Cutting the links between nodes. */
+    PARTITION,
+    /** Cutting a node's link to the clients. */
+    CLIENT_PARTITION,
+    PACKET_LOSS,
+    RATE_LIMIT,
     /** A disk image that loses what was not synced. */
-    POWER,
-    DISK,
-    CLIENT,
-    /** One of the broker's abilities. */
-    BROKER,
-    USER
+    POWER_CUT,
+    /** A file system of the node's own. */
+    VOLUME,
+    KILL_PRODUCER,
+    KILL_CONSUMER,
+    /** The broker's ability of that name. */
+    MEMBERSHIP;
+
+    public boolean onNetwork() {
+      return Set.of(PARTITION, CLIENT_PARTITION, PACKET_LOSS, RATE_LIMIT).contains(this);
+    }
   }
 
-  private final Means means;
-  private final int fewestNodes;
-  private final int usualNodes;
-
-  FaultKind(Means means, int fewestNodes, int usualNodes) {
-    this.means = means;
-    this.fewestNodes = fewestNodes;
-    this.usualNodes = usualNodes;
+  /** How a fault is scheduled and judged. */
+  public enum Trait {
+    /** It proves nothing unless another node takes over. */
+    TARGETS_LEADER,
+    /** A timeline may not say which nodes it strikes. */
+    CHOOSES_TARGET,
+    /** Its nodes are lost to the others, so a leader among them should be replaced. */
+    REMOVES_NODES,
+    /** It takes as long as it takes, and is not held for a time. */
+    RUNS_ITS_COURSE,
+    /** Its nodes come back on the plan's {@link FaultPlan#upgrade}, if there is one. */
+    UPGRADES
   }
 
-  public Means means() {
-    return means;
+  /** One that a single node can suffer. */
+  public FaultKind(String name, String help, Need... needs) {
+    this(name, help, Set.of(needs), Set.of(), 1, 1);
   }
 
-  /** Below this the fault cannot be formed at all. */
-  public int fewestNodes() {
-    return fewestNodes;
+  public FaultKind withNodes(int fewest, int usual) {
+    return new FaultKind(name, help, needs, traits, fewest, usual);
   }
 
-  /** The size of cluster on which the fault tests what it is meant to. */
-  public int usualNodes() {
-    return usualNodes;
+  public FaultKind withTraits(Trait... all) {
+    return new FaultKind(name, help, needs, Set.of(all), fewestNodes, usualNodes);
   }
 
-  /** Whether it proves nothing unless another node takes over. */
-  public boolean targetsLeader() {
-    return this == KILL_LEADER || this == PARTITION_LEADER;
+  public boolean needs(Need need) {
+    return needs.contains(need);
   }
 
-  /** Whether it stops servers with SIGTERM. */
-  public boolean graceful() {
-    return this == RESTART || this == ROLLING_RESTART;
+  public boolean has(Trait trait) {
+    return traits.contains(trait);
   }
 
-  /** Whether it kills or pauses servers. */
-  public boolean signals() {
-    return means == Means.PROCESS && !graceful();
+  /** Whether mqlab itself brings it about. */
+  public boolean injected() {
+    return !equals(EXTERNAL) && !equals(NONE);
   }
 
-  /** Whether it takes as long as it takes, and is not held for a time. */
-  public boolean runsItsCourse() {
-    return graceful() || this == MEMBERSHIP;
-  }
-
-  /** Whether a timeline may say which nodes it strikes. */
-  public boolean takesNodes() {
-    return !targetsLeader()
-        && means != Means.CLIENT
-        && means != Means.USER
-        && this != BRIDGE
-        && this != PARTITION_MAJORITIES_RING
-        && this != CRASH_ALL_NODES;
+  public boolean killsClient() {
+    return needs(Need.KILL_PRODUCER) || needs(Need.KILL_CONSUMER);
   }
 
   @Override
   public String toString() {
-    return Names.of(this);
+    return name;
   }
 }

@@ -2,6 +2,7 @@ package io.mqlab.api.scenario;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -12,8 +13,7 @@ import java.util.Optional;
  * @param interval the quiet time before each fault
  * @param overlap how many faults may be in force at once
  * @param timeline exact steps, in place of a random schedule
- * @param packetLoss the share of packets that {@code packet-loss} drops
- * @param bandwidth the bytes a second that {@code slow-link} lets through
+ * @param options the text of the faults' own options, such as {@code bandwidth}, by name
  * @param upgrade what {@code rolling-restart} moves the nodes to
  */
 public record FaultPlan(
@@ -22,26 +22,25 @@ public record FaultPlan(
     Duration interval,
     int overlap,
     List<Step> timeline,
-    double packetLoss,
-    long bandwidth,
+    Map<String, String> options,
     Optional<Release> upgrade) {
 
   public static final FaultPlan NONE =
       new FaultPlan(
-          List.of(), Optional.empty(), Duration.ZERO, 1, List.of(), 0, 0, Optional.empty());
+          List.of(), Optional.empty(), Duration.ZERO, 1, List.of(), Map.of(), Optional.empty());
 
   /** The faults that mqlab itself brings about. */
   public List<FaultKind> injected() {
-    return kinds.stream().filter(kind -> kind.means() != FaultKind.Means.USER).toList();
+    return kinds.stream().filter(FaultKind::injected).toList();
   }
 
-  public List<FaultKind> by(FaultKind.Means means) {
-    return kinds.stream().filter(kind -> kind.means() == means).toList();
+  public boolean needs(FaultKind.Need need) {
+    return kinds.stream().anyMatch(kind -> kind.needs(need));
   }
 
   /** Whether nodes lose the writes that they have not synced. */
   public boolean cutsPower() {
-    return !by(FaultKind.Means.POWER).isEmpty();
+    return needs(FaultKind.Need.POWER_CUT);
   }
 
   public boolean external() {

@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -20,14 +21,14 @@ import java.util.stream.Stream;
  * it}.
  *
  * @param time on the run's clock or, if {@code relative}, from the end of the step before
- * @param fault empty for a heal
+ * @param fault its name; empty for a heal
  * @param nodes names and {@link Role}s; with none, the seed chooses, or a heal is of everything
  * @param length with neither this nor {@code untilFailover}, a fault lasts until it is healed
  */
 public record Step(
     Duration time,
     boolean relative,
-    Optional<FaultKind> fault,
+    Optional<String> fault,
     List<String> nodes,
     Optional<Duration> length,
     boolean untilFailover) {
@@ -47,16 +48,12 @@ public record Step(
               + "|then) ([a-z][\\w-]*)((?: [\\w-]+){0,40}?)(?: for "
               + TIME
               + "| (until failover))?");
-  private static final Map<String, FaultKind> VERBS =
+  private static final Map<String, String> VERBS =
       Map.of(
-          "cut",
-          FaultKind.PARTITION_RANDOM_NODE,
-          "kill",
-          FaultKind.KILL_NODE,
-          "pause",
-          FaultKind.HAMMER_TIME,
-          "crash",
-          FaultKind.CRASH_RANDOM_NODES);
+          "cut", "partition-random-node",
+          "kill", "kill-node",
+          "pause", "hammer-time",
+          "crash", "crash-random-nodes");
   private static final Set<String> FILLERS = Set.of("on", "the", "and");
 
   /** Nodes that are known only when the step's time comes. */
@@ -76,52 +73,46 @@ public record Step(
     }
   }
 
-  public static Step parse(String text) {
+  /** Reads a step. {@code faults} finds a fault by its name, or refuses the name. */
+  public static Step parse(String text, Function<String, FaultKind> faults) {
     String words = text.strip().toLowerCase(Locale.ROOT).replaceAll("\\s+", " ");
     Matcher form = GRAMMAR.matcher(words);
     if (words.length() > 500 || !form.matches()) {
       throw new BadInputException("cannot read the step '" + text.strip() + "'. " + FORM);
     }
     try {
+      Optional<FaultKind> kind =
+          Optional.of(form.group(3))
+              .filter(word -> !word.equals(HEAL))
+              .map(word -> faults.apply(VERBS.getOrDefault(word, word)));
       Step step =
           new Step(
               form.group(2) == null ? Duration.ZERO : Units.duration(form.group(2)),
               !"at".equals(form.group(1)),
-              form.group(3).equals(HEAL) ? Optional.empty() : Optional.of(kind(form.group(3))),
+              kind.map(FaultKind::name),
               Stream.of(form.group(4).split(" "))
                   .filter(word -> !word.isEmpty() && !FILLERS.contains(word))
                   .distinct()
                   .toList(),
               Optional.ofNullable(form.group(5)).map(Units::duration),
               form.group(6) != null);
-      step.check();
+      step.check(kind);
       return step;
     } catch (BadInputException e) {
       throw e.at("'" + text.strip() + "'");
     }
   }
 
-  private static FaultKind kind(String word) {
-    return Optional.ofNullable(VERBS.get(word))
-        .orElseGet(() -> Names.parse(FaultKind.class, "fault", word));
-  }
-
-  /** Whether the fault ends with no heal step. */
-  public boolean endsItself() {
-    return length.isPresent()
-        || untilFailover
-        || fault.filter(FaultKind::runsItsCourse).isPresent();
-  }
-
-  private void check() {
-    if (fault.filter(kind -> kind.means() == FaultKind.Means.USER).isPresent()) {
-      throw new BadInputException("mqlab does not inject '" + fault.get() + "'.");
+  private void check(Optional<FaultKind> kind) {
+    if (kind.filter(it -> !it.injected()).isPresent()) {
+      throw new BadInputException("mqlab does not inject '" + kind.get() + "'.");
     }
-    if ((length.isPresent() || untilFailover) && fault.map(FaultKind::runsItsCourse).orElse(true)) {
+    if ((length.isPresent() || untilFailover)
+        && kind.map(it -> it.has(FaultKind.Trait.RUNS_ITS_COURSE)).orElse(true)) {
       throw new BadInputException("this step takes as long as it takes, so give it no length.");
     }
-    if (!nodes.isEmpty() && fault.filter(kind -> !kind.takesNodes()).isPresent()) {
-      throw new BadInputException(fault.get() + " chooses its own target, so give it no nodes.");
+    if (!nodes.isEmpty() && kind.filter(it -> it.has(FaultKind.Trait.CHOOSES_TARGET)).isPresent()) {
+      throw new BadInputException(kind.get() + " chooses its own target, so give it no nodes.");
     }
   }
 
@@ -135,7 +126,7 @@ public record Step(
             .filter(verb -> !nodes.isEmpty() && fault.equals(Optional.of(verb.getValue())))
             .map(Map.Entry::getKey)
             .findFirst()
-            .orElse(fault.map(FaultKind::toString).orElse(HEAL)));
+            .orElse(fault.orElse(HEAL)));
     words.addAll(nodes);
     length.ifPresent(it -> words.add("for " + text(it)));
     if (untilFailover) {

@@ -50,7 +50,7 @@ public final class EtcdBroker implements Broker {
       throw new BadInputException(
           "mqlab cannot fetch a chosen version of etcd. Unpack that release, and give its folder.");
     }
-    if (scenario.faults().kinds().contains(FaultKind.MEMBERSHIP)) {
+    if (scenario.faults().needs(FaultKind.Need.MEMBERSHIP)) {
       throw new BadInputException("mqlab does not change etcd's membership.");
     }
     EtcdSettings.check(scenario);

@@ -294,7 +294,7 @@ public final class RabbitSession implements Sharing.Shared {
   private boolean disturbed() {
     FaultPlan faults = plan.scenario().faults();
     return faults.external()
-        || faults.injected().size() > faults.by(FaultKind.Means.CLIENT).size()
+        || !faults.injected().stream().allMatch(FaultKind::killsClient)
         || connector.anyBroke()
         || (!plan.scenario().startsCluster() && knownNodes() != 1);
   }

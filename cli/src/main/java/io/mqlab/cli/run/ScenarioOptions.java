@@ -1,13 +1,18 @@
 package io.mqlab.cli.run;
 
+import io.mqlab.lab.fault.Faults;
 import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.OptionValue;
 import io.mqlab.store.scenario.ScenarioDraft;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import picocli.CommandLine.IModelTransformer;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.ParseResult;
 
 /** Gives a command a flag for each scenario option, and reads the flags back as a draft. */
@@ -18,6 +23,7 @@ public final class ScenarioOptions implements IModelTransformer {
   public CommandSpec transform(CommandSpec command) {
     // The other commands are named for their mode, and take the target as an argument.
     boolean readsFile = command.name().equals("run");
+    listFaults(command.usageMessage());
     return add(
         command,
         Stream.of(Option.values())
@@ -73,6 +79,15 @@ public final class ScenarioOptions implements IModelTransformer {
     return draft;
   }
 
+  private static void listFaults(UsageMessageSpec usage) {
+    Map<String, String> faults = new LinkedHashMap<>();
+    Faults.kinds().forEach(kind -> faults.put(kind.name(), kind.help()));
+    usage.sectionMap().put("faults", help -> "\nFaults:\n" + help.createTextTable(faults));
+    List<String> sections = new ArrayList<>(usage.sectionKeys());
+    sections.add(sections.indexOf(UsageMessageSpec.SECTION_KEY_FOOTER_HEADING), "faults");
+    usage.sectionKeys(sections);
+  }
+
   private static OptionSpec flag(String name, String label, String description) {
     return OptionSpec.builder(name)
         .paramLabel(label)
@@ -80,6 +95,7 @@ public final class ScenarioOptions implements IModelTransformer {
         .type(List.class)
         .auxiliaryTypes(String.class)
         .arity("1")
+        .completionCandidates(name.equals("--" + Option.FAULT.key()) ? Faults.names() : null)
         .build();
   }
 }

@@ -34,7 +34,6 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -185,11 +184,7 @@ final class ModelCommand implements Callable<Integer> {
     FormalModel model = model();
     ScenarioDraft given = ScenarioCommand.on(Mode.VERIFY, target).overriddenBy(flags);
     ScenarioDraft scenario =
-        faults.isEmpty()
-            ? given.with(
-                Option.FAULT,
-                model.usualFaults().stream().map(Names::of).collect(Collectors.joining(",")))
-            : given;
+        faults.isEmpty() ? given.with(Option.FAULT, String.join(",", model.usualFaults())) : given;
     ResolvedScenario resolved = context.runner.resolve(scenario);
     context.runner.validate(resolved);
     FormalModel.Instance instance =

@@ -88,7 +88,7 @@ public final class ClusterUnderTest {
     teardown.add(started.cluster()::close);
     ClusterUnderTest cluster = on(started, started.deployment().connect(run.name()), teardown);
     Optional<Membership> membership = cluster.session.ability(Membership.class);
-    if (membership.isEmpty() && scenario.faults().kinds().contains(FaultKind.MEMBERSHIP)) {
+    if (membership.isEmpty() && scenario.faults().needs(FaultKind.Need.MEMBERSHIP)) {
       throw new BadInputException("the fault membership is not possible with this target.");
     }
     lab.syncVolumes();

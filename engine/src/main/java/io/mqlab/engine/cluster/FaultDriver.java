@@ -13,9 +13,9 @@ import io.mqlab.engine.workload.LoadSchedule;
 import io.mqlab.engine.workload.WorkloadContext;
 import io.mqlab.lab.cluster.Node;
 import io.mqlab.lab.fault.ClientTargets;
-import io.mqlab.lab.fault.Fault;
 import io.mqlab.lab.fault.FaultTargets;
 import io.mqlab.lab.fault.Nemesis;
+import io.mqlab.lab.fault.RunHooks;
 import io.mqlab.result.run.Failover;
 import io.mqlab.result.run.FaultRecord;
 import java.time.Duration;
@@ -25,7 +25,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** Runs the nemesis beside the load, and tells the rest of the run what it does. */
-public final class FaultDriver implements Nemesis.Audience, AutoCloseable {
+public final class FaultDriver implements RunHooks, AutoCloseable {
   private static final Duration HEAL_TIME = Duration.ofSeconds(60);
 
   private final Run run;
@@ -141,7 +141,7 @@ public final class FaultDriver implements Nemesis.Audience, AutoCloseable {
   }
 
   @Override
-  public void faultStarted(FaultKind kind, Fault fault) {
+  public void faultStarted(FaultKind kind, List<String> nodes) {
     // A timeline's next step does not wait for a recovery.
     for (Node node : usersNodes) {
       if (node.life() == Node.Life.CRASHED) {
@@ -149,14 +149,14 @@ public final class FaultDriver implements Nemesis.Audience, AutoCloseable {
             node.name() + " did not come back, so mqlab injected no more faults.");
       }
     }
-    notes.fault(true, kind.toString(), fault.struck());
-    watch.partitioned(cutOff(fault), true);
+    notes.fault(true, kind.name(), nodes);
+    watch.partitioned(kind.needs(FaultKind.Need.PARTITION) ? nodes : List.of(), true);
   }
 
   @Override
-  public void faultEnded(FaultKind kind, Fault fault) {
-    notes.fault(false, kind.toString(), fault.struck());
-    watch.partitioned(cutOff(fault), false);
+  public void faultEnded(FaultKind kind, List<String> nodes) {
+    notes.fault(false, kind.name(), nodes);
+    watch.partitioned(kind.needs(FaultKind.Need.PARTITION) ? nodes : List.of(), false);
   }
 
   @Override
@@ -165,10 +165,6 @@ public final class FaultDriver implements Nemesis.Audience, AutoCloseable {
       throw new CannotRunException(
           "your cluster did not recover from " + kind + ", so mqlab injected no more faults.");
     }
-  }
-
-  private static List<String> cutOff(Fault fault) {
-    return fault instanceof Fault.Cut ? fault.struck() : List.of();
   }
 
   @Override

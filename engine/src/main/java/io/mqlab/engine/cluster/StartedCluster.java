@@ -42,7 +42,7 @@ public record StartedCluster(Lab lab, Deployment deployment, Cluster cluster, Re
     StartedCluster startedCluster = new StartedCluster(lab, deployment, cluster, releases);
     Installation upgrade = releases.upgrade();
     for (Server node : startedCluster.nodes(scenario)) {
-      if (scenario.faults().kinds().stream().anyMatch(FaultKind::graceful)) {
+      if (scenario.faults().needs(FaultKind.Need.GRACEFUL_STOP)) {
         node.allowGracefulStop();
       }
       if (upgrade != null) {

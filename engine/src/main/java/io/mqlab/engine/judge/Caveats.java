@@ -152,8 +152,9 @@ final class Caveats {
                   Words.count(plan.consumers(), "consumer"), Words.count(partitions, "partition")),
           "Raise --partitions.");
     }
-    boolean cutsPower = plan.faults().stream().anyMatch(it -> it.means() == FaultKind.Means.POWER);
-    if (plan.mode() == Mode.BENCH && (cutsPower || plan.faults().contains(FaultKind.DISK_FULL))) {
+    boolean cutsPower = plan.faults().stream().anyMatch(it -> it.needs(FaultKind.Need.POWER_CUT));
+    if (plan.mode() == Mode.BENCH
+        && (cutsPower || plan.faults().stream().anyMatch(it -> it.needs(FaultKind.Need.VOLUME)))) {
       add(
           "not-a-real-disk",
           WARNING,

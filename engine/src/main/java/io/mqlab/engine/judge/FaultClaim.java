@@ -5,7 +5,6 @@ import static io.mqlab.result.run.Claim.State.NOT_TESTED;
 import static io.mqlab.result.run.Claim.State.UNKNOWN;
 import static io.mqlab.result.run.Claim.Subject.FAULTS_IN_FORCE;
 
-import io.mqlab.api.Names;
 import io.mqlab.api.Words;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Mode;
@@ -74,8 +73,7 @@ record FaultClaim(RecordedRun run, FaultWindows windows) {
               name + (faults.size() > 1 ? " " + faults.size() + " times" : "") + " for " + range);
           boolean killsClient =
               run.plan().faults().stream()
-                  .anyMatch(
-                      it -> it.means() == FaultKind.Means.CLIENT && name.equals(Names.of(it)));
+                  .anyMatch(it -> it.killsClient() && it.name().equals(name));
           if (!killsClient && faults.stream().noneMatch(windows::noticed)) {
             (ms.getMax() < FaultWindows.SHORTEST_TELLING_MS ? tooShort : unnoticed).add(name);
           }
@@ -100,7 +98,7 @@ record FaultClaim(RecordedRun run, FaultWindows windows) {
     List<String> doubts = new ArrayList<>();
     for (FaultKind kind : plan.injected()) {
       List<FaultRecord> tries =
-          run.faults().stream().filter(it -> it.name().equals(Names.of(kind))).toList();
+          run.faults().stream().filter(it -> it.name().equals(kind.name())).toList();
       if (tries.isEmpty()) {
         String remedy = plan.queues() ? " Send more --messages." : " Lower --rate.";
         doubts.add(
@@ -109,7 +107,7 @@ record FaultClaim(RecordedRun run, FaultWindows windows) {
       } else if (tries.stream().allMatch(fault -> fault.doubt() != null)) {
         doubts.add(
             "The fault %s proves nothing: %s.".formatted(kind, tries.get(0).doubt())
-                + (kind.targetsLeader() && plan.fixedFaultLength()
+                + (kind.has(FaultKind.Trait.TARGETS_LEADER) && plan.fixedFaultLength()
                     ? " Without --fault-duration it lasts until a failover."
                     : ""));
       }

@@ -83,6 +83,6 @@ public record RunPlan(
 
   /** The faults that mqlab itself brings about. */
   public List<FaultKind> injected() {
-    return faults.contains(FaultKind.EXTERNAL) ? List.of() : faults;
+    return faults.stream().filter(FaultKind::injected).toList();
   }
 }

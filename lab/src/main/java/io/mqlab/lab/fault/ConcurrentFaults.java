@@ -4,7 +4,7 @@ import io.mqlab.lab.Parallel;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** Episodes that go on side by side. The failure of one heals them all. */
+/** Faults that go on side by side. The failure of one heals them all. */
 final class ConcurrentFaults implements AutoCloseable {
   private final List<FaultExecution> started = new CopyOnWriteArrayList<>();
   private final Parallel threads = new Parallel();

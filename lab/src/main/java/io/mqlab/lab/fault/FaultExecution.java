@@ -1,7 +1,9 @@
 package io.mqlab.lab.fault;
 
+import io.mqlab.api.Clock;
 import io.mqlab.api.Words;
 import io.mqlab.api.scenario.FaultKind;
+import io.mqlab.api.scenario.FaultKind.Trait;
 import io.mqlab.lab.cluster.Node;
 import io.mqlab.result.run.Failover;
 import io.mqlab.result.run.FaultRecord;
@@ -9,51 +11,66 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One fault's life: it is injected, held, undone and recorded. Other threads may watch it. */
 final class FaultExecution {
-  static final Duration POLL = Duration.ofMillis(20);
-
-  private final FaultContext context;
+  private final Nemesis nemesis;
+  private final RunHooks run;
+  private final Clock clock;
+  private final Fault fault;
   private final FaultKind kind;
-  private final Optional<Fault> chosen;
-  private final FaultActions actions;
+  private final Injection injection;
   private final Optional<Duration> length;
   private final boolean untilFailover;
+  private final boolean runsItsCourse;
   private volatile boolean injected;
   private volatile boolean healNow;
   private volatile long endMs = -1;
+  private long startMs;
   private long inForceMs;
   private Optional<Failover> failover = Optional.empty();
 
   /**
    * Plans it.
    *
-   * @param chosen empty if there was nothing to strike
+   * @param victims empty if there was nothing to strike
    * @param length with neither this nor {@code untilFailover}, it lasts until {@link #heal}
    */
   FaultExecution(
-      FaultContext context,
-      FaultKind kind,
-      Optional<Fault> chosen,
+      Nemesis nemesis,
+      Fault fault,
+      List<String> victims,
       Optional<Duration> length,
       boolean untilFailover) {
-    this.context = context;
-    this.kind = kind;
-    this.chosen = chosen;
-    this.actions = new FaultActions(context.clock);
-    this.length = untilFailover ? Optional.of(context.patienceTime) : length;
+    this.nemesis = nemesis;
+    this.run = nemesis.run;
+    this.clock = nemesis.clock;
+    this.fault = fault;
+    this.kind = fault.kind;
+    this.injection = new Injection(nemesis, victims);
+    this.length = untilFailover ? Optional.of(nemesis.changeTime) : length;
     this.untilFailover = untilFailover;
+    this.runsItsCourse = kind.has(Trait.RUNS_ITS_COURSE);
   }
 
-  List<String> struck() {
-    return chosen.map(Fault::struck).orElse(List.of());
+  List<String> nodes() {
+    return injection.nodes;
+  }
+
+  /** Whether it ends with no {@link #heal}. */
+  boolean endsItself() {
+    return length.isPresent() || runsItsCourse;
   }
 
   /** Whether the next step may follow. */
   boolean begun() {
     return injected || ended();
+  }
+
+  boolean held() {
+    return !runsItsCourse && !ended();
   }
 
   boolean ended() {
@@ -70,48 +87,50 @@ final class FaultExecution {
 
   /** Returns once the cluster has recovered, or it is clear that it will not. */
   void run() {
-    long start = context.clock.millis();
-    if (chosen.isEmpty()) {
-      String doubt =
-          kind.targetsLeader()
-              ? "no leader could be found to strike"
-              : "it found nothing to strike";
-      context.recordMiss(kind.toString(), doubt);
-      endMs = start;
+    startMs = clock.millis();
+    if (injection.victims.isEmpty()) {
+      boolean leader = kind.has(Trait.TARGETS_LEADER);
+      nemesis.recordMiss(
+          kind.name(),
+          leader ? "no leader could be found to strike" : "it found nothing to strike");
+      endMs = startMs;
       return;
     }
-    Fault fault = chosen.get();
-    context.audience.faultStarted(kind, fault);
-    context.episodes.add(this);
-    Optional<String> doubt;
+    run.faultStarted(kind, nodes());
+    nemesis.executions.add(this);
     try {
-      doubt = strike(fault, start).or(this::laterDoubt);
+      injectAndUndo();
     } catch (RuntimeException e) {
-      record(start, actions.description(), "it broke off before its end", null);
+      record(injection.description(), "it broke off before its end", null);
       throw e;
     }
-    boolean recovered = context.awaitRecovery();
-    if (kind.runsItsCourse()) {
-      lookForFailover(start);
+    if (run.over()) {
+      injection.doubt("the load ended while it was in force");
+    } else if (failover.isEmpty()
+        && (kind.has(Trait.TARGETS_LEADER)
+            || (untilFailover && !nemesis.plan.timeline().isEmpty()))) {
+      injection.doubt("no other node took over as leader in " + Words.seconds(inForceMs));
+    }
+    boolean recovered = nemesis.awaitRecovery();
+    if (runsItsCourse) {
+      findFailover();
     }
     record(
-        start,
-        recovered ? actions.description() : withThoseStillDown(),
-        doubt.orElse(null),
-        recovered ? context.clock.millis() - endMs : null);
-    if (!recovered && !context.over()) {
-      context.audience.notRecovered(kind);
+        recovered ? injection.description() : withThoseStillDown(),
+        injection.doubt().orElse(null),
+        recovered ? clock.millis() - endMs : null);
+    if (!recovered && !run.over()) {
+      run.notRecovered(kind);
     }
   }
 
-  private void record(
-      long start, String description, @Nullable String doubt, @Nullable Long recoveryMs) {
-    context.record(
+  private void record(String description, @Nullable String doubt, @Nullable Long recoveryMs) {
+    nemesis.record(
         new FaultRecord(
-            kind.toString(),
-            actions.nodes(),
+            kind.name(),
+            injection.affected(),
             description,
-            start,
+            startMs,
             endMs,
             doubt,
             failover.orElse(null),
@@ -122,94 +141,80 @@ final class FaultExecution {
 
   private String withThoseStillDown() {
     List<String> down =
-        actions.nodes().stream()
-            .filter(node -> context.targets().node(node).life() == Node.Life.CRASHED)
+        injection.affected().stream()
+            .filter(node -> nemesis.targets.node(node).life() == Node.Life.CRASHED)
             .toList();
-    return actions.description()
+    return injection.description()
         + (down.isEmpty() ? "" : " (" + Words.list(down) + " did not come back)");
   }
 
-  private Optional<String> strike(Fault fault, long start) {
-    int held = kind.runsItsCourse() ? 0 : 1;
-    Optional<String> doubt;
-    Optional<String> doubtAtEnd;
-    context.holding(held);
+  private void injectAndUndo() {
     try {
       try {
-        doubt = kind.runsItsCourse() ? runCourse(fault) : injectAndHold(fault, start);
+        if (runsItsCourse) {
+          runCourse();
+        } else {
+          injectAndHold();
+        }
       } finally {
-        doubtAtEnd = fault.undo(context);
+        injection.undo();
       }
-      context.audience.faultEnded(kind, fault);
-      if (!kind.runsItsCourse()) {
-        context.audience.announce(kind + ": healed");
+      run.faultEnded(kind, nodes());
+      if (!runsItsCourse) {
+        run.announce(kind + ": healed");
       }
     } finally {
-      context.holding(-held);
-      endMs = context.clock.millis();
+      endMs = clock.millis();
     }
-    return doubt.or(() -> doubtAtEnd);
   }
 
-  private Optional<String> runCourse(Fault fault) {
-    context.audience.announce(kind + ": begun");
+  private void runCourse() {
+    run.announce(kind + ": begun");
     injected = true;
     try {
-      Optional<String> doubt = fault.inject(context, actions);
-      announce(doubt);
-      return doubt;
+      fault.inject(injection);
+      announce();
     } finally {
-      actions.firstMs().ifPresent(this::noteInForceSince);
+      injection.firstActMs().ifPresent(this::noteInForceSince);
     }
   }
 
-  private Optional<String> injectAndHold(Fault fault, long start) {
-    Optional<String> doubt = fault.inject(context, actions);
+  private void injectAndHold() {
+    fault.inject(injection);
     // Its length counts from now, since bringing it about may be slow, as on distant hosts.
-    long since = context.clock.millis();
-    announce(doubt);
+    long since = clock.millis();
+    announce();
     injected = true;
-    hold(start, length.map(it -> since + it.toMillis()).orElse(Long.MAX_VALUE));
+    long end = length.map(it -> since + it.toMillis()).orElse(Long.MAX_VALUE);
+    while (clock.millis() < end && !run.over() && !healNow) {
+      if (failover.isEmpty() && findFailover() && untilFailover) {
+        end = clock.millis() + run.afterFailover().toMillis();
+      }
+      long pauseMs = Math.min(Nemesis.POLL.toMillis(), end - clock.millis());
+      clock.pause(TimeUnit.MILLISECONDS.toNanos(pauseMs));
+    }
     noteInForceSince(since);
-    return doubt;
   }
 
-  private void announce(Optional<String> doubt) {
-    context.audience.announce(
-        kind + ": " + actions.description() + doubt.map(why -> "; " + why).orElse(""));
+  private void announce() {
+    run.announce(
+        kind
+            + ": "
+            + injection.description()
+            + injection.doubt().map(why -> "; " + why).orElse(""));
   }
 
   private void noteInForceSince(long sinceMs) {
-    inForceMs = actions.anyDone() ? context.clock.millis() - sinceMs : 0;
+    inForceMs = injection.description().equals(Injection.NOTHING) ? 0 : clock.millis() - sinceMs;
   }
 
-  private Optional<String> laterDoubt() {
-    if (context.over()) {
-      return Optional.of("the load ended while it was in force");
-    }
-    return (kind.targetsLeader() || (untilFailover && !context.plan.timeline().isEmpty()))
-            && failover.isEmpty()
-        ? Optional.of("no other node took over as leader in " + Words.seconds(inForceMs))
-        : Optional.empty();
-  }
-
-  private void hold(long start, long plannedEnd) {
-    long end = plannedEnd;
-    while (context.clock.millis() < end && !context.over() && !healNow) {
-      if (failover.isEmpty() && lookForFailover(start) && untilFailover) {
-        end = context.clock.millis() + context.audience.afterFailover().toMillis();
-      }
-      context.clock.pause(
-          TimeUnit.MILLISECONDS.toNanos(Math.min(POLL.toMillis(), end - context.clock.millis())));
-    }
-  }
-
-  private boolean lookForFailover(long start) {
+  private boolean findFailover() {
     failover =
-        context.audience.failoversSince(start).stream()
-            .filter(seen -> !kind.targetsLeader() || actions.nodes().contains(seen.from()))
+        run.failoversSince(startMs).stream()
+            .filter(
+                it -> !kind.has(Trait.TARGETS_LEADER) || injection.affected().contains(it.from()))
             .findFirst()
-            .map(seen -> new Failover(seen.from(), seen.to(), seen.atMs(), struckAt(seen, start)));
+            .map(seen -> new Failover(seen.from(), seen.to(), seen.atMs(), causedAtMs(seen)));
     return failover.isPresent();
   }
 
@@ -217,16 +222,17 @@ final class FaultExecution {
    * When this fault struck the old leader, or else one that overlaps it did. A leader can also fall
    * by what is done to others, and then the last such act counts.
    */
-  private long struckAt(Failover seen, long start) {
-    return actions
-        .lastMs(seen.atMs(), seen.from())
+  private long causedAtMs(Failover seen) {
+    Predicate<List<String>> oldLeader = nodes -> nodes.contains(seen.from());
+    return injection
+        .lastActMs(seen.atMs(), oldLeader)
         .or(
             () ->
-                context.episodes.stream()
-                    .filter(other -> !other.ended() || other.endMs > start)
-                    .flatMap(other -> other.actions.lastMs(seen.atMs(), seen.from()).stream())
+                nemesis.executions.stream()
+                    .filter(other -> !other.ended() || other.endMs > startMs)
+                    .flatMap(other -> other.injection.lastActMs(seen.atMs(), oldLeader).stream())
                     .max(Long::compare))
-        .or(() -> actions.lastMs(seen.atMs()))
-        .orElse(start);
+        .or(() -> injection.lastActMs(seen.atMs(), any -> true))
+        .orElse(startMs);
   }
 }

@@ -1,13 +1,13 @@
 package io.mqlab.lab.fault;
 
 import io.mqlab.api.broker.Membership;
+import io.mqlab.lab.Commands;
 import io.mqlab.lab.Parallel;
 import io.mqlab.lab.cluster.Node;
 import io.mqlab.lab.host.Network;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 
 /** What faults act on. Several may hold one node down, and it is revived when the last lets go. */
 public final class FaultTargets {
@@ -57,6 +57,11 @@ public final class FaultTargets {
     return services;
   }
 
+  /** The nodes, and then the services. */
+  List<String> hosts() {
+    return Commands.join(names(), services);
+  }
+
   Network network() {
     return network.orElseThrow();
   }
@@ -70,30 +75,18 @@ public final class FaultTargets {
   }
 
   /** The nodes that no fault holds; all of them if there are none such. */
-  synchronized List<String> untouched() {
-    List<String> free = names().stream().filter(name -> !held.contains(name)).toList();
+  synchronized List<String> free() {
+    List<String> free = Fault.without(names(), held);
     return free.isEmpty() ? names() : free;
   }
 
-  /** Holds each named node, does something to it, and returns those on which that took. */
-  List<String> strike(List<String> names, FaultActions actions, Predicate<Node> act) {
-    synchronized (this) {
-      held.addAll(names);
-    }
-    List<String> hit = new ArrayList<>();
-    for (String name : names) {
-      actions.begin(List.of(name));
-      if (act.test(node(name))) {
-        hit.add(name);
-      }
-    }
-    return hit;
+  synchronized void hold(List<String> names) {
+    held.addAll(names);
   }
 
   /** Side by side, since one node's start may wait for another's, or fail. */
   synchronized void release(List<String> names) {
     names.forEach(held::remove);
-    Parallel.forEach(
-        names.stream().filter(name -> !held.contains(name)).toList(), name -> node(name).revive());
+    Parallel.forEach(Fault.without(names, held), name -> node(name).revive());
   }
 }

@@ -1,93 +1,149 @@
 package io.mqlab.lab.fault;
 
 import io.mqlab.api.Clock;
+import io.mqlab.api.Deadline;
 import io.mqlab.api.broker.Leaders;
-import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultPlan;
 import io.mqlab.api.scenario.Timeouts;
-import io.mqlab.result.run.Failover;
 import io.mqlab.result.run.FaultRecord;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 
-/** Injects a run's faults: by its timeline, or else on a seeded schedule. */
+/** Injects a run's faults, by its timeline or on a seeded schedule, and keeps what they share. */
 public final class Nemesis {
+  static final Duration POLL = Duration.ofMillis(20);
+
   /** The load that must follow a recovery, to show that writes resumed. */
   private static final Duration AFTER_RECOVERY = Duration.ofSeconds(2);
 
-  /**
-   * What the nemesis needs of the run around it. Overlapping faults call it from several threads.
-   */
-  public interface Audience {
-    /** The cluster as seen at or after this time; empty until it has been. */
-    Optional<Leaders.View> viewSince(long millis);
+  // Short time-outs hasten a failover, not a replica's return, which takes RocketMQ 5.3 up to 90 s.
+  private static final Duration RECOVERY_TIME = Duration.ofMinutes(2);
 
-    /** Each change of leader that was first seen at or after this time, in order. */
-    List<Failover> failoversSince(long millis);
+  final FaultPlan plan;
+  final FaultTargets targets;
+  final RunHooks run;
+  final Clock clock;
+  final Random random;
+  final Duration usualLength;
 
-    /** Whether the cluster can be seen at all. */
-    boolean canSeeLeaders();
+  /** How long a failover, or another change to the cluster, may take. */
+  final Duration changeTime;
 
-    /** How long a fault that waits for a failover goes on after it. */
-    Duration afterFailover();
+  /** Every fault that has begun. */
+  final List<FaultExecution> executions = new CopyOnWriteArrayList<>();
 
-    ClientTargets producers();
-
-    ClientTargets consumers();
-
-    /** Whether the load has ended, or the run is being stopped. */
-    boolean over();
-
-    /** Whether the load is planned to go on until this time. */
-    boolean loadLastsUntil(long millis);
-
-    /** Lets the load end: it has been held open for the faults. */
-    void releaseLoad(long notBeforeMillis);
-
-    void faultStarted(FaultKind kind, Fault fault);
-
-    void faultEnded(FaultKind kind, Fault fault);
-
-    /** Tells the user of something that has just happened. */
-    void announce(String event);
-
-    /** The cluster was not whole again in time. Throwing ends the faults. */
-    default void notRecovered(FaultKind kind) {}
-  }
-
-  private final FaultContext context;
-  private final Random random;
+  private final List<FaultRecord> records = new ArrayList<>();
 
   public Nemesis(
       FaultPlan plan,
       Timeouts timeouts,
       long seed,
       FaultTargets targets,
-      Audience audience,
+      RunHooks run,
       Clock clock) {
-    this.context = new FaultContext(plan, timeouts, targets, audience, clock);
+    this.plan = plan;
+    this.targets = targets;
+    this.run = run;
+    this.clock = clock;
     // Random's first values are alike for neighbouring seeds, so the seed is mixed first.
     this.random = new Random(new SplittableRandom(seed).nextLong());
-  }
-
-  /** The faults that have ended, even if another has failed. */
-  public List<FaultRecord> records() {
-    return context.records();
+    this.usualLength = plan.duration().orElse(Duration.ofSeconds(timeouts.shortened() ? 5 : 15));
+    this.changeTime = Duration.ofSeconds(timeouts.shortened() ? 60 : 120);
   }
 
   /** Runs the faults from this time on, with the load held. All is healed when it returns. */
   public void run(long fromMillis) {
     try {
-      if (context.plan.timeline().isEmpty()) {
-        new RandomSchedule(context, random).run(fromMillis);
+      if (plan.timeline().isEmpty()) {
+        new RandomSchedule(this).run(fromMillis);
       } else {
-        new TimelineSchedule(context, random).run();
+        new TimelineSchedule(this).run();
       }
     } finally {
-      context.audience.releaseLoad(context.clock.millis() + AFTER_RECOVERY.toMillis());
+      run.releaseLoad(clock.millis() + AFTER_RECOVERY.toMillis());
     }
+  }
+
+  /** The faults that have ended, even if another has failed. */
+  public synchronized List<FaultRecord> records() {
+    return records.stream().sorted(Comparator.comparingLong(FaultRecord::startMs)).toList();
+  }
+
+  synchronized void record(FaultRecord fault) {
+    records.add(fault);
+  }
+
+  /** Records something that was to be done and was not, or not as planned. */
+  void recordMiss(String name, String doubt) {
+    long now = clock.millis();
+    record(
+        new FaultRecord(name, List.of(), Injection.NOTHING, now, now, doubt, null, null, null, 0L));
+  }
+
+  /** For one change to the cluster, from now. It passes at once if the run is over. */
+  Deadline changeDeadline() {
+    Clock leapsAtTheEnd =
+        new Clock() {
+          @Override
+          public long nanos() {
+            return clock.nanos() + (run.over() ? changeTime.toNanos() : 0);
+          }
+
+          @Override
+          public void pause(long nanos) {
+            clock.pause(nanos);
+          }
+        };
+    return new Deadline(leapsAtTheEnd, clock.nanos() + changeTime.toNanos());
+  }
+
+  /**
+   * Waits for every replica to be back in sync, and says whether that was seen. Where the cluster
+   * cannot be seen, it is given as long as a fault lasts.
+   */
+  boolean awaitWhole() {
+    return run.canSeeLeaders()
+        ? await(RECOVERY_TIME, Leaders.View::whole, () -> false).isPresent()
+        : waitUntil(clock.millis() + usualLength.toMillis());
+  }
+
+  /** No cluster can be whole while a fault is held, so that time does not count. */
+  boolean awaitRecovery() {
+    BooleanSupplier anyHeld = () -> executions.stream().anyMatch(FaultExecution::held);
+    return await(RECOVERY_TIME, Leaders.View::whole, anyHeld).isPresent();
+  }
+
+  Optional<Leaders.View> awaitLeader() {
+    return await(changeTime, view -> view.leader() != null, () -> false);
+  }
+
+  /** Returns false if the run is over first. */
+  boolean waitUntil(long millis) {
+    return !new Deadline(clock, TimeUnit.MILLISECONDS.toNanos(millis)).await(run::over);
+  }
+
+  /** A view, newer than now, that meets the condition; empty if none comes in time. */
+  private Optional<Leaders.View> await(
+      Duration time, Predicate<Leaders.View> condition, BooleanSupplier excused) {
+    long since = clock.millis();
+    Deadline deadline = clock.after(time);
+    while (run.canSeeLeaders() && !deadline.passed() && !run.over()) {
+      Optional<Leaders.View> view = run.viewSince(since).filter(condition);
+      if (view.isPresent()) {
+        return view;
+      }
+      deadline = excused.getAsBoolean() ? clock.after(time) : deadline;
+      clock.pause(POLL.toNanos());
+    }
+    return Optional.empty();
   }
 }

@@ -9,7 +9,6 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import java.util.Random;
 
 /**
  * Every named fault comes once, in a seeded order, even if the load must go on longer for it;
@@ -17,26 +16,23 @@ import java.util.Random;
  * cluster may recover between bursts.
  */
 final class RandomSchedule {
-  private final FaultContext context;
+  private final Nemesis nemesis;
   private final FaultPlan plan;
-  private final Random random;
   private final Deque<FaultKind> round = new ArrayDeque<>();
   private int drawn;
 
-  RandomSchedule(FaultContext context, Random random) {
-    this.context = context;
-    this.plan = context.plan;
-    this.random = random;
+  RandomSchedule(Nemesis nemesis) {
+    this.nemesis = nemesis;
+    this.plan = nemesis.plan;
   }
 
   void run(long fromMillis) {
     long due = fromMillis + plan.interval().toMillis();
-    long needed = context.usualLength.plus(plan.interval()).toMillis();
+    long needed = nemesis.usualLength.plus(plan.interval()).toMillis();
     while (true) {
-      long start = Math.max(due, context.clock.millis());
+      long start = Math.max(due, nemesis.clock.millis());
       boolean owed = drawn < plan.injected().size();
-      if ((!owed && !context.audience.loadLastsUntil(start + needed))
-          || !context.waitUntil(start)) {
+      if ((!owed && !nemesis.run.loadLastsUntil(start + needed)) || !nemesis.waitUntil(start)) {
         return;
       }
       due = burst() + plan.interval().toMillis();
@@ -49,7 +45,7 @@ final class RandomSchedule {
     try (ConcurrentFaults others = new ConcurrentFaults()) {
       for (int left = plan.overlap(); left > 0; left--) {
         FaultExecution execution = next(burst.isEmpty());
-        if (context.over() || others.failed()) {
+        if (nemesis.run.over() || others.failed()) {
           break;
         }
         burst.add(execution);
@@ -57,51 +53,47 @@ final class RandomSchedule {
           execution.run();
         } else {
           others.start(execution);
-          context.patience().await(execution::begun);
-          long stagger = context.usualLength.toMillis() / plan.overlap();
-          context.waitUntil(
-              context.clock.millis() + (long) (random.nextDouble() * (double) stagger));
+          nemesis.changeDeadline().await(execution::begun);
+          long stagger = nemesis.usualLength.toMillis() / plan.overlap();
+          nemesis.waitUntil(
+              nemesis.clock.millis() + (long) (nemesis.random.nextDouble() * (double) stagger));
         }
       }
     }
-    return burst.stream().mapToLong(FaultExecution::endMs).max().orElse(context.clock.millis());
+    return burst.stream().mapToLong(FaultExecution::endMs).max().orElse(nemesis.clock.millis());
   }
 
   private FaultExecution next(boolean firstOfBurst) {
     if (round.isEmpty()) {
       List<FaultKind> kinds = new ArrayList<>(plan.injected());
-      Collections.shuffle(kinds, random);
+      Collections.shuffle(kinds, nemesis.random);
       round.addAll(kinds);
     }
     drawn++;
-    FaultKind kind = round.remove();
-    Optional<Leaders.View> view = context.view(firstOfBurst || Faults.needsLeader(kind));
-    Optional<Fault> fault = new Faults(plan, context, view, random).choose(kind, List.of());
+    Fault fault = Faults.named(round.remove().name());
+    Candidates candidates = new Candidates(nemesis);
+    if (firstOfBurst) {
+      candidates.awaitLeader();
+    }
+    List<String> victims = candidates.victimsOf(fault, List.of());
     boolean untilFailover =
         plan.duration().isEmpty()
-            && view.isPresent()
-            && fault.filter(it -> deposes(kind, it, view.get())).isPresent();
+            && candidates.view().filter(view -> deposes(fault.kind, victims, view)).isPresent();
     return new FaultExecution(
-        context, kind, fault, Optional.of(context.usualLength), untilFailover);
+        nemesis, fault, victims, Optional.of(nemesis.usualLength), untilFailover);
   }
 
   /** Whether the fault should make another node the leader. */
-  private boolean deposes(FaultKind kind, Fault fault, Leaders.View view) {
-    List<String> all = context.targets().names();
-    List<String> controllers =
-        all.stream().filter(it -> !context.targets().brokers().contains(it)).toList();
+  private boolean deposes(FaultKind kind, List<String> victims, Leaders.View view) {
+    List<String> all = nemesis.targets.names();
+    List<String> controllers = Fault.without(all, nemesis.targets.brokers());
     List<String> voters = controllers.isEmpty() ? all : controllers;
-    boolean majorityLeft =
-        voters.stream().filter(fault.struck()::contains).count() * 2 < voters.size();
-    boolean heirExists = view.replicas().stream().anyMatch(node -> !fault.struck().contains(node));
-    // Under the others a leader may well stay, and two faults may each wait for the other's end.
-    boolean removesNode =
-        plan.overlap() == 1
-            && kind != FaultKind.PARTITION_ONE_WAY
-            && !(fault instanceof Fault.Impair || fault instanceof Fault.FullDisk);
+    boolean majorityLeft = voters.stream().filter(victims::contains).count() * 2 < voters.size();
+    // Two faults that overlap may each wait for the other's end.
+    boolean removesNodes = plan.overlap() == 1 && kind.has(FaultKind.Trait.REMOVES_NODES);
     return view.leader() != null
-        && fault.struck().contains(view.leader())
-        && heirExists
-        && ((removesNode && majorityLeft) || kind.targetsLeader());
+        && victims.contains(view.leader())
+        && !victims.containsAll(view.replicas())
+        && ((removesNodes && majorityLeft) || kind.has(FaultKind.Trait.TARGETS_LEADER));
   }
 }

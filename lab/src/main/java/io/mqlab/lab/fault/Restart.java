@@ -1,77 +1,97 @@
 package io.mqlab.lab.fault;
 
+import io.mqlab.api.scenario.FaultKind;
+import io.mqlab.api.scenario.FaultKind.Need;
+import io.mqlab.api.scenario.FaultKind.Trait;
 import io.mqlab.lab.cluster.Node;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
-/**
- * Stops servers with SIGTERM and starts them again.
- *
- * @param rolling one at a time, each when the cluster is whole; otherwise all together
- * @param upgrade whether they come back on the release that the run upgrades to
- */
-record Restart(List<String> struck, boolean rolling, boolean upgrade) implements Fault {
+/** Stops servers with SIGTERM and starts them again. */
+final class Restart extends Fault {
+  static final Fault NODE =
+      new Restart(
+          new FaultKind("restart", "A random node is stopped and started.", Need.GRACEFUL_STOP)
+              .withTraits(Trait.RUNS_ITS_COURSE),
+          Candidates::anyNode,
+          /* rolling= */ false);
+  static final Fault ROLLING =
+      new Restart(
+          new FaultKind("rolling-restart", "Every node is restarted in turn.", Need.GRACEFUL_STOP)
+              .withNodes(1, 3)
+              .withTraits(Trait.RUNS_ITS_COURSE, Trait.UPGRADES),
+          Candidates::allNodes,
+          /* rolling= */ true);
+
+  /** One at a time, each when the cluster is whole; otherwise all together. */
+  private final boolean rolling;
+
+  private Restart(FaultKind kind, Function<Candidates, List<String>> victims, boolean rolling) {
+    super(kind, victims);
+    this.rolling = rolling;
+  }
+
   @Override
-  public Optional<String> inject(RunHooks hooks, FaultActions actions) {
+  void inject(Injection injection) {
+    List<String> nodes = injection.nodes;
     List<String> restarted = new ArrayList<>();
     List<String> killed = new ArrayList<>();
-    for (List<String> turn : rolling ? struck.stream().map(List::of).toList() : List.of(struck)) {
-      if (rolling && !hooks.awaitWhole()) {
-        return Optional.of("the cluster was not whole when it was the turn of " + turn.get(0));
+    for (List<String> turn : rolling ? nodes.stream().map(List::of).toList() : List.of(nodes)) {
+      if (rolling && !injection.nemesis.awaitWhole()) {
+        injection.doubt("the cluster was not whole when it was the turn of " + turn.get(0));
+        return;
       }
       List<String> stopped;
       try {
-        stopped = hooks.targets().strike(turn, actions, node -> stop(node, hooks, killed));
-        note(actions, restarted, stopped, killed);
+        stopped = injection.hold(turn, node -> stop(node, injection, killed), "stopped gracefully");
+        describe(injection, restarted, stopped, killed);
       } finally {
-        hooks.targets().release(turn);
+        injection.targets.release(turn);
       }
       restarted.addAll(stopped);
-      note(actions, restarted, List.of(), killed);
+      describe(injection, restarted, List.of(), killed);
       if (!stopped.equals(turn)) {
-        return Fault.missed(turn, stopped, "stopped gracefully");
+        return;
       }
     }
-    return Optional.empty();
   }
 
-  @Override
-  public Optional<String> undo(RunHooks hooks) {
-    return Optional.empty();
-  }
-
-  private boolean stop(Node node, RunHooks hooks, List<String> killed) {
+  private boolean stop(Node node, Injection injection, List<String> killed) {
     boolean ran = node.life() == Node.Life.RUNNING;
-    boolean stopped = node.stop(hooks.patience()::passed);
+    boolean stopped = node.stop(injection.nemesis.changeDeadline()::passed);
     if (ran && !stopped) {
       killed.add(node.name());
     }
-    if (upgrade) {
+    if (upgrades(injection)) {
       node.upgrade();
     }
     return stopped;
   }
 
-  private void note(
-      FaultActions actions, List<String> restarted, List<String> down, List<String> killed) {
+  private boolean upgrades(Injection injection) {
+    return kind.has(Trait.UPGRADES) && injection.nemesis.plan.upgrade().isPresent();
+  }
+
+  private void describe(
+      Injection injection, List<String> restarted, List<String> down, List<String> killed) {
     List<String> parts = new ArrayList<>();
     if (!restarted.isEmpty()) {
       parts.add(
-          Fault.were(restarted)
+          were(restarted)
               + " restarted"
               + (rolling && restarted.size() > 1 ? " in turn" : "")
-              + (upgrade ? ", on the new release" : ""));
+              + (upgrades(injection) ? ", on the new release" : ""));
     }
     if (!down.isEmpty()) {
-      parts.add(Fault.were(down) + " stopped");
+      parts.add(were(down) + " stopped");
     }
     if (!killed.isEmpty()) {
-      parts.add(Fault.were(killed) + " killed for not stopping");
+      parts.add(were(killed) + " killed for not stopping");
     }
     if (!parts.isEmpty()) {
-      actions.done(
+      injection.done(
           Stream.of(restarted, down, killed).flatMap(List::stream).sorted().toList(),
           String.join(", and ", parts));
     }

@@ -1,23 +1,46 @@
 package io.mqlab.lab.fault;
 
-import io.mqlab.api.Deadline;
+import io.mqlab.api.broker.Leaders;
+import io.mqlab.api.scenario.FaultKind;
+import io.mqlab.result.run.Failover;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 
-/** The run around a fault. */
+/** What the nemesis needs of the run around it. Overlapping faults call it from several threads. */
 public interface RunHooks {
-  FaultTargets targets();
+  /** The cluster as seen at or after this time; empty until it has been. */
+  Optional<Leaders.View> viewSince(long millis);
+
+  /** Each change of leader that was first seen at or after this time, in order. */
+  List<Failover> failoversSince(long millis);
+
+  /** Whether the cluster can be seen at all. */
+  boolean canSeeLeaders();
+
+  /** How long a fault that waits for a failover goes on after it. */
+  Duration afterFailover();
 
   ClientTargets producers();
 
   ClientTargets consumers();
 
-  /** Waits for every replica to be back in sync, and says whether that was seen. */
-  boolean awaitWhole();
-
-  /**
-   * How long one change to the cluster may take, from now. It passes at once if the run is over.
-   */
-  Deadline patience();
-
   /** Whether the load has ended, or the run is being stopped. */
   boolean over();
+
+  /** Whether the load is planned to go on until this time. */
+  boolean loadLastsUntil(long millis);
+
+  /** Lets the load end: it has been held open for the faults. */
+  void releaseLoad(long notBeforeMillis);
+
+  void faultStarted(FaultKind kind, List<String> nodes);
+
+  void faultEnded(FaultKind kind, List<String> nodes);
+
+  /** Tells the user of something that has just happened. */
+  void announce(String event);
+
+  /** The cluster was not whole again in time. Throwing ends the faults. */
+  default void notRecovered(FaultKind kind) {}
 }

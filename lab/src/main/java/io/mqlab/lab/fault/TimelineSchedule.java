@@ -1,33 +1,25 @@
 package io.mqlab.lab.fault;
 
 import io.mqlab.api.Words;
-import io.mqlab.api.broker.Leaders;
-import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Step;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
-import java.util.Random;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
 
 /** Plays a scenario's exact steps. What no step heals lasts a usual length beyond the last one. */
 final class TimelineSchedule {
   private static final Duration UNLIMITED = Duration.ofDays(365);
   private static final long LATEST_MS = 5000;
-  private static final Set<String> BY_LEADER = Set.of("leader", "follower", "followers");
 
-  private final FaultContext context;
-  private final Random random;
+  private final Nemesis nemesis;
   private final ConcurrentFaults concurrentFaults = new ConcurrentFaults();
   private final List<FaultExecution> openEnded = new ArrayList<>();
   private List<String> lastStruck = List.of();
 
-  TimelineSchedule(FaultContext context, Random random) {
-    this.context = context;
-    this.random = random;
+  TimelineSchedule(Nemesis nemesis) {
+    this.nemesis = nemesis;
   }
 
   void run() {
@@ -35,7 +27,7 @@ final class TimelineSchedule {
       try {
         play();
         if (!openEnded.stream().allMatch(FaultExecution::ended) && !concurrentFaults.failed()) {
-          context.waitUntil(context.clock.millis() + context.usualLength.toMillis());
+          nemesis.waitUntil(nemesis.clock.millis() + nemesis.usualLength.toMillis());
         }
       } finally {
         openEnded.forEach(FaultExecution::heal);
@@ -45,71 +37,87 @@ final class TimelineSchedule {
 
   private void play() {
     BooleanSupplier previousDone = () -> true;
-    for (Step step : context.plan.timeline()) {
+    for (Step step : nemesis.plan.timeline()) {
       if (step.relative()) {
         await(previousDone);
       }
-      long due = step.time().toMillis() + (step.relative() ? context.clock.millis() : 0);
-      if (!context.waitUntil(due) || concurrentFaults.failed()) {
+      long due = step.time().toMillis() + (step.relative() ? nemesis.clock.millis() : 0);
+      if (!nemesis.waitUntil(due) || concurrentFaults.failed()) {
         return;
       }
-      if (context.clock.millis() - due > LATEST_MS) {
-        context.recordMiss(
+      if (nemesis.clock.millis() - due > LATEST_MS) {
+        nemesis.recordMiss(
             "timeline",
             "the step '"
                 + step
                 + "' came "
-                + Words.seconds(context.clock.millis() - due)
+                + Words.seconds(nemesis.clock.millis() - due)
                 + " late");
       }
-      previousDone = step.fault().isPresent() ? strike(step, step.fault().get()) : heal(step);
+      previousDone = step.fault().isPresent() ? inject(step, step.fault().get()) : heal(step);
     }
   }
 
-  private BooleanSupplier strike(Step step, FaultKind kind) {
-    Optional<Leaders.View> view = view(step, step.nodes().isEmpty() && Faults.needsLeader(kind));
-    Faults faults = new Faults(context.plan, context, view, random);
-    List<String> named = faults.named(step.nodes(), lastStruck);
-    Optional<Fault> fault =
-        named.isEmpty() && !step.nodes().isEmpty() ? Optional.empty() : faults.choose(kind, named);
+  private BooleanSupplier inject(Step step, String name) {
+    Fault fault = Faults.named(name);
+    Candidates candidates = new Candidates(nemesis);
+    List<String> named = nodesOf(step, candidates);
+    List<String> victims =
+        named.isEmpty() && !step.nodes().isEmpty() ? named : candidates.victimsOf(fault, named);
     FaultExecution execution =
-        new FaultExecution(context, kind, fault, step.length(), step.untilFailover());
-    if (kind.means() != FaultKind.Means.CLIENT) {
-      lastStruck = execution.struck();
+        new FaultExecution(nemesis, fault, victims, step.length(), step.untilFailover());
+    if (!fault.kind.killsClient()) {
+      lastStruck = execution.nodes();
     }
-    if (!step.endsItself()) {
+    if (!execution.endsItself()) {
       openEnded.add(execution);
     }
     concurrentFaults.start(execution);
     await(execution::begun);
-    return step.endsItself() ? execution::ended : () -> true;
+    return execution.endsItself() ? execution::ended : () -> true;
   }
 
   private BooleanSupplier heal(Step step) {
-    List<String> named =
-        new Faults(context.plan, context, view(step, false), random)
-            .named(step.nodes(), lastStruck);
+    List<String> named = nodesOf(step, new Candidates(nemesis));
     List<FaultExecution> healed =
         concurrentFaults.inForce().stream()
-            .filter(it -> step.nodes().isEmpty() || !Collections.disjoint(it.struck(), named))
+            .filter(it -> step.nodes().isEmpty() || !Collections.disjoint(it.nodes(), named))
             .toList();
     if (healed.isEmpty() && !step.nodes().isEmpty()) {
-      context.recordMiss("timeline", "the step '" + step + "' found no fault on those nodes");
+      nemesis.recordMiss("timeline", "the step '" + step + "' found no fault on those nodes");
     }
     healed.forEach(FaultExecution::heal);
     await(() -> healed.stream().allMatch(FaultExecution::ended));
     return () -> true;
   }
 
-  private Optional<Leaders.View> view(Step step, boolean faultNeedsLeader) {
-    return context.view(faultNeedsLeader || !Collections.disjoint(step.nodes(), BY_LEADER));
+  /** The nodes that a step's words stand for; empty if one of the words fits none. */
+  private List<String> nodesOf(Step step, Candidates candidates) {
+    List<List<String>> each =
+        step.nodes().stream()
+            .map(it -> Step.Role.named(it).map(role -> of(role, candidates)).orElse(List.of(it)))
+            .toList();
+    return each.contains(List.of())
+        ? List.of()
+        : each.stream().flatMap(List::stream).distinct().toList();
   }
 
-  /** Every episode has deadlines of its own. */
+  private List<String> of(Step.Role role, Candidates candidates) {
+    return switch (role) {
+      case LEADER -> candidates.leader();
+      case FOLLOWER -> candidates.anyOf(candidates.followers());
+      case FOLLOWERS -> candidates.followers();
+      case IT -> lastStruck;
+      case OTHERS -> Fault.without(nemesis.targets.brokers(), lastStruck);
+      case ALL -> nemesis.targets.names();
+    };
+  }
+
+  /** Every fault has deadlines of its own. */
   private void await(BooleanSupplier done) {
-    context
+    nemesis
         .clock
         .after(UNLIMITED)
-        .await(() -> done.getAsBoolean() || context.over() || concurrentFaults.failed());
+        .await(() -> done.getAsBoolean() || nemesis.run.over() || concurrentFaults.failed());
   }
 }

@@ -1,4 +1,7 @@
-/** Faults as data, and the nemesis that injects them on a seeded schedule. */
+/**
+ * Each fault is a {@link Fault}, listed in {@link Faults}. The {@link Nemesis} injects them, by a
+ * timeline or on a seeded schedule.
+ */
 @NullMarked
 package io.mqlab.lab.fault;
 

@@ -1,75 +1,109 @@
 package io.mqlab.lab.host;
 
 import io.mqlab.lab.Commands;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
-/** Partitions by routing rules in mqlab's own namespace, through which all nodes' traffic goes. */
+/** The kernel's rules in mqlab's own namespace, through which all nodes' traffic goes. */
 final class RoutedNetwork implements Network {
   private final Map<String, NamespaceHost> hosts = new HashMap<>();
-  // Each stands once for every fault that wants it.
-  private final List<String> rules = new ArrayList<>();
-  private final List<Impaired> impaired = new ArrayList<>();
+  private final SharedRules<Rule> rules = new SharedRules<>();
 
-  private record Impaired(String node, Impairment how) {}
+  private record KernelRule(List<List<String>> undo, BooleanSupplier evidence) implements Rule {
+    @Override
+    public boolean hadEffect() {
+      return evidence.getAsBoolean();
+    }
+
+    @Override
+    public void remove() {
+      undo.forEach(Commands::require);
+    }
+  }
 
   RoutedNetwork(List<NamespaceHost> hosts) {
     hosts.forEach(host -> this.hosts.put(host.name(), host));
   }
 
+  /** It is sure to have an effect, since there is no other way between the nodes. */
   @Override
-  public synchronized void cut(String from, String to) {
-    String rule = rule(from, to);
-    if (!rules.contains(rule)) {
-      Commands.require(Namespaces.ip("rule add " + rule));
-    }
-    rules.add(rule);
-  }
-
-  /** There is no other way between its nodes. */
-  @Override
-  public synchronized boolean mend(String from, String to) {
-    String rule = rule(from, to);
-    if (rules.remove(rule) && !rules.contains(rule)) {
-      Commands.require(Namespaces.ip("rule delete " + rule));
-    }
-    return true;
+  public Rule cut(String from, String to) {
+    return add(blackhole("add", from, to), blackhole("delete", from, to), () -> true);
   }
 
   @Override
-  public synchronized boolean isAsPlanned(String from, String to) {
+  public boolean isAsPlanned(String from, String to) {
     NamespaceHost source = host(from);
     String query = host(to).address() + " from " + source.address() + " iif " + source.link();
-    return Commands.run(Namespaces.ip("route get " + query)).succeeded()
-        != rules.contains(rule(from, to));
+    return rules.test(
+        blackhole("add", from, to),
+        cut -> Commands.run(Namespaces.ip("route get " + query)).succeeded() == cut.isEmpty());
+  }
+
+  /** Only on the way in: a sender is told of what its own namespace drops. */
+  @Override
+  public Rule dropShare(String node, double share) {
+    String table = "table ip mqlab_" + node;
+    String hook = " { chain loss { type filter hook prerouting priority 0 ; iifname ";
+    String drop = " numgen random mod 1000 < " + Math.round(share * 1000) + " counter drop ; } ; }";
+    return add(
+        atBothEnds(node, "nft", link -> table + hook + link + drop),
+        atBothEnds(node, "nft", link -> "delete " + table),
+        prints(atBothEnds(node, "nft", link -> "list " + table), "counter packets [1-9]"));
   }
 
   @Override
-  public synchronized void impair(String node, Impairment how) {
-    if (!impaired.contains(new Impaired(node, how))) {
-      ImpairmentCommands.of(host(node), how).apply();
-    }
-    impaired.add(new Impaired(node, how));
+  public Rule limitRate(String node, long bytesPerSecond) {
+    long burst = Math.max(3200, bytesPerSecond / 100);
+    String limit = " root tbf latency 500ms rate " + bytesPerSecond + "bps burst " + burst;
+    return add(
+        atBothEnds(node, "tc", link -> "qdisc add dev " + link + limit),
+        atBothEnds(node, "tc", link -> "qdisc delete dev " + link + " root"),
+        prints(atBothEnds(node, "tc", link -> "-s qdisc show dev " + link), "overlimits [1-9]"));
   }
 
   @Override
-  public synchronized boolean restore(String node, Impairment how) {
-    if (!impaired.remove(new Impaired(node, how))) {
-      return false;
-    }
-    ImpairmentCommands harm = ImpairmentCommands.of(host(node), how);
-    boolean felt = harm.felt();
-    if (!impaired.contains(new Impaired(node, how))) {
-      harm.remove();
-    }
-    return felt;
+  public Rule dropAnswers(String node) {
+    NamespaceHost host = host(node);
+    String rule = " to " + host.gateway() + " blackhole";
+    List<String> route = host.enter(Namespaces.ip("route get " + host.gateway()));
+    return add(
+        List.of(host.enter(Namespaces.ip("rule add" + rule))),
+        List.of(host.enter(Namespaces.ip("rule delete" + rule))),
+        prints(List.of(route), "^RTNETLINK answers"));
   }
 
-  private String rule(String from, String to) {
-    return "from " + host(from).address() + " to " + host(to).address() + " blackhole";
+  private Rule add(List<List<String>> commands, List<List<String>> undo, BooleanSupplier evidence) {
+    return rules.add(
+        commands,
+        () -> {
+          commands.forEach(Commands::require);
+          return new KernelRule(undo, evidence);
+        });
+  }
+
+  private static BooleanSupplier prints(List<List<String>> commands, String regex) {
+    Predicate<String> shows = Pattern.compile(regex).asPredicate();
+    return () -> commands.stream().anyMatch(it -> shows.test(Commands.run(it).text()));
+  }
+
+  private List<List<String>> blackhole(String verb, String from, String to) {
+    String link = " from " + host(from).address() + " to " + host(to).address();
+    return List.of(Namespaces.ip("rule " + verb + link + " blackhole"));
+  }
+
+  private List<List<String>> atBothEnds(
+      String node, String program, UnaryOperator<String> wordsForLink) {
+    NamespaceHost host = host(node);
+    return List.of(
+        Namespaces.command(program, wordsForLink.apply(host.link())),
+        host.enter(Namespaces.command(program, wordsForLink.apply(NamespaceHost.INNER_LINK))));
   }
 
   private NamespaceHost host(String name) {

@@ -30,9 +30,7 @@ public abstract sealed class Volume permits ImageVolume, MemoryVolume {
     IMAGE;
 
     public static Kind neededBy(FaultPlan faults) {
-      return faults.cutsPower()
-          ? IMAGE
-          : faults.kinds().contains(FaultKind.DISK_FULL) ? MEMORY : NONE;
+      return faults.cutsPower() ? IMAGE : faults.needs(FaultKind.Need.VOLUME) ? MEMORY : NONE;
     }
 
     public Optional<String> description() {

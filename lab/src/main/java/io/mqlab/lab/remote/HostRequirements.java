@@ -2,7 +2,7 @@ package io.mqlab.lab.remote;
 
 import io.mqlab.api.Words;
 import io.mqlab.api.deploy.Installation;
-import io.mqlab.api.scenario.FaultKind;
+import io.mqlab.api.scenario.FaultKind.Need;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.lab.host.Volume;
 import io.mqlab.lab.ssh.HostSurvey;
@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What a run needs of its hosts.
@@ -31,7 +32,9 @@ record HostRequirements(
   }
 
   boolean cutsLinks() {
-    return !scenario.faults().by(FaultKind.Means.NETWORK).isEmpty();
+    return scenario.faults().kinds().stream()
+        .flatMap(kind -> kind.needs().stream())
+        .anyMatch(Need::onNetwork);
   }
 
   HostSurvey survey(String node, SshConnection host) {
@@ -51,7 +54,7 @@ record HostRequirements(
     }
     if (scenario.cluster().hosts().nodeNames().contains(node)
         && !scenario.startsCluster()
-        && scenario.faults().kinds().stream().anyMatch(FaultKind::signals)) {
+        && Stream.of(Need.KILL, Need.PAUSE).anyMatch(scenario.faults()::needs)) {
       asRoot.add("sh -c :");
     }
     return HostSurvey.of(host, Optional.ofNullable(scenario.cluster().dataDir()), programs, asRoot);

@@ -3,10 +3,8 @@ package io.mqlab.lab.remote;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.lab.agent.Agent;
 import io.mqlab.lab.agent.DropRule;
-import io.mqlab.lab.host.Impairment;
 import io.mqlab.lab.host.Network;
-import java.util.ArrayList;
-import java.util.HashMap;
+import io.mqlab.lab.host.SharedRules;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,7 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Harms links by rules in the hosts' own firewalls. It touches only TCP among the hosts and with
+ * Cuts and impairs links by rules in the hosts' own firewalls. It touches only TCP among the hosts and with
  * the clients, never SSH, and on a cluster that mqlab started only the nodes' ports.
  */
 final class RemoteNetwork implements Network {
@@ -28,16 +26,43 @@ final class RemoteNetwork implements Network {
    */
   record Member(Agent agent, BooleanSupplier lost, Set<String> addresses, String clients) {}
 
-  private record Link(String from, String to) {}
+  /** A lost host heals itself, and counts as crashed. The others must still be healed. */
+  private record Blocks(Member host, List<Integer> numbers) implements Rule {
+    boolean inForce() {
+      return numbers.stream().allMatch(block -> host.agent().dropped(block) >= 0);
+    }
 
-  private record Impaired(String node, Impairment how) {}
+    /** Whether it dropped a packet, and is in force still. */
+    @Override
+    public boolean hadEffect() {
+      return unlessLost(() -> numbers.stream().anyMatch(block -> host.agent().dropped(block) > 0));
+    }
+
+    @Override
+    public void remove() {
+      unlessLost(
+          () -> {
+            numbers.forEach(host.agent()::unblock);
+            return true;
+          });
+    }
+
+    private boolean unlessLost(BooleanSupplier call) {
+      try {
+        return call.getAsBoolean();
+      } catch (CannotRunException e) {
+        if (host.lost().getAsBoolean()) {
+          return false;
+        }
+        throw e;
+      }
+    }
+  }
 
   private final Map<String, Member> members;
   private final Set<Integer> ports;
   private final Set<Integer> sshPorts;
-  // Each harm stands once for every fault that wants it, and has one list of blocks.
-  private final List<Record> wanted = new ArrayList<>();
-  private final Map<Record, List<Integer>> blocks = new HashMap<>();
+  private final SharedRules<Blocks> rules = new SharedRules<>();
 
   RemoteNetwork(Map<String, Member> members, Set<Integer> ports, Set<Integer> sshPorts) {
     this.members = members;
@@ -55,24 +80,15 @@ final class RemoteNetwork implements Network {
 
   /** At the receiver, since a sender is told of what its own machine drops. */
   @Override
-  public void cut(String from, String to) {
-    begin(
-        new Link(from, to),
-        to,
-        List.of(DropRule.all(DropRule.Way.FROM_OTHERS, member(from).addresses(), ports)));
+  public Rule cut(String from, String to) {
+    DropRule drop = DropRule.all(DropRule.Way.FROM_OTHERS, member(from).addresses(), ports);
+    return rules.add(List.of(from, to), () -> block(to, List.of(drop)));
   }
 
   @Override
-  public boolean mend(String from, String to) {
-    return end(new Link(from, to), to);
-  }
-
-  @Override
-  public synchronized boolean isAsPlanned(String from, String to) {
-    List<Integer> cut = blocks.get(new Link(from, to));
-    return cut == null
-        || (cut.stream().allMatch(block -> member(to).agent().dropped(block) >= 0)
-            && !bypassed(from, to));
+  public boolean isAsPlanned(String from, String to) {
+    return rules.test(
+        List.of(from, to), cut -> cut.isEmpty() || (cut.get().inForce() && !bypassed(from, to)));
   }
 
   /** Whether the node talks to the other host on a port that its plug-in did not ask for. */
@@ -84,54 +100,34 @@ final class RemoteNetwork implements Network {
   }
 
   @Override
-  public void impair(String node, Impairment how) {
-    Member member = member(node);
-    double share = how instanceof Impairment.Loss loss ? loss.share() : 1;
-    long rate = how instanceof Impairment.Cap cap ? cap.bytesPerSecond() : 0;
-    begin(
-        new Impaired(node, how),
-        node,
-        how instanceof Impairment.NoAnswers
-            ? List.of(DropRule.all(DropRule.Way.TO_OTHERS, Set.of(member.clients()), ports))
-            : Stream.of(DropRule.Way.FROM_OTHERS, DropRule.Way.TO_OTHERS)
-                .map(way -> new DropRule(way, everyoneFor(member), ports, share, rate))
-                .toList());
+  public Rule dropShare(String node, double share) {
+    return impair(node, bothWays(node, share, 0));
   }
 
   @Override
-  public boolean restore(String node, Impairment how) {
-    return end(new Impaired(node, how), node);
+  public Rule limitRate(String node, long bytesPerSecond) {
+    return impair(node, bothWays(node, 1, bytesPerSecond));
   }
 
-  private synchronized void begin(Record harm, String node, List<DropRule> rules) {
-    if (!wanted.contains(harm)) {
-      blocks.put(
-          harm, rules.stream().map(rule -> member(node).agent().block(rule, sshPorts)).toList());
-    }
-    wanted.add(harm);
+  @Override
+  public Rule dropAnswers(String node) {
+    Set<String> clients = Set.of(member(node).clients());
+    return impair(node, List.of(DropRule.all(DropRule.Way.TO_OTHERS, clients, ports)));
   }
 
-  /** Says whether it dropped a packet, and was in force to the last. */
-  private synchronized boolean end(Record harm, String node) {
-    if (!wanted.remove(harm)) {
-      return false;
-    }
-    Agent agent = member(node).agent();
-    List<Integer> numbers = Objects.requireNonNull(blocks.get(harm));
-    try {
-      boolean felt = numbers.stream().anyMatch(block -> agent.dropped(block) > 0);
-      if (!wanted.contains(harm)) {
-        blocks.remove(harm);
-        numbers.forEach(agent::unblock);
-      }
-      return felt;
-    } catch (CannotRunException e) {
-      // A lost host heals itself, and counts as crashed. The others must still be healed.
-      if (member(node).lost().getAsBoolean()) {
-        return false;
-      }
-      throw e;
-    }
+  private List<DropRule> bothWays(String node, double share, long overBytesPerSecond) {
+    return Stream.of(DropRule.Way.FROM_OTHERS, DropRule.Way.TO_OTHERS)
+        .map(way -> new DropRule(way, everyoneFor(member(node)), ports, share, overBytesPerSecond))
+        .toList();
+  }
+
+  private Rule impair(String node, List<DropRule> drops) {
+    return rules.add(List.of(node, drops), () -> block(node, drops));
+  }
+
+  private Blocks block(String node, List<DropRule> drops) {
+    Member host = member(node);
+    return new Blocks(host, drops.stream().map(it -> host.agent().block(it, sshPorts)).toList());
   }
 
   private Set<String> everyoneFor(Member member) {

@@ -3,7 +3,6 @@ package io.mqlab.lab.fault;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultPlan;
 import io.mqlab.api.scenario.Timeouts;
 import io.mqlab.lab.SimulatedClock;
@@ -23,7 +22,7 @@ class FaultRecordTest {
   void theTimeInForceLeavesOutInjectingAndUndoing() {
     cluster.slowMs = 500;
 
-    FaultRecord fault = run(FaultKind.BRIDGE);
+    FaultRecord fault = run("bridge");
 
     assertThat(fault.inForceMs()).isEqualTo(1);
     assertThat(fault.endMs() - fault.startMs()).isEqualTo(2001);
@@ -33,7 +32,7 @@ class FaultRecordTest {
   void aRollingRestartThatDiesOnItsFirstNodeNamesOnlyThatNode() {
     cluster.dieAtStart = Set.of("n1");
 
-    FaultRecord fault = run(FaultKind.ROLLING_RESTART);
+    FaultRecord fault = run("rolling-restart");
 
     assertThat(fault.nodes()).containsExactly("n1");
     assertThat(fault.description()).isEqualTo("n1 was restarted (n1 did not come back)");
@@ -45,12 +44,7 @@ class FaultRecordTest {
     cluster.cannotStart = Set.of("n2");
     Nemesis nemesis =
         new Nemesis(
-            plan(FaultKind.ROLLING_RESTART),
-            Timeouts.SHORT,
-            1,
-            cluster.targets(),
-            cluster,
-            cluster.clock);
+            plan("rolling-restart"), Timeouts.SHORT, 1, cluster.targets(), cluster, cluster.clock);
 
     assertThatThrownBy(() -> nemesis.run(0)).hasMessage("cannot start n2");
 
@@ -63,7 +57,7 @@ class FaultRecordTest {
   void aNodeThatWouldNotStopIsSaidToHaveBeenKilled() {
     cluster.deaf = Set.of("n2");
 
-    assertThat(run(FaultKind.ROLLING_RESTART).description())
+    assertThat(run("rolling-restart").description())
         .isEqualTo("n1 was restarted, and n2 was killed for not stopping");
   }
 
@@ -71,7 +65,7 @@ class FaultRecordTest {
   void aKillThatMissedDidNothing() {
     cluster.deaf = Set.of("n1");
 
-    FaultRecord fault = run(FaultKind.KILL_LEADER);
+    FaultRecord fault = run("kill-leader");
 
     assertThat(fault.nodes()).isEmpty();
     assertThat(fault.description()).isEqualTo("nothing was done");
@@ -83,14 +77,14 @@ class FaultRecordTest {
   void aPowerCutNamesOnlyTheNodesThatItReached() {
     cluster.deaf = Set.of("n2");
 
-    assertThat(run(FaultKind.CRASH_ALL_NODES).description()).isEqualTo("n1 and n3 lost power");
+    assertThat(run("crash-all-nodes").description()).isEqualTo("n1 and n3 lost power");
   }
 
   @Test
   void aCutThatDidNotHoldIsNotToldAsOneThatDid() {
     cluster.cutsWork = false;
 
-    assertThat(run(FaultKind.PARTITION_LEADER).description())
+    assertThat(run("partition-leader").description())
         .isEqualTo("an attempt was made to cut links of n1");
   }
 
@@ -98,7 +92,7 @@ class FaultRecordTest {
   void aReplicaThatCouldNotBeRemovedIsNotNamed() {
     cluster.removeFailure = Optional.of("refused");
 
-    FaultRecord fault = run(FaultKind.MEMBERSHIP);
+    FaultRecord fault = run("membership");
 
     assertThat(fault.nodes()).isEmpty();
     assertThat(fault.description()).isEqualTo("the leadership was moved");
@@ -108,7 +102,7 @@ class FaultRecordTest {
   void aReplicaThatCouldNotBeAddedIsOnlyRemoved() {
     cluster.addFailure = Optional.of("refused");
 
-    assertThat(run(FaultKind.MEMBERSHIP).description()).endsWith(" was removed");
+    assertThat(run("membership").description()).endsWith(" was removed");
   }
 
   @Test
@@ -118,7 +112,7 @@ class FaultRecordTest {
     cluster.stopTakesMs = 300;
     cluster.slowMs = 8000;
 
-    FaultRecord fault = run(FaultKind.ROLLING_RESTART);
+    FaultRecord fault = run("rolling-restart");
 
     long turn = fault.startMs() + 2 * 8300;
     assertThat(fault.failover()).isEqualTo(new Failover("n3", "n1", turn + 300, turn));
@@ -131,18 +125,22 @@ class FaultRecordTest {
     cluster.stopTakesMs = 300;
     cluster.slowMs = 25_000;
 
-    FaultRecord fault = run(FaultKind.MEMBERSHIP);
+    FaultRecord fault = run("membership");
 
     assertThat(fault.failover())
         .isEqualTo(new Failover("n1", "n2", fault.startMs() + 300, fault.startMs()));
   }
 
-  private FaultRecord run(FaultKind kind) {
+  private FaultRecord run(String kind) {
     return cluster.run(plan(kind), 1).get(0);
   }
 
-  private static FaultPlan plan(FaultKind kind) {
+  private static FaultPlan plan(String kind) {
     return SimulatedCluster.plan(
-        List.of(kind), Optional.of(Duration.ofMillis(1)), Duration.ofSeconds(3), 1, List.of());
+        List.of(Faults.kind(kind)),
+        Optional.of(Duration.ofMillis(1)),
+        Duration.ofSeconds(3),
+        1,
+        List.of());
   }
 }

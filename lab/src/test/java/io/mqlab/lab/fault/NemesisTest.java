@@ -7,9 +7,11 @@ import io.mqlab.lab.SimulatedClock;
 import io.mqlab.result.run.FaultRecord;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongFunction;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The nemesis against a simulated cluster, whose leader n1 is replaced after a set time away. */
@@ -17,8 +19,18 @@ class NemesisTest {
   private final SimulatedCluster cluster = new SimulatedCluster(3, new SimulatedClock());
 
   @Test
+  void aFaultOnTheLeaderNeedsOne() {
+    cluster.leader = "n2";
+    assertThat(cluster.inject("kill-leader", Map.of(), 1).description()).isEqualTo("n2 was killed");
+
+    cluster.leader = null;
+    assertThat(cluster.inject("kill-leader", Map.of(), 1).doubt())
+        .isEqualTo("no leader could be found to strike");
+  }
+
+  @Test
   void aFaultOnTheLeaderLastsUntilItIsReplaced() {
-    FaultRecord fault = run(1, Optional.empty(), FaultKind.PARTITION_LEADER).get(0);
+    FaultRecord fault = run(1, Optional.empty(), "partition-leader").get(0);
 
     assertThat(fault.nodes()).containsExactly("n1");
     assertThat(fault.failover().atMs() - fault.startMs()).isBetween(7000L, 7100L);
@@ -31,7 +43,7 @@ class NemesisTest {
   void withNoFailoverItEndsAtTheCapAndProvesNothing() {
     cluster.failoverAfterMs = Long.MAX_VALUE;
 
-    FaultRecord fault = run(1, Optional.empty(), FaultKind.KILL_LEADER).get(0);
+    FaultRecord fault = run(1, Optional.empty(), "kill-leader").get(0);
 
     assertThat(fault.endMs() - fault.startMs()).isEqualTo(60_000);
     assertThat(fault.doubt()).contains("no other node took over");
@@ -39,8 +51,7 @@ class NemesisTest {
 
   @Test
   void aFixedLengthIsKeptEvenWhenItIsTooShort() {
-    FaultRecord fault =
-        run(1, Optional.of(Duration.ofSeconds(2)), FaultKind.PARTITION_LEADER).get(0);
+    FaultRecord fault = run(1, Optional.of(Duration.ofSeconds(2)), "partition-leader").get(0);
 
     assertThat(fault.endMs() - fault.startMs()).isEqualTo(2000);
     assertThat(fault.doubt()).contains("no other node took over");
@@ -50,8 +61,7 @@ class NemesisTest {
   void aCutThatTheKernelDoesNotHonourIsInDoubt() {
     cluster.cutsWork = false;
 
-    assertThat(run(1, Optional.empty(), FaultKind.BRIDGE).get(0).doubt())
-        .contains("was not as planned");
+    assertThat(run(1, Optional.empty(), "bridge").get(0).doubt()).contains("was not as planned");
   }
 
   @Test
@@ -59,7 +69,7 @@ class NemesisTest {
     cluster.catchingUpUntilMs = 100_000;
 
     List<FaultRecord> faults =
-        run(1, Optional.of(Duration.ofSeconds(5)), FaultKind.KILL_NODE, FaultKind.HAMMER_TIME);
+        run(1, Optional.of(Duration.ofSeconds(5)), "kill-node", "hammer-time");
 
     assertThat(faults.get(0).startMs()).isEqualTo(3000);
     assertThat(faults.get(1).startMs()).isBetween(100_000L, 104_000L);
@@ -69,8 +79,7 @@ class NemesisTest {
   void stoppingHealsAtOnce() {
     cluster.stopAtMs = 4000;
 
-    List<FaultRecord> faults =
-        run(1, Optional.of(Duration.ofMinutes(5)), FaultKind.KILL_NODE, FaultKind.BRIDGE);
+    List<FaultRecord> faults = run(1, Optional.of(Duration.ofMinutes(5)), "kill-node", "bridge");
 
     assertThat(faults)
         .singleElement()
@@ -81,7 +90,7 @@ class NemesisTest {
   void laterRoundsRunOnlyWhileThereIsTime() {
     cluster.plannedMs = 30_000;
 
-    assertThat(run(1, Optional.of(Duration.ofSeconds(5)), FaultKind.HAMMER_TIME))
+    assertThat(run(1, Optional.of(Duration.ofSeconds(5)), "hammer-time"))
         .extracting(FaultRecord::startMs)
         .containsExactly(3000L, 11_000L, 19_000L);
   }
@@ -91,13 +100,7 @@ class NemesisTest {
     LongFunction<List<String>> schedule =
         seed ->
             new NemesisTest()
-                    .run(
-                        seed,
-                        Optional.empty(),
-                        FaultKind.KILL_NODE,
-                        FaultKind.HAMMER_TIME,
-                        FaultKind.BRIDGE)
-                    .stream()
+                .run(seed, Optional.empty(), "kill-node", "hammer-time", "bridge").stream()
                     .map(FaultRecord::description)
                     .toList();
 
@@ -107,7 +110,7 @@ class NemesisTest {
 
   @Test
   void aRollingRestartHasOneNodeDownAtATime() {
-    run(1, Optional.empty(), FaultKind.ROLLING_RESTART);
+    run(1, Optional.empty(), "rolling-restart");
 
     assertThat(cluster.events)
         .containsSequence("stop n1", "revive n1", "stop n2", "revive n2", "stop n3", "revive n3");
@@ -115,23 +118,16 @@ class NemesisTest {
 
   @Test
   void aRemovedReplicaIsAddedAgainAndTheMoveOfLeadershipIsRecorded() {
-    FaultRecord fault = run(1, Optional.empty(), FaultKind.MEMBERSHIP).get(0);
+    FaultRecord fault = run(1, Optional.empty(), "membership").get(0);
 
     assertThat(cluster.events)
         .containsSequence("remove " + fault.nodes().get(0), "add " + fault.nodes().get(0));
     assertThat(fault.failover().to()).isEqualTo("n2");
   }
 
-  @Test
-  void aCapThatNoPacketReachedIsInDoubt() {
-    cluster.impairmentsAreFelt = false;
-
-    assertThat(run(1, Optional.empty(), FaultKind.SLOW_LINK).get(0).doubt())
-        .contains("held up no packet");
-  }
-
-  private List<FaultRecord> run(long seed, Optional<Duration> length, FaultKind... kinds) {
+  private List<FaultRecord> run(long seed, Optional<Duration> length, String... names) {
+    List<FaultKind> kinds = Stream.of(names).map(Faults::kind).toList();
     return cluster.run(
-        SimulatedCluster.plan(List.of(kinds), length, Duration.ofSeconds(3), 1, List.of()), seed);
+        SimulatedCluster.plan(kinds, length, Duration.ofSeconds(3), 1, List.of()), seed);
   }
 }

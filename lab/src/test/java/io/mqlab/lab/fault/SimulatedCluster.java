@@ -12,7 +12,6 @@ import io.mqlab.api.scenario.FaultPlan;
 import io.mqlab.api.scenario.Step;
 import io.mqlab.api.scenario.Timeouts;
 import io.mqlab.lab.cluster.Node;
-import io.mqlab.lab.host.Impairment;
 import io.mqlab.lab.host.Network;
 import io.mqlab.result.run.Failover;
 import io.mqlab.result.run.FaultRecord;
@@ -29,9 +28,10 @@ import java.util.stream.IntStream;
 /**
  * Nodes, links and clients that only remember what was done. n1 leads until it is away too long.
  */
-final class SimulatedCluster implements Nemesis.Audience, Network, Membership {
+final class SimulatedCluster implements RunHooks, Network, Membership {
   final List<String> events = new CopyOnWriteArrayList<>();
   final List<String> cuts = new CopyOnWriteArrayList<>();
+  final List<String> everCut = new CopyOnWriteArrayList<>();
   final Map<String, Node.Life> lives = new ConcurrentHashMap<>();
   final Clock clock;
   final List<String> names;
@@ -41,7 +41,7 @@ final class SimulatedCluster implements Nemesis.Audience, Network, Membership {
   long plannedMs;
   long releasedAtMs = -1;
   boolean cutsWork = true;
-  boolean impairmentsAreFelt = true;
+  boolean rulesHaveEffect = true;
   long slowMs;
   long stopTakesMs;
   long catchingUpUntilMs;
@@ -76,7 +76,23 @@ final class SimulatedCluster implements Nemesis.Audience, Network, Membership {
       Duration interval,
       int overlap,
       List<Step> timeline) {
-    return new FaultPlan(kinds, length, interval, overlap, timeline, 0.2, 1000, Optional.empty());
+    return new FaultPlan(kinds, length, interval, overlap, timeline, Map.of(), Optional.empty());
+  }
+
+  /** Injects one fault for a second, with these options, and checks that it is undone. */
+  FaultRecord inject(String fault, Map<String, String> options, long seed) {
+    Optional<Duration> length = Optional.of(Duration.ofSeconds(1));
+    return run(
+            new FaultPlan(
+                List.of(Faults.kind(fault)),
+                length,
+                Duration.ofMillis(1),
+                1,
+                List.of(),
+                options,
+                Optional.empty()),
+            seed)
+        .get(0);
   }
 
   List<FaultRecord> run(FaultPlan plan, long seed) {
@@ -93,16 +109,9 @@ final class SimulatedCluster implements Nemesis.Audience, Network, Membership {
   }
 
   @Override
-  public void cut(String from, String to) {
-    take(slowMs);
-    cuts.add(from + to);
-  }
-
-  @Override
-  public boolean mend(String from, String to) {
-    take(slowMs);
-    cuts.remove(from + to);
-    return true;
+  public Rule cut(String from, String to) {
+    everCut.add(from + to);
+    return rule(from + to);
   }
 
   @Override
@@ -111,13 +120,36 @@ final class SimulatedCluster implements Nemesis.Audience, Network, Membership {
   }
 
   @Override
-  public void impair(String node, Impairment how) {
-    cuts.add(node + how);
+  public Rule dropShare(String node, double share) {
+    return rule(node + " drops " + share);
   }
 
   @Override
-  public boolean restore(String node, Impairment how) {
-    return cuts.remove(node + how) && impairmentsAreFelt;
+  public Rule limitRate(String node, long bytesPerSecond) {
+    events.add("limit " + node + " to " + bytesPerSecond);
+    return rule(node + " is slow");
+  }
+
+  @Override
+  public Rule dropAnswers(String node) {
+    return rule(node + " is not heard");
+  }
+
+  private Rule rule(String name) {
+    take(slowMs);
+    cuts.add(name);
+    return new Rule() {
+      @Override
+      public boolean hadEffect() {
+        return rulesHaveEffect;
+      }
+
+      @Override
+      public void remove() {
+        take(slowMs);
+        cuts.remove(name);
+      }
+    };
   }
 
   @Override
@@ -140,10 +172,10 @@ final class SimulatedCluster implements Nemesis.Audience, Network, Membership {
     return Optional.empty();
   }
 
-  private synchronized void lead(String heir) {
-    if (!heir.equals(leader)) {
-      failovers.add(new Failover(leader, heir, clock.millis()));
-      leader = heir;
+  private synchronized void lead(String successor) {
+    if (!successor.equals(leader)) {
+      failovers.add(new Failover(leader, successor, clock.millis()));
+      leader = successor;
     }
   }
 
@@ -212,14 +244,14 @@ final class SimulatedCluster implements Nemesis.Audience, Network, Membership {
   }
 
   @Override
-  public void faultStarted(FaultKind kind, Fault fault) {
-    events.add("begin " + kind + " " + fault.struck());
-    struckAtMs = fault.struck().contains("n1") ? clock.millis() : -1;
+  public void faultStarted(FaultKind kind, List<String> nodes) {
+    events.add("begin " + kind + " " + nodes);
+    struckAtMs = nodes.contains("n1") ? clock.millis() : -1;
   }
 
   @Override
-  public void faultEnded(FaultKind kind, Fault fault) {
-    events.add("end " + kind + " " + fault.struck());
+  public void faultEnded(FaultKind kind, List<String> nodes) {
+    events.add("end " + kind + " " + nodes);
     struckAtMs = -1;
   }
 

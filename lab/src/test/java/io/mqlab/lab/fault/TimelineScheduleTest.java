@@ -92,9 +92,7 @@ class TimelineScheduleTest {
   @Test
   void overlappingFaultsAreAllUndone() {
     List<FaultKind> kinds =
-        Stream.of(FaultKind.values())
-            .filter(kind -> kind.means() != FaultKind.Means.USER && kind.fewestNodes() <= 3)
-            .toList();
+        Faults.kinds().stream().filter(kind -> kind.injected() && kind.fewestNodes() <= 3).toList();
 
     List<FaultRecord> faults =
         cluster.run(
@@ -114,7 +112,8 @@ class TimelineScheduleTest {
   }
 
   private List<FaultRecord> play(String steps) {
-    List<Step> timeline = Stream.of(steps.split(",")).map(Step::parse).toList();
+    List<Step> timeline =
+        Stream.of(steps.split(",")).map(it -> Step.parse(it, Faults::kind)).toList();
     return cluster.run(
         SimulatedCluster.plan(
             List.of(), Optional.of(Duration.ofMillis(10)), Duration.ZERO, 1, timeline),

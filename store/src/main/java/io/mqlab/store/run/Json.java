@@ -1,15 +1,23 @@
 package io.mqlab.store.run;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import io.mqlab.api.scenario.FaultKind;
+import io.mqlab.lab.fault.Faults;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 
-/** JSON as every file of a run has it: enums by their spoken names, and no nulls. */
+/** JSON as every file of a run has it: enums and faults by their spoken names, and no nulls. */
 public final class Json {
   private static final JsonMapper MAPPER =
       JsonMapper.builder()
@@ -21,6 +29,10 @@ public final class Json {
           .enable(SerializationFeature.WRITE_ENUMS_USING_TO_STRING)
           .enable(DeserializationFeature.READ_ENUMS_USING_TO_STRING)
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .addModule(
+              new SimpleModule()
+                  .addSerializer(FaultKind.class, ToStringSerializer.instance)
+                  .addDeserializer(FaultKind.class, new FaultByName()))
           .build();
 
   private Json() {}
@@ -51,5 +63,16 @@ public final class Json {
 
   static <T> T convert(JsonNode tree, Class<T> type) throws JsonProcessingException {
     return MAPPER.treeToValue(tree, type);
+  }
+
+  private static final class FaultByName extends JsonDeserializer<FaultKind> {
+    @Override
+    public FaultKind deserialize(JsonParser json, DeserializationContext context)
+        throws IOException {
+      if (!Faults.names().contains(json.getText())) {
+        throw context.weirdStringException(json.getText(), FaultKind.class, "no such fault");
+      }
+      return Faults.kind(json.getText());
+    }
   }
 }

@@ -5,13 +5,19 @@ import io.mqlab.api.Names;
 import io.mqlab.api.Words;
 import io.mqlab.api.scenario.ClusterSpec;
 import io.mqlab.api.scenario.FaultKind;
+import io.mqlab.api.scenario.FaultKind.Need;
+import io.mqlab.api.scenario.FaultKind.Trait;
 import io.mqlab.api.scenario.FaultPlan;
 import io.mqlab.api.scenario.Hosts;
 import io.mqlab.api.scenario.Release;
 import io.mqlab.api.scenario.Step;
+import io.mqlab.lab.fault.Faults;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -20,8 +26,7 @@ import java.util.stream.Stream;
 /** Resolves the options that describe the faults. */
 final class FaultResolver {
   private static final int MOST_STEPS = 1000;
-  private static final List<FaultKind> USUAL =
-      List.of(FaultKind.PARTITION_LEADER, FaultKind.KILL_NODE, FaultKind.HAMMER_TIME);
+  private static final List<String> USUAL = List.of("partition-leader", "kill-node", "hammer-time");
 
   private final OptionReader reader;
   private final boolean verify;
@@ -41,7 +46,7 @@ final class FaultResolver {
     }
     List<FaultKind> named =
         exact
-            ? timeline.stream().flatMap(step -> step.fault().stream()).toList()
+            ? timeline.stream().flatMap(step -> step.fault().stream()).map(Faults::kind).toList()
             : reader.list(Option.FAULT, FaultKind.class);
     List<FaultKind> kinds = named.stream().distinct().toList();
     FaultPlan plan =
@@ -56,12 +61,7 @@ final class FaultResolver {
                 .orElse(1L)
                 .intValue(),
             timeline,
-            kinds.contains(FaultKind.PACKET_LOSS)
-                ? reader.orDefault(Option.PACKET_LOSS, "20%", Double.class)
-                : 0,
-            kinds.contains(FaultKind.SLOW_LINK)
-                ? reader.orDefault(Option.BANDWIDTH, "16KiB", Long.class)
-                : 0,
+            options(kinds),
             upgrade());
     check(plan);
     if (!started) {
@@ -104,7 +104,7 @@ final class FaultResolver {
         throw problem(step, "it is beyond the limit of 30 days.");
       }
       struck = true;
-      struckNode |= step.fault().filter(kind -> kind.means() != FaultKind.Means.CLIENT).isPresent();
+      struckNode |= step.fault().filter(name -> !Faults.kind(name).killsClient()).isPresent();
     }
   }
 
@@ -126,11 +126,47 @@ final class FaultResolver {
     if (started && plan.external()) {
       throw reader.problem(source(), "'external' is for your own cluster: give its URL.");
     }
+    List<FaultKind> upgrades =
+        Faults.kinds().stream().filter(it -> it.has(Trait.UPGRADES)).toList();
     for (Option option : List.of(Option.TO_VERSION, Option.TO_HOME)) {
-      if (reader.has(option) && !plan.kinds().contains(FaultKind.ROLLING_RESTART)) {
-        throw reader.problem(option, "it takes effect only with --fault rolling-restart.");
+      if (reader.has(option) && Collections.disjoint(plan.kinds(), upgrades)) {
+        throw unused(option, upgrades);
       }
     }
+  }
+
+  /**
+   * The options that these faults read. A file may hold others, since flags can replace its faults,
+   * and under {@code --vary} another run may have the fault.
+   */
+  private Map<String, String> options(List<FaultKind> kinds) {
+    Map<String, String> options = new HashMap<>();
+    for (Option option : Option.values()) {
+      option
+          .ofFault()
+          .ifPresent(
+              own -> {
+                List<FaultKind> readers = Faults.reading(own);
+                // A wrong value is the first thing to tell of.
+                reader.optional(option, option::read);
+                if (!Collections.disjoint(kinds, readers)) {
+                  reader.setDefault(option, own.fallback());
+                  options.put(own.key(), reader.optional(option, text -> text).orElseThrow());
+                } else if (givenBy(option, "--") && !givenBy(source(), "--vary")) {
+                  throw unused(option, readers);
+                }
+              });
+    }
+    return options;
+  }
+
+  private boolean givenBy(Option option, String flag) {
+    return reader.completed().get(option).filter(it -> it.place().startsWith(flag)).isPresent();
+  }
+
+  private BadInputException unused(Option option, List<FaultKind> readers) {
+    String names = readers.stream().map(FaultKind::name).collect(Collectors.joining(" or "));
+    return reader.problem(option, "it takes effect only with --fault " + names + ".");
   }
 
   private void checkOnUsersCluster(FaultKind kind, FaultPlan plan, Hosts hosts) {
@@ -140,15 +176,14 @@ final class FaultResolver {
       lack =
           "on your own cluster needs its --hosts. Or use --fault external, and cause the failover"
               + " yourself while mqlab records.";
-    } else if (Set.of(FaultKind.Means.POWER, FaultKind.Means.DISK, FaultKind.Means.BROKER)
-            .contains(kind.means())
-        || (kind == FaultKind.ROLLING_RESTART && plan.upgrade().isPresent())) {
+    } else if (Stream.of(Need.POWER_CUT, Need.VOLUME, Need.MEMBERSHIP).anyMatch(kind::needs)
+        || (kind.has(Trait.UPGRADES) && plan.upgrade().isPresent())) {
       lack = "would change your cluster's data, so it is only for a cluster that mqlab starts.";
-    } else if (kind.graceful() && service.stop().isEmpty()) {
+    } else if (kind.needs(Need.GRACEFUL_STOP) && service.stop().isEmpty()) {
       lack = "needs a stop-command and a start-command.";
-    } else if (kind.signals() && service.pid().isEmpty()) {
+    } else if ((kind.needs(Need.KILL) || kind.needs(Need.PAUSE)) && service.pid().isEmpty()) {
       lack = "needs a pid-command, to find the process. A graceful stop is the fault restart.";
-    } else if (kind.signals() && kind != FaultKind.HAMMER_TIME && service.start().isEmpty()) {
+    } else if (kind.needs(Need.KILL) && service.start().isEmpty()) {
       lack = "needs a start-command.";
     }
     if (lack != null) {
@@ -168,8 +203,7 @@ final class FaultResolver {
     }
     boolean alone = reader.optional(Option.NODES, Long.class).orElse(0L) == 1;
     return USUAL.stream()
-        .filter(kind -> !alone || kind.fewestNodes() == 1)
-        .map(Names::of)
+        .filter(name -> !alone || Faults.kind(name).fewestNodes() == 1)
         .collect(Collectors.joining(","));
   }
 

@@ -1,15 +1,21 @@
 package io.mqlab.store.scenario;
 
 import io.mqlab.api.Names;
-import io.mqlab.api.scenario.FaultKind;
+import io.mqlab.lab.fault.FaultOption;
+import io.mqlab.lab.fault.Faults;
+import io.mqlab.lab.fault.PacketLoss;
+import io.mqlab.lab.fault.SlowLink;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The names that flags and scenario files share. */
+@SuppressWarnings("ImmutableEnumChecker") // A fault option's parser has no state.
 public enum Option {
   MODE(Kind.LOAD, ValueType.MODE, "The kind of run."),
   TARGET(
@@ -164,7 +170,10 @@ public enum Option {
       Kind.LOAD,
       ValueType.PROCESSING_TIME,
       "How long a consumer takes over each message. Default: no time."),
-  FAULT(Kind.LOAD, ValueType.FAULTS, "Faults, each injected at least once: " + faultNames() + "."),
+  FAULT(
+      Kind.LOAD,
+      ValueType.FAULTS,
+      "Faults, each injected at least once: " + String.join(", ", Faults.names()) + "."),
   FAULT_DURATION(
       Kind.LOAD,
       ValueType.POSITIVE_TIME,
@@ -178,11 +187,8 @@ public enum Option {
       Kind.LOAD,
       ValueType.STEPS,
       "Exact faults: 'at 5s cut the leader, at 17s heal, then restart it'."),
-  PACKET_LOSS(Kind.LOAD, ValueType.LOSS, "What the fault packet-loss drops. Default: 20%%."),
-  BANDWIDTH(
-      Kind.LOAD,
-      ValueType.BANDWIDTH,
-      "What the fault slow-link lets through each second. Default: 16KiB."),
+  PACKET_LOSS(PacketLoss.SHARE),
+  BANDWIDTH(SlowLink.BANDWIDTH),
   TO_VERSION(
       Kind.LOAD,
       ValueType.VERSION,
@@ -225,11 +231,25 @@ public enum Option {
   private final Kind kind;
   private final ValueType type;
   private final String description;
+  private final @Nullable FaultOption<?> ofFault;
 
   Option(Kind kind, ValueType type, String description) {
     this.kind = kind;
     this.type = type;
     this.description = description;
+    this.ofFault = null;
+  }
+
+  /** One that a fault defines. */
+  Option(FaultOption<?> option) {
+    this.kind = Kind.LOAD;
+    this.type = ValueType.NAME;
+    this.description = (option.help() + " Default: " + option.fallback() + ".").replace("%", "%%");
+    this.ofFault = option;
+  }
+
+  Optional<FaultOption<?>> ofFault() {
+    return Optional.ofNullable(ofFault);
   }
 
   public String key() {
@@ -245,7 +265,7 @@ public enum Option {
   }
 
   public String label() {
-    return type.label;
+    return ofFault != null ? ofFault.label() : type.label;
   }
 
   /**
@@ -254,6 +274,9 @@ public enum Option {
    * @throws BadInputException if the option takes no such value
    */
   public Object read(String text) {
+    if (ofFault != null) {
+      return ofFault.parser().apply(text);
+    }
     return type.isList() ? OptionReader.commaSeparated(type::read).apply(text) : type.read(text);
   }
 
@@ -314,9 +337,5 @@ public enum Option {
       case PAYLOAD_FILE -> other == SIZE || other == COMPRESSIBILITY || other == CONTENT;
       default -> false;
     };
-  }
-
-  private static String faultNames() {
-    return Stream.of(FaultKind.values()).map(Names::of).collect(Collectors.joining(", "));
   }
 }

@@ -266,12 +266,13 @@ public final class Resolver {
           faultOptions.source(),
           "a fault would be mistaken for the limit of the system. Inject it in a run of its own.");
     }
-    if (load.consumers() == 0 && scenario.faults().kinds().contains(FaultKind.KILL_CONSUMER)) {
-      throw reader.problem(faultOptions.source(), "kill-consumer needs consumers.");
-    }
-    if (scenario.client() == ClientKind.WIRE
-        && scenario.faults().kinds().contains(FaultKind.KILL_PRODUCER)) {
-      throw reader.problem(faultOptions.source(), "kill-producer needs the official client.");
+    for (FaultKind kind : scenario.faults().kinds()) {
+      if (kind.needs(FaultKind.Need.KILL_CONSUMER) && load.consumers() == 0) {
+        throw reader.problem(faultOptions.source(), kind + " needs consumers.");
+      }
+      if (kind.needs(FaultKind.Need.KILL_PRODUCER) && scenario.client() == ClientKind.WIRE) {
+        throw reader.problem(faultOptions.source(), kind + " needs the official client.");
+      }
     }
     boolean accounted = load.consumers() > 0 && (load.producers() > 0 || !reader.has(Option.TOPIC));
     if (scenario.guarantee() != Guarantee.AT_LEAST_ONCE && !accounted) {

@@ -6,13 +6,13 @@ import io.mqlab.api.Names;
 import io.mqlab.api.Units;
 import io.mqlab.api.Words;
 import io.mqlab.api.scenario.ClientKind;
-import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Slo;
 import io.mqlab.api.scenario.SshHost;
 import io.mqlab.api.scenario.Step;
 import io.mqlab.api.scenario.Timeouts;
 import io.mqlab.check.Guarantee;
+import io.mqlab.lab.fault.Faults;
 import java.time.Duration;
 import java.util.OptionalDouble;
 
@@ -38,9 +38,7 @@ enum ValueType {
   PROCESSING_TIME("TIME"),
   SIZE("SIZE"),
   MESSAGE_SIZE("SIZE"),
-  BANDWIDTH("SIZE"),
   SHARE("0..1"),
-  LOSS("SHARE"),
   TIMEOUTS("short|stock|frantic"),
   CONTENT("random|json"),
   CLIENT("official|wire"),
@@ -87,17 +85,15 @@ enum ValueType {
       case PROCESSING_TIME -> time(text, Duration.ofMinutes(10), "10 minutes");
       case SIZE -> Units.bytes(text);
       case MESSAGE_SIZE -> messageSize(text);
-      case BANDWIDTH -> bandwidth(text);
-      case SHARE -> share(text);
-      case LOSS -> loss(text);
+      case SHARE -> Units.share(text);
       case TIMEOUTS -> Names.parse(Timeouts.class, "time-outs", text);
       case CONTENT -> Names.parse(LoadResolver.Content.class, "content", text);
       case CLIENT -> Names.parse(ClientKind.class, "client", text);
       case GUARANTEE -> Names.parse(Guarantee.class, "guarantee", text);
       case HOSTS -> SshHost.parse(text);
       case ADDRESSES -> address(text);
-      case FAULTS -> Names.parse(FaultKind.class, "fault", text);
-      case STEPS -> Step.parse(text);
+      case FAULTS -> Faults.kind(text);
+      case STEPS -> Step.parse(text, Faults::kind);
       case SLOS -> Slo.parse(text);
     };
   }
@@ -136,34 +132,6 @@ enum ValueType {
           "'" + text + "' must be from 1 B to " + Words.bytes(LARGEST_MESSAGE_BYTES) + ".");
     }
     return (int) bytes;
-  }
-
-  private static double share(String text) {
-    String typed = text.strip();
-    double share =
-        typed.endsWith("%")
-            ? Units.number(typed.substring(0, typed.length() - 1)) / 100
-            : Units.number(typed);
-    if (share > 1) {
-      throw new BadInputException("'" + text + "' must be from 0 to 1, or a percentage.");
-    }
-    return share;
-  }
-
-  private static double loss(String text) {
-    double share = share(text);
-    if (share < 0.001) {
-      throw new BadInputException("'" + text + "' must be at least 0.1%.");
-    }
-    return share;
-  }
-
-  private static long bandwidth(String text) {
-    long bytes = Units.bytes(text.replaceFirst("(?i)/s\\s*$", ""));
-    if (bytes < 1000 || bytes > 10_000_000_000L) {
-      throw new BadInputException("'" + text + "' must be from 1KB to 10GB a second.");
-    }
-    return bytes;
   }
 
   private static String runName(String text) {

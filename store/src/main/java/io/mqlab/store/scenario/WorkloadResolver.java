@@ -130,9 +130,11 @@ final class WorkloadResolver {
   void refuseIdleFaults(Workload workload, Scenario scenario, Option source) {
     int workers = scenario.load().producers();
     Generator generator = workload.generator().apply(workers);
-    for (FaultKind kind : scenario.faults().by(FaultKind.Means.CLIENT)) {
-      if (IntStream.range(0, workers)
-          .noneMatch(kind == FaultKind.KILL_PRODUCER ? generator::writes : generator::reads)) {
+    for (FaultKind kind : scenario.faults().kinds()) {
+      boolean producer = kind.needs(FaultKind.Need.KILL_PRODUCER);
+      if (kind.killsClient()
+          && IntStream.range(0, workers)
+              .noneMatch(producer ? generator::writes : generator::reads)) {
         throw reader.problem(
             source,
             "the workload " + workload.name() + " has no client for " + kind + " to strike.");

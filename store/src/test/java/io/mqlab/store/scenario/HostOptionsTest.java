@@ -3,9 +3,9 @@ package io.mqlab.store.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.SshHost;
+import io.mqlab.lab.fault.Faults;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,7 +72,7 @@ class HostOptionsTest {
     assertThat(scenario.cluster().hosts().service().start())
         .containsExactly("sh", "-c", "a && $b", "it's", "xy z", "");
     assertThat(scenario.faults().kinds())
-        .containsExactly(FaultKind.PARTITION_LEADER, FaultKind.RESTART);
+        .containsExactly(Faults.kind("partition-leader"), Faults.kind("restart"));
   }
 
   @ParameterizedTest

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mqlab.api.BadInputException;
-import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Timeouts;
+import io.mqlab.lab.fault.Faults;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,7 +34,8 @@ class ScenarioTest {
     assertThat(scenario.cluster().nodes()).isEqualTo(3);
     assertThat(scenario.cluster().timeouts()).isEqualTo(Timeouts.SHORT);
     assertThat(scenario.faults().kinds())
-        .containsExactly(FaultKind.PARTITION_LEADER, FaultKind.KILL_NODE, FaultKind.HAMMER_TIME);
+        .containsExactly(
+            Faults.kind("partition-leader"), Faults.kind("kill-node"), Faults.kind("hammer-time"));
   }
 
   @ParameterizedTest
@@ -77,7 +78,8 @@ class ScenarioTest {
   void aFileMeansTheSameHoweverItWasTyped(String text) throws IOException {
     Scenario scenario = resolve(text).scenario();
 
-    assertThat(scenario.faults().kinds()).containsExactly(FaultKind.KILL_NODE, FaultKind.BRIDGE);
+    assertThat(scenario.faults().kinds())
+        .containsExactly(Faults.kind("kill-node"), Faults.kind("bridge"));
     assertThat(scenario.settings().in(Scope.PRODUCER)).isEqualTo(Map.of("acks", "1"));
   }
 

@@ -1,5 +1,6 @@
 package io.mqlab.study.shrink;
 
+import io.mqlab.api.scenario.FaultKind;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -60,7 +61,8 @@ final class Reduction {
   /** By halves, and each must fail twice: a length at the very edge fails in few of its runs. */
   private void shorter() {
     for (int at = 0; at < best.size(); at++) {
-      while (!best.get(at).kind().runsItsCourse() && best.get(at).lengthMs() >= 2 * SHORTEST_MS) {
+      while (!best.get(at).kind().has(FaultKind.Trait.RUNS_ITS_COURSE)
+          && best.get(at).lengthMs() >= 2 * SHORTEST_MS) {
         List<ReplayableFault> shorter = new ArrayList<>(best);
         shorter.set(at, best.get(at).lasting(best.get(at).lengthMs() / 2));
         if (!mayTry.getAsBoolean() || !fails.test(shorter) || !adopt(shorter)) {

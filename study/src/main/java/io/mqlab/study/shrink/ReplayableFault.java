@@ -2,6 +2,7 @@ package io.mqlab.study.shrink;
 
 import io.mqlab.api.Names;
 import io.mqlab.api.scenario.FaultKind;
+import io.mqlab.api.scenario.FaultKind.Trait;
 import io.mqlab.api.scenario.Step;
 import io.mqlab.result.run.FaultRecord;
 import io.mqlab.result.run.NodeTimeline;
@@ -25,21 +26,21 @@ record ReplayableFault(
   private static final long FIRST_MS = 3000;
   private static final long LONGEST_GAP_MS = 10_000;
 
-  static List<ReplayableFault> of(RunResult run) {
-    return run.faults().stream()
-        .filter(fault -> fault.lengthMs() > 0)
-        .map(
-            fault -> {
-              FaultKind kind = Names.parse(FaultKind.class, "fault", fault.name());
-              return new ReplayableFault(
-                  kind,
-                  fault.nodes(),
-                  kind.takesNodes() ? roles(fault, run.nodes()) : List.of(),
-                  fault.startMs(),
-                  rounded(fault.lengthMs()));
-            })
-        .filter(replayableFault -> replayableFault.kind().means() != FaultKind.Means.USER)
-        .toList();
+  /** Those of the run's faults that were in force, and are of these kinds. */
+  static List<ReplayableFault> of(RunResult run, List<FaultKind> kinds) {
+    List<ReplayableFault> all = new ArrayList<>();
+    for (FaultRecord fault : run.faults()) {
+      for (FaultKind kind : kinds) {
+        if (fault.lengthMs() > 0 && kind.name().equals(fault.name())) {
+          List<String> roles =
+              kind.has(Trait.CHOOSES_TARGET) ? List.of() : roles(fault, run.nodes());
+          all.add(
+              new ReplayableFault(
+                  kind, fault.nodes(), roles, fault.startMs(), rounded(fault.lengthMs())));
+        }
+      }
+    }
+    return all;
   }
 
   ReplayableFault lasting(long millis) {
@@ -51,35 +52,34 @@ record ReplayableFault(
   }
 
   /** Overlaps are kept, and the quiet times that removed faults leave are shortened. */
-  static List<Step> timeline(List<ReplayableFault> strikes, long warmupMs) {
+  static List<Step> timeline(List<ReplayableFault> faults, long warmupMs) {
     boolean overlap =
-        IntStream.range(1, strikes.size())
-            .anyMatch(at -> strikes.get(at).startMs() < strikes.get(at - 1).endMs() - 200);
+        IntStream.range(1, faults.size())
+            .anyMatch(at -> faults.get(at).startMs() < faults.get(at - 1).endMs() - 200);
     List<Step> steps = new ArrayList<>();
     List<String> lastStruck = List.of();
     long lastEndMs = 0;
     long savedMs = 0;
-    for (ReplayableFault replayableFault : strikes) {
-      long gap = replayableFault.startMs() - lastEndMs;
+    for (ReplayableFault fault : faults) {
+      long gap = fault.startMs() - lastEndMs;
       long kept = Math.min(gap, steps.isEmpty() ? warmupMs + FIRST_MS : LONGEST_GAP_MS);
       savedMs += gap - kept;
       // Relative steps keep their order however long each takes, but cannot overlap.
       boolean relative = !overlap && !steps.isEmpty();
-      boolean again =
-          !replayableFault.roles().isEmpty() && replayableFault.nodes().equals(lastStruck);
+      boolean again = !fault.roles().isEmpty() && fault.nodes().equals(lastStruck);
       steps.add(
           new Step(
               Duration.ofMillis(
-                  Math.max(0, relative ? kept : replayableFault.startMs() - savedMs) / 100 * 100),
+                  Math.max(0, relative ? kept : fault.startMs() - savedMs) / 100 * 100),
               relative,
-              Optional.of(replayableFault.kind()),
-              again ? List.of(Names.of(Step.Role.IT)) : replayableFault.roles(),
-              replayableFault.kind().runsItsCourse()
+              Optional.of(fault.kind().name()),
+              again ? List.of(Names.of(Step.Role.IT)) : fault.roles(),
+              fault.kind().has(Trait.RUNS_ITS_COURSE)
                   ? Optional.empty()
-                  : Optional.of(Duration.ofMillis(replayableFault.lengthMs())),
+                  : Optional.of(Duration.ofMillis(fault.lengthMs())),
               false));
-      lastEndMs = Math.max(lastEndMs, replayableFault.endMs());
-      lastStruck = replayableFault.nodes().isEmpty() ? lastStruck : replayableFault.nodes();
+      lastEndMs = Math.max(lastEndMs, fault.endMs());
+      lastStruck = fault.nodes().isEmpty() ? lastStruck : fault.nodes();
     }
     return steps;
   }

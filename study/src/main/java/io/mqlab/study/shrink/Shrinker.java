@@ -63,7 +63,8 @@ public final class Shrinker {
   }
 
   public ShrinkResult run() {
-    List<ReplayableFault> all = ReplayableFault.of(result);
+    Scenario scenario = bench.runner().resolve(original).scenario();
+    List<ReplayableFault> all = ReplayableFault.of(result, scenario.faults().injected());
     List<ReplayableFault> smallest =
         Reduction.of(
             all,
@@ -126,7 +127,7 @@ public final class Shrinker {
   }
 
   /** Empty if the run was cut short or unknown, since that says nothing. */
-  private Optional<Boolean> fails(List<ReplayableFault> strikes, long seed) {
+  private Optional<Boolean> fails(List<ReplayableFault> faults, long seed) {
     runs++;
     bench
         .progress()
@@ -134,10 +135,10 @@ public final class Shrinker {
             "Run "
                 + runs
                 + ": "
-                + (strikes.isEmpty() ? "no fault" : String.join(", ", words(strikes))));
+                + (faults.isEmpty() ? "no fault" : String.join(", ", words(faults))));
     Duration before = budget.remaining();
     try {
-      return shows(bench.run("run-" + runs, with(strikes, seed)), failure)
+      return shows(bench.run("run-" + runs, with(faults, seed)), failure)
           .filter(failed -> failed || !bench.interrupted().getAsBoolean());
     } catch (CannotRunException e) {
       if (runs == 1 && !bench.interrupted().getAsBoolean()) {
@@ -179,7 +180,7 @@ public final class Shrinker {
         .map(Map.Entry::getKey);
   }
 
-  private ScenarioDraft with(List<ReplayableFault> strikes, long seed) {
+  private ScenarioDraft with(List<ReplayableFault> faults, long seed) {
     ScenarioDraft draft =
         original
             .without(
@@ -189,19 +190,17 @@ public final class Shrinker {
                 Option.FAULT_OVERLAP,
                 Option.TIMELINE)
             .with(Option.SEED, String.valueOf(seed));
-    if (strikes.stream().noneMatch(it -> it.kind() == FaultKind.ROLLING_RESTART)) {
+    if (faults.stream().noneMatch(it -> it.kind().has(FaultKind.Trait.UPGRADES))) {
       draft = draft.without(Option.TO_VERSION, Option.TO_HOME);
     }
     // A timeline keeps the load going for as long as it needs.
-    return strikes.isEmpty()
+    return faults.isEmpty()
         ? draft.with(Option.FAULT, FaultKind.NONE.toString()).with(Option.DURATION, "10s")
-        : draft
-            .with(Option.TIMELINE, String.join(", ", words(strikes)))
-            .with(Option.DURATION, "1s");
+        : draft.with(Option.TIMELINE, String.join(", ", words(faults))).with(Option.DURATION, "1s");
   }
 
-  private List<String> words(List<ReplayableFault> strikes) {
-    return ReplayableFault.timeline(strikes, result.phases().warmupEndMs()).stream()
+  private List<String> words(List<ReplayableFault> faults) {
+    return ReplayableFault.timeline(faults, result.phases().warmupEndMs()).stream()
         .map(Step::toString)
         .toList();
   }

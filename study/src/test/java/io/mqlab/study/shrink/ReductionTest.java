@@ -2,8 +2,8 @@ package io.mqlab.study.shrink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Step;
+import io.mqlab.lab.fault.Faults;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -19,7 +19,7 @@ class ReductionTest {
           .mapToObj(
               at ->
                   new ReplayableFault(
-                      FaultKind.KILL_NODE,
+                      Faults.kind("kill-node"),
                       List.of("n" + at),
                       List.of("n" + at),
                       3000 + at * 20_000L,
@@ -67,7 +67,8 @@ class ReductionTest {
   @Test
   void aTimelineClosesTheGapsAndKeepsTheOverlaps() {
     ReplayableFault overlapping =
-        new ReplayableFault(FaultKind.HAMMER_TIME, List.of("n5"), List.of("leader"), 105_000, 2000);
+        new ReplayableFault(
+            Faults.kind("hammer-time"), List.of("n5"), List.of("leader"), 105_000, 2000);
 
     assertThat(ReplayableFault.timeline(List.of(SIX.get(1), SIX.get(5)), 0))
         .extracting(Step::toString)

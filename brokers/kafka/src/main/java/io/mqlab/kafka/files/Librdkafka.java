@@ -227,11 +227,7 @@ final class Librdkafka {
     boolean onlyProduces = owners.contains(PRODUCER) && !owners.contains(CONSUMER);
     // Without a crash it changes nothing but the speed, and that more than in librdkafka.
     boolean crashes =
-        client
-            .file
-            .run()
-            .map(run -> run.faults().injected().contains(FaultKind.KILL_CONSUMER))
-            .orElse(true);
+        client.file.run().map(run -> run.faults().needs(FaultKind.Need.KILL_CONSUMER)).orElse(true);
     for (PlainKey store : named(AUTO_STORE)) {
       String value = meaning(AUTO_STORE, client.file.value(store.written()));
       if (crashes || value.equals("false")) {

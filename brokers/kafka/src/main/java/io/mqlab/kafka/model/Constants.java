@@ -53,15 +53,15 @@ record Constants(
       List.of("topic.flush.messages", "broker.log.flush.interval.messages");
   private static final List<String> MODELLED =
       Stream.of(ACKS, MIN_ISR, UNCLEAN, FLUSH).flatMap(List::stream).toList();
-  private static final List<FaultKind> FAULTS =
+  private static final List<String> FAULTS =
       List.of(
-          FaultKind.KILL_NODE,
-          FaultKind.KILL_LEADER,
-          FaultKind.PARTITION_RANDOM_NODE,
-          FaultKind.PARTITION_LEADER,
-          FaultKind.HAMMER_TIME,
-          FaultKind.CRASH_RANDOM_NODES,
-          FaultKind.CRASH_ALL_NODES);
+          "kill-node",
+          "kill-leader",
+          "partition-random-node",
+          "partition-leader",
+          "hammer-time",
+          "crash-random-nodes",
+          "crash-all-nodes");
 
   static Constants of(Scenario scenario, FormalModel.Bounds bounds) {
     int replicas = ((Topics.Created) scenario.topics()).replicasOn(scenario.cluster().nodes());
@@ -92,7 +92,7 @@ record Constants(
   }
 
   boolean cutsPower() {
-    return faults.stream().anyMatch(kind -> kind.means() == FaultKind.Means.POWER);
+    return faults.stream().anyMatch(kind -> kind.needs(FaultKind.Need.POWER_CUT));
   }
 
   String config() {
@@ -136,19 +136,17 @@ record Constants(
         + " and "
         + Words.count(maxFaults, "fault")
         + faults.stream()
-            .map(kind -> kind + (kind == FaultKind.CRASH_RANDOM_NODES ? " on one node each" : ""))
+            .map(
+                kind ->
+                    kind + (kind.name().equals("crash-random-nodes") ? " on one node each" : ""))
             .collect(Collectors.joining(", ", " (", ")"));
   }
 
   private static List<FaultKind> faults(List<FaultKind> named) {
     for (FaultKind kind : named) {
-      if (!FAULTS.contains(kind)) {
+      if (!FAULTS.contains(kind.name())) {
         throw new BadInputException(
-            "--fault: the model has no '"
-                + kind
-                + "'. It has "
-                + Words.list(FAULTS.stream().map(Names::of).toList())
-                + ".");
+            "--fault: the model has no '" + kind + "'. It has " + Words.list(FAULTS) + ".");
       }
     }
     return named;

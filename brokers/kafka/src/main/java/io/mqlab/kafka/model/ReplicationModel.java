@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.mqlab.ability.model.FormalModel;
 import io.mqlab.ability.model.ModelScope;
 import io.mqlab.ability.model.Specification;
-import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import java.io.IOException;
@@ -39,8 +38,8 @@ public record ReplicationModel(Function<Scenario, Map<String, String>> serverSet
           "bugs in Kafka's code");
 
   @Override
-  public List<FaultKind> usualFaults() {
-    return List.of(FaultKind.KILL_NODE, FaultKind.PARTITION_RANDOM_NODE);
+  public List<String> usualFaults() {
+    return List.of("kill-node", "partition-random-node");
   }
 
   @Override

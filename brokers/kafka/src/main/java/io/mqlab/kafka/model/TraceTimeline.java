@@ -2,7 +2,6 @@ package io.mqlab.kafka.model;
 
 import static io.mqlab.kafka.model.PartitionState.node;
 
-import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Step;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,6 +17,7 @@ import java.util.TreeMap;
  * It also replicates within milliseconds, so where the trace has a follower lag, a cut makes it.
  */
 final class TraceTimeline {
+  private static final String CUT_OFF = "partition-random-node";
   // Each of these leaves room for a busy machine.
   private static final Duration FIRST_WRITES = Duration.ofSeconds(4);
   private static final Duration AFTER_SESSION = Duration.ofSeconds(3);
@@ -59,7 +59,7 @@ final class TraceTimeline {
       case SHRINK -> {
         if (!outSince.containsKey(id)) {
           remarks.add("A cut stands for " + node(id) + " falling behind in step " + number + ".");
-          inject(FaultKind.PARTITION_RANDOM_NODE, id);
+          inject(CUT_OFF, id);
           heldBack.add(id);
         }
         awaitFencing(id);
@@ -67,15 +67,15 @@ final class TraceTimeline {
       case FAILOVER, FENCE -> awaitFencing(id);
       case CUT -> {
         if (!heldBack.remove(id)) {
-          inject(FaultKind.PARTITION_RANDOM_NODE, id);
+          inject(CUT_OFF, id);
         }
       }
-      case PAUSE -> stop(FaultKind.HAMMER_TIME, step, number);
-      case KILL -> stop(FaultKind.KILL_NODE, step, number);
-      case POWER_CUT -> stop(FaultKind.CRASH_RANDOM_NODES, step, number);
+      case PAUSE -> stop("hammer-time", step, number);
+      case KILL -> stop("kill-node", step, number);
+      case POWER_CUT -> stop("crash-random-nodes", step, number);
       case BLACKOUT -> {
         holdGapOpen(step, step.before().leader(), number);
-        add(Optional.of(FaultKind.CRASH_ALL_NODES), List.of());
+        add(Optional.of("crash-all-nodes"), List.of());
         step.after().replicas().forEach(it -> blackedOut.add(it.id()));
         blackedOut.forEach(it -> outSince.putIfAbsent(it, lastStep));
         heldBack.clear();
@@ -88,10 +88,10 @@ final class TraceTimeline {
     }
   }
 
-  private void stop(FaultKind kind, Transition step, int number) {
+  private void stop(String fault, Transition step, int number) {
     holdGapOpen(step, step.replica(), number);
     heldBack.remove(step.replica());
-    inject(kind, step.replica());
+    inject(fault, step.replica());
   }
 
   private void holdGapOpen(Transition step, int id, int number) {
@@ -103,7 +103,7 @@ final class TraceTimeline {
               + " milliseconds. A cut of "
               + node(id)
               + " just before it holds that gap open.");
-      inject(FaultKind.PARTITION_RANDOM_NODE, id);
+      inject(CUT_OFF, id);
     }
   }
 
@@ -116,8 +116,8 @@ final class TraceTimeline {
             .anyMatch(follower -> !state.replica(follower).messages().containsAll(state.acked()));
   }
 
-  private void inject(FaultKind kind, int id) {
-    add(Optional.of(kind), List.of(node(id)));
+  private void inject(String fault, int id) {
+    add(Optional.of(fault), List.of(node(id)));
     outSince.putIfAbsent(id, lastStep);
   }
 
@@ -173,7 +173,7 @@ final class TraceTimeline {
     add(Optional.empty(), List.of());
   }
 
-  private void add(Optional<FaultKind> fault, List<String> nodes) {
+  private void add(Optional<String> fault, List<String> nodes) {
     timeline.add(
         new Step(due.minus(lastStep), !timeline.isEmpty(), fault, nodes, Optional.empty(), false));
     lastStep = due;

@@ -75,8 +75,7 @@ public record QueuePlan(Scenario scenario, ClientSettings options, QueueArgument
     if (scenario.client() == ClientKind.WIRE) {
       throw new BadInputException("RabbitMQ has no wire client. Leave out --client.");
     }
-    if (scenario.faults().kinds().contains(FaultKind.MEMBERSHIP)
-        && rules.type() != QueueType.QUORUM) {
+    if (scenario.faults().needs(FaultKind.Need.MEMBERSHIP) && rules.type() != QueueType.QUORUM) {
       throw new BadInputException("the fault membership needs quorum queues.");
     }
     if (!rules.policy().isEmpty()

@@ -54,7 +54,7 @@ public final class SettingRules {
         "there is no wire client for RocketMQ. For a higher rate, try --set"
             + " producer.autoBatch=true.");
     refuseIf(
-        scenario.faults().kinds().contains(FaultKind.MEMBERSHIP),
+        scenario.faults().needs(FaultKind.Need.MEMBERSHIP),
         "the fault membership is not offered for RocketMQ, where a topic is on every replica of"
             + " its broker and cannot be moved. kill-leader moves the leadership.");
     refuseIf(

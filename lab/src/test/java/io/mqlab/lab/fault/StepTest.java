@@ -1,9 +1,10 @@
-package io.mqlab.api.scenario;
+package io.mqlab.lab.fault;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mqlab.api.BadInputException;
+import io.mqlab.api.scenario.Step;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -18,7 +19,9 @@ class StepTest {
     "then kill-consumer for 1s, then kill-consumer for 1s"
   })
   void aStepIsReadAsPeopleWriteItAndPrintedSoThatItReadsTheSame(String typed, String printed) {
-    assertThat(Step.parse(typed)).hasToString(printed).isEqualTo(Step.parse(printed));
+    assertThat(Step.parse(typed, Faults::kind))
+        .hasToString(printed)
+        .isEqualTo(Step.parse(printed, Faults::kind));
   }
 
   @ParameterizedTest
@@ -32,7 +35,7 @@ class StepTest {
     "at 5s external, does not inject"
   })
   void aWrongStepIsRefusedWithItsCause(String typed, String cause) {
-    assertThatThrownBy(() -> Step.parse(typed))
+    assertThatThrownBy(() -> Step.parse(typed, Faults::kind))
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining(typed)
         .hasMessageContaining(cause);

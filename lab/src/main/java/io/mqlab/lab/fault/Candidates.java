@@ -1,0 +1,100 @@
+package io.mqlab.lab.fault;
+
+import io.mqlab.api.broker.Leaders;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+
+/** What one fault may strike. Every choice among them comes from the run's seed. */
+final class Candidates {
+  private final Nemesis nemesis;
+  private Optional<Leaders.View> view;
+  private boolean awaitedLeader;
+  private List<String> order = List.of();
+
+  Candidates(Nemesis nemesis) {
+    this.nemesis = nemesis;
+    this.view = nemesis.run.viewSince(Long.MIN_VALUE);
+  }
+
+  /** The named nodes or, with none, the fault's own choice. */
+  List<String> victimsOf(Fault fault, List<String> named) {
+    order = shuffled(nemesis.targets.names());
+    return named.isEmpty() ? fault.victims.apply(this) : named;
+  }
+
+  /** The cluster as it was last seen. */
+  Optional<Leaders.View> view() {
+    return view;
+  }
+
+  RunHooks run() {
+    return nemesis.run;
+  }
+
+  Random random() {
+    return nemesis.random;
+  }
+
+  /** Waits, once, in case an election is under way. */
+  void awaitLeader() {
+    if (!awaitedLeader) {
+      awaitedLeader = true;
+      view = nemesis.awaitLeader().or(() -> nemesis.run.viewSince(Long.MIN_VALUE));
+    }
+  }
+
+  List<String> leader() {
+    awaitLeader();
+    return view.map(Leaders.View::leader).stream().toList();
+  }
+
+  List<String> followers() {
+    return leader().isEmpty() ? List.of() : Fault.without(replicas(), leader());
+  }
+
+  List<String> replicas() {
+    return Fault.sorted(view.map(Leaders.View::replicas).orElse(List.of()));
+  }
+
+  /** In a random order. */
+  List<String> allNodes() {
+    return order;
+  }
+
+  List<String> anyNode() {
+    return first(free());
+  }
+
+  /** Perhaps all of them. */
+  List<String> someNodes() {
+    List<String> free = free();
+    return free.subList(0, 1 + random().nextInt(free.size()));
+  }
+
+  /** A node with no replica has little traffic or data to lose, so it is the last resort. */
+  List<String> anyReplica() {
+    List<String> replicas = free().stream().filter(replicas()::contains).toList();
+    return replicas.isEmpty() ? anyNode() : first(replicas);
+  }
+
+  List<String> anyOf(List<String> names) {
+    return first(shuffled(names));
+  }
+
+  private List<String> free() {
+    return order.stream().filter(nemesis.targets.free()::contains).toList();
+  }
+
+  private List<String> shuffled(List<String> names) {
+    List<String> shuffled = new ArrayList<>(names);
+    Collections.shuffle(shuffled, random());
+    return shuffled;
+  }
+
+  private static List<String> first(List<String> names) {
+    return names.stream().limit(1).toList();
+  }
+}
