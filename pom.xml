@@ -387,7 +387,7 @@
   </build>
 
   <profiles>
-    <!-- The example plug-in is built wherever tests are, and not by the launcher. -->
+    <!-- The example plug-ins are built wherever tests are, and not by the launcher. -->
     <profile>
       <id>examples</id>
       <activation>
@@ -397,6 +397,7 @@
       </activation>
       <modules>
         <module>examples/jdbc-plugin</module>
+        <module>examples/nats-plugin</module>
       </modules>
     </profile>
     <!-- Format and lint on all code, null checks on source. Apart, so that a first run builds fast. -->

@@ -158,6 +158,13 @@
           <type>pom</type>
           <scope>test</scope>
         </dependency>
+        <dependency>
+          <groupId>io.mqlab</groupId>
+          <artifactId>nats-plugin</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+        </dependency>
       </dependencies>
     </profile>
     <!-- The archive that users install. The launcher's build does without it. -->

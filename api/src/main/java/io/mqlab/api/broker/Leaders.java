@@ -1,8 +1,12 @@
 package io.mqlab.api.broker;
 
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The ability to see who leads the first partition of the first topic. */
@@ -39,5 +43,23 @@ public interface Leaders {
       Set<String> staleLeaders,
       List<String> replicas,
       Set<String> inSync,
-      boolean whole) {}
+      boolean whole) {
+    /**
+     * For a broker whose answers carry no term or epoch: the view of most nodes.
+     *
+     * @param answers of the nodes that know of a leader, of so many that were asked
+     */
+    public static Optional<View> ofMost(List<View> answers, int asked) {
+      List<String> named = answers.stream().map(View::leader).filter(Objects::nonNull).toList();
+      return answers.stream()
+          .max(Comparator.comparingInt(it -> Collections.frequency(named, it.leader)))
+          .map(
+              most -> {
+                Set<String> stale = new TreeSet<>(named);
+                stale.removeIf(it -> it.equals(most.leader));
+                boolean whole = most.whole && named.size() == asked && stale.isEmpty();
+                return new View(most.leader, stale, most.replicas, most.inSync, whole);
+              });
+    }
+  }
 }

@@ -14,8 +14,10 @@ public interface MessageSession extends Session {
   /** Whether the group's consumers, as they poll, are ready for the first message. */
   boolean joined(int group);
 
-  /** What the groups must read to have all that the broker now offers; empty if it cannot say. */
-  Optional<DrainGoal> drainGoal(Deadline deadline);
+  /** What the groups must read to have all that the broker now offers; empty if it cannot say. It is asked first, so a plug-in that reaches users' own topics must write nothing here. */
+  default Optional<DrainGoal> drainGoal(Deadline deadline) {
+    return certainDrainGoal(deadline);
+  }
 
   /**
    * As {@link #drainGoal}, but certain to lie beyond every acknowledged message that still exists,
@@ -28,7 +30,9 @@ public interface MessageSession extends Session {
    * Sends this body once with no retries, and returns the broker's error if it refuses. Clients
    * retry some refusals until they time out, which hides the cause.
    */
-  Optional<String> refusalOf(byte[] body, Deadline deadline);
+  default Optional<String> refusalOf(byte[] body, Deadline deadline) {
+    return Optional.empty();
+  }
 
   /**
    * Whether a send's success is the broker's word. If not, it means only that the client sent it.

@@ -30,10 +30,14 @@ public interface Producer extends AutoCloseable {
   default void uncork() {}
 
   /** The node to which the client now sends each partition's messages, as far as it knows. */
-  Map<Integer, String> routes(int topic);
+  default Map<Integer, String> routes(int topic) {
+    return Map.of();
+  }
 
   /** How the client has been compressing; empty if it has not. */
-  Optional<Compression> compression();
+  default Optional<Compression> compression() {
+    return Optional.empty();
+  }
 
   /** The bytes that the client has written to its sockets, if it counts them. */
   default OptionalLong bytesSent() {

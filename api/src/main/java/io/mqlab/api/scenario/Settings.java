@@ -1,9 +1,12 @@
 package io.mqlab.api.scenario;
 
+import io.mqlab.api.BadInputException;
+import io.mqlab.api.Names;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -17,6 +20,9 @@ public record Settings(List<Setting> all, List<FileUse> files) {
   private static final Pattern ASSIGNMENT =
       Pattern.compile("\\b(broker|queue)\\.([\\w.-]+)=(\\w+)");
 
+  /** A setting's default, and a regular expression for its values. */
+  public record Form(String usual, String pattern) {}
+
   public Settings(List<Setting> all) {
     this(all, List.of());
   }
@@ -27,6 +33,26 @@ public record Settings(List<Setting> all, List<FileUse> files) {
       if (setting.scope() == scope) {
         values.put(setting.key(), setting.value());
       }
+    }
+    return values;
+  }
+
+  /**
+   * For a plug-in with a fixed set of settings: their values by {@code scope.key}. It refuses any
+   * other name, and a value that does not match its pattern.
+   */
+  public Map<String, String> matching(Map<String, Form> forms) {
+    Map<String, String> values = new TreeMap<>();
+    forms.forEach((name, form) -> values.put(name, form.usual()));
+    for (Setting setting : all) {
+      Form form = forms.get(setting.name());
+      if (form == null) {
+        throw Names.unknown("setting", setting.name(), forms.keySet()).at(setting.place());
+      } else if (!setting.value().matches(form.pattern())) {
+        throw new BadInputException(setting + " must match " + form.pattern() + ".")
+            .at(setting.place());
+      }
+      values.put(setting.name(), setting.value());
     }
     return values;
   }

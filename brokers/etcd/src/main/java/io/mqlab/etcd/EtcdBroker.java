@@ -14,12 +14,9 @@ import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Target;
 import io.mqlab.api.workload.Workload;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** etcd 3.4 or later, through its JSON gateway. */
 public final class EtcdBroker implements Broker {
@@ -58,26 +55,7 @@ public final class EtcdBroker implements Broker {
 
   @Override
   public Installation install(Scenario scenario, Artifacts artifacts) {
-    Path home = scenario.cluster().home();
-    Path program =
-        home != null
-            ? Stream.of(home.resolve("etcd"), home.resolve("bin/etcd"))
-                .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
-                .findFirst()
-                .orElseThrow(() -> new BadInputException(home + " holds no etcd or bin/etcd."))
-            : artifacts
-                .program("etcd")
-                .or(
-                    () ->
-                        artifacts
-                            .unpackedPackages(List.of("etcd-server"))
-                            .map(root -> root.resolve("usr/bin/etcd")))
-                .orElseThrow(
-                    () ->
-                        new CannotRunException(
-                            "etcd is not installed. Install it, or give --broker-home."));
-    // Only a running member tells its version.
-    return new Installation("from " + program.getParent(), List.of(program));
+    return artifacts.executable("etcd", "etcd-server", scenario.cluster().home());
   }
 
   @Override
