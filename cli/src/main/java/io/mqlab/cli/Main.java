@@ -20,7 +20,7 @@ import io.mqlab.cli.study.DoctorCommand;
 import io.mqlab.cli.study.ModelCommand;
 import io.mqlab.cli.study.ShrinkCommand;
 import io.mqlab.cli.study.TuneCommand;
-import io.mqlab.engine.run.MachineFacts;
+import io.mqlab.engine.MachineFacts;
 import io.mqlab.store.scenario.Secrets;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;

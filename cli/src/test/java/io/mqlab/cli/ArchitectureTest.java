@@ -7,6 +7,7 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsid
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.GeneralCodingRules.ACCESS_STANDARD_STREAMS;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -110,6 +111,7 @@ class ArchitectureTest {
                     "java.nio..",
                     "io.mqlab.lab..",
                     "io.mqlab.store..",
+                    "io.mqlab.engine",
                     "io.mqlab.engine.run..",
                     "io.mqlab.engine.cluster..",
                     "io.mqlab.engine.workload..")
@@ -118,6 +120,18 @@ class ArchitectureTest {
                         Clock.class, Thread.class, Runtime.class, Session.class, Broker.class)))
         .orShould()
         .callMethod(Instant.class, "now")
+        .check(CLASSES);
+  }
+
+  @Test
+  void theEnginesPackagesFormNoCycle() {
+    slices().matching("io.mqlab.engine.(*)..").should().beFreeOfCycles().check(CLASSES);
+    noClasses()
+        .that()
+        .resideInAPackage("io.mqlab.engine")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("io.mqlab.engine.*..")
         .check(CLASSES);
   }
 

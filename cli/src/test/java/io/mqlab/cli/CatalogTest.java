@@ -2,7 +2,7 @@ package io.mqlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mqlab.engine.run.PlugIns;
+import io.mqlab.engine.PlugIns;
 import io.mqlab.engine.run.Runner;
 import io.mqlab.store.scenario.CatalogEntry;
 import io.mqlab.store.scenario.Option;

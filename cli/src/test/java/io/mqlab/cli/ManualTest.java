@@ -8,7 +8,7 @@ import io.mqlab.api.scenario.Mode;
 import io.mqlab.cli.run.ScenarioCommand;
 import io.mqlab.cli.run.ScenarioOptions;
 import io.mqlab.cli.study.TuneCommand;
-import io.mqlab.engine.run.PlugIns;
+import io.mqlab.engine.PlugIns;
 import io.mqlab.store.scenario.ResolvedScenario;
 import io.mqlab.store.scenario.Resolver;
 import io.mqlab.store.scenario.ScenarioDraft;

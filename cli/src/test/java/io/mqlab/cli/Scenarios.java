@@ -7,7 +7,7 @@ import io.mqlab.api.deploy.Installation;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Target;
 import io.mqlab.engine.record.DisconnectionFindings;
-import io.mqlab.engine.run.PlugIns;
+import io.mqlab.engine.PlugIns;
 import io.mqlab.lab.fetch.Cache;
 import io.mqlab.lab.fetch.Downloads;
 import io.mqlab.store.scenario.OptionValue;

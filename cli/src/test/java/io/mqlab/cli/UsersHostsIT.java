@@ -6,7 +6,7 @@ import io.mqlab.api.Clock;
 import io.mqlab.api.deploy.Installation;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.cli.run.ScenarioCommand;
-import io.mqlab.engine.run.PlugIns;
+import io.mqlab.engine.PlugIns;
 import io.mqlab.lab.fetch.Cache;
 import io.mqlab.lab.fetch.Downloads;
 import io.mqlab.result.run.FaultRecord;

@@ -11,7 +11,7 @@ import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Settings;
 import io.mqlab.cli.run.ScenarioCommand;
-import io.mqlab.engine.run.PlugIns;
+import io.mqlab.engine.PlugIns;
 import io.mqlab.engine.workers.WorkerFiles;
 import io.mqlab.store.run.Json;
 import io.mqlab.store.scenario.Option;

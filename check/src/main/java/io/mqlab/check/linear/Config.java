@@ -13,7 +13,10 @@ final class Config {
   final Object state;
   final IndeterminateCounts usage;
 
-  /** What the spares that it used were worth. It steers a narrow search, and decides nothing. */
+  /**
+   * What the indeterminate calls that it used were worth. It steers a narrow search, and decides
+   * nothing.
+   */
   final long cost;
 
   /** Whether the last move served no call but itself, so far. Copies start without it. */

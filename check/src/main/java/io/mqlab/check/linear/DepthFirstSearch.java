@@ -30,7 +30,7 @@ final class DepthFirstSearch<S> {
   DepthFirstSearch(ObjectCalls calls, Model<S> model) {
     this.calls = calls;
     this.model = model;
-    this.indeterminateCalls = ModelSpace.sparesOf(calls, model);
+    this.indeterminateCalls = ModelSpace.indeterminateCallsOf(calls, model);
   }
 
   @Nullable Violation find() {
@@ -65,7 +65,7 @@ final class DepthFirstSearch<S> {
     return Violation.stuckAt(calls, stuck, List.copyOf(states));
   }
 
-  /** The most urgent first, and the spares last. */
+  /** The most urgent first, and the indeterminate calls last. */
   private List<Node<S>> successors(Node<S> node) {
     List<Node<S>> successors = new ArrayList<>();
     for (int i = 0; i < node.candidates().size(); i++) {

@@ -18,7 +18,10 @@ final class Frontier implements SearchSpace.Sink {
   /** Whether no config has been given up for lack of width, so that a dead end is a proof. */
   private boolean exhaustive = true;
 
-  /** How much more than the cheapest survivor a config may have paid for spares, and the sum. */
+  /**
+   * How much more than the cheapest survivor a config may have paid for indeterminate calls, and
+   * the sum.
+   */
   private long slack;
 
   private long affordable;
@@ -81,7 +84,7 @@ final class Frontier implements SearchSpace.Sink {
       level = new ArrayList<>();
       for (Config config : current) {
         ObjectCalls.stopIfInterrupted();
-        if (!isTooDear(config)) {
+        if (!isTooCostly(config)) {
           space.expand(config, this);
         }
       }
@@ -97,7 +100,7 @@ final class Frontier implements SearchSpace.Sink {
 
   @Override
   public void finish(Config config) {
-    if (isTooDear(config)) {
+    if (isTooCostly(config)) {
       return;
     }
     affordable = Math.min(affordable, config.cost + slack);
@@ -110,18 +113,21 @@ final class Frontier implements SearchSpace.Sink {
 
   @Override
   public void proceed(Config config) {
-    if (!isTooDear(config) && visited.add(config)) {
+    if (!isTooCostly(config) && visited.add(config)) {
       level.add(config);
     }
   }
 
-  private boolean isTooDear(Config config) {
-    boolean dear = config.cost > affordable;
-    exhaustive &= !dear;
-    return dear;
+  private boolean isTooCostly(Config config) {
+    boolean costly = config.cost > affordable;
+    exhaustive &= !costly;
+    return costly;
   }
 
-  /** Keeps the most promising, but few that differ only in their spares: those never merge. */
+  /**
+   * Keeps the most promising, but few that differ only in their indeterminate calls: those never
+   * merge.
+   */
   private List<Config> narrowed(List<Config> all, int width) {
     if (all.size() <= width) {
       return all;

@@ -41,12 +41,12 @@ final class IndeterminateCalls {
     return members.get(kind).getInt(0);
   }
 
-  /** The config after a spare of this kind has led to the state. */
+  /** The config after an indeterminate call of this kind has led to the state. */
   Config use(Config config, Object state, int kind, int now) {
     return config.with(state, config.usage.plusOne(kind), price(kind, config.usage.of(kind), now));
   }
 
-  /** What it should cost a config to use one more: the last few of a kind are dearer. */
+  /** What it should cost a config to use one more: the last few of a kind are more costly. */
   int price(int kind, int used, int now) {
     int scarcity = hasMoreThan(kind, used + 3, now) ? 0 : hasMoreThan(kind, used + 1, now) ? 1 : 2;
     return PRICE * (1 + scarcity);

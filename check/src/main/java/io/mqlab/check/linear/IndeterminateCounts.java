@@ -7,7 +7,10 @@ import java.util.function.IntPredicate;
 final class IndeterminateCounts {
   static final IndeterminateCounts NONE = new IndeterminateCounts(new long[0], true);
 
-  /** For a config whose past is unknown. Its spares never run out, which can only help it. */
+  /**
+   * For a config whose past is unknown. Its indeterminate calls never run out, which can only help
+   * it.
+   */
   static final IndeterminateCounts UNCOUNTED = new IndeterminateCounts(new long[0], false);
 
   /** Sorted, each with a kind in its upper half and a count in its lower. */

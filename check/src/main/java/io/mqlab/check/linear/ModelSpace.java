@@ -26,10 +26,10 @@ final class ModelSpace<S> implements SearchSpace {
   ModelSpace(ObjectCalls calls, Model<S> model) {
     this.calls = calls;
     this.model = model;
-    this.indeterminateCalls = sparesOf(calls, model);
+    this.indeterminateCalls = indeterminateCallsOf(calls, model);
   }
 
-  static IndeterminateCalls sparesOf(ObjectCalls calls, Model<?> model) {
+  static IndeterminateCalls indeterminateCallsOf(ObjectCalls calls, Model<?> model) {
     IndeterminateCalls indeterminateCalls = new IndeterminateCalls(calls);
     for (int call = 0; call < calls.size(); call++) {
       if (!calls.completed(call) && !model.isReadOnly(calls.get(call))) {

@@ -54,12 +54,12 @@ final class QueueRules {
     if (found != null) {
       return found;
     }
-    int spare = 0;
+    int unused = 0;
     for (int call : byEnd) {
       if (queue.isEnqueue(call) && copies[queue.value[call]] == 1) {
         arrivals.add(call);
-        if (taker[queue.value[call]] == NONE && spare < queue.indeterminateDequeues.size()) {
-          taker[queue.value[call]] = queue.indeterminateDequeues.getInt(spare++);
+        if (taker[queue.value[call]] == NONE && unused < queue.indeterminateDequeues.size()) {
+          taker[queue.value[call]] = queue.indeterminateDequeues.getInt(unused++);
         }
       }
     }

@@ -136,7 +136,7 @@ final class QueueSpace implements SearchSpace {
       tried.add(value);
       int arrival = firstToComplete(taken, value, limit);
       int kind = enqueueKind[value];
-      if (arrival != NONE || hasSpare(config, kind, limit)) {
+      if (arrival != NONE || hasUnused(config, kind, limit)) {
         Config next =
             arrival != NONE
                 ? config.with(taken.plus(arrival))
@@ -145,13 +145,13 @@ final class QueueSpace implements SearchSpace {
         settle(next, false, sink);
       }
     }
-    if (oldestEnd(taken) < now && hasSpare(config, dequeueKind, now)) {
+    if (oldestEnd(taken) < now && hasUnused(config, dequeueKind, now)) {
       settle(
           indeterminateCalls.use(config, taken.plus(taken.head()), dequeueKind, now), false, sink);
     }
   }
 
-  private boolean hasSpare(Config config, int kind, int limit) {
+  private boolean hasUnused(Config config, int kind, int limit) {
     return kind != NONE && indeterminateCalls.hasMoreThan(kind, config.usage.of(kind), limit);
   }
 

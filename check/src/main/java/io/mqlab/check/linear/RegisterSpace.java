@@ -13,8 +13,9 @@ import org.jspecify.annotations.Nullable;
  * <ul>
  *   <li>A read is done as soon as the register holds its value.
  *   <li>When a write takes effect, every running write is done but not spent: it may be taken to
- *       have happened unseen just before, or may still happen later.
- *   <li>Of calls that are alike, the one that completes first goes first, and a spare goes last.
+ *        have happened unseen just before, or may still happen later.
+ *   <li>Of calls that are alike, the one that completes first goes first, and an indeterminate call
+ *        goes last.
  *   <li>A move that helps no read and no cas is never followed by a write, which would hide it.
  * </ul>
  */
@@ -23,7 +24,7 @@ final class RegisterSpace implements SearchSpace {
   private static final Integer ANY = -1;
 
   private final RegisterCalls register;
-  private final IndeterminateWrites spares;
+  private final IndeterminateWrites indeterminate;
   private final Integer[] states;
 
   /** For each value, the slots of its running reads. */
@@ -42,11 +43,11 @@ final class RegisterSpace implements SearchSpace {
   private long focusCount;
   private Window window;
   private int dueSlot;
-  private boolean sparesFocused;
+  private boolean indeterminateFocused;
 
   RegisterSpace(RegisterCalls register) {
     this.register = register;
-    spares = new IndeterminateWrites(register);
+    indeterminate = new IndeterminateWrites(register);
     states = new Integer[register.valueCount()];
     Arrays.setAll(states, value -> value);
     readers = new long[states.length][];
@@ -63,7 +64,7 @@ final class RegisterSpace implements SearchSpace {
   public void focus(Window next) {
     window = next;
     focusCount++;
-    sparesFocused = false;
+    indeterminateFocused = false;
     dueSlot = window.slot(window.due());
     readValues.forEach((int value) -> readers[value] = null);
     readValues.clear();
@@ -122,12 +123,14 @@ final class RegisterSpace implements SearchSpace {
 
   @Override
   public void expand(Config config, Sink sink) {
-    if (!sparesFocused) {
-      spares.focus(window);
-      sparesFocused = true;
+    if (!indeterminateFocused) {
+      indeterminate.focus(window);
+      indeterminateFocused = true;
     }
     if (ANY.equals(config.state)) {
-      spares.wantedValues().forEach((int value) -> arrive(config.with(states[value]), true, sink));
+      indeterminate
+          .wantedValues()
+          .forEach((int value) -> arrive(config.with(states[value]), true, sink));
     }
     int state = (Integer) config.state;
     tried.clear();
@@ -153,14 +156,14 @@ final class RegisterSpace implements SearchSpace {
         }
       }
     }
-    useSpares(config, state, sink);
+    useIndeterminate(config, state, sink);
   }
 
-  private void useSpares(Config config, int state, Sink sink) {
-    IntArrayList kinds = spares.wantedKinds();
+  private void useIndeterminate(Config config, int state, Sink sink) {
+    IntArrayList kinds = indeterminate.wantedKinds();
     for (int i = 0; i < kinds.size(); i++) {
       int kind = kinds.getInt(i);
-      int call = spares.first(kind);
+      int call = indeterminate.first(kind);
       int value = register.leaves[call];
       boolean write = register.needs[call] == NO_VALUE;
       if ((write ? config.idle : register.needs[call] != state)
@@ -169,9 +172,9 @@ final class RegisterSpace implements SearchSpace {
         continue;
       }
       int used = config.usage.of(kind);
-      if (spares.hasMoreThan(kind, used)) {
+      if (indeterminate.hasMoreThan(kind, used)) {
         IndeterminateCounts counts = config.usage.plusOne(kind);
-        Config next = config.with(states[value], counts, spares.price(kind, used));
+        Config next = config.with(states[value], counts, indeterminate.price(kind, used));
         if (write) {
           next.markDone(writes);
         }
@@ -184,7 +187,7 @@ final class RegisterSpace implements SearchSpace {
   private boolean isUseful(Config config, int value) {
     long[] reads = readers[value];
     return casDeparts[value] == focusCount
-        || spares.departsFrom(value)
+        || indeterminate.departsFrom(value)
         || (reads != null && !config.hasDone(reads));
   }
 
@@ -208,7 +211,7 @@ final class RegisterSpace implements SearchSpace {
 
   @Override
   public boolean isObsolete(int kind) {
-    return spares.isObsolete(kind, window.now());
+    return indeterminate.isObsolete(kind, window.now());
   }
 
   @Override

@@ -33,7 +33,7 @@ interface SearchSpace {
   /** Lower is more promising. It steers a narrow search, and decides nothing. */
   long score(Config config);
 
-  /** Whether no spare of this kind can be of use from now on. */
+  /** Whether no indeterminate call of this kind can be of use from now on. */
   default boolean isObsolete(int kind) {
     return false;
   }

@@ -23,16 +23,16 @@ final class StaleValues {
    */
   private final int[] source;
 
-  private final int[] sparesBegun;
-  private final int[] sparesUsed;
+  private final int[] indeterminateBegun;
+  private final int[] indeterminateUsed;
 
   private StaleValues(RegisterCalls register) {
     this.register = register;
     this.calls = register.calls;
     source = new int[register.valueCount()];
     Arrays.fill(source, NONE);
-    sparesBegun = new int[source.length];
-    sparesUsed = new int[source.length];
+    indeterminateBegun = new int[source.length];
+    indeterminateUsed = new int[source.length];
   }
 
   static @Nullable Violation find(RegisterCalls register) {
@@ -56,7 +56,7 @@ final class StaleValues {
       boolean replaced =
           other != NONE && register.after(other) != value && calls.start[other] > written(value);
       if (unwritten || replaced) {
-        if (sparesUsed[value]++ == sparesBegun[value]) {
+        if (indeterminateUsed[value]++ == indeterminateBegun[value]) {
           return unwritten ? neverWritten(call) : stale(call, other);
         }
         source[value] = call;
@@ -68,7 +68,7 @@ final class StaleValues {
   private void begin(int call) {
     int value = register.leaves[call];
     if (value != NO_VALUE && !calls.completed(call)) {
-      sparesBegun[value]++;
+      indeterminateBegun[value]++;
     } else if (value != NO_VALUE && calls.end[call] > written(value)) {
       source[value] = call;
     }
@@ -116,10 +116,10 @@ final class StaleValues {
           ". That value last came with %s, %s"
               .formatted(calls.describe(source[value]), calls.ended(source[value]));
     }
-    if (sparesBegun[value] > 0) {
+    if (indeterminateBegun[value] > 0) {
       text +=
           ". %s with an unknown outcome could have set it, but must have done so earlier"
-              .formatted(Wording.count(sparesBegun[value], "operation"));
+              .formatted(Wording.count(indeterminateBegun[value], "operation"));
     }
     return Violation.of(text, call, other, source[value]);
   }

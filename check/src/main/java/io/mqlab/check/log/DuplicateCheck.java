@@ -19,7 +19,7 @@ final class DuplicateCheck {
 
   private DuplicateCheck(MessageIndex index, Guarantee guarantee, AnomalyCounts counts) {
     this.index = index;
-    this.occurrences = index.sightings;
+    this.occurrences = index.occurrences;
     this.counts = counts;
     this.forbidden = guarantee.forbidsDuplicates();
   }
@@ -31,7 +31,7 @@ final class DuplicateCheck {
     }
     DuplicateCheck check = new DuplicateCheck(index, guarantee, counts);
     for (int delivery : index.deliveries) {
-      int first = index.firstDelivery[index.sightings.message(delivery)];
+      int first = index.firstDelivery[index.occurrences.message(delivery)];
       if (delivery != first) {
         check.duplicate(first, delivery);
       }

@@ -8,16 +8,16 @@ import java.util.List;
 /** One step in the evidence for an anomaly. */
 sealed interface EvidenceStep {
   /** An acknowledgement, a delivery, or a message in the last read. */
-  record Seen(int sighting) implements EvidenceStep {}
+  record Seen(int occurrence) implements EvidenceStep {}
 
   /** The last read finished without finding the message. */
   record Absent(int message) implements EvidenceStep {}
 
   record Reassigned(int position) implements EvidenceStep {}
 
-  /** The sightings, leaving out any that is {@link History#NONE}. */
-  static List<EvidenceStep> seen(int... sightings) {
-    return Arrays.stream(sightings)
+  /** The occurrences, leaving out any that is {@link History#NONE}. */
+  static List<EvidenceStep> seen(int... occurrences) {
+    return Arrays.stream(occurrences)
         .filter(it -> it != History.NONE)
         .<EvidenceStep>mapToObj(Seen::new)
         .toList();

@@ -20,7 +20,7 @@ final class EvidenceText {
   EvidenceText(MessageIndex index) {
     this.index = index;
     this.history = index.history;
-    this.occurrences = index.sightings;
+    this.occurrences = index.occurrences;
     severalTopics =
         occurrences.partitions().stream()
                 .map(Occurrences.Partition::topic)
@@ -32,21 +32,21 @@ final class EvidenceText {
 
   int position(EvidenceStep step) {
     if (step instanceof EvidenceStep.Seen seen) {
-      return occurrences.position(seen.sighting());
+      return occurrences.position(seen.occurrence());
     }
     return step instanceof EvidenceStep.Reassigned it ? it.position() : index.lastRead.position();
   }
 
   /** The facts as clauses. A partition is named when it changes. */
-  String tell(List<EvidenceStep> facts) {
+  String clauses(List<EvidenceStep> facts) {
     List<String> clauses = new ArrayList<>();
     int named = History.NONE;
     for (EvidenceStep step : facts) {
       int at = position(step);
       if (step instanceof EvidenceStep.Seen seen) {
-        int sighting = seen.sighting();
-        clauses.add(tell(sighting, occurrences.partition(sighting) != named));
-        named = occurrences.placed(sighting) ? occurrences.partition(sighting) : named;
+        int occurrence = seen.occurrence();
+        clauses.add(clauses(occurrence, occurrences.partition(occurrence) != named));
+        named = occurrences.placed(occurrence) ? occurrences.partition(occurrence) : named;
       } else if (step instanceof EvidenceStep.Absent absent) {
         clauses.add("the last read did not find " + name(absent.message()));
       } else {
@@ -65,7 +65,7 @@ final class EvidenceText {
     Map<String, Object> data = new LinkedHashMap<>();
     data.put("line", (long) history.line(at));
     if (step instanceof EvidenceStep.Seen seen) {
-      describe(seen.sighting(), data);
+      describe(seen.occurrence(), data);
     } else if (step instanceof EvidenceStep.Absent absent) {
       data.put("event", "absent");
       data.put("value", Values.forJson(index.value(absent.message())));
@@ -76,8 +76,8 @@ final class EvidenceText {
     return data;
   }
 
-  private void describe(int sighting, Map<String, Object> data) {
-    String f = history.f(occurrences.position(sighting));
+  private void describe(int occurrence, Map<String, Object> data) {
+    String f = history.f(occurrences.position(occurrence));
     data.put(
         "event",
         switch (f) {
@@ -86,47 +86,47 @@ final class EvidenceText {
           default -> "delivered";
         });
     if (!f.equals(QueueOps.READ_LOG)) {
-      data.put("process", Values.forJson(index.process(sighting)));
+      data.put("process", Values.forJson(index.process(occurrence)));
     }
-    data.put("value", Values.forJson(index.value(occurrences.message(sighting))));
-    if (occurrences.placed(sighting)) {
-      Occurrences.Partition where = occurrences.where(sighting);
+    data.put("value", Values.forJson(index.value(occurrences.message(occurrence))));
+    if (occurrences.placed(occurrence)) {
+      Occurrences.Partition where = occurrences.where(occurrence);
       if (where.topic() != null) {
         data.put(LogOps.TOPIC, Values.forJson(where.topic()));
       }
       if (where.index() != null) {
         data.put(LogOps.PARTITION, Values.forJson(where.index()));
       }
-      data.put(LogOps.OFFSET, occurrences.offset(sighting));
+      data.put(LogOps.OFFSET, occurrences.offset(occurrence));
     }
   }
 
-  private String tell(int sighting, boolean namePartition) {
-    int at = occurrences.position(sighting);
-    String message = name(occurrences.message(sighting));
+  private String clauses(int occurrence, boolean namePartition) {
+    int at = occurrences.position(occurrence);
+    String message = name(occurrences.message(occurrence));
     String when = " " + Wording.when(history, at);
     return switch (history.f(at)) {
       case QueueOps.ENQUEUE ->
-          message + " was acknowledged" + place(" with", sighting, namePartition) + when;
+          message + " was acknowledged" + place(" with", occurrence, namePartition) + when;
       case QueueOps.READ_LOG ->
-          "the last read found " + message + place(" at", sighting, namePartition);
+          "the last read found " + message + place(" at", occurrence, namePartition);
       default ->
           Wording.who(history, at)
               + " received "
               + message
-              + place(" from", sighting, namePartition)
+              + place(" from", occurrence, namePartition)
               + when;
     };
   }
 
-  private String place(String preposition, int sighting, boolean namePartition) {
-    if (!occurrences.placed(sighting)) {
+  private String place(String preposition, int occurrence, boolean namePartition) {
+    if (!occurrences.placed(occurrence)) {
       return "";
     }
-    Occurrences.Partition where = occurrences.where(sighting);
+    Occurrences.Partition where = occurrences.where(occurrence);
     return preposition
         + " offset "
-        + occurrences.offset(sighting)
+        + occurrences.offset(occurrence)
         + (namePartition && where.index() != null
             ? " of partition " + Values.brief(where.index())
             : "")

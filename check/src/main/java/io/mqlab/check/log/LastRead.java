@@ -50,10 +50,10 @@ record LastRead(
     return starts;
   }
 
-  /** Whether retention is known to have deleted the place of the sighting. */
-  boolean expired(Occurrences occurrences, int sighting) {
+  /** Whether retention is known to have deleted the place of the occurrence. */
+  boolean expired(Occurrences occurrences, int occurrence) {
     return starts != null
-        && occurrences.placed(sighting)
-        && occurrences.offset(sighting) < starts.getOrDefault(occurrences.where(sighting), 0L);
+        && occurrences.placed(occurrence)
+        && occurrences.offset(occurrence) < starts.getOrDefault(occurrences.where(occurrence), 0L);
   }
 }

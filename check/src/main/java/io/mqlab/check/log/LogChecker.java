@@ -72,7 +72,7 @@ public record LogChecker(Guarantee guarantee) implements Checker {
                         anomaly,
                         cases.count,
                         Wording.sentence(anomaly.headline(cases.count)),
-                        text.tell(cases.examples.get(0))));
+                        text.clauses(cases.examples.get(0))));
               }
             });
     return new LogReport(
@@ -101,7 +101,7 @@ public record LogChecker(Guarantee guarantee) implements Checker {
     List<String> doubts = check.doubts();
     doubts.forEach(builder::doubt);
     if (builder.passing()) {
-      builder.note(check.allIsWell());
+      builder.note(check.passClause());
     }
     // With a doubt, what did no proven harm may still have done some.
     String label = doubts.isEmpty() ? "allowed by " + guarantee + ": " : "also seen: ";
@@ -136,7 +136,7 @@ public record LogChecker(Guarantee guarantee) implements Checker {
   private static String clause(LogAnomaly anomaly, AnomalyCounts.Cases cases, EvidenceText text) {
     return anomaly.headline(cases.count)
         + (cases.count == 1 ? ": " : ". For example, ")
-        + text.tell(cases.examples.get(0));
+        + text.clauses(cases.examples.get(0));
   }
 
   private static void requireLogHistory(History history) {

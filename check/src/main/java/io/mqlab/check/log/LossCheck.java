@@ -43,7 +43,7 @@ final class LossCheck {
   LossCheck(MessageIndex index, AnomalyCounts counts) {
     this.index = index;
     this.history = index.history;
-    this.occurrences = index.sightings;
+    this.occurrences = index.occurrences;
     this.lastRead = index.lastRead;
     this.counts = counts;
     this.excuse = excuse();
@@ -84,7 +84,7 @@ final class LossCheck {
   }
 
   /** Whether the message was acknowledged, and then lost or truncated. */
-  boolean harmed(int message) {
+  boolean lostOrTruncated(int message) {
     return lost.get(message) || truncated.get(message);
   }
 
@@ -92,7 +92,7 @@ final class LossCheck {
     return drained && unread == 0;
   }
 
-  String allIsWell() {
+  String passClause() {
     return removed == 0
         ? "every acknowledged message was delivered, and none was erased from the log ("
             + Wording.count(acknowledged, "message")
@@ -224,8 +224,8 @@ final class LossCheck {
     return facts;
   }
 
-  private boolean beforeLastRead(int sighting) {
-    return occurrences.position(sighting) < history.partner(lastRead.position());
+  private boolean beforeLastRead(int occurrence) {
+    return occurrences.position(occurrence) < history.partner(lastRead.position());
   }
 
   private @Nullable String excuse() {

@@ -24,20 +24,20 @@ final class MessageIndex {
   final History history;
   final LastRead lastRead;
   final ConsumerChanges reassignments;
-  final Occurrences sightings = new Occurrences();
+  final Occurrences occurrences = new Occurrences();
   final int messages;
 
-  /** The sightings that are deliveries, in the order of the history. */
+  /** The occurrences that are deliveries, in the order of the history. */
   final IntArrayList deliveries = new IntArrayList();
 
-  /** The sightings of the last read, by partition and offset. */
+  /** The occurrences of the last read, by partition and offset. */
   final IntArrayList log = new IntArrayList();
 
   final int[] acknowledgement;
   final int[] firstDelivery;
   final int[] firstInLog;
 
-  /** The first sighting with an offset, and the first at any other place. */
+  /** The first occurrence with an offset, and the first at any other place. */
   final int[] firstPlaced;
 
   final int[] elsewhere;
@@ -69,9 +69,9 @@ final class MessageIndex {
     }
     log.sort(
         (int a, int b) ->
-            sightings.partition(a) == sightings.partition(b)
-                ? Long.compare(sightings.offset(a), sightings.offset(b))
-                : Integer.compare(sightings.partition(a), sightings.partition(b)));
+            occurrences.partition(a) == occurrences.partition(b)
+                ? Long.compare(occurrences.offset(a), occurrences.offset(b))
+                : Integer.compare(occurrences.partition(a), occurrences.partition(b)));
   }
 
   @Nullable Object value(int message) {
@@ -89,29 +89,29 @@ final class MessageIndex {
     return sends.getInt(message);
   }
 
-  /** The producer and the partition of a sighting, within which order is promised. */
-  long stream(int sighting) {
-    int send = sentAt(sightings.message(sighting));
+  /** The producer and the partition of an occurrence, within which order is promised. */
+  long stream(int occurrence) {
+    int send = sentAt(occurrences.message(occurrence));
     Object producer = history.extra(send, LogOps.PRODUCER);
     return Occurrences.pair(
         producers.of(producer != null ? producer : history.process(send)),
-        sightings.partition(located(sighting)));
+        occurrences.partition(located(occurrence)));
   }
 
-  /** Whether the sighting, or else its message's acknowledgement, names a partition. */
-  boolean hasPartition(int sighting) {
-    return !inNoPartition.get(located(sighting));
+  /** Whether the occurrence, or else its message's acknowledgement, names a partition. */
+  boolean hasPartition(int occurrence) {
+    return !inNoPartition.get(located(occurrence));
   }
 
-  private int located(int sighting) {
-    int message = sightings.message(sighting);
-    return inNoPartition.get(sighting) && acknowledged(message)
+  private int located(int occurrence) {
+    int message = occurrences.message(occurrence);
+    return inNoPartition.get(occurrence) && acknowledged(message)
         ? acknowledgement[message]
-        : sighting;
+        : occurrence;
   }
 
-  Object process(int sighting) {
-    return history.process(sightings.position(sighting));
+  Object process(int occurrence) {
+    return history.process(occurrences.position(occurrence));
   }
 
   boolean acknowledged(int message) {
@@ -165,9 +165,9 @@ final class MessageIndex {
   private void deliver(int at, @Nullable Object value, Occurrences.Partition where, long offset) {
     int message = message(value);
     if (message != History.NONE) {
-      int sighting = see(at, message, where, offset);
-      deliveries.add(sighting);
-      firstDelivery[message] = delivered(message) ? firstDelivery[message] : sighting;
+      int occurrence = see(at, message, where, offset);
+      deliveries.add(occurrence);
+      firstDelivery[message] = delivered(message) ? firstDelivery[message] : occurrence;
     }
   }
 
@@ -199,24 +199,24 @@ final class MessageIndex {
   private void keep(@Nullable Object value, Occurrences.Partition where, long offset) {
     int message = message(value);
     if (message != History.NONE) {
-      int sighting = see(lastRead.position(), message, where, offset);
-      log.add(sighting);
-      firstInLog[message] = inLog(message) ? firstInLog[message] : sighting;
+      int occurrence = see(lastRead.position(), message, where, offset);
+      log.add(occurrence);
+      firstInLog[message] = inLog(message) ? firstInLog[message] : occurrence;
     }
   }
 
   private int see(int at, int message, Occurrences.Partition where, long offset) {
-    int sighting = sightings.add(at, message, where, offset);
-    inNoPartition.set(sighting, where.equals(NOWHERE));
-    if (!sightings.placed(sighting) || copied(message)) {
-      return sighting;
+    int occurrence = occurrences.add(at, message, where, offset);
+    inNoPartition.set(occurrence, where.equals(NOWHERE));
+    if (!occurrences.placed(occurrence) || copied(message)) {
+      return occurrence;
     }
     if (firstPlaced[message] == History.NONE) {
-      firstPlaced[message] = sighting;
-    } else if (sightings.place(sighting) != sightings.place(firstPlaced[message])) {
-      elsewhere[message] = sighting;
+      firstPlaced[message] = occurrence;
+    } else if (occurrences.place(occurrence) != occurrences.place(firstPlaced[message])) {
+      elsewhere[message] = occurrence;
     }
-    return sighting;
+    return occurrence;
   }
 
   static Occurrences.Partition partitionAt(History history, int at) {

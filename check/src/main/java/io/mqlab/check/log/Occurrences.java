@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Every time that a message was seen somewhere: in an acknowledgement, a delivery or the last read.
- * Sightings are numbered in the order in which they were added, and kept in columns.
+ * Occurrences are numbered in the order in which they were added, and kept in columns.
  */
 final class Occurrences {
   static final long NO_OFFSET = -1;
@@ -31,7 +31,7 @@ final class Occurrences {
   private final IntArrayList places = new IntArrayList();
 
   int add(int position, int message, Partition where, long offset) {
-    int sighting = size();
+    int occurrence = size();
     int partition = partitionIds.computeIfAbsent(where, unused -> partitions.size());
     if (partition == partitions.size()) {
       partitions.add(where);
@@ -45,47 +45,47 @@ final class Occurrences {
     offsets.add(placed ? offset : NO_OFFSET);
     places.add(
         placed
-            ? firstAtOffset.get(partition).computeIfAbsent(offset, (long unused) -> sighting)
+            ? firstAtOffset.get(partition).computeIfAbsent(offset, (long unused) -> occurrence)
             : History.NONE);
-    return sighting;
+    return occurrence;
   }
 
   int size() {
     return positions.size();
   }
 
-  int position(int sighting) {
-    return positions.getInt(sighting);
+  int position(int occurrence) {
+    return positions.getInt(occurrence);
   }
 
-  int message(int sighting) {
-    return messages.getInt(sighting);
+  int message(int occurrence) {
+    return messages.getInt(occurrence);
   }
 
   /** An index into {@link #partitions()}. */
-  int partition(int sighting) {
-    return partitionColumn.getInt(sighting);
+  int partition(int occurrence) {
+    return partitionColumn.getInt(occurrence);
   }
 
-  Partition where(int sighting) {
-    return partitions.get(partition(sighting));
+  Partition where(int occurrence) {
+    return partitions.get(partition(occurrence));
   }
 
   List<Partition> partitions() {
     return partitions;
   }
 
-  long offset(int sighting) {
-    return offsets.getLong(sighting);
+  long offset(int occurrence) {
+    return offsets.getLong(occurrence);
   }
 
-  /** The first sighting at the same offset of the same partition, which stands for that place. */
-  int place(int sighting) {
-    return places.getInt(sighting);
+  /** The first occurrence at the same offset of the same partition, which stands for that place. */
+  int place(int occurrence) {
+    return places.getInt(occurrence);
   }
 
-  boolean placed(int sighting) {
-    return place(sighting) != History.NONE;
+  boolean placed(int occurrence) {
+    return place(occurrence) != History.NONE;
   }
 
   /** One key for two numbers. */

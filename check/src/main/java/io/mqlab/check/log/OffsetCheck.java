@@ -15,17 +15,17 @@ final class OffsetCheck {
    * acknowledged one was lost or truncated: the other kind may come and go, and a copy may survive.
    */
   static void findReused(MessageIndex index, LossCheck check, AnomalyCounts counts) {
-    Occurrences occurrences = index.sightings;
+    Occurrences occurrences = index.occurrences;
     Int2IntLinkedOpenHashMap rivals = new Int2IntLinkedOpenHashMap();
-    for (int sighting = 0; sighting < occurrences.size(); sighting++) {
-      int place = occurrences.place(sighting);
-      int message = occurrences.message(sighting);
+    for (int occurrence = 0; occurrence < occurrences.size(); occurrence++) {
+      int place = occurrences.place(occurrence);
+      int message = occurrences.message(occurrence);
       if (place != History.NONE
           && message != occurrences.message(place)
           && (!rivals.containsKey(place)
-              || (check.harmed(message)
-                  && !check.harmed(occurrences.message(rivals.get(place)))))) {
-        rivals.put(place, sighting);
+              || (check.lostOrTruncated(message)
+                  && !check.lostOrTruncated(occurrences.message(rivals.get(place)))))) {
+        rivals.put(place, occurrence);
       }
     }
     counts.measure(LogAnomaly.REUSED_OFFSET);
@@ -33,14 +33,15 @@ final class OffsetCheck {
       int first = entry.getIntKey();
       int rival = entry.getIntValue();
       boolean harmful =
-          check.harmed(occurrences.message(first)) || check.harmed(occurrences.message(rival));
+          check.lostOrTruncated(occurrences.message(first))
+              || check.lostOrTruncated(occurrences.message(rival));
       counts.add(LogAnomaly.REUSED_OFFSET, harmful, () -> EvidenceStep.seen(first, rival));
     }
   }
 
   /** One message at two offsets, as a retry leaves it. It is a duplicate once both are read. */
   static void findCopied(MessageIndex index, Guarantee guarantee, AnomalyCounts counts) {
-    Occurrences occurrences = index.sightings;
+    Occurrences occurrences = index.occurrences;
     BitSet readFromTwo = new BitSet();
     for (int delivery : index.deliveries) {
       int first = index.firstDelivery[occurrences.message(delivery)];

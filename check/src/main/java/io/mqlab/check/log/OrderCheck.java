@@ -17,7 +17,7 @@ import java.util.List;
 final class OrderCheck {
   private final MessageIndex index;
 
-  /** For each stream, the sighting so far of the message that was sent last. */
+  /** For each stream, the occurrence so far of the message that was sent last. */
   private final Long2IntOpenHashMap newest = new Long2IntOpenHashMap();
 
   private OrderCheck(MessageIndex index) {
@@ -25,7 +25,7 @@ final class OrderCheck {
   }
 
   static void find(MessageIndex index, Guarantee guarantee, AnomalyCounts anomalyCounts) {
-    Occurrences occurrences = index.sightings;
+    Occurrences occurrences = index.occurrences;
     BitSet reordered = new BitSet();
     OrderCheck received = new OrderCheck(index);
     anomalyCounts.measure(LogAnomaly.REORDERED);
@@ -64,23 +64,24 @@ final class OrderCheck {
     }
   }
 
-  /** Takes the next sighting, and returns an earlier one that should have come after it. */
-  private int overtakerOf(int sighting) {
-    int message = index.sightings.message(sighting);
-    long stream = index.stream(sighting);
-    int ahead = newest.getOrDefault(stream, sighting);
-    int aheadSentAt = index.sentAt(index.sightings.message(ahead));
+  /** Takes the next occurrence, and returns an earlier one that should have come after it. */
+  private int overtakerOf(int occurrence) {
+    int message = index.occurrences.message(occurrence);
+    long stream = index.stream(occurrence);
+    int ahead = newest.getOrDefault(stream, occurrence);
+    int aheadSentAt = index.sentAt(index.occurrences.message(ahead));
     if (aheadSentAt <= index.sentAt(message)) {
-      newest.put(stream, sighting);
+      newest.put(stream, occurrence);
       return History.NONE;
     }
     boolean promised =
         index.acknowledged(message)
-            && index.sightings.position(index.acknowledgement[message]) < aheadSentAt;
+            && index.occurrences.position(index.acknowledgement[message]) < aheadSentAt;
     return promised ? ahead : History.NONE;
   }
 
   private List<EvidenceStep> evidence(int overtaker, int late) {
-    return EvidenceStep.seen(index.acknowledgement[index.sightings.message(late)], overtaker, late);
+    return EvidenceStep.seen(
+        index.acknowledgement[index.occurrences.message(late)], overtaker, late);
   }
 }

@@ -14,8 +14,8 @@ import java.util.Map;
  */
 final class SkipCheck {
   /** The group's way through one partition. */
-  private static final class Course {
-    /** The last read's sightings of what the group never had and has yet to pass, by offset. */
+  private static final class PartitionProgress {
+    /** The last read's occurrences of what the group never had and has yet to pass, by offset. */
     final IntArrayFIFOQueue ahead = new IntArrayFIFOQueue();
 
     final Map<Object, Integer> lastPositionOf = new HashMap<>();
@@ -25,7 +25,8 @@ final class SkipCheck {
     boolean shared;
   }
 
-  private record Skip(int skipped, int before, int reassignment, int after, Course course) {
+  private record Skip(
+      int skipped, int before, int reassignment, int after, PartitionProgress progress) {
     List<EvidenceStep> evidence() {
       List<EvidenceStep> facts = new ArrayList<>(EvidenceStep.step(before, reassignment, after));
       facts.add(new EvidenceStep.Seen(skipped));
@@ -35,7 +36,7 @@ final class SkipCheck {
 
   private final MessageIndex index;
   private final Occurrences occurrences;
-  private final Map<Integer, Course> courses = new HashMap<>();
+  private final Map<Integer, PartitionProgress> partitions = new HashMap<>();
   private final List<Skip> skips = new ArrayList<>();
 
   /** For each place, the message that the last read found there. */
@@ -43,15 +44,15 @@ final class SkipCheck {
 
   private SkipCheck(MessageIndex index, LossCheck check) {
     this.index = index;
-    this.occurrences = index.sightings;
+    this.occurrences = index.occurrences;
     survivors = Occurrences.none(occurrences.size());
     for (int kept : index.log) {
       int message = occurrences.message(kept);
       if (occurrences.placed(kept)) {
         survivors[occurrences.place(kept)] = message;
         if (index.firstInLog[message] == kept && check.passedOver(message)) {
-          courses
-              .computeIfAbsent(occurrences.partition(kept), unused -> new Course())
+          partitions
+              .computeIfAbsent(occurrences.partition(kept), unused -> new PartitionProgress())
               .ahead
               .enqueue(kept);
         }
@@ -71,37 +72,37 @@ final class SkipCheck {
     }
     SkipCheck search = new SkipCheck(index, check);
     for (int delivery : index.deliveries) {
-      Course course = search.courses.get(index.sightings.partition(delivery));
-      if (course != null && index.sightings.placed(delivery)) {
-        search.follow(course, delivery);
+      PartitionProgress progress = search.partitions.get(index.occurrences.partition(delivery));
+      if (progress != null && index.occurrences.placed(delivery)) {
+        search.follow(progress, delivery);
       }
     }
     search.skips.forEach(skip -> search.classify(skip, counts));
   }
 
-  private void follow(Course course, int delivery) {
+  private void follow(PartitionProgress progress, int delivery) {
     Object process = index.process(delivery);
     int at = occurrences.position(delivery);
-    int before = course.lastDelivery;
+    int before = progress.lastDelivery;
     int reassignment =
         index.reassignments.between(
-            process, course.lastPositionOf.getOrDefault(process, History.NONE), at);
+            process, progress.lastPositionOf.getOrDefault(process, History.NONE), at);
     if (reassignment == History.NONE
         && before != History.NONE
         && !index.process(before).equals(process)) {
       reassignment =
           index.reassignments.between(index.process(before), occurrences.position(before), at);
-      course.shared |= reassignment == History.NONE;
+      progress.shared |= reassignment == History.NONE;
     }
     // An offset in a part of the log that was later cut off passes nothing in what remains.
     boolean survived = survivors[occurrences.place(delivery)] == occurrences.message(delivery);
     while (survived
-        && !course.ahead.isEmpty()
-        && occurrences.offset(course.ahead.firstInt()) < occurrences.offset(delivery)) {
-      skips.add(new Skip(course.ahead.dequeueInt(), before, reassignment, delivery, course));
+        && !progress.ahead.isEmpty()
+        && occurrences.offset(progress.ahead.firstInt()) < occurrences.offset(delivery)) {
+      skips.add(new Skip(progress.ahead.dequeueInt(), before, reassignment, delivery, progress));
     }
-    course.lastDelivery = delivery;
-    course.lastPositionOf.put(process, at);
+    progress.lastDelivery = delivery;
+    progress.lastPositionOf.put(process, at);
   }
 
   private void classify(Skip skip, AnomalyCounts counts) {
@@ -111,7 +112,7 @@ final class SkipCheck {
       counts.add(LogAnomaly.SKIPPED_AFTER_REASSIGNMENT, true, skip::evidence);
     } else if (index.reassignments.recorded()
         && skip.before() != History.NONE
-        && !skip.course().shared) {
+        && !skip.progress().shared) {
       // In a shared partition, the message may have gone to a member that died only later.
       counts.add(LogAnomaly.SKIPPED_WITHOUT_REASSIGNMENT, true, skip::evidence);
     }

@@ -23,10 +23,10 @@ import java.util.Map;
 public record FullSetChecker(boolean staleFails) implements Checker {
   @Override
   public CheckResult check(History history) {
-    return new Lives(new SetOps(history, "set-full")).result(staleFails);
+    return new ElementStates(new SetOps(history, "set-full")).result(staleFails);
   }
 
-  private static final class Lives {
+  private static final class ElementStates {
     private static final int NEVER = Integer.MAX_VALUE;
 
     private final SetOps ops;
@@ -47,7 +47,7 @@ public record FullSetChecker(boolean staleFails) implements Checker {
     private long stable;
     private long worstStaleNanos;
 
-    Lives(SetOps ops) {
+    ElementStates(SetOps ops) {
       this.ops = ops;
       this.history = ops.history;
       knownAt = ops.acknowledgement.intStream().map(at -> at < 0 ? NEVER : at).toArray();

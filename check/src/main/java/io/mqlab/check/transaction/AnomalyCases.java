@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** One kind of anomaly: how many cases, some of them, and the story of the first. */
+/** One kind of anomaly: how many cases, some of them, and the evidence of the first. */
 final class AnomalyCases {
   private static final int SAMPLE_SIZE = 20;
 
@@ -14,7 +14,7 @@ final class AnomalyCases {
   private final String key;
   private final String noun;
   private final Set<Object> cases = new LinkedHashSet<>();
-  private String story = "";
+  private String firstEvidence = "";
   private int[] witness = {};
 
   /** The key leads its figures' names, and the noun is what it counts. */
@@ -27,7 +27,7 @@ final class AnomalyCases {
   /** A case counts once, however often it shows. */
   void add(Object which, Supplier<String> evidence, int... positions) {
     if (cases.isEmpty()) {
-      story = evidence.get();
+      firstEvidence = evidence.get();
       witness = positions;
     }
     cases.add(which);
@@ -38,7 +38,9 @@ final class AnomalyCases {
   }
 
   String clause() {
-    return Wording.count(cases.size(), noun) + (cases.size() == 1 ? ": " : ". The first: ") + story;
+    return Wording.count(cases.size(), noun)
+        + (cases.size() == 1 ? ": " : ". The first: ")
+        + firstEvidence;
   }
 
   int[] witness() {

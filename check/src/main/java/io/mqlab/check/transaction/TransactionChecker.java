@@ -26,10 +26,10 @@ import java.util.function.Supplier;
 public record TransactionChecker() implements Checker {
   @Override
   public CheckResult check(History history) {
-    return new Audit(new TransactionOps(history)).result();
+    return new Analysis(new TransactionOps(history)).result();
   }
 
-  private static final class Audit {
+  private static final class Analysis {
     private final TransactionOps ops;
     private final History history;
     private final AnomalyCases aborted =
@@ -48,7 +48,7 @@ public record TransactionChecker() implements Checker {
     /** The first transaction that the final read shows to have used each input. */
     private final Map<Long, Long> usedBy = new HashMap<>();
 
-    Audit(TransactionOps ops) {
+    Analysis(TransactionOps ops) {
       this.ops = ops;
       this.history = ops.history;
       ops.finalRead()
@@ -58,7 +58,7 @@ public record TransactionChecker() implements Checker {
                 kept.forEach((id, outputs) -> checkWhole(id, outputs, read));
                 findLoss(read);
               });
-      ops.sightings.forEach(it -> checkOrigin(it.output(), it.position()));
+      ops.occurrences.forEach(it -> checkOrigin(it.output(), it.position()));
     }
 
     private void keep(OutputRecord output, int read) {
@@ -228,9 +228,9 @@ public record TransactionChecker() implements Checker {
           ops.partitions(began).forEach(it -> firstAbort.merge(it, ops.end(began), Math::min));
         }
       }
-      return ops.sightings.stream()
+      return ops.occurrences.stream()
           .filter(it -> history.f(it.position()).equals("poll"))
-          .map(TransactionOps.Sighting::output)
+          .map(TransactionOps.Occurrence::output)
           .anyMatch(
               output -> {
                 int began = began(output.transaction());

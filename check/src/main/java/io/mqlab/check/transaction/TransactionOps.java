@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** The operations of a pipeline's history, by what they name. Positions are invocations'. */
 final class TransactionOps {
   /** An output, and the completion of the poll or read that returned it. */
-  record Sighting(OutputRecord output, int position) {}
+  record Occurrence(OutputRecord output, int position) {}
 
   /**
    * The state of the pipeline once no transaction is open.
@@ -30,7 +30,7 @@ final class TransactionOps {
   final History history;
   final Map<Long, Integer> sends = new LinkedHashMap<>();
   final Map<Long, Integer> transactions = new LinkedHashMap<>();
-  final List<Sighting> sightings = new ArrayList<>();
+  final List<Occurrence> occurrences = new ArrayList<>();
   private @Nullable FinalRead finalRead;
 
   TransactionOps(History history) {
@@ -95,7 +95,7 @@ final class TransactionOps {
   private List<OutputRecord> outputs(@Nullable Object value, int at) {
     List<OutputRecord> outputs =
         list(value, at).stream().map(it -> OutputRecord.of(it, history.line(at))).toList();
-    outputs.forEach(output -> sightings.add(new Sighting(output, at)));
+    outputs.forEach(output -> occurrences.add(new Occurrence(output, at)));
     return outputs;
   }
 

@@ -11,8 +11,8 @@ final class Puzzles {
 
   static List<Op> any(SplittableRandom random) {
     return switch (random.nextInt(3)) {
-      case 0 -> spares(random, false);
-      case 1 -> spares(random, true);
+      case 0 -> indeterminates(random, false);
+      case 1 -> indeterminates(random, true);
       default -> twins(random);
     };
   }
@@ -20,11 +20,11 @@ final class Puzzles {
   /**
    * Calls that never complete, and then one client, for whom they must be spent in the right way.
    */
-  private static List<Op> spares(SplittableRandom random, boolean unique) {
+  private static List<Op> indeterminates(SplittableRandom random, boolean unique) {
     List<Op> ops = new ArrayList<>();
-    int spares = 2 + random.nextInt(5);
-    long values = unique ? spares : 3;
-    for (long process = 0; process < spares; process++) {
+    int indeterminates = 2 + random.nextInt(5);
+    long values = unique ? indeterminates : 3;
+    for (long process = 0; process < indeterminates; process++) {
       long value = unique ? process : random.nextLong(values);
       ops.add(
           random.nextInt(3) == 0

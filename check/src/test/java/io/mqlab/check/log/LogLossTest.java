@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 class LogLossTest {
   @Test
   void aNewLeaderGivesAnAcknowledgedOffsetToAnotherMessage() {
-    History history = new Story().send(0, 1, 0).send(0, 2, 0).poll(4, 2, 0).endsWith(2, 0);
+    History history = new LogScript().send(0, 1, 0).send(0, 2, 0).poll(4, 2, 0).endsWith(2, 0);
 
     CheckResult result =
         Expect.of(history)
@@ -63,14 +63,15 @@ class LogLossTest {
 
   @Test
   void eachPartitionHasOffsetsOfItsOwn() {
-    Story story = new Story().send(0, 1, 0).poll(4, 1, 0).in(1).send(0, 2, 0).poll(4, 2, 0);
-    Expect.of(story.read(OK, Map.of(0, Map.of(0L, 1L), 1, Map.of(0L, 2L))).history()).isClean();
+    LogScript script =
+        new LogScript().send(0, 1, 0).poll(4, 1, 0).in(1).send(0, 2, 0).poll(4, 2, 0);
+    Expect.of(script.read(OK, Map.of(0, Map.of(0L, 1L), 1, Map.of(0L, 2L))).history()).isClean();
   }
 
   @Test
   void unknownOffsetsAreNotOneOffset() {
     Expect.of(
-            new Story()
+            new LogScript()
                 .send(0, 1, -1)
                 .send(0, 2, -1)
                 .poll(4, 1, 0)
@@ -81,7 +82,7 @@ class LogLossTest {
 
   @Test
   void aMessageWithNoOffsetCanStillBeLost() {
-    Expect.of(new Story().send(0, 1, -1).endsWith())
+    Expect.of(new LogScript().send(0, 1, -1).endsWith())
         .failsFor("lost", "erased")
         .shows("erased", "2 acknowledged 0 1", "4 absent 1");
   }
@@ -89,7 +90,12 @@ class LogLossTest {
   @Test
   void aReusedOffsetIsAllowedIfItsMessageSurvivesElsewhere() {
     History history =
-        new Story().send(0, 1, 1).send(1, 2, 1).poll(4, 1, 0).poll(4, 2, 1).endsWith(1, 0, 2, 1);
+        new LogScript()
+            .send(0, 1, 1)
+            .send(1, 2, 1)
+            .poll(4, 1, 0)
+            .poll(4, 2, 1)
+            .endsWith(1, 0, 2, 1);
     Expect.of(history)
         .under(Guarantee.EXACTLY_ONCE)
         .passes()
@@ -99,7 +105,7 @@ class LogLossTest {
 
   @Test
   void whatWasAcknowledgedAndReadIsTruncatedIfTheLogLacksIt() {
-    Expect.of(new Story().send(0, 1, 0).poll(4, 1, 0).endsWith())
+    Expect.of(new LogScript().send(0, 1, 0).poll(4, 1, 0).endsWith())
         .failsFor("truncated")
         .sees("truncated")
         .shows("truncated", "2 acknowledged 0 1 0 0 0", "4 delivered 4 1 0 0 0", "6 absent 1");
@@ -108,7 +114,7 @@ class LogLossTest {
   @Test
   void whatWasReadButNeverAcknowledgedMayBeReplaced() {
     History history =
-        new Story().send(0, 1, INFO).poll(4, 1, 0).send(1, 2, 0).poll(4, 2, 0).endsWith(2, 0);
+        new LogScript().send(0, 1, INFO).poll(4, 1, 0).send(1, 2, 0).poll(4, 2, 0).endsWith(2, 0);
     Expect.of(history)
         .under(Guarantee.EXACTLY_ONCE)
         .passes()
@@ -118,42 +124,44 @@ class LogLossTest {
 
   @Test
   void retentionTakesOnlyWhatLiesBelowTheStart() {
-    Supplier<Story> story =
-        () -> new Story().send(0, 1, INFO).poll(4, 1, 0).send(1, 2, 1).poll(4, 2, 1);
-    Expect.of(story.get().retainedFrom(2).endsWith()).isClean();
-    Expect.of(story.get().retainedFrom(1).endsWith()).failsFor("truncated").sees("truncated");
+    Supplier<LogScript> script =
+        () -> new LogScript().send(0, 1, INFO).poll(4, 1, 0).send(1, 2, 1).poll(4, 2, 1);
+    Expect.of(script.get().retainedFrom(2).endsWith()).isClean();
+    Expect.of(script.get().retainedFrom(1).endsWith()).failsFor("truncated").sees("truncated");
   }
 
   @Test
   void whatRetentionTookUnreadIsNotLostButHidesNoOtherLoss() {
-    Supplier<Story> story = () -> new Story().send(0, 1, 0).retainedFrom(1);
+    Supplier<LogScript> script = () -> new LogScript().send(0, 1, 0).retainedFrom(1);
     Map<String, Object> drained = Map.of("drained", true);
-    Expect.of(story.get().send(0, 2, 1).poll(4, 2, 1).read(OK, 2, 1).drain(INFO, drained).history())
+    Expect.of(
+            script.get().send(0, 2, 1).poll(4, 2, 1).read(OK, 2, 1).drain(INFO, drained).history())
         .passes()
         .says("removed 1 message unread")
         .sees();
-    Expect.of(story.get().send(0, 2, 1).read(OK).drain(INFO, drained).history())
+    Expect.of(script.get().send(0, 2, 1).read(OK).drain(INFO, drained).history())
         .failsFor("lost", "erased")
         .sees("lost", "erased");
   }
 
   @Test
   void retentionDoesNotExcuseWhatHadAlreadyBeenReplaced() {
-    Expect.of(new Story().send(0, 1, 0).send(0, 2, 0).poll(4, 2, 0).retainedFrom(1).endsWith())
+    Expect.of(new LogScript().send(0, 1, 0).send(0, 2, 0).poll(4, 2, 0).retainedFrom(1).endsWith())
         .failsFor("lost", "erased", "reusedOffset");
   }
 
   @Test
   void afterRetentionAMessageWithNoOffsetProvesNothing() {
-    Expect.of(new Story().send(0, 1, -1).retainedFrom(1).endsWith())
+    Expect.of(new LogScript().send(0, 1, -1).retainedFrom(1).endsWith())
         .isUnknown("some acknowledgements have no offset")
         .cannotCount("lost");
   }
 
   @Test
   void whatTheBrokerRemovedByARuleWasNotSkipped() {
-    Story story = new Story().send(0, 1, 0).send(0, 2, 1).poll(4, 2, 1).read(OK, 1, 0, 2, 1);
-    Expect.of(story.removed(1).drain(INFO, Map.of("drained", true)).history())
+    LogScript script =
+        new LogScript().send(0, 1, 0).send(0, 2, 1).poll(4, 2, 1).read(OK, 1, 0, 2, 1);
+    Expect.of(script.removed(1).drain(INFO, Map.of("drained", true)).history())
         .passes()
         .says("another rule removed 1 message")
         .sees();
@@ -161,33 +169,33 @@ class LogLossTest {
 
   @Test
   void compactionLeavesAnAbsenceUndecided() {
-    Supplier<Story> story =
-        () -> new Story().lastReadSays("removes-unseen", true).send(0, 1, 0).poll(4, 1, 0);
-    Expect.of(story.get().endsWith())
+    Supplier<LogScript> script =
+        () -> new LogScript().lastReadSays("removes-unseen", true).send(0, 1, 0).poll(4, 1, 0);
+    Expect.of(script.get().endsWith())
         .isUnknown("compaction or another rule")
         .cannotCount("truncated");
-    Expect.of(story.get().send(0, 2, 1).endsWith(1, 0))
+    Expect.of(script.get().send(0, 2, 1).endsWith(1, 0))
         .isUnknown("compaction or another rule")
         .cannotCount("lost");
-    Expect.of(story.get().endsWith(1, 0)).isClean();
+    Expect.of(script.get().endsWith(1, 0)).isClean();
   }
 
   @Test
   void anUnfinishedLastReadProvesNoAbsence() {
-    Supplier<Story> story = () -> new Story().send(0, 1, 0).poll(4, 1, 0);
-    Expect.of(story.get().read(FAIL).drain(OK, Map.of()).history())
+    Supplier<LogScript> script = () -> new LogScript().send(0, 1, 0).poll(4, 1, 0);
+    Expect.of(script.get().read(FAIL).drain(OK, Map.of()).history())
         .isUnknown("No last read of the log finished")
         .cannotCount("truncated", "erased", "skipped", "misordered");
-    Expect.of(story.get().send(0, 2, 1).read(FAIL).drain(OK, Map.of()).history())
+    Expect.of(script.get().send(0, 2, 1).read(FAIL).drain(OK, Map.of()).history())
         .failsFor("lost")
         .sees("lost");
   }
 
   @Test
   void anUnfinishedDrainProvesNoLoss() {
-    Supplier<Story> story = () -> new Story().send(0, 1, 0).send(0, 2, 1).poll(4, 2, 1);
-    Expect.of(story.get().history()).isUnknown("no drain finished").sees();
-    Expect.of(story.get().read(OK, 1, 0, 2, 1).drain(INFO, Map.of()).history())
+    Supplier<LogScript> script = () -> new LogScript().send(0, 1, 0).send(0, 2, 1).poll(4, 2, 1);
+    Expect.of(script.get().history()).isUnknown("no drain finished").sees();
+    Expect.of(script.get().read(OK, 1, 0, 2, 1).drain(INFO, Map.of()).history())
         .isUnknown("no drain finished")
         .sees()
         .cannotCount("lost", "skipped");
@@ -195,9 +203,9 @@ class LogLossTest {
 
   @Test
   void whatIsSentAfterTheLastReadOrTheDrainIsNotMissingFromThem() {
-    Story story =
-        new Story().read(OK).drain(OK, Map.of()).send(0, 1, 0).poll(4, 1, 0).send(0, 2, 1);
-    Expect.of(story.history())
+    LogScript script =
+        new LogScript().read(OK).drain(OK, Map.of()).send(0, 1, 0).poll(4, 1, 0).send(0, 2, 1);
+    Expect.of(script.history())
         .isUnknown("the read began before")
         .says("the drain began before")
         .sees();
@@ -205,27 +213,27 @@ class LogLossTest {
 
   @Test
   void aLastReadOfValuesAloneDecidesWhatItCan() {
-    Supplier<Story> story = () -> new Story().send(0, 1, 0).poll(4, 1, 0);
-    Expect.of(story.get().readValues(1).drain(OK, Map.of()).history()).isClean();
+    Supplier<LogScript> script = () -> new LogScript().send(0, 1, 0).poll(4, 1, 0);
+    Expect.of(script.get().readValues(1).drain(OK, Map.of()).history()).isClean();
     Expect.of(
-            story.get().send(0, 2, 1).send(0, 3, 2).readValues(1, 2).drain(OK, Map.of()).history())
+            script.get().send(0, 2, 1).send(0, 3, 2).readValues(1, 2).drain(OK, Map.of()).history())
         .failsFor("lost", "skipped", "erased")
         .cannotCount("skippedAfterReassignment", "misordered");
-    Expect.of(story.get().readValues().drain(OK, Map.of()).history())
+    Expect.of(script.get().readValues().drain(OK, Map.of()).history())
         .isUnknown("does not say what retention or compaction removed");
-    Expect.of(story.get().send(0, 2, 0).poll(4, 2, 0).readValues(2).drain(OK, Map.of()).history())
+    Expect.of(script.get().send(0, 2, 0).poll(4, 2, 0).readValues(2).drain(OK, Map.of()).history())
         .failsFor("truncated", "reusedOffset");
   }
 
   @Test
   void evidenceIsBoundedAndLeadsWithAForbiddenCase() {
-    Story story = new Story();
+    LogScript script = new LogScript();
     for (int offset = 0; offset < 50; offset++) {
-      story.send(100 + offset, 100 + offset, INFO).poll(4, 100 + offset, offset);
-      story.send(200 + offset, 200 + offset, INFO).poll(4, 200 + offset, offset);
+      script.send(100 + offset, 100 + offset, INFO).poll(4, 100 + offset, offset);
+      script.send(200 + offset, 200 + offset, INFO).poll(4, 200 + offset, offset);
     }
     CheckResult result =
-        Expect.of(story.send(0, 1, 50).send(0, 2, 50).poll(4, 2, 50).endsWith(2, 50))
+        Expect.of(script.send(0, 1, 50).send(0, 2, 50).poll(4, 2, 50).endsWith(2, 50))
             .sees("lost", "erased", "reusedOffset 51", "withdrawn 100")
             .shows("reusedOffset", "402 acknowledged 0 1 0 0 50", "404 acknowledged 0 2 0 0 50")
             .result();
@@ -237,7 +245,7 @@ class LogLossTest {
 
   @Test
   void aHistoryThatItCannotJudgeIsRefusedWithTheCause() {
-    Supplier<Story> sent = () -> new Story().send(0, 1, 0);
+    Supplier<LogScript> sent = () -> new LogScript().send(0, 1, 0);
     Map<History, String> causes =
         Map.of(
             Histories.of("0 write 1"), "log is for enqueue, dequeue and drain",
@@ -259,34 +267,35 @@ class LogLossTest {
 
   @Test
   void aSendThatFailedMayBeTriedAgain() {
-    Expect.of(new Story().send(0, 1, FAIL).send(0, 1, 0).poll(4, 1, 0).endsWith(1, 0)).isClean();
+    Expect.of(new LogScript().send(0, 1, FAIL).send(0, 1, 0).poll(4, 1, 0).endsWith(1, 0))
+        .isClean();
   }
 
   @Test
   void retentionDoesNotExcuseTwoMessagesAtOneOffset() {
-    Story story =
-        new Story()
+    LogScript script =
+        new LogScript()
             .send(0, 1, 0)
             .poll(4, 1, 0)
             .send(0, 2, 0)
             .poll(4, 2, 0)
             .send(0, 3, 1)
             .poll(4, 3, 1);
-    Expect.of(story.retainedFrom(1).endsWith(3, 1))
+    Expect.of(script.retainedFrom(1).endsWith(3, 1))
         .isUnknown("2 acknowledged messages shared an offset")
         .cannotCount("truncated");
   }
 
   @Test
   void retentionDoesNotExcuseSkippingWhatTheLastReadStillFound() {
-    Story story = new Story().send(0, 1, 0).send(0, 2, 1).poll(4, 2, 1).retainedFrom(1);
-    assertThat(Expect.of(story.endsWith(1, 0, 2, 1)).result().verdict()).isEqualTo(Verdict.FAIL);
+    LogScript script = new LogScript().send(0, 1, 0).send(0, 2, 1).poll(4, 2, 1).retainedFrom(1);
+    assertThat(Expect.of(script.endsWith(1, 0, 2, 1)).result().verdict()).isEqualTo(Verdict.FAIL);
   }
 
   @Test
   void aDeliveredMessageThatTheBrokerListsAsRemovedIsNotTruncated() {
     Expect.of(
-            new Story()
+            new LogScript()
                 .send(0, 1, 0)
                 .send(0, 2, 1)
                 .poll(4, 1, 0)
@@ -298,10 +307,15 @@ class LogLossTest {
 
   @Test
   void aDeliveryThatNamesNoPartitionIsInThatOfItsAcknowledgement() {
-    Story apart =
-        new Story().send(0, 1, 0).in(1).send(0, 2, 0).receive("dequeue", 2L).receive("dequeue", 1L);
-    Story together =
-        new Story().send(0, 1, 0).send(0, 2, 1).poll(4, 2, 1).receive("drain", List.of(1L));
+    LogScript apart =
+        new LogScript()
+            .send(0, 1, 0)
+            .in(1)
+            .send(0, 2, 0)
+            .receive("dequeue", 2L)
+            .receive("dequeue", 1L);
+    LogScript together =
+        new LogScript().send(0, 1, 0).send(0, 2, 1).poll(4, 2, 1).receive("drain", List.of(1L));
 
     Expect.of(apart.read(OK, Map.of(0, Map.of(0L, 1L), 1, Map.of(0L, 2L))).history()).isClean();
     Expect.of(together.endsWith(1, 0, 2, 1)).under(Guarantee.ORDERED).failsFor("reordered");

@@ -15,8 +15,8 @@ class LogPollsTest {
   private static final long[] THREE = {1, 0, 2, 1, 3, 2};
 
   /** Eight lines: consumers 4 and 5 are assigned, and messages 1 to 3 lie at offsets 0 to 2. */
-  private static Story threeSent() {
-    return new Story().reassign(4).reassign(5).send(0, 1, 0).send(0, 2, 1).send(0, 3, 2);
+  private static LogScript threeSent() {
+    return new LogScript().reassign(4).reassign(5).send(0, 1, 0).send(0, 2, 1).send(0, 3, 2);
   }
 
   @Test
@@ -56,7 +56,7 @@ class LogPollsTest {
 
   @Test
   void aSkipIsNotPutDownToAConsumerThatSharesThePartition() {
-    Story story =
+    LogScript script =
         threeSent()
             .send(0, 4, 3)
             .send(0, 5, 4)
@@ -64,47 +64,47 @@ class LogPollsTest {
             .poll(5, 2, 1)
             .poll(4, 3, 2)
             .poll(4, 5, 4);
-    Expect.of(story.reassign(5).endsWith(1, 0, 2, 1, 3, 2, 4, 3, 5, 4)).sees("lost", "skipped");
+    Expect.of(script.reassign(5).endsWith(1, 0, 2, 1, 3, 2, 4, 3, 5, 4)).sees("lost", "skipped");
   }
 
   @Test
   void withNoRecordOfReassignmentsNothingIsSaidOfThem() {
-    Story story =
-        new Story()
+    LogScript script =
+        new LogScript()
             .send(0, 1, 0)
             .send(0, 2, 1)
             .send(0, 3, 2)
             .poll(4, 1, 0)
             .poll(4, 1, 0)
             .poll(4, 3, 2);
-    Expect.of(story.endsWith(THREE))
+    Expect.of(script.endsWith(THREE))
         .sees("lost", "skipped", "duplicated", "repeated")
         .cannotCount("skippedWithoutReassignment", "repeatedWithoutReassignment");
   }
 
   @Test
   void aGapInTheOffsetsIsNoSkip() {
-    Story story =
-        new Story()
+    LogScript script =
+        new LogScript()
             .reassign(4)
             .send(0, 1, 70)
             .send(0, 2, 75)
             .poll(4, 1, 70)
             .poll(4, 999, 72)
             .poll(4, 2, 75);
-    Expect.of(story.endsWith(1, 70, 998, 71, 999, 72, 2, 75)).isClean();
+    Expect.of(script.endsWith(1, 70, 998, 71, 999, 72, 2, 75)).isClean();
   }
 
   @Test
   void anotherMemberMayCoverASkip() {
-    Story story = new Story().reassign(4).send(0, 1, 0).send(1, 2, 1).send(2, 3, 2);
-    Expect.of(story.poll(4, 1, 0).poll(4, 3, 2).poll(5, 2, 1).endsWith(THREE)).isClean();
+    LogScript script = new LogScript().reassign(4).send(0, 1, 0).send(1, 2, 1).send(2, 3, 2);
+    Expect.of(script.poll(4, 1, 0).poll(4, 3, 2).poll(5, 2, 1).endsWith(THREE)).isClean();
   }
 
   @Test
   void anUnacknowledgedMessageMayBeSkipped() {
-    Story story = new Story().reassign(4).send(0, 1, 0).send(1, 2, INFO).send(0, 3, 2);
-    Expect.of(story.poll(4, 1, 0).poll(4, 3, 2).endsWith(THREE))
+    LogScript script = new LogScript().reassign(4).send(0, 1, 0).send(1, 2, INFO).send(0, 3, 2);
+    Expect.of(script.poll(4, 1, 0).poll(4, 3, 2).endsWith(THREE))
         .passes()
         .sees("skippedUnacknowledged")
         .shows(
@@ -116,13 +116,13 @@ class LogPollsTest {
 
   @Test
   void oneThatLandsAfterTheGroupsLastPollWasNotSkipped() {
-    Expect.of(new Story().send(1, 2, INFO).send(0, 1, 0).poll(4, 1, 0).endsWith(1, 0, 2, 1))
+    Expect.of(new LogScript().send(1, 2, INFO).send(0, 1, 0).poll(4, 1, 0).endsWith(1, 0, 2, 1))
         .isClean();
   }
 
   @Test
   void aRewindAfterAReassignmentBreaksOnlyExactlyOnce() {
-    Story story =
+    LogScript script =
         threeSent()
             .poll(4, 1, 0)
             .poll(4, 2, 1)
@@ -130,7 +130,7 @@ class LogPollsTest {
             .poll(5, 1, 0)
             .poll(5, 2, 1)
             .poll(5, 3, 2);
-    Expect.of(story.endsWith(THREE))
+    Expect.of(script.endsWith(THREE))
         .under(ORDERED)
         .passes()
         .sees("duplicated 2", "repeated 2", "repeatedAfterReassignment 2")
@@ -145,15 +145,15 @@ class LogPollsTest {
 
   @Test
   void whatADeadConsumerHeldGoesToOneThatWasNotReassigned() {
-    Story story = threeSent().poll(4, 1, 0).reassign(4).poll(5, 1, 0).poll(5, 2, 1).poll(5, 3, 2);
-    Expect.of(story.endsWith(THREE)).sees("duplicated", "repeated", "repeatedAfterReassignment");
+    LogScript script = threeSent().poll(4, 1, 0).reassign(4).poll(5, 1, 0).poll(5, 2, 1).poll(5, 3, 2);
+    Expect.of(script.endsWith(THREE)).sees("duplicated", "repeated", "repeatedAfterReassignment");
   }
 
   @Test
   void aReassignmentExplainsOnlyTheRepeatThatFollowsIt() {
-    Story story =
-        new Story().send(0, 1, 0).poll(4, 1, 0).reassign(4).poll(4, 1, 0).reassign(5).poll(4, 1, 0);
-    Expect.of(story.endsWith(1, 0))
+    LogScript script =
+        new LogScript().send(0, 1, 0).poll(4, 1, 0).reassign(4).poll(4, 1, 0).reassign(5).poll(4, 1, 0);
+    Expect.of(script.endsWith(1, 0))
         .passes()
         .sees(
             "duplicated 2",
@@ -180,7 +180,7 @@ class LogPollsTest {
 
   @Test
   void twoConsumersReadOneOffset() {
-    Expect.of(new Story().reassign(5).send(0, 1, 0).poll(4, 1, 0).poll(5, 1, 0).endsWith(1, 0))
+    Expect.of(new LogScript().reassign(5).send(0, 1, 0).poll(4, 1, 0).poll(5, 1, 0).endsWith(1, 0))
         .passes()
         .sees("duplicated", "repeated", "repeatedByAnother")
         .shows("repeatedByAnother", "5 delivered 4 1 0 0 0", "7 delivered 5 1 0 0 0");
@@ -188,15 +188,15 @@ class LogPollsTest {
 
   @Test
   void aRetryLeavesOneMessageAtTwoOffsetsAndMayLandLate() {
-    Story story =
-        new Story()
+    LogScript script =
+        new LogScript()
             .reassign(4)
             .send(0, 1, 0)
             .send(0, 2, 1)
             .poll(4, 1, 0)
             .poll(4, 2, 1)
             .poll(4, 1, 2);
-    Expect.of(story.endsWith(1, 0, 2, 1, 1, 2))
+    Expect.of(script.endsWith(1, 0, 2, 1, 1, 2))
         .under(ORDERED)
         .passes()
         .sees("copied", "duplicated")
@@ -208,15 +208,15 @@ class LogPollsTest {
 
   @Test
   void aLateCopyIsNotOutOfOrderOnceTheFirstHasExpired() {
-    Story story =
-        new Story().send(0, 1, 0).send(0, 2, 1).poll(4, 1, 0).poll(4, 2, 1).retainedFrom(1);
-    Expect.of(story.endsWith(2, 1, 1, 2)).under(EXACTLY_ONCE).passes().sees("copied");
+    LogScript script =
+        new LogScript().send(0, 1, 0).send(0, 2, 1).poll(4, 1, 0).poll(4, 2, 1).retainedFrom(1);
+    Expect.of(script.endsWith(2, 1, 1, 2)).under(EXACTLY_ONCE).passes().sees("copied");
   }
 
   @Test
   void theLogHoldsAProducersMessagesOutOfOrder() {
     Expect.of(
-            new Story()
+            new LogScript()
                 .send(0, 1, -1)
                 .send(0, 2, -1)
                 .poll(4, 2, 0)
@@ -239,35 +239,35 @@ class LogPollsTest {
 
   @Test
   void aProducersOrderOutlastsItsProcess() {
-    Story story =
-        new Story().send(0, 1, 1).send(0, 2, INFO).sendFor(0, 6, 3, 0).poll(4, 3, 0).poll(4, 1, 1);
-    Expect.of(story.endsWith(3, 0, 1, 1)).sees("reordered", "misordered");
+    LogScript script =
+        new LogScript().send(0, 1, 1).send(0, 2, INFO).sendFor(0, 6, 3, 0).poll(4, 3, 0).poll(4, 1, 1);
+    Expect.of(script.endsWith(3, 0, 1, 1)).sees("reordered", "misordered");
   }
 
   @Test
   void anIndeterminateSendMayLandBehindItsSuccessor() {
-    Story story = new Story().send(0, 1, INFO).sendFor(0, 6, 2, 0).poll(4, 2, 0).poll(4, 1, 1);
-    Expect.of(story.endsWith(2, 0, 1, 1)).isClean();
+    LogScript script = new LogScript().send(0, 1, INFO).sendFor(0, 6, 2, 0).poll(4, 2, 0).poll(4, 1, 1);
+    Expect.of(script.endsWith(2, 0, 1, 1)).isClean();
   }
 
   @Test
   void noOrderIsPromisedAcrossProducersOrPartitions() {
     Expect.of(
-            new Story()
+            new LogScript()
                 .send(0, 1, -1)
                 .send(1, 2, -1)
                 .poll(4, 2, 0)
                 .poll(4, 1, 1)
                 .endsWith(2, 0, 1, 1))
         .isClean();
-    Story story = new Story().send(0, 1, 5).in(1).send(0, 2, 0).poll(4, 2, 0).in(0).poll(4, 1, 5);
-    Expect.of(story.read(Op.Type.OK, Map.of(0, Map.of(5L, 1L), 1, Map.of(0L, 2L))).history())
+    LogScript script = new LogScript().send(0, 1, 5).in(1).send(0, 2, 0).poll(4, 2, 0).in(0).poll(4, 1, 5);
+    Expect.of(script.read(Op.Type.OK, Map.of(0, Map.of(5L, 1L), 1, Map.of(0L, 2L))).history())
         .isClean();
   }
 
   @Test
   void offsetsThatFallBackAfterALossAreNoDisorder() {
-    Expect.of(new Story().send(0, 1, 9).poll(4, 1, 9).send(0, 2, 3).poll(4, 2, 3).endsWith(2, 3))
+    Expect.of(new LogScript().send(0, 1, 9).poll(4, 1, 9).send(0, 2, 3).poll(4, 2, 3).endsWith(2, 3))
         .under(EXACTLY_ONCE)
         .sees("truncated");
   }

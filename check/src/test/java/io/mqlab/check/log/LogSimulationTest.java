@@ -27,7 +27,7 @@ class LogSimulationTest {
     Set<LogAnomaly> seen = EnumSet.noneOf(LogAnomaly.class);
     for (int seed = 0; seed < SEEDS; seed++) {
       LogReport report =
-          new LogChecker(Guarantee.ORDERED).examine(new World(seed, Harm.NONE).run());
+          new LogChecker(Guarantee.ORDERED).examine(new World(seed, Defect.NONE).run());
       assertThat(report.result().verdict())
           .as("seed %s: %s", seed, report.result().explanation())
           .isEqualTo(Verdict.PASS);
@@ -44,9 +44,9 @@ class LogSimulationTest {
 
   @ParameterizedTest
   @CsvSource({"ERASE, erased", "SKIP, skipped", "TRUNCATE, truncated"})
-  void oneHarmedMessageIsFoundAmongAllThat(Harm harm, String anomaly) {
+  void oneAffectedMessageIsFoundAmongAllThat(Defect defect, String anomaly) {
     for (int seed = 0; seed < SEEDS / 10; seed++) {
-      Map<String, Object> details = Expect.of(new World(seed, harm).run()).result().details();
+      Map<String, Object> details = Expect.of(new World(seed, defect).run()).result().details();
       for (String kind : List.of("erased", "skipped", "truncated")) {
         assertThat(details)
             .as("seed %s", seed)
@@ -55,7 +55,7 @@ class LogSimulationTest {
     }
   }
 
-  enum Harm {
+  enum Defect {
     NONE,
     ERASE,
     SKIP,
@@ -72,9 +72,9 @@ class LogSimulationTest {
     private record Write(int partition, long value) {}
 
     private final Random random;
-    private final Harm harm;
+    private final Defect defect;
     private final boolean tellsOffsets;
-    private final Story story = new Story();
+    private final LogScript script = new LogScript();
     private final List<List<Long>> log = List.of(new ArrayList<>(), new ArrayList<>());
     private final List<Write> inFlight = new ArrayList<>();
     private final int[] processes = {0, 1, 2};
@@ -88,18 +88,18 @@ class LogSimulationTest {
     private final int[] zombiePositions = new int[PARTITIONS];
     private long nextValue;
 
-    World(int seed, Harm harm) {
+    World(int seed, Defect defect) {
       this.random = new Random(seed);
-      this.harm = harm;
+      this.defect = defect;
       this.tellsOffsets = seed % 4 != 0;
     }
 
     History run() {
-      Arrays.stream(owners).forEach(story::reassign);
+      Arrays.stream(owners).forEach(script::reassign);
       for (int step = 0; step < 200; step++) {
         int partition = random.nextInt(PARTITIONS);
         if (step == 100) {
-          story.in(partition).send(8, VICTIM, append(partition, VICTIM));
+          script.in(partition).send(8, VICTIM, append(partition, VICTIM));
         }
         switch (random.nextInt(12)) {
           case 0, 1, 2 -> send(random.nextInt(PRODUCERS), partition);
@@ -118,11 +118,11 @@ class LogSimulationTest {
         }
       }
       landLate();
-      int start = tellsOffsets && harm == Harm.NONE ? random.nextInt(committed[0] + 1) : 0;
+      int start = tellsOffsets && defect == Defect.NONE ? random.nextInt(committed[0] + 1) : 0;
       if (start > 0) {
-        story.in(0).retainedFrom(start);
+        script.in(0).retainedFrom(start);
       }
-      return story
+      return script
           .read(Op.Type.OK, Map.of(0, remains(0, start), 1, remains(1, 0)))
           .drain(Op.Type.OK, Map.of())
           .history();
@@ -132,7 +132,7 @@ class LogSimulationTest {
       long value = nextValue++;
       int kind = random.nextInt(10);
       if (kind == 0) {
-        story.send(processes[producer], value, Op.Type.FAIL);
+        script.send(processes[producer], value, Op.Type.FAIL);
         return;
       }
       // An attempt whose answer was lost has landed, or is still on its way.
@@ -143,11 +143,11 @@ class LogSimulationTest {
         inFlight.add(new Write(partition, value));
       }
       if (kind == 1) {
-        story.send(processes[producer], value, Op.Type.INFO);
+        script.send(processes[producer], value, Op.Type.INFO);
         processes[producer] += 10;
       } else {
         int offset = append(partition, value);
-        story
+        script
             .in(partition)
             .sendFor(producer, processes[producer], value, tellsOffsets ? offset : -1);
       }
@@ -167,7 +167,7 @@ class LogSimulationTest {
         zombies[partition] = owners[partition];
         zombiePositions[partition] = positions[partition];
       }
-      story.reassign(next);
+      script.reassign(next);
       owners[partition] = next;
       positions[partition] = committed[partition];
     }
@@ -183,7 +183,7 @@ class LogSimulationTest {
 
     private void dismissZombie(int partition) {
       if (zombies[partition] >= 0) {
-        story.reassign(zombies[partition]);
+        script.reassign(zombies[partition]);
       }
       zombies[partition] = -1;
     }
@@ -193,8 +193,9 @@ class LogSimulationTest {
         return offset;
       }
       long value = log.get(partition).get(offset);
-      if (value != MARKER && !(value == VICTIM && (harm == Harm.ERASE || harm == Harm.SKIP))) {
-        story.in(partition).poll(consumer, value, offset);
+      if (value != MARKER
+          && !(value == VICTIM && (defect == Defect.ERASE || defect == Defect.SKIP))) {
+        script.in(partition).poll(consumer, value, offset);
       }
       return offset + 1;
     }
@@ -209,7 +210,7 @@ class LogSimulationTest {
       for (int offset = start; offset < log.get(partition).size(); offset++) {
         long value = log.get(partition).get(offset);
         if (value != MARKER
-            && !(value == VICTIM && (harm == Harm.ERASE || harm == Harm.TRUNCATE))) {
+            && !(value == VICTIM && (defect == Defect.ERASE || defect == Defect.TRUNCATE))) {
           found.put((long) offset, value);
         }
       }

@@ -19,7 +19,7 @@ import io.mqlab.check.WrongCheckerException;
 import io.mqlab.check.format.Values;
 import io.mqlab.check.log.LogChecker;
 import io.mqlab.engine.record.RecordedRun;
-import io.mqlab.engine.run.PlugIns;
+import io.mqlab.engine.PlugIns;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -2,7 +2,7 @@ package io.mqlab.cli.kafkatools;
 
 import io.mqlab.api.Clock;
 import io.mqlab.cli.output.ExitCode;
-import io.mqlab.engine.run.RunClock;
+import io.mqlab.engine.RunClock;
 import io.mqlab.engine.workload.LoadSchedule;
 import io.mqlab.kafka.tools.ToolClients;
 import io.mqlab.kafka.tools.ToolProducer;

@@ -4,7 +4,7 @@ import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.cli.Interruption;
-import io.mqlab.engine.run.ThreadSet;
+import io.mqlab.engine.ThreadSet;
 import io.mqlab.kafka.tools.ToolClients;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;

@@ -1,7 +1,7 @@
 package io.mqlab.cli.run;
 
 import io.mqlab.api.BadInputException;
-import io.mqlab.engine.run.PlugIns;
+import io.mqlab.engine.PlugIns;
 import io.mqlab.store.omb.OmbDriver;
 import io.mqlab.store.omb.OmbWorkload;
 import io.mqlab.store.run.RunFolder;

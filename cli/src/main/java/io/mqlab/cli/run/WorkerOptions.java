@@ -6,7 +6,7 @@ import io.mqlab.api.scenario.Shard;
 import io.mqlab.api.scenario.SshHost;
 import io.mqlab.cli.Flags;
 import io.mqlab.cli.Main;
-import io.mqlab.engine.run.MachineFacts;
+import io.mqlab.engine.MachineFacts;
 import io.mqlab.engine.run.shard.ShardConfig;
 import io.mqlab.engine.workers.KubernetesJob;
 import io.mqlab.engine.workers.SshWorkers;

@@ -6,7 +6,7 @@ import io.mqlab.cli.Flags;
 import io.mqlab.cli.output.ExitCode;
 import io.mqlab.cli.output.Views;
 import io.mqlab.cli.run.ScenarioOptions;
-import io.mqlab.engine.run.PlugIns;
+import io.mqlab.engine.PlugIns;
 import io.mqlab.result.study.CatalogResult;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.scenario.CatalogEntry;

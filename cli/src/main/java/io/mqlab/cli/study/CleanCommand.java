@@ -12,7 +12,7 @@ import io.mqlab.api.scenario.Target;
 import io.mqlab.cli.output.ExitCode;
 import io.mqlab.cli.run.ScenarioCommand;
 import io.mqlab.cli.run.ScenarioOptions;
-import io.mqlab.engine.run.PlugIns;
+import io.mqlab.engine.PlugIns;
 import io.mqlab.lab.remote.HostCleanup;
 import io.mqlab.report.PlainText;
 import io.mqlab.store.scenario.HostsResolver;

@@ -14,7 +14,7 @@ import io.mqlab.cli.output.Terminal;
 import io.mqlab.cli.output.Views;
 import io.mqlab.cli.run.ScenarioCommand;
 import io.mqlab.cli.run.ScenarioOptions;
-import io.mqlab.engine.run.PlugIns;
+import io.mqlab.engine.PlugIns;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.ResolvedScenario;

@@ -2,7 +2,9 @@ package io.mqlab.engine.cluster;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Clock;
+import io.mqlab.api.broker.Advice;
 import io.mqlab.api.broker.Leaders;
+import io.mqlab.api.broker.Log;
 import io.mqlab.api.broker.Membership;
 import io.mqlab.api.broker.MessageSession;
 import io.mqlab.api.broker.Session;
@@ -10,19 +12,24 @@ import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Hosts;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Target;
+import io.mqlab.engine.Run;
+import io.mqlab.engine.Teardown;
+import io.mqlab.engine.record.Observations;
 import io.mqlab.engine.record.measure.GaugeCollector;
-import io.mqlab.engine.run.Run;
-import io.mqlab.engine.run.Teardown;
 import io.mqlab.lab.cluster.Server;
 import io.mqlab.lab.fault.FaultTargets;
 import io.mqlab.lab.host.Lab;
 import io.mqlab.lab.remote.RemoteLab;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The cluster on which a run takes place, whether mqlab started it or the user has it. */
@@ -30,6 +37,7 @@ public final class ClusterUnderTest {
   private final Session session;
   private final Map<String, String> environment = new LinkedHashMap<>();
 
+  private final Set<String> removalRules = new TreeSet<>();
   private Optional<Leaders> leaders;
   private Optional<Lab> lab = Optional.empty();
   private List<Server> servers = List.of();
@@ -45,7 +53,7 @@ public final class ClusterUnderTest {
   public static ClusterUnderTest connect(Run run, Optional<RemoteLab> hosts, Teardown teardown) {
     hosts.ifPresent(it -> teardown.add(it::close));
     Target.Running url = (Target.Running) run.scenario().target();
-    run.progress().note("Connecting to " + url);
+    run.note("Connecting to " + url);
     Session session = run.broker().connect(run.scenario(), url, run.name());
     teardown.add(session::close);
     ClusterUnderTest cluster = new ClusterUnderTest(session);
@@ -77,13 +85,7 @@ public final class ClusterUnderTest {
     Scenario scenario = run.scenario();
     StartedCluster started =
         StartedCluster.start(
-            run.broker(),
-            scenario,
-            releases,
-            lab,
-            run.folder().logs(),
-            run.progress(),
-            run.interrupted());
+            run.resolved(), releases, lab, run.folder().logs(), run.progress(), run.interrupted());
     teardown.add(lab::close);
     teardown.add(started.cluster()::close);
     ClusterUnderTest cluster = on(started, started.deployment().connect(run.name()), teardown);
@@ -140,11 +142,42 @@ public final class ClusterUnderTest {
     return crashes;
   }
 
+  /** Whether the producers ask for no acknowledgement. */
+  public boolean unconfirmed() {
+    return session instanceof MessageSession messages && !messages.confirmsSends();
+  }
+
+  /** Notes what the broker has said that it removed messages by. */
+  public void removedBy(String rule) {
+    removalRules.add(rule);
+  }
+
+  /** The cluster's side of the run. Nodes' complaints are quoted, so they are scrubbed. */
+  public Observations.ClusterSeen observe(ClusterWatch watch, UnaryOperator<String> scrub) {
+    Map<Advice.Anomaly, Advice.Cause> causes = new EnumMap<>(Advice.Anomaly.class);
+    Optional<Advice> advice = session.ability(Advice.class);
+    for (Advice.Anomaly anomaly : Advice.Anomaly.values()) {
+      advice.flatMap(it -> it.explain(anomaly)).ifPresent(cause -> causes.put(anomaly, cause));
+    }
+    Map<String, String> crashes = crashes();
+    crashes.replaceAll((node, complaint) -> scrub.apply(complaint));
+    return new Observations.ClusterSeen(
+        session.client(),
+        session.brokers(),
+        watch.canSeeLeaders(),
+        session.ability(Log.class).isPresent(),
+        unconfirmed(),
+        watch.timelines(),
+        crashes,
+        List.copyOf(removalRules),
+        causes);
+  }
+
   public Optional<String> lostHost() {
     return lab.flatMap(Lab::lostHost);
   }
 
-  public GaugeCollector resources(Clock clock) {
+  public GaugeCollector gauges(Clock clock) {
     return new GaugeCollector(
         this::processes,
         lab.flatMap(Lab::dataFolder),

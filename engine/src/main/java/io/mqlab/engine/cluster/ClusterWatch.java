@@ -22,21 +22,22 @@ public final class ClusterWatch {
    *
    * @param admitted whether the cluster said so itself, and did not merely fail to answer
    */
-  public record Upset(
+  public record Disruption(
       long startMs, long endMs, @Nullable Failover failover, boolean admitted, boolean over) {}
 
-  private record Look(long askedAtMs, Optional<Leaders.View> view) {}
+  private record Poll(long askedAtMs, Optional<Leaders.View> view) {}
 
   private final Optional<Leaders> leaders;
   private final FaultTargets targets;
   private final Clock clock;
   private final Map<String, List<NodeTimeline.Span>> timelines = new LinkedHashMap<>();
-  private final List<Upset> upsets = new ArrayList<>();
+  private final List<Disruption> disruptions = new ArrayList<>();
   private final List<Failover> failovers = new ArrayList<>();
-  private Look latest = new Look(Long.MIN_VALUE, Optional.empty());
+  private Poll latest = new Poll(Long.MIN_VALUE, Optional.empty());
   private final List<String> partitioned = new ArrayList<>();
   private @Nullable String lastLeader;
   private boolean wasWhole;
+  private List<NodeTimeline> ended = List.of();
 
   public ClusterWatch(Optional<Leaders> leaders, FaultTargets targets, Clock clock) {
     this.leaders = leaders;
@@ -50,13 +51,13 @@ public final class ClusterWatch {
   }
 
   /** Asks the cluster, which may take a second or two. */
-  public void look() {
+  public void poll() {
     if (leaders.isPresent()) {
       long askedAt = clock.millis();
-      Look look = new Look(askedAt, leaders.get().look());
+      Poll poll = new Poll(askedAt, leaders.get().look());
       synchronized (this) {
-        noteUpset(look);
-        latest = look;
+        noteDisruption(poll);
+        latest = poll;
         refresh();
       }
     }
@@ -65,9 +66,9 @@ public final class ClusterWatch {
   /** Forgets what was timed before the run's clock was set to zero, but not the state last seen. */
   public synchronized void begin() {
     timelines.values().forEach(List::clear);
-    upsets.clear();
+    disruptions.clear();
     failovers.clear();
-    latest = new Look(Long.MIN_VALUE, latest.view());
+    latest = new Poll(Long.MIN_VALUE, latest.view());
     refresh();
   }
 
@@ -107,15 +108,21 @@ public final class ClusterWatch {
     }
   }
 
-  public synchronized List<NodeTimeline> timelines() {
+  /** The timelines end with the measuring, though the cluster is watched for longer. */
+  public synchronized void endTimelines() {
     refresh();
-    return timelines.entrySet().stream()
-        .map(node -> new NodeTimeline(node.getKey(), List.copyOf(node.getValue())))
-        .toList();
+    ended =
+        timelines.entrySet().stream()
+            .map(node -> new NodeTimeline(node.getKey(), List.copyOf(node.getValue())))
+            .toList();
   }
 
-  public synchronized List<Upset> upsets() {
-    return List.copyOf(upsets);
+  synchronized List<NodeTimeline> timelines() {
+    return ended;
+  }
+
+  public synchronized List<Disruption> disruptions() {
+    return List.copyOf(disruptions);
   }
 
   private NodeTimeline.State role(String name) {
@@ -150,27 +157,27 @@ public final class ClusterWatch {
     spans.add(new NodeTimeline.Span(state, cut, start, now));
   }
 
-  private void noteUpset(Look look) {
+  private void noteDisruption(Poll poll) {
     long now = clock.millis();
-    boolean whole = look.view().filter(Leaders.View::whole).isPresent();
-    String leader = look.view().map(Leaders.View::leader).orElse(lastLeader);
+    boolean whole = poll.view().filter(Leaders.View::whole).isPresent();
+    String leader = poll.view().map(Leaders.View::leader).orElse(lastLeader);
     Failover failover =
         leader == null || lastLeader == null || leader.equals(lastLeader)
             ? null
             : new Failover(lastLeader, leader, now);
     Optional.ofNullable(failover).ifPresent(failovers::add);
-    boolean admitted = failover != null || (look.view().isPresent() && !whole);
-    if (!upsets.isEmpty() && !upsets.get(upsets.size() - 1).over()) {
-      Upset open = upsets.remove(upsets.size() - 1);
-      upsets.add(
-          new Upset(
+    boolean admitted = failover != null || (poll.view().isPresent() && !whole);
+    if (!disruptions.isEmpty() && !disruptions.get(disruptions.size() - 1).over()) {
+      Disruption open = disruptions.remove(disruptions.size() - 1);
+      disruptions.add(
+          new Disruption(
               open.startMs(),
               now,
               open.failover() != null ? open.failover() : failover,
               open.admitted() || admitted,
               whole));
     } else if (failover != null || (wasWhole && !whole)) {
-      upsets.add(new Upset(look.askedAtMs(), now, failover, admitted, whole));
+      disruptions.add(new Disruption(poll.askedAtMs(), now, failover, admitted, whole));
     }
     lastLeader = leader;
     wasWhole = whole;

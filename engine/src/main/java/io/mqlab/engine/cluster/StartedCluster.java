@@ -12,22 +12,25 @@ import io.mqlab.lab.cluster.Cluster;
 import io.mqlab.lab.cluster.Server;
 import io.mqlab.lab.host.Lab;
 import io.mqlab.result.run.Progress;
+import io.mqlab.store.scenario.ResolvedScenario;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /** A cluster that mqlab has started, with all its nodes serving. */
 public record StartedCluster(Lab lab, Deployment deployment, Cluster cluster, Releases releases) {
   public static StartedCluster start(
-      Broker broker,
-      Scenario scenario,
+      ResolvedScenario resolved,
       Releases releases,
       Lab lab,
       Path logs,
       Progress.Listener progress,
       BooleanSupplier interrupted) {
+    Broker broker = resolved.broker();
+    Scenario scenario = resolved.scenario();
     Deployment deployment = broker.deploy(scenario, releases.first(), List.copyOf(lab.hosts()));
     progress.note(
         "Starting "
@@ -59,8 +62,9 @@ public record StartedCluster(Lab lab, Deployment deployment, Cluster cluster, Re
   }
 
   /** The names of the nodes, and then of the services. */
-  public static List<String> hostNames(Broker broker, Scenario scenario) {
-    return Commands.join(scenario.cluster().nodeNames(), broker.serviceNames());
+  public static List<String> hostNames(ResolvedScenario resolved) {
+    return Commands.join(
+        resolved.scenario().cluster().nodeNames(), resolved.broker().serviceNames());
   }
 
   /** Those that faults may strike: all but the services. */
@@ -68,6 +72,14 @@ public record StartedCluster(Lab lab, Deployment deployment, Cluster cluster, Re
     return cluster.nodes().stream()
         .filter(node -> scenario.cluster().nodeNames().contains(node.name()))
         .toList();
+  }
+
+  /** Of a node that has ended by itself, if any has. */
+  public Optional<String> firstCrash() {
+    return cluster.nodes().stream()
+        .flatMap(
+            node -> node.crash().map(why -> node.name() + " stopped by itself: " + why).stream())
+        .findFirst();
   }
 
   Map<String, String> environment() {

@@ -24,15 +24,15 @@ record DeliveryClaims(RecordedRun run, MessageAccount account) {
       "the log lost its start when no known rule of retention could have caused that";
 
   Claim delivered(List<Finding> violations) {
-    return Violations.told(violations)
+    return Violations.sentences(violations)
         .map(text -> ALL_DELIVERED.is(BROKEN, text))
         .or(() -> doubt().map(text -> ALL_DELIVERED.is(UNKNOWN, text)))
-        .orElseGet(this::allIsWell);
+        .orElseGet(this::held);
   }
 
   /** Empty where there is no log, or the claim on delivery is all that can be said. */
   Optional<Claim> noneErased(List<Finding> violations) {
-    Optional<Claim> broken = Violations.told(violations).map(it -> NONE_ERASED.is(BROKEN, it));
+    Optional<Claim> broken = Violations.sentences(violations).map(it -> NONE_ERASED.is(BROKEN, it));
     if (broken.isPresent()
         || !run.cluster().keepsLog()
         || run.plan().readsOnly()
@@ -51,7 +51,7 @@ record DeliveryClaims(RecordedRun run, MessageAccount account) {
             && run.plan().faults().isEmpty()
             && run.faults().isEmpty()
             && run.cluster().crashes().isEmpty()
-            && run.books().sent().beyond(evidence.logEnds()) == 0
+            && run.ledger().sent().beyond(evidence.logEnds()) == 0
             && !evidence.disturbed();
     if (calm) {
       return Optional.of(
@@ -109,7 +109,7 @@ record DeliveryClaims(RecordedRun run, MessageAccount account) {
     return Optional.of(some + " never arrived" + why).filter(any -> unread > 0);
   }
 
-  private Claim allIsWell() {
+  private Claim held() {
     MessageCounts counts = account.counts();
     boolean unconfirmed = run.cluster().unconfirmed();
     if (run.plan().readsOnly()) {

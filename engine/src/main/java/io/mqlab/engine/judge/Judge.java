@@ -68,7 +68,7 @@ public final class Judge {
   }
 
   private void judge(CheckOptions options) {
-    WorkerChecks shared = new WorkerChecks(run, workers.crew());
+    WorkerChecks shared = new WorkerChecks(run, workers.result());
     shared.doubts().forEach(this::state);
     StressResult stress = clients.stress();
     if (stress != null) {
@@ -118,7 +118,7 @@ public final class Judge {
     List<Finding> violations = found(check.violations(account.checks(), options.causes()));
     state(
         "operations",
-        Violations.told(violations)
+        Violations.sentences(violations)
             .map(text -> new CheckResult(Verdict.FAIL, text, Map.of()))
             .orElseGet(() -> new CheckResult(checked.verdict(), checked.explanation(), Map.of())));
     claim("operations", check.work());
@@ -215,7 +215,7 @@ public final class Judge {
         Rates.cpuCost(run),
         clients.stress(),
         CapacityCheck.asRead(clients.backlog(), account.undelivered()),
-        workers.crew(),
+        workers.result(),
         run.faults(),
         account.losses(),
         run.cluster().nodes(),

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
-/** Draws the counts from a ledger's books. */
+/** Draws the counts from a ledger. */
 final class LedgerAccount {
   private final RecordedRun run;
   private final LedgerState state;
@@ -35,7 +35,7 @@ final class LedgerAccount {
 
   LedgerAccount(RecordedRun run) {
     this.run = run;
-    this.state = run.books();
+    this.state = run.ledger();
     this.sent = state.sent();
     this.groups = state.groups();
     this.log = state.log();
@@ -122,7 +122,7 @@ final class LedgerAccount {
       Roaring64NavigableMap deleted = sent.offsets(start.getKey());
       deleted.and(Bitmaps.below(start.getValue()));
       expired +=
-          union(some.stream().map(book -> minus(deleted, book.offsets(start.getKey()))).toList())
+          union(some.stream().map(it -> minus(deleted, it.offsets(start.getKey()))).toList())
               .getLongCardinality();
     }
     return expired;

@@ -9,13 +9,13 @@ import static io.mqlab.result.run.Claim.Subject.LOAD_CARRIED;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Finding;
 import io.mqlab.api.scenario.Mode;
+import io.mqlab.engine.record.Observations;
 import io.mqlab.engine.record.RecordedRun;
 import io.mqlab.engine.record.RunPlan;
 import io.mqlab.engine.record.measure.Measurements;
 import io.mqlab.engine.record.measure.Recovery;
 import io.mqlab.engine.record.measure.SavedMeasurements;
 import io.mqlab.engine.record.measure.SendMeter;
-import io.mqlab.engine.workload.LoadSchedule;
 import io.mqlab.result.run.Claim;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -92,7 +92,7 @@ final class LoadClaim {
   /** Empty for a run that sends nothing, or whose other shards are not here. */
   Optional<Claim> claim() {
     Optional<Claim> settled =
-        Violations.told(refusals())
+        Violations.sentences(refusals())
             .map(text -> LOAD_CARRIED.is(BROKEN, text))
             .or(() -> run.cutShort().map(why -> LOAD_CARRIED.is(UNKNOWN, endedEarly(why))));
     if (settled.isPresent() || plan.producers() == 0 || !run.whole()) {
@@ -133,7 +133,8 @@ final class LoadClaim {
   /** How late the last send ended, or 0 if it was in time. */
   private long lateMs() {
     long lateMs = measured.lastAcknowledgedMs() - askedMs();
-    long forgivenMs = LATE_MS + askedMs() / 100 + (unsent > 0 ? LoadSchedule.GRACE.toMillis() : 0);
+    long forgivenMs =
+        LATE_MS + askedMs() / 100 + (unsent > 0 ? Observations.Sending.GRACE.toMillis() : 0);
     return askedMs() > 0 && lateMs > forgivenMs ? lateMs : 0;
   }
 

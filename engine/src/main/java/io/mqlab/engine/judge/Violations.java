@@ -57,7 +57,7 @@ record Violations(RecordedRun run, MessageAccount account) {
    * Where no last read has counted the erased messages, offsets that were given twice show some.
    */
   List<Finding> ofErasure() {
-    long reused = run.books().sent().reusedOffsets();
+    long reused = run.ledger().sent().reusedOffsets();
     if (account.counts().truncated() == null && reused > account.count(MessageCounts::lost)) {
       String what = "took an offset that another had been acknowledged at: the log lost its end.";
       return List.of(critical("truncated", reused, what));
@@ -69,7 +69,7 @@ record Violations(RecordedRun run, MessageAccount account) {
   }
 
   /** The evidence of each critical finding and then the remedies, if there is any such finding. */
-  static Optional<String> told(List<Finding> findings) {
+  static Optional<String> sentences(List<Finding> findings) {
     List<Finding> critical =
         findings.stream().filter(it -> it.severity() == Finding.Severity.CRITICAL).toList();
     Stream<String> remedies =

@@ -20,23 +20,23 @@ import org.jspecify.annotations.Nullable;
 /**
  * What can be judged less surely when a run's load came from several workers.
  *
- * @param crew null in a run with no workers, of which there is nothing to doubt
+ * @param workers null in a run with no workers, of which there is nothing to doubt
  */
-record WorkerChecks(RecordedRun run, @Nullable WorkersResult crew) {
+record WorkerChecks(RecordedRun run, @Nullable WorkersResult workers) {
   private static final String ALONE =
       "This is one shard. For the verdict, give every shard's run folder to 'mqlab merge'.";
 
   /** The checks that cannot pass, by name. */
   Map<String, CheckResult> doubts() {
     Map<String, CheckResult> checks = new LinkedHashMap<>();
-    if (crew == null) {
+    if (workers == null) {
       return checks;
     }
     if (!run.whole()) {
-      checks.put("workers", CheckResult.unknown(run.workers() == null ? ALONE : absence(crew)));
+      checks.put("workers", CheckResult.unknown(run.workers() == null ? ALONE : absence(workers)));
     }
     Guarantee guarantee = run.plan().guarantee();
-    List<ReadMessages> groups = run.books().groups();
+    List<ReadMessages> groups = run.ledger().groups();
     if (guarantee.forbidsReordering() && groups.stream().anyMatch(ReadMessages::split)) {
       checks.put(
           "order",
@@ -60,7 +60,7 @@ record WorkerChecks(RecordedRun run, @Nullable WorkersResult crew) {
   Optional<CheckResult> allHere() {
     String all = "The results of " + Words.count(run.shards().size(), "worker") + " are here.";
     return Optional.of(new CheckResult(Verdict.PASS, all, Map.of()))
-        .filter(any -> crew != null && run.whole());
+        .filter(any -> workers != null && run.whole());
   }
 
   /**
@@ -79,10 +79,10 @@ record WorkerChecks(RecordedRun run, @Nullable WorkersResult crew) {
                 run.sending().unsent(),
                 run.plan().groups());
     CheckResult measured = check.apply(slo.limit());
-    if (crew == null || slo.publish()) {
+    if (workers == null || slo.publish()) {
       return measured;
     }
-    Double boundMs = crew.clockBoundMs();
+    Double boundMs = workers.clockBoundMs();
     if (boundMs == null) {
       return CheckResult.unknown(
           "The limit " + slo.text() + " cannot be judged with no bound on the workers' clocks.");

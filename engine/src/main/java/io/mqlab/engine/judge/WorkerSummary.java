@@ -28,7 +28,7 @@ record WorkerSummary(RecordedRun run) {
   /**
    * Null in a run with no workers. In one shard's own view the others are elsewhere, not missing.
    */
-  @Nullable WorkersResult crew() {
+  @Nullable WorkersResult result() {
     if (run.first().worker() == null) {
       return null;
     }

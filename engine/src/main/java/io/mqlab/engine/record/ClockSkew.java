@@ -2,13 +2,13 @@ package io.mqlab.engine.record;
 
 import java.util.List;
 
-/** The least and the most by which one clock can be ahead of the lead's. */
+/** The least and the most by which one clock can be ahead of the leader's. */
 public record ClockSkew(long leastNanos, long mostNanos) {
   public static final ClockSkew NONE = new ClockSkew(0, 0);
 
-  /** From the least lag of the lead's beats to a shard, and of that shard's to the lead. */
-  public static ClockSkew between(long fromLeadNanos, long toLeadNanos) {
-    return new ClockSkew(-toLeadNanos, fromLeadNanos);
+  /** From the least lag of the leader's statuses to a shard, and of that shard's to the leader. */
+  public static ClockSkew between(long fromLeaderNanos, long toLeaderNanos) {
+    return new ClockSkew(-toLeaderNanos, fromLeaderNanos);
   }
 
   public long middleNanos() {

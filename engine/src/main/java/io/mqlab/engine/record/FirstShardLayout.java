@@ -3,7 +3,7 @@ package io.mqlab.engine.record;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.mqlab.api.Names;
-import io.mqlab.engine.run.PlugIns;
+import io.mqlab.engine.PlugIns;
 import io.mqlab.result.run.RunResult;
 import io.mqlab.store.run.Json;
 import io.mqlab.store.run.RunFolder;

@@ -38,7 +38,7 @@ record HistoryReplay(History history, int producers, Ledger ledger) {
         }
       }
     }
-    return ledger.books();
+    return ledger.state();
   }
 
   private void message(int at, long value) {

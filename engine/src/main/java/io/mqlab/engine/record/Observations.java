@@ -13,6 +13,7 @@ import io.mqlab.result.run.NodeTimeline;
 import io.mqlab.result.run.OperationResult;
 import io.mqlab.result.run.Phases;
 import io.mqlab.result.run.StressResult;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -84,6 +85,9 @@ public record Observations(
       @Nullable Long wireBytes,
       @Nullable Long storedBytes,
       @Nullable String refusal) {
+
+    /** A sender that is a little behind at the end has this long to finish what was due. */
+    public static final Duration GRACE = Duration.ofSeconds(1);
 
     /** Of a load that has no payloads of its own. */
     public Sending(long startMs, long unsent) {

@@ -59,13 +59,13 @@ public final class RecordReader {
         plan.mode() == Mode.VERIFY ? history(folder, shards.get(0).clients().operations()) : null;
     LedgerState state;
     if (history == null) {
-      state = books(shards, folders);
+      state = mergeLedgers(shards, folders);
     } else {
       Ledger ledger = new Ledger(plan, Shard.ONLY, false, folder);
       state =
           plan.queues()
               ? new HistoryReplay(history, plan.producers(), ledger).replay()
-              : ledger.books();
+              : ledger.state();
     }
     long repeats = state.groups().stream().mapToLong(ReadMessages::repeats).sum();
     StoredJson workers = new StoredJson(folder.workers(), RunResult.FORMAT);
@@ -138,7 +138,7 @@ public final class RecordReader {
     }
   }
 
-  private static LedgerState books(List<Observations> shards, List<RunFolder> folders) {
+  private static LedgerState mergeLedgers(List<Observations> shards, List<RunFolder> folders) {
     LedgerState state = LedgerState.of(shards.get(0).plan());
     for (RunFolder folder : folders) {
       try (DataInputStream in = openLedger(folder)) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param shards those that gave results, in order
  * @param workers what a control process knew of each, by shard; null unless shards were merged
- * @param books of the messages; empty in a workload other than the queue
+ * @param ledger of the messages; empty in a workload other than the queue
  * @param history null unless the run is a verify
  * @param series streams the samples, since a long run has too many to hold
  */
@@ -28,7 +28,7 @@ public record RecordedRun(
     List<Observations> shards,
     @Nullable Map<Integer, KnownWorker> workers,
     Measurements measured,
-    LedgerState books,
+    LedgerState ledger,
     @Nullable History history,
     Consumer<Consumer<Sample>> series) {
 

@@ -38,8 +38,10 @@ public final class SeriesMerge {
     try (SampleWriter out = into.writeSamples()) {
       folders.forEach(folder -> merge.shards.add(folder.readSeries()));
       out.begin(start);
-      for (OptionalLong slot = merge.nextSlot(); slot.isPresent(); slot = merge.nextSlot()) {
-        merge.copy(slot.getAsLong(), out);
+      for (OptionalLong next = merge.nextInterval();
+          next.isPresent();
+          next = merge.nextInterval()) {
+        merge.copy(next.getAsLong(), out);
       }
     } finally {
       merge.shards.forEach(SeriesReader::close);
@@ -47,29 +49,29 @@ public final class SeriesMerge {
   }
 
   /** Every shard ends its intervals just after the same moments. This is the last before one. */
-  private long slotOf(Sample sample) {
+  private long intervalOf(Sample sample) {
     long whole = sample.startMs() / intervalMs * intervalMs;
     return sample.startMs() >= warmupMs ? Math.max(whole, warmupMs) : whole;
   }
 
-  private OptionalLong nextSlot() {
-    return shards.stream().flatMap(it -> it.peek().stream()).mapToLong(this::slotOf).min();
+  private OptionalLong nextInterval() {
+    return shards.stream().flatMap(it -> it.peek().stream()).mapToLong(this::intervalOf).min();
   }
 
-  private void copy(long slot, SampleWriter out) {
+  private void copy(long start, SampleWriter out) {
     List<Sample> samples = new ArrayList<>();
     Map<LatencyTag, Histogram> histograms = new EnumMap<>(LatencyTag.class);
     Map<String, Double> gauges = new TreeMap<>();
     IntervalCounts publish = new IntervalCounts();
     IntervalCounts endToEnd = new IntervalCounts();
-    boolean warming = slot < warmupMs;
+    boolean warming = start < warmupMs;
     histograms.put(
         warming ? LatencyTag.WARMUP_PUBLISH : LatencyTag.PUBLISH, publish.latencyMicros());
     histograms.put(
         warming ? LatencyTag.WARMUP_END_TO_END : LatencyTag.END_TO_END, endToEnd.latencyMicros());
     for (SeriesReader shard : shards) {
       Map<String, Double> readings = Map.of();
-      while (shard.peek().filter(it -> slotOf(it) == slot).isPresent()) {
+      while (shard.peek().filter(it -> intervalOf(it) == start).isPresent()) {
         Sample sample = shard.peek().orElseThrow();
         samples.add(sample);
         readings = sample.gauges();
@@ -77,10 +79,10 @@ public final class SeriesMerge {
       }
       addReadings(readings, gauges);
     }
-    long end = nextSlot().orElse(samples.stream().mapToLong(Sample::endMs).max().orElseThrow());
+    long end = nextInterval().orElse(samples.stream().mapToLong(Sample::endMs).max().orElseThrow());
     out.append(
         new Sample(
-            slot,
+            start,
             end,
             samples.stream().mapToLong(Sample::acknowledged).sum(),
             samples.stream().mapToLong(Sample::unacknowledged).sum(),

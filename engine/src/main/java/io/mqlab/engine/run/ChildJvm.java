@@ -3,6 +3,10 @@ package io.mqlab.engine.run;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
+import io.mqlab.engine.PlugIns;
+import io.mqlab.engine.Run;
+import io.mqlab.engine.ThreadSet;
+import io.mqlab.engine.cluster.StartedCluster;
 import io.mqlab.engine.workload.queue.LoadControl;
 import io.mqlab.lab.host.LocalLab;
 import io.mqlab.result.run.Progress;
@@ -15,6 +19,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
@@ -44,7 +49,7 @@ public final class ChildJvm {
     ChildRequest request = Json.parse(firstLine, ChildRequest.class);
     AtomicBoolean interrupted = new AtomicBoolean();
     AtomicReference<@Nullable LocalLab> built = new AtomicReference<>();
-    new ThreadSet(new ThreadSet.Failure())
+    new ThreadSet()
         .start(
             "orders",
             () -> {
@@ -65,12 +70,12 @@ public final class ChildJvm {
               new RunFolder(request.folder()),
               progress,
               interrupted::get,
-              stressSearch,
               Clock.SYSTEM);
-      LocalLab lab = LocalLab.inNamespaces(run.hostNames(), request.scratch());
+      List<String> hosts = StartedCluster.hostNames(resolved);
+      LocalLab lab = LocalLab.inNamespaces(hosts, request.scratch());
       built.set(lab);
       lab.mountVolumes(resolved.scenario().faults(), resolved.scenario().cluster().nodeNames());
-      Lifecycle.onOwnCluster(run, request.releases(), lab);
+      new Lifecycle(run, stressSearch).onOwnCluster(request.releases(), lab);
     } catch (BadInputException e) {
       out.println(Json.line(new ChildRequest.Reply(null, null, e.getMessage(), null)));
     } catch (CannotRunException e) {

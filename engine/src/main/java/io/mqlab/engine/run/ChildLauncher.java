@@ -8,6 +8,9 @@ import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.MqlabException;
 import io.mqlab.api.scenario.Mode;
+import io.mqlab.engine.MachineFacts;
+import io.mqlab.engine.Run;
+import io.mqlab.engine.ThreadSet;
 import io.mqlab.engine.cluster.Releases;
 import io.mqlab.lab.Commands;
 import io.mqlab.lab.host.Namespaces;
@@ -50,7 +53,7 @@ final class ChildLauncher {
     } catch (IOException e) {
       throw new CannotRunException("cannot start the run's process: " + e.getMessage(), e);
     }
-    ThreadSet relay = new ThreadSet(new ThreadSet.Failure());
+    ThreadSet relay = new ThreadSet();
     // The child ends everything when this pipe closes, however this process dies.
     try (PrintWriter orders = new PrintWriter(child.outputWriter(UTF_8), true)) {
       relay.start("relay", () -> child.inputReader(UTF_8).lines().forEach(this::relay));
@@ -96,7 +99,7 @@ final class ChildLauncher {
     try {
       reply = Json.parse(line, ChildRequest.Reply.class);
     } catch (JsonProcessingException fromTheJvmItself) {
-      run.progress().note(line);
+      run.note(line);
       return;
     }
     if (reply.note() != null) {

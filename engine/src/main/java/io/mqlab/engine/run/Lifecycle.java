@@ -9,6 +9,9 @@ import io.mqlab.api.broker.Session;
 import io.mqlab.api.scenario.FileUse;
 import io.mqlab.api.workload.Workload;
 import io.mqlab.check.WrongCheckerException;
+import io.mqlab.engine.MachineFacts;
+import io.mqlab.engine.Run;
+import io.mqlab.engine.Teardown;
 import io.mqlab.engine.cluster.ClusterUnderTest;
 import io.mqlab.engine.cluster.DiskGuard;
 import io.mqlab.engine.cluster.Releases;
@@ -18,11 +21,12 @@ import io.mqlab.engine.record.DisconnectionFindings;
 import io.mqlab.engine.record.Observations;
 import io.mqlab.engine.record.RecordReader;
 import io.mqlab.engine.record.RunPlan;
-import io.mqlab.engine.run.shard.Peers;
+import io.mqlab.engine.workload.Peers;
+import io.mqlab.engine.workload.Supervisor;
 import io.mqlab.engine.workload.WorkloadContext;
 import io.mqlab.engine.workload.operation.OperationWorkload;
+import io.mqlab.engine.workload.queue.LoadControl;
 import io.mqlab.engine.workload.queue.Payloads;
-import io.mqlab.engine.workload.queue.QueueClients;
 import io.mqlab.engine.workload.queue.QueueWorkload;
 import io.mqlab.lab.host.Lab;
 import io.mqlab.result.run.RunResult;
@@ -39,63 +43,42 @@ import java.util.function.Function;
  * The one lifecycle, for one shard or many: start or connect, load with faults and monitors, heal,
  * drain, record. Only then is the folder judged.
  */
-final class Lifecycle {
+record Lifecycle(Run run, LoadControl.StressSearch stressSearch) {
   // A run that was stopped earlier still gets a short check of what it did.
   private static final Duration HURRIED_CHECK_TIME = Duration.ofSeconds(15);
 
-  private Lifecycle() {}
-
-  static void onOwnCluster(Run run, Releases releases, Lab lab) {
-    conduct(
-        run,
-        Peers.NONE,
-        teardown -> ClusterUnderTest.start(run, releases, lab, teardown),
-        DiskGuard.of(run.folder(), lab.dataFolder()));
+  void onOwnCluster(Releases releases, Lab lab) {
+    DiskGuard disks = DiskGuard.of(run.folder(), lab.dataFolder());
+    conduct(teardown -> ClusterUnderTest.start(run, releases, lab, teardown), Peers.NONE, disks);
   }
 
-  static void conduct(
-      Run run, Peers peers, Function<Teardown, ClusterUnderTest> opener, DiskGuard disks) {
-    // A plug-in's libraries, such as JDBC drivers, are found through this. New threads inherit it.
+  /**
+   * Leaves {@code shard.json}, which holds what was seen, and {@code result.json} in the folder.
+   */
+  void conduct(Function<Teardown, ClusterUnderTest> opener, Peers peers, DiskGuard disks) {
+    // Libraries find the classes of --plugin and --client-jar through this. New threads inherit it.
     Thread.currentThread().setContextClassLoader(run.resolved().classes());
     Payloads payloads = Payloads.of(run.scenario().load().payload(), run.scenario().seed());
     Teardown teardown = new Teardown();
-    ClusterUnderTest clusterUnderTest;
+    ClusterUnderTest cluster;
     Map<String, String> settings;
-    Observations.ClientsSeen clients;
-    Observations.ClusterSeen cluster;
+    Observations.ClientsSeen clientsSeen;
+    Observations.ClusterSeen clusterSeen;
     List<Finding> findings = new ArrayList<>();
     try {
-      clusterUnderTest = opener.apply(teardown);
-      settings = clusterUnderTest.session().settings();
-      Optional<Workload> workload = run.resolved().workload();
-      WorkloadContext context;
-      if (workload.isPresent()) {
-        context = new WorkloadContext(run, clusterUnderTest, peers, disks);
-        clients = new OperationWorkload(context, workload.get()).perform();
-      } else {
-        try (QueueClients queues =
-            new QueueClients(run, clusterUnderTest, peers, payloads, disks)) {
-          context = queues;
-          clients = new QueueWorkload(queues).perform();
-        }
-      }
-      cluster = context.clusterSeen();
-      Instant start = Instant.parse(clients.startedAt());
-      clusterUnderTest
-          .session()
-          .ability(Disconnections.class)
-          .ifPresent(it -> findings.addAll(DisconnectionFindings.of(it, start, clients.faults())));
-      clusterUnderTest
-          .session()
-          .ability(Remarks.class)
-          .ifPresent(it -> findings.addAll(it.findings(start)));
+      cluster = opener.apply(teardown);
+      settings = cluster.session().settings();
+      WorkloadContext context = WorkloadContext.of(run, cluster, peers, disks);
+      clientsSeen = runWorkload(context, payloads);
+      clusterSeen = cluster.observe(context.watch(), run::scrub);
+      findings.addAll(findingsOf(cluster.session(), clientsSeen));
     } catch (RuntimeException e) {
-      peers.complain(run.scrub(WorkloadContext.describe(e)));
+      peers.requestStop(run.scrub(Supervisor.describe(e)));
       throw e;
     } finally {
       teardown.close();
       for (String what : teardown.leftBehind()) {
-        run.progress().note("Warning: " + what);
+        run.note("Warning: " + what);
         findings.add(new Finding("left-behind", Finding.Severity.WARNING, "cluster", what, null));
       }
     }
@@ -107,17 +90,39 @@ final class Lifecycle {
             run.hexId(),
             RunPlan.of(run.resolved()),
             peers.worker().orElse(null),
-            clients,
-            cluster,
+            clientsSeen,
+            clusterSeen,
             findings.stream().map(it -> it.withEvidence(run.scrub(it.evidence()))).toList(),
             files.isEmpty() ? null : files,
             run.resolved().describe(settings),
-            MachineFacts.describe(clusterUnderTest.environment()));
+            MachineFacts.describe(cluster.environment()));
     run.folder().write(run.folder().shard(), Json.indented(seen) + "\n");
-    judge(run, clusterUnderTest.session());
+    judge(cluster.session());
   }
 
-  private static void judge(Run run, Session session) {
+  /** The load with its faults and monitors, and then the healing and the drain. */
+  private Observations.ClientsSeen runWorkload(WorkloadContext context, Payloads payloads) {
+    Optional<Workload> operations = run.resolved().workload();
+    if (operations.isPresent()) {
+      return new OperationWorkload(context, operations.get()).perform();
+    }
+    try (QueueWorkload queue = new QueueWorkload(context, payloads, stressSearch)) {
+      return queue.perform();
+    }
+  }
+
+  /** What only the plug-in can have noticed. */
+  private static List<Finding> findingsOf(Session session, Observations.ClientsSeen clients) {
+    Instant start = Instant.parse(clients.startedAt());
+    List<Finding> findings = new ArrayList<>();
+    session
+        .ability(Disconnections.class)
+        .ifPresent(it -> findings.addAll(DisconnectionFindings.of(it, start, clients.faults())));
+    session.ability(Remarks.class).ifPresent(it -> findings.addAll(it.findings(start)));
+    return findings;
+  }
+
+  private void judge(Session session) {
     boolean hurried = run.interrupted().getAsBoolean();
     CheckOptions options =
         new CheckOptions(

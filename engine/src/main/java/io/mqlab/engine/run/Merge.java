@@ -66,7 +66,7 @@ public final class Merge {
     folder.write(
         folder.workers(), Json.indented(new RecordReader.Workers(RunResult.FORMAT, known)) + "\n");
     RecordedRun run = RecordReader.read(folder);
-    run.books().export(folder);
+    run.ledger().export(folder);
     folder.writeResult(Judge.of(run, CheckOptions.USUAL));
   }
 }

@@ -4,19 +4,19 @@ import io.mqlab.api.BadInputException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.MqlabException;
 import io.mqlab.api.Words;
-import io.mqlab.api.broker.Broker;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Payload;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.SshHost;
+import io.mqlab.engine.PlugIns;
+import io.mqlab.engine.Run;
 import io.mqlab.engine.cluster.ClusterUnderTest;
 import io.mqlab.engine.cluster.DiskGuard;
 import io.mqlab.engine.cluster.Releases;
-import io.mqlab.engine.cluster.SharedCluster;
 import io.mqlab.engine.cluster.StartedCluster;
-import io.mqlab.engine.run.shard.Peers;
 import io.mqlab.engine.run.shard.ShardConfig;
 import io.mqlab.engine.run.shard.ShardGroup;
+import io.mqlab.engine.workload.Peers;
 import io.mqlab.engine.workload.queue.LoadControl;
 import io.mqlab.engine.workload.queue.Payloads;
 import io.mqlab.lab.ScratchFolder;
@@ -43,7 +43,10 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The way in: a scenario goes in, and a run folder with a result comes out. */
+/**
+ * The way in: a scenario goes in, and a run folder with a result comes out. This decides where a
+ * run takes place, and {@link Lifecycle} does the rest.
+ */
 public final class Runner {
   private final Map<String, String> environment;
   private final Class<?> childMain;
@@ -78,160 +81,35 @@ public final class Runner {
 
   /** Runs the scenario. No secret is in what it says, throws or leaves in the folder. */
   public RunFolder run(ResolvedScenario resolved) {
-    return hidingSecrets(resolved, () -> validateAndRun(resolved));
-  }
-
-  /** Does one shard's share of the scenario. */
-  public RunFolder runShard(ResolvedScenario resolved, ShardConfig config) {
-    validate(resolved);
-    return hidingSecrets(
+    return validated(
         resolved,
         () ->
-            inFolder(
-                resolved,
-                config.id(),
-                run -> {
-                  ShardGroup group = new ShardGroup(run, config, environment);
-                  Lifecycle.conduct(
-                      run, group, group::join, DiskGuard.of(run.folder(), Optional.empty()));
-                }));
+            resolved.scenario().startsCluster()
+                ? onOwnCluster(resolved)
+                : onUsersCluster(resolved));
   }
 
-  /** Refuses settings and payloads that {@link #run} would refuse. It contacts nothing. */
-  public void validate(ResolvedScenario resolved) {
-    hidingSecrets(resolved, () -> check(resolved));
-  }
-
-  /**
-   * Finds or fetches the broker to start, if any, and refuses what it or this machine cannot do.
-   */
-  public void install(ResolvedScenario resolved) {
-    if (resolved.scenario().startsCluster()) {
-      hidingSecrets(resolved, () -> releases(resolved));
-    }
-  }
-
-  /** The cluster of this scenario, started if need be, for many runs. Its logs go to the folder. */
-  public SharedCluster hold(ResolvedScenario resolved, RunFolder folder) {
-    Runner quiet = new Runner(environment, childMain, stressSearch, event -> {}, interrupted);
-    Optional<SharedCluster.Held> held =
-        resolved.scenario().startsCluster()
-            ? Optional.of(hidingSecrets(resolved, () -> startToHold(resolved, folder)))
-            : Optional.empty();
-    return new SharedCluster(quiet, held, folder, resolved.secrets(), progress);
-  }
-
-  private SharedCluster.Held startToHold(ResolvedScenario resolved, RunFolder folder) {
-    Scenario scenario = resolved.scenario();
-    Broker broker = check(resolved);
+  private RunFolder onOwnCluster(ResolvedScenario resolved) {
     Releases releases = releases(resolved);
-    ScratchFolder scratch = scratchFor(scenario);
-    @Nullable Lab lab = null;
-    try {
-      lab =
-          scenario.sharesMachine()
-              ? Lab.onLoopback(StartedCluster.hostNames(broker, scenario), scratch.path())
-              : overSsh(resolved, releases);
-      return new SharedCluster.Held(
-          scratch,
-          StartedCluster.start(
-              broker, scenario, releases, lab, folder.logs(), progress, interrupted));
-    } catch (RuntimeException e) {
-      try (scratch;
-          Lab unused = lab) {
-        folder.scrubLogs(resolved.secrets());
-        throw e;
-      }
-    }
-  }
-
-  private Releases releases(ResolvedScenario resolved) {
-    Scenario scenario = resolved.scenario();
-    if (scenario.sharesMachine() && !scenario.faults().injected().isEmpty()) {
-      FaultRequirements.check(scenario.faults(), Namespaces.probe());
-    }
-    return Releases.install(
-        resolved.broker(), scenario, new Downloads(Cache.from(environment), progress, interrupted));
-  }
-
-  private RemoteLab overSsh(ResolvedScenario resolved, Releases releases) {
-    Scenario scenario = resolved.scenario();
-    Broker broker = resolved.broker();
-    return RemoteLab.forNodes(
-        scenario,
-        StartedCluster.hostNames(broker, scenario),
-        releases.all(),
-        hosts -> broker.deploy(scenario, releases.first(), hosts),
-        childMain,
-        progress,
-        interrupted);
-  }
-
-  public RunFolder runIn(
-      Optional<StartedCluster> held, DiskGuard disks, ResolvedScenario resolved) {
-    validate(resolved);
-    return hidingSecrets(
-        resolved,
-        () ->
-            inFolder(
-                resolved,
-                run ->
-                    Lifecycle.conduct(
-                        run,
-                        Peers.NONE,
-                        teardown ->
-                            held.map(it -> ClusterUnderTest.join(run, it, teardown))
-                                .orElseGet(
-                                    () ->
-                                        ClusterUnderTest.connect(run, Optional.empty(), teardown)),
-                        disks)));
-  }
-
-  private ScratchFolder scratchFor(Scenario scenario) {
-    Path dataDir = scenario.sharesMachine() ? scenario.cluster().dataDir() : null;
-    return ScratchFolder.createIn(
-        dataDir != null ? dataDir : Cache.from(environment).folder("data"));
-  }
-
-  private static <T> T hidingSecrets(ResolvedScenario resolved, Supplier<T> action) {
-    return Secrets.hiding(resolved.secrets()::scrub, action);
-  }
-
-  private static Broker check(ResolvedScenario resolved) {
-    Scenario scenario = resolved.scenario();
-    Broker broker = resolved.broker();
-    broker.validate(scenario);
-    if (scenario.load().payload() instanceof Payload.Lines lines) {
-      Payloads.of(lines, scenario.seed());
-    }
-    return broker;
-  }
-
-  private RunFolder validateAndRun(ResolvedScenario resolved) {
-    Scenario scenario = resolved.scenario();
-    check(resolved);
-    if (!scenario.startsCluster()) {
-      return onUsersCluster(resolved);
-    }
-    Releases releases = releases(resolved);
-    if (!scenario.sharesMachine()) {
+    if (!resolved.scenario().sharesMachine()) {
       return inFolder(
           resolved,
-          run -> {
+          lifecycle -> {
             try (Lab lab = overSsh(resolved, releases)) {
-              Lifecycle.onOwnCluster(run, releases, lab);
+              lifecycle.onOwnCluster(releases, lab);
             }
           });
     }
-    try (ScratchFolder scratch = scratchFor(scenario)) {
+    try (ScratchFolder scratch = scratchFor(resolved.scenario())) {
       return inFolder(
           resolved,
-          run -> {
+          lifecycle -> {
             if (Namespaces.probe() instanceof Namespaces.Available available) {
-              new ChildLauncher(run, childMain).supervise(available, releases, scratch.path());
+              // The child goes on in ChildJvm.serve, with a Lifecycle of its own.
+              new ChildLauncher(lifecycle.run(), childMain)
+                  .supervise(available, releases, scratch.path());
             } else {
-              Lab lab = Lab.onLoopback(run.hostNames(), scratch.path());
-              Lifecycle.onOwnCluster(run, releases, lab);
+              lifecycle.onOwnCluster(releases, onLoopback(resolved, scratch));
             }
           });
     }
@@ -250,25 +128,129 @@ public final class Runner {
     }
     return inFolder(
         resolved,
-        run -> {
+        lifecycle -> {
+          Run run = lifecycle.run();
           try (RemoteLab hosts =
               scenario.cluster().hosts().any()
                   ? RemoteLab.around(scenario, childMain, progress, interrupted)
                   : null) {
-            Lifecycle.conduct(
-                run,
-                Peers.NONE,
+            lifecycle.conduct(
                 teardown -> ClusterUnderTest.connect(run, Optional.ofNullable(hosts), teardown),
+                Peers.NONE,
                 DiskGuard.of(run.folder(), Optional.empty()));
           }
         });
   }
 
-  private RunFolder inFolder(ResolvedScenario resolved, Consumer<Run> body) {
+  /** Does one shard's share of the scenario. */
+  public RunFolder runShard(ResolvedScenario resolved, ShardConfig config) {
+    Consumer<Lifecycle> asShard =
+        lifecycle -> {
+          Run run = lifecycle.run();
+          ShardGroup group = new ShardGroup(run, config, environment);
+          lifecycle.conduct(group::join, group, DiskGuard.of(run.folder(), Optional.empty()));
+        };
+    return validated(resolved, () -> inFolder(resolved, config.id(), asShard));
+  }
+
+  /** Refuses settings and payloads that {@link #run} would refuse. It contacts nothing. */
+  public void validate(ResolvedScenario resolved) {
+    validated(resolved, () -> resolved);
+  }
+
+  /**
+   * Finds or fetches the broker to start, if any, and refuses what it or this machine cannot do.
+   */
+  public void install(ResolvedScenario resolved) {
+    if (resolved.scenario().startsCluster()) {
+      Secrets.hiding(resolved.secrets()::scrub, () -> releases(resolved));
+    }
+  }
+
+  /** The cluster of this scenario, started if need be, for many runs. Its logs go to the folder. */
+  public SharedCluster hold(ResolvedScenario resolved, RunFolder folder) {
+    Runner quiet = new Runner(environment, childMain, stressSearch, event -> {}, interrupted);
+    Optional<SharedCluster.Held> held =
+        resolved.scenario().startsCluster()
+            ? Optional.of(validated(resolved, () -> startToHold(resolved, folder)))
+            : Optional.empty();
+    return new SharedCluster(quiet, held, folder, resolved.secrets(), progress);
+  }
+
+  private SharedCluster.Held startToHold(ResolvedScenario resolved, RunFolder folder) {
+    Scenario scenario = resolved.scenario();
+    Releases releases = releases(resolved);
+    ScratchFolder scratch = scratchFor(scenario);
+    @Nullable Lab lab = null;
+    try {
+      lab = scenario.sharesMachine() ? onLoopback(resolved, scratch) : overSsh(resolved, releases);
+      return new SharedCluster.Held(
+          scratch,
+          StartedCluster.start(resolved, releases, lab, folder.logs(), progress, interrupted));
+    } catch (RuntimeException e) {
+      try (scratch;
+          Lab unused = lab) {
+        folder.scrubLogs(resolved.secrets());
+        throw e;
+      }
+    }
+  }
+
+  /** One of a {@link SharedCluster}'s runs. */
+  RunFolder run(ResolvedScenario resolved, Consumer<Lifecycle> body) {
+    return validated(resolved, () -> inFolder(resolved, body));
+  }
+
+  /** Does something once the plug-in has accepted the scenario, and lets no secret out. */
+  private static <T> T validated(ResolvedScenario resolved, Supplier<T> action) {
+    Scenario scenario = resolved.scenario();
+    return Secrets.hiding(
+        resolved.secrets()::scrub,
+        () -> {
+          resolved.broker().validate(scenario);
+          if (scenario.load().payload() instanceof Payload.Lines lines) {
+            Payloads.of(lines, scenario.seed());
+          }
+          return action.get();
+        });
+  }
+
+  private Releases releases(ResolvedScenario resolved) {
+    Scenario scenario = resolved.scenario();
+    if (scenario.sharesMachine() && !scenario.faults().injected().isEmpty()) {
+      FaultRequirements.check(scenario.faults(), Namespaces.probe());
+    }
+    return Releases.install(
+        resolved.broker(), scenario, new Downloads(Cache.from(environment), progress, interrupted));
+  }
+
+  private static Lab onLoopback(ResolvedScenario resolved, ScratchFolder scratch) {
+    return Lab.onLoopback(StartedCluster.hostNames(resolved), scratch.path());
+  }
+
+  private RemoteLab overSsh(ResolvedScenario resolved, Releases releases) {
+    Scenario scenario = resolved.scenario();
+    return RemoteLab.forNodes(
+        scenario,
+        StartedCluster.hostNames(resolved),
+        releases.all(),
+        hosts -> resolved.broker().deploy(scenario, releases.first(), hosts),
+        childMain,
+        progress,
+        interrupted);
+  }
+
+  private ScratchFolder scratchFor(Scenario scenario) {
+    Path dataDir = scenario.sharesMachine() ? scenario.cluster().dataDir() : null;
+    return ScratchFolder.createIn(
+        dataDir != null ? dataDir : Cache.from(environment).folder("data"));
+  }
+
+  private RunFolder inFolder(ResolvedScenario resolved, Consumer<Lifecycle> body) {
     return inFolder(resolved, new SecureRandom().nextLong(), body);
   }
 
-  private RunFolder inFolder(ResolvedScenario resolved, long id, Consumer<Run> body) {
+  private RunFolder inFolder(ResolvedScenario resolved, long id, Consumer<Lifecycle> body) {
     RunFolder folder = RunFolder.create(resolved.out(), resolved.scenario().name());
     Secrets secrets = resolved.secrets();
     Progress.Listener scrubbed =
@@ -279,7 +261,8 @@ public final class Runner {
                     : event);
     folder.write(folder.scenario(), ScenarioFile.toYaml(resolved.draft()));
     try {
-      body.accept(new Run(resolved, id, folder, scrubbed, interrupted, stressSearch, Clock.SYSTEM));
+      Run run = new Run(resolved, id, folder, scrubbed, interrupted, Clock.SYSTEM);
+      body.accept(new Lifecycle(run, stressSearch));
       return folder;
     } catch (MqlabException e) {
       folder.discardIfUnused(resolved.out().isEmpty());

@@ -22,7 +22,7 @@ public final class ToolFolder implements AutoCloseable {
   }
 
   /**
-   * Runs a JVM like mqlab's own, whose home and temporary files are in the room.
+   * Runs a JVM like mqlab's own, whose home and temporary files are in this folder.
    *
    * @param output takes all that it prints
    * @return its exit code; empty if it was killed because {@code stop} came true

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
-import io.mqlab.engine.run.ThreadSet;
-import io.mqlab.engine.workload.StallDetector;
+import io.mqlab.engine.StallDetector;
+import io.mqlab.engine.ThreadSet;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,11 +16,11 @@ import java.util.Iterator;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * A worker's standard input. The first line is its parcel, a blank line says that the control
+ * A worker's standard input. The first line is its bundle, a blank line says that the control
  * process is still there, and any other asks for the load to end.
  */
 public final class ControlInput {
-  private static final Duration BETWEEN_SIGNS = Duration.ofSeconds(10);
+  private static final Duration HEARTBEAT_INTERVAL = Duration.ofSeconds(10);
   private static final Duration LONGEST_SILENCE = Duration.ofSeconds(60);
 
   private final OutputStream worker;
@@ -30,27 +30,27 @@ public final class ControlInput {
   }
 
   /**
-   * The control process's end. It sends the parcel, and then signs of life until the pipe closes.
+   * The control process's end. It sends the bundle, and then signs of life until the pipe closes.
    */
-  static ControlInput hold(OutputStream worker, byte[] parcel) {
+  static ControlInput hold(OutputStream worker, byte[] bundle) {
     ControlInput input = new ControlInput(worker);
-    if (input.tell(parcel)) {
-      new ThreadSet(new ThreadSet.Failure()).start("tether", input::keepAlive);
+    if (input.send(bundle)) {
+      new ThreadSet().start("control", input::keepAlive);
     }
     return input;
   }
 
   void stop() {
-    tell("stop\n".getBytes(UTF_8));
+    send("stop\n".getBytes(UTF_8));
   }
 
   private void keepAlive() {
-    while (tell("\n".getBytes(UTF_8))) {
-      Clock.SYSTEM.after(BETWEEN_SIGNS).sleep();
+    while (send("\n".getBytes(UTF_8))) {
+      Clock.SYSTEM.after(HEARTBEAT_INTERVAL).sleep();
     }
   }
 
-  private synchronized boolean tell(byte[] line) {
+  private synchronized boolean send(byte[] line) {
     try {
       worker.write(line);
       worker.flush();
@@ -62,7 +62,7 @@ public final class ControlInput {
   }
 
   /**
-   * The worker's end. It returns the parcel, and goes on listening.
+   * The worker's end. It returns the bundle, and goes on listening.
    *
    * @param abandoned run once the input has closed or fallen silent
    */
@@ -72,9 +72,9 @@ public final class ControlInput {
     if (!lines.hasNext()) {
       throw new CannotRunException("the control process sent no scenario.");
     }
-    String parcel = lines.next();
+    String bundle = lines.next();
     AtomicLong heard = new AtomicLong();
-    ThreadSet reading = new ThreadSet(new ThreadSet.Failure());
+    ThreadSet reading = new ThreadSet();
     reading.start(
         "orders",
         () ->
@@ -86,15 +86,15 @@ public final class ControlInput {
                   heard.incrementAndGet();
                 }));
     StallDetector silence = new StallDetector(heard::get, LONGEST_SILENCE, clock);
-    new ThreadSet(new ThreadSet.Failure())
+    new ThreadSet()
         .start(
-            "tether",
+            "control",
             () -> {
               while (!reading.ended() && !silence.tooLong()) {
                 clock.after(Duration.ofMillis(250)).sleep();
               }
               abandoned.run();
             });
-    return parcel;
+    return bundle;
   }
 }

@@ -24,7 +24,7 @@ import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.Yaml;
 
 /** The Indexed Job that runs the shards, and the Secret that holds their scenario. */
-record JobManifests(String namespace, String image, WorkerJob errand) {
+record JobManifests(String namespace, String image, WorkerJob workerJob) {
 
   private static final int LARGEST_SECRET_BYTES = 1 << 20;
 
@@ -32,17 +32,17 @@ record JobManifests(String namespace, String image, WorkerJob errand) {
   private static final Duration SPARE = Duration.ofMinutes(30);
 
   JobManifests {
-    if (errand.sealed().length > LARGEST_SECRET_BYTES) {
+    if (workerJob.bundleLine().length > LARGEST_SECRET_BYTES) {
       throw new BadInputException(
           "the scenario and its files take "
-              + Words.bytes(errand.sealed().length)
+              + Words.bytes(workerJob.bundleLine().length)
               + " when packed, and a Kubernetes Secret holds 1 MiB. Give a smaller"
               + " --payload-file.");
     }
   }
 
   String name() {
-    return "mqlab-" + HexFormat.of().toHexDigits(errand.terms().id());
+    return "mqlab-" + HexFormat.of().toHexDigits(workerJob.config().id());
   }
 
   String selector() {
@@ -52,14 +52,14 @@ record JobManifests(String namespace, String image, WorkerJob errand) {
   Map<String, Object> job() {
     // Kubernetes expands $(NAME) in every argument, and reads $$ as $.
     List<String> arguments =
-        errand.arguments("\0", "secret/parcel.json").stream()
+        workerJob.arguments("\0", "secret/parcel.json").stream()
             .map(word -> word.replace("$", "$$").replace("\0", "$(JOB_COMPLETION_INDEX)"))
             .toList();
     return fill(
         "job.yaml",
         Map.of(
             "shards",
-            errand.shards(),
+            workerJob.shards(),
             "longestSeconds",
             longest().toSeconds(),
             "image",
@@ -71,7 +71,7 @@ record JobManifests(String namespace, String image, WorkerJob errand) {
   }
 
   Map<String, Object> secret(String jobUid) {
-    String parcel = Base64.getEncoder().encodeToString(errand.sealed());
+    String parcel = Base64.getEncoder().encodeToString(workerJob.bundleLine());
     return fill("secret.yaml", Map.of("jobUid", jobUid, "parcel", parcel));
   }
 
@@ -81,7 +81,7 @@ record JobManifests(String namespace, String image, WorkerJob errand) {
     style.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
     style.setSplitLines(false);
     String scenario =
-        ScenarioFile.toYaml(errand.resolved().draft())
+        ScenarioFile.toYaml(workerJob.resolved().draft())
             .lines()
             .map(line -> "#   " + line + "\n")
             .collect(Collectors.joining());
@@ -94,7 +94,7 @@ record JobManifests(String namespace, String image, WorkerJob errand) {
 
   /** After this the cluster ends the Job, even if the control process has died. */
   private Duration longest() {
-    Scenario scenario = errand.resolved().scenario();
+    Scenario scenario = workerJob.resolved().scenario();
     Load load = scenario.load();
     double planned =
         (double) load.messages().orElse(0) / load.ratePerSecond().orElse(Double.POSITIVE_INFINITY);
@@ -103,10 +103,10 @@ record JobManifests(String namespace, String image, WorkerJob errand) {
             .map(load.warmup()::plus)
             .orElse(UNTIMED_LOAD.plusSeconds((long) Math.min(planned, Integer.MAX_VALUE / 2.0)));
     // Reading the log again can take as long as writing it did.
-    return errand
-        .terms()
+    return workerJob
+        .config()
         .untilStart()
-        .plus(errand.terms().startWait())
+        .plus(workerJob.config().startWait())
         .plus(sending.multipliedBy(2))
         .plus(scenario.drainTimeout().multipliedBy(3))
         .plus(SPARE);

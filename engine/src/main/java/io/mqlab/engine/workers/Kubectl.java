@@ -6,7 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
-import io.mqlab.engine.run.ThreadSet;
+import io.mqlab.engine.ThreadSet;
 import io.mqlab.lab.Commands;
 import io.mqlab.store.run.Json;
 import java.io.ByteArrayOutputStream;
@@ -22,7 +22,7 @@ record Kubectl(String namespace) {
   private static final Duration CALL_TIME = Duration.ofSeconds(60);
 
   /** Runs a command whose answer is JSON. What it is given goes by its standard input. */
-  JsonNode ask(byte[] input, String... words) {
+  JsonNode query(byte[] input, String... words) {
     ByteArrayOutputStream answer = new ByteArrayOutputStream();
     run(input, answer, CALL_TIME, words);
     try {
@@ -32,7 +32,7 @@ record Kubectl(String namespace) {
     }
   }
 
-  void order(byte[] input, String... words) {
+  void execute(byte[] input, String... words) {
     run(input, OutputStream.nullOutputStream(), CALL_TIME, words);
   }
 
@@ -49,12 +49,13 @@ record Kubectl(String namespace) {
         throw new CannotRunException("kubectl " + words[0] + " did not finish in time.");
       }
       if (process.exitValue() != 0 || failure.get().isPresent()) {
-        String said = errors.toString(UTF_8).strip().lines().reduce("", (earlier, last) -> last);
+        String lastLine =
+            errors.toString(UTF_8).strip().lines().reduce("", (earlier, last) -> last);
         throw new CannotRunException(
             "kubectl "
                 + words[0]
                 + " failed: "
-                + failure.get().map(Throwable::toString).orElse(said));
+                + failure.get().map(Throwable::toString).orElse(lastLine));
       }
     } finally {
       process.destroyForcibly();

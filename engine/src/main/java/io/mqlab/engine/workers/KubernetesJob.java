@@ -8,7 +8,7 @@ import io.mqlab.api.BadInputException;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
-import io.mqlab.engine.run.ThreadSet;
+import io.mqlab.engine.ThreadSet;
 import io.mqlab.result.run.Progress;
 import io.mqlab.store.run.Json;
 import java.io.IOException;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class KubernetesJob implements WorkerLauncher {
   public static final String SCHEME = "k8s://";
 
-  private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(2);
+  private static final Duration POLL_INTERVAL = Duration.ofSeconds(2);
   private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(2);
   private static final Duration FETCH_TIME = Duration.ofMinutes(5);
   private static final int FETCHES = 3;
@@ -49,10 +49,10 @@ public final class KubernetesJob implements WorkerLauncher {
   private Optional<JobManifests> created = Optional.empty();
   private Progress.Listener progress = unused -> {};
   private Map<String, JsonNode> pods = Map.of();
-  private Deadline nextLook = Clock.SYSTEM.after(Duration.ZERO);
+  private Deadline nextPoll = Clock.SYSTEM.after(Duration.ZERO);
   private Deadline outage = Clock.SYSTEM.after(LONGEST_OUTAGE);
   private volatile boolean closed;
-  private volatile boolean leadEnded;
+  private volatile boolean leaderEnded;
 
   public KubernetesJob(String namespace, String image) {
     if (!namespace.matches("[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?")) {
@@ -79,12 +79,12 @@ public final class KubernetesJob implements WorkerLauncher {
     progress.note(
         "Creating the Job " + manifests.name() + " in the namespace " + kubectl.namespace());
     // Its pods wait for the Secret, which is thus never there without an owner.
-    JsonNode job = kubectl.ask(bytes(manifests.job()), "create", "--filename=-", "--output=json");
+    JsonNode job = kubectl.query(bytes(manifests.job()), "create", "--filename=-", "--output=json");
     created = Optional.of(manifests);
     // Not "apply", which would copy the values into an annotation.
-    kubectl.order(
+    kubectl.execute(
         bytes(manifests.secret(job.at("/metadata/uid").asText())), "create", "--filename=-");
-    Deadline starting = workerJob.terms().lastCall(Clock.SYSTEM);
+    Deadline starting = workerJob.config().joinDeadline(Clock.SYSTEM);
     return IntStream.range(0, workerJob.shards())
         .<Remote>mapToObj(index -> new Pod(manifests, index, starting))
         .toList();
@@ -97,7 +97,7 @@ public final class KubernetesJob implements WorkerLauncher {
     created.ifPresent(
         manifests -> {
           try {
-            kubectl.order(
+            kubectl.execute(
                 NOTHING,
                 "delete",
                 "job,secret",
@@ -116,11 +116,11 @@ public final class KubernetesJob implements WorkerLauncher {
 
   /** The pods by index. One question serves all who ask. */
   private synchronized Map<String, JsonNode> pods(JobManifests manifests) {
-    if (nextLook.passed()) {
+    if (nextPoll.passed()) {
       try {
         Map<String, JsonNode> found = new HashMap<>();
         kubectl
-            .ask(NOTHING, "get", "pods", "--selector=" + manifests.selector(), "--output=json")
+            .query(NOTHING, "get", "pods", "--selector=" + manifests.selector(), "--output=json")
             .path("items")
             .forEach(pod -> found.put(pod.at("/metadata/annotations").path(INDEX).asText(), pod));
         pods = found;
@@ -130,7 +130,7 @@ public final class KubernetesJob implements WorkerLauncher {
           throw e;
         }
       }
-      nextLook = Clock.SYSTEM.after(BETWEEN_LOOKS);
+      nextPoll = Clock.SYSTEM.after(POLL_INTERVAL);
     }
     return pods;
   }
@@ -150,7 +150,7 @@ public final class KubernetesJob implements WorkerLauncher {
     private final String index;
     private final Deadline starting;
     private final OutputTail last = new OutputTail();
-    private final ThreadSet listening = new ThreadSet(new ThreadSet.Failure());
+    private final ThreadSet listening = new ThreadSet();
     private volatile @Nullable String pod;
     private volatile boolean stopping;
     private volatile boolean handingOver;
@@ -179,16 +179,16 @@ public final class KubernetesJob implements WorkerLauncher {
     }
 
     @Override
-    public void collect(java.util.function.Consumer<String> said, OutputStream archive)
+    public void collect(java.util.function.Consumer<String> output, OutputStream archive)
         throws IOException {
-      while (!ready(pods(manifests).get(index), said)) {
+      while (!ready(pods(manifests).get(index), output)) {
         if (closed) {
           throw new CannotRunException("its Job was removed");
         }
-        Clock.SYSTEM.after(BETWEEN_LOOKS.dividedBy(8)).sleep();
+        Clock.SYSTEM.after(POLL_INTERVAL.dividedBy(8)).sleep();
       }
       if (leads()) {
-        leadEnded = true;
+        leaderEnded = true;
       }
       handingOver = true;
       Path fetched = Files.createTempFile("mqlab-pod-", ".zip");
@@ -222,7 +222,7 @@ public final class KubernetesJob implements WorkerLauncher {
       }
     }
 
-    private boolean ready(@Nullable JsonNode seen, java.util.function.Consumer<String> said) {
+    private boolean ready(@Nullable JsonNode seen, java.util.function.Consumer<String> output) {
       if (seen == null) {
         if (pod != null) {
           throw last.explain("its pod was deleted");
@@ -241,7 +241,7 @@ public final class KubernetesJob implements WorkerLauncher {
       JsonNode state = container.path("state");
       if (!begun && (state.has("running") || state.has("terminated"))) {
         begun = true;
-        follow(last.andThen(said));
+        follow(last.andThen(output));
       }
       if (state.has("terminated") || seen.at("/status/phase").asText().equals("Failed")) {
         listening.awaitEnd(Clock.SYSTEM.after(Duration.ofSeconds(10)));
@@ -274,7 +274,7 @@ public final class KubernetesJob implements WorkerLauncher {
       }
       if (stopping && !told) {
         told = true;
-        kubectl.order(
+        kubectl.execute(
             NOTHING, "exec", name(), "--container=mqlab", "--", "touch", WorkerFiles.STOP_FILE);
       }
       return container.path("ready").asBoolean();
@@ -286,16 +286,16 @@ public final class KubernetesJob implements WorkerLauncher {
 
     /** Whether another shard is too late is for shard 0 to say, whose wait began later. */
     private boolean stillStarting(String state) {
-      if (stopping || (leads() ? starting.passed() : leadEnded)) {
+      if (stopping || (leads() ? starting.passed() : leaderEnded)) {
         throw new CannotRunException(state);
       }
       return false;
     }
 
-    private void follow(java.util.function.Consumer<String> said) {
+    private void follow(java.util.function.Consumer<String> output) {
       Process logs = kubectl.start("logs", name(), "--container=mqlab", "--follow");
       followers.add(logs);
-      listening.start("pod-" + index, () -> logs.inputReader(UTF_8).lines().forEach(said));
+      listening.start("pod-" + index, () -> logs.inputReader(UTF_8).lines().forEach(output));
     }
   }
 }

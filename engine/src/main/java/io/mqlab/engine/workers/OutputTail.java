@@ -2,7 +2,7 @@ package io.mqlab.engine.workers;
 
 import io.mqlab.api.CannotRunException;
 
-/** Keeps what a worker last said, for when it ends with no results. */
+/** Keeps what a worker last printed, for when it ends with no results. */
 final class OutputTail implements java.util.function.Consumer<String> {
   private static final int LONGEST = 600;
 

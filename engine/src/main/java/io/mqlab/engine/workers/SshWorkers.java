@@ -6,7 +6,7 @@ import io.mqlab.api.BadInputException;
 import io.mqlab.api.Words;
 import io.mqlab.api.scenario.Shard;
 import io.mqlab.api.scenario.SshHost;
-import io.mqlab.engine.run.MachineFacts;
+import io.mqlab.engine.MachineFacts;
 import io.mqlab.lab.Commands;
 import io.mqlab.lab.Parallel;
 import io.mqlab.lab.ssh.HostProblems;
@@ -99,7 +99,7 @@ public final class SshWorkers implements WorkerLauncher {
           Commands.join(
               set.java(Objects.requireNonNull(surveys.get(host)), compilerFlags(), main),
               job.arguments(String.valueOf(index), "-"));
-      started.add(Parallel.ask(() -> launch(host, command, job.sealed())));
+      started.add(Parallel.ask(() -> launch(host, command, job.bundleLine())));
     }
     return started.stream().map(Parallel::join).toList();
   }
@@ -130,13 +130,13 @@ public final class SshWorkers implements WorkerLauncher {
         .toList();
   }
 
-  private Remote launch(SshHost host, List<String> command, byte[] parcel) {
+  private Remote launch(SshHost host, List<String> command, byte[] bundle) {
     // The script adds its folder, which it locks and removes however the worker ends.
     List<String> worker = Commands.script(TELL_EXIT, Commands.join(command, List.of("--scratch")));
     RemoteProgram program = connection(host).start(Scripts.named("supervise", worker));
     programs.add(program);
     return new Worker(
-        host.toString(), program, ControlInput.hold(program.input(), parcel), new AtomicBoolean());
+        host.toString(), program, ControlInput.hold(program.input(), bundle), new AtomicBoolean());
   }
 
   private SshConnection connection(SshHost host) {
@@ -150,7 +150,7 @@ public final class SshWorkers implements WorkerLauncher {
   }
 
   private record Worker(
-      String name, RemoteProgram program, ControlInput tether, AtomicBoolean sending)
+      String name, RemoteProgram program, ControlInput control, AtomicBoolean sending)
       implements Remote {
     @Override
     public boolean handingOver() {
@@ -158,7 +158,7 @@ public final class SshWorkers implements WorkerLauncher {
     }
 
     @Override
-    public void collect(java.util.function.Consumer<String> said, OutputStream archive)
+    public void collect(java.util.function.Consumer<String> output, OutputStream archive)
         throws IOException {
       OutputTail last = new OutputTail();
       int exitCode = KILLED;
@@ -171,7 +171,7 @@ public final class SshWorkers implements WorkerLauncher {
         } else if (line.matches(EXIT_LINE + "\\d{1,3}")) {
           exitCode = Integer.parseInt(line.substring(EXIT_LINE.length()));
         } else {
-          last.andThen(said).accept(line);
+          last.andThen(output).accept(line);
         }
       }
 
@@ -189,7 +189,7 @@ public final class SshWorkers implements WorkerLauncher {
 
     @Override
     public void stop() {
-      tether.stop();
+      control.stop();
     }
   }
 }

@@ -3,9 +3,9 @@ package io.mqlab.engine.workers;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.MqlabException;
+import io.mqlab.engine.ThreadSet;
 import io.mqlab.engine.record.RecordedRun;
 import io.mqlab.engine.run.Merge;
-import io.mqlab.engine.run.ThreadSet;
 import io.mqlab.result.run.Progress;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.scenario.ResolvedScenario;
@@ -28,7 +28,7 @@ import org.apache.commons.io.FileUtils;
 /** The control process of a run with workers: it starts them, waits, and merges what they bring. */
 public final class WorkerController {
   // Shard 0 is the last to end, so any that is still going then is stuck.
-  private static final Duration AFTER_THE_LEAD = Duration.ofSeconds(60);
+  private static final Duration AFTER_THE_LEADER = Duration.ofSeconds(60);
   // Ctrl-C allows two minutes, and the Job has still to be removed and the report drawn.
   private static final Duration AFTER_A_STOP = Duration.ofSeconds(85);
   private static final Duration LONGEST_TRANSFER = Duration.ofMinutes(20);
@@ -85,7 +85,7 @@ public final class WorkerController {
   }
 
   private void supervise(List<WorkerLauncher.Remote> remotes, RunFolder folder) {
-    ThreadSet collectors = new ThreadSet(new ThreadSet.Failure());
+    ThreadSet collectors = new ThreadSet();
     for (int index = 0; index < remotes.size(); index++) {
       int shard = index;
       collectors.start("worker-" + shard, () -> collect(shard, remotes.get(shard), folder));
@@ -94,10 +94,10 @@ public final class WorkerController {
     Clock.SYSTEM.after(UNLIMITED).await(() -> ended(0) || interrupted.getAsBoolean());
     boolean stopping = interrupted.getAsBoolean() || failures.containsKey(0);
     if (stopping) {
-      ThreadSet stoppers = new ThreadSet(new ThreadSet.Failure());
+      ThreadSet stoppers = new ThreadSet();
       remotes.forEach(remote -> stoppers.start("stop", remote::stop));
     }
-    Clock.SYSTEM.after(stopping ? AFTER_A_STOP : AFTER_THE_LEAD).await(collectors::ended);
+    Clock.SYSTEM.after(stopping ? AFTER_A_STOP : AFTER_THE_LEADER).await(collectors::ended);
     // A shard whose results are on their way is not stuck.
     Clock.SYSTEM
         .after(LONGEST_TRANSFER)
@@ -114,7 +114,7 @@ public final class WorkerController {
 
   private void collect(int shard, WorkerLauncher.Remote remote, RunFolder folder) {
     // The others say much the same as shard 0.
-    java.util.function.Consumer<String> said =
+    java.util.function.Consumer<String> output =
         line -> {
           if (shard == 0 && !line.isBlank() && !line.startsWith(WorkerFiles.COMPLAINT)) {
             progress.note("[shard 0] " + secrets.scrub(line));
@@ -125,7 +125,7 @@ public final class WorkerController {
       Path archive = Files.createTempFile("mqlab-shard-", ".zip");
       try {
         try (OutputStream out = Files.newOutputStream(archive)) {
-          remote.collect(said, out);
+          remote.collect(output, out);
         }
         brought.put(shard, WorkerFiles.unpack(archive, place));
       } finally {

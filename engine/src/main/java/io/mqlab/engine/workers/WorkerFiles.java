@@ -55,10 +55,10 @@ public final class WorkerFiles implements AutoCloseable {
   /**
    * The files go to a private folder, which closing removes: in {@code place}, or else the cache.
    */
-  public WorkerFiles(String parcel, Optional<Path> place, Map<String, String> own) {
+  public WorkerFiles(String bundleLine, Optional<Path> place, Map<String, String> own) {
     ScenarioBundle bundle;
     try {
-      bundle = Json.parse(parcel, ScenarioBundle.class);
+      bundle = Json.parse(bundleLine, ScenarioBundle.class);
     } catch (JsonProcessingException quotesTheSecrets) {
       throw new BadInputException(
           "--parcel: this is not what this release of mqlab sends its workers.");

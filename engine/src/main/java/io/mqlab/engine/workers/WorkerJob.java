@@ -12,23 +12,23 @@ import java.util.List;
 /**
  * What workers are sent to do.
  *
- * @param terms those of shard 0
+ * @param config that of shard 0
  */
-public record WorkerJob(ResolvedScenario resolved, ScenarioBundle parcel, ShardConfig terms) {
+public record WorkerJob(ResolvedScenario resolved, ScenarioBundle bundle, ShardConfig config) {
   int shards() {
-    return terms.shard().count();
+    return config.shard().count();
   }
 
-  /** The parcel, on one line. It holds secrets, so it must never be an argument. */
-  byte[] sealed() {
-    return (Json.line(parcel) + "\n").getBytes(UTF_8);
+  /** The bundle, on one line. It holds secrets, so it must never be an argument. */
+  byte[] bundleLine() {
+    return (Json.line(bundle) + "\n").getBytes(UTF_8);
   }
 
   /**
    * mqlab's arguments for one shard. The target is there for whoever looks at the process: the
-   * parcel has it again, with its credentials.
+   * bundle has it again, with its credentials.
    */
-  List<String> arguments(String index, String parcelFile) {
+  List<String> arguments(String index, String bundleFile) {
     List<String> words =
         new ArrayList<>(
             List.of(
@@ -37,11 +37,11 @@ public record WorkerJob(ResolvedScenario resolved, ScenarioBundle parcel, ShardC
                 "--shard",
                 index + "/" + shards(),
                 "--run-id",
-                terms.runId(),
+                config.runId(),
                 "--start-wait",
-                terms.startWait().toMillis() + "ms"));
-    terms.startAt().ifPresent(at -> words.addAll(List.of("--start-at", at.toString())));
-    words.addAll(List.of("--parcel", parcelFile));
+                config.startWait().toMillis() + "ms"));
+    config.startAt().ifPresent(at -> words.addAll(List.of("--start-at", at.toString())));
+    words.addAll(List.of("--parcel", bundleFile));
     return words;
   }
 }

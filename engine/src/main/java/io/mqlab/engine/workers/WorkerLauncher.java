@@ -24,10 +24,11 @@ public interface WorkerLauncher extends AutoCloseable {
     /**
      * Waits for its end, and writes its run folder to the stream as a zip archive.
      *
-     * @param said takes each line that it prints
+     * @param output takes each line that it prints
      * @throws CannotRunException saying why it gave no results
      */
-    void collect(java.util.function.Consumer<String> said, OutputStream archive) throws IOException;
+    void collect(java.util.function.Consumer<String> output, OutputStream archive)
+        throws IOException;
 
     /** Whether {@link #collect} has begun to bring its results. */
     boolean handingOver();

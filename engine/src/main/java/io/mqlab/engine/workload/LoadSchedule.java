@@ -2,6 +2,8 @@ package io.mqlab.engine.workload;
 
 import io.mqlab.api.Clock;
 import io.mqlab.api.scenario.Load;
+import io.mqlab.engine.record.Observations;
+import io.mqlab.engine.record.measure.Meter;
 import java.time.Duration;
 import java.util.Arrays;
 
@@ -12,9 +14,6 @@ import java.util.Arrays;
 public final class LoadSchedule {
   /** In place of a time: send nothing more. */
   public static final long NEVER = -1;
-
-  /** A sender that is a little behind at the end has this long to finish what was due. */
-  public static final Duration GRACE = Duration.ofSeconds(1);
 
   private static final long LONGEST_PAUSE_NANOS = Duration.ofMillis(20).toNanos();
   private static final int UNSENT_BUCKETS = 2000;
@@ -57,7 +56,7 @@ public final class LoadSchedule {
     this.pace = new Pace(0, 1e9 / perSecond);
     this.messages = messages;
     this.plannedEnd = plannedEnd;
-    endAt(held ? Long.MAX_VALUE : plannedEnd, GRACE.toNanos());
+    endAt(held ? Long.MAX_VALUE : plannedEnd, Observations.Sending.GRACE.toNanos());
   }
 
   public static LoadSchedule asFastAsPossible(long messages, Clock clock) {
@@ -79,7 +78,7 @@ public final class LoadSchedule {
 
   public synchronized void release(long notBeforeNanos) {
     if (end == Long.MAX_VALUE) {
-      endAt(Math.max(plannedEnd, notBeforeNanos), GRACE.toNanos());
+      endAt(Math.max(plannedEnd, notBeforeNanos), Observations.Sending.GRACE.toNanos());
     }
   }
 
@@ -108,24 +107,18 @@ public final class LoadSchedule {
     return end == Long.MAX_VALUE ? 0 : Math.max(0, end - plannedEnd) / 1_000_000;
   }
 
-  /** Takes the least time that some unsent messages had waited, and their number. */
-  @FunctionalInterface
-  public interface Unsent {
-    void waited(long nanos, long messages);
-  }
-
   /**
    * Reports the messages that have fallen due at the present rate and are unsent, and returns their
    * number.
    *
    * @param sent how many have gone since that rate began
    */
-  public long unsent(long sent, Unsent listener) {
+  public long unsent(long sent, Meter.Unsent listener) {
     return unsent(0, 1, sent, listener);
   }
 
   /** The same for one producer's share. */
-  public long unsent(int producer, int producers, long sent, Unsent listener) {
+  public long unsent(int producer, int producers, long sent, Meter.Unsent listener) {
     Pace present = pace;
     long gaveUp = Math.min(clock.nanos(), cutOff);
     long dueInAll = Math.min(messages, present.dueBefore(Math.min(end, gaveUp)));

@@ -51,7 +51,7 @@ class LogWatchTest {
     for (seconds = 1; seconds <= 60; seconds++) {
       end += 100;
       start = seconds == atSecond ? to : start;
-      watch.look();
+      watch.poll();
     }
 
     assertThat(watch.retentionExplains(Set.of(PARTITION))).isEqualTo(explained);
@@ -73,7 +73,7 @@ class LogWatchTest {
     LogWatch watch = watch(new Log.Retention(NO_LIMIT, NO_LIMIT));
     for (long next : List.of(4000L, 6000L)) {
       end = next;
-      watch.look();
+      watch.poll();
     }
 
     assertThat(watch.disturbed()).isTrue();

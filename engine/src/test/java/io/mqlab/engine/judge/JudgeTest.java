@@ -46,7 +46,7 @@ class JudgeTest {
    */
   record Row(
       String options,
-      UnaryOperator<SimulatedRun> story,
+      UnaryOperator<SimulatedRun> script,
       Verdict verdict,
       String check,
       String reason) {
@@ -341,7 +341,7 @@ class JudgeTest {
   void judges(Row row) {
     for (Mode mode : new Mode[] {Mode.BENCH, Mode.VERIFY}) {
       RunResult result =
-          row.story.apply(new SimulatedRun(mode, row.options)).judge(folder.resolve(mode.name()));
+          row.script.apply(new SimulatedRun(mode, row.options)).judge(folder.resolve(mode.name()));
 
       assertThat(result.verdict()).as("%s: %s", mode, result.reason()).isEqualTo(row.verdict);
       assertThat(result.reason()).as("%s", mode).contains(row.reason);

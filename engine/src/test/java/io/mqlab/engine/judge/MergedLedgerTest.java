@@ -147,7 +147,7 @@ class MergedLedgerTest {
   void whatTheTakeoverBringsAgainIsNoDuplicateButStillCountsAsDelivered(@TempDir Path root) {
     Split split = sent(root, 2);
     split.of(1).delivered(READER, 0, 0, at(0));
-    split.of(0).closeBooks(false);
+    split.of(0).endStrictCounting(false);
     split.of(0).delivered(READER, 0, 0, at(0));
     split.of(0).delivered(READER, 0, 1, at(1));
 
@@ -228,7 +228,7 @@ class MergedLedgerTest {
   }
 
   private static ReadMessages group(RecordedRun run) {
-    return run.books().groups().get(0);
+    return run.ledger().groups().get(0);
   }
 
   private static RunFolder folder(Path root, String name) {

@@ -323,7 +323,7 @@ final class SimulatedRun {
       case LATE ->
           lastDeliveries.add(
               () -> {
-                ((Ledger) reader.recorder).closeBooks(false);
+                ((Ledger) reader.recorder).endStrictCounting(false);
                 deliver.accept(reader);
               });
       case CORRUPTED -> {

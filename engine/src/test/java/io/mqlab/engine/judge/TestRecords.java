@@ -18,7 +18,7 @@ import io.mqlab.engine.record.Recorder;
 import io.mqlab.engine.record.RunPlan;
 import io.mqlab.engine.record.measure.Meter;
 import io.mqlab.engine.record.measure.SavedMeasurements;
-import io.mqlab.engine.run.RunClock;
+import io.mqlab.engine.RunClock;
 import io.mqlab.result.run.BacklogResult;
 import io.mqlab.result.run.FaultRecord;
 import io.mqlab.result.run.Phases;

@@ -1,5 +1,7 @@
 package io.mqlab.engine.run;
 
+import io.mqlab.engine.PlugIns;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -24,9 +24,9 @@ class ControlInputTest {
 
   @Test
   void aSignOfLifeIsNoOrderToStop() {
-    InputStream input = new ByteArrayInputStream("parcel\n\nstop\n\n".getBytes(UTF_8));
+    InputStream input = new ByteArrayInputStream("bundle\n\nstop\n\n".getBytes(UTF_8));
 
-    assertThat(listen(input, Clock.SYSTEM)).isEqualTo("parcel");
+    assertThat(listen(input, Clock.SYSTEM)).isEqualTo("bundle");
 
     assertThat(abandonedAt).succeedsWithin(AMPLE);
     assertThat(stops).hasValue(1);
@@ -49,9 +49,9 @@ class ControlInputTest {
         };
     Pipe pipe = Pipe.open();
     try (OutputStream control = Channels.newOutputStream(pipe.sink())) {
-      control.write("parcel\n".getBytes(UTF_8));
+      control.write("bundle\n".getBytes(UTF_8));
 
-      assertThat(listen(Channels.newInputStream(pipe.source()), hurried)).isEqualTo("parcel");
+      assertThat(listen(Channels.newInputStream(pipe.source()), hurried)).isEqualTo("bundle");
 
       assertThat(abandonedAt).succeedsWithin(AMPLE).isEqualTo(Duration.ofSeconds(60).toNanos());
     }

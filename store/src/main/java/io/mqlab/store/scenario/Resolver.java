@@ -60,13 +60,13 @@ public final class Resolver {
 
   /** Finds the plug-in for a target, among the built-in ones and those in the jar, if any. */
   @FunctionalInterface
-  public interface PlugIns {
+  public interface BrokerLookup {
     Broker serving(Target target, Optional<Path> jar);
   }
 
   /** Resolves a draft. The plug-in for its target supplies what depends on the broker. */
   public static ResolvedScenario resolve(
-      ScenarioDraft draft, Map<String, String> environment, PlugIns brokers) {
+      ScenarioDraft draft, Map<String, String> environment, BrokerLookup brokers) {
     return new Resolver(draft, environment).resolve(brokers);
   }
 
@@ -86,7 +86,7 @@ public final class Resolver {
         : reader.absolutePath(option).stream().toList();
   }
 
-  private ResolvedScenario resolve(PlugIns brokers) {
+  private ResolvedScenario resolve(BrokerLookup brokers) {
     refuseConflicts();
     Optional<Path> jar = reader.absolutePath(Option.PLUGIN);
     Broker broker =

@@ -11,7 +11,7 @@ import io.mqlab.api.BadInputException;
 import io.mqlab.api.broker.Broker;
 import io.mqlab.api.scenario.KeyUse;
 import io.mqlab.api.scenario.Settings;
-import io.mqlab.engine.run.PlugIns;
+import io.mqlab.engine.PlugIns;
 import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.ScenarioDraft;
 import io.mqlab.store.scenario.Secrets;

@@ -16,7 +16,7 @@ import io.mqlab.api.broker.Finding;
 import io.mqlab.api.scenario.FileUse;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Target;
-import io.mqlab.engine.run.PlugIns;
+import io.mqlab.engine.PlugIns;
 import io.mqlab.result.run.Latencies;
 import io.mqlab.result.run.RunResult;
 import io.mqlab.result.run.Sample;

@@ -4,7 +4,7 @@ import io.mqlab.api.Clock;
 import io.mqlab.api.Words;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.engine.record.measure.MeasuredInterval;
-import io.mqlab.engine.workload.StallDetector;
+import io.mqlab.engine.StallDetector;
 import io.mqlab.engine.workload.queue.LoadControl;
 import io.mqlab.result.run.Percentiles;
 import io.mqlab.result.run.StressResult;

@@ -7,7 +7,7 @@ import io.mqlab.check.Verdict;
 import io.mqlab.engine.judge.SloCheck;
 import io.mqlab.engine.record.measure.MeasuredInterval;
 import io.mqlab.engine.record.measure.Totals;
-import io.mqlab.engine.workload.StallDetector;
+import io.mqlab.engine.StallDetector;
 import io.mqlab.engine.workload.queue.LoadControl;
 import io.mqlab.result.run.StressResult;
 import java.time.Duration;

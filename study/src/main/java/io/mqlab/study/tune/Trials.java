@@ -10,7 +10,7 @@ import io.mqlab.api.Words;
 import io.mqlab.api.broker.Finding;
 import io.mqlab.check.CheckResult;
 import io.mqlab.check.Verdict;
-import io.mqlab.engine.cluster.SharedCluster;
+import io.mqlab.engine.run.SharedCluster;
 import io.mqlab.result.run.Percentiles;
 import io.mqlab.result.run.RunResult;
 import io.mqlab.result.study.TuneResult.Candidate;

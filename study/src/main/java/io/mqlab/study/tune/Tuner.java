@@ -11,7 +11,7 @@ import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Topics;
 import io.mqlab.check.Guarantee;
 import io.mqlab.check.Verdict;
-import io.mqlab.engine.cluster.SharedCluster;
+import io.mqlab.engine.run.SharedCluster;
 import io.mqlab.result.run.RunResult;
 import io.mqlab.result.study.TuneResult;
 import io.mqlab.result.study.TuneResult.Candidate;

@@ -1,7 +1,7 @@
 package io.mqlab.engine.record.ledger;
 
 import io.mqlab.api.broker.Partition;
-import io.mqlab.engine.workload.queue.PartitionTable;
+import io.mqlab.engine.record.PartitionTable;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInput;
 import java.io.DataOutput;

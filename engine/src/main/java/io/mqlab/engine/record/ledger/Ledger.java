@@ -46,7 +46,7 @@ public final class Ledger implements Recorder {
     shard.producers(sent.producers()).forEach(own::set);
   }
 
-  public LedgerState books() {
+  public LedgerState state() {
     return state;
   }
 
@@ -64,7 +64,7 @@ public final class Ledger implements Recorder {
    *
    * @param complete whether every group has had every message, so that nothing more need be heard
    */
-  public void closeBooks(boolean complete) {
+  public void endStrictCounting(boolean complete) {
     this.complete = complete;
     this.closed = true;
   }

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /**
- * What a {@link Ledger} holds, in compressed bitmaps. The books of a run's shards add up to those
+ * What a {@link Ledger} holds, in compressed bitmaps. The ledgers of a run's shards add up to those
  * that one process would have kept.
  *
  * @param log what the last read of the log found
@@ -26,7 +26,7 @@ public record LedgerState(
     AtomicLong corrupted,
     AtomicLong neverSent) {
 
-  /** Empty books. A run that only times its reading has one producer, which writes beforehand. */
+  /** An empty one. A run that only times its reading has one producer, which writes beforehand. */
   public static LedgerState of(RunPlan plan) {
     int producers = Math.max(1, plan.producers());
     return new LedgerState(

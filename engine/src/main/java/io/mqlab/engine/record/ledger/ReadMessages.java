@@ -1,8 +1,8 @@
 package io.mqlab.engine.record.ledger;
 
 import io.mqlab.api.broker.Partition;
+import io.mqlab.engine.record.PartitionTable;
 import io.mqlab.engine.record.Recorder;
-import io.mqlab.engine.workload.queue.PartitionTable;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -13,41 +13,41 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
-/** The ledger's page for what one group, or the last read of the log, was given. */
+/** What one group, or the last read of the log, was given. */
 public final class ReadMessages {
-  private static final class Page {
+  private static final class OfProducer {
     final SequenceSet received = new SequenceSet();
     final SequenceSet overtaken = new SequenceSet();
     final SequenceSet removed = new SequenceSet();
-    // In a shard: the part of what was received that came after the books were closed.
+    // In a shard: the part of what was received that came after strict counting ended.
     final SequenceSet late = new SequenceSet();
     // In a merge: the rest, from all the shards.
     final SequenceSet timely = new SequenceSet();
     final PartitionTable<long[]> highest = new PartitionTable<>(() -> new long[] {-1});
   }
 
-  private final List<Page> pages;
+  private final List<OfProducer> producers;
   private final PartitionTable<SequenceSet> offsets = new PartitionTable<>(SequenceSet::new);
   private final Set<Partition> readByShards = new HashSet<>();
   private long duplicates;
   private long repeats;
   private boolean split;
 
-  ReadMessages(int producers) {
-    pages = Stream.generate(Page::new).limit(producers).toList();
+  ReadMessages(int count) {
+    producers = Stream.generate(OfProducer::new).limit(count).toList();
   }
 
   /** Returns whether this is the first delivery. */
   synchronized boolean receive(int producer, long sequence, Recorder.Place place) {
     noteOffset(place);
-    Page page = pages.get(producer);
-    if (!page.received.add(sequence)) {
+    OfProducer own = producers.get(producer);
+    if (!own.received.add(sequence)) {
       duplicates++;
       return false;
     }
-    long[] highest = page.highest.get(place.topic(), place.partition());
+    long[] highest = own.highest.get(place.topic(), place.partition());
     if (sequence < highest[0]) {
-      page.overtaken.add(sequence);
+      own.overtaken.add(sequence);
     } else {
       highest[0] = sequence;
     }
@@ -57,8 +57,8 @@ public final class ReadMessages {
   /** As {@link #receive}, for a delivery that says nothing of duplicates or of order. */
   synchronized boolean receiveLate(int producer, long sequence, Recorder.Place place) {
     noteOffset(place);
-    Page page = pages.get(producer);
-    return page.received.add(sequence) && page.late.add(sequence);
+    OfProducer own = producers.get(producer);
+    return own.received.add(sequence) && own.late.add(sequence);
   }
 
   private void noteOffset(Recorder.Place place) {
@@ -69,20 +69,20 @@ public final class ReadMessages {
 
   /** The broker removed this message by a rule, so the group need not have it. */
   synchronized void excuse(int producer, long sequence) {
-    pages.get(producer).removed.add(sequence);
+    producers.get(producer).removed.add(sequence);
   }
 
   public synchronized Roaring64NavigableMap receivedOrRemoved(int producer) {
-    return Bitmaps.union(List.of(received(producer), pages.get(producer).removed.toBitmap()));
+    return Bitmaps.union(List.of(received(producer), producers.get(producer).removed.toBitmap()));
   }
 
   public synchronized Roaring64NavigableMap received(int producer) {
-    return pages.get(producer).received.toBitmap();
+    return producers.get(producer).received.toBitmap();
   }
 
   /** Messages first delivered after a later one of the same producer and partition. */
   public synchronized Roaring64NavigableMap overtaken(int producer) {
-    return pages.get(producer).overtaken.toBitmap();
+    return producers.get(producer).overtaken.toBitmap();
   }
 
   public synchronized Roaring64NavigableMap offsets(Partition partition) {
@@ -105,16 +105,16 @@ public final class ReadMessages {
 
   /** In a merge: forgets the producer's messages from this one on, and returns their number. */
   synchronized long discardFrom(int producer, long sequence) {
-    return pages.get(producer).received.dropRestoredFrom(sequence);
+    return producers.get(producer).received.dropRestoredFrom(sequence);
   }
 
   synchronized void writeTo(DataOutput out) throws IOException {
     Set<Partition> read = new LinkedHashSet<>();
-    for (Page page : pages) {
-      for (SequenceSet set : List.of(page.received, page.late, page.overtaken, page.removed)) {
+    for (OfProducer own : producers) {
+      for (SequenceSet set : List.of(own.received, own.late, own.overtaken, own.removed)) {
         set.writeTo(out);
       }
-      page.highest.forEach((partition, unused) -> read.add(partition));
+      own.highest.forEach((partition, unused) -> read.add(partition));
     }
     Bitmaps.write(offsets, out);
     out.writeLong(duplicates);
@@ -124,17 +124,17 @@ public final class ReadMessages {
     }
   }
 
-  /** Adds another shard's book. What both had is a duplicate. */
+  /** Adds another shard's. What both had is a duplicate. */
   synchronized void add(DataInput in) throws IOException {
-    for (Page page : pages) {
+    for (OfProducer own : producers) {
       Roaring64NavigableMap received = Bitmaps.read(in);
       Roaring64NavigableMap timely = Bitmaps.minus(received, Bitmaps.read(in));
-      repeats += Bitmaps.both(received, page.received.toBitmap()).getLongCardinality();
-      duplicates += Bitmaps.both(timely, page.timely.toBitmap()).getLongCardinality();
-      page.received.restore(received);
-      page.timely.restore(timely);
-      page.overtaken.restore(Bitmaps.read(in));
-      page.removed.restore(Bitmaps.read(in));
+      repeats += Bitmaps.both(received, own.received.toBitmap()).getLongCardinality();
+      duplicates += Bitmaps.both(timely, own.timely.toBitmap()).getLongCardinality();
+      own.received.restore(received);
+      own.timely.restore(timely);
+      own.overtaken.restore(Bitmaps.read(in));
+      own.removed.restore(Bitmaps.read(in));
     }
     Bitmaps.add(in, offsets);
     duplicates += in.readLong();
@@ -143,9 +143,9 @@ public final class ReadMessages {
     }
   }
 
-  /** In a merge: the messages that no shard had before the books were closed. */
+  /** In a merge: the messages that no shard had before strict counting ended. */
   public synchronized long late() {
-    return pages.stream()
+    return producers.stream()
         .mapToLong(
             it -> Bitmaps.minus(it.received.toBitmap(), it.timely.toBitmap()).getLongCardinality())
         .sum();

@@ -1,8 +1,8 @@
 package io.mqlab.engine.record.ledger;
 
 import io.mqlab.api.broker.Partition;
+import io.mqlab.engine.record.PartitionTable;
 import io.mqlab.engine.record.Recorder;
-import io.mqlab.engine.workload.queue.PartitionTable;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -15,9 +15,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
-/** The ledger's page for what the producers did. */
+/** What the producers did. */
 public final class SentMessages {
-  private static final class Page {
+  private static final class OfProducer {
     // Written by the producer's own thread, which need not wait for the acknowledgements' lock.
     final AtomicLong attempted = new AtomicLong();
     final SequenceSet acknowledged = new SequenceSet();
@@ -27,24 +27,24 @@ public final class SentMessages {
     final Map<Long, String> nodes = new HashMap<>();
   }
 
-  private final List<Page> pages;
+  private final List<OfProducer> producers;
   private final PartitionTable<SequenceSet> offsets = new PartitionTable<>(SequenceSet::new);
   private boolean everyOffsetKnown = true;
 
-  SentMessages(int producers) {
-    pages = Stream.generate(Page::new).limit(producers).toList();
+  SentMessages(int count) {
+    producers = Stream.generate(OfProducer::new).limit(count).toList();
   }
 
   public int producers() {
-    return pages.size();
+    return producers.size();
   }
 
   void attempted(int producer, long sequence) {
-    pages.get(producer).attempted.lazySet(sequence + 1);
+    producers.get(producer).attempted.lazySet(sequence + 1);
   }
 
   public long attempted(int producer) {
-    return pages.get(producer).attempted.get();
+    return producers.get(producer).attempted.get();
   }
 
   synchronized void acknowledge(
@@ -54,11 +54,11 @@ public final class SentMessages {
       Recorder.Place place,
       @Nullable String node,
       long nanos) {
-    Page page = pages.get(producer);
-    page.acknowledged.addAll(first, count);
-    page.times.note(first, nanos / 1_000_000);
+    OfProducer own = producers.get(producer);
+    own.acknowledged.addAll(first, count);
+    own.times.note(first, nanos / 1_000_000);
     if (node != null) {
-      page.nodes.put(first, node);
+      own.nodes.put(first, node);
     }
     if (place.offset() < 0) {
       everyOffsetKnown = false;
@@ -68,23 +68,23 @@ public final class SentMessages {
   }
 
   synchronized void fail(int producer, long first, int count) {
-    pages.get(producer).failed.addAll(first, count);
+    producers.get(producer).failed.addAll(first, count);
   }
 
   public synchronized Roaring64NavigableMap acknowledged(int producer) {
-    return pages.get(producer).acknowledged.toBitmap();
+    return producers.get(producer).acknowledged.toBitmap();
   }
 
   public synchronized Roaring64NavigableMap failed(int producer) {
-    return pages.get(producer).failed.toBitmap();
+    return producers.get(producer).failed.toBitmap();
   }
 
   public synchronized long acknowledgedAtMs(int producer, long sequence) {
-    return pages.get(producer).times.millisOf(sequence);
+    return producers.get(producer).times.millisOf(sequence);
   }
 
   public synchronized @Nullable String acknowledgedBy(int producer, long sequence) {
-    return pages.get(producer).nodes.get(sequence);
+    return producers.get(producer).nodes.get(sequence);
   }
 
   public synchronized Roaring64NavigableMap offsets(Partition partition) {
@@ -98,7 +98,7 @@ public final class SentMessages {
   /** How many messages were acknowledged at an offset that another had been given. */
   public synchronized long reusedOffsets() {
     LongAdder reused = new LongAdder();
-    pages.forEach(page -> reused.add(page.acknowledged.toBitmap().getLongCardinality()));
+    producers.forEach(own -> reused.add(own.acknowledged.toBitmap().getLongCardinality()));
     offsets.forEach((partition, set) -> reused.add(-set.toBitmap().getLongCardinality()));
     return everyOffsetKnown ? reused.sum() : 0;
   }
@@ -112,23 +112,23 @@ public final class SentMessages {
   }
 
   synchronized void writeTo(DataOutput out) throws IOException {
-    for (Page page : pages) {
-      out.writeLong(page.attempted.get());
-      page.acknowledged.writeTo(out);
-      page.failed.writeTo(out);
-      page.times.writeTo(out);
+    for (OfProducer own : producers) {
+      out.writeLong(own.attempted.get());
+      own.acknowledged.writeTo(out);
+      own.failed.writeTo(out);
+      own.times.writeTo(out);
     }
     Bitmaps.write(offsets, out);
     out.writeBoolean(everyOffsetKnown);
   }
 
-  /** Adds another shard's book. */
+  /** Adds another shard's. */
   synchronized void add(DataInput in) throws IOException {
-    for (Page page : pages) {
-      page.attempted.addAndGet(in.readLong());
-      page.acknowledged.restore(Bitmaps.read(in));
-      page.failed.restore(Bitmaps.read(in));
-      page.times.add(in);
+    for (OfProducer own : producers) {
+      own.attempted.addAndGet(in.readLong());
+      own.acknowledged.restore(Bitmaps.read(in));
+      own.failed.restore(Bitmaps.read(in));
+      own.times.add(in);
     }
     Bitmaps.add(in, offsets);
     everyOffsetKnown &= in.readBoolean();

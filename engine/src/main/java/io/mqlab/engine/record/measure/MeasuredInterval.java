@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** All that was measured over some stretch of a run. */
+/** All that was measured over some part of a run. */
 public final class MeasuredInterval {
   final IntervalCounts sent = new IntervalCounts();
   final IntervalCounts received = new IntervalCounts();

@@ -4,7 +4,6 @@ import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.scenario.Load;
 import io.mqlab.api.scenario.Scenario;
-import io.mqlab.engine.workload.LoadSchedule;
 import io.mqlab.result.run.Progress;
 import io.mqlab.result.run.Sample;
 import io.mqlab.store.run.LatencyTag;
@@ -90,10 +89,10 @@ public final class Meter {
   }
 
   public synchronized void tick(SampleWriter series) {
-    tell(endInterval(series, false));
+    reportProgress(endInterval(series, false));
   }
 
-  private void tell(Sample sample) {
+  private void reportProgress(Sample sample) {
     String phase =
         sample.endMs() > loadEndMs ? "drain" : sample.startMs() < warmupMs ? "warm-up" : "load";
     progress.on(new Progress.Tick(phase, sample, success));
@@ -130,7 +129,7 @@ public final class Meter {
    * Counts messages that were due but still unsent when their time was up, each with the time that
    * it had waited by then. Leaving them out would hide a stall at the end of a run.
    */
-  public LoadSchedule.Unsent neverSent() {
+  public Unsent neverSent() {
     return totals().acknowledged() == 0 ? (nanos, messages) -> {} : this::timeUnsent;
   }
 
@@ -167,10 +166,10 @@ public final class Meter {
 
   /** Errors are quoted, so they are scrubbed of secrets. */
   public synchronized SavedMeasurements finish(SampleWriter series, UnaryOperator<String> scrub) {
-    tell(endInterval(series, true));
+    reportProgress(endInterval(series, true));
     return new SavedMeasurements(
-        SavedMeasurements.Stretch.of(warmup),
-        SavedMeasurements.Stretch.of(measured),
+        SavedMeasurements.Interval.of(warmup),
+        SavedMeasurements.Interval.of(measured),
         warmupEndMs,
         measured.meanReadings(),
         underLoad.meanReadings(),
@@ -231,5 +230,11 @@ public final class Meter {
     current = new MeasuredInterval();
     intervalStartMs = now;
     return sample;
+  }
+
+  /** Takes the least time that some unsent messages had waited, and their number. */
+  @FunctionalInterface
+  public interface Unsent {
+    void waited(long nanos, long messages);
   }
 }

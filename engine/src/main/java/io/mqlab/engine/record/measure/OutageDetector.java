@@ -1,6 +1,6 @@
 package io.mqlab.engine.record.measure;
 
-import io.mqlab.engine.workload.queue.PartitionTable;
+import io.mqlab.engine.record.PartitionTable;
 
 /**
  * Finds one producer's write outages. Each partition is followed apart, or the healthy ones would

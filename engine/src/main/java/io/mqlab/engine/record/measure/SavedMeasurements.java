@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param early deliveries that seemed to come before their message was due
  */
 public record SavedMeasurements(
-    Stretch warmup,
-    Stretch measured,
+    Interval warmup,
+    Interval measured,
     long warmupEndMs,
     Map<String, Double> readings,
     @Nullable Map<String, Double> readingsUnderLoad,
@@ -29,9 +29,9 @@ public record SavedMeasurements(
     ReceiveMeter.Early early) {
 
   /** An {@link MeasuredInterval}. */
-  public record Stretch(Count sent, Count received, long unacknowledged) {
-    static Stretch of(MeasuredInterval interval) {
-      return new Stretch(
+  public record Interval(Count sent, Count received, long unacknowledged) {
+    static Interval of(MeasuredInterval interval) {
+      return new Interval(
           Count.of(interval.sent), Count.of(interval.received), interval.unacknowledged);
     }
 

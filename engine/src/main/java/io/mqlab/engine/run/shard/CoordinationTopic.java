@@ -5,51 +5,54 @@ import io.mqlab.api.broker.Consumer;
 import io.mqlab.api.broker.MessageSession;
 import io.mqlab.api.broker.Producer;
 import io.mqlab.api.broker.SendError;
-import io.mqlab.engine.run.ThreadSet;
+import io.mqlab.engine.ThreadSet;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
-/** Carries the shards' talk over a small topic of the broker under test, which each reads whole. */
+/**
+ * Carries the shards' statuses over a small topic of the broker under test, which each reads whole.
+ */
 public final class CoordinationTopic implements AutoCloseable {
   private static final Duration POLL_TIME = Duration.ofMillis(100);
-  private static final Duration GOODBYE_TIME = Duration.ofSeconds(10);
-  private static final Duration BETWEEN_GOODBYES = Duration.ofSeconds(1);
+  private static final Duration CLOSE_TIME = Duration.ofSeconds(10);
+  private static final Duration BETWEEN_LAST_SENDS = Duration.ofSeconds(1);
 
   private final StatusExchange exchange;
   private final Producer producer;
-  private final ThreadSet listening;
-  private volatile boolean deaf;
+  private final ThreadSet reader;
+  private volatile boolean stoppedReading;
   private volatile boolean closed;
-  private volatile boolean saidGoodbye;
+  private volatile boolean goneAcknowledged;
 
-  /** Starts talking. The session has a group for each shard. */
+  /** Starts sending and reading. The session has a group for each shard. */
   public CoordinationTopic(MessageSession session, StatusExchange exchange) {
     this.exchange = exchange;
     this.producer = session.producer(0);
-    this.listening = new ThreadSet(exchange.failure);
-    Consumer consumer = session.consumer(exchange.terms.shard().index(), 0);
-    listening.start("board-reader", () -> listen(consumer));
-    new ThreadSet(exchange.failure).start("board-writer", this::speak);
+    this.reader = new ThreadSet(exchange.failure);
+    Consumer consumer = session.consumer(exchange.config.shard().index(), 0);
+    reader.start("coordination-reader", () -> read(consumer));
+    new ThreadSet(exchange.failure).start("coordination-writer", this::write);
   }
 
-  private void listen(Consumer consumer) {
+  private void read(Consumer consumer) {
     try (consumer) {
-      while (!deaf) {
-        consumer.poll(POLL_TIME, (topic, partition, offset, body, header) -> exchange.hear(body));
+      while (!stoppedReading) {
+        consumer.poll(
+            POLL_TIME, (topic, partition, offset, body, header) -> exchange.receive(body));
       }
     }
   }
 
-  private void speak() {
+  private void write() {
     try {
       while (!closed) {
-        exchange.news.drainPermits();
-        boolean last = exchange.beat().reached(ShardStatus.Step.GONE);
-        producer.send(0, null, exchange.say(), null, new Sent(last));
-        // A beat after the goodbye could find the topic gone, and have the broker make it anew.
-        Duration pause = last ? BETWEEN_GOODBYES : exchange.pause();
-        exchange.news.tryAcquire(pause.toNanos(), TimeUnit.NANOSECONDS);
-        if (saidGoodbye) {
+        exchange.changes.drainPermits();
+        boolean last = exchange.status().reached(ShardStatus.Step.GONE);
+        producer.send(0, null, exchange.encodedStatus(), null, new Sent(last));
+        // A status after the last one could find the topic gone, and have the broker make it anew.
+        Duration pause = last ? BETWEEN_LAST_SENDS : exchange.pause();
+        exchange.changes.tryAcquire(pause.toNanos(), TimeUnit.NANOSECONDS);
+        if (goneAcknowledged) {
           return;
         }
       }
@@ -58,34 +61,34 @@ public final class CoordinationTopic implements AutoCloseable {
     }
   }
 
-  /** Tells the lead that this shard has left. Its other clients must be closed by now. */
+  /** Tells the leader that this shard has left. Its other clients must be closed by now. */
   @Override
   public void close() {
-    deaf = true;
-    listening.awaitEnd(Clock.SYSTEM.after(GOODBYE_TIME));
+    stoppedReading = true;
+    reader.awaitEnd(Clock.SYSTEM.after(CLOSE_TIME));
     exchange.advance(ShardStatus.Step.GONE);
-    Clock.SYSTEM.after(GOODBYE_TIME).await(() -> saidGoodbye);
+    Clock.SYSTEM.after(CLOSE_TIME).await(() -> goneAcknowledged);
     closed = true;
     producer.close();
   }
 
   private final class Sent implements Producer.Callback {
-    private final boolean goodbye;
+    private final boolean gone;
 
-    Sent(boolean goodbye) {
-      this.goodbye = goodbye;
+    Sent(boolean gone) {
+      this.gone = gone;
     }
 
     @Override
     public void acknowledged(int partition, long offset) {
-      if (goodbye) {
-        saidGoodbye = true;
+      if (gone) {
+        goneAcknowledged = true;
       }
     }
 
     @Override
     public void unacknowledged(int partition, SendError error) {
-      // The next beat says it all again.
+      // The next status says it all again.
     }
   }
 }

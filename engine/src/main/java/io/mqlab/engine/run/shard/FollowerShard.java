@@ -4,6 +4,7 @@ import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Deadline;
 import io.mqlab.engine.record.ClockSkew;
 import io.mqlab.engine.record.Observations;
+import io.mqlab.engine.workload.Peers.Ending;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Objects;
@@ -14,14 +15,14 @@ import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The part of every shard but the first: it sets its clock by the lead's, and follows orders. */
+/** The part of every shard but the first: it sets its clock by the leader's, and follows orders. */
 public final class FollowerShard implements ShardRole {
   private static final Duration UNLIMITED = Duration.ofDays(365);
 
   private final StatusExchange exchange;
   private final BooleanSupplier interrupted;
   private final Deadline unlimited;
-  private long lead;
+  private long leader;
   private boolean ready;
   private @Nullable Long origin;
   private ClockSkew atStart = ClockSkew.NONE;
@@ -35,28 +36,28 @@ public final class FollowerShard implements ShardRole {
 
   @Override
   public Set<Integer> assemble() {
-    Supplier<Optional<ShardStatus>> fromLead =
+    Supplier<Optional<ShardStatus>> fromLeader =
         () -> exchange.others().stream().filter(status -> status.orders() != null).findFirst();
     if (!exchange.await(
         exchange.clock.after(LeaderShard.JOIN_TIME),
         interrupted,
-        () -> fromLead.get().isPresent())) {
+        () -> fromLeader.get().isPresent())) {
       throw new CannotRunException(
           "shard 0 made the run's topics, but nothing was heard from it. If an earlier run had this"
               + " --run-id, give a new one.");
     }
-    lead = fromLead.get().orElseThrow().nonce();
-    if (!lead().plan().equals(exchange.plan)) {
+    leader = fromLeader.get().orElseThrow().nonce();
+    if (!leader().plan().equals(exchange.plan)) {
       throw StatusExchange.differentPlans(0);
     }
-    awaitLead(() -> !orders().roll().isEmpty());
-    Long admitted = orders().roll().get(exchange.terms.shard().index());
+    awaitLeader(() -> !orders().roll().isEmpty());
+    Long admitted = orders().roll().get(exchange.config.shard().index());
     if (!Objects.equals(admitted, exchange.nonce)) {
       throw new CannotRunException(
           admitted == null
               ? "the run began without this shard. Start it sooner, or give a longer --start-wait."
               : "another process is already shard "
-                  + exchange.terms.shard()
+                  + exchange.config.shard()
                   + " of this --run-id.");
     }
     return orders().roll().keySet();
@@ -64,17 +65,17 @@ public final class FollowerShard implements ShardRole {
 
   @Override
   public void agreeOnStart(BooleanSupplier consumersReady, LongConsumer setClock) {
-    awaitLead(
+    awaitLeader(
         () -> {
           if (!ready
-              && Math.min(fromLead().before(), toLead().before()) >= MessageDelays.ENOUGH
+              && Math.min(fromLeader().before(), toLeader().before()) >= MessageDelays.ENOUGH
               && consumersReady.getAsBoolean()) {
             ready = true;
             exchange.advance(ShardStatus.Step.READY);
           }
-          Long proposed = lead().originNanos();
+          Long proposed = leader().originNanos();
           if (proposed != null && !proposed.equals(origin)) {
-            atStart = ClockSkew.between(fromLead().beforeNanos(), toLead().beforeNanos());
+            atStart = ClockSkew.between(fromLeader().beforeNanos(), toLeader().beforeNanos());
             setClock.accept(proposed + atStart.middleNanos());
             origin = proposed;
             exchange.setOrigin(proposed);
@@ -86,16 +87,16 @@ public final class FollowerShard implements ShardRole {
         exchange.calendarNanos() + atStart.middleNanos() - orders().calendarNanos();
   }
 
-  private void awaitLead(BooleanSupplier condition) {
+  private void awaitLeader(BooleanSupplier condition) {
     exchange.await(
         unlimited,
         interrupted,
         () -> {
           if (!orders().started()
-              && (lead().reached(ShardStatus.Step.LEAVING) || exchange.silent(lead))) {
+              && (leader().reached(ShardStatus.Step.LEAVING) || exchange.silent(leader))) {
             throw new CannotRunException(
                 "shard 0 gave up before the load began: "
-                    + Objects.requireNonNullElse(lead().trouble(), "it fell silent")
+                    + Objects.requireNonNullElse(leader().trouble(), "it fell silent")
                     + ".");
           }
           return condition.getAsBoolean();
@@ -103,7 +104,7 @@ public final class FollowerShard implements ShardRole {
   }
 
   @Override
-  public Optional<String> trouble() {
+  public Optional<String> stopRequest() {
     Collection<Long> members = orders().roll().values();
     return exchange.others().stream()
         .filter(status -> status.trouble() != null && members.contains(status.nonce()))
@@ -112,51 +113,52 @@ public final class FollowerShard implements ShardRole {
   }
 
   @Override
-  public Ending drain(BooleanSupplier giveUp, java.util.function.Consumer<Boolean> closeBooks) {
+  public Ending drain(BooleanSupplier giveUp, java.util.function.Consumer<Boolean> beforeLeaving) {
     exchange.advance(ShardStatus.Step.SENT);
     boolean closing = follow(ShardStatus.Step.CLOSING, giveUp);
     boolean complete = orders().complete();
-    closeBooks.accept(complete);
+    beforeLeaving.accept(complete);
     exchange.advance(ShardStatus.Step.CLOSING);
     boolean dismissed = closing && follow(ShardStatus.Step.LEAVING, giveUp);
-    // Whether a standstill proves anything is for the lead to say.
+    // Whether a standstill proves anything is for the leader to say.
     return complete ? Ending.COMPLETE : dismissed ? Ending.OPEN : Ending.UNFINISHED;
   }
 
   private boolean follow(ShardStatus.Step order, BooleanSupplier giveUp) {
-    unlimited.await(() -> lead().reached(order) || exchange.silent(lead) || giveUp.getAsBoolean());
-    return lead().reached(order);
+    unlimited.await(
+        () -> leader().reached(order) || exchange.silent(leader) || giveUp.getAsBoolean());
+    return leader().reached(order);
   }
 
-  /** Whether the lead has stopped talking, and so will not remove the topics. */
-  public boolean lostLead() {
-    return exchange.silent(lead);
+  /** Whether the leader has fallen silent, and so will not remove the topics. */
+  public boolean lostLeader() {
+    return exchange.silent(leader);
   }
 
   @Override
   public Observations.Worker worker() {
     ClockSkew error =
-        fromLead().after() == 0 || toLead().after() == 0
+        fromLeader().after() == 0 || toLeader().after() == 0
             ? null
             : atStart
-                .until(ClockSkew.between(fromLead().afterNanos(), toLead().afterNanos()))
+                .until(ClockSkew.between(fromLeader().afterNanos(), toLeader().afterNanos()))
                 .minus(atStart.middleNanos());
-    return new Observations.Worker(lead, error, calendarOffsetNanos);
+    return new Observations.Worker(leader, error, calendarOffsetNanos);
   }
 
-  private ShardStatus lead() {
-    return exchange.latest(lead);
+  private ShardStatus leader() {
+    return exchange.latest(leader);
   }
 
   private ShardStatus.Orders orders() {
-    return Objects.requireNonNull(lead().orders());
+    return Objects.requireNonNull(leader().orders());
   }
 
-  private MessageDelays.Least fromLead() {
-    return exchange.lagsOf(lead);
+  private MessageDelays.Least fromLeader() {
+    return exchange.delaysOf(leader);
   }
 
-  private MessageDelays.Least toLead() {
+  private MessageDelays.Least toLeader() {
     return orders().lags().getOrDefault(exchange.nonce, MessageDelays.Least.NONE);
   }
 }

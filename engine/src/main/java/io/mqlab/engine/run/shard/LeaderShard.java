@@ -6,10 +6,11 @@ import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.Words;
 import io.mqlab.api.scenario.Scenario;
+import io.mqlab.engine.StallDetector;
 import io.mqlab.engine.record.ClockSkew;
 import io.mqlab.engine.record.Observations;
 import io.mqlab.engine.record.ledger.Digest;
-import io.mqlab.engine.workload.StallDetector;
+import io.mqlab.engine.workload.Peers.Ending;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -25,7 +26,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Shard 0's part: it calls the roll, sets the start, and decides when the drain is over. */
+/** Shard 0's part: it admits the others, sets the start, and decides when the drain is over. */
 public final class LeaderShard implements ShardRole {
   static final Duration JOIN_TIME = Duration.ofSeconds(90);
 
@@ -40,7 +41,7 @@ public final class LeaderShard implements ShardRole {
   private final Scenario scenario;
   private final BooleanSupplier interrupted;
   private final Clock clock;
-  private final Map<Integer, Long> roll = new TreeMap<>();
+  private final Map<Integer, Long> members = new TreeMap<>();
   private @Nullable Deadline leaving;
 
   public LeaderShard(StatusExchange exchange, Scenario scenario, BooleanSupplier interrupted) {
@@ -52,32 +53,33 @@ public final class LeaderShard implements ShardRole {
 
   @Override
   public Set<Integer> assemble() {
-    roll.put(0, exchange.nonce);
-    exchange.await(exchange.terms.lastCall(clock), interrupted, this::callRoll);
-    exchange.settleRoll(roll);
-    return Set.copyOf(roll.keySet());
+    members.put(0, exchange.nonce);
+    exchange.await(exchange.config.joinDeadline(clock), interrupted, this::admitShards);
+    exchange.settleMembers(members);
+    return Set.copyOf(members.keySet());
   }
 
-  private boolean callRoll() {
+  private boolean admitShards() {
     for (ShardStatus status : exchange.others()) {
       if (!status.plan().equals(exchange.plan)) {
         throw StatusExchange.differentPlans(status.shard());
       }
       if (status.reached(ShardStatus.Step.GONE) || exchange.silent(status.nonce())) {
         // It can be started again.
-        roll.remove(status.shard(), status.nonce());
-      } else if (roll.computeIfAbsent(status.shard(), unused -> status.nonce()) != status.nonce()) {
+        members.remove(status.shard(), status.nonce());
+      } else if (members.computeIfAbsent(status.shard(), unused -> status.nonce())
+          != status.nonce()) {
         throw new BadInputException("two processes were started as shard " + status.shard() + ".");
       }
     }
-    return roll.size() == exchange.terms.shard().count();
+    return members.size() == exchange.config.shard().count();
   }
 
   @Override
   public void agreeOnStart(BooleanSupplier ready, LongConsumer setClock) {
-    Deadline start = clock.after(exchange.terms.untilStart());
-    Deadline joining = clock.after(exchange.terms.untilStart().plus(JOIN_TIME));
-    if (!awaitGuests(joining, status -> status.reached(ShardStatus.Step.READY))
+    Deadline start = clock.after(exchange.config.untilStart());
+    Deadline joining = clock.after(exchange.config.untilStart().plus(JOIN_TIME));
+    if (!awaitFollowers(joining, status -> status.reached(ShardStatus.Step.READY))
         || !exchange.await(joining, interrupted, ready)) {
       throw new CannotRunException(
           "the shards' consumers had not formed their group after "
@@ -85,7 +87,7 @@ public final class LeaderShard implements ShardRole {
               + ".");
     }
     Deadline nearly = new Deadline(clock, start.atNanos() - 2 * FIRST_NOTICE.toNanos());
-    exchange.await(nearly, interrupted, this::checkGuests);
+    exchange.await(nearly, interrupted, this::checkFollowers);
     // No message may flow until every clock is set, so a start that some miss is put off.
     for (Duration notice = FIRST_NOTICE;
         notice.compareTo(LONGEST_NOTICE) <= 0;
@@ -95,7 +97,7 @@ public final class LeaderShard implements ShardRole {
       exchange.setOrigin(origin);
       // The order to start needs as long again to get there.
       Deadline half = clock.after(notice.dividedBy(2));
-      if (awaitGuests(half, status -> Objects.equals(status.originNanos(), origin))) {
+      if (awaitFollowers(half, status -> Objects.equals(status.originNanos(), origin))) {
         exchange.advance(ShardStatus.Step.LOADING);
         return;
       }
@@ -103,14 +105,14 @@ public final class LeaderShard implements ShardRole {
     throw new CannotRunException("the shards answer too slowly to agree on a start.");
   }
 
-  private boolean awaitGuests(Deadline deadline, Predicate<ShardStatus> condition) {
+  private boolean awaitFollowers(Deadline deadline, Predicate<ShardStatus> condition) {
     return exchange.await(
-        deadline, interrupted, () -> checkGuests() || guests().allMatch(condition));
+        deadline, interrupted, () -> checkFollowers() || followers().allMatch(condition));
   }
 
   /** Throws if a shard has dropped out. It never ends a wait in any other way. */
-  private boolean checkGuests() {
-    for (ShardStatus status : guests().toList()) {
+  private boolean checkFollowers() {
+    for (ShardStatus status : followers().toList()) {
       if (isOut(status)) {
         throw new CannotRunException(
             "shard "
@@ -124,15 +126,15 @@ public final class LeaderShard implements ShardRole {
   }
 
   @Override
-  public Optional<String> trouble() {
-    return guests()
+  public Optional<String> stopRequest() {
+    return followers()
         .filter(status -> status.trouble() != null)
         .findFirst()
         .map(status -> "shard " + status.shard() + " stopped, as " + status.trouble());
   }
 
   @Override
-  public Ending drain(BooleanSupplier giveUp, java.util.function.Consumer<Boolean> closeBooks) {
+  public Ending drain(BooleanSupplier giveUp, java.util.function.Consumer<Boolean> beforeLeaving) {
     exchange.advance(ShardStatus.Step.SENT);
     // A shard that is still sending ends that by itself, so the drain's time starts only then.
     awaitOrOut(clock.after(UNLIMITED), giveUp, status -> status.reached(ShardStatus.Step.SENT));
@@ -140,12 +142,12 @@ public final class LeaderShard implements ShardRole {
     if (ending == Ending.COMPLETE) {
       exchange.declareComplete();
     }
-    closeBooks.accept(ending == Ending.COMPLETE);
+    beforeLeaving.accept(ending == Ending.COMPLETE);
     exchange.advance(ShardStatus.Step.CLOSING);
     awaitOrOut(
         clock.after(CLOCK_CHECK_TIME),
         () -> false,
-        status -> exchange.lagsOf(status.nonce()).after() >= MessageDelays.ENOUGH);
+        status -> exchange.delaysOf(status.nonce()).after() >= MessageDelays.ENOUGH);
     boolean alone = dismiss().isEmpty();
     return ending == Ending.OPEN && !alone ? Ending.UNFINISHED : ending;
   }
@@ -164,13 +166,13 @@ public final class LeaderShard implements ShardRole {
     if (complete()) {
       return Ending.COMPLETE;
     }
-    return stall.tooLong() && allSent() && roll.size() == exchange.terms.shard().count()
+    return stall.tooLong() && allSent() && members.size() == exchange.config.shard().count()
         ? Ending.OPEN
         : Ending.UNFINISHED;
   }
 
   private boolean allSent() {
-    return guests().allMatch(status -> status.reached(ShardStatus.Step.SENT));
+    return followers().allMatch(status -> status.reached(ShardStatus.Step.SENT));
   }
 
   private boolean complete() {
@@ -180,19 +182,19 @@ public final class LeaderShard implements ShardRole {
   }
 
   private Digest total(Function<ShardStatus, Digest> part) {
-    return guests().map(part).reduce(part.apply(exchange.beat()), Digest::plus);
+    return followers().map(part).reduce(part.apply(exchange.status()), Digest::plus);
   }
 
   /** Tells the others to leave, and returns those that have not said that they did. */
   public List<Integer> dismiss() {
     exchange.advance(ShardStatus.Step.LEAVING);
     leaving = leaving == null ? clock.after(LEAVING_TIME) : leaving;
-    // One that is not on the roll still talks, and a broker may make a deleted topic anew for it.
+    // One that is no member still sends, and a broker may make a deleted topic anew for it.
     leaving.await(() -> exchange.others().stream().allMatch(this::isOut));
     return exchange.others().stream()
         .filter(
             status ->
-                roll.containsValue(status.nonce())
+                members.containsValue(status.nonce())
                     ? !status.reached(ShardStatus.Step.GONE)
                     : !isOut(status))
         .map(ShardStatus::shard)
@@ -204,15 +206,15 @@ public final class LeaderShard implements ShardRole {
   private void awaitOrOut(
       Deadline deadline, BooleanSupplier giveUp, Predicate<ShardStatus> condition) {
     deadline.await(
-        () -> giveUp.getAsBoolean() || guests().allMatch(it -> isOut(it) || condition.test(it)));
+        () -> giveUp.getAsBoolean() || followers().allMatch(it -> isOut(it) || condition.test(it)));
   }
 
   private boolean isOut(ShardStatus status) {
     return status.reached(ShardStatus.Step.GONE) || exchange.silent(status.nonce());
   }
 
-  private Stream<ShardStatus> guests() {
-    return roll.values().stream().filter(nonce -> nonce != exchange.nonce).map(exchange::latest);
+  private Stream<ShardStatus> followers() {
+    return members.values().stream().filter(nonce -> nonce != exchange.nonce).map(exchange::latest);
   }
 
   @Override

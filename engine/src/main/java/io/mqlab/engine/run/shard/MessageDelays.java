@@ -5,14 +5,15 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 
 /**
- * The times from one process's sending of a beat to another's hearing of it, each by its own clock.
- * No beat arrives before it is sent, so each such lag is at least the offset between the clocks.
+ * The times from one process's sending of a status to another's hearing of it, each by its own
+ * clock. No status arrives before it is sent, so each such lag is at least the offset between the
+ * clocks.
  */
 final class MessageDelays {
   /** With this many, the least is near the true time of travel. */
   static final int ENOUGH = 20;
 
-  // Beats that have waited arrive in a bunch, which says no more than the last of them.
+  // Statuses that have waited arrive in a bunch, which says no more than the last of them.
   private static final long BUNCH_NANOS = Duration.ofMillis(10).toNanos();
 
   // Clocks drift during a long wait for the start, so old lags are forgotten.

@@ -9,7 +9,7 @@ import io.mqlab.api.scenario.Payload;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Shard;
-import io.mqlab.engine.run.MachineFacts;
+import io.mqlab.engine.MachineFacts;
 import io.mqlab.engine.workload.queue.Payloads;
 import io.mqlab.store.scenario.Secrets;
 import java.time.Duration;
@@ -36,7 +36,7 @@ public record ShardConfig(
   }
 
   /** When to stop waiting for the others. */
-  public Deadline lastCall(Clock clock) {
+  public Deadline joinDeadline(Clock clock) {
     return clock.after(untilStart().plus(startWait));
   }
 

@@ -10,13 +10,14 @@ import io.mqlab.api.scenario.Load;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Shard;
 import io.mqlab.api.scenario.Target;
+import io.mqlab.engine.Run;
+import io.mqlab.engine.RunClock;
+import io.mqlab.engine.Teardown;
 import io.mqlab.engine.cluster.ClusterUnderTest;
 import io.mqlab.engine.record.Observations;
 import io.mqlab.engine.record.RunPlan;
 import io.mqlab.engine.record.ledger.Ledger;
-import io.mqlab.engine.run.Run;
-import io.mqlab.engine.run.RunClock;
-import io.mqlab.engine.run.Teardown;
+import io.mqlab.engine.workload.Peers;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.Resolver;
@@ -33,8 +34,8 @@ import java.util.stream.IntStream;
 /** Finds a run's other shards through the broker, keeps in step with them, and leaves in order. */
 public final class ShardGroup implements Peers {
   // Well within the time for which shard 0 waits for the consumers.
-  private static final Duration VISIT_TIME = Duration.ofSeconds(45);
-  private static final Duration BETWEEN_LOOKS_AT_THE_GROUP = Duration.ofMillis(100);
+  private static final Duration LOOKUP_TIME = Duration.ofSeconds(45);
+  private static final Duration GROUP_POLL_INTERVAL = Duration.ofMillis(100);
 
   private final Run run;
   private final ShardConfig config;
@@ -44,7 +45,7 @@ public final class ShardGroup implements Peers {
   private final StatusExchange exchange;
   private final ShardRole shardRole;
   private Set<Integer> present = Set.of();
-  private java.util.function.Consumer<Boolean> closeBooks = complete -> {};
+  private java.util.function.Consumer<Boolean> beforeLeaving = complete -> {};
 
   public ShardGroup(Run run, ShardConfig config, Map<String, String> environment) {
     Scenario scenario = run.scenario();
@@ -62,15 +63,15 @@ public final class ShardGroup implements Peers {
   }
 
   public ClusterUnderTest join(Teardown teardown) {
-    run.progress().note("Connecting to " + url + " as shard " + config.shard());
+    run.note("Connecting to " + url + " as shard " + config.shard());
     return new ClusterUnderTest(
-        shardRole instanceof LeaderShard lead
-            ? lead(lead, teardown)
+        shardRole instanceof LeaderShard leader
+            ? lead(leader, teardown)
             : follow((FollowerShard) shardRole, teardown));
   }
 
-  private Session lead(LeaderShard lead, Teardown teardown) {
-    Optional<Sharing.Shared> earlier = find(this::visitBoard);
+  private Session lead(LeaderShard leader, Teardown teardown) {
+    Optional<Sharing.Shared> earlier = find(this::joinCoordination);
     if (earlier.isPresent()) {
       earlier.get().close();
       throw new BadInputException(
@@ -78,16 +79,17 @@ public final class ShardGroup implements Peers {
               + run.name()
               + "-*): shard 0 is running, or an earlier run left them. Give a new id.");
     }
-    // The board comes second, so a shard that finds it will find the rest.
+    // The coordination topic comes second, so a shard that finds it will find the rest.
     Sharing.Shared load = sharing.connect(run.scenario(), url, run.name(), Sharing.Role.OWNER);
     teardown.add(load::close);
-    Sharing.Shared board = talkOn(connectBoard(Sharing.Role.OWNER), teardown);
+    Sharing.Shared coordination =
+        exchangeStatusOn(connectCoordination(Sharing.Role.OWNER), teardown);
     teardown.add(
         () -> {
-          List<String> staying = lead.dismiss().stream().map(String::valueOf).toList();
+          List<String> staying = leader.dismiss().stream().map(String::valueOf).toList();
           if (!staying.isEmpty()) {
             load.keep();
-            board.keep();
+            coordination.keep();
             throw leftovers(Words.list(staying));
           }
         });
@@ -96,20 +98,22 @@ public final class ShardGroup implements Peers {
   }
 
   private Session follow(FollowerShard shard, Teardown teardown) {
-    talkOn(
+    exchangeStatusOn(
         TopicLookup.until(
-                config.lastCall(run.clock()), run.interrupted(), () -> find(this::visitBoard))
+                config.joinDeadline(run.clock()),
+                run.interrupted(),
+                () -> find(this::joinCoordination))
             .orElseThrow(
                 () ->
                     new CannotRunException(
                         "found no shard 0 with this --run-id on %s. It has not started, or has already ended."
                             .formatted(url))),
         teardown);
-    // A process that is not on the roll must not take a single message.
+    // A process that is no member must not take a single message.
     assemble();
     teardown.add(
         () -> {
-          if (shard.lostLead()) {
+          if (shard.lostLeader()) {
             throw leftovers("0");
           }
         });
@@ -117,21 +121,21 @@ public final class ShardGroup implements Peers {
     Supplier<Sharing.Shared> visit =
         () -> sharing.connect(run.scenario(), url, run.name(), Sharing.Role.PARTICIPANT);
     Session load =
-        TopicLookup.until(run.clock().after(VISIT_TIME), run.interrupted(), () -> find(visit))
+        TopicLookup.until(run.clock().after(LOOKUP_TIME), run.interrupted(), () -> find(visit))
             .orElseThrow(
                 () -> new CannotRunException("the topics that shard 0 made are not there."));
     teardown.add(load::close);
     return load;
   }
 
-  private Sharing.Shared talkOn(Sharing.Shared session, Teardown teardown) {
+  private Sharing.Shared exchangeStatusOn(Sharing.Shared session, Teardown teardown) {
     teardown.add(session::close);
     teardown.add(new CoordinationTopic(session, exchange)::close);
     return session;
   }
 
   private void assemble() {
-    run.progress().note("Waiting for the other shards");
+    run.note("Waiting for the other shards");
     present = shardRole.assemble();
     List<String> absent =
         IntStream.range(0, config.shard().count())
@@ -139,7 +143,7 @@ public final class ShardGroup implements Peers {
             .mapToObj(String::valueOf)
             .toList();
     if (!absent.isEmpty()) {
-      run.progress().note("Warning: going on without shard " + Words.list(absent));
+      run.note("Warning: going on without shard " + Words.list(absent));
     }
   }
 
@@ -152,7 +156,7 @@ public final class ShardGroup implements Peers {
   public Ledger ledger(RunPlan plan, RunFolder folder) {
     Ledger ledger = new Ledger(plan, shard(), true, folder);
     exchange.report(ledger::acknowledgedSoFar, ledger::deliveredSoFar);
-    closeBooks = ledger::closeBooks;
+    beforeLeaving = ledger::endStrictCounting;
     return ledger;
   }
 
@@ -167,7 +171,7 @@ public final class ShardGroup implements Peers {
     if (here == 0 || ((Sharing.Shared) session).settled(group, here, everywhere)) {
       return true;
     }
-    run.clock().after(BETWEEN_LOOKS_AT_THE_GROUP).sleep();
+    run.clock().after(GROUP_POLL_INTERVAL).sleep();
     return false;
   }
 
@@ -177,19 +181,19 @@ public final class ShardGroup implements Peers {
   }
 
   @Override
-  public Optional<String> trouble() {
-    return shardRole.trouble();
+  public Optional<String> stopRequest() {
+    return shardRole.stopRequest();
   }
 
   @Override
-  public void complain(String why) {
-    exchange.complain(why);
+  public void requestStop(String why) {
+    exchange.requestStop(why);
   }
 
   @Override
-  public ShardRole.Ending drain(boolean disturbed, BooleanSupplier giveUp) {
+  public Peers.Ending drain(boolean disturbed, BooleanSupplier giveUp) {
     exchange.reportDisturbed(disturbed);
-    return shardRole.drain(giveUp, closeBooks);
+    return shardRole.drain(giveUp, beforeLeaving);
   }
 
   @Override
@@ -210,24 +214,24 @@ public final class ShardGroup implements Peers {
     }
   }
 
-  private Sharing.Shared visitBoard() {
-    return connectBoard(Sharing.Role.PARTICIPANT);
+  private Sharing.Shared joinCoordination() {
+    return connectCoordination(Sharing.Role.PARTICIPANT);
   }
 
   /** One partition, and a group of one for each shard. */
-  private Sharing.Shared connectBoard(Sharing.Role role) {
+  private Sharing.Shared connectCoordination(Sharing.Role role) {
     ScenarioDraft whole = run.resolved().draft();
     ScenarioDraft draft =
         ScenarioDraft.EMPTY.with(Option.GROUPS, String.valueOf(config.shard().count()));
     for (Option kept : List.of(Option.MODE, Option.TARGET, Option.REPLICAS)) {
       draft = whole.has(kept) ? draft.with(kept, whole.get(kept).orElseThrow()) : draft;
     }
-    Scenario board =
+    Scenario coordination =
         Resolver.resolve(draft, environment, (target, plugIn) -> run.broker())
             .scenario()
             .withSettings(sharing.controlSettings(run.scenario().settings()));
     try {
-      return sharing.connect(board, url, run.name() + "-talk", role);
+      return sharing.connect(coordination, url, run.name() + "-talk", role);
     } catch (CannotRunException e) {
       throw role == Sharing.Role.PARTICIPANT && !String.valueOf(e.getMessage()).contains(run.name())
           ? e

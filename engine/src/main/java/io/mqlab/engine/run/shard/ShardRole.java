@@ -1,6 +1,7 @@
 package io.mqlab.engine.run.shard;
 
 import io.mqlab.engine.record.Observations;
+import io.mqlab.engine.workload.Peers.Ending;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -20,25 +21,16 @@ public sealed interface ShardRole permits LeaderShard, FollowerShard {
   void agreeOnStart(BooleanSupplier ready, LongConsumer setClock);
 
   /** Why another shard wants the load ended, if one does. */
-  Optional<String> trouble();
+  Optional<String> stopRequest();
 
   /**
    * Says that this shard has sent all that it will, and waits until consumers may leave.
    *
-   * @param closeBooks told, before any consumer of the run leaves, whether all has been delivered
+   * @param beforeLeaving told, before any consumer of the run leaves, whether all has been
+   *     delivered
    */
-  Ending drain(BooleanSupplier giveUp, java.util.function.Consumer<Boolean> closeBooks);
+  Ending drain(BooleanSupplier giveUp, java.util.function.Consumer<Boolean> beforeLeaving);
 
   /** Its place among the others. Its clock's error is known only if it was checked at the end. */
   Observations.Worker worker();
-
-  /** How the shards' wait for their consumers ended. */
-  enum Ending {
-    /** Every group has had every acknowledged message. */
-    COMPLETE,
-    /** No other shard can say more. The lead is to read to the end, and so find what is missing. */
-    OPEN,
-    /** Time ran out, or a shard fell silent. Nothing can be proved lost. */
-    UNFINISHED
-  }
 }

@@ -5,16 +5,16 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that one shard has to say. It says it again and again, so a beat that is lost, repeated or
+ * All that one shard has to say. It says it again and again, so a status that is lost, repeated or
  * overtaken does no harm.
  *
  * @param nonce tells apart two processes that claim the same shard
  * @param sentNanos by the sender's own monotonic clock
  * @param trouble why the run must end early
  * @param disturbed whether the sender saw something that could have cost the log messages
- * @param originNanos the moment, by the lead's monotonic clock, at which the sender's run clock
+ * @param originNanos the moment, by the leader's monotonic clock, at which the sender's run clock
  *     reads zero
- * @param orders the lead's alone
+ * @param orders the leader's alone
  */
 record ShardStatus(
     int shard,
@@ -29,7 +29,7 @@ record ShardStatus(
     Digest delivered,
     @Nullable Orders orders) {
 
-  /** How far a shard has got. The lead's step is an order to the others. */
+  /** How far a shard has got. The leader's step is an order to the others. */
   enum Step {
     HERE,
     /** Its consumers have their places. */
@@ -45,11 +45,11 @@ record ShardStatus(
   }
 
   /**
-   * What the lead has decided and heard.
+   * What the leader has decided and received.
    *
    * @param roll the nonce of each shard that takes part; empty until that is settled
-   * @param lags of each process's beats, by nonce
-   * @param calendarNanos the lead's time of day, less its monotonic clock
+   * @param lags of each process's statuses, by nonce
+   * @param calendarNanos the leader's time of day, less its monotonic clock
    * @param started every shard has set its clock, so messages may flow
    * @param complete every group has had every acknowledged message once
    */

@@ -7,8 +7,8 @@ import io.mqlab.api.BadInputException;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
+import io.mqlab.engine.ThreadSet;
 import io.mqlab.engine.record.ledger.Digest;
-import io.mqlab.engine.run.ThreadSet;
 import io.mqlab.store.run.Json;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -24,36 +24,36 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One shard's end of the shards' talk: what it is saying, and the latest that each has said. */
+/** This shard's status, and the latest that each of the others has sent. */
 public final class StatusExchange {
-  private static final Duration BETWEEN_BEATS_UNDER_LOAD = Duration.ofSeconds(2);
-  private static final Duration BETWEEN_BEATS_IN_THE_DRAIN = Duration.ofMillis(250);
+  private static final Duration INTERVAL_UNDER_LOAD = Duration.ofSeconds(2);
+  private static final Duration INTERVAL_IN_THE_DRAIN = Duration.ofMillis(250);
   private static final Duration SOON = Duration.ofSeconds(15);
   private static final Duration LEAST_SILENCE = Duration.ofSeconds(10);
 
-  final ShardConfig terms;
+  final ShardConfig config;
   final Clock clock;
   final String plan;
   final long nonce = new SecureRandom().nextLong();
   final ThreadSet.Failure failure = new ThreadSet.Failure();
 
   /** Released whenever there is something new to say. */
-  final Semaphore news = new Semaphore(0);
+  final Semaphore changes = new Semaphore(0);
 
   private final Duration silence;
-  private final Map<Long, Heard> heard = new HashMap<>();
+  private final Map<Long, Received> received = new HashMap<>();
   private final Map<Long, MessageDelays> lags = new HashMap<>();
   private ShardStatus.Step step = ShardStatus.Step.HERE;
   private @Nullable String trouble;
   private @Nullable Long originNanos;
   private Supplier<Digest> acknowledged = () -> Digest.EMPTY;
   private Supplier<Digest> delivered = () -> Digest.EMPTY;
-  private Map<Integer, Long> roll = Map.of();
+  private Map<Integer, Long> members = Map.of();
   private boolean disturbed;
   private boolean started;
   private boolean complete;
 
-  private record Heard(ShardStatus beat, Deadline stale) {}
+  private record Received(ShardStatus status, Deadline stale) {}
 
   /**
    * Begins.
@@ -61,22 +61,22 @@ public final class StatusExchange {
    * @param silence how long a shard may say nothing before it is given up
    */
   public StatusExchange(ShardConfig config, String plan, Duration silence, Clock clock) {
-    this.terms = config;
+    this.config = config;
     this.plan = plan;
     this.silence = Collections.max(List.of(silence, LEAST_SILENCE));
     this.clock = clock;
   }
 
-  /** From now on, each beat tells what these say. */
+  /** From now on, each status tells what these say. */
   public synchronized void report(Supplier<Digest> acknowledged, Supplier<Digest> delivered) {
     this.acknowledged = acknowledged;
     this.delivered = delivered;
   }
 
   /** Asks all the shards to end the load. The first reason stands. */
-  public synchronized void complain(String why) {
+  public synchronized void requestStop(String why) {
     trouble = trouble == null ? why : trouble;
-    news.release();
+    changes.release();
   }
 
   public synchronized void reportDisturbed(boolean seen) {
@@ -90,32 +90,32 @@ public final class StatusExchange {
   synchronized void advance(ShardStatus.Step next) {
     step = Collections.max(List.of(step, next));
     started |= next == ShardStatus.Step.LOADING;
-    news.release();
+    changes.release();
   }
 
-  synchronized void settleRoll(Map<Integer, Long> nonces) {
-    roll = Map.copyOf(nonces);
-    news.release();
+  synchronized void settleMembers(Map<Integer, Long> nonces) {
+    members = Map.copyOf(nonces);
+    changes.release();
   }
 
-  synchronized void setOrigin(long leadsNanos) {
-    originNanos = leadsNanos;
-    news.release();
+  synchronized void setOrigin(long leadersNanos) {
+    originNanos = leadersNanos;
+    changes.release();
   }
 
   synchronized void declareComplete() {
     complete = true;
   }
 
-  synchronized ShardStatus beat() {
+  synchronized ShardStatus status() {
     ShardStatus.Orders orders = null;
-    if (terms.shard().leads()) {
+    if (config.shard().leads()) {
       Map<Long, MessageDelays.Least> least = new HashMap<>();
       lags.forEach((sender, its) -> least.put(sender, its.least()));
-      orders = new ShardStatus.Orders(roll, least, calendarNanos(), started, complete);
+      orders = new ShardStatus.Orders(members, least, calendarNanos(), started, complete);
     }
     return new ShardStatus(
-        terms.shard().index(),
+        config.shard().index(),
         nonce,
         plan,
         clock.nanos(),
@@ -128,11 +128,11 @@ public final class StatusExchange {
         orders);
   }
 
-  byte[] say() {
-    return Json.line(beat()).getBytes(UTF_8);
+  byte[] encodedStatus() {
+    return Json.line(status()).getBytes(UTF_8);
   }
 
-  void hear(byte[] body) {
+  void receive(byte[] body) {
     long now = clock.nanos();
     ShardStatus status;
     try {
@@ -141,10 +141,10 @@ public final class StatusExchange {
       return;
     }
     synchronized (this) {
-      Heard last = heard.get(status.nonce());
+      Received last = received.get(status.nonce());
       if (status.nonce() != nonce
-          && (last == null || status.sentNanos() - last.beat.sentNanos() > 0)) {
-        heard.put(status.nonce(), new Heard(status, clock.after(silence)));
+          && (last == null || status.sentNanos() - last.status.sentNanos() > 0)) {
+        received.put(status.nonce(), new Received(status, clock.after(silence)));
         lags.computeIfAbsent(status.nonce(), unused -> new MessageDelays()).add(status, now);
       }
     }
@@ -152,27 +152,27 @@ public final class StatusExchange {
 
   /** Quick while the clocks are being compared, and too rare under load to disturb it. */
   synchronized Duration pause() {
-    Duration quick = Duration.ofMillis(Math.max(40, 10L * terms.shard().count()));
-    if (step == ShardStatus.Step.LOADING || (!started && terms.untilStart().compareTo(SOON) > 0)) {
-      return BETWEEN_BEATS_UNDER_LOAD;
+    Duration quick = Duration.ofMillis(Math.max(40, 10L * config.shard().count()));
+    if (step == ShardStatus.Step.LOADING || (!started && config.untilStart().compareTo(SOON) > 0)) {
+      return INTERVAL_UNDER_LOAD;
     }
-    return step == ShardStatus.Step.SENT ? quick.plus(BETWEEN_BEATS_IN_THE_DRAIN) : quick;
+    return step == ShardStatus.Step.SENT ? quick.plus(INTERVAL_IN_THE_DRAIN) : quick;
   }
 
-  /** The latest beat of every other process. */
+  /** The latest status of every other process. */
   synchronized List<ShardStatus> others() {
-    return heard.values().stream().map(Heard::beat).toList();
+    return received.values().stream().map(Received::status).toList();
   }
 
   synchronized ShardStatus latest(long sender) {
-    return Objects.requireNonNull(heard.get(sender)).beat;
+    return Objects.requireNonNull(received.get(sender)).status;
   }
 
   synchronized boolean silent(long sender) {
-    return Objects.requireNonNull(heard.get(sender)).stale.passed();
+    return Objects.requireNonNull(received.get(sender)).stale.passed();
   }
 
-  synchronized MessageDelays.Least lagsOf(long sender) {
+  synchronized MessageDelays.Least delaysOf(long sender) {
     return Objects.requireNonNull(lags.get(sender)).least();
   }
 

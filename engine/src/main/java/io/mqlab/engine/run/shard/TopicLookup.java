@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 
 /** A shard's search for what shard 0 has made, on a broker that may be slow to answer. */
 final class TopicLookup {
-  private static final Duration BETWEEN_LOOKS = Duration.ofMillis(500);
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(500);
 
   private TopicLookup() {}
 
@@ -22,13 +22,13 @@ final class TopicLookup {
         if (found.isPresent() || deadline.passed()) {
           return found;
         }
-        if (deadline.atMost(BETWEEN_LOOKS).await(interrupted)) {
+        if (deadline.atMost(POLL_INTERVAL).await(interrupted)) {
           break;
         }
       } catch (CannotRunException e) {
         if (!e.unanswered()
             || deadline.passed()
-            || deadline.atMost(BETWEEN_LOOKS).await(interrupted)) {
+            || deadline.atMost(POLL_INTERVAL).await(interrupted)) {
           throw e;
         }
       }

@@ -7,8 +7,8 @@ import io.mqlab.api.broker.SendError;
 import io.mqlab.api.workload.Generator;
 import io.mqlab.api.workload.Operation;
 import io.mqlab.check.Op;
+import io.mqlab.engine.ThreadSet;
 import io.mqlab.engine.record.measure.SendMeter;
-import io.mqlab.engine.run.ThreadSet;
 import io.mqlab.engine.workload.LoadSchedule;
 import io.mqlab.lab.fault.ClientTargets;
 import java.time.Duration;
@@ -24,12 +24,12 @@ import java.util.stream.IntStream;
 /** A workload's workers, which do a generator's operations at a schedule's times. */
 public final class OperationWorkers implements AutoCloseable {
   private static final Duration CLOSE_TIME = Duration.ofSeconds(10);
-  private static final long REVIVAL_LOOK_NANOS = Duration.ofMillis(5).toNanos();
+  private static final long REVIVAL_POLL_NANOS = Duration.ofMillis(5).toNanos();
 
   private final List<OperationWorker> workers;
   private final Generator generator;
   private final Duration longestOperation;
-  private final ThreadSet set;
+  private final ThreadSet threads;
   private final Clock clock;
   private final AtomicLong taken = new AtomicLong();
 
@@ -47,7 +47,7 @@ public final class OperationWorkers implements AutoCloseable {
             .toList();
     this.generator = generator;
     this.longestOperation = longestOperation;
-    this.set = new ThreadSet(failure);
+    this.threads = new ThreadSet(failure);
     this.clock = clock;
   }
 
@@ -56,7 +56,7 @@ public final class OperationWorkers implements AutoCloseable {
     for (int index = 0; index < workers.size(); index++) {
       int worker = index;
       SplittableRandom random = source.split();
-      set.start(
+      threads.start(
           "worker-" + worker,
           () -> {
             try {
@@ -74,7 +74,7 @@ public final class OperationWorkers implements AutoCloseable {
   }
 
   public boolean done() {
-    return set.ended();
+    return threads.ended();
   }
 
   public ClientTargets writers() {
@@ -124,7 +124,7 @@ public final class OperationWorkers implements AutoCloseable {
   public void close() {
     List<BooleanSupplier> closed = workers.stream().map(OperationWorker::kill).toList();
     Deadline deadline = clock.after(CLOSE_TIME);
-    set.awaitEnd(deadline);
+    threads.awaitEnd(deadline);
     // One that hangs is left behind: its operation is on record as one that may yet take effect.
     closed.forEach(deadline::await);
   }
@@ -135,7 +135,7 @@ public final class OperationWorkers implements AutoCloseable {
     while (true) {
       // With no pace every turn is due at once, so a dead worker would use up its whole share.
       while (worker.dead() && !turns.paced() && turns.anotherIsDue() && !schedule.over()) {
-        clock.pause(REVIVAL_LOOK_NANOS);
+        clock.pause(REVIVAL_POLL_NANOS);
       }
       long due = turns.await();
       if (due == LoadSchedule.NEVER) {

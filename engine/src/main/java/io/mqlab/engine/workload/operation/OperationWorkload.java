@@ -1,16 +1,19 @@
 package io.mqlab.engine.workload.operation;
 
 import io.mqlab.api.CannotRunException;
+import io.mqlab.api.Clock;
 import io.mqlab.api.broker.OperationSession;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.workload.Generator;
 import io.mqlab.api.workload.Workload;
 import io.mqlab.api.workload.WorkloadLine;
-import io.mqlab.engine.cluster.FaultDriver;
+import io.mqlab.engine.Run;
 import io.mqlab.engine.record.Evidence;
 import io.mqlab.engine.record.Observations;
+import io.mqlab.engine.workload.FaultDriver;
 import io.mqlab.engine.workload.LoadSchedule;
 import io.mqlab.engine.workload.Monitors;
+import io.mqlab.engine.workload.Supervisor;
 import io.mqlab.engine.workload.WorkloadContext;
 import io.mqlab.result.run.OperationResult;
 import java.util.List;
@@ -21,6 +24,7 @@ import java.util.Optional;
 public final class OperationWorkload {
 
   private final WorkloadContext context;
+  private final Supervisor supervisor;
   private final Scenario scenario;
   private final Workload workload;
   private final OperationSession session;
@@ -28,9 +32,10 @@ public final class OperationWorkload {
 
   public OperationWorkload(WorkloadContext context, Workload workload) {
     this.context = context;
-    this.scenario = context.run.scenario();
+    this.supervisor = context.supervisor();
+    this.scenario = context.scenario();
     this.workload = workload;
-    if (!(context.stage.session() instanceof OperationSession operations)) {
+    if (!(context.cluster().session() instanceof OperationSession operations)) {
       throw new CannotRunException(
           "the plug-in offers the workload " + workload.name() + ", but no OperationSession.");
     }
@@ -39,11 +44,11 @@ public final class OperationWorkload {
   }
 
   public Observations.ClientsSeen perform() {
+    Run run = context.run();
+    Clock clock = context.clock();
     int count = scenario.load().producers();
-    WorkloadLine line = new WorkloadLine(context.run.broker().name(), workload.name());
-    try (OperationLog log =
-            new OperationLog(
-                context.run.folder().history(), line, context.clock, context.run::scrub);
+    WorkloadLine line = new WorkloadLine(run.broker().name(), workload.name());
+    try (OperationLog log = new OperationLog(run.folder().history(), line, clock, run::scrub);
         OperationWorkers workers =
             new OperationWorkers(
                 count,
@@ -51,39 +56,37 @@ public final class OperationWorkload {
                 generator,
                 log,
                 scenario.drainTimeout(),
-                context.failure,
-                context.clock);
-        Monitors monitors = context.begin(() -> true)) {
+                supervisor.failure(),
+                clock);
+        Monitors monitors = new Monitors(context, () -> true, Optional.empty())) {
       LoadSchedule schedule =
-          new LoadSchedule(scenario.load(), !scenario.faults().injected().isEmpty(), context.clock);
-      workers.start(schedule, scenario.seed(), context.meter::sender);
+          new LoadSchedule(scenario.load(), !scenario.faults().injected().isEmpty(), clock);
+      workers.start(schedule, scenario.seed(), context.meter()::sender);
       FaultDriver faults = new FaultDriver(context, schedule, log::fault);
       long loadEndMs;
       try (faults) {
-        faults.start(context.stage.targets(), workers.writers(), workers.readers());
+        faults.start(context.cluster().targets(), workers.writers(), workers.readers());
         loadEndMs = context.awaitEndOfLoad(schedule, workers::done);
       } finally {
         schedule.endNow();
       }
 
       long undone =
-          context.cutShort().isEmpty()
-              ? schedule.unsent(workers.taken(), context.meter.neverSent())
+          supervisor.cutShort().isEmpty()
+              ? schedule.unsent(workers.taken(), context.meter().neverSent())
               : 0;
-      context.run.progress().note("Doing the final operations");
-      context.patience.await(scenario.drainTimeout(), workers::done);
-      long workEndNanos = context.clock.nanos();
+      run.note("Doing the final operations");
+      supervisor.await(scenario.drainTimeout(), workers::done);
+      long workEndNanos = clock.nanos();
       if (context.disturbed()) {
         context.heal();
       }
       Optional<String> unfinished =
-          workers.finish(
-              () -> context.patience.deadline(scenario.drainTimeout()), context.patience::spent);
+          workers.finish(() -> supervisor.deadline(scenario.drainTimeout()), supervisor::outOfTime);
       Map<String, OperationResult.Counts> counts = log.counts();
       List<String> writes = counts.keySet().stream().filter(generator::showsProgress).toList();
-      context.run.progress().note("Checking the history");
-      return context.observe(
-          monitors,
+      run.note("Checking the history");
+      return monitors.finish(
           loadEndMs,
           new Observations.Sending(0, undone),
           () -> Evidence.of(unfinished.isEmpty()),

@@ -13,7 +13,7 @@ record WorkerTargets(List<OperationWorker> workers, IntPredicate role, Clock clo
     implements ClientTargets {
   private static final Duration BUSY_WITHIN = Duration.ofSeconds(1);
   // An operation may last no more than a millisecond.
-  private static final long LOOK_EVERY_NANOS = 100_000;
+  private static final long POLL_NANOS = 100_000;
 
   @Override
   public List<Integer> atWork() {
@@ -29,7 +29,7 @@ record WorkerTargets(List<OperationWorker> workers, IntPredicate role, Clock clo
     OperationWorker worker = workers.get(index);
     Deadline deadline = clock.after(BUSY_WITHIN);
     while (!worker.busy() && !deadline.passed()) {
-      clock.pause(LOOK_EVERY_NANOS);
+      clock.pause(POLL_NANOS);
     }
     boolean alive = worker.atWork();
     worker.kill();

@@ -4,9 +4,11 @@ import io.mqlab.api.Words;
 import io.mqlab.api.broker.DrainGoal;
 import io.mqlab.api.scenario.Load;
 import io.mqlab.api.scenario.Scenario;
+import io.mqlab.engine.StallDetector;
 import io.mqlab.engine.record.measure.Totals;
 import io.mqlab.engine.workload.LoadSchedule;
-import io.mqlab.engine.workload.StallDetector;
+import io.mqlab.engine.workload.Supervisor;
+import io.mqlab.engine.workload.WorkloadContext;
 import io.mqlab.result.run.BacklogResult;
 import java.time.Duration;
 import java.util.Optional;
@@ -16,42 +18,50 @@ import java.util.function.LongSupplier;
 
 /** Builds a backlog with no consumers, starts them, and times how long they take to catch up. */
 final class BacklogTrial {
-  private static final Duration BETWEEN_LOOKS = Duration.ofMillis(20);
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(20);
   // While the producers go on there is always something to read, but not for longer than this.
   private static final Duration CAUGHT_UP = Duration.ofMillis(500);
 
-  private final QueueClients rig;
+  private final WorkloadContext context;
+  private final Supervisor supervisor;
+  private final Senders senders;
+  private final Receivers receivers;
   private final LoadSchedule schedule;
   private final Scenario scenario;
   private Optional<DrainGoal> goal = Optional.empty();
   private long goalSetAtMs;
 
-  BacklogTrial(QueueClients rig, LoadSchedule schedule) {
-    this.rig = rig;
+  BacklogTrial(
+      WorkloadContext context, LoadSchedule schedule, Senders senders, Receivers receivers) {
+    this.context = context;
+    this.supervisor = context.supervisor();
+    this.senders = senders;
+    this.receivers = receivers;
     this.schedule = schedule;
-    this.scenario = rig.run.scenario();
+    this.scenario = context.scenario();
   }
 
   Optional<BacklogResult> run(long bytes) {
     Load load = scenario.load();
-    rig.run.progress().note("Building a backlog of " + Words.bytes(bytes));
+    context.run().note("Building a backlog of " + Words.bytes(bytes));
     boolean built =
         await(
-            () -> rig.meter.totals().acknowledgedBytes() >= bytes,
-            () -> rig.meter.totals().acknowledged());
+            () -> context.meter().totals().acknowledgedBytes() >= bytes,
+            () -> context.meter().totals().acknowledged());
     if (built && load.ratePerSecond().isEmpty()) {
       // Producers at full speed would outrun any consumer.
       schedule.endNow();
-      rig.patience.await(scenario.drainTimeout(), rig.senders::allAnswered);
+      supervisor.await(scenario.drainTimeout(), senders::allAnswered);
     }
-    Totals atStart = rig.meter.totals();
-    long builtAtMs = rig.clock.millis();
-    rig.startConsumers(true);
+    Totals atStart = context.meter().totals();
+    long builtAtMs = context.clock().millis();
+    receivers.start(context.peers().shard(), true);
     if (!built) {
-      rig.cutShort("the backlog stopped growing at " + Words.bytes(atStart.acknowledgedBytes()));
+      supervisor.cutShort(
+          "the backlog stopped growing at " + Words.bytes(atStart.acknowledgedBytes()));
       return Optional.empty();
     }
-    rig.run.progress().note("Reading the backlog");
+    context.run().note("Reading the backlog");
 
     LongAccumulator smallest = new LongAccumulator(Math::min, Long.MAX_VALUE);
     boolean caughtUp =
@@ -61,8 +71,8 @@ final class BacklogTrial {
               smallest.accumulate(unread());
               return smallest.get();
             });
-    long drainMs = Math.max(1, rig.clock.millis() - builtAtMs);
-    double read = (double) rig.meter.totals().received() / load.groups();
+    long drainMs = Math.max(1, context.clock().millis() - builtAtMs);
+    double read = (double) context.meter().totals().received() / load.groups();
     return Optional.of(
         new BacklogResult(
             atStart.acknowledgedBytes(),
@@ -76,29 +86,30 @@ final class BacklogTrial {
    * By the end of the topics and not by counts, which retention or loss would keep from meeting.
    */
   private boolean caughtUp() {
-    if (goal.isPresent() && rig.everyGroup(goal.get()::reachedBy)) {
-      if (schedule.over() || rig.clock.millis() - goalSetAtMs <= CAUGHT_UP.toMillis()) {
+    if (goal.isPresent() && receivers.everyGroup(goal.get()::reachedBy)) {
+      if (schedule.over() || context.clock().millis() - goalSetAtMs <= CAUGHT_UP.toMillis()) {
         return true;
       }
       goal = Optional.empty();
     }
     if (goal.isEmpty()) {
-      goalSetAtMs = rig.clock.millis();
-      goal = rig.stage.messages().drainGoal(rig.clock.after(CAUGHT_UP));
+      goalSetAtMs = context.clock().millis();
+      goal = context.cluster().messages().drainGoal(context.clock().after(CAUGHT_UP));
     }
     return false;
   }
 
   private long unread() {
-    Totals totals = rig.meter.totals();
+    Totals totals = context.meter().totals();
     return totals.acknowledged() - totals.received() / scenario.load().groups();
   }
 
   /** Waits for the goal for as long as there is progress towards it. */
   private boolean await(BooleanSupplier goal, LongSupplier progress) {
-    StallDetector stall = new StallDetector(progress, scenario.drainTimeout(), rig.clock);
+    StallDetector stall = new StallDetector(progress, scenario.drainTimeout(), context.clock());
     while (!goal.getAsBoolean()) {
-      if (stall.tooLong() || !rig.superviseUntil(rig.clock.after(BETWEEN_LOOKS)::passed)) {
+      if (stall.tooLong()
+          || !supervisor.superviseUntil(context.clock().after(POLL_INTERVAL)::passed)) {
         return false;
       }
     }

@@ -5,5 +5,5 @@ import io.mqlab.api.scenario.Scenario;
 import io.mqlab.engine.record.Recorder;
 
 /** What all the clients of a run share. */
-public record ClientContext(
+record ClientContext(
     Scenario scenario, long runId, Payloads payloads, Recorder recorder, Clock clock) {}

@@ -9,12 +9,13 @@ import io.mqlab.api.broker.Partition;
 import io.mqlab.api.broker.Removals;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scenario;
+import io.mqlab.engine.StallDetector;
 import io.mqlab.engine.cluster.LogWatch;
 import io.mqlab.engine.record.Evidence;
 import io.mqlab.engine.record.Recorder;
-import io.mqlab.engine.run.Cancellation;
-import io.mqlab.engine.run.shard.ShardRole;
-import io.mqlab.engine.workload.StallDetector;
+import io.mqlab.engine.workload.Peers;
+import io.mqlab.engine.workload.Supervisor;
+import io.mqlab.engine.workload.WorkloadContext;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -25,73 +26,88 @@ import org.jspecify.annotations.Nullable;
 
 /** After the load: waits for the consumers, and gathers the evidence on loss. */
 final class Drain {
-  private static final Duration QUESTION_TIME = Duration.ofSeconds(10);
+  private static final Duration REQUEST_TIME = Duration.ofSeconds(10);
   // With acks=1, the last messages reach consumers, and the log's end, a moment after their
   // answers.
   private static final Duration STRAGGLER_TIME = Duration.ofSeconds(1);
+  // No broker restarts in less.
+  private static final Duration SUSPECT_OUTAGE = Duration.ofSeconds(3);
 
-  private final QueueClients rig;
+  private final WorkloadContext context;
+  private final Supervisor supervisor;
+  private final Receivers receivers;
+  private final Optional<LogWatch> logWatch;
   private final Scenario scenario;
   private final Recorder recorder;
   private final MessageSession session;
-  private final Cancellation cancellation;
+
   private List<Recorder.Place> logEnds = List.of();
   private boolean disturbed;
   private long readAgain;
 
-  Drain(QueueClients rig) {
-    this.rig = rig;
-    this.scenario = rig.run.scenario();
-    this.recorder = rig.wiring.recorder();
-    this.session = rig.stage.messages();
-    this.cancellation = rig.patience;
+  Drain(
+      WorkloadContext context,
+      Recorder recorder,
+      Receivers receivers,
+      Optional<LogWatch> logWatch) {
+    this.context = context;
+    this.supervisor = context.supervisor();
+    this.receivers = receivers;
+    this.logWatch = logWatch;
+    this.scenario = context.scenario();
+    this.recorder = recorder;
+    this.session = context.cluster().messages();
   }
 
   /** Returns whether every group has had all that it ever will, and ends the consumers. */
   boolean toTheEnd() {
-    ShardRole.Ending ending = rig.peers.drain(lookForDisturbance(), cancellation::spent);
-    boolean drained = ending != ShardRole.Ending.UNFINISHED;
-    if (ending == ShardRole.Ending.OPEN && rig.peers.shard().leads()) {
+    Peers.Ending ending = context.peers().drain(healIfDisturbed(), supervisor::outOfTime);
+    boolean drained = ending != Peers.Ending.UNFINISHED;
+    if (ending == Peers.Ending.OPEN && context.peers().shard().leads()) {
       // Any other shards have left, so their consumers' places are free.
-      rig.startConsumers(false);
+      receivers.start(context.peers().shard(), false);
       drained = scenario.load().consumers() == 0 || readToTheEnd();
     }
-    rig.receivers.close();
+    receivers.close();
     // A consumer that left in the middle of a message may have taken it along.
-    return drained && (!rig.receivers.abandonedWork() || recorder.allDelivered());
+    return drained && (!receivers.abandonedWork() || recorder.allDelivered());
   }
 
   private boolean readToTheEnd() {
-    Deadline deadline = cancellation.deadline(scenario.drainTimeout());
+    Deadline deadline = supervisor.deadline(scenario.drainTimeout());
     return reach(session::drainGoal, deadline)
         && (deadline.atMost(STRAGGLER_TIME).await(recorder::allDelivered)
             || reach(session::certainDrainGoal, deadline));
   }
 
   /** Whether anything has happened that could have cost the log messages. If so, it heals. */
-  private boolean lookForDisturbance() {
+  private boolean healIfDisturbed() {
     if (!disturbed) {
-      disturbed = rig.disturbed() || !offsetsAreSound();
+      disturbed =
+          context.disturbed()
+              || context.peers().disturbed()
+              || context.meter().sawTrouble(SUSPECT_OUTAGE)
+              || !offsetsAreSound();
       if (disturbed) {
-        rig.heal();
+        context.heal();
       }
     }
     return disturbed;
   }
 
   private boolean offsetsAreSound() {
-    return rig.logWatch.isEmpty()
-        || cancellation.await(
+    return logWatch.isEmpty()
+        || supervisor.await(
             STRAGGLER_TIME,
             () -> {
-              logEnds = Recorder.Place.of(rig.logWatch.get().look());
-              return !rig.logWatch.get().disturbed() && !recorder.hintsAtErasure(logEnds);
+              logEnds = Recorder.Place.of(logWatch.get().poll());
+              return !logWatch.get().disturbed() && !recorder.hintsAtErasure(logEnds);
             });
   }
 
   /** Reads the log once more, where a disturbance or a missing message gives a reason to. */
   Evidence evidence(boolean drained) {
-    if (!rig.peers.shard().leads()) {
+    if (!context.peers().shard().leads()) {
       return Evidence.of(drained);
     }
     boolean missing = !recorder.allDelivered();
@@ -100,7 +116,7 @@ final class Drain {
     boolean unread = scenario.load().consumers() == 0;
     // The broker may have been disturbed during the drain too.
     boolean inDoubt =
-        lookForDisturbance()
+        healIfDisturbed()
             || missing
             || scenario.mode() == Mode.VERIFY
             || (unread && !session.confirmsSends());
@@ -110,18 +126,19 @@ final class Drain {
     }
     boolean logRead = false;
     if (drained) {
-      rig.run.progress().note("Reading the log again from its start");
+      context.run().note("Reading the log again from its start");
       logRead = log.get().readFromStart(this::found, standstill());
     }
     // With no consumers this read is the delivery, so it too needs a certain end to show a loss.
     if (unread && logRead && !recorder.allInLog()) {
-      Deadline deadline = cancellation.deadline(scenario.drainTimeout());
+      Deadline deadline = supervisor.deadline(scenario.drainTimeout());
       drained = ask(session::certainDrainGoal, deadline).isPresent();
       logRead = log.get().readFromStart(this::found, standstill());
     }
     // Asked last: whatever retention took during the read lies below these.
-    Optional<Map<Partition, Long>> starts = log.get().startOffsets(rig.clock.after(QUESTION_TIME));
-    LogWatch watch = rig.logWatch.orElseThrow();
+    Optional<Map<Partition, Long>> starts =
+        log.get().startOffsets(context.clock().after(REQUEST_TIME));
+    LogWatch watch = logWatch.orElseThrow();
     boolean explained = starts.filter(it -> watch.retentionExplains(it.keySet())).isPresent();
     return new Evidence(
         drained,
@@ -143,14 +160,15 @@ final class Drain {
 
   /** A long run's log takes long to read, so only a standstill ends that. */
   private BooleanSupplier standstill() {
-    StallDetector stall = new StallDetector(() -> readAgain, scenario.drainTimeout(), rig.clock);
-    return () -> stall.tooLong() || cancellation.spent();
+    StallDetector stall =
+        new StallDetector(() -> readAgain, scenario.drainTimeout(), context.clock());
+    return () -> stall.tooLong() || supervisor.outOfTime();
   }
 
   private void removed(int group, String rule, byte[] body, byte @Nullable [] header) {
     Envelope envelope = open(body, header);
     if (envelope != null) {
-      rig.removalRules.add(rule);
+      context.cluster().removedBy(rule);
       recorder.removed(group, envelope.producer(), envelope.sequence());
     }
   }
@@ -165,19 +183,16 @@ final class Drain {
 
   private @Nullable Envelope open(byte[] body, byte @Nullable [] header) {
     readAgain++;
-    return Envelope.belongsTo(rig.run.id(), body, header) ? Envelope.open(body, header) : null;
-  }
-
-  /** The broker's own word on why nothing was acknowledged, if it has one. */
-  Optional<String> refusal() {
-    byte[] body = rig.wiring.payloads().source(0, 1).get();
-    return session.refusalOf(body, cancellation.deadline(QUESTION_TIME)).map(rig.run::scrub);
+    return Envelope.belongsTo(context.run().id(), body, header)
+        ? Envelope.open(body, header)
+        : null;
   }
 
   private boolean reach(Function<Deadline, Optional<DrainGoal>> question, Deadline deadline) {
     return ask(question, deadline)
         .map(
-            goal -> cancellation.await(deadline.remaining(), () -> rig.everyGroup(goal::reachedBy)))
+            goal ->
+                supervisor.await(deadline.remaining(), () -> receivers.everyGroup(goal::reachedBy)))
         .orElse(false);
   }
 
@@ -186,10 +201,10 @@ final class Drain {
       Function<Deadline, Optional<DrainGoal>> question, Deadline deadline) {
     Optional<DrainGoal> goal;
     do {
-      goal = question.apply(deadline.atMost(QUESTION_TIME));
+      goal = question.apply(deadline.atMost(REQUEST_TIME));
     } while (goal.isEmpty()
-        && !cancellation.await(Duration.ofMillis(200), deadline::passed)
-        && !cancellation.spent());
+        && !supervisor.await(Duration.ofMillis(200), deadline::passed)
+        && !supervisor.outOfTime());
     return goal;
   }
 }

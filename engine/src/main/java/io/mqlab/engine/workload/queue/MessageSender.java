@@ -21,7 +21,7 @@ import java.util.function.IntFunction;
 final class MessageSender extends Sender {
   private static final Duration LAST_SEND_TIME = Duration.ofSeconds(1);
   private static final Duration UNLIMITED = Duration.ofDays(365);
-  private static final long GLANCE_NANOS = 100_000;
+  private static final long POLL_NANOS = 100_000;
 
   private final ClientContext context;
   private final IntFunction<Producer> connect;
@@ -108,7 +108,7 @@ final class MessageSender extends Sender {
     long before = attempted.get();
     Deadline deadline = clock.after(LAST_SEND_TIME);
     while (attempted.get() == before && !deadline.passed()) {
-      clock.pause(GLANCE_NANOS);
+      clock.pause(POLL_NANOS);
     }
     dead = true;
     client.kill();

@@ -2,47 +2,51 @@ package io.mqlab.engine.workload.queue;
 
 import io.mqlab.api.Clock;
 import io.mqlab.engine.record.measure.MeasuredInterval;
+import io.mqlab.engine.record.measure.Meter;
 import io.mqlab.engine.record.measure.Totals;
 import io.mqlab.engine.workload.LoadSchedule;
+import io.mqlab.engine.workload.WorkloadContext;
 import io.mqlab.lab.cluster.Node;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** Steers a rig's load. */
+/** Steers a queue workload's load. */
 final class QueueLoadControl implements LoadControl {
-  private final QueueClients rig;
+  private final WorkloadContext context;
+  private final Senders senders;
   private final LoadSchedule schedule;
   private final int groups;
   private long attemptedBeforeThisRate;
   private long writtenOff;
 
-  QueueLoadControl(QueueClients rig, LoadSchedule schedule) {
-    this.rig = rig;
+  QueueLoadControl(WorkloadContext context, LoadSchedule schedule, Senders senders) {
+    this.context = context;
+    this.senders = senders;
     this.schedule = schedule;
-    this.groups = rig.run.scenario().load().readingGroups();
+    this.groups = context.scenario().load().readingGroups();
   }
 
   @Override
   public Clock clock() {
-    return rig.clock;
+    return context.clock();
   }
 
   @Override
   public void offer(double perSecond) {
-    unsent(rig.meter.neverSent());
-    attemptedBeforeThisRate = rig.senders.attempted();
+    unsent(context.meter().neverSent());
+    attemptedBeforeThisRate = senders.attempted();
     schedule.changeRate(perSecond);
   }
 
   @Override
   public boolean carryOn(Duration time) {
-    return rig.superviseUntil(rig.clock.after(time)::passed);
+    return context.supervisor().superviseUntil(context.clock().after(time)::passed);
   }
 
   @Override
   public Totals totals() {
-    return rig.meter.totals();
+    return context.meter().totals();
   }
 
   @Override
@@ -52,7 +56,7 @@ final class QueueLoadControl implements LoadControl {
         groups == 0
             ? totals.acknowledged()
             : Math.min(totals.acknowledged(), totals.received() / groups);
-    long underWay = rig.senders.attempted() - totals.unacknowledged() - through;
+    long underWay = senders.attempted() - totals.unacknowledged() - through;
     // What was written off may turn up after all, and must not then hide a new backlog.
     writtenOff = Math.max(0, Math.min(writtenOff, underWay));
     return Math.max(0, underWay - writtenOff) + unsent((nanos, messages) -> {});
@@ -65,18 +69,18 @@ final class QueueLoadControl implements LoadControl {
 
   @Override
   public MeasuredInterval lap() {
-    return rig.meter.lap();
+    return context.meter().lap();
   }
 
   @Override
   public Optional<String> commonestError() {
-    return rig.meter.errors().stream().findFirst().map(error -> error.example().name());
+    return context.meter().errors().stream().findFirst().map(error -> error.example().name());
   }
 
   @Override
   public List<String> restartCrashed() {
     List<? extends Node> crashed =
-        rig.stage.targets().nodes().stream()
+        context.cluster().targets().nodes().stream()
             .filter(node -> node.life() == Node.Life.CRASHED)
             .toList();
     crashed.forEach(Node::revive);
@@ -85,10 +89,10 @@ final class QueueLoadControl implements LoadControl {
 
   @Override
   public void note(String text) {
-    rig.run.progress().note(text);
+    context.run().note(text);
   }
 
-  private long unsent(LoadSchedule.Unsent listener) {
-    return schedule.unsent(rig.senders.attempted() - attemptedBeforeThisRate, listener);
+  private long unsent(Meter.Unsent listener) {
+    return schedule.unsent(senders.attempted() - attemptedBeforeThisRate, listener);
   }
 }

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** One consumer's loop. After a kill, a new client takes the place of the old. */
 final class Receiver implements Consumer.Handler {
   private static final Duration POLL_TIME = Duration.ofMillis(100);
-  // A doomed consumer waits this long for a message to die on, since that is the dangerous moment.
+  // A consumer that is to be killed waits this long for a message to die on, since that is the
+  // dangerous moment.
   private static final Duration LAST_WORK_TIME = Duration.ofSeconds(2);
   private static final Duration UNLIMITED = Duration.ofDays(365);
   private static final long LONGEST_OVERSLEEP_NANOS = 1_000_000;
@@ -34,7 +35,7 @@ final class Receiver implements Consumer.Handler {
   private long oversleptNanos;
   private boolean gotWork;
   private volatile long lastWorkNanos = Long.MIN_VALUE;
-  private volatile @Nullable Deadline doom;
+  private volatile @Nullable Deadline killDeadline;
   private volatile boolean dead;
   private volatile boolean abandonedWork;
 
@@ -62,7 +63,7 @@ final class Receiver implements Consumer.Handler {
   void run(Consumer first, Supplier<Consumer> another) {
     for (Consumer client = first; serve(client); client = another.get()) {
       dead = true;
-      context.clock().after(UNLIMITED).await(() -> doom == null || stopped.getAsBoolean());
+      context.clock().after(UNLIMITED).await(() -> killDeadline == null || stopped.getAsBoolean());
       if (stopped.getAsBoolean()) {
         return;
       }
@@ -75,7 +76,7 @@ final class Receiver implements Consumer.Handler {
   }
 
   boolean alive() {
-    return doom == null && !dead;
+    return killDeadline == null && !dead;
   }
 
   boolean workedSince(long nanos) {
@@ -83,12 +84,12 @@ final class Receiver implements Consumer.Handler {
   }
 
   boolean kill(Deadline deadline) {
-    doom = context.clock().after(LAST_WORK_TIME);
+    killDeadline = context.clock().after(LAST_WORK_TIME);
     return deadline.await(() -> dead);
   }
 
   void replace() {
-    doom = null;
+    killDeadline = null;
   }
 
   @Override
@@ -142,7 +143,7 @@ final class Receiver implements Consumer.Handler {
       gotWork = false;
       lastWorkNanos = pollBegan;
     }
-    Deadline end = doom;
+    Deadline end = killDeadline;
     if (end != null && end.passed()) {
       throw new Abandoned();
     }
@@ -178,7 +179,7 @@ final class Receiver implements Consumer.Handler {
 
   /** The application's work on one message, which counts as received only after it. */
   private long process() {
-    if (doom != null) {
+    if (killDeadline != null) {
       throw new Abandoned();
     }
     gotWork = true;
@@ -187,7 +188,7 @@ final class Receiver implements Consumer.Handler {
     if (processingNanos > 0) {
       // A pause overshoots, so the next is shortened to keep the mean right.
       Deadline done = new Deadline(clock, arrived + processingNanos - oversleptNanos);
-      if (done.await(() -> doom != null || stopped.getAsBoolean())) {
+      if (done.await(() -> killDeadline != null || stopped.getAsBoolean())) {
         throw new Abandoned();
       }
       oversleptNanos = Math.min(LONGEST_OVERSLEEP_NANOS, clock.nanos() - done.atNanos());

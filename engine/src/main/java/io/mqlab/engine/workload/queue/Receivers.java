@@ -3,26 +3,28 @@ package io.mqlab.engine.workload.queue;
 import io.mqlab.api.broker.Consumer;
 import io.mqlab.api.broker.MessageSession;
 import io.mqlab.api.scenario.Load;
+import io.mqlab.api.scenario.Shard;
+import io.mqlab.engine.ThreadSet;
+import io.mqlab.engine.record.PartitionTable;
 import io.mqlab.engine.record.Recorder;
 import io.mqlab.engine.record.measure.Meter;
-import io.mqlab.engine.run.ThreadSet;
 import io.mqlab.lab.fault.ClientTargets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Predicate;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** All of a run's consumers, each on its own thread. */
-public final class Receivers implements AutoCloseable, ClientTargets {
+final class Receivers implements AutoCloseable, ClientTargets {
   private static final Duration STOP_TIME = Duration.ofSeconds(15);
   private static final Duration LATELY = Duration.ofSeconds(1);
 
   private final List<Tally> tallies = new ArrayList<>();
   private final List<Receiver> receivers = new CopyOnWriteArrayList<>();
-  private final ThreadSet set;
+  private final ThreadSet threads;
   private final ClientContext context;
   private final MessageSession session;
   private final Meter meter;
@@ -62,16 +64,15 @@ public final class Receivers implements AutoCloseable, ClientTargets {
     }
   }
 
-  public Receivers(
-      ClientContext context, MessageSession session, Meter meter, ThreadSet.Failure failure) {
+  Receivers(ClientContext context, MessageSession session, Meter meter, ThreadSet.Failure failure) {
     this.context = context;
     this.session = session;
     this.meter = meter;
-    this.set = new ThreadSet(failure);
+    this.threads = new ThreadSet(failure);
   }
 
-  /** Starts some of the run's consumers. Others may be started later. */
-  public void start(Predicate<Recorder.Reader> wanted) {
+  /** Starts this shard's own consumers, or else those of all the others. */
+  void start(Shard shard, boolean own) {
     Load load = context.scenario().load();
 
     for (int group = 0; group < load.readingGroups(); group++) {
@@ -79,7 +80,7 @@ public final class Receivers implements AutoCloseable, ClientTargets {
       tallies.add(tally);
       for (int member = 0; member < load.consumers(); member++) {
         Recorder.Reader reader = new Recorder.Reader(group, member);
-        if (!wanted.test(reader)) {
+        if (shard.members(load, group).contains(member) != own) {
           continue;
         }
         Supplier<Consumer> connect = () -> session.consumer(reader.group(), reader.member());
@@ -87,9 +88,13 @@ public final class Receivers implements AutoCloseable, ClientTargets {
         Receiver receiver =
             new Receiver(context, reader, meter.receiver(receivers.size()), tally, () -> stopped);
         receivers.add(receiver);
-        set.start("consumer-" + group + "-" + member, () -> receiver.run(client, connect));
+        threads.start("consumer-" + group + "-" + member, () -> receiver.run(client, connect));
       }
     }
+  }
+
+  boolean everyGroup(IntPredicate condition) {
+    return IntStream.range(0, context.scenario().load().readingGroups()).allMatch(condition);
   }
 
   @Override
@@ -116,23 +121,23 @@ public final class Receivers implements AutoCloseable, ClientTargets {
   }
 
   /** Whether any was stopped in the middle of a message. */
-  public boolean abandonedWork() {
+  boolean abandonedWork() {
     return receivers.stream().anyMatch(Receiver::abandonedWork);
   }
 
   /** In a run with no producers: the fewest messages that any group has read. */
-  public long fewestTaken() {
+  long fewestTaken() {
     return tallies.stream().mapToLong(Tally::taken).min().orElse(0);
   }
 
   /** In a run with no producers: when the poll that brought the first message began. */
-  public long firstPollNanos() {
+  long firstPollNanos() {
     return tallies.stream().mapToLong(Tally::firstPollNanos).min().orElse(Long.MAX_VALUE);
   }
 
   @Override
   public void close() {
     stopped = true;
-    set.awaitEnd(context.clock().after(STOP_TIME));
+    threads.awaitEnd(context.clock().after(STOP_TIME));
   }
 }

@@ -6,8 +6,9 @@ import io.mqlab.api.broker.MessageSession;
 import io.mqlab.api.broker.Producer;
 import io.mqlab.api.scenario.ClientKind;
 import io.mqlab.api.scenario.Shard;
+import io.mqlab.engine.ThreadSet;
+import io.mqlab.engine.record.measure.Meter;
 import io.mqlab.engine.record.measure.SendMeter;
-import io.mqlab.engine.run.ThreadSet;
 import io.mqlab.engine.workload.LoadSchedule;
 import io.mqlab.lab.fault.ClientTargets;
 import java.time.Duration;
@@ -19,23 +20,23 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** All of a run's producers, each on its own thread. */
-public final class Senders implements AutoCloseable, ClientTargets {
+final class Senders implements AutoCloseable, ClientTargets {
   private static final Duration STOP_TIME = Duration.ofSeconds(15);
 
   private final List<Sender> senders = new ArrayList<>();
   private final ClientContext context;
   private final MessageSession session;
-  private final ThreadSet set;
+  private final ThreadSet threads;
   private volatile Optional<LoadSchedule> running = Optional.empty();
 
-  public Senders(ClientContext context, MessageSession session, ThreadSet.Failure failure) {
+  Senders(ClientContext context, MessageSession session, ThreadSet.Failure failure) {
     this.context = context;
     this.session = session;
-    this.set = new ThreadSet(failure);
+    this.threads = new ThreadSet(failure);
   }
 
   /** Makes the shard's clients, so that connecting is over before the clock starts. */
-  public void connect(Shard shard, int producers, IntFunction<SendMeter> meters) {
+  void connect(Shard shard, int producers, IntFunction<SendMeter> meters) {
     for (int index : shard.producers(producers)) {
       SendMeter meter = meters.apply(index);
       if (context.scenario().client() == ClientKind.WIRE) {
@@ -51,27 +52,27 @@ public final class Senders implements AutoCloseable, ClientTargets {
     }
   }
 
-  public void start(LoadSchedule schedule) {
+  void start(LoadSchedule schedule) {
     running = Optional.of(schedule);
     for (Sender sender : senders) {
-      set.start("producer-" + senders.indexOf(sender), () -> sender.run(schedule));
+      threads.start("producer-" + senders.indexOf(sender), () -> sender.run(schedule));
     }
   }
 
-  public boolean doneSending() {
+  boolean doneSending() {
     return running.isEmpty() || senders.stream().allMatch(sender -> sender.doneSending);
   }
 
-  public boolean allAnswered() {
+  boolean allAnswered() {
     return doneSending() && senders.stream().allMatch(Sender::allAnswered);
   }
 
-  public long attempted() {
+  long attempted() {
     return senders.stream().mapToLong(sender -> sender.attempted.get()).sum();
   }
 
   /** Reports each producer's messages that fell due and are unsent, and returns their number. */
-  public long unsent(LoadSchedule schedule, LoadSchedule.Unsent listener) {
+  long unsent(LoadSchedule schedule, Meter.Unsent listener) {
     return senders.stream()
         .mapToLong(it -> schedule.unsent(it.index, it.producers, it.attempted.get(), listener))
         .sum();
@@ -97,14 +98,14 @@ public final class Senders implements AutoCloseable, ClientTargets {
   }
 
   /** The least flattering of the producers' ratios, with the largest of their batches. */
-  public Optional<Producer.Compression> compression() {
+  Optional<Producer.Compression> compression() {
     return senders.stream()
         .flatMap(sender -> sender.compression().stream())
         .reduce(Producer.Compression::leastFlattering);
   }
 
   /** Null unless every producer counts them. */
-  public @Nullable Long bytesSent() {
+  @Nullable Long bytesSent() {
     long[] counts = senders.stream().flatMapToLong(sender -> sender.bytesSent().stream()).toArray();
     return counts.length < senders.size() ? null : LongStream.of(counts).sum();
   }
@@ -115,6 +116,6 @@ public final class Senders implements AutoCloseable, ClientTargets {
     running.ifPresent(LoadSchedule::endNow);
     running = Optional.empty();
     senders.forEach(Sender::close);
-    set.awaitEnd(context.clock().after(STOP_TIME));
+    threads.awaitEnd(context.clock().after(STOP_TIME));
   }
 }

@@ -9,6 +9,7 @@ import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Shard;
 import io.mqlab.engine.record.ClockSkew;
 import io.mqlab.engine.record.ledger.Digest;
+import io.mqlab.engine.workload.Peers;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,7 +68,7 @@ class ProtocolTest {
     Long origin;
     boolean sent;
     boolean booksClosed;
-    ShardRole.Ending ending;
+    Peers.Ending ending;
     long leftAt;
     List<Integer> staying;
 
@@ -77,9 +78,9 @@ class ProtocolTest {
     }
 
     private void play(ShardSimulation.Node self) {
-      StatusExchange exchange = self.talk;
+      StatusExchange exchange = self.exchange;
       part =
-          exchange.terms.shard().leads()
+          exchange.config.shard().leads()
               ? new LeaderShard(exchange, SCENARIO, () -> false)
               : new FollowerShard(exchange, () -> false);
       present = part.assemble();
@@ -94,12 +95,12 @@ class ProtocolTest {
       sent = true;
       ending = part.drain(() -> false, complete -> booksClosed = true);
       leftAt = simulation.now();
-      if (ending != ShardRole.Ending.UNFINISHED) {
+      if (ending != Peers.Ending.UNFINISHED) {
         assertThat(admitted().filter(it -> !it.diesUnderLoad))
-            .as("no one leaves before all have closed their books")
+            .as("no one leaves before all have stopped counting duplicates")
             .allMatch(it -> it.booksClosed);
       }
-      staying = part instanceof LeaderShard lead ? lead.dismiss() : List.of();
+      staying = part instanceof LeaderShard leader ? leader.dismiss() : List.of();
     }
   }
 
@@ -117,17 +118,16 @@ class ProtocolTest {
 
     simulation.run();
 
-    Player lead = players.get(0);
-    assertThat(players)
-        .allMatch(it -> it.node.error == null && it.ending == ShardRole.Ending.COMPLETE);
-    assertThat(lead.staying).isEmpty();
+    Player leader = players.get(0);
+    assertThat(players).allMatch(it -> it.node.error == null && it.ending == Peers.Ending.COMPLETE);
+    assertThat(leader.staying).isEmpty();
     long end = players.stream().mapToLong(it -> it.leftAt).min().orElseThrow() - 500_000_000;
     List<ClockSkew> stated = players.stream().map(it -> it.part.worker().clockError()).toList();
     for (long moment : List.of(end - 2_000_000_000, end)) {
       long[] errors =
           players.stream()
               .mapToLong(
-                  it -> it.node.at(moment) - it.origin - (lead.node.at(moment) - lead.origin))
+                  it -> it.node.at(moment) - it.origin - (leader.node.at(moment) - leader.origin))
               .toArray();
       for (int index = 0; index < count; index++) {
         assertThat(errors[index])
@@ -142,55 +142,55 @@ class ProtocolTest {
 
   @Test
   void aMessageThatNeverArrivesIsLeftToTheLeadToProve() {
-    Player lead = join(0, 2);
-    Player guest = join(1, 2);
-    guest.getsItsMessage = false;
+    Player leader = join(0, 2);
+    Player follower = join(1, 2);
+    follower.getsItsMessage = false;
 
     simulation.run();
 
-    assertThat(lead.ending).isEqualTo(ShardRole.Ending.OPEN);
-    assertThat(lead.leftAt).isGreaterThan(guest.leftAt);
+    assertThat(leader.ending).isEqualTo(Peers.Ending.OPEN);
+    assertThat(leader.leftAt).isGreaterThan(follower.leftAt);
   }
 
   @Test
   void aShardThatFallsSilentProvesNothingAndKeepsItsTopics() {
-    Player lead = join(0, 3);
+    Player leader = join(0, 3);
     Player other = join(1, 3);
     Player dead = join(2, 3);
     dead.diesUnderLoad = true;
 
     simulation.run();
 
-    assertThat(lead.ending).isEqualTo(ShardRole.Ending.UNFINISHED);
-    assertThat(lead.staying).containsExactly(2);
+    assertThat(leader.ending).isEqualTo(Peers.Ending.UNFINISHED);
+    assertThat(leader.staying).containsExactly(2);
     assertThat(other.node.error).isNull();
-    assertThat(dead.ending).isEqualTo(ShardRole.Ending.UNFINISHED);
+    assertThat(dead.ending).isEqualTo(Peers.Ending.UNFINISHED);
     assertThat(dead.part.worker().clockError()).isNull();
   }
 
   @Test
   void aLateShardIsTurnedAwayAndTheRestGoOn() {
-    Player lead = join(0, 3);
-    lead.load = Duration.ofSeconds(10);
+    Player leader = join(0, 3);
+    leader.load = Duration.ofSeconds(10);
     join(1, 3);
     Player late = new Player(2, 3, "plan", Duration.ofSeconds(8));
 
     simulation.run();
 
-    assertThat(lead.present).containsExactlyInAnyOrder(0, 1);
-    assertThat(lead.node.error).isNull();
+    assertThat(leader.present).containsExactlyInAnyOrder(0, 1);
+    assertThat(leader.node.error).isNull();
     assertThat(late.node.error).hasMessageContaining("began without this shard");
   }
 
   @Test
   void twoProcessesCannotBeOneShard() {
-    Player lead = join(0, 3);
+    Player leader = join(0, 3);
     Player one = join(1, 3);
     join(1, 3);
 
     simulation.run();
 
-    assertThat(lead.node.error).hasMessage("two processes were started as shard 1.");
+    assertThat(leader.node.error).hasMessage("two processes were started as shard 1.");
     assertThat(one.node.error)
         .hasMessageContaining("shard 0 gave up before the load began: two processes");
   }
@@ -224,9 +224,9 @@ class ProtocolTest {
             "plan",
             Duration.ZERO,
             self -> {
-              LeaderShard lead = new LeaderShard(self.talk, SCENARIO, () -> false);
-              assertThatThrownBy(lead::assemble).hasMessageContaining("has another scenario");
-              assertThat(lead.dismiss()).isEmpty();
+              LeaderShard leader = new LeaderShard(self.exchange, SCENARIO, () -> false);
+              assertThatThrownBy(leader::assemble).hasMessageContaining("has another scenario");
+              assertThat(leader.dismiss()).isEmpty();
               left.add(self);
             });
 

@@ -14,7 +14,7 @@ import java.util.Random;
 import java.util.concurrent.Semaphore;
 
 /**
- * Shards on clocks of their own, whose beats take random times and may be lost. Only one thread
+ * Shards on clocks of their own, whose statuses take random times and may be lost. Only one thread
  * runs at a time, and time passes only when it waits, so a seed always gives the same run.
  */
 final class ShardSimulation {
@@ -36,7 +36,7 @@ final class ShardSimulation {
 
   /** One process. Its clock has any origin, and runs up to 100 millionths fast or slow. */
   final class Node implements Clock {
-    final StatusExchange talk;
+    final StatusExchange exchange;
     private final long origin = random.nextLong() / 4;
     private final double drift = (random.nextDouble() - 0.5) * 2e-4;
     // The way to the broker need not be as long as the way back.
@@ -49,7 +49,7 @@ final class ShardSimulation {
 
     private Node(Shard shard, String plan) {
       ShardConfig config = new ShardConfig(shard, "id", Optional.empty(), Duration.ofSeconds(5));
-      this.talk = new StatusExchange(config, plan, Duration.ofSeconds(10), this);
+      this.exchange = new StatusExchange(config, plan, Duration.ofSeconds(10), this);
     }
 
     long at(long trueNanos) {
@@ -73,18 +73,19 @@ final class ShardSimulation {
       yielded.acquireUninterruptibly();
     }
 
-    private void beat(int goodbyes) {
-      byte[] body = talk.say();
+    private void status(int lastSends) {
+      byte[] body = exchange.encodedStatus();
       for (Node other : nodes) {
         if (!cutOff && !other.cutOff && random.nextInt(20) > 0) {
           later(
-              upNanos + other.downNanos + random.nextInt(30_000_000), () -> other.talk.hear(body));
+              upNanos + other.downNanos + random.nextInt(30_000_000),
+              () -> other.exchange.receive(body));
         }
       }
-      if (goodbyes > 0) {
+      if (lastSends > 0) {
         later(
-            Math.min(talk.pause().toNanos(), 100_000_000),
-            () -> beat(done ? goodbyes - 1 : goodbyes));
+            Math.min(exchange.pause().toNanos(), 100_000_000),
+            () -> status(done ? lastSends - 1 : lastSends));
       }
     }
   }
@@ -103,9 +104,9 @@ final class ShardSimulation {
                 work.accept(node);
               } catch (RuntimeException | AssertionError e) {
                 node.error = e;
-                node.talk.complain(String.valueOf(e.getMessage()));
+                node.exchange.requestStop(String.valueOf(e.getMessage()));
               }
-              node.talk.advance(ShardStatus.Step.GONE);
+              node.exchange.advance(ShardStatus.Step.GONE);
               node.done = true;
               yielded.release();
             });
@@ -115,7 +116,7 @@ final class ShardSimulation {
         late.toNanos(),
         () -> {
           nodes.add(node);
-          node.beat(5);
+          node.status(5);
           node.resume();
         });
     return node;

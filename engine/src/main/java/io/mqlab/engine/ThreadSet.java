@@ -1,4 +1,4 @@
-package io.mqlab.engine.run;
+package io.mqlab.engine;
 
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Daemons;
@@ -27,6 +27,11 @@ public final class ThreadSet {
     public Optional<Throwable> get() {
       return Optional.ofNullable(first);
     }
+  }
+
+  /** For threads whose failure no one acts on. */
+  public ThreadSet() {
+    this(new Failure());
   }
 
   public ThreadSet(Failure failure) {

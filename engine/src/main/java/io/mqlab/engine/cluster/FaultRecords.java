@@ -1,8 +1,7 @@
-package io.mqlab.engine.record;
+package io.mqlab.engine.cluster;
 
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultPlan;
-import io.mqlab.engine.cluster.ClusterWatch;
 import io.mqlab.engine.record.measure.Outage;
 import io.mqlab.result.run.Failover;
 import io.mqlab.result.run.FaultRecord;
@@ -22,12 +21,12 @@ public final class FaultRecords {
   public static List<FaultRecord> complete(
       FaultPlan plan,
       List<FaultRecord> injected,
-      List<ClusterWatch.Upset> upsets,
+      List<ClusterWatch.Disruption> disruptions,
       List<Outage> outages) {
     List<FaultRecord> faults =
         plan.injected().isEmpty()
             // A failover that no one asked for still explains the figures round it.
-            ? upsets.stream()
+            ? disruptions.stream()
                 .filter(it -> plan.external() || it.failover() != null)
                 .flatMap(it -> external(it, outages).stream())
                 .toList()
@@ -55,28 +54,32 @@ public final class FaultRecords {
   /**
    * The user's fault began when writes first stalled, which may be well before it could be seen.
    */
-  private static Optional<FaultRecord> external(ClusterWatch.Upset upset, List<Outage> outages) {
+  private static Optional<FaultRecord> external(
+      ClusterWatch.Disruption disruption, List<Outage> outages) {
     OptionalLong stalledAt =
         outages.stream()
             .filter(it -> it.millis() >= NEAR_MS)
-            .filter(it -> it.endMs() + NEAR_MS >= upset.startMs() && it.startMs() <= upset.endMs())
+            .filter(
+                it ->
+                    it.endMs() + NEAR_MS >= disruption.startMs()
+                        && it.startMs() <= disruption.endMs())
             .mapToLong(Outage::startMs)
             .min();
-    if (stalledAt.isEmpty() && !upset.admitted()) {
+    if (stalledAt.isEmpty() && !disruption.admitted()) {
       return Optional.empty(); // One slow answer is no fault.
     }
-    Failover failover = upset.failover();
+    Failover failover = disruption.failover();
     String description =
         failover != null
             ? failover.from() + " lost the leadership"
-            : upset.admitted() ? "a replica was out of sync" : "the cluster did not answer";
+            : disruption.admitted() ? "a replica was out of sync" : "the cluster did not answer";
     return Optional.of(
         new FaultRecord(
             FaultKind.EXTERNAL.toString(),
             failover == null ? List.of() : List.of(failover.from()),
             description,
-            Math.min(upset.startMs(), stalledAt.orElse(Long.MAX_VALUE)),
-            upset.endMs(),
+            Math.min(disruption.startMs(), stalledAt.orElse(Long.MAX_VALUE)),
+            disruption.endMs(),
             null,
             failover,
             null,

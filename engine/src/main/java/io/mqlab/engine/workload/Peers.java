@@ -1,13 +1,14 @@
-package io.mqlab.engine.run.shard;
+package io.mqlab.engine.workload;
+
 
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.MessageSession;
 import io.mqlab.api.scenario.Shard;
+import io.mqlab.engine.RunClock;
 import io.mqlab.engine.record.Observations;
 import io.mqlab.engine.record.RunPlan;
 import io.mqlab.engine.record.ledger.Ledger;
-import io.mqlab.engine.run.RunClock;
 import io.mqlab.store.run.RunFolder;
 import java.time.Duration;
 import java.util.Optional;
@@ -44,20 +45,20 @@ public interface Peers {
   }
 
   /** Why another shard wants the load ended, if one does. */
-  default Optional<String> trouble() {
+  default Optional<String> stopRequest() {
     return Optional.empty();
   }
 
   /** Asks the others to end the load. */
-  default void complain(String why) {}
+  default void requestStop(String why) {}
 
   /**
    * Says that this shard has sent all that it will, and waits until its consumers may leave.
    *
    * @param disturbed whether it has seen something that could have cost the log messages
    */
-  default ShardRole.Ending drain(boolean disturbed, BooleanSupplier giveUp) {
-    return ShardRole.Ending.OPEN;
+  default Ending drain(boolean disturbed, BooleanSupplier giveUp) {
+    return Ending.OPEN;
   }
 
   /** Whether another shard has said that it was disturbed. */
@@ -67,5 +68,17 @@ public interface Peers {
 
   default Optional<Observations.Worker> worker() {
     return Optional.empty();
+  }
+
+  /** How the shards' wait for their consumers ended. */
+  enum Ending {
+    /** Every group has had every acknowledged message. */
+    COMPLETE,
+    /**
+     * No other shard can say more. The leader is to read to the end, and so find what is missing.
+     */
+    OPEN,
+    /** Time ran out, or a shard fell silent. Nothing can be proved lost. */
+    UNFINISHED
   }
 }

@@ -1,4 +1,4 @@
-package io.mqlab.engine.run;
+package io.mqlab.engine;
 
 import io.mqlab.api.CannotRunException;
 import java.util.ArrayDeque;
@@ -16,7 +16,7 @@ public final class Teardown implements AutoCloseable {
   }
 
   /** Once closed: what could not be removed or undone on the user's cluster and hosts. */
-  List<String> leftBehind() {
+  public List<String> leftBehind() {
     return leftBehind;
   }
 

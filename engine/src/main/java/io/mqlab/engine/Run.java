@@ -1,15 +1,12 @@
-package io.mqlab.engine.run;
+package io.mqlab.engine;
 
 import io.mqlab.api.Clock;
 import io.mqlab.api.broker.Broker;
 import io.mqlab.api.scenario.Scenario;
-import io.mqlab.engine.cluster.StartedCluster;
-import io.mqlab.engine.workload.queue.LoadControl;
 import io.mqlab.result.run.Progress;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.scenario.ResolvedScenario;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -24,7 +21,6 @@ public record Run(
     RunFolder folder,
     Progress.Listener progress,
     BooleanSupplier interrupted,
-    LoadControl.StressSearch stressSearch,
     Clock clock) {
 
   public Scenario scenario() {
@@ -35,11 +31,7 @@ public record Run(
     return resolved.broker();
   }
 
-  List<String> hostNames() {
-    return StartedCluster.hostNames(broker(), scenario());
-  }
-
-  String hexId() {
+  public String hexId() {
     return HexFormat.of().toHexDigits(id);
   }
 
@@ -51,5 +43,9 @@ public record Run(
   /** Brokers' errors are quoted, so all that is recorded of them passes through this. */
   public String scrub(String text) {
     return resolved.secrets().scrub(text);
+  }
+
+  public void note(String text) {
+    progress.note(text);
   }
 }

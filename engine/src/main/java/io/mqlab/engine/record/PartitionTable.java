@@ -1,4 +1,4 @@
-package io.mqlab.engine.workload.queue;
+package io.mqlab.engine.record;
 
 import io.mqlab.api.broker.Partition;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-package io.mqlab.engine.cluster;
+package io.mqlab.engine.workload;
 
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
@@ -6,11 +6,10 @@ import io.mqlab.api.Words;
 import io.mqlab.api.broker.Leaders;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Scenario;
+import io.mqlab.engine.Run;
+import io.mqlab.engine.ThreadSet;
+import io.mqlab.engine.cluster.ClusterWatch;
 import io.mqlab.engine.record.measure.Meter;
-import io.mqlab.engine.run.Run;
-import io.mqlab.engine.run.ThreadSet;
-import io.mqlab.engine.workload.LoadSchedule;
-import io.mqlab.engine.workload.WorkloadContext;
 import io.mqlab.lab.cluster.Node;
 import io.mqlab.lab.fault.ClientTargets;
 import io.mqlab.lab.fault.FaultTargets;
@@ -48,13 +47,13 @@ public final class FaultDriver implements RunHooks, AutoCloseable {
   }
 
   public FaultDriver(WorkloadContext context, LoadSchedule schedule, Notes notes) {
-    this.run = context.run;
-    this.clock = context.clock;
+    this.run = context.run();
+    this.clock = context.clock();
     this.notes = notes;
     this.schedule = schedule;
-    this.watch = context.watch;
-    this.meter = context.meter;
-    this.thread = new ThreadSet(context.failure);
+    this.watch = context.watch();
+    this.meter = context.meter();
+    this.thread = new ThreadSet(context.supervisor().failure());
   }
 
   public void start(FaultTargets targets, ClientTargets producers, ClientTargets consumers) {

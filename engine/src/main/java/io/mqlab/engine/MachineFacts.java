@@ -1,4 +1,4 @@
-package io.mqlab.engine.run;
+package io.mqlab.engine;
 
 import io.mqlab.api.Words;
 import java.lang.management.ManagementFactory;
@@ -18,7 +18,7 @@ public final class MachineFacts {
         MachineFacts.class.getPackage().getImplementationVersion(), "unpackaged");
   }
 
-  static Map<String, String> describe(Map<String, String> cluster) {
+  public static Map<String, String> describe(Map<String, String> cluster) {
     Map<String, String> facts = new LinkedHashMap<>(cluster);
     facts.put("mqlab", mqlabVersion());
     facts.put("java", System.getProperty("java.vm.name") + " " + Runtime.version());
@@ -44,7 +44,7 @@ public final class MachineFacts {
   }
 
   /** What the launcher gave this JVM for a quick and quiet start, which a child of it needs too. */
-  static List<String> startFlags() {
+  public static List<String> startFlags() {
     return ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
         .filter(
             flag ->

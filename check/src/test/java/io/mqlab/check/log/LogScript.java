@@ -10,28 +10,28 @@ import java.util.Map;
 import java.util.stream.LongStream;
 
 /** Builds a log's history. A client's operation takes two lines, and a reassignment one. */
-final class Story {
+final class LogScript {
   private final List<Op> ops = new ArrayList<>();
   private final Map<String, Object> lastRead = new HashMap<>(Map.of("starts", List.of()));
   private int partition;
 
   /** What follows happens in this partition. */
-  Story in(int partition) {
+  LogScript in(int partition) {
     this.partition = partition;
     return this;
   }
 
   /** An acknowledged send. A negative offset is left out. */
-  Story send(int process, long value, long offset) {
+  LogScript send(int process, long value, long offset) {
     return add(process, "enqueue", value, Op.Type.OK, value, place(offset));
   }
 
-  Story send(int process, long value, Op.Type outcome) {
+  LogScript send(int process, long value, Op.Type outcome) {
     return add(process, "enqueue", value, outcome, value, Map.of());
   }
 
   /** An acknowledged send by a process that has taken another's place. */
-  Story sendFor(int producer, int process, long value, long offset) {
+  LogScript sendFor(int producer, int process, long value, long offset) {
     ops.add(
         new Op(
             Op.Type.INVOKE, process, "enqueue", value, Op.NO_TIME, Map.of("producer", producer)));
@@ -39,25 +39,25 @@ final class Story {
     return this;
   }
 
-  Story poll(int process, long value, long offset) {
+  LogScript poll(int process, long value, long offset) {
     return add(process, "dequeue", null, Op.Type.OK, value, place(offset));
   }
 
   /** A delivery that says nothing of where it came from. */
-  Story receive(String f, Object value) {
+  LogScript receive(String f, Object value) {
     return add(4, f, null, Op.Type.OK, value, Map.of());
   }
 
-  Story reassign(int process) {
+  LogScript reassign(int process) {
     ops.add(new Op(Op.Type.INFO, Op.NEMESIS, "reassign", process, Op.NO_TIME, Map.of()));
     return this;
   }
 
-  Story retainedFrom(long offset) {
+  LogScript retainedFrom(long offset) {
     return lastReadSays("starts", List.of(place(offset)));
   }
 
-  Story lastReadSays(String key, Object value) {
+  LogScript lastReadSays(String key, Object value) {
     lastRead.put(key, value);
     return this;
   }
@@ -67,7 +67,7 @@ final class Story {
     return read(Op.Type.OK, pairs).drain(Op.Type.OK, Map.of()).history();
   }
 
-  Story read(Op.Type outcome, long... pairs) {
+  LogScript read(Op.Type outcome, long... pairs) {
     Map<Long, Long> found = new LinkedHashMap<>();
     for (int i = 0; i < pairs.length; i += 2) {
       found.put(pairs[i + 1], pairs[i]);
@@ -76,7 +76,7 @@ final class Story {
   }
 
   /** For each partition, the value at each offset. */
-  Story read(Op.Type outcome, Map<Integer, Map<Long, Long>> log) {
+  LogScript read(Op.Type outcome, Map<Integer, Map<Long, Long>> log) {
     List<Long> values = new ArrayList<>();
     List<Object> partitions = new ArrayList<>();
     log.forEach(
@@ -90,15 +90,15 @@ final class Story {
   }
 
   /** A last read that gives neither offsets nor what retention took. */
-  Story readValues(long... values) {
+  LogScript readValues(long... values) {
     return add(9, "read-log", null, Op.Type.OK, LongStream.of(values).boxed().toList(), Map.of());
   }
 
-  Story removed(long value) {
+  LogScript removed(long value) {
     return add(9, "read-removed", null, Op.Type.OK, List.of(value), Map.of());
   }
 
-  Story drain(Op.Type outcome, Map<String, Object> extra) {
+  LogScript drain(Op.Type outcome, Map<String, Object> extra) {
     return add(9, "drain", null, outcome, List.of(), extra);
   }
 
@@ -106,7 +106,7 @@ final class Story {
     return History.of(ops);
   }
 
-  private Story add(
+  private LogScript add(
       int process,
       String f,
       Object input,

@@ -1,7 +1,12 @@
-package io.mqlab.engine.cluster;
+package io.mqlab.engine.run;
 
 import io.mqlab.api.CannotRunException;
-import io.mqlab.engine.run.Runner;
+import io.mqlab.engine.Run;
+import io.mqlab.engine.Teardown;
+import io.mqlab.engine.cluster.ClusterUnderTest;
+import io.mqlab.engine.cluster.DiskGuard;
+import io.mqlab.engine.cluster.StartedCluster;
+import io.mqlab.engine.workload.Peers;
 import io.mqlab.lab.ScratchFolder;
 import io.mqlab.lab.host.Lab;
 import io.mqlab.result.run.Progress;
@@ -23,9 +28,9 @@ public final class SharedCluster implements AutoCloseable {
   // One for all the runs: a guard of its own would let each take half of what the last had left.
   private final DiskGuard disks;
 
-  public record Held(ScratchFolder scratch, StartedCluster deployed) {}
+  record Held(ScratchFolder scratch, StartedCluster started) {}
 
-  public SharedCluster(
+  SharedCluster(
       Runner runner,
       Optional<Held> held,
       RunFolder folder,
@@ -36,41 +41,37 @@ public final class SharedCluster implements AutoCloseable {
     this.held = held;
     this.folder = folder;
     this.secrets = secrets;
-    this.disks = DiskGuard.of(folder, held.flatMap(it -> it.deployed().lab().dataFolder()));
+    this.disks = DiskGuard.of(folder, held.flatMap(it -> it.started().lab().dataFolder()));
   }
 
   /** Why no further run can be done here, if none can. */
   public Optional<String> obstacle() {
     return disks
         .alarm()
-        .or(
-            () ->
-                held.stream()
-                    .flatMap(it -> it.deployed().cluster().nodes().stream())
-                    .flatMap(
-                        node ->
-                            node
-                                .crash()
-                                .map(why -> node.name() + " stopped by itself: " + why)
-                                .stream())
-                    .findFirst())
+        .or(() -> held.flatMap(it -> it.started().firstCrash()))
         .map(secrets::scrub);
   }
 
   /** Does a run, and tells no one of its progress. */
   public RunFolder run(ResolvedScenario resolved) {
-    obstacle()
-        .ifPresent(
-            why -> {
-              throw new CannotRunException(why + ".");
-            });
-    return runner.runIn(held.map(Held::deployed), disks, resolved);
+    Optional<String> obstacle = obstacle();
+    if (obstacle.isPresent()) {
+      throw new CannotRunException(obstacle.get() + ".");
+    }
+    return runner.run(
+        resolved, it -> it.conduct(teardown -> open(it.run(), teardown), Peers.NONE, disks));
+  }
+
+  private ClusterUnderTest open(Run run, Teardown teardown) {
+    return held.isPresent()
+        ? ClusterUnderTest.join(run, held.get().started(), teardown)
+        : ClusterUnderTest.connect(run, Optional.empty(), teardown);
   }
 
   @Override
   public void close() {
     if (held.isPresent()) {
-      StartedCluster cluster = held.get().deployed();
+      StartedCluster cluster = held.get().started();
       try (ScratchFolder unusedScratch = held.get().scratch();
           Lab unusedLab = cluster.lab()) {
         cluster.cluster().close();

@@ -1,4 +1,4 @@
-package io.mqlab.engine.run;
+package io.mqlab.engine;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Causes;

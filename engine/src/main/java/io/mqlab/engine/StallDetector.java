@@ -1,4 +1,4 @@
-package io.mqlab.engine.workload;
+package io.mqlab.engine;
 
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
