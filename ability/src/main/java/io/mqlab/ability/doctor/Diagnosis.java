@@ -7,6 +7,8 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -38,11 +40,11 @@ public record Diagnosis(
     try {
       rule.check().accept(snapshot, output);
     } catch (Observed.Unseen e) {
-      output.notChecked(String.valueOf(e.getMessage()));
+      output.notChecked(e.reason());
       checked = List.of();
     }
     return new Diagnosis(
-        shortened(output.findings), checked, output.notChecked, output.files, Map.of(), List.of());
+        shortened(output.findings), checked, output.gaps(), output.files, Map.of(), List.of());
   }
 
   private static List<Finding> shortened(List<Finding> findings) {
@@ -66,8 +68,31 @@ public record Diagnosis(
     return findings.stream().sorted(Comparator.comparing(Finding::severity).reversed()).toList();
   }
 
-  public Diagnosis showing(Map<String, String> moreFacts, List<HeatMap> moreMaps) {
-    return and(new Diagnosis(List.of(), List.of(), List.of(), Map.of(), moreFacts, moreMaps));
+  /** Lists rules that lacked their evidence, or a part of it. */
+  public Diagnosis withUnchecked(Stream<String> rules, String reason) {
+    List<NotChecked> gaps = rules.map(rule -> new NotChecked(rule, reason)).toList();
+    return and(new Diagnosis(List.of(), List.of(), gaps, Map.of(), Map.of(), List.of()));
+  }
+
+  /** Adds a fact, unless it asks for something that was not seen. */
+  public Diagnosis withFact(String name, Supplier<String> value) {
+    Map<String, String> fact = Observed.attempt(() -> Map.of(name, value.get())).orElse(Map.of());
+    return new Diagnosis(findings, checked, notChecked, files, merged(facts, fact), heatMaps);
+  }
+
+  public Diagnosis withCount(String name, LongSupplier count) {
+    return withFact(name, () -> Words.count(count.getAsLong()));
+  }
+
+  /** Adds a heat map, unless it has no cell. */
+  public Diagnosis with(HeatMap.Builder cells) {
+    return new Diagnosis(
+        findings,
+        checked,
+        notChecked,
+        files,
+        facts,
+        joined(heatMaps, cells.build().stream().toList()));
   }
 
   public Diagnosis and(Diagnosis other) {

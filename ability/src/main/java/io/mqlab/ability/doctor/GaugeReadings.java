@@ -15,13 +15,13 @@ public final class GaugeReadings {
     this.whyMissing = whyMissing;
   }
 
-  public void add(Map<String, Double> look) {
-    look.forEach(
+  public void add(Map<String, Double> poll) {
+    poll.forEach(
         (name, value) ->
             byName.computeIfAbsent(name, unused -> new DoubleSummaryStatistics()).accept(value));
   }
 
-  /** By subject. The machine that mqlab runs on is not the patient, so it is left out. */
+  /** By subject. The machine that mqlab runs on is not under diagnosis, so it is left out. */
   Observed<Map<String, DoubleSummaryStatistics>> of(Gauge gauge) {
     Map<String, DoubleSummaryStatistics> found = gauge.in(byName);
     found.remove(Gauge.HERE);

@@ -17,11 +17,12 @@ public final class GroupedFindings {
 
   private record Case(String name, double weight, String evidence, @Nullable String command) {}
 
+  private final RuleOutput output;
   private final String noun;
   private final Map<Finding.Severity, List<Case>> cases = new EnumMap<>(Finding.Severity.class);
 
-  /** The noun is what the subjects are, such as "queue". */
-  public GroupedFindings(String noun) {
+  GroupedFindings(RuleOutput output, String noun) {
+    this.output = output;
     this.noun = noun;
   }
 
@@ -41,7 +42,7 @@ public final class GroupedFindings {
         .add(new Case(name, weight, evidence, command));
   }
 
-  public void report(RuleOutput output, String why, String remedy) {
+  public void report(String why, String remedy) {
     cases.forEach(
         (severity, found) -> {
           found.sort(Comparator.comparingDouble(Case::weight).reversed().thenComparing(Case::name));

@@ -1,56 +1,61 @@
 package io.mqlab.ability.doctor;
 
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
-/** A part of a snapshot, or the reason why it could not be had. */
-public sealed interface Observed<T> {
-  static <T> Observed<T> of(T value) {
-    return new Present<>(value);
+/**
+ * A part of a snapshot, or the reason why it could not be had.
+ *
+ * @param ifSeen for a rule that can do without
+ * @param reason empty if it was seen
+ */
+public record Observed<T>(Optional<T> ifSeen, String reason) {
+  public static <T> Observed<T> of(T value) {
+    return new Observed<>(Optional.of(value), "");
   }
 
   /** The reason is a sentence, and says what would help. */
-  static <T> Observed<T> missing(String reason) {
-    return new Missing<>(reason);
+  public static <T> Observed<T> missing(String reason) {
+    return new Observed<>(Optional.empty(), reason);
+  }
+
+  /** What is worked out from other parts. It is missing if one that it asks for is. */
+  public static <T> Observed<T> attempt(Supplier<T> part) {
+    try {
+      return of(part.get());
+    } catch (Unseen e) {
+      return missing(e.reason());
+    }
   }
 
   /** The value. If it is missing, the rule that asks ends here and is listed as not checked. */
-  T get();
-
-  /** For a rule that can do without. */
-  Optional<T> ifSeen();
-
-  /** It was seen. */
-  record Present<T>(T value) implements Observed<T> {
-    @Override
-    public T get() {
-      return value;
-    }
-
-    @Override
-    public Optional<T> ifSeen() {
-      return Optional.of(value);
-    }
+  public T get() {
+    return ifSeen.orElseThrow(() -> new Unseen(reason));
   }
 
-  /** It was not. */
-  record Missing<T>(String reason) implements Observed<T> {
-    @Override
-    public T get() {
-      throw new Unseen(reason);
-    }
+  public boolean isMissing() {
+    return ifSeen.isEmpty();
+  }
 
-    @Override
-    public Optional<T> ifSeen() {
-      return Optional.empty();
-    }
+  public T orElse(T otherwise) {
+    return ifSeen.orElse(otherwise);
+  }
+
+  public <R> Observed<R> map(Function<T, R> change) {
+    return new Observed<>(ifSeen.map(change), reason);
   }
 
   /** Ends a rule that lacks its evidence. */
-  final class Unseen extends RuntimeException {
+  public static final class Unseen extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     public Unseen(String reason) {
       super(reason);
+    }
+
+    public String reason() {
+      return String.valueOf(getMessage());
     }
   }
 }

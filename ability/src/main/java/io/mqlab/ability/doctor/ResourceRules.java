@@ -25,139 +25,123 @@ public final class ResourceRules {
 
   public static final List<Rule<GaugeReadings>> ALL =
       List.of(
-          new Rule<>("disk-space", ResourceRules::disk),
-          new Rule<>("cpu", ResourceRules::cpu),
-          new Rule<>("load-per-core", ResourceRules::load),
-          new Rule<>("memory", ResourceRules::memory),
-          new Rule<>("connections", ResourceRules::connections));
+          rule("disk-space", Gauge.DISK_SHARE, ResourceRules::disk),
+          rule("cpu", Gauge.MACHINE_CPU, ResourceRules::cpu),
+          rule("load-per-core", Gauge.LOAD_PER_CORE, ResourceRules::load),
+          rule("memory", Gauge.MEMORY_SHARE, ResourceRules::memory),
+          rule("connections", Gauge.CONNECTION_SHARE, ResourceRules::connections));
+
+  private record Node(String name, GaugeReadings readings) {
+    Optional<DoubleSummaryStatistics> reading(Gauge gauge) {
+      return readings.of(gauge).ifSeen().map(byNode -> byNode.get(name));
+    }
+  }
+
+  private interface Check {
+    void apply(Node node, DoubleSummaryStatistics gauge, RuleOutput output);
+  }
 
   private ResourceRules() {}
 
-  private static void disk(GaugeReadings readings, RuleOutput output) {
-    readings
-        .of(Gauge.DISK_SHARE)
-        .get()
-        .forEach(
-            (node, used) -> {
-              if (used.getMax() >= DISK_WARNING) {
-                output.add(
-                    used.getMax() >= DISK_CRITICAL ? CRITICAL : WARNING,
-                    node,
-                    "The disk of "
-                        + node
-                        + " is "
-                        + Words.percent(used.getMax())
-                        + " full"
-                        + beside(readings, Gauge.DISK_FREE, node)
-                            .map(free -> ", with " + Words.bytes(free.getMin()) + " free")
-                            .orElse("")
-                        + ".",
-                    "A broker whose disk fills up stops taking messages.",
-                    "Shorten retention, move data to other brokers, or enlarge the disk.");
-              }
-            });
+  private static Rule<GaugeReadings> rule(String name, Gauge gauge, Check check) {
+    return new Rule<>(
+        name,
+        (all, output) ->
+            all.of(gauge)
+                .get()
+                .forEach((node, own) -> check.apply(new Node(node, all), own, output)));
   }
 
-  private static void cpu(GaugeReadings readings, RuleOutput output) {
-    readings
-        .of(Gauge.MACHINE_CPU)
-        .get()
-        .forEach(
-            (node, busy) -> {
-              if (busy.getCount() < FEWEST_CPU_READINGS) {
-                output.notChecked("There were too few readings. Give a longer --duration.");
-              } else if (busy.getAverage() >= CPU_WARNING) {
-                output.add(
-                    WARNING,
-                    node,
-                    "The machine of "
-                        + node
-                        + " was "
-                        + Words.percent(busy.getAverage())
-                        + " busy on average"
-                        + beside(readings, Gauge.CPU, node)
-                            .map(own -> "; the broker used " + decimal(own.getAverage()) + " cores")
-                            .orElse("")
-                        + ".",
-                    "Latency climbs steeply from here, and nothing is spare if another node fails.",
-                    "Move other programs off the machine, send larger batches, or add cores or"
-                        + " brokers.");
-              }
-            });
+  private static void disk(Node node, DoubleSummaryStatistics used, RuleOutput output) {
+    if (used.getMax() >= DISK_WARNING) {
+      output.add(
+          used.getMax() >= DISK_CRITICAL ? CRITICAL : WARNING,
+          node.name(),
+          "The disk of "
+              + node.name()
+              + " is "
+              + Words.percent(used.getMax())
+              + " full"
+              + node.reading(Gauge.DISK_FREE)
+                  .map(free -> ", with " + Words.bytes(free.getMin()) + " free")
+                  .orElse("")
+              + ".",
+          "A broker whose disk fills up stops taking messages.",
+          "Shorten retention, move data to other brokers, or enlarge the disk.");
+    }
   }
 
-  private static void load(GaugeReadings readings, RuleOutput output) {
-    readings
-        .of(Gauge.LOAD_PER_CORE)
-        .get()
-        .forEach(
-            (node, load) -> {
-              if (load.getAverage() >= LOAD_WARNING) {
-                output.add(
-                    WARNING,
-                    node,
-                    "The load average at "
-                        + node
-                        + " was "
-                        + decimal(load.getAverage())
-                        + " for each core.",
-                    "Threads are queueing for a core or for the disk. In a container the figure may"
-                        + " be the whole host's, set against the container's cores.",
-                    "See on that machine which it is: column r is the cores, and b the disk.",
-                    ShellWords.command("vmstat", "1", "10"));
-              }
-            });
+  private static void cpu(Node node, DoubleSummaryStatistics busy, RuleOutput output) {
+    if (busy.getCount() < FEWEST_CPU_READINGS) {
+      output.notChecked("There were too few readings. Give a longer --duration.");
+    } else if (busy.getAverage() >= CPU_WARNING) {
+      output.add(
+          WARNING,
+          node.name(),
+          "The machine of "
+              + node.name()
+              + " was "
+              + Words.percent(busy.getAverage())
+              + " busy on average"
+              + node.reading(Gauge.CPU)
+                  .map(own -> "; the broker used " + decimal(own.getAverage()) + " cores")
+                  .orElse("")
+              + ".",
+          "Latency climbs steeply from here, and nothing is spare if another node fails.",
+          "Move other programs off the machine, send larger batches, or add cores or"
+              + " brokers.");
+    }
+  }
+
+  private static void load(Node node, DoubleSummaryStatistics load, RuleOutput output) {
+    if (load.getAverage() >= LOAD_WARNING) {
+      output.add(
+          WARNING,
+          node.name(),
+          "The load average at "
+              + node.name()
+              + " was "
+              + decimal(load.getAverage())
+              + " for each core.",
+          "Threads are queueing for a core or for the disk. In a container the figure may"
+              + " be the whole host's, set against the container's cores.",
+          "See on that machine which it is: column r is the cores, and b the disk.",
+          ShellWords.command("vmstat", "1", "10"));
+    }
   }
 
   /** By the lowest reading, since a collected heap fills up between collections. */
-  private static void memory(GaugeReadings readings, RuleOutput output) {
-    readings
-        .of(Gauge.MEMORY_SHARE)
-        .get()
-        .forEach(
-            (node, used) -> {
-              if (used.getMin() >= MEMORY_WARNING) {
-                output.add(
-                    WARNING,
-                    node,
-                    node
-                        + " never used less than "
-                        + Words.percent(used.getMin())
-                        + " of its memory limit.",
-                    "At the limit a broker pauses, blocks its producers or crashes.",
-                    "Raise the broker's memory limit, or move load to other brokers.");
-              }
-            });
+  private static void memory(Node node, DoubleSummaryStatistics used, RuleOutput output) {
+    if (used.getMin() >= MEMORY_WARNING) {
+      output.add(
+          WARNING,
+          node.name(),
+          node.name()
+              + " never used less than "
+              + Words.percent(used.getMin())
+              + " of its memory limit.",
+          "At the limit a broker pauses, blocks its producers or crashes.",
+          "Raise the broker's memory limit, or move load to other brokers.");
+    }
   }
 
-  private static void connections(GaugeReadings readings, RuleOutput output) {
-    readings
-        .of(Gauge.CONNECTION_SHARE)
-        .get()
-        .forEach(
-            (node, used) -> {
-              if (used.getMax() >= CONNECTIONS_WARNING) {
-                output.add(
-                    used.getMax() >= CONNECTIONS_CRITICAL ? CRITICAL : WARNING,
-                    node,
-                    node
-                        + " has used "
-                        + Words.percent(used.getMax())
-                        + " of its room for connections"
-                        + beside(readings, Gauge.CONNECTIONS, node)
-                            .map(open -> ", with " + Words.count((long) open.getMax()) + " open")
-                            .orElse("")
-                        + ".",
-                    "At the limit, new clients are turned away.",
-                    "Share one long-lived client in each process, or raise the broker's limits on"
-                        + " connections and open files (ulimit -n).");
-              }
-            });
-  }
-
-  private static Optional<DoubleSummaryStatistics> beside(
-      GaugeReadings readings, Gauge gauge, String node) {
-    return readings.of(gauge).ifSeen().map(byNode -> byNode.get(node));
+  private static void connections(Node node, DoubleSummaryStatistics used, RuleOutput output) {
+    if (used.getMax() >= CONNECTIONS_WARNING) {
+      output.add(
+          used.getMax() >= CONNECTIONS_CRITICAL ? CRITICAL : WARNING,
+          node.name(),
+          node.name()
+              + " has used "
+              + Words.percent(used.getMax())
+              + " of its room for connections"
+              + node.reading(Gauge.CONNECTIONS)
+                  .map(open -> ", with " + Words.count((long) open.getMax()) + " open")
+                  .orElse("")
+              + ".",
+          "At the limit, new clients are turned away.",
+          "Share one long-lived client in each process, or raise the broker's limits on"
+              + " connections and open files (ulimit -n).");
+    }
   }
 
   private static String decimal(double value) {

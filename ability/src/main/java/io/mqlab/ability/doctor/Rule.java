@@ -1,5 +1,7 @@
 package io.mqlab.ability.doctor;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BiConsumer;
 
 /**
@@ -7,4 +9,13 @@ import java.util.function.BiConsumer;
  *
  * @param <S> the plug-in's snapshot
  */
-public record Rule<S>(String name, BiConsumer<S, RuleOutput> check) {}
+public record Rule<S>(String name, BiConsumer<S, RuleOutput> check) {
+  @SafeVarargs
+  public static <S> List<Rule<S>> concat(List<Rule<S>>... lists) {
+    List<Rule<S>> all = new ArrayList<>();
+    for (List<Rule<S>> rules : lists) {
+      all.addAll(rules);
+    }
+    return List.copyOf(all);
+  }
+}

@@ -1,17 +1,24 @@
 package io.mqlab.ability.doctor;
 
+import io.mqlab.api.Words;
 import io.mqlab.api.broker.Finding;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where one rule writes. Names from the cluster go in as they are: the views make them safe. */
 public final class RuleOutput {
   private final String rule;
   final List<Finding> findings = new ArrayList<>();
-  final List<NotChecked> notChecked = new ArrayList<>();
+  private final List<String> notChecked = new ArrayList<>();
+  private final Map<String, Set<String>> skipped = new LinkedHashMap<>();
   final Map<String, String> files = new TreeMap<>();
 
   RuleOutput(String rule) {
@@ -42,9 +49,38 @@ public final class RuleOutput {
     findings.add(new Finding(rule, severity, subject, evidence, remedy, why, command));
   }
 
+  /** For like findings that are reported as one. The noun is such as "queue". */
+  public GroupedFindings about(String noun) {
+    return new GroupedFindings(this, noun);
+  }
+
   /** Tells of a part that the rule could not check, as a sentence. */
   public void notChecked(String reason) {
-    notChecked.add(new NotChecked(rule, reason));
+    notChecked.add(reason);
+  }
+
+  /** Tells of a subject that the rule passed over. Each reason is given once, with its subjects. */
+  public void skip(String reason, String subject) {
+    skipped.computeIfAbsent(reason, unused -> new TreeSet<>()).add(subject);
+  }
+
+  /** The value; or nothing, and the subject is skipped. */
+  public <T> Optional<T> need(Observed<T> observed, String subject) {
+    if (observed.isMissing()) {
+      skip(observed.reason(), subject);
+    }
+    return observed.ifSeen();
+  }
+
+  List<NotChecked> gaps() {
+    Stream<String> skips =
+        skipped.entrySet().stream()
+            .map(it -> it.getKey() + " This leaves out " + Words.some(it.getValue()) + ".");
+    return Stream.concat(skips, notChecked.stream()).map(it -> new NotChecked(rule, it)).toList();
+  }
+
+  public String rule() {
+    return rule;
   }
 
   /** A file for the run folder. The name is the plug-in's own, never text from the cluster. */

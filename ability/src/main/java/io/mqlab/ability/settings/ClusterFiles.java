@@ -1,7 +1,6 @@
 package io.mqlab.ability.settings;
 
 import io.mqlab.ability.doctor.Diagnosis;
-import io.mqlab.ability.doctor.NotChecked;
 import io.mqlab.ability.doctor.Rule;
 import java.util.Comparator;
 import java.util.List;
@@ -70,18 +69,18 @@ public interface ClusterFiles {
    * @param flags for {@code verify}; none if no run shows it
    * @param safeValues safe values, by their names in a run
    */
-  record Risk(String rule, List<String> flags, Map<String, String> safeValues) {}
+  record Risk(String rule, List<String> flags, Map<String, String> safeValues) {
+    /** The flags of a run that lasts as long as these steps. */
+    public static List<String> timeline(String steps) {
+      return List.of("--duration", "1s", "--timeline", steps);
+    }
+  }
 
   /** Applies those of a running cluster's rules that files can answer, and lists the others. */
   static <S> Diagnosis diagnose(S snapshot, List<Rule<S>> rules, Set<String> answerable) {
     Stream<String> others = rules.stream().map(Rule::name).filter(it -> !answerable.contains(it));
     return Diagnosis.of(
             snapshot, rules.stream().filter(it -> answerable.contains(it.name())).toList())
-        .and(unchecked(others, NEEDS_CLUSTER));
-  }
-
-  static Diagnosis unchecked(Stream<String> rules, String reason) {
-    List<NotChecked> gaps = rules.map(rule -> new NotChecked(rule, reason)).toList();
-    return new Diagnosis(List.of(), List.of(), gaps, Map.of(), Map.of(), List.of());
+        .withUnchecked(others, NEEDS_CLUSTER);
   }
 }

@@ -20,7 +20,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link FileReading} of the files of one cluster, which also settle options of the run. */
-public final class ClusterReading {
+public final class ClusterReading extends FileReading {
   public static final int MOST_NODES = 9;
 
   /**
@@ -31,27 +31,19 @@ public final class ClusterReading {
   public record Given(Map<String, String> typed, boolean verify, Timeouts timeouts) {}
 
   private final Given given;
-  private final FileReading reading;
+
   private final Set<String> settled = new HashSet<>();
   private final Map<String, String> options = new LinkedHashMap<>();
   private final Map<String, String> filesOfDefaults = new HashMap<>();
 
   /** Defaults that belong in no given file are put down to this one. */
   public ClusterReading(String file, Given given) {
-    this.reading = new FileReading(file, List.of());
+    super(file, List.of());
     this.given = given;
   }
 
   public Given given() {
     return given;
-  }
-
-  public void apply(FileKey key, Scope scope, String name, String value) {
-    reading.apply(settle(key), scope, name, value);
-  }
-
-  public void translate(FileKey key, String name, @Nullable String value) {
-    reading.translate(settle(key), name, value);
   }
 
   /**
@@ -62,16 +54,8 @@ public final class ClusterReading {
    */
   public void byDefault(
       Optional<FileKey> beside, String spelling, Scope scope, String name, String value) {
-    reading.byDefault(spelling, scope, name, value);
+    byDefault(spelling, scope, name, value);
     beside.ifPresent(key -> filesOfDefaults.put(spelling, key.file()));
-  }
-
-  public void override(FileKey key, String why) {
-    reading.override(settle(key), why);
-  }
-
-  public void leaveOut(FileKey key, String why) {
-    reading.leaveOut(settle(key), why);
   }
 
   /** Leaves out those of the keys that are not yet settled, with one entry for each part. */
@@ -80,18 +64,10 @@ public final class ClusterReading {
     for (FileKey key : keys) {
       String name = part.apply(key.key());
       if (settled.add(identity(key)) && named.add(key.file() + ":" + name)) {
-        reading.leaveOut(new FileKey(key.file(), key.line(), name, "", key.document(), ""), why);
+        FileKey whole = new FileKey(key.file(), key.line(), name, "", key.document(), "");
+        super.add(whole, KeyUse.Outcome.LEFT_OUT, null, null, why);
       }
     }
-  }
-
-  /** See {@link FileReading#refuse}. */
-  public void refuse(FileKey key, @Nullable String name, String why) {
-    reading.refuse(settle(key), name, why);
-  }
-
-  public void note(String sentence) {
-    reading.note(sentence);
   }
 
   /** Gives an option, such as "replicas", the value that these keys lead to. */
@@ -134,7 +110,7 @@ public final class ClusterReading {
    */
   public Settings finish(List<FileKey> keys, Map<String, String> formats) {
     leaveOut(keys, UnaryOperator.identity(), "mqlab does not use it");
-    Settings all = reading.finish("", "");
+    Settings all = finish("", "");
     FileUse whole = all.files().get(0).withKeys(this::inItsFile);
     List<FileUse> uses = new ArrayList<>();
     formats.forEach(
@@ -162,9 +138,15 @@ public final class ClusterReading {
     return Optional.ofNullable(given.typed().get(option)).map(Units::count);
   }
 
-  private FileKey settle(FileKey key) {
+  @Override
+  void add(
+      FileKey key,
+      KeyUse.Outcome outcome,
+      @Nullable String name,
+      @Nullable String value,
+      @Nullable String why) {
     settled.add(identity(key));
-    return key;
+    super.add(key, outcome, name, value, why);
   }
 
   /** The items of a list of values are settled together. */

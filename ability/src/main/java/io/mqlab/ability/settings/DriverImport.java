@@ -1,6 +1,7 @@
 package io.mqlab.ability.settings;
 
 import io.mqlab.api.BadInputException;
+import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Setting;
 import java.nio.file.Path;
 import java.util.List;
@@ -37,6 +38,11 @@ public interface DriverImport {
 
   /** A value, and its file and line. */
   record Entry(String text, String place) {
+    /** A setting that comes from this entry. */
+    public Setting setting(Scope scope, String key, String value) {
+      return new Setting(scope, key, value, place, false);
+    }
+
     /** Leaves out the text, which may hold a secret. */
     @Override
     public String toString() {

@@ -2,6 +2,7 @@ package io.mqlab.ability.settings;
 
 import io.mqlab.api.BadInputException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -37,6 +38,21 @@ public record FileKey(
           }
         });
     return entries;
+  }
+
+  /** By name. Of a name that is given twice, the later counts. */
+  public static Map<String, FileKey> byName(List<FileKey> keys) {
+    Map<String, FileKey> byName = new LinkedHashMap<>();
+    keys.forEach(key -> byName.put(key.key, key));
+    return byName;
+  }
+
+  /** The value, if it has this form. The words complete "must be". */
+  public String require(String form, String words) {
+    if (!value.matches(form)) {
+      throw problem("must be " + words + ".");
+    }
+    return value;
   }
 
   /** A complaint that is led by the key's place and name. */

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Turns a file's keys into settings, and keeps what became of each. A key of which nothing is said
  * counts as left out, so none can be dropped in silence. No reason may quote a value.
  */
-public final class FileReading {
+public sealed class FileReading permits ClusterReading {
   private final String file;
   private final Map<FileKey, List<KeyUse>> uses = new LinkedHashMap<>();
   private final List<KeyUse> defaults = new ArrayList<>();
@@ -149,7 +149,7 @@ public final class FileReading {
         List.of(new FileUse(file, format, List.copyOf(notes), all)));
   }
 
-  private void add(
+  void add(
       FileKey key,
       Outcome outcome,
       @Nullable String name,

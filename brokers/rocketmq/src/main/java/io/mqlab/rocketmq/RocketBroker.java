@@ -1,7 +1,6 @@
 package io.mqlab.rocketmq;
 
 import io.mqlab.ability.clean.Cleaner;
-import io.mqlab.ability.doctor.Doctor;
 import io.mqlab.api.Address;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.broker.Broker;
@@ -17,7 +16,7 @@ import io.mqlab.api.scenario.Topics;
 import io.mqlab.rocketmq.admin.RocketCleaner;
 import io.mqlab.rocketmq.deploy.Installer;
 import io.mqlab.rocketmq.deploy.RocketDeployment;
-import io.mqlab.rocketmq.doctor.inspect.RocketInspection;
+import io.mqlab.rocketmq.doctor.RocketDoctor;
 import io.mqlab.rocketmq.doctor.rules.ControllerDefect;
 import io.mqlab.rocketmq.files.RocketDriverImport;
 import io.mqlab.rocketmq.files.RocketFiles;
@@ -91,12 +90,10 @@ public final class RocketBroker implements Broker {
     return List.of(
         new RocketSharing(RocketBroker::nameServers),
         new RocketFiles(),
-        (Doctor)
+        new RocketDoctor(
             request ->
-                RocketInspection.open(
-                    new ClientSettings(
-                        request.scenario(), nameServers(request.target()), "mqlab-doctor"),
-                    request.duration()),
+                new ClientSettings(
+                    request.scenario(), nameServers(request.target()), "mqlab-doctor")),
         new RocketFormats(),
         new RocketDriverImport(),
         (Cleaner.Factory) RocketBroker::cleaner);

@@ -3,6 +3,7 @@ package io.mqlab.kafka.doctor;
 import io.mqlab.ability.doctor.Doctor;
 import io.mqlab.ability.doctor.Observed;
 import io.mqlab.api.Causes;
+import io.mqlab.api.Words;
 import io.mqlab.api.scenario.KeyUse;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Setting;
@@ -17,6 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
 
@@ -25,7 +27,7 @@ import org.apache.kafka.common.config.ConfigException;
  *
  * @param source tells how the user's file spells them
  */
-public record ClientProperties(
+record ClientProperties(
     String subject,
     Scope kind,
     Map<String, Setting> given,
@@ -89,6 +91,11 @@ public record ClientProperties(
     boolean written =
         given.containsKey(name) && origin(name).map(it -> it.line() != null).orElse(true);
     return key(name) + "=" + text(name) + (written ? "" : " (the default)");
+  }
+
+  /** "The producer has acks=1 and retries=0." */
+  String has(String... names) {
+    return "The " + kind + " has " + Words.list(Stream.of(names).map(this::shown).toList()) + ".";
   }
 
   /** The name as the file spells it. */

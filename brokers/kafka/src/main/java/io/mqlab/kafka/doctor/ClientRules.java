@@ -8,6 +8,7 @@ import io.mqlab.ability.doctor.Observed;
 import io.mqlab.ability.doctor.Rule;
 import io.mqlab.ability.doctor.RuleOutput;
 import io.mqlab.api.Causes;
+import io.mqlab.api.scenario.FileUse;
 import io.mqlab.api.scenario.KeyUse;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Setting;
@@ -33,7 +34,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.utils.Utils;
 
 /** Chooses the rules for a client's file, and finds the settings that a Java client refuses. */
-public final class ClientRules {
+final class ClientRules {
   private static final String REFUSES = "The client refuses to start.";
   // These would have the client reach a host, read a file or load the application's classes.
   private static final Pattern NOT_TRIED =
@@ -42,8 +43,8 @@ public final class ClientRules {
 
   private ClientRules() {}
 
-  public static Optional<Diagnosis> check(Doctor.ClientFile file) {
-    if (file.all().files().stream().noneMatch(use -> use.appliesAtAll())) {
+  static Optional<Diagnosis> check(Doctor.ClientFile file) {
+    if (file.all().files().stream().noneMatch(FileUse::appliesAtAll)) {
       return Optional.empty();
     }
     Set<Scope> spokenOf =

@@ -12,7 +12,7 @@ import io.mqlab.kafka.settings.SettingRules;
 import java.util.List;
 
 /** The settings of a Java consumer. */
-public final class ConsumerRules {
+final class ConsumerRules {
   private static final double POLL_WARNED = 0.5;
   private static final double TIGHT_MILLIS_EACH = 60;
   private static final int LONG_FETCH_WAIT_MS = 500;
@@ -21,7 +21,7 @@ public final class ConsumerRules {
   private static final String INTERVAL = "max.poll.interval.ms";
   private static final String MIN_BYTES = "fetch.min.bytes";
 
-  public static final List<Rule<ClientProperties>> ALL =
+  static final List<Rule<ClientProperties>> ALL =
       List.of(
           new Rule<>("poll-interval", ConsumerRules::pollInterval),
           new Rule<>("fetch-min-bytes", ConsumerRules::fetchMinBytes),
@@ -102,7 +102,7 @@ public final class ConsumerRules {
       output.add(
           INFO,
           client.subject(),
-          "The consumer has " + client.shown(MIN_BYTES) + ".",
+          client.has(MIN_BYTES),
           "The broker answers as soon as it has one message: the lowest latency, and the most"
               + " requests.",
           "If 100 ms more latency will do, set " + fetching(client, 65_536));
@@ -122,11 +122,7 @@ public final class ConsumerRules {
         output.add(
             WARNING,
             client.subject(),
-            "The consumer has "
-                + client.shown("enable.auto.commit")
-                + " and "
-                + client.shown(COMMIT_FIRST)
-                + ".",
+            client.has("enable.auto.commit", COMMIT_FIRST),
             "librdkafka may commit a message as soon as it has handed it over, so a crash can skip"
                 + " it."
                 + RuleOutput.demonstration("kafka-commit-before-processing"),
@@ -138,7 +134,7 @@ public final class ConsumerRules {
       output.add(
           INFO,
           client.subject(),
-          "The consumer has " + client.shown("enable.auto.commit") + ".",
+          client.has("enable.auto.commit"),
           "A poll commits what earlier polls gave. If other threads or a buffer still hold those"
               + " messages, a crash skips them."
               + RuleOutput.demonstration("kafka-commit-before-processing"),

@@ -9,17 +9,16 @@ import io.mqlab.kafka.doctor.rules.BatchRules;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** The settings of a Java producer. */
-public final class ProducerRules {
+final class ProducerRules {
   private static final int USUAL_BATCH_BYTES = 16_384;
   private static final String CODEC = "compression.type";
   private static final int MOST_IN_FLIGHT_WITH_IDEMPOTENCE = 5;
   private static final String IN_FLIGHT = "max.in.flight.requests.per.connection";
   private static final String IDEMPOTENCE = "enable.idempotence";
 
-  public static final List<Rule<ClientProperties>> ALL =
+  static final List<Rule<ClientProperties>> ALL =
       List.of(
           new Rule<>("acks", ProducerRules::acks),
           new Rule<>("retry-duplicates", ProducerRules::retries),
@@ -29,10 +28,7 @@ public final class ProducerRules {
 
   /** A run counts its failed sends, and so needs no warning of them. */
   static final List<Rule<ClientProperties>> OF_FILES =
-      Stream.concat(
-              ALL.stream(),
-              Stream.of(new Rule<ClientProperties>("no-retries", ProducerRules::noRetries)))
-          .toList();
+      Rule.concat(ALL, List.of(new Rule<>("no-retries", ProducerRules::noRetries)));
 
   private ProducerRules() {}
 
@@ -54,7 +50,7 @@ public final class ProducerRules {
       output.add(
           WARNING,
           client.subject(),
-          "The producer has " + client.shown("acks") + ".",
+          client.has("acks"),
           (acks.equals("0")
                   ? "A send counts as done before any broker has it."
                   : "The leader acknowledges before any follower has a copy, so a failover loses"
@@ -90,7 +86,7 @@ public final class ProducerRules {
       output.add(
           WARNING,
           client.subject(),
-          "The producer has " + client.shown("retries") + ".",
+          client.has("retries"),
           "Each change of leader fails the sends in flight, and they are lost unless the"
               + " application sends them again.",
           "Set "
@@ -105,11 +101,7 @@ public final class ProducerRules {
       output.add(
           small ? WARNING : INFO,
           client.subject(),
-          "The producer has "
-              + client.shown("batch.size")
-              + " and "
-              + client.shown("linger.ms")
-              + ".",
+          client.has("batch.size", "linger.ms"),
           BatchRules.WHY_BATCH,
           "Unless each millisecond counts, set "
               + client.spell("batch.size", 131_072)
@@ -124,7 +116,7 @@ public final class ProducerRules {
       output.add(
           INFO,
           client.subject(),
-          "The producer has " + client.shown(CODEC) + ".",
+          client.has(CODEC),
           BatchRules.WHY_COMPRESS,
           "Unless the messages are compressed or encrypted already, set "
               + client.spell(CODEC, "lz4")
@@ -137,7 +129,7 @@ public final class ProducerRules {
       output.add(
           INFO,
           client.subject(),
-          "The producer has " + client.shown(CODEC) + ".",
+          client.has(CODEC),
           BatchRules.WHY_NOT_GZIP,
           BatchRules.OTHER_CODECS);
     }

@@ -3,25 +3,20 @@ package io.mqlab.kafka.doctor;
 import static io.mqlab.api.broker.Finding.Severity.INFO;
 
 import io.mqlab.ability.doctor.Diagnosis;
-import io.mqlab.ability.doctor.Observed;
 import io.mqlab.ability.doctor.Rule;
-import io.mqlab.api.Clock;
 import io.mqlab.api.broker.Finding;
 import io.mqlab.api.broker.Remarks;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Setting;
-import io.mqlab.kafka.doctor.inspect.AdminQuery;
+import io.mqlab.kafka.doctor.inspect.ClusterDescriber;
 import io.mqlab.kafka.doctor.inspect.ClusterState;
 import io.mqlab.kafka.doctor.inspect.MessageSampler;
 import io.mqlab.kafka.doctor.inspect.OffsetTracker;
 import io.mqlab.kafka.doctor.inspect.Snapshot;
-import io.mqlab.kafka.doctor.inspect.ToolCommands;
 import io.mqlab.kafka.doctor.inspect.TopicSnapshot;
-import io.mqlab.kafka.doctor.rules.BatchRules;
-import io.mqlab.kafka.doctor.rules.PartitionRules;
-import io.mqlab.kafka.doctor.rules.TopicRules;
+import io.mqlab.kafka.doctor.rules.Rules;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -30,10 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 
 /**
@@ -98,12 +90,7 @@ public record RunRemarks(
     OffsetTracker tracker = new OffsetTracker();
     tracker.add(firstOffsets, 0);
     tracker.add(
-        AdminQuery.offsets(
-            admin,
-            firstOffsets.keySet(),
-            OffsetSpec.latest(),
-            IsolationLevel.READ_UNCOMMITTED,
-            Clock.SYSTEM.after(WAIT)),
+        new ClusterDescriber(admin).ends(firstOffsets.keySet(), WAIT),
         Math.max(1, (double) Duration.between(start, Instant.now()).toMillis() / 1000));
     ClusterState state =
         ClusterState.of(
@@ -112,22 +99,11 @@ public record RunRemarks(
             WAIT);
     Map<String, Object> settings = new HashMap<>(adminSettings);
     settings.putIfAbsent("client.id", "mqlab-doctor");
-    List<TopicSnapshot> topics =
-        new MessageSampler(settings, state.layout())
-            .sample(state.topics(tracker, Set.of(), Map.of()), tracker.span(), false, WAIT);
-    Snapshot cluster =
-        new Snapshot(
-            new ToolCommands("", Optional.empty(), false),
-            tracker.span(),
-            List.of(),
-            Observed.of(topics),
-            Observed.of(0),
-            Observed.of(List.of()),
-            List.of());
-    List<Rule<Snapshot>> rules =
-        Stream.of(PartitionRules.ALL, TopicRules.CHOICES, BatchRules.ALL)
-            .flatMap(List::stream)
-            .toList();
-    return Diagnosis.of(cluster, rules).annotations();
+    try (MessageSampler sampler = new MessageSampler(settings, state.layout(), WAIT)) {
+      List<TopicSnapshot> topics =
+          sampler.sample(state.topics(tracker, Set.of(), Map.of()), tracker.span(), false);
+      return Rules.annotate(
+          Snapshot.described(Optional.empty(), tracker.span(), List.of(), topics));
+    }
   }
 }

@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -30,6 +31,16 @@ final class BrokerSetting {
       Pattern.compile(".*(replicas|replication\\.factor|partitions)");
   private static final Pattern DELIVERY =
       Pattern.compile(".*(replica|unclean|flush|retention|cleanup|partitions|min\\.isr).*");
+
+  /** What Kafka takes for each setting that is text, by {@link #topicName}. */
+  private static final Map<String, String> WORDS =
+      Map.of(
+          "compression.type", "uncompressed, producer, gzip, snappy, lz4 or zstd",
+          "cleanup.policy", "delete, compact or a list of both",
+          "message.timestamp.type", "CreateTime or LogAppendTime",
+          "group.coordinator.rebalance.protocols",
+              "classic, consumer, share, streams or a list of them");
+
   private static final Map<String, ConfigDef.Type> TYPES = types();
 
   private BrokerSetting() {}
@@ -54,7 +65,7 @@ final class BrokerSetting {
       String form =
           switch (type) {
             case BOOLEAN -> "true or false";
-            case STRING -> "one of Kafka's words for it";
+            case STRING -> Objects.requireNonNull(WORDS.get(topicName(name)));
             default -> count ? "a whole number, from 1" : "a number in plain digits";
           };
       throw key.problem(

@@ -139,7 +139,7 @@ public final class KafkaDriverImport implements DriverImport {
    * Kafka's default assignor would hand partition 0 of all the topics to one consumer.
    */
   private static void spreadTopics(
-      Map<String, Setting> settings, Context context, DriverFile file) {
+      Map<String, Setting> settings, Context context, DriverFile driver) {
     Map<String, String> given = new LinkedHashMap<>();
     settings.forEach((name, setting) -> given.put(name, setting.value()));
     given.putAll(context.settings());
@@ -149,13 +149,9 @@ public final class KafkaDriverImport implements DriverImport {
     if (context.topics() > 1
         && protocol.equalsIgnoreCase("classic")
         && given.keySet().stream().noneMatch(name -> name.endsWith(ASSIGNOR))) {
-      Setting assignor =
-          new Setting(
-              Scope.CONSUMER,
-              ASSIGNOR,
-              RoundRobinAssignor.class.getName(),
-              file.path().toString(),
-              false);
+      String file = driver.path().toString();
+      String roundRobin = RoundRobinAssignor.class.getName();
+      Setting assignor = new Setting(Scope.CONSUMER, ASSIGNOR, roundRobin, file, false);
       settings.put(assignor.name(), assignor);
     }
   }

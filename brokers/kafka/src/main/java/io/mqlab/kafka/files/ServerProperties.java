@@ -3,7 +3,6 @@ package io.mqlab.kafka.files;
 import io.mqlab.ability.settings.FileKey;
 import io.mqlab.kafka.files.DescribedCluster.Count;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,11 +51,8 @@ final class ServerProperties {
     Count voters = Count.UNKNOWN;
     int combined = 0;
     for (List<FileKey> file : files) {
-      Map<String, FileKey> node = new LinkedHashMap<>();
-      for (FileKey key : file) {
-        node.put(key.key(), key);
-        cluster.keys.put(key, key.key());
-      }
+      Map<String, FileKey> node = FileKey.byName(file);
+      file.forEach(key -> cluster.keys.put(key, key.key()));
       FileKey id = node.getOrDefault("node.id", node.get("broker.id"));
       FileKey twin = id != null && id.value().matches("\\d+") ? ids.put(id.value(), id) : null;
       if (id != null && twin != null) {

@@ -1,6 +1,7 @@
 package io.mqlab.kafka.files;
 
 import io.mqlab.ability.settings.FileKey;
+import io.mqlab.api.BadInputException;
 import io.mqlab.api.Names;
 import io.mqlab.api.Version;
 import io.mqlab.kafka.files.DescribedCluster.Count;
@@ -32,6 +33,11 @@ final class StrimziResources {
       return key(path).map(FileKey::value).orElse("");
     }
 
+    /** A complaint about the whole resource. */
+    BadInputException problem(String message) {
+      return key("kind").orElseThrow().problem(message);
+    }
+
     Count count(String path) {
       return Count.UNKNOWN.or(key(path));
     }
@@ -42,9 +48,7 @@ final class StrimziResources {
       }
       // Left out as some other resource, a misspelt one would take its risks with it.
       if (!text("kind").equals(kind) && Names.resemblesAny(text("kind"), List.of(kind))) {
-        throw key("kind")
-            .orElseThrow()
-            .problem("is not one of Strimzi's. Did you mean " + kind + "?");
+        throw problem("is not one of Strimzi's. Did you mean " + kind + "?");
       }
       return text("kind").equals(kind);
     }
@@ -101,8 +105,6 @@ final class StrimziResources {
     if (clusters.size() + Math.min(1, cluster.keys.size()) > 1) {
       throw clusters
           .get(clusters.size() - 1)
-          .key("kind")
-          .orElseThrow()
           .problem("starts a second cluster. Give the files of one.");
     }
     String name = clusters.stream().findFirst().map(it -> it.text("metadata.name")).orElse("");
@@ -127,8 +129,7 @@ final class StrimziResources {
     clusters.forEach(it -> kafka(it, pools.isEmpty()));
     pools(pools);
     if (!resources.isEmpty() && clusters.isEmpty() && cluster.keys.isEmpty()) {
-      cluster.remarks.add(
-          run -> run.note("No Kafka resource is given, so the brokers have Kafka's defaults."));
+      note("No Kafka resource is given, so the brokers have Kafka's defaults.");
     }
   }
 
@@ -141,7 +142,7 @@ final class StrimziResources {
             + "/"
             + resource.text("metadata.name");
     if (named.put(name, resource) != null) {
-      throw resource.key("kind").orElseThrow().problem("repeats a resource of the same name.");
+      throw resource.problem("repeats a resource of the same name.");
     }
     return resource;
   }
@@ -160,24 +161,19 @@ final class StrimziResources {
     cluster.home = kafka.key("kind");
     cluster.prefix = "spec.kafka.config.";
     cluster.version = kafka.key("spec.kafka.version");
-    if (cluster
-        .version
-        .filter(it -> !it.value().matches("\\d{1,3}\\.\\d{1,3}\\.\\d{1,3}"))
-        .isPresent()) {
-      throw cluster.version.get().problem("must have three numbers, such as 3.9.2.");
+    cluster.version.ifPresent(
+        it -> {
+          if (!it.value().matches("\\d{1,3}\\.\\d{1,3}\\.\\d{1,3}")) {
+            throw it.problem("must have three numbers, such as 3.9.2.");
+          }
+        });
+    String metadata = kafka.text("spec.kafka.metadataVersion");
+    if (!metadata.isEmpty()
+        && !Version.parse(metadata).equals(Version.parse(kafka.text("spec.kafka.version")))) {
+      note(
+          "metadataVersion is behind the release. mqlab's nodes have all its features, which may"
+              + " make them safer than yours.");
     }
-    kafka
-        .key("spec.kafka.metadataVersion")
-        .filter(
-            it ->
-                !Version.parse(it.value()).equals(Version.parse(kafka.text("spec.kafka.version"))))
-        .ifPresent(
-            key ->
-                cluster.remarks.add(
-                    run ->
-                        run.note(
-                            "metadataVersion is behind the release. mqlab's nodes have all its"
-                                + " features, which may make them safer than yours.")));
     if (!kafka.text("metadata.annotations.strimzi.io/kraft").equals("enabled")) {
       cluster.controllers = kafka.count("spec.zookeeper.replicas");
       cluster.zooKeeper = cluster.controllers.value() > 0;
@@ -198,9 +194,8 @@ final class StrimziResources {
       if (roles == null
           || !roles.value().matches("((broker|controller),?){1,2}")
           || pool.key("spec.replicas").isEmpty()) {
-        throw pool.key("kind")
-            .orElseThrow()
-            .problem("KafkaNodePool needs spec.replicas, and spec.roles of broker or controller.");
+        throw pool.problem(
+            "KafkaNodePool needs spec.replicas, and spec.roles of broker or controller.");
       }
       Count nodes = pool.count("spec.replicas");
       if (roles.value().contains("broker")) {
@@ -210,16 +205,12 @@ final class StrimziResources {
       if (roles.value().contains("controller")) {
         controllers = controllers.plus(nodes);
       }
-      cluster.remarks.add(
-          run ->
-              pool.all().stream()
-                  .filter(key -> part(key.key()).equals("spec.roles"))
-                  .forEach(
-                      key ->
-                          run.translate(
-                              key,
-                              key.value().equals("broker") ? "run.nodes" : "run.controllers",
-                              null)));
+      for (FileKey key : pool.all()) {
+        if (part(key.key()).equals("spec.roles")) {
+          String option = key.value().equals("broker") ? "run.nodes" : "run.controllers";
+          cluster.remarks.add(run -> run.translate(key, option, null));
+        }
+      }
       leaveOutTheRest(pool);
     }
     if (brokers.value() > 0) {
@@ -232,19 +223,15 @@ final class StrimziResources {
   }
 
   private void storage(Resource resource, String path) {
-    resource
-        .under(path)
-        .forEach(
-            (name, key) -> {
-              if (name.matches("(volumes\\[\\d+]\\.)?type") && key.value().equals("ephemeral")) {
-                cluster.ephemeral.add(key);
-                cluster.remarks.add(
-                    run -> {
-                      run.override(key, "mqlab's nodes keep their data when they restart");
-                      run.note("The storage is ephemeral. No run shows what a deleted pod loses.");
-                    });
-              }
-            });
+    for (Map.Entry<String, FileKey> entry : resource.under(path).entrySet()) {
+      FileKey key = entry.getValue();
+      if (entry.getKey().matches("(volumes\\[\\d+]\\.)?type") && key.value().equals("ephemeral")) {
+        cluster.ephemeral.add(key);
+        cluster.remarks.add(
+            run -> run.override(key, "mqlab's nodes keep their data when they restart"));
+        note("The storage is ephemeral. No run shows what a deleted pod loses.");
+      }
+    }
   }
 
   private void topic(Resource topic) {
@@ -263,5 +250,9 @@ final class StrimziResources {
 
   private void leaveOutTheRest(Resource resource) {
     cluster.remarks.add(run -> run.leaveOut(resource.all(), StrimziResources::part, UNUSED));
+  }
+
+  private void note(String sentence) {
+    cluster.remarks.add(run -> run.note(sentence));
   }
 }

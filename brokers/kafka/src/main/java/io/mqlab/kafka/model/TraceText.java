@@ -14,12 +14,12 @@ import java.util.Map;
 record TraceText(Constants constants) {
   List<TraceStep> steps(List<Transition> steps) {
     PartitionState start = steps.get(0).before();
-    List<TraceStep> moments = new ArrayList<>();
+    List<TraceStep> told = new ArrayList<>();
     String opening =
         node(start.leader()) + " leads, and the in-sync set is " + nodes(start.isr()) + ".";
-    moments.add(new TraceStep(opening, Map.of(), picture(start)));
-    steps.forEach(it -> moments.add(new TraceStep(sentence(it), Map.of(), picture(it.after()))));
-    return moments;
+    told.add(new TraceStep(opening, Map.of(), picture(start)));
+    steps.forEach(it -> told.add(new TraceStep(sentence(it), Map.of(), picture(it.after()))));
+    return told;
   }
 
   String loss(PartitionState end) {
@@ -150,20 +150,20 @@ record TraceText(Constants constants) {
     if (!step.elects()) {
       return before.leader() != 0 && after.leader() == 0 ? " No replica may lead." : "";
     }
-    int heir = after.leader();
+    int elected = after.leader();
     boolean restarted = step.action() == Transition.Action.RESTART;
     List<Integer> eligible = without(before.elr(), restarted ? List.of(step.replica()) : List.of());
     String how;
-    if (before.isr().contains(heir)) {
+    if (before.isr().contains(elected)) {
       how = " from the in-sync set.";
-    } else if (eligible.contains(heir)) {
+    } else if (eligible.contains(elected)) {
       how = " as an eligible leader replica.";
-    } else if (before.isr().isEmpty() && eligible.isEmpty() && heir == before.lastLeader()) {
+    } else if (before.isr().isEmpty() && eligible.isEmpty() && elected == before.lastLeader()) {
       how = " as the last known leader, since no replica is in sync or eligible.";
     } else {
       how = " though it is not in sync, which unclean.leader.election.enable allows.";
     }
-    return " " + node(heir) + " is elected" + how;
+    return " " + node(elected) + " is elected" + how;
   }
 
   private static String sets(PartitionState before, PartitionState after) {

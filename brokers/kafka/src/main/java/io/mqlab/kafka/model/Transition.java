@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /** One step of a trace. */
@@ -72,7 +73,7 @@ record Transition(Action action, PartitionState before, PartitionState after) {
     return first(id -> !part.apply(before.replica(id)).equals(part.apply(after.replica(id))));
   }
 
-  private int first(java.util.function.IntPredicate changed) {
+  private int first(IntPredicate changed) {
     return IntStream.rangeClosed(1, after.replicas().size())
         .filter(changed)
         .findFirst()

@@ -1,89 +1,21 @@
 package io.mqlab.rabbitmq.doctor;
 
-import static io.mqlab.api.broker.Finding.Severity.CRITICAL;
-import static io.mqlab.api.broker.Finding.Severity.WARNING;
-
 import io.mqlab.ability.doctor.Diagnosis;
 import io.mqlab.ability.doctor.Doctor;
 import io.mqlab.ability.doctor.Inspection;
-import io.mqlab.ability.doctor.Observed;
-import io.mqlab.ability.doctor.Rule;
-import io.mqlab.ability.doctor.RuleOutput;
-import io.mqlab.api.BadInputException;
-import io.mqlab.api.scenario.KeyUse;
-import io.mqlab.api.scenario.Setting;
-import io.mqlab.api.scenario.Settings;
 import io.mqlab.rabbitmq.doctor.inspect.RabbitInspection;
-import io.mqlab.rabbitmq.files.RabbitFormats;
-import io.mqlab.rabbitmq.settings.ClientKey;
-import java.util.List;
+import io.mqlab.rabbitmq.doctor.rules.Rules;
 import java.util.Optional;
 
-/** RabbitMQ's doctor. Of clients' files, only those that speak of delivery tell it anything. */
+/** RabbitMQ's doctor. */
 public final class RabbitDoctor implements Doctor {
-  private static final List<Rule<ClientFile>> CLIENT_RULES =
-      List.of(
-          new Rule<>("invalid-setting", RabbitDoctor::invalid),
-          unsafe(
-              "no-confirms",
-              ClientKey.CONFIRMS,
-              false,
-              "The publisher never learns of a message that a broken connection or a crash takes."),
-          unsafe(
-              "auto-ack",
-              ClientKey.AUTO_ACK,
-              true,
-              "The broker forgets a message as it sends it, so what a consumer holds dies with it."
-                  + RuleOutput.demonstration("rabbitmq-auto-ack")));
-
   @Override
   public Inspection inspect(Request request) {
-    return RabbitInspection.open(request);
+    return new RabbitInspection(request, Rules::diagnose);
   }
 
   @Override
   public Optional<Diagnosis> checkClient(ClientFile file) {
-    return file.settings().stream().anyMatch(it -> it.scope().isKindOfClient())
-        ? Optional.of(Diagnosis.of(file, CLIENT_RULES))
-        : Optional.empty();
-  }
-
-  private static void invalid(ClientFile file, RuleOutput output) {
-    for (Setting setting : file.settings()) {
-      for (ClientKey key : ClientKey.values()) {
-        if (key.toString().equals(setting.name()) && !setting.value().contains("${")) {
-          try {
-            key.form.read(setting.value());
-          } catch (BadInputException e) {
-            output.add(
-                CRITICAL,
-                setting.place(),
-                key + ": " + e.getMessage(),
-                "The client refuses to start.",
-                "Correct it.");
-          }
-        }
-      }
-    }
-  }
-
-  private static Rule<ClientFile> unsafe(String rule, ClientKey key, boolean risky, String why) {
-    return new Rule<>(
-        rule,
-        (file, output) -> {
-          Settings settings = file.all();
-          String value = settings.in(key.scope).getOrDefault(key.text, Boolean.toString(!risky));
-          if (!value.matches("true|false")) {
-            throw new Observed.Unseen(key + " is not valid, or is filled in later.");
-          }
-          if (Boolean.parseBoolean(value) == risky) {
-            output.add(
-                WARNING,
-                settings.origin(key.toString()).map(KeyUse::place).orElse(file.name()),
-                "The client has " + key + "=" + value + ".",
-                why,
-                "Set " + RabbitFormats.spell(settings, key, Boolean.toString(!risky)) + ".");
-          }
-        });
+    return ClientRules.check(file);
   }
 }

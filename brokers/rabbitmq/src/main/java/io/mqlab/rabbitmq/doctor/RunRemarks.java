@@ -2,7 +2,6 @@ package io.mqlab.rabbitmq.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.mqlab.ability.doctor.Observed;
 import io.mqlab.api.broker.Finding;
 import io.mqlab.api.scenario.Load;
 import io.mqlab.api.scenario.Mode;
@@ -10,6 +9,7 @@ import io.mqlab.rabbitmq.admin.ManagementApi;
 import io.mqlab.rabbitmq.admin.Topology;
 import io.mqlab.rabbitmq.client.ClientObservations;
 import io.mqlab.rabbitmq.doctor.inspect.ApiListing;
+import io.mqlab.rabbitmq.doctor.inspect.ApiListing.Kind;
 import io.mqlab.rabbitmq.doctor.inspect.Snapshot;
 import io.mqlab.rabbitmq.doctor.rules.Rules;
 import io.mqlab.rabbitmq.settings.ClientKey;
@@ -60,12 +60,12 @@ public record RunRemarks(
     if (plan.scenario().mode() == Mode.VERIFY) {
       return List.of();
     }
-    return Rules.annotate(Snapshot.exact(census(0, 0), census(messages, bytes), seconds));
+    return Rules.annotate(Snapshot.exact(listing(0, 0), listing(messages, bytes), seconds));
   }
 
-  private ApiListing census(long published, long received) {
+  private ApiListing listing(long published, long received) {
     ClientSettings settings = plan.options();
-    ObjectNode overview = object().put("rabbitmq_version", version.text());
+
     ObjectNode connection = object().put("name", PRODUCERS).put("recv_oct", received);
     ObjectNode publishing =
         object().put("name", PRODUCERS).put("confirm", settings.on(ClientKey.CONFIRMS));
@@ -84,15 +84,17 @@ public record RunRemarks(
       consumer.putObject("queue").put("vhost", "/").put("name", queue);
       consumers.add(consumer);
     }
-    return new ApiListing(
-        Observed.of(overview),
+    return ApiListing.described(
+        version.text(),
         Map.of(
-            ApiListing.Kind.NODES, Observed.missing("A run does not look at the nodes."),
-            ApiListing.Kind.QUEUES,
-                Observed.of(plan.existing().isPresent() ? List.of() : List.of(declared())),
-            ApiListing.Kind.CONNECTIONS, Observed.of(List.of(connection)),
-            ApiListing.Kind.CHANNELS, Observed.of(List.of(publishing, consuming)),
-            ApiListing.Kind.CONSUMERS, Observed.of(consumers)));
+            Kind.QUEUES,
+            plan.existing().isPresent() ? List.of() : List.of(declared()),
+            Kind.CONNECTIONS,
+            List.of(connection),
+            Kind.CHANNELS,
+            List.of(publishing, consuming),
+            Kind.CONSUMERS,
+            consumers));
   }
 
   /** All of a run's queues are alike, so the first stands for them. */

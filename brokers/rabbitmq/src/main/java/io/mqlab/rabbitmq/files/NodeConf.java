@@ -136,7 +136,7 @@ final class NodeConf {
   }
 
   /** The keys on queues and on the cluster's size are settled before. */
-  void start(int nodes, boolean hasDefinitions, ClusterReading run) {
+  void apply(int nodes, boolean hasDefinitions, ClusterReading run) {
     for (FileKey key : all) {
       String name = key.key();
       if (!key.equals(last.get(name))) {

@@ -49,13 +49,9 @@ public final class RabbitDriverImport implements DriverImport {
     Entry persistence = file.get(PERSISTENCE).orElse(new Entry("false", absent.place()));
     List<Setting> settings = new ArrayList<>();
     List<String> notes = new ArrayList<>();
-    settings.add(
-        new Setting(
-            Scope.TOPIC, "x-queue-type", Names.normalize(typed.text()), typed.place(), false));
+    settings.add(typed.setting(Scope.TOPIC, "x-queue-type", Names.normalize(typed.text())));
     if (type.equals("classic")) {
-      settings.add(
-          new Setting(
-              Scope.PRODUCER, "persistent", persistence.text(), persistence.place(), false));
+      settings.add(persistence.setting(Scope.PRODUCER, "persistent", persistence.text()));
     } else if (!Names.normalize(persistence.text()).equals("true")) {
       notes.add(
           "messagePersistence is left out: a " + type + " queue writes every message to disk.");
@@ -64,7 +60,7 @@ public final class RabbitDriverImport implements DriverImport {
     if (!type.equals("stream")
         && context.settings().keySet().stream()
             .noneMatch(it -> it.matches(".*\\.(prefetch|ack-every|auto-ack)"))) {
-      settings.add(new Setting(Scope.CONSUMER, "auto-ack", "true", absent.place(), false));
+      settings.add(absent.setting(Scope.CONSUMER, "auto-ack", "true"));
     }
     if (PACING.stream().anyMatch(key -> file.get(key).isPresent())) {
       notes.add("The creation delays are not needed: clients connect before the clock starts.");

@@ -3,6 +3,7 @@ package io.mqlab.rocketmq.doctor;
 import io.mqlab.ability.doctor.Doctor;
 import io.mqlab.ability.doctor.Inspection;
 import io.mqlab.rocketmq.doctor.inspect.RocketInspection;
+import io.mqlab.rocketmq.doctor.rules.Rules;
 import io.mqlab.rocketmq.settings.ClientSettings;
 import java.util.function.Function;
 
@@ -15,6 +16,7 @@ public record RocketDoctor(Function<Doctor.Request, ClientSettings> clientSettin
     implements Doctor {
   @Override
   public Inspection inspect(Request request) {
-    return RocketInspection.open(clientSettings.apply(request), request.duration());
+    return RocketInspection.open(
+        clientSettings.apply(request), request.duration(), Rules::diagnose);
   }
 }

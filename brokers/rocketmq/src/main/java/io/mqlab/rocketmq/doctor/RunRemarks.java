@@ -57,7 +57,7 @@ public record RunRemarks(
     if (scenario.mode() == Mode.VERIFY) {
       return List.of();
     }
-    Map<MessageQueue, Snapshot.Queue> parts = new TreeMap<>();
+    Map<MessageQueue, Snapshot.Queue> written = new TreeMap<>();
     // A fault leaves traffic uneven on purpose.
     if (scenario.load().producers() > 0 && !scenario.faults().any()) {
       queues
@@ -65,7 +65,7 @@ public record RunRemarks(
           .orElse(Map.of())
           .forEach(
               (queue, span) ->
-                  parts.put(
+                  written.put(
                       queue,
                       new Snapshot.Queue(
                           queue.getBrokerName(),
@@ -77,24 +77,15 @@ public record RunRemarks(
     }
     Map<String, String> config = new HashMap<>();
     inForce.forEach((name, value) -> config.put(name.replaceFirst("^broker\\.", ""), value));
-    String unasked = "A run does not ask.";
     Snapshot.BrokerSet broker =
-        new Snapshot.BrokerSet(
+        Snapshot.BrokerSet.described(
             queues.all().get(0).getBrokerName(),
-            "",
             Integer.parseInt(inForce.getOrDefault("topic.replicas", "1")),
-            Observed.of(config),
-            Observed.missing(unasked),
-            Observed.missing(unasked),
-            Map.of());
+            config,
+            Observed.missing("A run does not ask."));
     double seconds = Math.max(1, (double) Duration.between(start, Instant.now()).toMillis() / 1000);
+    Observed<List<Snapshot.Topic>> topics = Observed.of(OffsetListing.topics(written));
     return Rules.annotate(
-        new Snapshot(
-            clients.nameServers(),
-            seconds,
-            List.of(broker),
-            Observed.of(OffsetListing.topics(parts)),
-            Observed.missing(unasked),
-            List.of()));
+        Snapshot.described(List.of(broker), topics, clients.nameServers(), seconds));
   }
 }

@@ -86,6 +86,6 @@ public final class RocketDriverImport implements DriverImport {
 
   private static Setting setting(String name, String value, Entry from) {
     String[] scopeAndKey = name.split("\\.", 2);
-    return new Setting(Scope.parse(scopeAndKey[0]), scopeAndKey[1], value, from.place(), false);
+    return from.setting(Scope.parse(scopeAndKey[0]), scopeAndKey[1], value);
   }
 }

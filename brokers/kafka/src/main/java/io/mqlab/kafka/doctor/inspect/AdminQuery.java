@@ -5,21 +5,12 @@ import io.mqlab.api.Causes;
 import io.mqlab.api.Deadline;
 import io.mqlab.kafka.admin.AdminCalls;
 import io.mqlab.kafka.client.ClientErrors;
-import java.util.Collection;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Future;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.ListOffsetsOptions;
-import org.apache.kafka.clients.admin.ListOffsetsResult;
-import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.TopicPartition;
 
 /** Waits for the cluster's answers, and puts a failure as the reason why something is unchecked. */
-public final class AdminQuery {
+final class AdminQuery {
   private AdminQuery() {}
 
   /**
@@ -51,28 +42,5 @@ public final class AdminQuery {
 
   static int millis(Deadline deadline) {
     return (int) Math.max(1, deadline.remaining().toMillis());
-  }
-
-  /** The offsets of those partitions that answer in time. */
-  public static Map<TopicPartition, Long> offsets(
-      Admin admin,
-      Collection<TopicPartition> partitions,
-      OffsetSpec which,
-      IsolationLevel isolation,
-      Deadline deadline) {
-    Map<TopicPartition, OffsetSpec> question = new HashMap<>();
-    partitions.forEach(partition -> question.put(partition, which));
-    Map<TopicPartition, Long> offsets = new HashMap<>();
-    if (!question.isEmpty()) {
-      ListOffsetsResult answers =
-          admin.listOffsets(
-              question, new ListOffsetsOptions(isolation).timeoutMs(millis(deadline)));
-      for (TopicPartition partition : partitions) {
-        maybe(answers.partitionResult(partition), deadline)
-            .filter(answer -> answer.offset() >= 0)
-            .ifPresent(answer -> offsets.put(partition, answer.offset()));
-      }
-    }
-    return offsets;
   }
 }

@@ -31,8 +31,8 @@ import org.apache.kafka.common.utils.internals.LogContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads stretches of partitions with plain Fetch requests, within a budget of bytes and time. It is
- * no consumer: it has no group, and shows the batches, which a consumer hides.
+ * Reads ranges of partitions with plain Fetch requests, within a budget of bytes and time. It is no
+ * consumer: it has no group, and shows the batches, which a consumer hides.
  */
 final class BatchFetcher implements AutoCloseable {
   /** The last version that takes topics by name. */

@@ -39,7 +39,7 @@ final class BatchSummarizer {
     int batches = 0;
     int largest = 0;
     long messages = 0;
-    long squeezed = 0;
+    long lz4 = 0;
     long unpacked = 0;
     for (var batch : batches(data).batches()) {
       if (batch.isControlBatch() || batch.countOrNull() == null) {
@@ -49,7 +49,7 @@ final class BatchSummarizer {
       messages += batch.countOrNull();
       largest = Math.max(largest, batch.sizeInBytes());
       bytesByCodec.merge(batch.compressionType().name, (long) batch.sizeInBytes(), Long::sum);
-      squeezed += batch.isCompressed() ? 0 : lz4Bytes(batch);
+      lz4 += batch.isCompressed() ? 0 : lz4Bytes(batch);
       try (CloseableIterator<Record> records = batch.streamingIterator(BufferSupplier.NO_CACHING)) {
         while (seen < MOST_MESSAGES && unpacked < MOST_UNPACKED_BYTES && records.hasNext()) {
           Record message = records.next();
@@ -66,9 +66,7 @@ final class BatchSummarizer {
       }
     }
     return new PartitionSample(
-        keys,
-        keyless,
-        new PartitionSample.Batches(batches, messages, largest, bytesByCodec, squeezed));
+        keys, keyless, new PartitionSample.Batches(batches, messages, largest, bytesByCodec, lz4));
   }
 
   /**

@@ -1,8 +1,10 @@
 package io.mqlab.kafka.doctor.inspect;
 
 import io.mqlab.ability.doctor.Observed;
+import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.Version;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -16,10 +18,14 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.DescribeLogDirsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.LogDirDescription;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.PartitionReassignment;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
@@ -79,18 +85,14 @@ public record ClusterDescriber(Admin admin) {
         topics.stream().map(name -> new ConfigResource(ConfigResource.Type.TOPIC, name)).toList();
     Map<String, Observed<Map<String, String>>> settings = new HashMap<>();
     for (int from = 0; from < all.size(); from += TOPICS_PER_REQUEST) {
-      admin
-          .describeConfigs(all.subList(from, Math.min(all.size(), from + TOPICS_PER_REQUEST)))
-          .values()
-          .forEach(
-              (topic, call) ->
-                  settings.put(
-                      topic.name(),
-                      AdminQuery.ask(
-                          call.thenApply(config -> values(config, SETTINGS)),
-                          deadline,
-                          "the topics' settings",
-                          "DescribeConfigs on each")));
+      List<ConfigResource> some =
+          all.subList(from, Math.min(all.size(), from + TOPICS_PER_REQUEST));
+      for (var call : admin.describeConfigs(some).values().entrySet()) {
+        Observed<Config> config =
+            AdminQuery.ask(
+                call.getValue(), deadline, "the topics' settings", "DescribeConfigs on each");
+        settings.put(call.getKey().name(), config.map(it -> values(it, SETTINGS)));
+      }
     }
     return settings;
   }
@@ -109,6 +111,42 @@ public record ClusterDescriber(Admin admin) {
         .collect(Collectors.toMap(ConfigEntry::name, ConfigEntry::value));
   }
 
+  Map<TopicPartition, Long> starts(Collection<TopicPartition> partitions, Duration wait) {
+    return offsets(partitions, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED, wait);
+  }
+
+  public Map<TopicPartition, Long> ends(Collection<TopicPartition> partitions, Duration wait) {
+    return offsets(partitions, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED, wait);
+  }
+
+  /** The ends of the finished transactions. */
+  Map<TopicPartition, Long> stableEnds(Collection<TopicPartition> partitions, Duration wait) {
+    return offsets(partitions, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED, wait);
+  }
+
+  /** The offsets of those partitions that answer in time. */
+  private Map<TopicPartition, Long> offsets(
+      Collection<TopicPartition> partitions,
+      OffsetSpec which,
+      IsolationLevel isolation,
+      Duration wait) {
+    Deadline deadline = Clock.SYSTEM.after(wait);
+    Map<TopicPartition, OffsetSpec> question = new HashMap<>();
+    partitions.forEach(partition -> question.put(partition, which));
+    Map<TopicPartition, Long> offsets = new HashMap<>();
+    if (!question.isEmpty()) {
+      ListOffsetsResult answers =
+          admin.listOffsets(
+              question, new ListOffsetsOptions(isolation).timeoutMs(AdminQuery.millis(deadline)));
+      for (TopicPartition partition : partitions) {
+        AdminQuery.maybe(answers.partitionResult(partition), deadline)
+            .filter(answer -> answer.offset() >= 0)
+            .ifPresent(answer -> offsets.put(partition, answer.offset()));
+      }
+    }
+    return offsets;
+  }
+
   Map<TopicPartition, PartitionReassignment> reassignments(Deadline deadline) {
     return AdminQuery.maybe(admin.listPartitionReassignments().reassignments(), deadline)
         .orElse(Map.of());
@@ -117,17 +155,14 @@ public record ClusterDescriber(Admin admin) {
   Map<Integer, Observed<Map<String, LogDirDescription>>> disks(
       List<Node> brokers, Deadline deadline) {
     Map<Integer, Observed<Map<String, LogDirDescription>>> disks = new TreeMap<>();
-    admin
-        .describeLogDirs(
-            brokers.stream().map(Node::id).toList(),
-            new DescribeLogDirsOptions().timeoutMs(AdminQuery.millis(deadline)))
-        .descriptions()
-        .forEach(
-            (id, call) ->
-                disks.put(
-                    id,
-                    AdminQuery.ask(
-                        call, deadline, "the brokers' disks", "Describe on the cluster")));
+    List<Integer> ids = brokers.stream().map(Node::id).toList();
+    var options = new DescribeLogDirsOptions().timeoutMs(AdminQuery.millis(deadline));
+    for (var call : admin.describeLogDirs(ids, options).descriptions().entrySet()) {
+      disks.put(
+          call.getKey(),
+          AdminQuery.ask(
+              call.getValue(), deadline, "the brokers' disks", "Describe on the cluster"));
+    }
     return disks;
   }
 

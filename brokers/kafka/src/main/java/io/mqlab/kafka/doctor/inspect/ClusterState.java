@@ -11,10 +11,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.PartitionReassignment;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
@@ -36,12 +34,7 @@ public record ClusterState(
     Map<String, TopicDescription> layout = cluster.describe(topics, Clock.SYSTEM.after(wait));
     return new ClusterState(
         layout,
-        AdminQuery.offsets(
-            admin,
-            ClusterDescriber.withLeader(layout.values()),
-            OffsetSpec.earliest(),
-            IsolationLevel.READ_UNCOMMITTED,
-            Clock.SYSTEM.after(wait)),
+        cluster.starts(ClusterDescriber.withLeader(layout.values()), wait),
         cluster.settings(layout.keySet(), Clock.SYSTEM.after(wait)),
         cluster.reassignments(Clock.SYSTEM.after(wait)));
   }
@@ -49,42 +42,42 @@ public record ClusterState(
   /**
    * Puts the topics together, so far without samples.
    *
-   * @param ailingAtFirst the partitions that lacked a leader or a replica when the watch began
+   * @param unhealthyAtFirst the partitions that lacked a leader or a replica when the watch began
    */
   public List<TopicSnapshot> topics(
       OffsetTracker tracker,
-      Set<TopicPartition> ailingAtFirst,
+      Set<TopicPartition> unhealthyAtFirst,
       Map<TopicPartition, Map<Integer, Long>> bytes) {
     List<TopicSnapshot> topics = new ArrayList<>();
-    layout.forEach(
-        (name, topic) -> {
-          List<TopicSnapshot.Partition> parts = new ArrayList<>();
-          for (TopicPartitionInfo part : topic.partitions()) {
-            TopicPartition partition = new TopicPartition(name, part.partition());
-            PartitionReassignment move = moving.get(partition);
-            parts.add(
-                new TopicSnapshot.Partition(
-                    part.partition(),
-                    ClusterDescriber.leader(part),
-                    part.replicas().stream()
-                        .map(Node::id)
-                        .filter(id -> move == null || !move.addingReplicas().contains(id))
-                        .toList(),
-                    part.isr().stream().map(Node::id).toList(),
-                    move != null,
-                    !ailingAtFirst.contains(partition),
-                    Optional.ofNullable(starts.get(partition))
-                        .flatMap(start -> tracker.offsets(partition, start)),
-                    bytes.getOrDefault(partition, Map.of())));
-          }
-          topics.add(
-              new TopicSnapshot(
-                  name,
-                  topic.isInternal() || ClusterDescriber.internal(name),
-                  parts,
-                  Objects.requireNonNull(settings.get(name)),
-                  Observed.missing("No messages were sampled.")));
-        });
+    for (TopicDescription topic : layout.values()) {
+      String name = topic.name();
+      List<TopicSnapshot.Partition> partitions = new ArrayList<>();
+      for (TopicPartitionInfo part : topic.partitions()) {
+        TopicPartition partition = new TopicPartition(name, part.partition());
+        PartitionReassignment move = moving.get(partition);
+        partitions.add(
+            new TopicSnapshot.Partition(
+                part.partition(),
+                ClusterDescriber.leader(part),
+                part.replicas().stream()
+                    .map(Node::id)
+                    .filter(id -> move == null || !move.addingReplicas().contains(id))
+                    .toList(),
+                part.isr().stream().map(Node::id).toList(),
+                move != null,
+                !unhealthyAtFirst.contains(partition),
+                Optional.ofNullable(starts.get(partition))
+                    .flatMap(start -> tracker.offsets(partition, start)),
+                bytes.getOrDefault(partition, Map.of())));
+      }
+      topics.add(
+          new TopicSnapshot(
+              name,
+              topic.isInternal() || ClusterDescriber.internal(name),
+              partitions,
+              Objects.requireNonNull(settings.get(name)),
+              Observed.missing("No messages were sampled.")));
+    }
     return topics;
   }
 }

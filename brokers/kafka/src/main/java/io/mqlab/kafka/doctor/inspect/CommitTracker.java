@@ -8,19 +8,19 @@ import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
-/** Follows one group's commits in one topic from look to look. */
+/** Follows one group's commits in one topic from poll to poll. */
 public final class CommitTracker {
   private static final String NOT_READ = "What lies behind the commit was not read.";
 
   private final String topic;
-  private final Map<Integer, GroupSnapshot.Position> places = new TreeMap<>();
+  private final Map<Integer, GroupSnapshot.Position> positions = new TreeMap<>();
   private final List<GroupSnapshot.Totals> atCommits = new ArrayList<>();
   private GroupSnapshot.Totals totals = new GroupSnapshot.Totals(0, 0, 0);
-  private int looks;
+  private int polls;
   private final TrafficSteadiness steadiness = new TrafficSteadiness();
 
   /**
-   * One partition at one look.
+   * One partition at one poll.
    *
    * @param commit never below the log's start
    */
@@ -30,17 +30,17 @@ public final class CommitTracker {
     this.topic = topic;
   }
 
-  public void add(Map<Integer, Offsets> look, double seconds) {
+  public void add(Map<Integer, Offsets> poll, double seconds) {
     long read = 0;
     long written = 0;
-    for (Map.Entry<Integer, Offsets> entry : look.entrySet()) {
+    for (Map.Entry<Integer, Offsets> entry : poll.entrySet()) {
       Offsets now = entry.getValue();
       long lag = Math.max(0, now.end() - now.commit());
-      GroupSnapshot.Position before = places.get(entry.getKey());
+      GroupSnapshot.Position before = positions.get(entry.getKey());
       long more = before == null ? 0 : Math.max(0, now.end() - before.end());
       // A first commit in the middle of the watch is a commit too.
-      boolean committed = before == null ? looks > 0 : before.commit() != now.commit();
-      places.put(
+      boolean committed = before == null ? polls > 0 : before.commit() != now.commit();
+      positions.put(
           entry.getKey(),
           new GroupSnapshot.Position(
               entry.getKey(),
@@ -55,7 +55,7 @@ public final class CommitTracker {
       read += before == null ? 0 : Math.max(0, now.commit() - before.commit());
       written += more;
     }
-    if (looks++ > 0) {
+    if (polls++ > 0) {
       steadiness.add(written);
     }
     totals = new GroupSnapshot.Totals(seconds, totals.read() + read, totals.written() + written);
@@ -68,13 +68,13 @@ public final class CommitTracker {
   }
 
   long lag() {
-    return places.values().stream().mapToLong(GroupSnapshot.Position::lag).sum();
+    return positions.values().stream().mapToLong(GroupSnapshot.Position::lag).sum();
   }
 
   public GroupSnapshot.Progress progress(UnaryOperator<GroupSnapshot.Position> completion) {
     return new GroupSnapshot.Progress(
         topic,
-        places.values().stream().map(completion).toList(),
+        positions.values().stream().map(completion).toList(),
         List.copyOf(atCommits),
         totals,
         steadiness.steady());

@@ -26,8 +26,8 @@ public record GroupSnapshot(
   /**
    * The group's way through one topic.
    *
-   * @param atCommits the first and the last look that showed a new commit; none, one or two
-   * @param whole from the first look to the last
+   * @param atCommits the first and the last poll that showed a new commit; none, one or two
+   * @param whole from the first poll to the last
    * @param steady whether the topic grew all through the watch, and not in a burst
    */
   public record Progress(
@@ -41,11 +41,11 @@ public record GroupSnapshot(
   public record Totals(double seconds, long read, long written) {}
 
   /**
-   * Its place in one partition. Ends are those of finished transactions.
+   * Its position in one partition. Ends are those of finished transactions.
    *
    * @param commit never below the log's start
    * @param lagAtFirst in offsets, when the commit was first seen
-   * @param lagAtCommit in offsets, at the look that showed the last new commit; absent if none did
+   * @param lagAtCommit in offsets, at the poll that showed the last new commit; absent if none did
    * @param unread what lies behind a commit that did not move
    */
   public record Position(
@@ -73,7 +73,7 @@ public record GroupSnapshot(
   /**
    * Messages that a consumer would be given: no markers, aborted messages or compacted gaps.
    *
-   * @param exact false if the count is scaled up from the first stretch
+   * @param exact false if the count is scaled up from the first batches
    * @param ageSeconds of the first, by its timestamp
    */
   public record Unread(long messages, boolean exact, double ageSeconds) {}

@@ -5,7 +5,6 @@ import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Gauge;
-import io.mqlab.kafka.doctor.rules.SkippedChecks;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -16,10 +15,12 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.BiFunction;
+import java.util.function.DoubleSupplier;
+import java.util.function.UnaryOperator;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.GroupListing;
@@ -28,11 +29,9 @@ import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsResult;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
 import org.apache.kafka.clients.admin.ListGroupsOptions;
 import org.apache.kafka.clients.admin.ListGroupsResult;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.GroupType;
-import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 
 /**
@@ -51,6 +50,11 @@ final class GroupWatch {
   private final Set<String> unseen = new LinkedHashSet<>();
   private final Set<String> charted = new HashSet<>();
 
+  /** Reads what lies behind a group's commit in a partition. */
+  interface UnreadSource {
+    Observed<GroupSnapshot.Unread> read(TopicPartition partition, GroupSnapshot.Position position);
+  }
+
   GroupWatch(Admin admin, Deadline deadline) {
     this.admin = admin;
     ListGroupsResult answer =
@@ -63,7 +67,7 @@ final class GroupWatch {
                 unseen.add(
                     Words.count(errors.size(), "broker") + " did not list the groups there."));
     Set<String> others = new TreeSet<>();
-    for (GroupListing group : listed.ifSeen().orElse(List.of())) {
+    for (GroupListing group : listed.orElse(List.of())) {
       if (group.type().filter(Set.of(GroupType.SHARE, GroupType.STREAMS)::contains).isPresent()) {
         others.add(group.groupId());
       } else if (group.protocol().isEmpty() || group.protocol().equals("consumer")) {
@@ -81,19 +85,13 @@ final class GroupWatch {
    * @param starts the log starts of the partitions that can be asked
    */
   Map<String, Double> poll(
-      Map<TopicPartition, Long> starts, java.util.function.DoubleSupplier seconds, Duration wait) {
+      Map<TopicPartition, Long> starts, DoubleSupplier seconds, Duration wait) {
     Map<String, Map<TopicPartition, OffsetAndMetadata>> committed =
         committed(Clock.SYSTEM.after(wait));
     Set<TopicPartition> partitions = new HashSet<>();
     committed.values().forEach(offsets -> partitions.addAll(offsets.keySet()));
     partitions.retainAll(starts.keySet());
-    Map<TopicPartition, Long> ends =
-        AdminQuery.offsets(
-            admin,
-            partitions,
-            OffsetSpec.latest(),
-            IsolationLevel.READ_COMMITTED,
-            Clock.SYSTEM.after(wait));
+    Map<TopicPartition, Long> ends = new ClusterDescriber(admin).stableEnds(partitions, wait);
     double now = seconds.getAsDouble();
     committed.forEach(
         (group, offsets) -> {
@@ -107,13 +105,13 @@ final class GroupWatch {
                       .computeIfAbsent(partition.topic(), unused -> new HashMap<>())
                       .put(partition.partition(), new CommitTracker.Offsets(from, end));
                 } else if (commit != null && partitions.contains(partition)) {
-                  failures.put(group, SkippedChecks.NO_OFFSETS);
+                  failures.put(group, TopicSnapshot.NO_OFFSETS);
                 }
               });
           Map<String, CommitTracker> own =
               commits.computeIfAbsent(group, unused -> new TreeMap<>());
           byTopic.forEach(
-              (topic, look) -> own.computeIfAbsent(topic, CommitTracker::new).add(look, now));
+              (topic, poll) -> own.computeIfAbsent(topic, CommitTracker::new).add(poll, now));
         });
     return backlogs(committed.keySet());
   }
@@ -135,12 +133,8 @@ final class GroupWatch {
               deadline,
               "the groups' commits",
               PERMISSION);
-      // A look that is missed could hide a commit, or make one seem late.
-      answer
-          .ifSeen()
-          .ifPresentOrElse(
-              it -> committed.put(group, it),
-              () -> failures.put(group, SkippedChecks.reason(answer, "")));
+      // A poll that is missed could hide a commit, or make one seem late.
+      orFail(group, answer).ifPresent(it -> committed.put(group, it));
     }
     return committed;
   }
@@ -170,36 +164,24 @@ final class GroupWatch {
     return readings;
   }
 
-  /**
-   * The groups that were seen throughout.
-   *
-   * @param unread reads what lies between two offsets of a partition
-   */
-  Observed<List<GroupSnapshot>> finish(
-      BiFunction<TopicPartition, GroupSnapshot.Position, Observed<GroupSnapshot.Unread>> unread,
-      Deadline deadline) {
-    if (listed instanceof Observed.Missing<?> missing) {
-      return Observed.missing(missing.reason());
+  /** The groups that were seen throughout. */
+  Observed<List<GroupSnapshot>> finish(UnreadSource unread, Deadline deadline) {
+    if (listed.isMissing()) {
+      return Observed.missing(listed.reason());
     }
-    List<GroupSnapshot> groups = new ArrayList<>();
+    List<ConsumerGroupDescription> described = new ArrayList<>();
     Set<String> names = new TreeSet<>(joins.keySet());
     names.removeAll(failures.keySet());
     if (!names.isEmpty()) {
-      new TreeMap<>(admin.describeConsumerGroups(names).describedGroups())
-          .forEach(
-              (name, call) -> {
-                Observed<ConsumerGroupDescription> answer =
-                    AdminQuery.ask(call, deadline, "the groups' members", PERMISSION);
-                answer
-                    .ifSeen()
-                    .ifPresentOrElse(
-                        it -> groups.add(group(it)),
-                        () -> failures.put(name, SkippedChecks.reason(answer, "")));
-              });
+      var calls = new TreeMap<>(admin.describeConsumerGroups(names).describedGroups());
+      calls.forEach(
+          (name, call) ->
+              orFail(name, AdminQuery.ask(call, deadline, "the groups' members", PERMISSION))
+                  .ifPresent(described::add));
     }
     // Reading is rationed, and a group that has members is the likelier to matter.
-    groups.sort(Comparator.comparing(group -> group.members().isEmpty()));
-    groups.replaceAll(group -> withProgress(group, unread));
+    described.sort(Comparator.comparing(group -> group.members().isEmpty()));
+    List<GroupSnapshot> groups = described.stream().map(it -> group(it, unread)).toList();
     return groups.isEmpty() && !unseen().isEmpty()
         ? Observed.missing(String.join(" ", unseen()))
         : Observed.of(groups);
@@ -216,35 +198,33 @@ final class GroupWatch {
     return all;
   }
 
-  private GroupSnapshot group(ConsumerGroupDescription group) {
-    return new GroupSnapshot(
-        group.groupId(),
-        joins.getOrDefault(group.groupId(), false),
-        group.groupState() == GroupState.STABLE,
-        Objects.toString(group.partitionAssignor(), ""),
-        group.members().stream().map(member -> member.assignment().topicPartitions()).toList(),
-        List.of());
+  private <T> Optional<T> orFail(String group, Observed<T> answer) {
+    if (answer.isMissing()) {
+      failures.put(group, answer.reason());
+    }
+    return answer.ifSeen();
   }
 
-  private GroupSnapshot withProgress(
-      GroupSnapshot group,
-      BiFunction<TopicPartition, GroupSnapshot.Position, Observed<GroupSnapshot.Unread>> unread) {
+  private GroupSnapshot group(ConsumerGroupDescription described, UnreadSource unread) {
     List<GroupSnapshot.Progress> topics = new ArrayList<>();
-    commits
-        .getOrDefault(group.name(), Map.of())
-        .forEach(
-            (topic, seen) -> {
-              boolean reads = group.reads(topic);
-              topics.add(
-                  seen.progress(
-                      position ->
-                          reads && position.waiting()
-                              ? position.with(
-                                  unread.apply(
-                                      new TopicPartition(topic, position.partition()), position))
-                              : position));
-            });
-    return new GroupSnapshot(
-        group.name(), group.joins(), group.stable(), group.assignor(), group.members(), topics);
+    GroupSnapshot group =
+        new GroupSnapshot(
+            described.groupId(),
+            joins.getOrDefault(described.groupId(), false),
+            described.groupState() == GroupState.STABLE,
+            Objects.toString(described.partitionAssignor(), ""),
+            described.members().stream().map(it -> it.assignment().topicPartitions()).toList(),
+            topics);
+    for (var tracked : commits.getOrDefault(group.name(), Map.of()).entrySet()) {
+      String topic = tracked.getKey();
+      boolean reads = group.reads(topic);
+      UnaryOperator<GroupSnapshot.Position> withUnread =
+          it ->
+              reads && it.waiting()
+                  ? it.with(unread.read(new TopicPartition(topic, it.partition()), it))
+                  : it;
+      topics.add(tracked.getValue().progress(withUnread));
+    }
+    return group;
   }
 }

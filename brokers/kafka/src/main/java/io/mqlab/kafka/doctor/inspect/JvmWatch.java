@@ -66,15 +66,13 @@ final class JvmWatch implements AutoCloseable {
     jvms.forEach((name, jvm) -> pending.computeIfAbsent(name, unused -> threads.submit(jvm::read)));
     Deadline deadline = Clock.SYSTEM.after(READ_TIME);
     Map<String, Double> readings = new HashMap<>();
-    pending.forEach(
-        (name, call) ->
-            AdminQuery.maybe(call, deadline)
-                .filter(own -> !own.isEmpty())
-                .ifPresent(
-                    own -> {
-                      answered.add(name);
-                      readings.putAll(own);
-                    }));
+    for (var call : pending.entrySet()) {
+      Map<String, Double> own = AdminQuery.maybe(call.getValue(), deadline).orElse(Map.of());
+      if (!own.isEmpty()) {
+        answered.add(call.getKey());
+        readings.putAll(own);
+      }
+    }
     pending.values().removeIf(Future::isDone);
     // The admin API gives this for every broker, under the broker's name.
     readings.keySet().removeIf(name -> name.startsWith(Gauge.MESSAGES_IN.of("")));

@@ -3,7 +3,6 @@ package io.mqlab.kafka.doctor.inspect;
 import io.mqlab.ability.doctor.Diagnosis;
 import io.mqlab.ability.doctor.Doctor;
 import io.mqlab.ability.doctor.Inspection;
-import io.mqlab.ability.doctor.NotChecked;
 import io.mqlab.ability.doctor.Observed;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
@@ -12,9 +11,7 @@ import io.mqlab.kafka.admin.AdminCalls;
 import io.mqlab.kafka.admin.ConnectFailure;
 import io.mqlab.kafka.admin.DiskGauges;
 import io.mqlab.kafka.client.ClientErrors;
-import io.mqlab.kafka.doctor.KafkaDoctor;
-import io.mqlab.kafka.doctor.rules.Overview;
-import io.mqlab.kafka.doctor.rules.SkippedChecks;
+import io.mqlab.kafka.doctor.inspect.Snapshot.BrokerNode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -25,13 +22,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.LogDirDescription;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
@@ -41,42 +37,49 @@ import org.apache.kafka.common.TopicPartitionInfo;
 public final class KafkaInspection implements Inspection {
   private static final Duration REACH_TIME = Duration.ofSeconds(7);
   private static final Duration CALL_TIME = Duration.ofSeconds(15);
-  private static final Duration LOOK_TIME = Duration.ofSeconds(5);
+  private static final Duration POLL_TIME = Duration.ofSeconds(5);
   private static final Duration SAMPLE_TIME = Duration.ofSeconds(5);
 
   // Listing every replica is the dearest question, so it may take only a tenth of the time.
-  private static final int REST_FOR_EACH_MOMENT_ASKING = 10;
+  private static final int DISK_PAUSE_FACTOR = 10;
 
   private final Admin admin;
   private final Map<String, Object> settings;
   private final boolean showKeys;
+  private final Function<Snapshot, Diagnosis> rules;
   private final ClusterDescriber describer;
   private final List<Node> brokers;
   private final Observed<Set<String>> names;
   private final Map<TopicPartition, Integer> leaders = new HashMap<>();
-  private final Set<TopicPartition> ailingAtFirst = new HashSet<>();
+  private final Set<TopicPartition> unhealthyAtFirst = new HashSet<>();
   private final Map<TopicPartition, Long> starts;
   private final OffsetTracker tracker = new OffsetTracker();
   private final GroupWatch groups;
-  private final JvmWatch watch;
+  private final JvmWatch jvms;
   private final long origin = Clock.SYSTEM.nanos();
   private Map<Integer, Observed<Map<String, LogDirDescription>>> disks = Map.of();
   private Deadline nextDiskReading = Clock.SYSTEM.after(Duration.ZERO);
 
-  public static KafkaInspection open(Map<String, Object> settings, Doctor.Request request) {
+  public static KafkaInspection open(
+      Map<String, Object> settings, Doctor.Request request, Function<Snapshot, Diagnosis> rules) {
     settings.putIfAbsent("client.id", "mqlab-doctor");
     Admin admin = ClientErrors.construct(() -> Admin.create(settings));
     try {
-      return new KafkaInspection(admin, settings, request);
+      return new KafkaInspection(admin, settings, request, rules);
     } catch (RuntimeException e) {
       admin.close(Duration.ZERO);
       throw e;
     }
   }
 
-  private KafkaInspection(Admin admin, Map<String, Object> settings, Doctor.Request request) {
+  private KafkaInspection(
+      Admin admin,
+      Map<String, Object> settings,
+      Doctor.Request request,
+      Function<Snapshot, Diagnosis> rules) {
     this.admin = admin;
     this.settings = settings;
+    this.rules = rules;
     this.showKeys = request.showKeys();
     this.describer = new ClusterDescriber(admin);
     try {
@@ -85,97 +88,65 @@ public final class KafkaInspection implements Inspection {
       throw ConnectFailure.explain(settings, e);
     }
     names = describer.topicNames(inTime());
-    for (TopicDescription topic :
-        describer.describe(names.ifSeen().orElse(Set.of()), inTime()).values()) {
+    for (TopicDescription topic : describer.describe(names.orElse(Set.of()), inTime()).values()) {
       for (TopicPartitionInfo part : topic.partitions()) {
         TopicPartition partition = new TopicPartition(topic.name(), part.partition());
         if (ClusterDescriber.leader(part) != TopicSnapshot.NO_LEADER) {
           leaders.put(partition, ClusterDescriber.leader(part));
         }
         if (!leaders.containsKey(partition) || part.isr().size() < part.replicas().size()) {
-          ailingAtFirst.add(partition);
+          unhealthyAtFirst.add(partition);
         }
       }
     }
-    starts =
-        AdminQuery.offsets(
-            admin,
-            leaders.keySet(),
-            OffsetSpec.earliest(),
-            IsolationLevel.READ_UNCOMMITTED,
-            inTime());
+    starts = describer.starts(leaders.keySet(), CALL_TIME);
     groups = new GroupWatch(admin, inTime());
-    watch = new JvmWatch(request.scenario().cluster().jmx(), describer);
+    jvms = new JvmWatch(request.scenario().cluster().jmx(), describer);
   }
 
   @Override
   public Map<String, Double> poll() {
-    Map<String, Double> readings = new HashMap<>(watch.read());
+    Map<String, Double> readings = new HashMap<>(jvms.read());
     if (nextDiskReading.passed()) {
       long began = Clock.SYSTEM.nanos();
-      disks = describer.disks(brokers, Clock.SYSTEM.after(LOOK_TIME));
+      disks = describer.disks(brokers, Clock.SYSTEM.after(POLL_TIME));
       nextDiskReading =
-          Clock.SYSTEM.after(
-              Duration.ofNanos((Clock.SYSTEM.nanos() - began) * REST_FOR_EACH_MOMENT_ASKING));
+          Clock.SYSTEM.after(Duration.ofNanos((Clock.SYSTEM.nanos() - began) * DISK_PAUSE_FACTOR));
     }
     disks.forEach(
-        (id, folders) ->
-            folders
-                .ifSeen()
-                .ifPresent(
-                    it -> DiskGauges.put(Snapshot.BrokerNode.name(id), it.values(), readings)));
-    readings.putAll(groups.poll(starts, this::seconds, LOOK_TIME));
-    Map<TopicPartition, Long> ends =
-        AdminQuery.offsets(
-            admin,
-            starts.keySet(),
-            OffsetSpec.latest(),
-            IsolationLevel.READ_UNCOMMITTED,
-            Clock.SYSTEM.after(LOOK_TIME));
-    // A topic that was deleted, or a leader that died, would hold up every later look.
+        (id, seen) ->
+            seen.ifSeen()
+                .ifPresent(it -> DiskGauges.put(BrokerNode.name(id), it.values(), readings)));
+    readings.putAll(groups.poll(starts, this::seconds, POLL_TIME));
+    Map<TopicPartition, Long> ends = describer.ends(starts.keySet(), POLL_TIME);
+    // A topic that was deleted, or a leader that died, would hold up every later poll.
     if (!ends.isEmpty()) {
       starts.keySet().retainAll(ends.keySet());
     }
-    tracker
-        .add(ends, seconds())
-        .forEach(
-            (partition, rate) ->
-                readings.merge(
-                    Gauge.MESSAGES_IN.of(
-                        Snapshot.BrokerNode.name(
-                            leaders.getOrDefault(partition, TopicSnapshot.NO_LEADER))),
-                    rate,
-                    Double::sum));
+    for (var rate : tracker.add(ends, seconds()).entrySet()) {
+      String leader = BrokerNode.name(leaders.getOrDefault(rate.getKey(), TopicSnapshot.NO_LEADER));
+      readings.merge(Gauge.MESSAGES_IN.of(leader), rate.getValue(), Double::sum);
+    }
     return readings;
   }
 
   @Override
   public Diagnosis diagnose() {
     Snapshot cluster = snapshot();
-    List<NotChecked> partly = new ArrayList<>();
-    watch
-        .gap(cluster.brokers().size())
-        .ifPresent(
-            reason ->
-                Stream.of("cpu", "load-per-core", "memory", "connections")
-                    .forEach(rule -> partly.add(new NotChecked(rule, reason))));
-    unreadDisk().ifPresent(reason -> partly.add(new NotChecked("disk-space", reason)));
-    return Diagnosis.of(cluster, KafkaDoctor.RULES)
-        .and(
-            new Diagnosis(
-                List.of(),
-                List.of(),
-                partly,
-                Map.of(),
-                Overview.facts(cluster),
-                Overview.heatMaps(cluster)));
+    Diagnosis found = rules.apply(cluster);
+    Optional<String> unreadJvm = jvms.gap(cluster.brokers().size());
+    Stream<String> overJmx = Stream.of("cpu", "load-per-core", "memory", "connections");
+    Diagnosis withJvms = unreadJvm.map(it -> found.withUnchecked(overJmx, it)).orElse(found);
+    return unreadDisk()
+        .map(it -> withJvms.withUnchecked(Stream.of("disk-space"), it))
+        .orElse(withJvms);
   }
 
   @Override
   public String whyMissing(Gauge gauge) {
     return gauge == Gauge.DISK_SHARE
         ? unreadDisk().orElse("Brokers before 3.3 do not give the size of their disks.")
-        : watch.gap(brokers.size()).orElse("The brokers' JVMs do not give it.");
+        : jvms.gap(brokers.size()).orElse("The brokers' JVMs do not give it.");
   }
 
   private Snapshot snapshot() {
@@ -185,62 +156,54 @@ public final class KafkaInspection implements Inspection {
             .map(KafkaInspection::byId)
             .orElse(brokers);
     disks = describer.disks(up, inTime());
-    ClusterState state = ClusterState.of(admin, names.ifSeen().orElse(Set.of()), CALL_TIME);
+    ClusterState state = ClusterState.of(admin, names.orElse(Set.of()), CALL_TIME);
     Map<TopicPartition, Map<Integer, Long>> bytes = replicaBytes();
-    MessageSampler sampler = new MessageSampler(settings, state.layout());
-    List<TopicSnapshot> topics =
-        sampler.sample(
-            state.topics(tracker, ailingAtFirst, bytes), tracker.span(), showKeys, SAMPLE_TIME);
+    List<TopicSnapshot> topics = state.topics(tracker, unhealthyAtFirst, bytes);
+    try (MessageSampler sampler = new MessageSampler(settings, state.layout(), SAMPLE_TIME)) {
+      topics = sampler.sample(topics, tracker.span(), showKeys);
+    }
     Observed<List<GroupSnapshot>> seenGroups;
-    try (BatchFetcher fetcher = sampler.open(SAMPLE_TIME)) {
+    try (MessageSampler sampler = new MessageSampler(settings, state.layout(), SAMPLE_TIME)) {
       seenGroups =
           groups.finish(
               (partition, position) ->
-                  sampler.unread(
-                      fetcher, partition, position, state.starts().getOrDefault(partition, 0L)),
+                  sampler.unread(partition, position, state.starts().getOrDefault(partition, 0L)),
               inTime());
     }
     Observed<Integer> hidden = hiddenTopics(bytes.keySet(), state);
     // Without Describe on the cluster, brokers list only what the user may see, and do not say so.
-    boolean mayBeHidden = hidden.ifSeen().isEmpty();
     List<String> unseenGroups = new ArrayList<>(groups.unseen());
-    if (mayBeHidden) {
+    if (hidden.isMissing()) {
       unseenGroups.add("Groups that this user may not describe are not listed.");
     }
-    return new Snapshot(
+    Object protocol = settings.getOrDefault("security.protocol", "PLAINTEXT");
+    ToolCommands tools =
         new ToolCommands(
             String.valueOf(settings.get("bootstrap.servers")),
             up.stream().findFirst().flatMap(broker -> describer.version(broker.id(), inTime())),
-            !"PLAINTEXT"
-                .equalsIgnoreCase(
-                    String.valueOf(settings.getOrDefault("security.protocol", "PLAINTEXT")))),
-        tracker.span(),
-        up.stream().map(this::broker).toList(),
-        topics.isEmpty() && (names.ifSeen().isEmpty() || hidden.ifSeen().orElse(1) > 0)
-            ? Observed.missing(
-                SkippedChecks.reason(
-                    names,
-                    "No topic could be described. It takes the permission Describe on each."))
-            : Observed.of(topics),
-        hidden,
-        seenGroups,
-        unseenGroups);
+            !"PLAINTEXT".equalsIgnoreCase(String.valueOf(protocol)));
+    String whyNoTopics =
+        names.isMissing()
+            ? names.reason()
+            : "No topic could be described. It takes the permission Describe on each.";
+    boolean unseen = topics.isEmpty() && (names.isMissing() || hidden.orElse(1) > 0);
+    Observed<List<TopicSnapshot>> seenTopics =
+        unseen ? Observed.missing(whyNoTopics) : Observed.of(topics);
+    List<BrokerNode> nodes = up.stream().map(this::broker).toList();
+    return new Snapshot(tools, tracker.span(), nodes, seenTopics, hidden, seenGroups, unseenGroups);
   }
 
   private Map<TopicPartition, Map<Integer, Long>> replicaBytes() {
     Map<TopicPartition, Map<Integer, Long>> bytes = new HashMap<>();
-    disks.forEach(
-        (id, folders) -> {
-          for (LogDirDescription folder : folders.ifSeen().orElse(Map.of()).values()) {
-            folder
-                .replicaInfos()
-                .forEach(
-                    (partition, replica) ->
-                        bytes
-                            .computeIfAbsent(partition, unused -> new HashMap<>())
-                            .merge(id, replica.size(), Math::max));
-          }
-        });
+    for (int broker : disks.keySet()) {
+      for (LogDirDescription folder : folders(broker)) {
+        for (var replica : folder.replicaInfos().entrySet()) {
+          bytes
+              .computeIfAbsent(replica.getKey(), unused -> new HashMap<>())
+              .merge(broker, replica.getValue().size(), Math::max);
+        }
+      }
+    }
     return bytes;
   }
 
@@ -254,30 +217,24 @@ public final class KafkaInspection implements Inspection {
         onDisk.stream().map(TopicPartition::topic).collect(Collectors.toCollection(HashSet::new));
     hidden.removeIf(topic -> ClusterDescriber.internal(topic) || state.layout().containsKey(topic));
     if (!hidden.isEmpty()) {
-      Set<String> atFirst = names.ifSeen().orElse(Set.of());
-      describer
-          .topicNames(inTime())
-          .ifSeen()
-          .ifPresent(
-              now -> hidden.removeIf(topic -> now.contains(topic) != atFirst.contains(topic)));
+      Set<String> atFirst = names.orElse(Set.of());
+      Set<String> now = describer.topicNames(inTime()).orElse(atFirst);
+      hidden.removeIf(topic -> now.contains(topic) != atFirst.contains(topic));
     }
     return Observed.of(hidden.size());
   }
 
   private Optional<String> unreadDisk() {
-    return disks.values().stream()
-        .filter(it -> it.ifSeen().isEmpty())
-        .map(it -> SkippedChecks.reason(it, ""))
-        .findFirst();
+    return disks.values().stream().filter(Observed::isMissing).map(Observed::reason).findFirst();
   }
 
-  private Snapshot.BrokerNode broker(Node node) {
-    Collection<LogDirDescription> folders =
-        Optional.ofNullable(disks.get(node.id()))
-            .flatMap(Observed::ifSeen)
-            .orElse(Map.of())
-            .values();
-    return new Snapshot.BrokerNode(
+  private Collection<LogDirDescription> folders(int broker) {
+    return disks.getOrDefault(broker, Observed.of(Map.of())).orElse(Map.of()).values();
+  }
+
+  private BrokerNode broker(Node node) {
+    Collection<LogDirDescription> folders = folders(node.id());
+    return new BrokerNode(
         node.id(),
         node.host(),
         node.rack(),
@@ -298,7 +255,7 @@ public final class KafkaInspection implements Inspection {
 
   @Override
   public void close() {
-    watch.close();
+    jvms.close();
     admin.close(Duration.ZERO);
   }
 }

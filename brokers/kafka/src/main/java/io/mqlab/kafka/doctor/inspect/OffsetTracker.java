@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.common.TopicPartition;
 
-/** Follows the partitions' ends from look to look, in memory that does not grow with time. */
+/** Follows the partitions' ends from poll to poll, in memory that does not grow with time. */
 public final class OffsetTracker {
   private static final class Track {
     final TrafficSteadiness pace = new TrafficSteadiness();
@@ -21,7 +21,7 @@ public final class OffsetTracker {
   private double last = Double.NaN;
   private double longestGap;
 
-  /** Takes a look's ends, and gives each partition's messages a second since the one before. */
+  /** Takes a poll's ends, and gives each partition's messages a second since the one before. */
   public Map<TopicPartition, Double> add(Map<TopicPartition, Long> ends, double seconds) {
     double gap = seconds - last;
     Map<TopicPartition, Double> rates = new HashMap<>();
@@ -50,7 +50,7 @@ public final class OffsetTracker {
     return new Snapshot.Span(last - first, longestGap);
   }
 
-  /** Empty for a partition that missed the first or last look, whose count would seem too low. */
+  /** Empty for a partition that missed the first or last poll, whose count would seem too low. */
   Optional<TopicSnapshot.Offsets> offsets(TopicPartition partition, long start) {
     return Optional.ofNullable(tracks.get(partition))
         .filter(track -> atFirst.contains(partition) && atLast.contains(partition))

@@ -3,7 +3,7 @@ package io.mqlab.kafka.doctor.inspect;
 import java.util.Map;
 
 /**
- * What a stretch of one partition was like. It holds no body.
+ * What the sampled messages of one partition were like. It holds no body.
  *
  * @param keys how many messages had each key
  * @param keyless messages with no key, or an empty one

@@ -22,11 +22,14 @@ public record PartitionSpread(List<Long> counts, boolean live) {
     if (topic.partitions().size() < 2 || !topic.measured()) {
       return Optional.empty();
     }
-    PartitionSpread now =
-        new PartitionSpread(
-            topic.partitions().stream().map(TopicSnapshot.Partition::written).toList(), true);
+    PartitionSpread now = live(topic);
     return Optional.of(now.total() >= FEWEST_IN_HOTTEST ? now : ever(topic))
         .filter(PartitionSpread::isUneven);
+  }
+
+  static PartitionSpread live(TopicSnapshot topic) {
+    return new PartitionSpread(
+        topic.partitions().stream().map(TopicSnapshot.Partition::written).toList(), true);
   }
 
   /** By end offsets, which retention and compaction leave alone. */

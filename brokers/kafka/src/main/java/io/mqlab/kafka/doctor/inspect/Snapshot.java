@@ -2,8 +2,11 @@ package io.mqlab.kafka.doctor.inspect;
 
 import io.mqlab.ability.doctor.Observed;
 import io.mqlab.ability.doctor.RuleOutput;
+import io.mqlab.ability.settings.ClusterFiles;
+import io.mqlab.api.Version;
 import io.mqlab.api.Words;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,11 +25,23 @@ public record Snapshot(
     Observed<Integer> hiddenTopics,
     Observed<List<GroupSnapshot>> groups,
     List<String> unseenGroups) {
+  /** Of a cluster that is known from a run or from files, and whose groups were not watched. */
+  public static Snapshot described(
+      Optional<Version> version, Span span, List<BrokerNode> brokers, List<TopicSnapshot> topics) {
+    return new Snapshot(
+        new ToolCommands("", version, false),
+        span,
+        brokers,
+        Observed.of(topics),
+        Observed.of(0),
+        Observed.missing(ClusterFiles.NEEDS_CLUSTER),
+        List.of());
+  }
 
   /**
    * The watch.
    *
-   * @param longestGap the most seconds between two looks
+   * @param longestGap the most seconds between two polls
    */
   public record Span(double seconds, double longestGap) {
     public String text() {
@@ -45,6 +60,10 @@ public record Snapshot(
     }
   }
 
+  public List<Integer> brokerIds() {
+    return brokers.stream().map(BrokerNode::id).toList();
+  }
+
   /** The applications' topics. Kafka's own are uneven by design. */
   public List<TopicSnapshot> userTopics() {
     return topics.get().stream().filter(topic -> !topic.internal()).toList();
@@ -60,9 +79,9 @@ public record Snapshot(
 
   /** For a rule that judges each topic alone, and can do so for those that it sees. */
   public void noteHiddenTopics(RuleOutput output) {
-    if (hiddenTopics instanceof Observed.Missing<?> missing) {
+    if (hiddenTopics.isMissing()) {
       output.notChecked(
-          "Topics that this user may not describe may be left out. " + missing.reason());
+          "Topics that this user may not describe may be left out. " + hiddenTopics.reason());
     } else if (hiddenTopics.get() > 0) {
       output.notChecked(hiddenReason());
     }

@@ -41,6 +41,11 @@ public record ToolCommands(String servers, Optional<Version> version, boolean se
     return command("kafka-configs", "--alter", "--topic=" + topic, "--add-config", setting);
   }
 
+  public String setPartitions(String topic, int count) {
+    return command(
+        "kafka-topics", "--alter", "--topic=" + topic, "--partitions", String.valueOf(count));
+  }
+
   public String describeGroup(String group) {
     return command("kafka-consumer-groups", "--describe", "--group=" + group);
   }

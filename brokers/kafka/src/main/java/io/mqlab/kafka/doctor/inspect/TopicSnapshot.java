@@ -20,6 +20,12 @@ public record TopicSnapshot(
     Observed<Map<String, String>> settings,
     Observed<Map<Integer, PartitionSample>> samples) {
   public static final int NO_LEADER = -1;
+  public static final String NO_OFFSETS = "Some partitions have no leader that gave their offsets.";
+
+  /** Below this a topic's batches are not sampled, since nothing much could be saved. */
+  public static final double BUSY_BYTES_PER_SECOND = 1 << 20;
+
+  private static final double BUSY_MESSAGES_PER_SECOND = 500;
 
   /**
    * A partition.
@@ -68,6 +74,31 @@ public record TopicSnapshot(
     return partitions.stream().allMatch(part -> part.offsets().isPresent());
   }
 
+  /** For a rule that adds the topics up. */
+  public static void needOffsets(List<TopicSnapshot> topics) {
+    if (!topics.stream().allMatch(TopicSnapshot::measured)) {
+      throw new Observed.Unseen(NO_OFFSETS);
+    }
+  }
+
+  /** Empty also for a partition that was added during the watch. */
+  public Optional<Offsets> offsets(int partition) {
+    return partition < partitions.size() ? partitions.get(partition).offsets() : Optional.empty();
+  }
+
+  public Optional<String> setting(String key) {
+    return settings.ifSeen().map(it -> it.get(key));
+  }
+
+  public boolean busy(Snapshot.Span span) {
+    return written() >= BUSY_MESSAGES_PER_SECOND * span.seconds()
+        || bytesPerSecond(span) >= BUSY_BYTES_PER_SECOND;
+  }
+
+  public double bytesPerSecond(Snapshot.Span span) {
+    return messageBytes().orElse(0) * (double) written() / span.seconds();
+  }
+
   public long written() {
     return partitions.stream().mapToLong(Partition::written).sum();
   }
@@ -78,7 +109,7 @@ public record TopicSnapshot(
 
   /** A message's size on disk: from the newest messages, or else from the whole log. */
   public OptionalDouble messageBytes() {
-    Collection<PartitionSample> seen = samples.ifSeen().orElse(Map.of()).values();
+    Collection<PartitionSample> seen = samples.orElse(Map.of()).values();
     long bytes = seen.stream().mapToLong(sample -> sample.batches().bytes()).sum();
     long messages = seen.stream().mapToLong(sample -> sample.batches().messages()).sum();
     if (messages == 0) {
@@ -94,7 +125,7 @@ public record TopicSnapshot(
         : OptionalDouble.empty();
   }
 
-  TopicSnapshot with(Observed<Map<Integer, PartitionSample>> newPeeks) {
-    return new TopicSnapshot(name, internal, partitions, settings, newPeeks);
+  TopicSnapshot with(Observed<Map<Integer, PartitionSample>> newSamples) {
+    return new TopicSnapshot(name, internal, partitions, settings, newSamples);
   }
 }

@@ -8,7 +8,7 @@ final class TrafficSteadiness {
   private long sum;
   private double squares;
 
-  /** Takes what was written between two looks. */
+  /** Takes what was written between two polls. */
   void add(long written) {
     intervals++;
     sum += written;

@@ -15,10 +15,6 @@ import java.util.function.ToLongFunction;
 
 /** What the batches in busy topics show of their producers' settings. */
 public final class BatchRules {
-  /** Below this a topic is not sampled for these rules, since nothing much could be saved. */
-  private static final double BUSY_MESSAGES_PER_SECOND = 500;
-
-  private static final double BUSY_BYTES_PER_SECOND = 1 << 20;
   private static final int FEWEST_BATCHES = 20;
   private static final double SMALL_BATCH_MESSAGES = 4;
   private static final double SMALL_BATCH_BYTES = 4 << 10;
@@ -34,7 +30,7 @@ public final class BatchRules {
       "Where speed matters, set compression.type=lz4, or zstd for a like ratio. 'mqlab tune'"
           + " measures them on your payloads.";
 
-  public static final List<Rule<Snapshot>> ALL =
+  static final List<Rule<Snapshot>> ALL =
       List.of(
           rule("small-batches", BatchRules::smallBatches),
           rule("no-compression", BatchRules::noCompression),
@@ -51,7 +47,7 @@ public final class BatchRules {
     }
 
     boolean mostly(String codec) {
-      return bytesPerSecond(topic, span) >= BUSY_BYTES_PER_SECOND
+      return topic.bytesPerSecond(span) >= TopicSnapshot.BUSY_BYTES_PER_SECOND
           && bytesIn(codec) * 2 > sum(PartitionSample.Batches::bytes);
     }
 
@@ -59,7 +55,7 @@ public final class BatchRules {
       return "It took "
           + Words.count(topic.written(), "message")
           + " ("
-          + Words.bytes(bytesPerSecond(topic, span) * span.seconds())
+          + Words.bytes(topic.bytesPerSecond(span) * span.seconds())
           + ") in "
           + span.text();
     }
@@ -67,9 +63,7 @@ public final class BatchRules {
     /** The broker recompresses to the topic's own codec, whatever producers use. */
     String override() {
       return topic
-          .settings()
-          .ifSeen()
-          .map(it -> it.get("compression.type"))
+          .setting("compression.type")
           .filter(codec -> !codec.equals("producer"))
           .map(codec -> " The topic forces compression.type=" + codec + ": set that to producer.")
           .orElse("");
@@ -78,32 +72,21 @@ public final class BatchRules {
 
   private BatchRules() {}
 
-  public static boolean busy(TopicSnapshot topic, Snapshot.Span span) {
-    return topic.written() >= BUSY_MESSAGES_PER_SECOND * span.seconds()
-        || bytesPerSecond(topic, span) >= BUSY_BYTES_PER_SECOND;
-  }
-
-  private static double bytesPerSecond(TopicSnapshot topic, Snapshot.Span span) {
-    return topic.messageBytes().orElse(0) * (double) topic.written() / span.seconds();
-  }
-
   private static Rule<Snapshot> rule(String name, BiConsumer<Busy, RuleOutput> check) {
     return new Rule<>(
         name,
         (cluster, output) -> {
-          SkippedChecks checks = new SkippedChecks();
           for (TopicSnapshot topic : cluster.userTopics()) {
             if (!topic.measured()) {
-              checks.add(SkippedChecks.NO_OFFSETS, topic.subject());
-            } else if (busy(topic, cluster.span())) {
-              checks
+              output.skip(TopicSnapshot.NO_OFFSETS, topic.subject());
+            } else if (topic.busy(cluster.span())) {
+              output
                   .need(topic.samples(), topic.subject())
-                  .map(peeks -> peeks.values().stream().map(PartitionSample::batches).toList())
+                  .map(samples -> samples.values().stream().map(PartitionSample::batches).toList())
                   .ifPresent(
                       sample -> check.accept(new Busy(topic, sample, cluster.span()), output));
             }
           }
-          checks.tell(output);
           cluster.noteHiddenTopics(output);
         });
   }

@@ -3,15 +3,14 @@ package io.mqlab.kafka.doctor.rules;
 import io.mqlab.ability.doctor.Diagnosis;
 import io.mqlab.ability.doctor.Observed;
 import io.mqlab.ability.doctor.Rule;
+import io.mqlab.ability.doctor.RuleOutput;
 import io.mqlab.ability.settings.ClusterFiles;
 import io.mqlab.ability.settings.FileKey;
 import io.mqlab.api.Version;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Finding;
-import io.mqlab.kafka.doctor.KafkaDoctor;
 import io.mqlab.kafka.doctor.inspect.ClusterDescriber;
 import io.mqlab.kafka.doctor.inspect.Snapshot;
-import io.mqlab.kafka.doctor.inspect.ToolCommands;
 import io.mqlab.kafka.doctor.inspect.TopicSnapshot;
 import java.util.List;
 import java.util.Map;
@@ -33,46 +32,42 @@ public final class FileRules {
   private FileRules() {}
 
   public static Diagnosis diagnose(int brokers, Optional<Version> version, List<Declared> topics) {
-    return ClusterFiles.diagnose(snapshot(brokers, version, topics), KafkaDoctor.RULES, ANSWERABLE)
-        .and(ClusterFiles.unchecked(Stream.of("under-min-isr"), ClusterFiles.NEEDS_CLUSTER));
+    return ClusterFiles.diagnose(snapshot(brokers, version, topics), Rules.ALL, ANSWERABLE)
+        .withUnchecked(Stream.of("under-min-isr"), ClusterFiles.NEEDS_CLUSTER);
   }
 
   /** What one topic risks. */
   public static Diagnosis check(int brokers, Declared topic) {
     return Diagnosis.of(
         snapshot(brokers, Optional.empty(), List.of(topic)),
-        Stream.concat(TopicRules.CHOICES.stream(), TopicRules.LAYOUT.stream()).toList());
+        Rule.concat(TopicRules.CHOICES, TopicRules.LAYOUT));
   }
 
   /** A running cluster does not tell what its disks are, so only files answer this one. */
   public static Diagnosis storage(List<FileKey> ephemeral) {
-    Rule<List<FileKey>> rule =
-        new Rule<>(
-            "ephemeral-storage",
-            (keys, output) ->
-                output.add(
-                    Finding.Severity.WARNING,
-                    "brokers",
-                    "The storage is ephemeral at "
-                        + Words.some(keys.stream().map(FileKey::place).toList())
-                        + ".",
-                    "A pod that is deleted or moved comes back empty, and if all are, every message"
-                        + " is gone.",
-                    "Use storage of the type persistent-claim."));
+    Rule<List<FileKey>> rule = new Rule<>("ephemeral-storage", FileRules::ephemeral);
     return Diagnosis.of(ephemeral, ephemeral.isEmpty() ? List.of() : List.of(rule));
   }
 
+  private static void ephemeral(List<FileKey> keys, RuleOutput output) {
+    output.add(
+        Finding.Severity.WARNING,
+        "brokers",
+        "The storage is ephemeral at "
+            + Words.some(keys.stream().map(FileKey::place).toList())
+            + ".",
+        "A pod that is deleted or moved comes back empty, and if all are, every message is gone.",
+        "Use storage of the type persistent-claim.");
+  }
+
   private static Snapshot snapshot(int brokers, Optional<Version> version, List<Declared> topics) {
-    return new Snapshot(
-        new ToolCommands("", version, false),
+    return Snapshot.described(
+        version,
         new Snapshot.Span(0, 0),
         ids(brokers).stream()
             .map(id -> new Snapshot.BrokerNode(id, "n" + id, null, false))
             .toList(),
-        Observed.of(topics.stream().map(FileRules::topic).toList()),
-        Observed.of(0),
-        Observed.missing(ClusterFiles.NEEDS_CLUSTER),
-        List.of());
+        topics.stream().map(FileRules::topic).toList());
   }
 
   private static TopicSnapshot topic(Declared topic) {

@@ -3,6 +3,7 @@ package io.mqlab.kafka.doctor.rules;
 import static io.mqlab.api.broker.Finding.Severity.INFO;
 import static io.mqlab.api.broker.Finding.Severity.WARNING;
 
+import io.mqlab.ability.doctor.RuleOutput;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Finding;
 import io.mqlab.kafka.doctor.inspect.GroupSnapshot;
@@ -17,7 +18,7 @@ import java.util.Optional;
  * by its commit interval. So a group is behind only if it was so just after a commit, or if it did
  * not commit at all.
  */
-public record GroupLag(
+record GroupLag(
     GroupSnapshot group, TopicSnapshot topic, GroupSnapshot.Progress progress, Snapshot.Span span) {
   private static final long FEWEST_MESSAGES = 100;
   private static final double LEAST_GROWTH = 0.1;
@@ -33,14 +34,14 @@ public record GroupLag(
       "The watch saw no commit, and was shorter than the usual time between two. Give a longer"
           + " --duration.";
 
-  public record Lag(long messages, Finding.Severity severity, String evidence, String remedy) {}
+  record Lag(long messages, Finding.Severity severity, String evidence, String remedy) {}
 
-  public String subject() {
+  String subject() {
     return "group " + group.name() + " on topic " + topic.name();
   }
 
-  /** A group that committed, and was still behind by more than the time between looks. */
-  public Optional<Lag> moving() {
+  /** A group that committed, and was still behind by more than the time between polls. */
+  Optional<Lag> moving() {
     List<GroupSnapshot.Position> moved =
         progress.positions().stream()
             .filter(position -> position.lagAtCommit().isPresent())
@@ -55,16 +56,15 @@ public record GroupLag(
     double writing = (double) progress.whole().written() / span.seconds();
     String behind = Words.count(lag, "offset") + " behind";
     if (progress.atCommits().size() < 2) {
-      return Optional.of(
-          new Lag(
-              lag,
-              INFO,
-              "It is "
-                  + behind
-                  + ", and committed only once in "
-                  + span.text()
-                  + ", which shows no trend.",
-              "Give a longer --duration."));
+      return found(
+          lag,
+          INFO,
+          "It is "
+              + behind
+              + ", and committed only once in "
+              + span.text()
+              + ", which shows no trend.",
+          "Give a longer --duration.");
     }
     GroupSnapshot.Totals first = progress.atCommits().get(0);
     GroupSnapshot.Totals last = progress.atCommits().get(1);
@@ -72,59 +72,56 @@ public record GroupLag(
     double reading = (double) (last.read() - first.read()) / seconds;
     double arriving = (double) (last.written() - first.written()) / seconds;
     double growth = arriving - reading;
-    // A commit shows only at the next look, and by then more has been written.
+    // A commit shows only at the next poll, and by then more has been written.
     double noise = arriving * Math.max(LEAST_GROWTH, span.longestGap() / seconds);
     long overall = progress.whole().written() - progress.whole().read();
     String rates =
         ": it reads " + Words.rate(reading) + " while " + Words.rate(arriving) + " arrive.";
     if (growth > noise && overall > 0) {
-      return Optional.of(
-          new Lag(
-              lag,
-              progress.steady() ? WARNING : INFO,
-              "The lag is growing. It is "
-                  + behind
-                  + rates
-                  + (progress.steady()
-                      ? " At these rates it never catches up."
-                      : " The writes came in a burst."),
-              faster()));
+      return found(
+          lag,
+          progress.steady() ? WARNING : INFO,
+          "The lag is growing. It is "
+              + behind
+              + rates
+              + (progress.steady()
+                  ? " At these rates it never catches up."
+                  : " The writes came in a burst."),
+          faster());
     }
     if (-growth > noise && overall < 0) {
       double left = (double) lag / -growth;
-      return Optional.of(
-          new Lag(
-              lag,
-              left >= WARNED_SECONDS ? WARNING : INFO,
-              "The lag is draining. It is "
-                  + behind
-                  + rates
-                  + " It will catch up in about "
-                  + time(left)
-                  + ".",
-              faster() + " Or wait."));
+      return found(
+          lag,
+          left >= WARNED_SECONDS ? WARNING : INFO,
+          "The lag is draining. It is "
+              + behind
+              + rates
+              + " It will catch up in about "
+              + time(left)
+              + ".",
+          faster() + " Or wait.");
     }
     double delay = writing > 0 ? (double) lag / writing : 0;
-    return Optional.of(
-        new Lag(
-            lag,
-            delay >= WARNED_SECONDS && progress.steady() ? WARNING : INFO,
-            "The lag shows no clear trend. It is "
-                + behind
-                + (delay > 0 ? ", or " + time(delay) + " of traffic" : "")
-                + rates,
-            faster()));
+    return found(
+        lag,
+        delay >= WARNED_SECONDS && progress.steady() ? WARNING : INFO,
+        "The lag shows no clear trend. It is "
+            + behind
+            + (delay > 0 ? ", or " + time(delay) + " of traffic" : "")
+            + rates,
+        faster());
   }
 
   /** Partitions in which real messages waited through the watch, and nothing was committed. */
-  public Optional<Lag> stalled(SkippedChecks checks) {
+  Optional<Lag> stalled(RuleOutput output) {
     long messages = 0;
     boolean exact = true;
     double age = 0;
     List<Integer> stuck = new ArrayList<>();
     for (GroupSnapshot.Position position : progress.positions()) {
       Optional<GroupSnapshot.Unread> unread =
-          position.waiting() ? checks.need(position.unread(), subject()) : Optional.empty();
+          position.waiting() ? output.need(position.unread(), subject()) : Optional.empty();
       if (unread.isPresent() && unread.get().messages() > 1) {
         stuck.add(position.partition());
         messages += unread.get().messages();
@@ -133,16 +130,16 @@ public record GroupLag(
       }
     }
     boolean old = age >= SURELY_STALLED_SECONDS;
-    boolean deserted = group.joins() && group.members().isEmpty();
+    boolean abandoned = group.joins() && group.members().isEmpty();
     if (stuck.isEmpty() || (messages < FEWEST_MESSAGES && !old)) {
       return Optional.empty();
     }
-    if (!old && !deserted && span.seconds() < SHORTEST_WATCH_SECONDS) {
-      checks.add(TOO_SHORT, subject());
+    if (!old && !abandoned && span.seconds() < SHORTEST_WATCH_SECONDS) {
+      output.skip(TOO_SHORT, subject());
       return Optional.empty();
     }
     String evidence =
-        (old || deserted ? "It is stalled: " : "It is stalled, or commits seldom: ")
+        (old || abandoned ? "It is stalled: " : "It is stalled, or commits seldom: ")
             + (exact ? "" : "about ")
             + Words.count(messages, "message")
             + " wait in "
@@ -155,27 +152,23 @@ public record GroupLag(
             + ". ";
     boolean arriving = progress.whole().written() > 0;
     if (group.members().isEmpty()) {
-      return Optional.of(
-          new Lag(
-              messages,
-              arriving && (old || deserted) ? WARNING : INFO,
-              evidence
-                  + "The group has no members"
-                  + (arriving ? "." : ", and the topic is quiet."),
-              "Start its consumers, or delete the group if it is no longer used."));
+      return found(
+          messages,
+          arriving && (old || abandoned) ? WARNING : INFO,
+          evidence + "The group has no members" + (arriving ? "." : ", and the topic is quiet."),
+          "Start its consumers, or delete the group if it is no longer used.");
     }
-    return Optional.of(
-        new Lag(
-            messages,
-            old ? WARNING : INFO,
-            evidence
-                + "The group has "
-                + Words.count(group.members().size(), "member")
-                + (group.stable() ? "." : ", and is rebalancing."),
-            old
-                ? "Look at the consumers' logs for a message that always fails, a blocked thread,"
-                    + " or polls further apart than max.poll.interval.ms."
-                : "Give --duration 2m, to tell a stall from a long commit interval."));
+    return found(
+        messages,
+        old ? WARNING : INFO,
+        evidence
+            + "The group has "
+            + Words.count(group.members().size(), "member")
+            + (group.stable() ? "." : ", and is rebalancing."),
+        old
+            ? "Look at the consumers' logs for a message that always fails, a blocked thread,"
+                + " or polls further apart than max.poll.interval.ms."
+            : "Give --duration 2m, to tell a stall from a long commit interval.");
   }
 
   /** Timestamps are the producer's to choose, so the rate of writing must bear them out. */
@@ -188,34 +181,34 @@ public record GroupLag(
   }
 
   /** A transaction that stays open stops read_committed consumers, through no fault of theirs. */
-  public Optional<Lag> heldBack() {
+  Optional<Lag> heldBack() {
     long held = 0;
     for (GroupSnapshot.Position position : progress.positions()) {
-      if (position.written() == 0
-          && position.commit() == position.end()
-          && position.partition() < topic.partitions().size()) {
+      if (position.written() == 0 && position.commit() == position.end()) {
         held +=
             topic
-                .partitions()
-                .get(position.partition())
-                .offsets()
+                .offsets(position.partition())
                 .map(offsets -> Math.max(0, offsets.end() - offsets.written() - position.end()))
                 .orElse(0L);
       }
     }
     return held < FEWEST_MESSAGES || span.seconds() < SHORTEST_WATCH_SECONDS
         ? Optional.empty()
-        : Optional.of(
-            new Lag(
-                held,
-                INFO,
-                "It has read all that it may: a transaction that stayed open for the whole "
-                    + span.text()
-                    + " holds back at least "
-                    + Words.count(held, "offset")
-                    + ".",
-                "If this lasts, look for the transaction with 'kafka-transactions.sh"
-                    + " find-hanging'."));
+        : found(
+            held,
+            INFO,
+            "It has read all that it may: a transaction that stayed open for the whole "
+                + span.text()
+                + " holds back at least "
+                + Words.count(held, "offset")
+                + ".",
+            "If this lasts, look for the transaction with 'kafka-transactions.sh"
+                + " find-hanging'.");
+  }
+
+  private static Optional<Lag> found(
+      long messages, Finding.Severity severity, String evidence, String remedy) {
+    return Optional.of(new Lag(messages, severity, evidence, remedy));
   }
 
   private String faster() {

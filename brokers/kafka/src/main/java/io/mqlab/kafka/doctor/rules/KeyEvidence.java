@@ -19,15 +19,15 @@ final class KeyEvidence {
   private static final double HOT_IN_PARTITION = 1.0 / 3;
 
   private final PartitionSpread spread;
-  private final Map<Integer, PartitionSample> peeks;
+  private final Map<Integer, PartitionSample> samples;
   private final PartitionSample hottest;
   private final Map<KeyHashes, Double> shares = new HashMap<>();
 
-  KeyEvidence(PartitionSpread spread, Map<Integer, PartitionSample> peeks) {
+  KeyEvidence(PartitionSpread spread, Map<Integer, PartitionSample> samples) {
     this.spread = spread;
-    this.peeks = peeks;
-    this.hottest = Objects.requireNonNull(peeks.get(spread.hottest()));
-    peeks.forEach(
+    this.samples = samples;
+    this.hottest = Objects.requireNonNull(samples.get(spread.hottest()));
+    samples.forEach(
         (partition, sample) -> {
           double each = spread.share(partition) / sample.messages();
           sample.keys().forEach((key, count) -> shares.merge(key, each * count, Double::sum));
@@ -49,14 +49,14 @@ final class KeyEvidence {
   /** The usual hash that puts the keys where they are, in a topic of so many partitions. */
   Optional<KeyHashes.Hash> hash(int partitions) {
     return Stream.of(KeyHashes.Hash.values())
-        .filter(hash -> placedBy(hash, partitions, peeks.keySet()) >= FITS)
+        .filter(hash -> placedBy(hash, partitions, samples.keySet()) >= FITS)
         .filter(hash -> placesHottest(hash, partitions))
         .findFirst();
   }
 
   /** Whether a usual hash explains the other partitions, so that two kinds of producer write. */
   boolean hashedElsewhere() {
-    Set<Integer> others = new HashSet<>(peeks.keySet());
+    Set<Integer> others = new HashSet<>(samples.keySet());
     others.remove(spread.hottest());
     return Stream.of(KeyHashes.Hash.values())
         .anyMatch(hash -> placedBy(hash, spread.counts().size(), others) >= FITS);
@@ -64,7 +64,7 @@ final class KeyEvidence {
 
   /** Whether keys turn up in several partitions, so that they cannot be what chooses. */
   boolean keysRoam() {
-    int placings = peeks.values().stream().mapToInt(sample -> sample.keys().size()).sum();
+    int placings = samples.values().stream().mapToInt(sample -> sample.keys().size()).sum();
     return keys() < FITS * placings;
   }
 
@@ -97,7 +97,7 @@ final class KeyEvidence {
     int all = 0;
     int placed = 0;
     for (int partition : among) {
-      for (KeyHashes key : Objects.requireNonNull(peeks.get(partition)).keys().keySet()) {
+      for (KeyHashes key : Objects.requireNonNull(samples.get(partition)).keys().keySet()) {
         all++;
         placed += key.partition(hash, partitions) == partition ? 1 : 0;
       }

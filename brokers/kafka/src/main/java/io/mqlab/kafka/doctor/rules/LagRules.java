@@ -21,11 +21,11 @@ import java.util.stream.Collectors;
 import org.apache.kafka.common.TopicPartition;
 
 /** The rules on consumer groups. */
-public final class LagRules {
+final class LagRules {
   private static final String WHY =
       "Messages wait longer, and any that retention removes first are never read.";
 
-  public static final List<Rule<Snapshot>> ALL =
+  static final List<Rule<Snapshot>> ALL =
       List.of(
           new Rule<>("consumer-lag", LagRules::lag),
           new Rule<>("idle-consumers", LagRules::idleConsumers));
@@ -36,7 +36,6 @@ public final class LagRules {
 
   private static void lag(Snapshot cluster, RuleOutput output) {
     Map<String, TopicSnapshot> topics = byName(cluster);
-    SkippedChecks checks = new SkippedChecks();
     List<Found> found = new ArrayList<>();
     for (GroupSnapshot group : cluster.groups().get()) {
 
@@ -44,21 +43,21 @@ public final class LagRules {
         TopicSnapshot topic = topics.get(progress.topic());
 
         if (topic != null && group.reads(topic.name())) {
-          GroupLag position = new GroupLag(group, topic, progress, cluster.span());
+          GroupLag lags = new GroupLag(group, topic, progress, cluster.span());
           if (!topic.measured()) {
-            checks.add(SkippedChecks.NO_OFFSETS, position.subject());
+            output.skip(TopicSnapshot.NO_OFFSETS, lags.subject());
           }
           // No lag is more than a warning, so a sure stall goes first and an unsure one after.
-          Optional<GroupLag.Lag> stalled = position.stalled(checks);
+          Optional<GroupLag.Lag> stalled = lags.stalled(output);
           stalled
               .filter(lag -> lag.severity() == WARNING)
-              .or(position::moving)
+              .or(lags::moving)
               .or(() -> stalled)
-              .or(position::heldBack)
-              .ifPresent(lag -> found.add(new Found(group, position.subject(), lag)));
+              .or(lags::heldBack)
+              .ifPresent(lag -> found.add(new Found(group, lags.subject(), lag)));
         }
       }
-      noteUncommitted(group, topics, checks);
+      noteUncommitted(group, topics, output);
     }
     found.sort(Comparator.comparingLong(it -> -it.lag().messages()));
     for (Found it : found) {
@@ -70,13 +69,12 @@ public final class LagRules {
           it.lag().remedy(),
           cluster.tools().describeGroup(it.group().name()));
     }
-    checks.tell(output);
     cluster.unseenGroups().forEach(output::notChecked);
   }
 
   /** With no commit, the brokers cannot tell how far a partition's consumer has read. */
   private static void noteUncommitted(
-      GroupSnapshot group, Map<String, TopicSnapshot> topics, SkippedChecks checks) {
+      GroupSnapshot group, Map<String, TopicSnapshot> topics, RuleOutput output) {
     Set<TopicPartition> uncommitted = new HashSet<>();
     group.members().forEach(uncommitted::addAll);
     for (GroupSnapshot.Progress progress : group.topics()) {
@@ -87,14 +85,11 @@ public final class LagRules {
     for (TopicPartition partition : uncommitted) {
       TopicSnapshot topic = topics.get(partition.topic());
       if (topic != null
-          && partition.partition() < topic.partitions().size()
           && topic
-              .partitions()
-              .get(partition.partition())
-              .offsets()
+              .offsets(partition.partition())
               .filter(offsets -> offsets.end() > offsets.start() || offsets.written() > 0)
               .isPresent()) {
-        checks.add(
+        output.skip(
             "No offset is committed.", "group " + group.name() + " on partition " + partition);
       }
     }

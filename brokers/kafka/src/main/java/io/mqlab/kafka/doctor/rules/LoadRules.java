@@ -3,7 +3,6 @@ package io.mqlab.kafka.doctor.rules;
 import static io.mqlab.api.broker.Finding.Severity.INFO;
 import static io.mqlab.api.broker.Finding.Severity.WARNING;
 
-import io.mqlab.ability.doctor.Observed;
 import io.mqlab.ability.doctor.Rule;
 import io.mqlab.ability.doctor.RuleOutput;
 import io.mqlab.api.Words;
@@ -20,7 +19,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /** Imbalance of traffic and of stored bytes among brokers, and the topic behind it. */
-public final class LoadRules {
+final class LoadRules {
   private static final String HOT = "hot-topic";
   private static final String UNCLEAR = "uneven-brokers";
 
@@ -34,10 +33,8 @@ public final class LoadRules {
   private static final double NOTED_GAP_BYTES = 16 << 20;
   private static final double WARNED_GAP_BYTES = 10L << 30;
 
-  public static final List<Rule<Snapshot>> ALL =
-      Stream.of(HOT, UNCLEAR)
-          .map(rule -> new Rule<Snapshot>(rule, (cluster, output) -> report(rule, cluster, output)))
-          .toList();
+  static final List<Rule<Snapshot>> ALL =
+      Stream.of(HOT, UNCLEAR).map(rule -> new Rule<Snapshot>(rule, LoadRules::report)).toList();
 
   /** A broker that has too much, and each topic's part in what it has over the others. */
   private record Excess(
@@ -45,11 +42,9 @@ public final class LoadRules {
 
   private LoadRules() {}
 
-  private static void report(String rule, Snapshot cluster, RuleOutput output) {
+  private static void report(Snapshot cluster, RuleOutput output) {
     List<TopicSnapshot> topics = cluster.everyUserTopic();
-    if (!topics.stream().allMatch(TopicSnapshot::measured)) {
-      throw new Observed.Unseen(SkippedChecks.NO_OFFSETS);
-    }
+    TopicSnapshot.needOffsets(topics);
     List<Integer> empty = PlacementRules.empty(cluster);
     List<Integer> brokers =
         cluster.brokers().stream()
@@ -62,7 +57,7 @@ public final class LoadRules {
     Stream.of(traffic(topics, brokers, cluster.span()), stored(topics, brokers))
         .flatMap(Optional::stream)
         .max(Comparator.comparing(Excess::warned))
-        .ifPresent(excess -> explain(rule, excess, cluster, brokers, output));
+        .ifPresent(excess -> explain(excess, cluster, brokers, output));
   }
 
   /**
@@ -92,25 +87,22 @@ public final class LoadRules {
         || seen.of(top) < UNEVEN_TRAFFIC * seen.meanBeside(top, brokers)) {
       return Optional.empty();
     }
-    return excess(placed, top, brokers, UNEVEN_TRAFFIC)
-        .map(
-            byTopic ->
-                new Excess(
-                    top,
-                    steady.of(top) * 2 >= seen.of(top)
-                        && (seen.of(top) >= WARNED_BYTES_PER_SECOND
-                            || messages.of(top) >= WARNED_MESSAGES_PER_SECOND),
-                    false,
-                    "As leader, "
-                        + Snapshot.BrokerNode.name(top)
-                        + " took "
-                        + Words.bytes(seen.of(top))
-                        + "/s ("
-                        + Words.rate(messages.of(top))
-                        + " in messages), and the others "
-                        + Words.bytes(seen.meanBeside(top, brokers))
-                        + "/s on average.",
-                    byTopic));
+    boolean warned =
+        steady.of(top) * 2 >= seen.of(top)
+            && (seen.of(top) >= WARNED_BYTES_PER_SECOND
+                || messages.of(top) >= WARNED_MESSAGES_PER_SECOND);
+    String evidence =
+        "As leader, "
+            + Snapshot.BrokerNode.name(top)
+            + " took "
+            + Words.bytes(seen.of(top))
+            + "/s ("
+            + Words.rate(messages.of(top))
+            + " in messages), and the others "
+            + Words.bytes(seen.meanBeside(top, brokers))
+            + "/s on average.";
+    return shares(placed, top, brokers, UNEVEN_TRAFFIC)
+        .map(byTopic -> new Excess(top, warned, false, evidence, byTopic));
   }
 
   private static Optional<Excess> stored(List<TopicSnapshot> topics, List<Integer> brokers) {
@@ -131,25 +123,21 @@ public final class LoadRules {
     if (seen.of(top) - others < NOTED_GAP_BYTES || seen.of(top) < UNEVEN_BYTES * others) {
       return Optional.empty();
     }
-    return excess(placed, top, brokers, UNEVEN_BYTES)
-        .map(
-            byTopic ->
-                new Excess(
-                    top,
-                    seen.of(top) - others >= WARNED_GAP_BYTES,
-                    true,
-                    "The topics take "
-                        + Words.bytes(seen.of(top))
-                        + " on "
-                        + Snapshot.BrokerNode.name(top)
-                        + ", and "
-                        + Words.bytes(others)
-                        + " on the others on average.",
-                    byTopic));
+    boolean warned = seen.of(top) - others >= WARNED_GAP_BYTES;
+    String evidence =
+        "The topics take "
+            + Words.bytes(seen.of(top))
+            + " on "
+            + Snapshot.BrokerNode.name(top)
+            + ", and "
+            + Words.bytes(others)
+            + " on the others on average.";
+    return shares(placed, top, brokers, UNEVEN_BYTES)
+        .map(byTopic -> new Excess(top, warned, true, evidence, byTopic));
   }
 
   /** Each topic's share of the broker's excess; empty if placement does not make it uneven. */
-  private static Optional<Map<String, Double>> excess(
+  private static Optional<Map<String, Double>> shares(
       Map<String, BrokerTotals> placed, int top, List<Integer> brokers, double ratio) {
     double own = placed.values().stream().mapToDouble(it -> it.of(top)).sum();
     double others = placed.values().stream().mapToDouble(it -> it.meanBeside(top, brokers)).sum();
@@ -176,7 +164,7 @@ public final class LoadRules {
           "It is named like a topic of Kafka Streams, which fails if partitions are added."
               + makeRoom);
     }
-    String policy = topic.settings().ifSeen().orElse(Map.of()).get("cleanup.policy");
+    String policy = topic.setting("cleanup.policy").orElse(null);
     if (policy == null) {
       return Optional.of(
           "Its cleanup.policy could not be read. Give it a partition for each broker only if it is"
@@ -190,7 +178,7 @@ public final class LoadRules {
   }
 
   private static void explain(
-      String rule, Excess excess, Snapshot cluster, List<Integer> brokers, RuleOutput output) {
+      Excess excess, Snapshot cluster, List<Integer> brokers, RuleOutput output) {
     ToDoubleFunction<TopicSnapshot> share =
         topic -> excess.byTopic().getOrDefault(topic.name(), 0.0);
     List<TopicSnapshot> culprits =
@@ -200,7 +188,7 @@ public final class LoadRules {
             .toList();
     TopicSnapshot first = culprits.get(0);
     boolean oneTopic = share.applyAsDouble(first) >= EXPLAINS;
-    if (oneTopic != rule.equals(HOT)) {
+    if (oneTopic != output.rule().equals(HOT)) {
       return;
     }
     Finding.Severity severity = excess.warned() ? WARNING : INFO;
@@ -214,15 +202,11 @@ public final class LoadRules {
               + " The most comes from "
               + Words.some(culprits.stream().map(TopicSnapshot::name).toList())
               + ".";
-      PlacementRules.advise(
-          cluster,
-          output,
-          new Finding(rule, severity, broker, evidence, "Spread those topics.", why, null),
+      ReassignmentPlan plan =
           excess.stored()
-              ? new ReassignmentPlan(cluster.brokers(), cluster.userTopics()).evenBytes()
-              : new ReassignmentPlan(cluster.brokers(), culprits)
-                  .spreadOnto(brokers)
-                  .evenLeaders());
+              ? new ReassignmentPlan(cluster, cluster.userTopics()).evenBytes()
+              : new ReassignmentPlan(cluster, culprits).spreadOnto(brokers).evenLeaders();
+      plan.advise(output, severity, broker, evidence, why, "Spread those topics.");
       return;
     }
     int partitions = first.partitions().size();
@@ -248,29 +232,18 @@ public final class LoadRules {
           why,
           "Give it a partition for each broker. This cannot be undone, and moves keys to other"
               + " partitions, so their order breaks once.",
-          cluster
-              .tools()
-              .command(
-                  "kafka-topics",
-                  "--alter",
-                  "--topic=" + first.name(),
-                  "--partitions",
-                  String.valueOf(brokers.size())));
+          cluster.tools().setPartitions(first.name(), brokers.size()));
     } else {
-      PlacementRules.advise(
-          cluster,
-          output,
-          new Finding(
-              rule,
+      new ReassignmentPlan(cluster, List.of(first))
+          .spreadOnto(brokers)
+          .evenLeaders()
+          .advise(
+              output,
               severity,
               first.subject(),
               evidence,
-              "Spread its partitions over the brokers.",
               why,
-              null),
-          new ReassignmentPlan(cluster.brokers(), List.of(first))
-              .spreadOnto(brokers)
-              .evenLeaders());
+              "Spread its partitions over the brokers.");
     }
   }
 }

@@ -15,25 +15,23 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Imbalance among a topic's partitions. A topic gets one cause, so one rule reports it. */
-public final class PartitionRules {
+final class PartitionRules {
   private static final double UNEVEN_BYTES = 2;
   private static final long USUAL_SEGMENT_BYTES = 1L << 30;
   private static final String WHY =
       "One broker and one consumer of each group carry a partition, so the busiest sets the limit"
           + " for the whole topic.";
 
-  public static final List<Rule<Snapshot>> ALL =
+  static final List<Rule<Snapshot>> ALL =
       Stream.of(
               PartitionSkew.PINNED, PartitionSkew.KEYS, PartitionSkew.CUSTOM, PartitionSkew.UNCLEAR)
-          .map(
-              cause ->
-                  new Rule<Snapshot>(cause, (cluster, output) -> report(cause, cluster, output)))
+          .map(cause -> new Rule<Snapshot>(cause, PartitionRules::report))
           .toList();
 
   private PartitionRules() {}
 
-  private static void report(String cause, Snapshot cluster, RuleOutput output) {
-    SkippedChecks checks = new SkippedChecks();
+  private static void report(Snapshot cluster, RuleOutput output) {
+    String cause = output.rule();
     List<TopicSnapshot> busiestFirst =
         cluster.userTopics().stream()
             .sorted(Comparator.comparingLong(TopicSnapshot::written).reversed())
@@ -44,17 +42,18 @@ public final class PartitionRules {
           .ifPresent(
               it -> output.add(it.severity(), topic.subject(), it.evidence(), WHY, it.remedy()));
       if (!topic.measured()) {
-        checks.add(SkippedChecks.NO_OFFSETS, topic.subject());
+        output.skip(TopicSnapshot.NO_OFFSETS, topic.subject());
       } else if (skew.isPresent()
           && !PartitionSkew.sampled(topic, PartitionSpread.uneven(topic).orElseThrow())) {
-        checks.add(
-            SkippedChecks.reason(topic.samples(), "The sample held too few messages."),
+        output.skip(
+            topic.samples().isMissing()
+                ? topic.samples().reason()
+                : "The sample held too few messages.",
             topic.subject());
       } else if (skew.isEmpty() && cause.equals(PartitionSkew.UNCLEAR)) {
         unevenBytes(topic, output);
       }
     }
-    checks.tell(output);
     cluster.noteHiddenTopics(output);
   }
 
@@ -68,13 +67,7 @@ public final class PartitionRules {
             topic.partitions(), Comparator.comparingLong(TopicSnapshot.Partition::leaderBytes));
     long all = topic.partitions().stream().mapToLong(TopicSnapshot.Partition::leaderBytes).sum();
     long others = (all - largest.leaderBytes()) / (topic.partitions().size() - 1);
-    long segment =
-        topic
-            .settings()
-            .ifSeen()
-            .map(it -> it.get("segment.bytes"))
-            .map(Long::parseLong)
-            .orElse(0L);
+    long segment = topic.setting("segment.bytes").map(Long::parseLong).orElse(0L);
     if (largest.leaderBytes() >= UNEVEN_BYTES * (double) others
         && largest.leaderBytes() - others > 2 * Math.max(segment, USUAL_SEGMENT_BYTES)) {
       output.add(

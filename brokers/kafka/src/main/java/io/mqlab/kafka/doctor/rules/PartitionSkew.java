@@ -53,7 +53,7 @@ record PartitionSkew(String cause, Finding.Severity severity, String evidence, S
     return topic
         .samples()
         .ifSeen()
-        .map(peeks -> peeks.get(spread.hottest()))
+        .map(samples -> samples.get(spread.hottest()))
         .filter(sample -> sample.messages() >= FEWEST_SAMPLED)
         .isPresent();
   }
@@ -224,7 +224,7 @@ record PartitionSkew(String cause, Finding.Severity severity, String evidence, S
     }
 
     private int usualTurnBytes() {
-      return topic.samples().ifSeen().orElse(Map.of()).values().stream()
+      return topic.samples().orElse(Map.of()).values().stream()
           .mapToInt(sample -> sample.batches().largestBytes())
           .reduce(USUAL_TURN_BYTES, Math::max);
     }
@@ -236,8 +236,7 @@ record PartitionSkew(String cause, Finding.Severity severity, String evidence, S
 
     /** Only traffic that went on through the watch is worth a warning. */
     private Finding.Severity severity(boolean sure) {
-      TopicSnapshot.Offsets hottest =
-          topic.partitions().get(spread.hottest()).offsets().orElseThrow();
+      TopicSnapshot.Offsets hottest = topic.offsets(spread.hottest()).orElseThrow();
       return sure
               && spread.live()
               && hottest.steady()

@@ -6,7 +6,6 @@ import static io.mqlab.api.broker.Finding.Severity.WARNING;
 import io.mqlab.ability.doctor.Rule;
 import io.mqlab.ability.doctor.RuleOutput;
 import io.mqlab.api.Words;
-import io.mqlab.api.broker.Finding;
 import io.mqlab.kafka.doctor.inspect.Snapshot;
 import io.mqlab.kafka.doctor.inspect.TopicSnapshot;
 import java.util.Comparator;
@@ -15,13 +14,13 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Imbalance in the number of replicas and of leaders. */
-public final class PlacementRules {
+final class PlacementRules {
   private static final int FEWEST_REPLICAS_EACH = 2;
   private static final double LEADERS_OFF_BY = 0.5;
   private static final int FEWEST_LEADERS_OFF = 3;
   private static final double DEVIATIONS_WARNED = 3;
 
-  public static final List<Rule<Snapshot>> ALL =
+  static final List<Rule<Snapshot>> ALL =
       List.of(
           new Rule<>("empty-broker", PlacementRules::emptyBrokers),
           new Rule<>("leader-skew", PlacementRules::leaders));
@@ -33,10 +32,7 @@ public final class PlacementRules {
     BrokerTotals replicas = replicas(cluster);
     return replicas.total() < FEWEST_REPLICAS_EACH * cluster.brokers().size()
         ? List.of()
-        : cluster.brokers().stream()
-            .map(Snapshot.BrokerNode::id)
-            .filter(id -> replicas.of(id) == 0)
-            .toList();
+        : cluster.brokerIds().stream().filter(id -> replicas.of(id) == 0).toList();
   }
 
   private static BrokerTotals replicas(Snapshot cluster) {
@@ -63,11 +59,11 @@ public final class PlacementRules {
       return;
     }
     String names = Words.some(empty.stream().map(Snapshot.BrokerNode::name).toList());
-    advise(
-        cluster,
-        output,
-        new Finding(
-            "empty-broker",
+    new ReassignmentPlan(cluster, cluster.userTopics())
+        .spreadOnto(empty)
+        .evenLeaders()
+        .advise(
+            output,
             WARNING,
             names,
             "No replica of the applications' topics is on "
@@ -76,38 +72,9 @@ public final class PlacementRules {
                 + " cluster holds "
                 + Words.count((long) replicas(cluster).total(), "replica")
                 + ".",
-            "Unless it is being retired, give it partitions.",
             "Kafka moves nothing to a broker that is added, so the others still carry all the"
                 + " load.",
-            null),
-        new ReassignmentPlan(cluster.brokers(), cluster.userTopics())
-            .spreadOnto(empty)
-            .evenLeaders());
-  }
-
-  /** Adds the finding with its plan, if the plan changes anything. */
-  static void advise(Snapshot cluster, RuleOutput output, Finding finding, ReassignmentPlan plan) {
-    String remedy = String.valueOf(finding.remedy());
-    String command = null;
-    if (plan.size() > 0) {
-      String file = "reassign-" + finding.rule() + ".json";
-      output.file(file, plan.json());
-      remedy +=
-          " The plan "
-              + file
-              + " changes "
-              + Words.count(plan.size(), "partition")
-              + "."
-              + ReassignmentPlan.HOW;
-      command = cluster.tools().reassign(file);
-    }
-    output.add(
-        finding.severity(),
-        finding.subject(),
-        finding.evidence(),
-        String.valueOf(finding.why()),
-        remedy,
-        command);
+            "Unless it is being retired, give it partitions.");
   }
 
   /** A broker's due is its share of the partitions that it could lead, so placement cancels out. */
@@ -128,9 +95,9 @@ public final class PlacementRules {
         }
       }
     }
-    List<Integer> ids = cluster.brokers().stream().map(Snapshot.BrokerNode::id).toList();
+
     Optional<Integer> worst =
-        ids.stream()
+        cluster.brokerIds().stream()
             .filter(id -> off(leads.of(id), due.of(id)))
             .max(
                 Comparator.<Integer>comparingLong(
@@ -168,18 +135,15 @@ public final class PlacementRules {
     }
     boolean beyondChance =
         Math.abs(leads.of(id) - due.of(id)) >= DEVIATIONS_WARNED * Math.sqrt(variance.of(id));
-    advise(
-        cluster,
-        output,
-        new Finding(
-            "leader-skew",
+    new ReassignmentPlan(cluster, cluster.userTopics())
+        .evenLeaders()
+        .advise(
+            output,
             beyondChance ? WARNING : INFO,
             name,
             evidence + " The order of the replicas makes it so.",
-            "Reorder the replicas, which moves no data, and then elect the preferred leaders.",
             why,
-            null),
-        new ReassignmentPlan(cluster.brokers(), cluster.userTopics()).evenLeaders());
+            "Reorder the replicas, which moves no data, and then elect the preferred leaders.");
   }
 
   private static boolean off(double leads, double due) {

@@ -1,6 +1,10 @@
 package io.mqlab.kafka.doctor.rules;
 
+import io.mqlab.ability.doctor.RuleOutput;
+import io.mqlab.api.Words;
+import io.mqlab.api.broker.Finding;
 import io.mqlab.kafka.doctor.inspect.Snapshot;
+import io.mqlab.kafka.doctor.inspect.ToolCommands;
 import io.mqlab.kafka.doctor.inspect.TopicSnapshot;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -13,6 +17,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.text.StringEscapeUtils;
 import org.apache.kafka.common.TopicPartition;
 
 /**
@@ -20,16 +25,18 @@ import org.apache.kafka.common.TopicPartition;
  * leaves alone any partition that is out of sync or already moving.
  */
 final class ReassignmentPlan {
-  static final String HOW =
+  private static final String HOW =
       " Run it in the report's folder, with --throttle on a busy cluster. Apply one plan, and ask"
           + " the doctor again before the next.";
 
   private final Map<Integer, Snapshot.BrokerNode> brokers = new TreeMap<>();
+  private final ToolCommands tools;
   private final List<TopicSnapshot> topics;
   private final Map<TopicPartition, List<Integer>> changed = new LinkedHashMap<>();
 
-  ReassignmentPlan(List<Snapshot.BrokerNode> brokers, List<TopicSnapshot> topics) {
-    brokers.forEach(broker -> this.brokers.put(broker.id(), broker));
+  ReassignmentPlan(Snapshot cluster, List<TopicSnapshot> topics) {
+    cluster.brokers().forEach(broker -> brokers.put(broker.id(), broker));
+    this.tools = cluster.tools();
     this.topics = topics;
   }
 
@@ -111,17 +118,32 @@ final class ReassignmentPlan {
     return this;
   }
 
-  int size() {
-    return changed.size();
+  /** Adds a finding, with this plan if it changes anything. */
+  void advise(
+      RuleOutput output,
+      Finding.Severity severity,
+      String subject,
+      String evidence,
+      String why,
+      String remedy) {
+    if (changed.isEmpty()) {
+      output.add(severity, subject, evidence, why, remedy);
+      return;
+    }
+    String file = "reassign-" + output.rule() + ".json";
+    output.file(file, json());
+    String plan =
+        " The plan " + file + " changes " + Words.count(changed.size(), "partition") + ".";
+    output.add(severity, subject, evidence, why, remedy + plan + HOW, tools.reassign(file));
   }
 
   /** In the format of {@code kafka-reassign-partitions}. */
-  String json() {
+  private String json() {
     return changed.entrySet().stream()
         .map(
             it ->
                 "  {\"topic\": \""
-                    + org.apache.commons.text.StringEscapeUtils.escapeJson(it.getKey().topic())
+                    + StringEscapeUtils.escapeJson(it.getKey().topic())
                     + "\", \"partition\": "
                     + it.getKey().partition()
                     + ", \"replicas\": "

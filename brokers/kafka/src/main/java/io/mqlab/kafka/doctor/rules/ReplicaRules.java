@@ -10,13 +10,11 @@ import io.mqlab.api.Words;
 import io.mqlab.kafka.doctor.inspect.Snapshot;
 import io.mqlab.kafka.doctor.inspect.TopicSnapshot;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Partitions that lack a leader or copies. */
-public final class ReplicaRules {
-  public static final List<Rule<Snapshot>> ALL =
+final class ReplicaRules {
+  static final List<Rule<Snapshot>> ALL =
       List.of(
           new Rule<>("offline-partitions", ReplicaRules::offline),
           new Rule<>("under-min-isr", ReplicaRules::underMinimum),
@@ -49,20 +47,12 @@ public final class ReplicaRules {
   }
 
   private static void underMinimum(Snapshot cluster, RuleOutput output) {
-    SkippedChecks checks = new SkippedChecks();
     List<Unhealthy> below =
         unhealthy(cluster, output)
             .filter(Unhealthy::led)
-            .filter(
-                it ->
-                    checks
-                        .need(it.topic().settings(), it.topic().subject())
-                        .filter(
-                            settings -> it.part().inSync().size() < TopicRules.minInSync(settings))
-                        .isPresent())
+            .filter(it -> belowMinimum(it.part().inSync().size(), it.topic(), output))
             .toList();
-    tooFewReplicas(cluster, checks, output);
-    checks.tell(output);
+    tooFewReplicas(cluster, output);
     if (!below.isEmpty()) {
       output.add(
           CRITICAL,
@@ -78,16 +68,16 @@ public final class ReplicaRules {
     }
   }
 
+  private static boolean belowMinimum(int replicas, TopicSnapshot topic, RuleOutput output) {
+    return replicas
+        < output.need(topic.settings(), topic.subject()).map(TopicRules::minInSync).orElse(0);
+  }
+
   /** From 3.7 a leader asks for no more replicas in sync than the partition has. */
-  private static void tooFewReplicas(Snapshot cluster, SkippedChecks checks, RuleOutput output) {
+  private static void tooFewReplicas(Snapshot cluster, RuleOutput output) {
     List<String> topics =
         cluster.topics().get().stream()
-            .filter(
-                topic ->
-                    checks
-                        .need(topic.settings(), topic.subject())
-                        .filter(settings -> topic.replication() < TopicRules.minInSync(settings))
-                        .isPresent())
+            .filter(topic -> belowMinimum(topic.replication(), topic, output))
             .map(TopicSnapshot::name)
             .toList();
     if (!topics.isEmpty()) {
@@ -105,7 +95,7 @@ public final class ReplicaRules {
   private static void underReplicated(Snapshot cluster, RuleOutput output) {
     List<Unhealthy> behind = unhealthy(cluster, output).filter(Unhealthy::led).toList();
     if (!behind.isEmpty()) {
-      Set<Integer> up = up(cluster);
+      List<Integer> up = cluster.brokerIds();
       boolean lasting =
           behind.stream()
               .anyMatch(it -> !it.part().healthyAtFirst() || !up.containsAll(it.part().replicas()));
@@ -131,22 +121,18 @@ public final class ReplicaRules {
         .filter(it -> !it.part().healthy());
   }
 
-  private static String subject(List<Unhealthy> parts) {
-    return Words.count(parts.size(), "partition");
+  private static String subject(List<Unhealthy> partitions) {
+    return Words.count(partitions.size(), "partition");
   }
 
-  private static String names(List<Unhealthy> parts) {
-    return Words.some(parts.stream().map(Unhealthy::name).toList());
+  private static String names(List<Unhealthy> partitions) {
+    return Words.some(partitions.stream().map(Unhealthy::name).toList());
   }
 
-  private static Set<Integer> up(Snapshot cluster) {
-    return cluster.brokers().stream().map(Snapshot.BrokerNode::id).collect(Collectors.toSet());
-  }
-
-  private static String absent(List<Unhealthy> parts, Snapshot cluster) {
-    Set<Integer> up = up(cluster);
+  private static String absent(List<Unhealthy> partitions, Snapshot cluster) {
+    List<Integer> up = cluster.brokerIds();
     List<String> brokers =
-        parts.stream()
+        partitions.stream()
             .flatMap(
                 it ->
                     it.part().replicas().stream()

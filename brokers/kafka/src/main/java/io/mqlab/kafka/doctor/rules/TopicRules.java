@@ -19,14 +19,14 @@ import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 
 /** Topic settings that can lose acknowledged messages. Each rule gives one finding for them all. */
-public final class TopicRules {
+final class TopicRules {
   /** What a benchmark's user chose. The other two are true of any cluster on one machine. */
-  public static final List<Rule<Snapshot>> CHOICES =
+  static final List<Rule<Snapshot>> CHOICES =
       List.of(
           new Rule<>("min-insync-replicas", TopicRules::minInSync),
           new Rule<>("unclean-election", TopicRules::uncleanElection));
 
-  public static final List<Rule<Snapshot>> LAYOUT =
+  static final List<Rule<Snapshot>> LAYOUT =
       List.of(
           new Rule<>("single-replica", TopicRules::singleReplica),
           new Rule<>("shared-power", TopicRules::sharedPower));
@@ -137,21 +137,19 @@ public final class TopicRules {
       RuleOutput output,
       BiPredicate<TopicSnapshot, Map<String, String>> applies) {
     List<TopicSnapshot> all = cluster.topics().get();
-    if (!all.isEmpty() && all.stream().allMatch(topic -> topic.settings().ifSeen().isEmpty())) {
-      throw new Observed.Unseen(SkippedChecks.reason(all.get(0).settings(), ""));
+    if (!all.isEmpty() && all.stream().allMatch(topic -> topic.settings().isMissing())) {
+      throw new Observed.Unseen(all.get(0).settings().reason());
     }
-    SkippedChecks checks = new SkippedChecks();
     List<TopicSnapshot> found =
         all.stream()
             .filter(
                 topic ->
-                    checks
+                    output
                         .need(topic.settings(), topic.subject())
                         .filter(it -> applies.test(topic, it))
                         .isPresent())
             .sorted(Comparator.comparing(TopicSnapshot::internal))
             .toList();
-    checks.tell(output);
     cluster.noteHiddenTopics(output);
     return found;
   }

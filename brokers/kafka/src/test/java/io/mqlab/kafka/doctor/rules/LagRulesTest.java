@@ -222,15 +222,15 @@ class LagRulesTest {
   private static GroupSnapshot group(Observed<GroupSnapshot.Unread> unread, Course... partitions) {
     CommitTracker tracker = new CommitTracker("t");
     for (int second = 0; second <= 10; second++) {
-      Map<Integer, CommitTracker.Offsets> look = new HashMap<>();
+      Map<Integer, CommitTracker.Offsets> poll = new HashMap<>();
       for (Course course : partitions) {
-        look.put(
-            look.size(),
+        poll.put(
+            poll.size(),
             new CommitTracker.Offsets(
                 (long) course.commit().applyAsDouble(second),
                 (long) course.end().applyAsDouble(second)));
       }
-      tracker.add(look, second);
+      tracker.add(poll, second);
     }
     return new GroupSnapshot(
         "g",

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.mqlab.ability.doctor.Diagnosis;
 import io.mqlab.ability.doctor.Observed;
 import io.mqlab.api.Version;
-import io.mqlab.kafka.doctor.KafkaDoctor;
 import io.mqlab.kafka.doctor.inspect.ClusterDescriber;
 import io.mqlab.kafka.doctor.inspect.GroupSnapshot;
 import io.mqlab.kafka.doctor.inspect.KeyHashes;
@@ -129,7 +128,7 @@ public final class TestSnapshots {
     return this;
   }
 
-  TestSnapshots ledBy(int leader, List<Integer> inSync, boolean soundAtFirst) {
+  TestSnapshots ledBy(int leader, List<Integer> inSync, boolean healthyAtFirst) {
     change =
         it ->
             new TopicSnapshot.Partition(
@@ -138,7 +137,7 @@ public final class TestSnapshots {
                 it.replicas(),
                 inSync,
                 false,
-                soundAtFirst,
+                healthyAtFirst,
                 it.offsets(),
                 it.bytes());
     return this;
@@ -160,14 +159,14 @@ public final class TestSnapshots {
   }
 
   TopicSnapshot topic() {
-    List<TopicSnapshot.Partition> parts = new ArrayList<>();
-    Map<Integer, PartitionSample> peeks = new HashMap<>();
+    List<TopicSnapshot.Partition> partitions = new ArrayList<>();
+    Map<Integer, PartitionSample> samples = new HashMap<>();
     for (int p = 0; p < written.length; p++) {
       long end = earlier[p] + written[p];
       List<Integer> on = replicas.get(p);
       TopicSnapshot.Offsets offsets =
           new TopicSnapshot.Offsets(0, end, written[p], steady && written[p] > 0);
-      parts.add(
+      partitions.add(
           change.apply(
               new TopicSnapshot.Partition(
                   p,
@@ -187,15 +186,15 @@ public final class TestSnapshots {
                 messageBytes * batchMessages,
                 Map.of(codec, bytes),
                 (long) (squeezed * (double) bytes));
-        peeks.put(p, new PartitionSample(keys.getOrDefault(p, Map.of()), keyless[p], batches));
+        samples.put(p, new PartitionSample(keys.getOrDefault(p, Map.of()), keyless[p], batches));
       }
     }
     return new TopicSnapshot(
         name,
         ClusterDescriber.internal(name),
-        parts,
+        partitions,
         Observed.of(settings),
-        sampled ? Observed.of(peeks) : Observed.missing("No Read."));
+        sampled ? Observed.of(samples) : Observed.missing("No Read."));
   }
 
   static Snapshot cluster(int brokers, TestSnapshots... topics) {
@@ -221,7 +220,7 @@ public final class TestSnapshots {
   }
 
   static Diagnosis diagnose(Snapshot cluster) {
-    return Diagnosis.of(cluster, KafkaDoctor.RULES);
+    return Diagnosis.of(cluster, Rules.ALL);
   }
 
   /** Each finding as "severity rule". */

@@ -1,7 +1,9 @@
 package io.mqlab.rabbitmq.doctor.inspect;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.mqlab.ability.doctor.Observed;
+import io.mqlab.ability.settings.ClusterFiles;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import java.io.IOException;
@@ -11,8 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The management API's lists at one moment, with only the columns that rules read. */
@@ -78,15 +78,21 @@ public record ApiListing(Observed<JsonNode> overview, Map<Kind, Observed<List<Js
     return new ApiListing(overview, lists);
   }
 
-  public static ApiListing missing(String reason) {
-    return new ApiListing(
-        Observed.missing(reason),
-        Stream.of(Kind.values())
-            .collect(Collectors.toMap(kind -> kind, kind -> Observed.missing(reason))));
+  static ApiListing missing(String reason) {
+    return new ApiListing(Observed.missing(reason), Map.of());
+  }
+
+  /** What the API would list of a cluster that is known from a run or from files. */
+  public static ApiListing described(String version, Map<Kind, List<JsonNode>> known) {
+    Map<Kind, Observed<List<JsonNode>>> lists = new EnumMap<>(Kind.class);
+    known.forEach((kind, items) -> lists.put(kind, Observed.of(items)));
+    JsonNode overview = JsonNodeFactory.instance.objectNode().put("rabbitmq_version", version);
+    return new ApiListing(Observed.of(overview), lists);
   }
 
   Observed<List<JsonNode>> list(Kind kind) {
-    return Objects.requireNonNull(lists.get(kind));
+    String reason = overview.isMissing() ? overview.reason() : ClusterFiles.NEEDS_CLUSTER;
+    return lists.getOrDefault(kind, Observed.missing(reason));
   }
 
   private static Observed<List<JsonNode>> list(Source api, Kind kind, Deadline deadline) {

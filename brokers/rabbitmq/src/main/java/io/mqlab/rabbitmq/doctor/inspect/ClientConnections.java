@@ -12,13 +12,13 @@ import java.util.stream.Collectors;
 /** Connections, channels and consumers, joined to each other. */
 public final class ClientConnections {
   /** A consumer, on its channel. */
-  public record Consumer(WatchedItem consumer, WatchedItem channel) {
+  public record Consumer(WatchedItem item, WatchedItem channel) {
     public boolean acknowledges() {
-      return consumer.is("ack_required");
+      return item.is("ack_required");
     }
 
     public long prefetch() {
-      return consumer.number("prefetch_count");
+      return item.number("prefetch_count");
     }
 
     public long channelLimit() {
@@ -60,7 +60,7 @@ public final class ClientConnections {
     Map<String, WatchedItem> channels =
         cluster.clients(Kind.CHANNELS).stream()
             .collect(Collectors.toMap(it -> it.text("name"), it -> it));
-    Map<String, List<Consumer>> readers = new TreeMap<>();
+    Map<String, List<Consumer>> consumers = new TreeMap<>();
     int unknown = 0;
     for (WatchedItem consumer : cluster.clients(Kind.CONSUMERS)) {
       WatchedItem channel = channels.get(consumer.text("channel_details.name"));
@@ -70,7 +70,7 @@ public final class ClientConnections {
           || !consumer.has("prefetch_count")) {
         unknown++;
       } else if (!consumer.text("queue.name").startsWith("amq.rabbitmq.reply-to")) {
-        readers
+        consumers
             .computeIfAbsent(
                 QueueSnapshot.name(consumer.text("queue.vhost"), consumer.text("queue.name")),
                 unused -> new ArrayList<>())
@@ -83,6 +83,6 @@ public final class ClientConnections {
               + Words.count(unknown, "consumer")
               + ": new, or not of AMQP 0-9-1.");
     }
-    return readers;
+    return consumers;
   }
 }

@@ -59,6 +59,10 @@ public record QueueSnapshot(WatchedItem item) {
             && hasAny("message-ttl"));
   }
 
+  public long messages() {
+    return item.number("messages");
+  }
+
   public double delivered() {
     return item.rate("message_stats.deliver_get");
   }

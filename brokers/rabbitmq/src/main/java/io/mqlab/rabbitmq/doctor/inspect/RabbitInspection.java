@@ -16,7 +16,6 @@ import io.mqlab.rabbitmq.admin.ManagementAdmin;
 import io.mqlab.rabbitmq.admin.ManagementApi;
 import io.mqlab.rabbitmq.client.ClientErrors;
 import io.mqlab.rabbitmq.client.Connector;
-import io.mqlab.rabbitmq.doctor.rules.Rules;
 import io.mqlab.rabbitmq.settings.ClientSettings;
 import io.mqlab.rabbitmq.settings.ClusterAccess;
 import java.io.IOException;
@@ -25,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Watches a cluster through GET requests to its management API. */
 public final class RabbitInspection implements Inspection {
@@ -33,58 +33,47 @@ public final class RabbitInspection implements Inspection {
       "There is no management API to ask. Enable the plug-in rabbitmq_management, and give"
           + " --management-url http://HOST:15672.";
 
-  private final Optional<ManagementApi> api;
-  private final boolean monitoring;
-  private final Map<String, String> facts;
+  private final Function<Snapshot, Diagnosis> rules;
   private final Polling<ApiListing> polling;
+  private Optional<ManagementApi> api = Optional.empty();
+  private String whyNoApi = NO_API;
   private String whyNoReadings = NO_API;
+  private boolean monitoring;
+  private final Optional<String> versionOverAmqp;
 
-  private RabbitInspection(
-      Optional<ManagementApi> api,
-      boolean monitoring,
-      Map<String, String> facts,
-      Polling<ApiListing> polling) {
-    this.api = api;
-    this.monitoring = monitoring;
-    this.facts = facts;
-    this.polling = polling;
-  }
-
-  public static Inspection open(Doctor.Request request) {
+  public RabbitInspection(Doctor.Request request, Function<Snapshot, Diagnosis> rules) {
+    this.rules = rules;
     ClientSettings settings = new ClientSettings(request.scenario());
     ClusterAccess access = ClusterAccess.of(request.target(), settings);
     String url = request.scenario().cluster().managementUrl();
-    String blind = NO_API;
     if (url != null) {
-      ManagementApi api = new ManagementApi(url, access, settings);
-      try {
-        JsonNode user = api.get("whoami");
-        if (!user.has("name")) {
-          throw new IOException("it is not RabbitMQ's management API");
-        }
-        boolean monitoring =
-            user.path("tags")
-                .valueStream()
-                .anyMatch(tag -> tag.asText().matches("monitoring|administrator"));
-        return new RabbitInspection(
-            Optional.of(api),
-            monitoring,
-            Map.of(),
-            new Polling<>(
-                Clock.SYSTEM,
-                request.duration(),
-                () -> ApiListing.take(path -> get(api, path), Clock.SYSTEM)));
-      } catch (IOException e) {
-        blind =
-            "The management API at " + api + " could not be used: " + Causes.rootMessage(e) + ".";
-      }
+      logIn(new ManagementApi(url, access, settings));
     }
-    ApiListing nothing = ApiListing.missing(blind);
-    return new RabbitInspection(
-        Optional.empty(),
-        false,
-        Map.of("RabbitMQ", versionOverAmqp(access, settings)),
-        new Polling<>(Clock.SYSTEM, request.duration(), () -> nothing));
+    versionOverAmqp =
+        api.isPresent() ? Optional.empty() : Optional.of(versionOverAmqp(access, settings));
+    polling = new Polling<>(Clock.SYSTEM, request.duration(), this::list);
+  }
+
+  private void logIn(ManagementApi offered) {
+    try {
+      JsonNode user = offered.get("whoami");
+      if (!user.has("name")) {
+        throw new IOException("it is not RabbitMQ's management API");
+      }
+      monitoring =
+          user.path("tags")
+              .valueStream()
+              .anyMatch(tag -> tag.asText().matches("monitoring|administrator"));
+      api = Optional.of(offered);
+    } catch (IOException e) {
+      whyNoApi =
+          "The management API at " + offered + " could not be used: " + Causes.rootMessage(e) + ".";
+    }
+  }
+
+  private ApiListing list() {
+    return api.map(it -> ApiListing.take(path -> get(it, path), Clock.SYSTEM))
+        .orElseGet(() -> ApiListing.missing(whyNoApi));
   }
 
   /** Tells a cluster that shows nothing from one that is not there. It opens no channel. */
@@ -147,8 +136,9 @@ public final class RabbitInspection implements Inspection {
   @Override
   public Diagnosis diagnose() {
     Snapshot cluster = new Snapshot(polling.finish(), polling.seconds(), monitoring);
-    whyNoReadings = Rules.whyNoReadings(cluster);
-    return Rules.diagnose(cluster).showing(facts, List.of());
+    whyNoReadings = cluster.whyNoReadings();
+    Diagnosis found = rules.apply(cluster);
+    return versionOverAmqp.map(it -> found.withFact("RabbitMQ", () -> it)).orElse(found);
   }
 
   @Override

@@ -11,11 +11,9 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -35,38 +33,27 @@ public final class Snapshot {
   /** Counters are kept in steps of 5 s, however often they are collected. */
   private static final double SHORTEST_WATCH_SECONDS = 5;
 
-  private final List<ApiListing> censuses;
+  private final List<ApiListing> listings;
   private final double seconds;
   private final boolean monitoring;
   private final boolean exact;
-  private final Map<Kind, Observed<List<WatchedItem>>> lists = new EnumMap<>(Kind.class);
+  private final Map<Kind, List<WatchedItem>> lists = new EnumMap<>(Kind.class);
 
-  /** The censuses are oldest first, and span so many seconds. */
-  public Snapshot(List<ApiListing> censuses, double seconds, boolean monitoring) {
-    this(censuses, seconds, monitoring, false);
+  /** The listings are oldest first, and span so many seconds. */
+  public Snapshot(List<ApiListing> listings, double seconds, boolean monitoring) {
+    this(listings, seconds, monitoring, false);
   }
 
-  private Snapshot(List<ApiListing> censuses, double seconds, boolean monitoring, boolean exact) {
+  private Snapshot(List<ApiListing> listings, double seconds, boolean monitoring, boolean exact) {
     this.exact = exact;
-    this.censuses = censuses;
+    this.listings = listings;
     this.seconds = seconds;
     this.monitoring = monitoring;
-    for (Kind kind : Kind.values()) {
-      lists.put(kind, attempt(() -> follow(kind)));
-    }
   }
 
   /** Of counts that do not lag, as a run has of its own clients. */
   public static Snapshot exact(ApiListing before, ApiListing after, double seconds) {
     return new Snapshot(List.of(before, after), seconds, true, true);
-  }
-
-  public static <T> Observed<T> attempt(Supplier<T> part) {
-    try {
-      return Observed.of(part.get());
-    } catch (Observed.Unseen e) {
-      return Observed.missing(String.valueOf(e.getMessage()));
-    }
   }
 
   public double seconds() {
@@ -137,7 +124,7 @@ public final class Snapshot {
   }
 
   public void needMonitoring() {
-    if (!monitoring && censuses.stream().anyMatch(it -> it.overview().ifSeen().isPresent())) {
+    if (!monitoring && listings.stream().anyMatch(it -> it.overview().ifSeen().isPresent())) {
       throw new Observed.Unseen(NOT_MONITORING);
     }
   }
@@ -153,7 +140,7 @@ public final class Snapshot {
     needStatistics();
     // A node's uptime is renewed with its statistics.
     List<WatchedItem> timed =
-        attempt(this::runningNodes).ifSeen().orElse(List.of()).stream()
+        Observed.attempt(this::runningNodes).orElse(List.of()).stream()
             .filter(it -> it.has("uptime"))
             .toList();
     if ((seconds < SHORTEST_WATCH_SECONDS && !exact)
@@ -180,14 +167,25 @@ public final class Snapshot {
     }
   }
 
-  private List<WatchedItem> list(Kind kind) {
-    return Objects.requireNonNull(lists.get(kind)).get();
+  /** Why the nodes gave no readings. */
+  String whyNoReadings() {
+    try {
+      needStatistics();
+      nodes();
+      return "The nodes did not report it.";
+    } catch (Observed.Unseen e) {
+      return e.reason();
+    }
   }
 
-  /** Queues come and go between two requests, so only a gap in every census counts. */
+  private List<WatchedItem> list(Kind kind) {
+    return lists.computeIfAbsent(kind, this::follow);
+  }
+
+  /** Queues come and go between two requests, so only a gap in every listing counts. */
   private long hiddenQueues() {
-    return censuses.stream()
-        .filter(it -> it.list(Kind.QUEUES).ifSeen().isPresent())
+    return listings.stream()
+        .filter(it -> !it.list(Kind.QUEUES).isMissing())
         .mapToLong(
             it ->
                 it.overview().get().at("/object_totals/queues").asLong()
@@ -196,12 +194,12 @@ public final class Snapshot {
         .orElse(0);
   }
 
-  /** The first and the last census must have answered, since rates are taken between them. */
+  /** The first and the last listing must have answered, since rates are taken between them. */
   private <T> List<T> usable(Function<ApiListing, Observed<T>> part) {
     List<T> answers = new ArrayList<>();
-    for (int index = 0; index < censuses.size(); index++) {
-      Observed<T> answer = part.apply(censuses.get(index));
-      if (index == 0 || index == censuses.size() - 1 || answer.ifSeen().isPresent()) {
+    for (int index = 0; index < listings.size(); index++) {
+      Observed<T> answer = part.apply(listings.get(index));
+      if (index == 0 || index == listings.size() - 1 || answer.ifSeen().isPresent()) {
         answers.add(answer.get());
       }
     }

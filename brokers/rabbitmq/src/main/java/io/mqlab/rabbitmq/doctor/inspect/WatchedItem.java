@@ -9,8 +9,8 @@ import java.util.stream.LongStream;
  * A node, queue, connection, channel or consumer that was there at the end of the watch. A field is
  * named by a path with dots.
  *
- * @param seen what each census that listed it said, oldest first
- * @param throughout whether every census listed it
+ * @param seen what each listing that had it said, oldest first
+ * @param throughout whether every listing had it
  */
 public record WatchedItem(List<JsonNode> seen, double seconds, boolean throughout) {
 

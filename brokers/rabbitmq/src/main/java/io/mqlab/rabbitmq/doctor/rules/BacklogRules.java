@@ -42,7 +42,7 @@ final class BacklogRules {
 
   private static void tooLong(Snapshot cluster, RuleOutput output) {
     boolean rates = cluster.hasRates();
-    GroupedFindings found = new GroupedFindings("queue");
+    GroupedFindings found = output.about("queue");
     for (QueueSnapshot queue : cluster.queues(output, QueueSnapshot.READY)) {
       long least = queue.item().lowest(QueueSnapshot.READY);
       if (queue.keepsMessages() || least < LONG || least < LONG_SECONDS * queue.delivered()) {
@@ -69,12 +69,12 @@ final class BacklogRules {
                   : ""),
           queue.listConsumers());
     }
-    found.report(output, WHY, FASTER);
+    found.report(WHY, FASTER);
   }
 
   private static void growing(Snapshot cluster, RuleOutput output) {
     cluster.needRates();
-    GroupedFindings found = new GroupedFindings("queue");
+    GroupedFindings found = output.about("queue");
     for (QueueSnapshot queue : cluster.queues(output, QueueSnapshot.READY)) {
       long[] ready = queue.item().series(QueueSnapshot.READY);
       long[] steps =
@@ -104,17 +104,17 @@ final class BacklogRules {
               + " delivered",
           queue.listConsumers());
     }
-    found.report(output, WHY, FASTER);
+    found.report(WHY, FASTER);
   }
 
   private static void unbounded(Snapshot cluster, RuleOutput output) {
-    GroupedFindings found = new GroupedFindings("queue");
+    GroupedFindings found = output.about("queue");
     for (QueueSnapshot queue : cluster.queues(output, QueueSnapshot.POLICY)) {
       boolean stream = queue.is("stream");
       if (!queue.temporary()
           && !queue.lengthLimited()
           && !queue.hasAny(stream ? "max-age" : "message-ttl")) {
-        long held = queue.item().number("messages");
+        long held = queue.messages();
         found.add(
             INFO,
             queue.name(),
@@ -134,7 +134,6 @@ final class BacklogRules {
       }
     }
     found.report(
-        output,
         "If its consumers stop, one queue can fill the node and block the publishers of all.",
         "Set max-length with overflow=reject-publish, which publishers notice only with confirms;"
             + " or message-ttl, if old messages are worthless. On a stream, set max-age.");
@@ -142,9 +141,9 @@ final class BacklogRules {
 
   private static void lazy(Snapshot cluster, RuleOutput output) {
     Version version = cluster.version();
-    GroupedFindings obsolete = new GroupedFindings("queue");
-    GroupedFindings wanted = new GroupedFindings("queue");
-    GroupedFindings unwanted = new GroupedFindings("queue");
+    GroupedFindings obsolete = output.about("queue");
+    GroupedFindings wanted = output.about("queue");
+    GroupedFindings unwanted = output.about("queue");
     boolean rates = cluster.hasRates();
     for (QueueSnapshot queue : cluster.queues(output, QueueSnapshot.POLICY)) {
       if (!queue.is("classic")) {
@@ -184,15 +183,12 @@ final class BacklogRules {
     }
     String remove = "Remove queue-mode from the policy, or x-queue-mode from the declaration.";
     obsolete.report(
-        output,
         "From 3.12 on every classic queue keeps its backlog on disk, and 4.3 refuses the argument.",
         remove);
     unwanted.report(
-        output,
         "A lazy queue sends every message through the disk, which pays only for a large backlog.",
         remove);
     wanted.report(
-        output,
         "Before 3.12 a backlog stays in memory, and the queue stalls when it has to be paged out.",
         "Set queue-mode=lazy at a quiet time, or upgrade to 3.12 or later.");
   }

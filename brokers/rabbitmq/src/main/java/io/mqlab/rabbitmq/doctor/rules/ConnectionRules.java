@@ -49,6 +49,11 @@ final class ConnectionRules {
     long open = cluster.total("connections");
     int nodes = Math.max(1, cluster.runningNodes().size());
     if (open / nodes >= NOTED_CONNECTIONS_EACH) {
+      String secured =
+          Observed.attempt(() -> cluster.clients(Kind.CONNECTIONS))
+              .map(all -> all.stream().filter(it -> it.is("ssl")).count())
+              .map(count -> ", " + Words.count(count) + " of them with TLS")
+              .orElse("");
       output.add(
           open / nodes >= WARNED_CONNECTIONS_EACH ? WARNING : INFO,
           "cluster",
@@ -56,14 +61,7 @@ final class ConnectionRules {
               + Words.count(open, "connection")
               + " to "
               + Words.count(nodes, "node")
-              + Snapshot.attempt(() -> cluster.clients(Kind.CONNECTIONS))
-                  .ifSeen()
-                  .map(
-                      all ->
-                          ", "
-                              + Words.count(all.stream().filter(it -> it.is("ssl")).count())
-                              + " of them with TLS")
-                  .orElse("")
+              + secured
               + ".",
           "Each takes about 100 KB, and more with TLS: "
               + Words.bytes(open * CONNECTION_BYTES)
@@ -111,7 +109,7 @@ final class ConnectionRules {
             .collect(
                 Collectors.groupingBy(
                     it -> it.channel().text("connection_details.name"), Collectors.counting()));
-    GroupedFindings found = new GroupedFindings("connection");
+    GroupedFindings found = output.about("connection");
     for (Client client : ClientConnections.all(cluster)) {
       long reading = consumers.getOrDefault(client.connection().text("name"), 0L);
       if (reading > 0 && client.published() > 0) {
@@ -128,7 +126,6 @@ final class ConnectionRules {
       }
     }
     found.report(
-        output,
         "To slow a publisher the broker stops reading its connection, and so also the"
             + " acknowledgements that would relieve it.",
         "Publish and consume on separate connections.");
@@ -144,22 +141,21 @@ final class ConnectionRules {
                         && sizes(it).allMatch(size -> size <= TINY_BYTES))
             .toList();
     if (small.stream().mapToDouble(Client::published).sum() >= TINY_RATE) {
-      GroupedFindings found = new GroupedFindings("connection");
+      GroupedFindings found = output.about("connection");
       small.forEach(
           it ->
               found.add(
                   INFO, it.name(), it.published(), publishes(it, sizes(it).max().orElseThrow())));
       found.report(
-          output,
           "The broker's work is by the message, almost whatever its size.",
           "Put several events into one message, if they can be handled and retried together.");
     }
   }
 
   private static void large(Snapshot cluster, RuleOutput output) {
-    GroupedFindings queues = new GroupedFindings("queue");
+    GroupedFindings queues = output.about("queue");
     for (QueueSnapshot queue : cluster.queues(output, "messages")) {
-      long held = queue.item().number("messages");
+      long held = queue.messages();
       // The count and the bytes are reported apart, so they match only in a queue that is at rest.
       double size =
           (double) queue.item().lowest("message_bytes")
@@ -178,7 +174,7 @@ final class ConnectionRules {
     String remedy =
         "Store the body elsewhere and send a reference, or split it. max_message_size in"
             + " rabbitmq.conf sets a limit.";
-    queues.report(output, why, remedy);
+    queues.report(why, remedy);
     cluster.needRates();
     List<Client> clients = ClientConnections.all(cluster);
     if (cluster.overview().rise("churn_rates.channel_closed") > 0) {
@@ -187,7 +183,7 @@ final class ConnectionRules {
               + " were sized.");
       return;
     }
-    GroupedFindings senders = new GroupedFindings("connection");
+    GroupedFindings senders = output.about("connection");
     for (Client client : clients) {
       double size = sizes(client).min().orElse(0);
       if (size >= LARGE_BYTES) {
@@ -195,7 +191,7 @@ final class ConnectionRules {
             size >= WARNED_BYTES ? WARNING : INFO, client.name(), size, publishes(client, size));
       }
     }
-    senders.report(output, why, remedy);
+    senders.report(why, remedy);
   }
 
   /** Bytes and messages are counted at different moments, so there are two estimates to agree. */

@@ -4,7 +4,6 @@ import static io.mqlab.api.broker.Finding.Severity.INFO;
 import static io.mqlab.api.broker.Finding.Severity.WARNING;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.mqlab.ability.doctor.Diagnosis;
 import io.mqlab.ability.doctor.GroupedFindings;
 import io.mqlab.ability.doctor.Observed;
@@ -16,7 +15,6 @@ import io.mqlab.api.Version;
 import io.mqlab.rabbitmq.doctor.inspect.ApiListing;
 import io.mqlab.rabbitmq.doctor.inspect.QueueSnapshot;
 import io.mqlab.rabbitmq.doctor.inspect.Snapshot;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -64,15 +62,10 @@ public final class FileRules {
 
   /** The queues are as the management API would list them. */
   public static Diagnosis diagnose(Node node, List<JsonNode> queues) {
-    Map<ApiListing.Kind, Observed<List<JsonNode>>> lists =
-        new EnumMap<>(ApiListing.missing(ClusterFiles.NEEDS_CLUSTER).lists());
-    lists.put(ApiListing.Kind.QUEUES, Observed.of(queues));
+
     // Without a version, a policy that mirrors is taken to be from a release that has mirroring.
     String version = node.version().map(Version::toString).orElse("3.13");
-    ApiListing listing =
-        new ApiListing(
-            Observed.of(JsonNodeFactory.instance.objectNode().put("rabbitmq_version", version)),
-            lists);
+    ApiListing listing = ApiListing.described(version, Map.of(ApiListing.Kind.QUEUES, queues));
     Snapshot cluster = new Snapshot(List.of(listing), 0, true);
     return ClusterFiles.diagnose(cluster, Rules.ALL, ANSWERABLE)
         .and(Diagnosis.of(cluster, List.of(new Rule<>("single-replica", FileRules::oneCopy))))
@@ -80,7 +73,7 @@ public final class FileRules {
   }
 
   private static void oneCopy(Snapshot cluster, RuleOutput output) {
-    GroupedFindings found = new GroupedFindings("queue");
+    GroupedFindings found = output.about("queue");
     for (QueueSnapshot queue : cluster.queues(output)) {
       if (queue.item().number(COPIES) == 1 && !queue.temporary()) {
         found.add(
@@ -88,7 +81,6 @@ public final class FileRules {
       }
     }
     found.report(
-        output,
         "It cannot be used while its node is down, and a lost disk takes all its messages.",
         "Use quorum queues, on 3 nodes.");
   }
@@ -114,30 +106,33 @@ public final class FileRules {
 
   private static void memory(Node node, RuleOutput output) {
     node.needConfiguration();
-    node.watermark()
+    if (node.watermark()
         .filter(it -> Double.parseDouble(it.value()) > HIGHEST_WATERMARK)
-        .ifPresent(
-            key ->
-                output.add(
-                    WARNING,
-                    "memory limit",
-                    key.key() + " is " + key.value() + " (" + key.place() + ").",
-                    "Garbage collection and the page cache need room above it, so the system may"
-                        + " kill the node before the alarm blocks any publisher.",
-                    "Set it to 0.6, and to " + HIGHEST_WATERMARK + " at most."));
+        .isPresent()) {
+      output.add(
+          WARNING,
+          "memory limit",
+          stated(node.watermark().get()),
+          "Garbage collection and the page cache need room above it, so the system may"
+              + " kill the node before the alarm blocks any publisher.",
+          "Set it to 0.6, and to " + HIGHEST_WATERMARK + " at most.");
+    }
   }
 
   private static void disk(Node node, RuleOutput output) {
     node.needConfiguration();
-    node.lowDiskLimit()
-        .ifPresent(
-            key ->
-                output.add(
-                    WARNING,
-                    "disk limit",
-                    key.key() + " is " + key.value() + " (" + key.place() + ").",
-                    "The disk can fill between two checks, and a node that cannot write stops.",
-                    "Set disk_free_limit.absolute to about the node's memory watermark, and to 1GB"
-                        + " at least."));
+    if (node.lowDiskLimit().isPresent()) {
+      output.add(
+          WARNING,
+          "disk limit",
+          stated(node.lowDiskLimit().get()),
+          "The disk can fill between two checks, and a node that cannot write stops.",
+          "Set disk_free_limit.absolute to about the node's memory watermark, and to 1GB"
+              + " at least.");
+    }
+  }
+
+  private static String stated(FileKey key) {
+    return key.key() + " is " + key.value() + " (" + key.place() + ").";
   }
 }

@@ -15,7 +15,7 @@ import io.mqlab.rabbitmq.doctor.inspect.WatchedItem;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -99,34 +99,32 @@ final class LayoutRules {
     double fair = (double) queues.size() / (double) nodes;
     // What placing each queue at random would give.
     double deviation = Math.sqrt(fair * (1 - 1.0 / (double) nodes));
-    queues.stream()
-        .collect(Collectors.groupingBy(QueueSnapshot::leader, TreeMap::new, Collectors.toList()))
-        .forEach(
-            (node, led) -> {
-              if (led.size() >= Math.max(LEADERS_OVER_FAIR * fair, fair + DEVIATIONS * deviation)) {
-                boolean movable =
-                    led.stream().anyMatch(it -> !it.is("classic") || it.hasAny("ha-mode"));
-                output.add(
-                    WARNING,
-                    node,
-                    node
-                        + " leads "
-                        + Words.count(led.size())
-                        + " of "
-                        + Words.count(queues.size(), "queue")
-                        + ", where an even share among "
-                        + nodes
-                        + " nodes is "
-                        + Words.count(Math.round(fair))
-                        + ".",
-                    "All of a queue's traffic passes through its leader, so this node fills up"
-                        + " first.",
-                    "Set queue_leader_locator = balanced in rabbitmq.conf for new queues."
-                        + " Replicated queues can be rebalanced; a classic queue with one copy must"
-                        + " be declared anew.",
-                    movable ? ShellWords.command("rabbitmq-queues", "rebalance", "all") : null);
-              }
-            });
+    Map<String, List<QueueSnapshot>> byLeader =
+        queues.stream().collect(Collectors.groupingBy(QueueSnapshot::leader));
+    for (String node : new TreeSet<>(byLeader.keySet())) {
+      List<QueueSnapshot> led = byLeader.getOrDefault(node, List.of());
+      if (led.size() >= Math.max(LEADERS_OVER_FAIR * fair, fair + DEVIATIONS * deviation)) {
+        boolean movable = led.stream().anyMatch(it -> !it.is("classic") || it.hasAny("ha-mode"));
+        output.add(
+            WARNING,
+            node,
+            node
+                + " leads "
+                + Words.count(led.size())
+                + " of "
+                + Words.count(queues.size(), "queue")
+                + ", where an even share among "
+                + nodes
+                + " nodes is "
+                + Words.count(Math.round(fair))
+                + ".",
+            "All of a queue's traffic passes through its leader, so this node fills up" + " first.",
+            "Set queue_leader_locator = balanced in rabbitmq.conf for new queues."
+                + " Replicated queues can be rebalanced; a classic queue with one copy must"
+                + " be declared anew.",
+            movable ? ShellWords.command("rabbitmq-queues", "rebalance", "all") : null);
+      }
+    }
   }
 
   private static void tooMany(Snapshot cluster, RuleOutput output) {
@@ -144,28 +142,28 @@ final class LayoutRules {
 
   private static void abandoned(Snapshot cluster, RuleOutput output) {
     cluster.needRates();
-    GroupedFindings found = new GroupedFindings("queue");
+    GroupedFindings found = output.about("queue");
     for (QueueSnapshot queue : cluster.queues(output, "consumers", QueueSnapshot.POLICY)) {
-      WatchedItem facts = queue.item();
+      WatchedItem item = queue.item();
       boolean unread =
-          facts.throughout()
-              && facts.highest("consumers") == 0
+          item.throughout()
+              && item.highest("consumers") == 0
               && queue.delivered() == 0
-              && facts.rate("message_stats.get_empty") == 0;
+              && item.rate("message_stats.get_empty") == 0;
       if (unread
           && !queue.temporary()
           && !queue.keepsMessages()
           && !queue.hasAny("expires")
-          && TEMPORARY_NAME.matcher(facts.text("name")).find()) {
+          && TEMPORARY_NAME.matcher(item.text("name")).find()) {
         // Only the client that declared it was told the name that the broker made up. Any other
         // queue may hold real data, which expiry would delete.
-        boolean serverNamed = facts.text("name").startsWith("amq.gen-");
+        boolean serverNamed = item.text("name").startsWith("amq.gen-");
         found.add(
             serverNamed ? WARNING : INFO,
             queue.name(),
-            (double) facts.number("messages"),
+            (double) queue.messages(),
             "is named like a temporary queue, holds "
-                + Words.count(facts.number("messages"), "message")
+                + Words.count(queue.messages(), "message")
                 + ", was not read, and is neither exclusive, auto-delete nor set to expire",
             serverNamed
                 ? queue.setPolicy(it -> it.put("expires", Duration.ofDays(1).toMillis()))
@@ -173,14 +171,13 @@ final class LayoutRules {
       }
     }
     found.report(
-        output,
         "Nothing will ever remove it, and while it is bound it collects messages.",
         "Declare temporary queues exclusive or auto-delete, or set expires, which deletes an unused"
             + " queue with its messages.");
   }
 
   private static void priorities(Snapshot cluster, RuleOutput output) {
-    GroupedFindings found = new GroupedFindings("queue");
+    GroupedFindings found = output.about("queue");
     for (QueueSnapshot queue : cluster.queues(output)) {
       int levels = queue.setting("max-priority").asInt();
       if (queue.is("classic") && levels > MOST_PRIORITIES) {
@@ -192,7 +189,6 @@ final class LayoutRules {
       }
     }
     found.report(
-        output,
         "Each level is a queue of its own inside, and costs memory and CPU even when empty.",
         "Declare the queue anew with x-max-priority="
             + MOST_PRIORITIES

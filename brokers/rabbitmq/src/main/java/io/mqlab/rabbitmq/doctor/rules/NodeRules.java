@@ -31,7 +31,7 @@ final class NodeRules {
   private NodeRules() {}
 
   private static void memory(Snapshot cluster, RuleOutput output) {
-    GroupedFindings found = new GroupedFindings("node");
+    GroupedFindings found = output.about("node");
     for (WatchedItem node : reporting(cluster, output, "mem_alarm")) {
       if (node.ever("mem_alarm")) {
         found.add(
@@ -47,11 +47,11 @@ final class NodeRules {
       }
     }
     found.report(
-        output, BLOCKS, "Drain the long queues, or add memory and raise vm_memory_high_watermark.");
+        BLOCKS, "Drain the long queues, or add memory and raise vm_memory_high_watermark.");
   }
 
   private static void disk(Snapshot cluster, RuleOutput output) {
-    GroupedFindings found = new GroupedFindings("node");
+    GroupedFindings found = output.about("node");
     for (WatchedItem node :
         reporting(cluster, output, "disk_free_alarm", "disk_free", "disk_free_limit")) {
       long free = node.lowest("disk_free");
@@ -70,14 +70,13 @@ final class NodeRules {
       }
     }
     found.report(
-        output,
         BLOCKS,
         "Free or add disk space until it is well above disk_free_limit: drain long queues, and"
             + " shorten streams.");
   }
 
   private static void partitions(Snapshot cluster, RuleOutput output) {
-    GroupedFindings found = new GroupedFindings("node");
+    GroupedFindings found = output.about("node");
     for (WatchedItem node : reporting(cluster, output, "partitions")) {
       List<String> others = node.get("partitions").valueStream().map(JsonNode::asText).toList();
       if (!others.isEmpty()) {
@@ -90,7 +89,6 @@ final class NodeRules {
       }
     }
     found.report(
-        output,
         "The sides go their own ways, and what classic queues took on the side that is restarted is"
             + " lost.",
         "Mend the network, choose the side to trust, and restart the other's nodes. Use quorum"
@@ -98,7 +96,7 @@ final class NodeRules {
   }
 
   private static void down(Snapshot cluster, RuleOutput output) {
-    GroupedFindings found = new GroupedFindings("node");
+    GroupedFindings found = output.about("node");
     for (WatchedItem node : cluster.nodes()) {
       if (!node.has("running")) {
         output.notChecked("It is not known whether " + node.text("name") + " runs.");
@@ -111,7 +109,6 @@ final class NodeRules {
       }
     }
     found.report(
-        output,
         "Its classic queues are unavailable, and replicated queues have one copy fewer.",
         "Start it, or remove it with 'rabbitmqctl forget_cluster_node' if it is gone for good.");
   }

@@ -47,33 +47,27 @@ final class PrefetchRules {
   private PrefetchRules() {}
 
   private static void unlimited(Snapshot cluster, RuleOutput output) {
-    GroupedFindings found = new GroupedFindings("queue");
-    ClientConnections.consumers(cluster, output)
-        .forEach(
-            (queue, readers) -> {
-              List<Consumer> free =
-                  readers.stream()
-                      .filter(
-                          it -> it.acknowledges() && it.prefetch() == 0 && it.channelLimit() == 0)
-                      .toList();
-              if (!free.isEmpty()) {
-                boolean sure =
-                    free.stream().allMatch(it -> showsChannelLimit(cluster, it.channel()));
-                found.add(
-                    sure ? WARNING : INFO,
-                    queue,
-                    free.size(),
-                    "has "
-                        + Words.count(free.size(), "consumer")
-                        + " with no prefetch limit"
-                        + (sure
-                            ? ""
-                            : ", unless there is a global one, which this version does not"
-                                + " report"));
-              }
-            });
+    GroupedFindings found = output.about("queue");
+    for (var queue : ClientConnections.consumers(cluster, output).entrySet()) {
+      List<Consumer> free =
+          queue.getValue().stream()
+              .filter(it -> it.acknowledges() && it.prefetch() == 0 && it.channelLimit() == 0)
+              .toList();
+      if (!free.isEmpty()) {
+        boolean sure = free.stream().allMatch(it -> showsChannelLimit(cluster, it.channel()));
+        found.add(
+            sure ? WARNING : INFO,
+            queue.getKey(),
+            free.size(),
+            "has "
+                + Words.count(free.size(), "consumer")
+                + " with no prefetch limit"
+                + (sure
+                    ? ""
+                    : ", unless there is a global one, which this version does not" + " report"));
+      }
+    }
     found.report(
-        output,
         "Such a consumer is sent the whole backlog at once. It can run out of memory while others"
             + " idle.",
         "Call basic.qos before basic.consume." + START_FROM);
@@ -81,10 +75,10 @@ final class PrefetchRules {
 
   private static void tooLow(Snapshot cluster, RuleOutput output) {
     cluster.needRates();
-    Map<String, List<Consumer>> readers = ClientConnections.consumers(cluster, output);
-    GroupedFindings found = new GroupedFindings("queue");
+    Map<String, List<Consumer>> consumers = ClientConnections.consumers(cluster, output);
+    GroupedFindings found = output.about("queue");
     for (QueueSnapshot queue : cluster.queues(output, QueueSnapshot.READY)) {
-      List<Consumer> active = active(readers, queue);
+      List<Consumer> active = active(consumers, queue);
       long waiting = queue.item().lowest(QueueSnapshot.READY);
       if (queue.is("stream")
           || active.isEmpty()
@@ -114,7 +108,6 @@ final class PrefetchRules {
       }
     }
     found.report(
-        output,
         "As far as that time is the round trip, the consumers idle while they wait for the next"
             + " message.",
         "Raise the prefetch in basic.qos, to 100 for a first try." + START_FROM);
@@ -122,10 +115,10 @@ final class PrefetchRules {
 
   private static void tooHigh(Snapshot cluster, RuleOutput output) {
     cluster.needRates();
-    Map<String, List<Consumer>> readers = ClientConnections.consumers(cluster, output);
-    GroupedFindings found = new GroupedFindings("queue");
+    Map<String, List<Consumer>> consumers = ClientConnections.consumers(cluster, output);
+    GroupedFindings found = output.about("queue");
     for (QueueSnapshot queue : cluster.queues(output, QueueSnapshot.UNACKED)) {
-      List<Consumer> active = active(readers, queue);
+      List<Consumer> active = active(consumers, queue);
       long held = queue.item().lowest(QueueSnapshot.UNACKED);
       long prefetch = active.stream().mapToLong(Consumer::prefetch).max().orElse(0);
       if (queue.is("stream")
@@ -153,7 +146,6 @@ final class PrefetchRules {
       }
     }
     found.report(
-        output,
         "Messages wait in one consumer's buffer, where no other can take them, and consumer_timeout"
             + " is running.",
         "Lower the prefetch in basic.qos to the number that a consumer works on at once: 1 for many"
@@ -162,7 +154,7 @@ final class PrefetchRules {
 
   private static void pile(Snapshot cluster, RuleOutput output) {
     cluster.needRates();
-    GroupedFindings found = new GroupedFindings("queue");
+    GroupedFindings found = output.about("queue");
     for (QueueSnapshot queue : cluster.queues(output, QueueSnapshot.UNACKED)) {
       long held = queue.item().lowest(QueueSnapshot.UNACKED);
       if (!queue.is("stream")
@@ -184,49 +176,38 @@ final class PrefetchRules {
       }
     }
     found.report(
-        output,
         "They take the broker's memory, and all are delivered again when the channel closes.",
         "Acknowledge or reject every message, on error paths too, and limit the prefetch with"
             + " basic.qos.");
   }
 
   private static void voided(Snapshot cluster, RuleOutput output) {
-    GroupedFindings automatic = new GroupedFindings("queue");
-    ClientConnections.consumers(cluster, output)
-        .forEach(
-            (queue, readers) ->
-                readers.stream()
-                    .filter(it -> !it.acknowledges())
-                    // A limit on a channel with several consumers may be meant for another.
-                    .filter(it -> it.channel().number("consumer_count") == 1)
-                    .mapToLong(
-                        it ->
-                            Math.max(
-                                it.prefetch(),
-                                Math.max(it.channel().number("prefetch_count"), it.channelLimit())))
-                    .filter(prefetch -> prefetch > 0)
-                    .max()
-                    .ifPresent(
-                        prefetch ->
-                            automatic.add(
-                                WARNING,
-                                queue,
-                                0,
-                                "is read with auto-ack and a prefetch of " + prefetch)));
+    GroupedFindings automatic = output.about("queue");
+    for (var queue : ClientConnections.consumers(cluster, output).entrySet()) {
+      long prefetch =
+          queue.getValue().stream()
+              .filter(it -> !it.acknowledges())
+              // A limit on a channel with several consumers may be meant for another.
+              .filter(it -> it.channel().number("consumer_count") == 1)
+              .mapToLong(it -> Math.max(it.prefetch(), prefetchOf(it.channel())))
+              .reduce(0, Math::max);
+      if (prefetch > 0) {
+        automatic.add(
+            WARNING, queue.getKey(), 0, "is read with auto-ack and a prefetch of " + prefetch);
+      }
+    }
     automatic.report(
-        output,
         "A prefetch counts unacknowledged messages. With auto-ack there are none, so nothing limits"
             + " the flow.",
         "Consume with no-ack=false, and acknowledge each message after handling it.");
     cluster.needRates();
-    GroupedFindings polling = new GroupedFindings("channel");
+    GroupedFindings polling = output.about("channel");
     for (WatchedItem channel : cluster.clients(Kind.CHANNELS)) {
       double polls =
           Stream.of("get", "get_no_ack", "get_empty")
               .mapToDouble(it -> channel.rate("message_stats." + it))
               .sum();
-      long prefetch =
-          Math.max(channel.number("prefetch_count"), channel.number("global_prefetch_count"));
+      long prefetch = prefetchOf(channel);
       if (polls > 0 && prefetch > 0 && channel.highest("consumer_count") == 0) {
         polling.add(
             WARNING,
@@ -236,13 +217,12 @@ final class PrefetchRules {
       }
     }
     polling.report(
-        output,
         "basic.get ignores the prefetch, and takes a round trip for each message.",
         "Subscribe with basic.consume.");
   }
 
   private static void global(Snapshot cluster, RuleOutput output) {
-    GroupedFindings found = new GroupedFindings("channel");
+    GroupedFindings found = output.about("channel");
     for (WatchedItem channel : cluster.clients(Kind.CHANNELS)) {
       long limit = channel.number("global_prefetch_count");
       if (!showsChannelLimit(cluster, channel)) {
@@ -253,10 +233,13 @@ final class PrefetchRules {
       }
     }
     found.report(
-        output,
         "A limit for a whole channel is slower, does not work with quorum queues or streams, and is"
             + " refused from 4.3 on.",
         "Call basic.qos with global=false.");
+  }
+
+  private static long prefetchOf(WatchedItem channel) {
+    return Math.max(channel.number("prefetch_count"), channel.number("global_prefetch_count"));
   }
 
   /** From 4.0 on it is not reported, and from 4.3 on there is none. */
@@ -265,9 +248,9 @@ final class PrefetchRules {
   }
 
   /** Leaves out the standbys of a single active consumer. */
-  private static List<Consumer> active(Map<String, List<Consumer>> readers, QueueSnapshot queue) {
-    return readers.getOrDefault(queue.name(), List.of()).stream()
-        .filter(it -> it.consumer().get("active").asBoolean(true))
+  private static List<Consumer> active(Map<String, List<Consumer>> consumers, QueueSnapshot queue) {
+    return consumers.getOrDefault(queue.name(), List.of()).stream()
+        .filter(it -> it.item().get("active").asBoolean(true))
         .toList();
   }
 }

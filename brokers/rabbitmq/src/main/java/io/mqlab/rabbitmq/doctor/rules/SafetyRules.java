@@ -32,12 +32,12 @@ final class SafetyRules {
   private SafetyRules() {}
 
   private static void autoAck(Snapshot cluster, RuleOutput output) {
-    Map<String, List<ClientConnections.Consumer>> readers =
+    Map<String, List<ClientConnections.Consumer>> consumers =
         ClientConnections.consumers(cluster, output);
-    GroupedFindings found = new GroupedFindings("queue");
+    GroupedFindings found = output.about("queue");
     for (QueueSnapshot queue : cluster.queues(output)) {
       long automatic =
-          readers.getOrDefault(queue.name(), List.of()).stream()
+          consumers.getOrDefault(queue.name(), List.of()).stream()
               .filter(it -> !it.acknowledges())
               .count();
       double polled = queue.item().rate("message_stats.get_no_ack");
@@ -52,7 +52,6 @@ final class SafetyRules {
       }
     }
     found.report(
-        output,
         "The broker forgets a message as it sends it, so what a consumer holds dies with it."
             + RuleOutput.demonstration("rabbitmq-auto-ack"),
         "Consume with no-ack=false, and acknowledge each message after handling it.");
@@ -60,7 +59,7 @@ final class SafetyRules {
 
   private static void noConfirms(Snapshot cluster, RuleOutput output) {
     cluster.needRates();
-    GroupedFindings found = new GroupedFindings("connection");
+    GroupedFindings found = output.about("connection");
     for (Client client : ClientConnections.all(cluster)) {
       double unconfirmed =
           client.channels().stream()
@@ -76,7 +75,6 @@ final class SafetyRules {
       }
     }
     found.report(
-        output,
         "The publisher never learns of a message that a broken connection, a crash or a full queue"
             + " dropped.",
         "Call confirm.select on the channel, and send again whatever is not confirmed.");
@@ -86,56 +84,53 @@ final class SafetyRules {
   }
 
   private static void transientQueues(Snapshot cluster, RuleOutput output) {
-    GroupedFindings found = new GroupedFindings("queue");
+    GroupedFindings found = output.about("queue");
     for (QueueSnapshot queue : cluster.queues(output, "durable")) {
       if (!queue.item().is("durable") && !queue.temporary()) {
-        found.add(
-            WARNING, queue.name(), (double) queue.item().number("messages"), "is not durable");
+        found.add(WARNING, queue.name(), (double) queue.messages(), "is not durable");
       }
     }
     found.report(
-        output,
         "A restart of its node deletes it with all its messages, and 4.3 refuses to declare it."
             + RuleOutput.demonstration("rabbitmq-transient-messages"),
         QUORUM);
   }
 
   private static void transientMessages(Snapshot cluster, RuleOutput output) {
-    GroupedFindings found = new GroupedFindings("queue");
+    GroupedFindings found = output.about("queue");
     for (QueueSnapshot queue : cluster.queues(output, "messages")) {
-      WatchedItem facts = queue.item();
-      if (!queue.is("classic") || queue.temporary() || !facts.is("durable")) {
+      WatchedItem item = queue.item();
+      if (!queue.is("classic") || queue.temporary() || !item.is("durable")) {
         continue;
       }
       // The two counts are reported apart, so only a gap that no timing explains is taken.
-      long fleeting = facts.lowest("messages") - facts.highest("messages_persistent");
-      if (!facts.has("messages_persistent") || facts.highest("messages") == 0) {
+      long unsaved = item.lowest("messages") - item.highest("messages_persistent");
+      if (!item.has("messages_persistent") || item.highest("messages") == 0) {
         output.notChecked(
             "The delivery mode shows only in messages that wait, and some classic queues had"
                 + " none.");
-      } else if (fleeting > 0
+      } else if (unsaved > 0
           && cluster.hasRates()
-          && facts.highest("messages_persistent") == 0
-          && facts.throughout()) {
+          && item.highest("messages_persistent") == 0
+          && item.throughout()) {
         found.add(
             WARNING,
             queue.name(),
-            (double) fleeting,
+            (double) unsaved,
             "is durable, but its messages are not persistent");
-      } else if (fleeting > 0) {
+      } else if (unsaved > 0) {
         found.add(
             INFO,
             queue.name(),
-            (double) fleeting,
+            (double) unsaved,
             "is durable, but counts only "
-                + Words.count(facts.number("messages_persistent"))
+                + Words.count(item.number("messages_persistent"))
                 + " of its "
-                + Words.count(facts.number("messages"), "message")
+                + Words.count(queue.messages(), "message")
                 + " as persistent");
       }
     }
     found.report(
-        output,
         "A restart of the node drops the transient ones, confirmed or not."
             + RuleOutput.demonstration("rabbitmq-transient-messages"),
         "Publish with delivery_mode=2.");
@@ -143,19 +138,18 @@ final class SafetyRules {
 
   private static void mirrored(Snapshot cluster, RuleOutput output) {
     boolean removed = cluster.version().atLeast(4, 0);
-    GroupedFindings found = new GroupedFindings("queue");
+    GroupedFindings found = output.about("queue");
     for (QueueSnapshot queue : cluster.queues(output, QueueSnapshot.POLICY)) {
       JsonNode mode = queue.item().get(QueueSnapshot.POLICY).path("ha-mode");
       if (queue.is("classic") && !queue.item().is("exclusive") && mode.isTextual()) {
         found.add(
             WARNING,
             queue.name(),
-            (double) queue.item().number("messages"),
+            (double) queue.messages(),
             "has the policy ha-mode=" + mode.asText());
       }
     }
     found.report(
-        output,
         removed
             ? "RabbitMQ 4 has no mirroring, so the queue has one copy, whatever the policy says."
             : "In a network partition both sides can confirm messages, and one side's are then"

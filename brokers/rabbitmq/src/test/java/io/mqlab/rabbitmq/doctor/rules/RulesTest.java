@@ -44,28 +44,28 @@ class RulesTest {
     return new Case(rule, severity, evidence, sick, List.of(alike));
   }
 
-  private static TestSnapshots ward() {
+  private static TestSnapshots cluster() {
     return new TestSnapshots();
   }
 
   private static TestSnapshots queue(String fields) {
-    return ward().queue(fields);
+    return cluster().queue(fields);
   }
 
   private static TestSnapshots consumer(String fields) {
-    return ward().with("consumers", fields);
+    return cluster().with("consumers", fields);
   }
 
   private static TestSnapshots node(String fields) {
-    return ward().with("nodes", fields);
+    return cluster().with("nodes", fields);
   }
 
   private static TestSnapshots overview(String fields) {
-    return ward().with("overview", fields);
+    return cluster().with("overview", fields);
   }
 
   private static TestSnapshots led(int byFirst, int bySecond, String fields) {
-    TestSnapshots snapshots = ward().add("nodes", "name:'n2'");
+    TestSnapshots snapshots = cluster().add("nodes", "name:'n2'");
     IntStream.range(1, byFirst + bySecond)
         .forEach(
             n ->
@@ -104,7 +104,7 @@ class RulesTest {
             INFO,
             "empty in about 40 s",
             queue("messages_ready:<50000|45000|40000>, message_stats:{deliver_get:<0|5000|10000>}"),
-            ward()),
+            cluster()),
         fires(
             "growing-queue",
             WARNING,
@@ -113,7 +113,12 @@ class RulesTest {
             queue("messages_ready:<0|3000|6000>"),
             queue("messages_ready:<0|90000|60000>"),
             queue("type:'stream', messages_ready:<0|30000|60000>")),
-        fires("growing-queue", INFO, "may be a burst", queue("messages_ready:<0|3|60000>"), ward()),
+        fires(
+            "growing-queue",
+            INFO,
+            "may be a burst",
+            queue("messages_ready:<0|3|60000>"),
+            cluster()),
         fires(
             "unbounded-queue",
             INFO,
@@ -136,7 +141,7 @@ class RulesTest {
             INFO,
             "4.0 ignores",
             queue(lazy + IDLE).version("4.0.5"),
-            ward().version("4.0.5")),
+            cluster().version("4.0.5")),
         fires(
             "lazy-mode",
             INFO,
@@ -154,7 +159,7 @@ class RulesTest {
             WARNING,
             "16 cores",
             node("processors:16").with("connections", "state:'flow'"),
-            ward().with("connections", "state:'flow'"),
+            cluster().with("connections", "state:'flow'"),
             node("processors:16").add("queues", "name:'other'"),
             node("processors:16").queue("message_stats:{publish:<0|500|1000>}")),
         fires(
@@ -217,9 +222,9 @@ class RulesTest {
             "tiny-messages",
             INFO,
             "20,000/s of about 80",
-            ward().with("connections", "recv_oct:<0|8000000|16000000>"),
-            ward().with("connections", "recv_oct:<800|1600|2400>").with("channels", few),
-            ward().with("connections", "recv_oct:<900000000|908000000|916000000>")),
+            cluster().with("connections", "recv_oct:<0|8000000|16000000>"),
+            cluster().with("connections", "recv_oct:<800|1600|2400>").with("channels", few),
+            cluster().with("connections", "recv_oct:<900000000|908000000|916000000>")),
         fires(
             "large-messages",
             WARNING,
@@ -230,10 +235,12 @@ class RulesTest {
             "large-messages",
             INFO,
             "Connection out publishes",
-            ward()
+            cluster()
                 .with("connections", "recv_oct:<20000000|40000000|60000000>")
                 .with("channels", few),
-            ward().with("channels", few).with("overview", "churn_rates:{channel_closed:<0|9|99>}")),
+            cluster()
+                .with("channels", few)
+                .with("overview", "churn_rates:{channel_closed:<0|9|99>}")),
         fires(
             "many-connections",
             INFO,
@@ -258,11 +265,11 @@ class RulesTest {
             "shared-connection",
             INFO,
             "has 1 consumer",
-            ward().consumingChannel("connection_details:{name:'out'}"),
-            ward()
+            cluster().consumingChannel("connection_details:{name:'out'}"),
+            cluster()
                 .consumingChannel("connection_details:{name:'out'}")
                 .with("channels", "message_stats:{publish:7}"),
-            ward()
+            cluster()
                 .consumingChannel("connection_details:{name:'out'}")
                 .with("connections", "protocol:'Direct 0-9-1'")));
   }
@@ -286,7 +293,7 @@ class RulesTest {
             consumer("prefetch_count:0")
                 .version("4.0.5")
                 .consumingChannel("global_prefetch_count:null"),
-            ward().version("4.0.5")),
+            cluster().version("4.0.5")),
         fires(
             "low-prefetch",
             WARNING,
@@ -301,7 +308,7 @@ class RulesTest {
             "600 s of work",
             queue(slow),
             queue(slow + ", messages_unacknowledged:2"),
-            ward()),
+            cluster()),
         fires(
             "unacked-pile",
             WARNING,
@@ -320,14 +327,14 @@ class RulesTest {
             "void-prefetch",
             WARNING,
             "basic.get at 10.0/s",
-            ward().consumingChannel(polls),
-            ward().consumingChannel(polls + ", prefetch_count:0")),
+            cluster().consumingChannel(polls),
+            cluster().consumingChannel(polls + ", prefetch_count:0")),
         fires(
             "global-prefetch",
             INFO,
             "of 50",
-            ward().consumingChannel("global_prefetch_count:50"),
-            ward()));
+            cluster().consumingChannel("global_prefetch_count:50"),
+            cluster()));
   }
 
   static Stream<Case> dangers() {
@@ -342,9 +349,9 @@ class RulesTest {
             "no-confirms",
             WARNING,
             "20,000/s without",
-            ward().with("channels", "confirm:false"),
-            ward().with("channels", "confirm:false, transactional:true"),
-            ward().with("channels", "confirm:false, " + IDLE)),
+            cluster().with("channels", "confirm:false"),
+            cluster().with("channels", "confirm:false, transactional:true"),
+            cluster().with("channels", "confirm:false, " + IDLE)),
         fires(
             "transient-queue",
             WARNING,
@@ -372,7 +379,7 @@ class RulesTest {
             node("mem_used:990")),
         fires(
             "disk-alarm", CRITICAL, "raised", node("disk_free_alarm:true"), node("disk_free:101")),
-        fires("disk-alarm", WARNING, "is near", node("disk_free:99"), ward()),
+        fires("disk-alarm", WARNING, "is near", node("disk_free:99"), cluster()),
         fires(
             "network-partition",
             CRITICAL,
@@ -383,8 +390,8 @@ class RulesTest {
             "node-down",
             CRITICAL,
             "n2",
-            ward().add("nodes", "name:'n2', running:false"),
-            ward().add("nodes", "name:'n2'")));
+            cluster().add("nodes", "name:'n2', running:false"),
+            cluster().add("nodes", "name:'n2'")));
   }
 
   static Stream<Case> cases() {
@@ -415,7 +422,7 @@ class RulesTest {
 
   @Test
   void aHealthyBusyClusterIsCheckedInFullAndClean() {
-    Diagnosis diagnosis = ward().diagnosis();
+    Diagnosis diagnosis = cluster().diagnosis();
 
     assertThat(diagnosis.findings()).isEmpty();
     assertThat(diagnosis.notChecked()).isEmpty();
@@ -426,11 +433,11 @@ class RulesTest {
 
   @Test
   void whatWasNotSeenIsNotChecked() {
-    assertThat(ward().refusing("overview").diagnosis().checked()).isEmpty();
-    assertThat(unchecked(ward().refusing("channels")))
+    assertThat(cluster().refusing("overview").diagnosis().checked()).isEmpty();
+    assertThat(unchecked(cluster().refusing("channels")))
         .contains("no-confirms", "auto-ack")
         .doesNotContain("long-queue");
-    assertThat(unchecked(ward().withoutMonitoring())).hasSameSizeAs(Rules.ALL);
+    assertThat(unchecked(cluster().withoutMonitoring())).hasSameSizeAs(Rules.ALL);
     assertThat(unchecked(overview("object_totals:{queues:9, connections:2}")))
         .contains("long-queue");
     assertThat(unchecked(overview("rates_mode:'none'")))
@@ -439,9 +446,9 @@ class RulesTest {
     assertThat(unchecked(overview("disable_stats:true").queue("messages_ready:null")))
         .contains("long-queue", "memory-alarm", "auto-ack");
     assertThat(unchecked(node("partitions:null"))).containsExactly("network-partition");
-    assertThat(unchecked(ward().version("4.0.5").consumingChannel("global_prefetch_count:null")))
+    assertThat(unchecked(cluster().version("4.0.5").consumingChannel("global_prefetch_count:null")))
         .containsExactly("global-prefetch");
-    assertThat(unchecked(ward().version("4.3.0").consumingChannel("global_prefetch_count:null")))
+    assertThat(unchecked(cluster().version("4.3.0").consumingChannel("global_prefetch_count:null")))
         .isEmpty();
   }
 
@@ -457,7 +464,7 @@ class RulesTest {
 
   @Test
   void everyPageIsReadAndLikeFindingsAreFolded() {
-    TestSnapshots snapshots = ward();
+    TestSnapshots snapshots = cluster();
     IntStream.range(0, 1100)
         .forEach(n -> snapshots.add("queues", "name:'t" + n + "', durable:false"));
 

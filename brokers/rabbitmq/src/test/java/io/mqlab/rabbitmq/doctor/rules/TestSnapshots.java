@@ -21,15 +21,15 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A healthy, busy cluster as its management API shows it in 3 censuses over 10 s, to be changed by
- * a test. In a change, {@code <1|2|3>} is a value for each census.
+ * A healthy, busy cluster as its management API shows it in 3 listings over 10 s, to be changed by
+ * a test. In a change, {@code <1|2|3>} is a value for each listing.
  */
 final class TestSnapshots {
   private static final ObjectMapper JSON =
       JsonMapper.builder()
           .enable(JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES, JsonReadFeature.ALLOW_SINGLE_QUOTES)
           .build();
-  private static final Pattern BY_CENSUS = Pattern.compile("<([^<>|]*)\\|([^<>|]*)\\|([^<>|]*)>");
+  private static final Pattern BY_LISTING = Pattern.compile("<([^<>|]*)\\|([^<>|]*)\\|([^<>|]*)>");
   private static final Map<String, String> USUAL =
       Map.of(
           "overview",
@@ -120,11 +120,11 @@ final class TestSnapshots {
   }
 
   Diagnosis diagnosis() {
-    List<ApiListing> censuses =
+    List<ApiListing> listings =
         IntStream.range(0, 3)
             .mapToObj(round -> ApiListing.take(path -> answer(path, round), Clock.SYSTEM))
             .toList();
-    return Rules.diagnose(new Snapshot(censuses, seconds, monitoring));
+    return Rules.diagnose(new Snapshot(listings, seconds, monitoring));
   }
 
   private TestSnapshots with(String list, int index, String fields) {
@@ -165,6 +165,6 @@ final class TestSnapshots {
 
   private static ObjectNode parse(String fields, int round) throws IOException {
     return (ObjectNode)
-        JSON.readTree("{" + BY_CENSUS.matcher(fields).replaceAll("$" + (round + 1)) + "}");
+        JSON.readTree("{" + BY_LISTING.matcher(fields).replaceAll("$" + (round + 1)) + "}");
   }
 }

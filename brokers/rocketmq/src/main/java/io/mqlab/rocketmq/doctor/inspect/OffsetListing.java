@@ -30,7 +30,7 @@ import org.apache.rocketmq.remoting.protocol.route.BrokerData;
 
 /** Where the applications' queues end and what their groups have committed, at one moment. */
 public final class OffsetListing {
-  private static final Duration SURVEY_TIME = Duration.ofSeconds(10);
+  private static final Duration LIST_TIME = Duration.ofSeconds(10);
 
   /** A group in a topic. */
   record Subscription(String group, String topic) {}
@@ -43,7 +43,7 @@ public final class OffsetListing {
   boolean sawCommits;
 
   OffsetListing(AdminClient admin, Collection<BrokerData> brokers) {
-    Deadline deadline = Clock.SYSTEM.after(SURVEY_TIME);
+    Deadline deadline = Clock.SYSTEM.after(LIST_TIME);
     for (BrokerData broker : brokers) {
       String name = broker.getBrokerName();
       Optional<String> master = AdminClient.master(broker);
@@ -63,7 +63,7 @@ public final class OffsetListing {
 
   private boolean inTime(Deadline deadline) {
     if (deadline.passed()) {
-      gaps.add("Not every topic could be read within " + SURVEY_TIME.toSeconds() + " s.");
+      gaps.add("Not every topic could be read within " + LIST_TIME.toSeconds() + " s.");
       return false;
     }
     return true;
@@ -148,20 +148,20 @@ public final class OffsetListing {
             });
   }
 
-  /** The queues that every survey saw. */
-  static Map<MessageQueue, Snapshot.Queue> follow(List<OffsetListing> surveys, long nowMillis) {
-    OffsetListing last = surveys.get(surveys.size() - 1);
-    Map<MessageQueue, Snapshot.Queue> parts = new TreeMap<>();
+  /** The queues that every listing saw. */
+  static Map<MessageQueue, Snapshot.Queue> follow(List<OffsetListing> listings, long nowMillis) {
+    OffsetListing last = listings.get(listings.size() - 1);
+    Map<MessageQueue, Snapshot.Queue> queues = new TreeMap<>();
     last.spans.forEach(
         (queue, span) -> {
           List<Long> ends =
-              surveys.stream()
+              listings.stream()
                   .flatMap(it -> Stream.ofNullable(it.spans.get(queue)))
                   .map(TopicOffset::getMaxOffset)
                   .toList();
           long newest = span.getLastUpdateTimestamp();
-          if (ends.size() == surveys.size()) {
-            parts.put(
+          if (ends.size() == listings.size()) {
+            queues.put(
                 queue,
                 new Snapshot.Queue(
                     queue.getBrokerName(),
@@ -172,14 +172,14 @@ public final class OffsetListing {
                     newest > 0 ? (double) (nowMillis - newest) / 1000 : 0));
           }
         });
-    return parts;
+    return queues;
   }
 
-  public static List<Snapshot.Topic> topics(Map<MessageQueue, Snapshot.Queue> parts) {
+  public static List<Snapshot.Topic> topics(Map<MessageQueue, Snapshot.Queue> queues) {
     Map<String, List<Snapshot.Queue>> byTopic = new TreeMap<>();
-    parts.forEach(
-        (queue, part) ->
-            byTopic.computeIfAbsent(queue.getTopic(), unused -> new ArrayList<>()).add(part));
+    queues.forEach(
+        (queue, seen) ->
+            byTopic.computeIfAbsent(queue.getTopic(), unused -> new ArrayList<>()).add(seen));
     return byTopic.entrySet().stream()
         .map(it -> new Snapshot.Topic(it.getKey(), it.getValue()))
         .toList();

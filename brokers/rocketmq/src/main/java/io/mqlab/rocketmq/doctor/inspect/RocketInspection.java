@@ -13,7 +13,6 @@ import io.mqlab.api.broker.Leaders;
 import io.mqlab.rocketmq.admin.AdminClient;
 import io.mqlab.rocketmq.admin.ClusterGauges;
 import io.mqlab.rocketmq.admin.Replicas;
-import io.mqlab.rocketmq.doctor.rules.Rules;
 import io.mqlab.rocketmq.settings.ClientSettings;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,16 +24,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.rocketmq.common.message.MessageQueue;
-import org.apache.rocketmq.remoting.protocol.ResponseCode;
-import org.apache.rocketmq.remoting.protocol.body.ConsumerConnection;
-import org.apache.rocketmq.remoting.protocol.heartbeat.MessageModel;
 import org.apache.rocketmq.remoting.protocol.route.BrokerData;
 
 /** Watches a cluster with administrative questions alone: it starts no producer or consumer. */
 public final class RocketInspection implements Inspection {
-  private static final Duration LOOK_TIME = Duration.ofSeconds(3);
+  private static final Duration POLL_TIME = Duration.ofSeconds(3);
   private static final Duration LAST_QUESTIONS_TIME = Duration.ofSeconds(10);
   private static final int VIEWS_KEPT = 3;
 
@@ -46,19 +43,23 @@ public final class RocketInspection implements Inspection {
   private final Map<String, Map<String, String>> runtimeByAddress = new TreeMap<>();
   private final Counters counters = new Counters(Clock.SYSTEM);
   private final Polling<OffsetListing> polling;
+  private final Function<Snapshot, Diagnosis> rules;
 
-  private RocketInspection(AdminClient admin, String nameServers, Duration watch) {
+  private RocketInspection(
+      AdminClient admin, String nameServers, Duration watch, Function<Snapshot, Diagnosis> rules) {
     this.admin = admin;
+    this.rules = rules;
     this.nameServers = nameServers;
     brokers.putAll(admin.reach(nameServers));
     this.polling =
         new Polling<>(Clock.SYSTEM, watch, () -> new OffsetListing(admin, brokers.values()));
   }
 
-  public static Inspection open(ClientSettings clients, Duration watch) {
+  public static Inspection open(
+      ClientSettings clients, Duration watch, Function<Snapshot, Diagnosis> rules) {
     AdminClient admin = new AdminClient(clients);
     try {
-      return new RocketInspection(admin, clients.nameServers(), watch);
+      return new RocketInspection(admin, clients.nameServers(), watch, rules);
     } catch (RuntimeException e) {
       admin.close();
       throw e;
@@ -71,7 +72,7 @@ public final class RocketInspection implements Inspection {
     listed.ifPresent(brokers::putAll);
     polling.takeIfDue();
     Map<String, Double> readings = new HashMap<>();
-    Deadline deadline = Clock.SYSTEM.after(LOOK_TIME);
+    Deadline deadline = Clock.SYSTEM.after(POLL_TIME);
     for (BrokerData broker : brokers.values()) {
       String name = broker.getBrokerName();
       if (listed.isPresent() && !deadline.passed()) {
@@ -116,30 +117,29 @@ public final class RocketInspection implements Inspection {
 
   @Override
   public Diagnosis diagnose() {
-    List<OffsetListing> surveys = polling.finish();
+    List<OffsetListing> listings = polling.finish();
     Deadline deadline = Clock.SYSTEM.after(LAST_QUESTIONS_TIME);
-    Map<MessageQueue, Snapshot.Queue> parts =
-        OffsetListing.follow(surveys, Instant.now().toEpochMilli());
-    List<String> gaps = surveys.stream().flatMap(it -> it.gaps.stream()).distinct().toList();
-    String blind = gaps.isEmpty() ? "The name server knows no broker." : gaps.get(0);
+    Map<MessageQueue, Snapshot.Queue> queues =
+        OffsetListing.follow(listings, Instant.now().toEpochMilli());
+    List<String> gaps = listings.stream().flatMap(it -> it.gaps.stream()).distinct().toList();
+    String why = gaps.isEmpty() ? Snapshot.NO_BROKER : gaps.get(0);
     Snapshot cluster =
         new Snapshot(
             nameServers,
             polling.seconds(),
             brokers.values().stream().map(broker -> describe(broker, deadline)).toList(),
-            surveys.stream().allMatch(it -> it.sawTopics)
-                ? Observed.of(OffsetListing.topics(parts))
-                : Observed.missing(blind),
-            surveys.stream().allMatch(it -> it.sawCommits)
-                ? Observed.of(
-                    readings(surveys.get(0), surveys.get(surveys.size() - 1), parts, deadline))
-                : Observed.missing(blind),
+            listings.stream().allMatch(it -> it.sawTopics)
+                ? Observed.of(OffsetListing.topics(queues))
+                : Observed.missing(why),
+            listings.stream().allMatch(it -> it.sawCommits)
+                ? Observed.of(new GroupWatch(admin, brokers, deadline).progress(listings, queues))
+                : Observed.missing(why),
             gaps);
     List<String> versions = releasesOf(runtimeByAddress.keySet());
-    return Diagnosis.EMPTY
-        .showing(
-            versions.isEmpty() ? Map.of() : Map.of("RocketMQ", Words.list(versions)), List.of())
-        .and(Rules.diagnose(cluster));
+    Diagnosis found = rules.apply(cluster);
+    return versions.isEmpty()
+        ? found
+        : Diagnosis.EMPTY.withFact("RocketMQ", () -> Words.list(versions)).and(found);
   }
 
   private Snapshot.BrokerSet describe(BrokerData broker, Deadline deadline) {
@@ -151,7 +151,7 @@ public final class RocketInspection implements Inspection {
             "the settings of broker " + name,
             deadline,
             api -> texts(api.getBrokerConfig(address, AdminClient.CALL_MS)));
-    Map<String, String> known = config.ifSeen().orElse(Map.of());
+    Map<String, String> known = config.orElse(Map.of());
     Observed<Map<String, String>> controller =
         "true".equals(known.get("enableControllerMode"))
             ? seen(
@@ -199,70 +199,6 @@ public final class RocketInspection implements Inspection {
         .flatMap(it -> ClusterGauges.release(runtimeByAddress.getOrDefault(it, Map.of())).stream())
         .distinct()
         .toList();
-  }
-
-  private List<Snapshot.Progress> readings(
-      OffsetListing first,
-      OffsetListing last,
-      Map<MessageQueue, Snapshot.Queue> parts,
-      Deadline deadline) {
-    List<Snapshot.Progress> readings = new ArrayList<>();
-    last.commits.forEach(
-        (subscription, commits) -> {
-          Map<MessageQueue, Long> before = first.commits.getOrDefault(subscription, Map.of());
-          List<Snapshot.Position> places = new ArrayList<>();
-          commits.forEach(
-              (queue, commit) -> {
-                Snapshot.Queue part = parts.get(queue);
-                if (part != null) {
-                  places.add(
-                      new Snapshot.Position(part, before.getOrDefault(queue, commit), commit));
-                }
-              });
-          if (!places.isEmpty()) {
-            boolean behind = places.stream().anyMatch(it -> it.last() < it.queue().ends().get(0));
-            readings.add(
-                new Snapshot.Progress(
-                    subscription.group(),
-                    subscription.topic(),
-                    behind
-                        ? members(subscription, places.get(0).queue().broker(), deadline)
-                        : Observed.missing("It is not behind."),
-                    places));
-          }
-        });
-    return readings;
-  }
-
-  private Observed<Integer> members(
-      OffsetListing.Subscription subscription, String broker, Deadline deadline) {
-    String group = subscription.group();
-    if (deadline.passed()) {
-      return Observed.missing(
-          "There was no time to ask for the members of every group that is behind.");
-    }
-    try {
-      ConsumerConnection online =
-          admin.get(
-              api ->
-                  api.getConsumerConnectionList(
-                      AdminClient.master(brokers.get(broker)).orElseThrow(),
-                      group,
-                      AdminClient.CALL_MS));
-      if (online.getMessageModel() == MessageModel.BROADCASTING) {
-        return Observed.missing(
-            "Group " + group + " broadcasts, so its consumers keep their own offsets.");
-      }
-      return Observed.of(
-          online.getSubscriptionTable().containsKey(subscription.topic())
-              ? online.getConnectionSet().size()
-              : 0);
-    } catch (AdminClient.Failure e) {
-      return e.has(ResponseCode.CONSUMER_NOT_ONLINE)
-          ? Observed.of(0)
-          : Observed.missing(
-              "The members of group " + group + " could not be read: " + e.getMessage() + ".");
-    }
   }
 
   private <T> Observed<T> seen(String what, Deadline deadline, AdminClient.Question<T> question) {

@@ -2,6 +2,7 @@ package io.mqlab.rocketmq.doctor.inspect;
 
 import io.mqlab.ability.doctor.Observed;
 import io.mqlab.ability.doctor.ShellWords;
+import io.mqlab.ability.settings.ClusterFiles;
 import io.mqlab.api.broker.Leaders;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,19 @@ public record Snapshot(
     Observed<List<Topic>> topics,
     Observed<List<Progress>> groups,
     List<String> gaps) {
+  public static final String NO_BROKER = "The name server knows no broker.";
+
+  /** Of a cluster that is known from a run or from files, and whose groups were not watched. */
+  public static Snapshot described(
+      List<BrokerSet> brokers, Observed<List<Topic>> topics, String nameServers, double seconds) {
+    return new Snapshot(
+        nameServers,
+        seconds,
+        brokers,
+        topics,
+        Observed.missing(ClusterFiles.NEEDS_CLUSTER),
+        List.of());
+  }
 
   /**
    * A master and its slaves.
@@ -27,7 +41,7 @@ public record Snapshot(
    * @param address the master's, or a slave's if there is no master
    * @param config that node's settings
    * @param controller the settings of its controller, in controller mode
-   * @param views the last few looks at the replicas, oldest first
+   * @param views the replicas at the last few polls, oldest first
    * @param diskUsed as a share, by address
    * @param releases those that its replicas run, as far as they told
    */
@@ -41,16 +55,15 @@ public record Snapshot(
       Map<String, Double> diskUsed,
       List<String> releases) {
 
-    /** One whose release is not known. */
-    public BrokerSet(
+    /** One that is known only by its settings. */
+    public static BrokerSet described(
         String name,
-        String address,
         int replicas,
-        Observed<Map<String, String>> config,
-        Observed<Map<String, String>> controller,
-        Observed<List<Leaders.View>> views,
-        Map<String, Double> diskUsed) {
-      this(name, address, replicas, config, controller, views, diskUsed, List.of());
+        Map<String, String> config,
+        Observed<Map<String, String>> controller) {
+      Observed<List<Leaders.View>> views = Observed.missing(ClusterFiles.NEEDS_CLUSTER);
+      return new BrokerSet(
+          name, "", replicas, Observed.of(config), controller, views, Map.of(), List.of());
     }
 
     /** A setting that this version lacks ends the rule for this broker. */
@@ -102,7 +115,7 @@ public record Snapshot(
    * A queue.
    *
    * @param start its first offset, at the end of the watch
-   * @param ends where it ended at each survey
+   * @param ends where it ended at each listing
    * @param quietSeconds the age of its newest message
    */
   public record Queue(

@@ -4,12 +4,11 @@ import static io.mqlab.api.broker.Finding.Severity.INFO;
 import static io.mqlab.api.broker.Finding.Severity.WARNING;
 import static io.mqlab.rocketmq.doctor.rules.BrokerRules.CONTROLLER;
 import static io.mqlab.rocketmq.doctor.rules.BrokerRules.DLEDGER;
-import static io.mqlab.rocketmq.doctor.rules.BrokerRules.each;
 
 import io.mqlab.ability.doctor.Observed;
 import io.mqlab.ability.doctor.Rule;
-import io.mqlab.ability.doctor.RuleOutput;
 import io.mqlab.rocketmq.doctor.inspect.Snapshot;
+import io.mqlab.rocketmq.doctor.inspect.Snapshot.BrokerSet;
 import java.util.List;
 import java.util.Optional;
 
@@ -17,58 +16,44 @@ import java.util.Optional;
 final class ReleaseRules {
   static final List<Rule<Snapshot>> ALL =
       List.of(
-          new Rule<>("controller-defect", ReleaseRules::controllerDefect),
-          new Rule<>("dledger-deprecated", ReleaseRules::dledger));
+          BrokerCheck.rule(
+              "controller-defect",
+              ReleaseRules::controllerDefect,
+              "That can lose acknowledged messages at a failover: " + ControllerDefect.MECHANISM,
+              ControllerDefect.REMEDY),
+          BrokerCheck.rule(
+              "dledger-deprecated",
+              ReleaseRules::dledger,
+              "RocketMQ 5.5.1 deprecates DLedger, and a later release may remove it.",
+              "Plan a move to controller mode, on a release that passes 'mqlab verify rocketmq', as"
+                  + " "
+                  + ControllerDefect.SAFE_RELEASE
+                  + " does."));
 
   private ReleaseRules() {}
 
-  private static void controllerDefect(Snapshot cluster, RuleOutput output) {
-    each(
-            cluster,
-            output,
-            (broker, found) -> {
-              if (!broker.on(CONTROLLER) || broker.expectedReplicas() < 2) {
-                return;
-              }
-              // Any replica may be the next master.
-              Optional<String> affected = ControllerDefect.among(broker.releases());
-              if (affected.isPresent()) {
-                found.add(
-                    WARNING,
-                    broker.name(),
-                    0,
-                    "runs RocketMQ " + affected.get() + " in controller mode");
-              } else if (broker.releases().isEmpty()) {
-                throw new Observed.Unseen(
-                    "The release of broker " + broker.name() + " is not known.");
-              } else if (!broker.releases().stream().allMatch(ControllerDefect::known)) {
-                throw new Observed.Unseen(
-                    "Broker "
-                        + broker.name()
-                        + " runs a release that mqlab does not know. It may still have the defect"
-                        + " that controller mode has had since 5.4.0.");
-              }
-            })
-        .report(
-            output,
-            "That can lose acknowledged messages at a failover: " + ControllerDefect.MECHANISM,
-            ControllerDefect.REMEDY);
+  private static void controllerDefect(BrokerSet broker, BrokerCheck check) {
+    if (!broker.on(CONTROLLER) || broker.expectedReplicas() < 2) {
+      return;
+    }
+    // Any replica may be the next master.
+    Optional<String> affected = ControllerDefect.among(broker.releases());
+    if (affected.isPresent()) {
+      check.add(WARNING, "runs RocketMQ " + affected.get() + " in controller mode");
+    } else if (broker.releases().isEmpty()) {
+      throw new Observed.Unseen("The release of broker " + broker.name() + " is not known.");
+    } else if (!broker.releases().stream().allMatch(ControllerDefect::known)) {
+      throw new Observed.Unseen(
+          "Broker "
+              + broker.name()
+              + " runs a release that mqlab does not know. It may still have the defect"
+              + " that controller mode has had since 5.4.0.");
+    }
   }
 
-  private static void dledger(Snapshot cluster, RuleOutput output) {
-    each(
-            cluster,
-            output,
-            (broker, found) -> {
-              if (broker.on(DLEDGER)) {
-                found.add(INFO, broker.name(), 0, "uses DLedger");
-              }
-            })
-        .report(
-            output,
-            "RocketMQ 5.5.1 deprecates DLedger, and a later release may remove it.",
-            "Plan a move to controller mode, on a release that passes 'mqlab verify rocketmq', as "
-                + ControllerDefect.SAFE_RELEASE
-                + " does.");
+  private static void dledger(BrokerSet broker, BrokerCheck check) {
+    if (broker.on(DLEDGER)) {
+      check.add(INFO, "uses DLedger");
+    }
   }
 }

@@ -34,13 +34,13 @@ class RulesTest {
 
   @Test
   void aHealthyBusyClusterIsCheckedInFullAndClean() {
-    Queue queue = part(0, 100_000, 105_000, 110_000);
+    Queue queue = queue(0, 100_000, 105_000, 110_000);
     Diagnosis diagnosis =
         diagnose(
             10,
             broker("", 3, 0.5, 3, 3),
-            List.of(queue, part(1, 0, 5000, 9000)),
-            reading(2, new Position(queue, 95_000, 105_000)));
+            List.of(queue, queue(1, 0, 5000, 9000)),
+            group(2, new Position(queue, 95_000, 105_000)));
 
     assertThat(diagnosis.findings()).isEmpty();
     assertThat(diagnosis.notChecked()).isEmpty();
@@ -101,7 +101,7 @@ class RulesTest {
 
   @Test
   void lagIsStalledGrowingOrDraining() {
-    Queue busy = part(0, 100_000, 105_000, 110_000);
+    Queue busy = queue(0, 100_000, 105_000, 110_000);
 
     assertThat(lag(0, new Position(busy, 0, 0)))
         .startsWith("warning")
@@ -115,12 +115,12 @@ class RulesTest {
     assertThat(lag(2, new Position(busy, 0, 30_000)))
         .startsWith("info")
         .contains("draining", "40 s");
-    assertThat(lag(0, new Position(part(0, 500, 500, 500), 0, 0))).startsWith("info");
+    assertThat(lag(0, new Position(queue(0, 500, 500, 500), 0, 0))).startsWith("info");
   }
 
   @Test
   void lateCommitsFiltersAndRemovedMessagesRaiseNoWarning() {
-    Queue busy = part(0, 100_000, 105_000, 110_000);
+    Queue busy = queue(0, 100_000, 105_000, 110_000);
 
     assertThat(lag(2, new Position(busy, 95_000, 100_000))).isEmpty();
     assertThat(lag(2, new Position(busy, 90_000, 90_000))).startsWith("info");
@@ -136,11 +136,11 @@ class RulesTest {
 
   @Test
   void queuesAreUnevenOnlyIfTheSameOneLeadsThroughout() {
-    assertThat(uneven(part(0, 0, 500, 1000), part(1, 0, 50, 100))).isEqualTo("warning");
-    assertThat(uneven(part(0, 0, 500, 1000), part(1, 0, 300, 600))).isEmpty();
-    assertThat(uneven(part(0, 0, 1000, 1000), part(1, 0, 0, 100))).isEmpty();
-    assertThat(uneven(part(0, 0, 50, 100), part(1, 0, 0, 0))).isEmpty();
-    assertThat(uneven(part(0, 0, 500, 1000), new Queue("a", 1, false, 0, List.of(0L, 0L, 0L), 0)))
+    assertThat(uneven(queue(0, 0, 500, 1000), queue(1, 0, 50, 100))).isEqualTo("warning");
+    assertThat(uneven(queue(0, 0, 500, 1000), queue(1, 0, 300, 600))).isEmpty();
+    assertThat(uneven(queue(0, 0, 1000, 1000), queue(1, 0, 0, 100))).isEmpty();
+    assertThat(uneven(queue(0, 0, 50, 100), queue(1, 0, 0, 0))).isEmpty();
+    assertThat(uneven(queue(0, 0, 500, 1000), new Queue("a", 1, false, 0, List.of(0L, 0L, 0L), 0)))
         .isEmpty();
   }
 
@@ -154,11 +154,12 @@ class RulesTest {
             Observed.missing("No."),
             Observed.missing("No."),
             Observed.missing("No."),
-            Map.of());
-    Queue queue = part(0, 500, 600, 700);
+            Map.of(),
+            List.of());
+    Queue queue = queue(0, 500, 600, 700);
 
     assertThat(
-            diagnose(3, secretive, List.of(queue), reading(0, new Position(queue, 0, 0))).checked())
+            diagnose(3, secretive, List.of(queue), group(0, new Position(queue, 0, 0))).checked())
         .containsExactly("uneven-queues");
   }
 
@@ -171,8 +172,7 @@ class RulesTest {
   }
 
   private static String lag(int members, Position position) {
-    return diagnose(
-            10, broker("", 3, 0.5, 3), List.of(position.queue()), reading(members, position))
+    return diagnose(10, broker("", 3, 0.5, 3), List.of(position.queue()), group(members, position))
         .findings()
         .stream()
         .filter(it -> it.rule().equals("consumer-lag"))
@@ -189,35 +189,35 @@ class RulesTest {
   }
 
   private static Diagnosis diagnose(
-      double seconds, BrokerSet broker, List<Queue> queues, Progress... readings) {
+      double seconds, BrokerSet broker, List<Queue> queues, Progress... groups) {
     return Rules.diagnose(
         new Snapshot(
             "ns:9876",
             seconds,
             List.of(broker),
             Observed.of(List.of(new Topic("t", queues))),
-            Observed.of(List.of(readings)),
+            Observed.of(List.of(groups)),
             List.of()));
   }
 
-  private static Queue part(int id, long... ends) {
+  private static Queue queue(int id, long... ends) {
     return new Queue("a", id, true, 0, LongStream.of(ends).boxed().toList(), 0);
   }
 
-  private static Progress reading(int members, Position position) {
+  private static Progress group(int members, Position position) {
     return new Progress("g", "t", Observed.of(members), List.of(position));
   }
 
-  /** With none in sync at a look, there is no master at it. */
+  /** With none in sync at a poll, there is no master at it. */
   private static BrokerSet broker(
-      String changes, int replicas, double disk, int... inSyncAtEachLook) {
+      String changes, int replicas, double disk, int... inSyncAtEachPoll) {
     Map<String, String> config = new HashMap<>();
     Stream.of((SAFE + changes).split(" +"))
         .map(it -> it.split("=", 2))
         .forEach(it -> config.put(it[0], it[1]));
     List<String> all = IntStream.range(0, replicas).mapToObj(n -> "a:" + n).toList();
     List<Leaders.View> views =
-        IntStream.of(inSyncAtEachLook)
+        IntStream.of(inSyncAtEachPoll)
             .mapToObj(
                 n ->
                     new Leaders.View(

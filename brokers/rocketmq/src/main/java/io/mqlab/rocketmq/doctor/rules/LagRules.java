@@ -13,18 +13,15 @@ import io.mqlab.rocketmq.doctor.inspect.Snapshot;
 import io.mqlab.rocketmq.doctor.inspect.Snapshot.Position;
 import io.mqlab.rocketmq.doctor.inspect.Snapshot.Progress;
 import io.mqlab.rocketmq.doctor.inspect.Snapshot.Queue;
-import io.mqlab.rocketmq.doctor.inspect.Snapshot.Topic;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
 /**
- * Lag and balance. Commits trail a healthy consumer, so a group is behind only if, at the end of
- * the watch, it has not committed what was there at the start.
+ * The rule on consumer groups. Commits trail a healthy consumer, so a group is behind only if, at
+ * the end of the watch, it has not committed what was there at the start.
  */
-final class TrafficRules {
+final class LagRules {
   private static final long FEWEST_BEHIND = 100;
   private static final double COMMIT_SECONDS = 5;
   private static final double SHORTEST_WATCH_SECONDS = 6;
@@ -34,27 +31,22 @@ final class TrafficRules {
 
   private static final double WARNED_SECONDS = 15 * 60;
   private static final double LEAST_CHANGE = 0.1;
-  private static final double UNEVEN = 3;
-  private static final long FEWEST_WRITTEN = 200;
-  private static final long FEWEST_IN_ONE_INTERVAL = 10_000;
-  private static final double WARNED_RATE = 50;
 
-  static final Rule<Snapshot> LAG = new Rule<>("consumer-lag", TrafficRules::lag);
-  static final Rule<Snapshot> UNEVEN_QUEUES = new Rule<>("uneven-queues", TrafficRules::uneven);
+  static final List<Rule<Snapshot>> ALL = List.of(new Rule<>("consumer-lag", LagRules::lag));
 
   private record Lag(Finding.Severity severity, String evidence) {}
 
-  private TrafficRules() {}
+  private LagRules() {}
 
   private static void lag(Snapshot cluster, RuleOutput output) {
-    List<Progress> readings = cluster.groups().get();
-    if (!readings.isEmpty() && cluster.seconds() < SHORTEST_WATCH_SECONDS) {
+    List<Progress> groups = cluster.groups().get();
+    if (!groups.isEmpty() && cluster.seconds() < SHORTEST_WATCH_SECONDS) {
       throw new Observed.Unseen(
           "The watch was shorter than the usual time between two commits. Give a longer"
               + " --duration.");
     }
-    GroupedFindings found = new GroupedFindings("group");
-    for (Progress progress : readings) {
+    GroupedFindings found = output.about("group");
+    for (Progress progress : groups) {
       if (sum(progress, it -> it.queue().ends().get(0) - it.next()) < FEWEST_BEHIND) {
         continue;
       }
@@ -68,11 +60,10 @@ final class TrafficRules {
             "is " + Words.count(behind, "offset") + " behind, " + lag.evidence(),
             cluster.mqadmin("consumerProgress", "-g", progress.group()));
       } catch (Observed.Unseen e) {
-        output.notChecked(String.valueOf(e.getMessage()));
+        output.notChecked(e.reason());
       }
     }
     found.report(
-        output,
         "Messages wait longer, and any that retention removes first are never read.",
         "Start the consumers, add some (up to one for each queue), or look in their logs for a"
             + " message that blocks them. Delete a group that is no longer used.");
@@ -144,56 +135,5 @@ final class TrafficRules {
 
   private static long sum(Progress progress, ToLongFunction<Position> figure) {
     return progress.positions().stream().mapToLong(it -> Math.max(0, figure.applyAsLong(it))).sum();
-  }
-
-  private static void uneven(Snapshot cluster, RuleOutput output) {
-    GroupedFindings found = new GroupedFindings("topic");
-    for (Topic topic : cluster.topics().get()) {
-      List<Queue> queues = topic.queues().stream().filter(Queue::writable).toList();
-      long written = queues.stream().mapToLong(Queue::written).sum();
-      if (queues.size() < 2 || written < FEWEST_WRITTEN) {
-        continue;
-      }
-      Queue busiest = Collections.max(queues, Comparator.comparingLong(Queue::written));
-      // A batch goes to one queue, and the next to another.
-      int intervals = busiest.ends().size() - 1;
-      long lasting =
-          IntStream.range(0, intervals)
-              .filter(at -> outweighs(busiest, queues, it -> it.writtenIn(at)))
-              .count();
-      if (lasting == intervals && (intervals > 1 || written >= FEWEST_IN_ONE_INTERVAL)) {
-        double rate = (double) written / cluster.seconds();
-        found.add(
-            rate >= WARNED_RATE ? WARNING : INFO,
-            topic.name(),
-            rate,
-            "sent "
-                + Words.percent((double) busiest.written() / (double) written)
-                + " of "
-                + Words.count(written, "message")
-                + " to the queue "
-                + busiest.name()
-                + ", and none to "
-                + queues.stream().filter(it -> it.written() == 0).count()
-                + " of its "
-                + queues.size()
-                + " queues",
-            cluster.mqadmin("topicStatus", "-t", topic.name()));
-      }
-    }
-    found.report(
-        output,
-        "A queue is read by one consumer of a group, so the busiest sets the pace. The cause is a"
-            + " hot or rare sharding key, or producers that name their queue.",
-        "Give the MessageQueueSelector a key with more values, or send without one where order does"
-            + " not matter.");
-    cluster.gaps().forEach(output::notChecked);
-  }
-
-  private static boolean outweighs(Queue queue, List<Queue> all, ToLongFunction<Queue> written) {
-    long own = written.applyAsLong(queue);
-    return own > 0
-        && (double) own * (all.size() - 1)
-            >= UNEVEN * (double) (all.stream().mapToLong(written).sum() - own);
   }
 }
