@@ -8,6 +8,7 @@ import io.mqlab.api.deploy.NodePlan;
 import io.mqlab.lab.ScratchFolder;
 import io.mqlab.lab.cluster.Cluster;
 import io.mqlab.lab.cluster.Server;
+import io.mqlab.lab.cluster.ServerPlan;
 import io.mqlab.lab.fetch.Cache;
 import io.mqlab.lab.host.Lab;
 import io.mqlab.store.scenario.ResolvedScenario;
@@ -40,7 +41,12 @@ final class LoopbackCluster implements AutoCloseable {
             .map(plan -> change.apply(hosts().get(hostNames.indexOf(plan.name())), plan))
             .toList();
     cluster =
-        new Cluster(plans, deployment::ready, lab, scratch.path().resolve("logs"), Clock.SYSTEM);
+        new Cluster(
+            plans.stream().map(ServerPlan::new).toList(),
+            deployment::ready,
+            lab,
+            scratch.path().resolve("logs"),
+            Clock.SYSTEM);
   }
 
   List<Host> hosts() {

@@ -84,11 +84,7 @@ public final class Commands {
 
   /** Starts a program with pipes to it. It ignores no signal that mqlab does not. */
   public static Process start(List<String> command) {
-    try {
-      return new ProcessBuilder(command).start();
-    } catch (IOException e) {
-      throw new CannotRunException("cannot run " + command.get(0) + ": " + e.getMessage(), e);
-    }
+    return Io.attempt("run " + command.get(0), new ProcessBuilder(command)::start);
   }
 
   /**

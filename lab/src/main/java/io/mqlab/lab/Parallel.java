@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +36,7 @@ public final class Parallel implements AutoCloseable {
   /**
    * Does something for all the items at once, and passes on the first failure when all are done.
    */
-  public static <T> void forEach(Collection<T> items, java.util.function.Consumer<T> task) {
+  public static <T> void forEach(Collection<T> items, Consumer<T> task) {
     try (Parallel tasks = new Parallel()) {
       items.forEach(item -> tasks.start(() -> task.accept(item)));
     }

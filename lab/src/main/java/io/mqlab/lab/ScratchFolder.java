@@ -63,7 +63,7 @@ public final class ScratchFolder implements AutoCloseable {
     try (lock) {
       FileUtils.deleteDirectory(path.toFile());
     } catch (IOException e) {
-      throw new CannotRunException("cannot remove " + path + ": " + Causes.ofFile(e) + ".", e);
+      throw Io.failure("remove " + path, e);
     }
   }
 

@@ -5,15 +5,18 @@ import io.mqlab.api.Words;
 import io.mqlab.api.broker.Broker;
 import io.mqlab.api.deploy.Deployment;
 import io.mqlab.api.deploy.Installation;
+import io.mqlab.api.deploy.NodePlan;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.lab.Commands;
 import io.mqlab.lab.cluster.Cluster;
 import io.mqlab.lab.cluster.Server;
+import io.mqlab.lab.cluster.ServerPlan;
 import io.mqlab.lab.host.Lab;
 import io.mqlab.result.run.Progress;
 import io.mqlab.store.scenario.ResolvedScenario;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,20 +44,20 @@ public record StartedCluster(Lab lab, Deployment deployment, Cluster cluster, Re
             + releases.first().version()
             + " "
             + lab.place());
-    Cluster cluster = new Cluster(deployment.nodes(), deployment::ready, lab, logs, Clock.SYSTEM);
-    StartedCluster startedCluster = new StartedCluster(lab, deployment, cluster, releases);
     Installation upgrade = releases.upgrade();
-    for (Server node : startedCluster.nodes(scenario)) {
-      if (scenario.faults().needs(FaultKind.Need.GRACEFUL_STOP)) {
-        node.allowGracefulStop();
-      }
-      if (upgrade != null) {
-        node.planUpgrade(plan -> deployment.upgraded(plan, upgrade));
-      }
+    boolean stoppable = scenario.faults().needs(FaultKind.Need.GRACEFUL_STOP);
+    List<ServerPlan> plans = new ArrayList<>();
+    for (NodePlan plan : deployment.nodes()) {
+      plans.add(
+          scenario.cluster().nodeNames().contains(plan.name())
+              ? new ServerPlan(
+                  plan, upgrade == null ? plan : deployment.upgraded(plan, upgrade), stoppable)
+              : new ServerPlan(plan));
     }
+    Cluster cluster = new Cluster(plans, deployment::ready, lab, logs, Clock.SYSTEM);
     try {
       cluster.start(interrupted);
-      return startedCluster;
+      return new StartedCluster(lab, deployment, cluster, releases);
     } catch (RuntimeException e) {
       cluster.close();
       throw e;

@@ -1,8 +1,8 @@
 package io.mqlab.lab.agent;
 
-import io.mqlab.api.deploy.NodePlan;
 import io.mqlab.api.scenario.Hosts;
 import io.mqlab.lab.cluster.Node;
+import io.mqlab.lab.cluster.ServerPlan;
 import io.mqlab.lab.host.ResourceUsage;
 import io.mqlab.lab.host.Volume;
 import java.time.Duration;
@@ -78,8 +78,7 @@ public interface Agent {
    *
    * @param logCopy where the control node keeps the log, for messages to point to
    */
-  void start(
-      NodePlan plan, NodePlan upgraded, boolean stoppable, String logCopy, long withinMillis);
+  void start(ServerPlan plan, String logCopy, long withinMillis);
 
   /** Takes the user's service for its node. */
   void adopt(String node, Hosts.Service service);

@@ -1,15 +1,15 @@
 package io.mqlab.lab.agent;
 
-import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Gauge;
-import io.mqlab.api.deploy.NodePlan;
 import io.mqlab.api.scenario.Hosts;
+import io.mqlab.lab.Io;
 import io.mqlab.lab.cluster.Node;
 import io.mqlab.lab.cluster.NodeLog;
 import io.mqlab.lab.cluster.NodeProcess;
+import io.mqlab.lab.cluster.ServerPlan;
 import io.mqlab.lab.host.MachineGauges;
 import io.mqlab.lab.host.ResourceUsage;
 import io.mqlab.lab.host.Volume;
@@ -62,7 +62,7 @@ public final class HostAgent implements Agent {
    */
   public static void serve(BufferedReader in, PrintWriter out, Path state) {
     HostAgent agent = new HostAgent(state);
-    RpcServer<Agent> calls = new RpcServer<>(Agent.class, agent, in, out);
+    RpcServer calls = new RpcServer(agent, in, out);
     while (!calls.awaitHangUp(Duration.ofSeconds(1)) && calls.silence().compareTo(SILENCE) < 0) {
       agent.firewall.renewIfDue();
     }
@@ -117,10 +117,7 @@ public final class HostAgent implements Agent {
     gauges =
         () -> {
           Map<String, ProcessHandle> running =
-              Optional.ofNullable(server)
-                  .flatMap(NodeProcess::handle)
-                  .map(it -> Map.of(node, it))
-                  .orElse(Map.of());
+              process().map(it -> Map.of(node, it)).orElse(Map.of());
           Map<String, Double> all = machine.read(running);
           all.putAll(MachineGauges.connections(running));
           all.put(Gauge.DISK_FREE.of(node), (double) scratch.toFile().getUsableSpace());
@@ -150,13 +147,8 @@ public final class HostAgent implements Agent {
   }
 
   @Override
-  public void start(
-      NodePlan plan, NodePlan upgraded, boolean stoppable, String logCopy, long withinMillis) {
+  public void start(ServerPlan plan, String logCopy, long withinMillis) {
     NodeProcess node = new NodeProcess(plan, host(), new NodeLog(logFile(), logCopy), Clock.SYSTEM);
-    node.planUpgrade(unused -> upgraded);
-    if (stoppable) {
-      node.allowGracefulStop();
-    }
     server = node;
     node.start(Clock.SYSTEM.after(Duration.ofMillis(withinMillis)));
   }
@@ -201,16 +193,13 @@ public final class HostAgent implements Agent {
       log.skipNBytes(offset);
       return log.readNBytes(LOG_PIECE_BYTES);
     } catch (IOException e) {
-      throw new CannotRunException("cannot read " + logFile() + ": " + e, e);
+      throw Io.failure("read " + logFile(), e);
     }
   }
 
   @Override
   public List<ResourceUsage.Connection> connections() {
-    return Optional.ofNullable(server)
-        .flatMap(NodeProcess::handle)
-        .map(ResourceUsage::connectionsUnder)
-        .orElse(List.of());
+    return process().map(ResourceUsage::connectionsUnder).orElse(List.of());
   }
 
   @Override
@@ -268,13 +257,16 @@ public final class HostAgent implements Agent {
   }
 
   private Path privateFolderIn(Path parent) {
-    try {
-      Path folder = Files.createTempDirectory(parent, "mqlab-data-");
-      undo.note("remove " + folder, List.of("rm", "-rf", "--", folder.toString()));
-      return folder;
-    } catch (IOException e) {
-      throw new CannotRunException("cannot keep the node's data in " + parent + ": " + e, e);
-    }
+    Path folder =
+        Io.attempt(
+            "keep the node's data in " + parent,
+            () -> Files.createTempDirectory(parent, "mqlab-data-"));
+    undo.note("remove " + folder, List.of("rm", "-rf", "--", folder.toString()));
+    return folder;
+  }
+
+  private Optional<ProcessHandle> process() {
+    return Optional.ofNullable(server).flatMap(NodeProcess::handle);
   }
 
   private WholeMachineHost host() {
@@ -286,10 +278,8 @@ public final class HostAgent implements Agent {
   }
 
   private static Stream<InetAddress> addresses() {
-    try {
-      return NetworkInterface.networkInterfaces().flatMap(NetworkInterface::inetAddresses);
-    } catch (IOException e) {
-      throw new CannotRunException("cannot list the network interfaces: " + e, e);
-    }
+    return Io.attempt(
+        "list the network interfaces",
+        () -> NetworkInterface.networkInterfaces().flatMap(NetworkInterface::inetAddresses));
   }
 }

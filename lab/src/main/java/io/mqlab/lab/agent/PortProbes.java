@@ -2,7 +2,7 @@ package io.mqlab.lab.agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.mqlab.api.CannotRunException;
+import io.mqlab.lab.Io;
 import io.mqlab.lab.Parallel;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -53,8 +53,7 @@ public final class PortProbes {
         listeners.add(listener);
         Parallel.detach(() -> answer(listener));
       } catch (IOException e) {
-        throw new CannotRunException(
-            "cannot listen on " + address + ":" + port + ": " + e.getMessage() + ".", e);
+        throw Io.failure("listen on " + address + ":" + port, e);
       }
     }
   }

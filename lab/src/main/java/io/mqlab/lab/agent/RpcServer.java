@@ -15,15 +15,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out the calls that a {@link RpcClient} sends, each in a thread of its own. */
-final class RpcServer<T> {
-  private final Class<T> type;
-  private final T target;
+final class RpcServer {
+  private final Agent target;
   private final PrintWriter out;
   private final CompletableFuture<Void> reading;
   private volatile long lastHeardNanos = Clock.SYSTEM.nanos();
 
-  RpcServer(Class<T> type, T target, BufferedReader in, PrintWriter out) {
-    this.type = type;
+  RpcServer(Agent target, BufferedReader in, PrintWriter out) {
     this.target = target;
     this.out = out;
     this.reading = Parallel.begin(() -> in.lines().forEach(this::take));
@@ -46,7 +44,7 @@ final class RpcServer<T> {
   private RpcMessage answer(RpcMessage call) {
     try {
       Method method =
-          Stream.of(type.getMethods())
+          Stream.of(Agent.class.getMethods())
               .filter(it -> it.getName().equals(call.method()))
               .findFirst()
               .orElseThrow();

@@ -1,6 +1,6 @@
 package io.mqlab.lab.agent;
 
-import io.mqlab.api.CannotRunException;
+import io.mqlab.lab.Io;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,14 +38,8 @@ final class UndoLog {
           partial, purpose + "\0" + String.join("\0", command) + "\0", StandardOpenOption.SYNC);
       Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
-      throw new CannotRunException("cannot write to " + state + ": " + e, e);
+      throw Io.failure("write to " + state, e);
     }
-    return () -> {
-      try {
-        Files.deleteIfExists(file);
-      } catch (IOException e) {
-        throw new CannotRunException("cannot remove " + file + ": " + e, e);
-      }
-    };
+    return () -> Io.attempt("remove " + file, () -> Files.deleteIfExists(file));
   }
 }

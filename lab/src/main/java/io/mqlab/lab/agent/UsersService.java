@@ -6,6 +6,7 @@ import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.scenario.Hosts;
 import io.mqlab.lab.Commands;
+import io.mqlab.lab.Io;
 import io.mqlab.lab.cluster.Node;
 import io.mqlab.lab.cluster.Signals;
 import io.mqlab.lab.host.ResourceUsage;
@@ -203,7 +204,7 @@ final class UsersService {
       }
       return printed;
     } catch (IOException e) {
-      throw new CannotRunException("cannot run the " + name + ": " + e, e);
+      throw Io.failure("run the " + name, e);
     }
   }
 
@@ -212,10 +213,8 @@ final class UsersService {
   }
 
   private static String bootId() {
-    try {
-      return Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip();
-    } catch (IOException e) {
-      throw new CannotRunException("cannot read the boot id: " + e, e);
-    }
+    return Io.attempt(
+        "read the boot id",
+        () -> Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip());
   }
 }

@@ -1,14 +1,12 @@
 package io.mqlab.lab.cluster;
 
 import io.mqlab.api.CannotRunException;
-import io.mqlab.api.Causes;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.Words;
-import io.mqlab.api.deploy.NodePlan;
+import io.mqlab.lab.Io;
 import io.mqlab.lab.Parallel;
 import io.mqlab.lab.host.Lab;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -26,15 +24,11 @@ public final class Cluster implements AutoCloseable {
   private final List<Server> nodes = new ArrayList<>();
   private final Clock clock;
 
-  public Cluster(List<NodePlan> plans, BooleanSupplier ready, Lab lab, Path logs, Clock clock) {
+  public Cluster(List<ServerPlan> plans, BooleanSupplier ready, Lab lab, Path logs, Clock clock) {
     this.ready = ready;
     this.clock = clock;
-    try {
-      Files.createDirectories(logs);
-    } catch (IOException e) {
-      throw new CannotRunException("cannot make " + logs + ": " + Causes.ofFile(e) + ".", e);
-    }
-    for (NodePlan plan : plans) {
+    Io.attempt("make " + logs, () -> Files.createDirectories(logs));
+    for (ServerPlan plan : plans) {
       nodes.add(lab.server(plan, logs.resolve(plan.name() + ".log"), clock));
     }
   }

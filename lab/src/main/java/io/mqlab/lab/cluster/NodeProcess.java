@@ -5,8 +5,8 @@ import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.deploy.NodePlan;
 import io.mqlab.lab.Commands;
+import io.mqlab.lab.Io;
 import io.mqlab.lab.host.LocalHost;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +14,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,29 +22,28 @@ public final class NodeProcess implements Server {
 
   private static final Duration GRACE_TIME = Duration.ofSeconds(90);
 
+  private final ServerPlan plans;
   private final LocalHost host;
   private final NodeLog log;
   private final Clock clock;
   private final List<Process> companions = new ArrayList<>();
   private NodePlan plan;
-  private NodePlan upgraded;
   private @Nullable Process process;
   private Life life = Life.KILLED;
   private @Nullable String lastCrash;
   private int diskFillers;
-  private boolean stoppable;
 
-  public NodeProcess(NodePlan plan, LocalHost host, NodeLog log, Clock clock) {
-    this.plan = plan;
-    this.upgraded = plan;
+  public NodeProcess(ServerPlan plans, LocalHost host, NodeLog log, Clock clock) {
+    this.plans = plans;
+    this.plan = plans.first();
     this.host = host;
     this.log = log;
     this.clock = clock;
   }
 
   @Override
-  public synchronized String name() {
-    return plan.name();
+  public String name() {
+    return plans.name();
   }
 
   @Override
@@ -115,18 +113,8 @@ public final class NodeProcess implements Server {
   }
 
   @Override
-  public synchronized void planUpgrade(UnaryOperator<NodePlan> change) {
-    upgraded = change.apply(plan);
-  }
-
-  @Override
-  public synchronized void allowGracefulStop() {
-    stoppable = true;
-  }
-
-  @Override
   public synchronized void upgrade() {
-    plan = upgraded;
+    plan = plans.upgraded();
   }
 
   @Override
@@ -154,14 +142,15 @@ public final class NodeProcess implements Server {
     if (before == Life.PAUSED) {
       signal("CONT", family());
     } else if (before != Life.RUNNING) {
-      process = spawn(plan.server(), Optional.of(plan.stopSignal()).filter(any -> stoppable));
+      process =
+          spawn(plan.server(), Optional.of(plan.stopSignal()).filter(any -> plans.stoppable()));
     }
     life = Life.RUNNING;
   }
 
   @Override
   public void start(Deadline deadline) {
-    for (List<String> command : plan().setup()) {
+    for (List<String> command : plans.first().setup()) {
       Process setup = spawn(command, Optional.empty());
       if (!deadline.await(() -> !setup.isAlive())) {
         setup.destroyForcibly();
@@ -188,10 +177,6 @@ public final class NodeProcess implements Server {
     return log.lastComplaint();
   }
 
-  private synchronized NodePlan plan() {
-    return plan;
-  }
-
   private synchronized Process spawn(List<String> command, Optional<NodePlan.StopSignal> stop) {
     ProcessBuilder builder =
         host.builder(command, stop)
@@ -205,11 +190,7 @@ public final class NodeProcess implements Server {
         .removeAll(Set.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
     builder.environment().putAll(plan.environment());
     plan.environment().forEach((name, unused) -> builder.environment().remove(name, ""));
-    try {
-      return builder.start();
-    } catch (IOException e) {
-      throw new CannotRunException("cannot start " + name() + ": " + e.getMessage(), e);
-    }
+    return Io.attempt("start " + name(), builder::start);
   }
 
   private Stream<ProcessHandle> family() {

@@ -85,7 +85,7 @@ final class Candidates {
   }
 
   private List<String> free() {
-    return order.stream().filter(nemesis.targets.free()::contains).toList();
+    return order.stream().filter(nemesis.freeNodes()::contains).toList();
   }
 
   private List<String> shuffled(List<String> names) {

@@ -68,7 +68,7 @@ final class Injection {
    * @param participle for the doubt about the others, such as "killed"
    */
   List<String> hold(List<String> names, Predicate<Node> act, String participle) {
-    targets.hold(names);
+    nemesis.hold(names);
     List<String> hit = new ArrayList<>();
     List<String> missed = new ArrayList<>();
     for (String name : names) {
@@ -83,7 +83,7 @@ final class Injection {
 
   /** As {@link #hold} for all the fault's nodes, with a description and a release as the undo. */
   List<String> takeDown(Predicate<Node> act, String participle) {
-    onUndo(() -> targets.release(nodes));
+    onUndo(() -> nemesis.release(nodes));
     List<String> hit = hold(nodes, act, participle);
     if (!hit.isEmpty()) {
       done(hit, Fault.were(hit) + " " + participle);
@@ -106,7 +106,7 @@ final class Injection {
           }
         });
     begin(nodes);
-    nodes.forEach(node -> rules.put(node, rule.apply(targets.network(), node)));
+    nodes.forEach(node -> rules.put(node, rule.apply(targets.network().orElseThrow(), node)));
     done(nodes, description);
   }
 

@@ -28,7 +28,7 @@ final class MembershipChange extends Fault {
   @Override
   void inject(Injection injection) {
     Nemesis nemesis = injection.nemesis;
-    Membership members = injection.targets.membership();
+    Membership members = injection.targets.membership().orElseThrow();
     // Two at once could leave a single replica, which no safe setting protects.
     synchronized (members) {
       if (!nemesis.awaitWhole()) {

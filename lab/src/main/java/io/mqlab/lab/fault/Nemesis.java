@@ -5,6 +5,7 @@ import io.mqlab.api.Deadline;
 import io.mqlab.api.broker.Leaders;
 import io.mqlab.api.scenario.FaultPlan;
 import io.mqlab.api.scenario.Timeouts;
+import io.mqlab.lab.Parallel;
 import io.mqlab.result.run.FaultRecord;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -41,7 +42,10 @@ public final class Nemesis {
   /** Every fault that has begun. */
   final List<FaultExecution> executions = new CopyOnWriteArrayList<>();
 
-  private final List<FaultRecord> records = new ArrayList<>();
+  private final List<FaultRecord> records = new CopyOnWriteArrayList<>();
+
+  // A node stands here once for every fault that holds it down.
+  private final List<String> held = new ArrayList<>();
 
   public Nemesis(
       FaultPlan plan,
@@ -74,11 +78,11 @@ public final class Nemesis {
   }
 
   /** The faults that have ended, even if another has failed. */
-  public synchronized List<FaultRecord> records() {
+  public List<FaultRecord> records() {
     return records.stream().sorted(Comparator.comparingLong(FaultRecord::startMs)).toList();
   }
 
-  synchronized void record(FaultRecord fault) {
+  void record(FaultRecord fault) {
     records.add(fault);
   }
 
@@ -87,6 +91,22 @@ public final class Nemesis {
     long now = clock.millis();
     record(
         new FaultRecord(name, List.of(), Injection.NOTHING, now, now, doubt, null, null, null, 0L));
+  }
+
+  /** The nodes that no fault holds down; all of them if there are none such. */
+  synchronized List<String> freeNodes() {
+    List<String> free = Fault.without(targets.names(), held);
+    return free.isEmpty() ? targets.names() : free;
+  }
+
+  synchronized void hold(List<String> nodes) {
+    held.addAll(nodes);
+  }
+
+  /** Revives those that no other fault holds: side by side, as one's start may wait for another's. */
+  synchronized void release(List<String> nodes) {
+    nodes.forEach(held::remove);
+    Parallel.forEach(Fault.without(nodes, held), name -> targets.node(name).revive());
   }
 
   /** For one change to the cluster, from now. It passes at once if the run is over. */

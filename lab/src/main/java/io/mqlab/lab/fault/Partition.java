@@ -69,7 +69,7 @@ final class Partition extends Fault {
       injection.doubt("no node was left on the other side");
       return;
     }
-    Network network = injection.targets.network();
+    Network network = injection.targets.network().orElseThrow();
     List<Network.Rule> rules = new ArrayList<>();
     injection.onUndo(
         () -> {

@@ -48,7 +48,7 @@ final class Restart extends Fault {
         stopped = injection.hold(turn, node -> stop(node, injection, killed), "stopped gracefully");
         describe(injection, restarted, stopped, killed);
       } finally {
-        injection.targets.release(turn);
+        injection.nemesis.release(turn);
       }
       restarted.addAll(stopped);
       describe(injection, restarted, List.of(), killed);

@@ -3,9 +3,9 @@ package io.mqlab.lab.fetch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mqlab.api.CannotRunException;
-import io.mqlab.api.Causes;
 import io.mqlab.api.Words;
 import io.mqlab.lab.Commands;
+import io.mqlab.lab.Io;
 import io.mqlab.lab.ScratchFolder;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -52,8 +52,7 @@ record DebianPackages(Cache cache, Fetcher fetcher) {
               ? root
               : fetcher.fetch(Words.list(names), () -> fetch(names, root)));
     } catch (IOException e) {
-      throw new CannotRunException(
-          "cannot use the cache " + cache.path() + ": " + Causes.ofFile(e) + ".", e);
+      throw Io.failure("use the cache " + cache.path(), e);
     }
   }
 

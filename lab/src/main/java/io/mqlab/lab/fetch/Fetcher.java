@@ -5,6 +5,7 @@ import io.mqlab.api.Causes;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Daemons;
 import io.mqlab.api.MqlabException;
+import io.mqlab.lab.Io;
 import io.mqlab.result.run.Progress;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -22,15 +23,8 @@ record Fetcher(Cache cache, Progress.Listener progress, BooleanSupplier interrup
   // A JVM may hold a file's lock only once.
   private static final Object ONE_IN_THIS_JVM = new Object();
 
-  /**
-   * Work that leaves the cache usable wherever it is cut off. Another run may just have done it.
-   */
-  @FunctionalInterface
-  interface Download<T> {
-    T perform() throws IOException;
-  }
-
-  <T> T fetch(String what, Download<T> download) {
+  /** A download must leave the cache usable wherever it is cut off. Another run may just have done it. */
+  <T> T fetch(String what, Io.Task<T> download) {
     progress.note("Fetching " + what + " into " + cache.path());
     FutureTask<T> task = new FutureTask<>(() -> inTurn(download));
     // A read from a socket cannot be interrupted, so the thread may have to be left behind.
@@ -51,7 +45,7 @@ record Fetcher(Cache cache, Progress.Listener progress, BooleanSupplier interrup
     }
   }
 
-  private <T> T inTurn(Download<T> download) throws IOException {
+  private <T> T inTurn(Io.Task<T> download) throws IOException {
     synchronized (ONE_IN_THIS_JVM) {
       Path lock = cache.folder("").resolve("download.lock");
       try (FileChannel turn =

@@ -7,6 +7,7 @@ import eu.maveniverse.maven.mima.context.ContextOverrides;
 import eu.maveniverse.maven.mima.context.Runtimes;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Causes;
+import io.mqlab.lab.Io;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,14 +21,7 @@ import org.eclipse.aether.resolution.DependencyRequest;
 import org.eclipse.aether.resolution.DependencyResolutionException;
 
 /** Fetches from Maven Central, through the mirrors and proxies of the user's Maven settings. */
-final class MavenArtifacts {
-  private final Cache cache;
-  private final Fetcher fetcher;
-
-  MavenArtifacts(Cache cache, Fetcher fetcher) {
-    this.cache = cache;
-    this.fetcher = fetcher;
-  }
+record MavenArtifacts(Cache cache, Fetcher fetcher) {
 
   List<Path> classPath(List<String> coordinates) {
     Path repository = cache.folder("maven");
@@ -50,8 +44,7 @@ final class MavenArtifacts {
       Files.move(partial, list, StandardCopyOption.ATOMIC_MOVE);
       return jars;
     } catch (IOException e) {
-      throw new CannotRunException(
-          "cannot use the cache " + cache.path() + ": " + Causes.ofFile(e) + ".", e);
+      throw Io.failure("use the cache " + cache.path(), e);
     }
   }
 

@@ -1,7 +1,7 @@
 package io.mqlab.lab.host;
 
-import io.mqlab.api.CannotRunException;
 import io.mqlab.lab.Commands;
+import io.mqlab.lab.Io;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -30,7 +30,7 @@ final class ImageVolume extends Volume {
       long share = directory.toFile().getUsableSpace() / (nodes + 1);
       file.setLength(Math.min(LARGEST_BYTES, share) >> 20 << 20);
     } catch (IOException e) {
-      throw new CannotRunException("cannot make the disk image " + image + ": " + e, e);
+      throw Io.failure("make the disk image " + image, e);
     }
     Commands.require(
         List.of(
@@ -51,7 +51,7 @@ final class ImageVolume extends Volume {
       unmount();
       Files.move(copy, image, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
-      throw new CannotRunException("cannot copy the disk image " + image + ": " + e, e);
+      throw Io.failure("copy the disk image " + image, e);
     }
     mount();
     dropBallast();

@@ -2,8 +2,8 @@ package io.mqlab.lab.host;
 
 import io.mqlab.api.Clock;
 import io.mqlab.api.deploy.Host;
-import io.mqlab.api.deploy.NodePlan;
 import io.mqlab.lab.cluster.Server;
+import io.mqlab.lab.cluster.ServerPlan;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +24,7 @@ public interface Lab extends AutoCloseable {
   Optional<Network> network();
 
   /** The server that follows this plan, on the host of its name. It is not yet started. */
-  Server server(NodePlan plan, Path log, Clock clock);
+  Server server(ServerPlan plan, Path log, Clock clock);
 
   /** A real cluster's configuration reached its disks long before any fault. */
   void syncVolumes();
@@ -33,7 +33,9 @@ public interface Lab extends AutoCloseable {
   Optional<Path> dataFolder();
 
   /** The latest gauges of other machines, and of the servers on them. */
-  Map<String, Double> readings();
+  default Map<String, Double> readings() {
+    return Map.of();
+  }
 
   /** Why one of the hosts can no longer be reached, if one cannot. */
   default Optional<String> lostHost() {

@@ -1,22 +1,19 @@
 package io.mqlab.lab.host;
 
-import io.mqlab.api.CannotRunException;
 import io.mqlab.api.deploy.Host;
 import io.mqlab.api.deploy.Installation;
 import io.mqlab.api.deploy.NodePlan;
 import io.mqlab.lab.Commands;
+import io.mqlab.lab.Io;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.SimpleFileVisitor;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 
 /** A host on this machine. */
 public abstract sealed class LocalHost implements Host
@@ -28,11 +25,8 @@ public abstract sealed class LocalHost implements Host
 
   LocalHost(String name, Path scratch) {
     this.name = name;
-    try {
-      this.directory = Files.createDirectory(scratch.resolve(name));
-    } catch (IOException e) {
-      throw new CannotRunException("cannot make a folder for " + name + ": " + e, e);
-    }
+    this.directory =
+        Io.attempt("make a folder for " + name, () -> Files.createDirectory(scratch.resolve(name)));
   }
 
   /** The command that runs a program on this host, as the same process. */
@@ -49,6 +43,11 @@ public abstract sealed class LocalHost implements Host
   @Override
   public final String name() {
     return name;
+  }
+
+  @Override
+  public int port(int usual) {
+    return usual;
   }
 
   @Override
@@ -79,41 +78,27 @@ public abstract sealed class LocalHost implements Host
       return Files.setPosixFilePermissions(
           Files.write(file, bytes), PosixFilePermissions.fromString("rw-------"));
     } catch (IOException e) {
-      throw new CannotRunException("cannot write " + fileName + " for " + name + ": " + e, e);
+      throw Io.failure("write " + fileName + " for " + name, e);
     }
   }
 
   @Override
   public final String read(String fileName) {
-    try {
-      return Files.readString(directory.resolve(fileName));
-    } catch (IOException e) {
-      throw new CannotRunException("cannot read " + fileName + " of " + name + ": " + e, e);
-    }
+    return Io.attempt(
+        "read " + fileName + " of " + name, () -> Files.readString(directory.resolve(fileName)));
   }
 
   @Override
   public final long bytesIn(String folderName) {
-    AtomicLong bytes = new AtomicLong();
-    try {
-      Files.walkFileTree(
-          directory.resolve(folderName),
-          new SimpleFileVisitor<>() {
-            @Override
-            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-              bytes.addAndGet(attributes.size());
-              return FileVisitResult.CONTINUE;
-            }
+    return bytesUnder(directory.resolve(folderName).toFile());
+  }
 
-            @Override
-            public FileVisitResult visitFileFailed(Path file, IOException deletedMeanwhile) {
-              return FileVisitResult.CONTINUE;
-            }
-          });
-      return bytes.get();
-    } catch (IOException unreadable) {
-      return 0;
-    }
+  /** What is deleted meanwhile counts for nothing. */
+  private static long bytesUnder(File file) {
+    File[] members = Files.isSymbolicLink(file.toPath()) ? new File[0] : file.listFiles();
+    return members == null
+        ? file.length()
+        : Stream.of(members).mapToLong(LocalHost::bytesUnder).sum();
   }
 
   @Override
@@ -139,11 +124,9 @@ public abstract sealed class LocalHost implements Host
         };
   }
 
-  final String fileSystem() {
-    try {
-      return kind.description().orElse(Files.getFileStore(directory).type());
-    } catch (IOException e) {
-      throw new CannotRunException("cannot look at the disk of " + directory + ": " + e, e);
-    }
+  public final String fileSystem() {
+    return Io.attempt(
+        "look at the disk of " + directory,
+        () -> kind.description().orElse(Files.getFileStore(directory).type()));
   }
 }

@@ -14,14 +14,14 @@ import java.util.Map;
 import java.util.Random;
 
 /** A node on loopback, with ports of its own. */
-final class LoopbackHost extends LocalHost {
+public final class LoopbackHost extends LocalHost {
   private final Map<Integer, Integer> ports = new HashMap<>();
   // A node binds its port seconds after it is chosen, and lets go of it while it is down. The UDP
   // port of the same number keeps other nodes and other runs off it, for as long as this host
   // lives.
   private final List<DatagramSocket> claims = new ArrayList<>();
 
-  LoopbackHost(String name, Path scratch) {
+  public LoopbackHost(String name, Path scratch) {
     super(name, scratch);
   }
 

@@ -2,8 +2,8 @@ package io.mqlab.lab.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.mqlab.api.CannotRunException;
 import io.mqlab.lab.Commands;
+import io.mqlab.lab.Io;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -11,6 +11,9 @@ import java.util.List;
 /** A node in a network namespace of its own, on its own subnet behind mqlab's namespace. */
 final class NamespaceHost extends LocalHost {
   static final String INNER_LINK = "eth0";
+  // A namespace inherits the machine's filter, which would make a one-way cut drop both ways.
+  static final String NO_PATH_FILTER =
+      "for each in all default; do echo 0 > /proc/sys/net/ipv4/conf/$each/rp_filter; done";
   private static final String ALL_NODES = "10.77.0.0/16";
 
   private final int subnet;
@@ -22,7 +25,7 @@ final class NamespaceHost extends LocalHost {
     this.subnet = subnet;
     this.keeper = startKeeper();
     String gateway = gateway();
-    Commands.require(enter(Commands.script(LocalLab.NO_PATH_FILTER, List.of())));
+    Commands.require(enter(Commands.script(NO_PATH_FILTER, List.of())));
     Commands.require(
         Namespaces.ip(
             "link add name " + link() + " type veth peer name eth0 netns " + keeper.pid()));
@@ -41,11 +44,6 @@ final class NamespaceHost extends LocalHost {
   @Override
   public String address() {
     return "10.77." + subnet + ".2";
-  }
-
-  @Override
-  public int port(int usual) {
-    return usual;
   }
 
   @Override
@@ -77,7 +75,7 @@ final class NamespaceHost extends LocalHost {
       }
       return keeper;
     } catch (IOException e) {
-      throw new CannotRunException("cannot make a network namespace: " + e.getMessage(), e);
+      throw Io.failure("make a network namespace", e);
     }
   }
 }

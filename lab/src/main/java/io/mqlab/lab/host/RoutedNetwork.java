@@ -1,7 +1,11 @@
 package io.mqlab.lab.host;
 
+import io.mqlab.api.CannotRunException;
 import io.mqlab.lab.Commands;
-import java.util.HashMap;
+import io.mqlab.lab.Io;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -11,8 +15,8 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** The kernel's rules in mqlab's own namespace, through which all nodes' traffic goes. */
-final class RoutedNetwork implements Network {
-  private final Map<String, NamespaceHost> hosts = new HashMap<>();
+public final class RoutedNetwork implements Network {
+  private final Map<String, NamespaceHost> hosts = new LinkedHashMap<>();
   private final SharedRules<Rule> rules = new SharedRules<>();
 
   private record KernelRule(List<List<String>> undo, BooleanSupplier evidence) implements Rule {
@@ -27,8 +31,24 @@ final class RoutedNetwork implements Network {
     }
   }
 
-  RoutedNetwork(List<NamespaceHost> hosts) {
-    hosts.forEach(host -> this.hosts.put(host.name(), host));
+  /** Gives each of the names a host, in a namespace of its own. */
+  public RoutedNetwork(List<String> names, Path scratch) {
+    // A guard for the machine's own network: a new namespace has no addresses at all.
+    if (ProcessHandle.current().pid() != 1
+        || !Commands.run(Namespaces.ip("-oneline address show"))
+            .equals(new Commands.Output(0, ""))) {
+      throw new CannotRunException("refusing to build a network outside mqlab's own namespaces.");
+    }
+    Commands.require(Namespaces.ip("link set lo up"));
+    Commands.require(Commands.script(NamespaceHost.NO_PATH_FILTER, List.of()));
+    Io.attempt(
+        "route between the nodes",
+        () -> Files.writeString(Path.of("/proc/sys/net/ipv4/ip_forward"), "1"));
+    names.forEach(name -> hosts.put(name, new NamespaceHost(name, scratch, hosts.size() + 1)));
+  }
+
+  public List<LocalHost> hosts() {
+    return List.copyOf(hosts.values());
   }
 
   /** It is sure to have an effect, since there is no other way between the nodes. */

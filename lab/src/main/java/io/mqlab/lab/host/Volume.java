@@ -1,9 +1,9 @@
 package io.mqlab.lab.host;
 
-import io.mqlab.api.CannotRunException;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultPlan;
 import io.mqlab.lab.Commands;
+import io.mqlab.lab.Io;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -82,17 +82,14 @@ public abstract sealed class Volume permits ImageVolume, MemoryVolume {
 
   /** A deletion that was not synced is undone by a power cut. */
   final synchronized void dropBallast() {
-    try {
-      if (!full) {
-        Files.deleteIfExists(directory.resolve(BALLAST));
-      }
-    } catch (IOException e) {
-      throw new CannotRunException("cannot free the disk at " + directory + ": " + e, e);
+    if (!full) {
+      Io.attempt(
+          "free the disk at " + directory, () -> Files.deleteIfExists(directory.resolve(BALLAST)));
     }
   }
 
   /** Lazily, since a companion of the server may still have its working folder there. */
-  final void unmount() {
+  public final void unmount() {
     Commands.require(
         Commands.asRoot(List.of(Commands.locate("umount"), "--lazy", directory.toString())));
   }

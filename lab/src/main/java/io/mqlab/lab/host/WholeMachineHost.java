@@ -32,11 +32,6 @@ public final class WholeMachineHost extends LocalHost {
   }
 
   @Override
-  public int port(int usual) {
-    return usual;
-  }
-
-  @Override
   public List<String> enter(List<String> command) {
     return Commands.script(MARKED, Commands.join(List.of(mark), command));
   }

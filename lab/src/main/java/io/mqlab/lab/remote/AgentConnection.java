@@ -1,16 +1,15 @@
 package io.mqlab.lab.remote;
 
 import io.mqlab.api.CannotRunException;
-import io.mqlab.api.Causes;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
+import io.mqlab.lab.Io;
 import io.mqlab.lab.Parallel;
 import io.mqlab.lab.agent.Agent;
 import io.mqlab.lab.agent.RpcClient;
 import io.mqlab.lab.cluster.Node;
 import io.mqlab.lab.ssh.RemoteProgram;
 import io.mqlab.lab.ssh.Scripts;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -79,12 +78,11 @@ final class AgentConnection {
         return false;
       }
       byte[] piece = agent.log(copied);
-      try {
-        Files.write(logCopy.get(), piece, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
-      } catch (IOException e) {
-        throw new CannotRunException(
-            "cannot write " + logCopy.get() + ": " + Causes.ofFile(e) + ".", e);
-      }
+      Io.attempt(
+          "write " + logCopy.get(),
+          () ->
+              Files.write(
+                  logCopy.get(), piece, StandardOpenOption.CREATE, StandardOpenOption.APPEND));
       copied += piece.length;
       return piece.length > 0;
     }

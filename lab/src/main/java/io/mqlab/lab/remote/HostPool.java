@@ -20,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The user's hosts, each checked and with a running agent. Closing it has them undo everything. */
@@ -124,7 +125,7 @@ final class HostPool implements AutoCloseable {
   }
 
   /** Each step has deadlines of its own. What an interrupted one leaves ends with its pipe. */
-  private void forEach(java.util.function.Consumer<SshHost> step) {
+  private void forEach(Consumer<SshHost> step) {
     CompletableFuture<Void> all =
         Parallel.begin(
             () -> Parallel.forEach(hosts, host -> problems.attempt(host, () -> step.accept(host))));

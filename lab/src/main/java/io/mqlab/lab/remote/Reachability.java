@@ -2,6 +2,7 @@ package io.mqlab.lab.remote;
 
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Words;
+import io.mqlab.api.scenario.SshHost;
 import io.mqlab.lab.Parallel;
 import io.mqlab.lab.agent.PortProbes;
 import io.mqlab.lab.ssh.HostProblems;
@@ -18,6 +19,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Learns how the hosts and the clients reach each other, and notes where they cannot. */
@@ -100,35 +102,16 @@ final class Reachability {
   }
 
   /** Runs a step for each host, and goes no further if it failed for any. */
-  private void forEach(java.util.function.Consumer<AgentConnection> step) {
+  private void forEach(Consumer<AgentConnection> step) {
     Parallel.forEach(
         links, link -> problems.attempt(link.login.ssh().host(), () -> step.accept(link)));
     problems.refuseIfAny();
   }
 
   private RemoteNetwork network() {
-    forEach(
-        link -> {
-          if (requirements.cutsLinks() && clients.values().stream().anyMatch(of(link)::contains)) {
-            problems.add(
-                link.login.ssh().host(),
-                "the clients' packets come from its address, so a partition would cut them off too."
-                    + " Run mqlab on a machine that is not one of the hosts.");
-          }
-          links.stream()
-              .filter(
-                  other ->
-                      other != link
-                          && requirements.cutsLinks()
-                          && !Collections.disjoint(of(other), of(link)))
-              .forEach(
-                  other ->
-                      problems.add(
-                          link.login.ssh().host(),
-                          "its packets cannot be told from those of "
-                              + other.login.title()
-                              + ", so no partition can be made."));
-        });
+    if (requirements.cutsLinks()) {
+      forEach(this::requireOwnAddresses);
+    }
     Map<String, RemoteNetwork.Member> members = new HashMap<>();
     Set<Integer> sshPorts = new TreeSet<>(Set.of(22));
     for (AgentConnection link : links) {
@@ -145,6 +128,24 @@ final class Reachability {
         members,
         requirements.ports().values().stream().flatMap(Set::stream).collect(Collectors.toSet()),
         sshPorts);
+  }
+
+  private void requireOwnAddresses(AgentConnection link) {
+    SshHost host = link.login.ssh().host();
+    if (clients.values().stream().anyMatch(of(link)::contains)) {
+      problems.add(
+          host,
+          "the clients' packets come from its address, so a partition would cut them off too."
+              + " Run mqlab on a machine that is not one of the hosts.");
+    }
+    for (AgentConnection other : links) {
+      if (other != link && !Collections.disjoint(of(other), of(link))) {
+        String whose = other.login.title();
+        problems.add(
+            host,
+            "its packets cannot be told from those of " + whose + ", so no partition can be made.");
+      }
+    }
   }
 
   private Set<String> of(AgentConnection link) {

@@ -5,13 +5,13 @@ import io.mqlab.api.Words;
 import io.mqlab.api.deploy.Deployment;
 import io.mqlab.api.deploy.Host;
 import io.mqlab.api.deploy.Installation;
-import io.mqlab.api.deploy.NodePlan;
 import io.mqlab.api.scenario.ClusterSpec;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.lab.Parallel;
 import io.mqlab.lab.agent.Agent;
 import io.mqlab.lab.cluster.Node;
 import io.mqlab.lab.cluster.Server;
+import io.mqlab.lab.cluster.ServerPlan;
 import io.mqlab.lab.host.Lab;
 import io.mqlab.lab.host.Network;
 import io.mqlab.lab.ssh.UploadSet;
@@ -152,7 +152,7 @@ public final class RemoteLab implements Lab {
   }
 
   @Override
-  public Server server(NodePlan plan, Path log, Clock clock) {
+  public Server server(ServerPlan plan, Path log, Clock clock) {
     return new RemoteServer(
         hosts.stream()
             .filter(host -> host.name().equals(plan.name()))

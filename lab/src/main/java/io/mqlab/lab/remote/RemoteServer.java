@@ -2,46 +2,32 @@ package io.mqlab.lab.remote;
 
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
-import io.mqlab.api.deploy.NodePlan;
 import io.mqlab.lab.agent.Agent;
 import io.mqlab.lab.cluster.NodeLog;
 import io.mqlab.lab.cluster.Server;
+import io.mqlab.lab.cluster.ServerPlan;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 
 /** A server that mqlab starts on one of the user's machines. */
 final class RemoteServer extends RemoteNode implements Server {
   private static final Duration COPY_TIME = Duration.ofMinutes(1);
 
-  private final NodePlan plan;
+  private final ServerPlan plan;
   private final Path log;
-  private NodePlan upgraded;
-  private boolean stoppable;
   private volatile boolean started;
 
-  RemoteServer(AgentConnection link, NodePlan plan, Path log) {
+  RemoteServer(AgentConnection link, ServerPlan plan, Path log) {
     super(link);
     this.plan = plan;
-    this.upgraded = plan;
     this.log = log;
     link.copyLogTo(log);
   }
 
   @Override
-  public void planUpgrade(UnaryOperator<NodePlan> change) {
-    upgraded = change.apply(plan);
-  }
-
-  @Override
-  public void allowGracefulStop() {
-    stoppable = true;
-  }
-
-  @Override
   public void start(Deadline deadline) {
-    link.agent.start(plan, upgraded, stoppable, log.toString(), deadline.remaining().toMillis());
+    link.agent.start(plan, log.toString(), deadline.remaining().toMillis());
     started = true;
     link.take(link.agent.status());
   }

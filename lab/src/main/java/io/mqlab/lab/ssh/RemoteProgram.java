@@ -6,6 +6,7 @@ import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.scenario.SshHost;
 import io.mqlab.lab.Commands;
+import io.mqlab.lab.Io;
 import io.mqlab.lab.Parallel;
 import java.io.IOException;
 import java.io.InputStream;
@@ -144,11 +145,7 @@ public final class RemoteProgram implements AutoCloseable {
   }
 
   private String readOutput() {
-    try {
-      return new String(output().readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw new CannotRunException("cannot read from " + host + ": " + e.getMessage(), e);
-    }
+    return Io.attempt("read from " + host, () -> new String(output().readAllBytes(), UTF_8));
   }
 
   private void listen() {

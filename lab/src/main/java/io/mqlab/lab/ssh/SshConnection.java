@@ -1,9 +1,8 @@
 package io.mqlab.lab.ssh;
 
-import io.mqlab.api.CannotRunException;
 import io.mqlab.api.scenario.SshHost;
 import io.mqlab.lab.Commands;
-import java.io.IOException;
+import io.mqlab.lab.Io;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -43,13 +42,11 @@ public final class SshConnection implements AutoCloseable {
 
   /** Logs in, or says why it cannot. */
   public static SshConnection open(SshHost host, Optional<Path> config) {
-    Path sockets;
-    try {
-      // Not the JVM's own temporary folder, whose name may be too long for a socket.
-      sockets = Files.createTempDirectory(Path.of("/tmp"), "mqlab-ssh-");
-    } catch (IOException e) {
-      throw new CannotRunException("cannot make a folder for SSH's socket: " + e, e);
-    }
+    // Not the JVM's own temporary folder, whose name may be too long for a socket.
+    Path sockets =
+        Io.attempt(
+            "make a folder for SSH's socket",
+            () -> Files.createTempDirectory(Path.of("/tmp"), "mqlab-ssh-"));
     List<String> ssh = new ArrayList<>(List.of(Commands.locate("ssh"), "-T"));
     config.ifPresent(file -> ssh.addAll(List.of("-F", file.toString())));
     OPTIONS.forEach(option -> ssh.addAll(List.of("-o", option)));

@@ -1,6 +1,7 @@
 package io.mqlab.lab.ssh;
 
 import io.mqlab.api.CannotRunException;
+import io.mqlab.lab.Io;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -114,7 +115,7 @@ public final class UploadSet {
           .filter(name -> name.endsWith(".jar"))
           .map(name -> Path.of(entry.toUri().resolve(name)));
     } catch (IOException e) {
-      throw new CannotRunException("cannot read " + entry + ": " + e, e);
+      throw Io.failure("read " + entry, e);
     }
   }
 }

@@ -32,9 +32,12 @@ class NodeProcessTest {
     NodePlan plan =
         new NodePlan("n1", List.of(), List.of(), List.of("sh", "-c", server), Map.of(), signal);
     NodeProcess node =
-        new NodeProcess(plan, host, new NodeLog(folder.resolve("n1.log")), Clock.SYSTEM);
+        new NodeProcess(
+            new ServerPlan(plan, plan, true),
+            host,
+            new NodeLog(folder.resolve("n1.log")),
+            Clock.SYSTEM);
     Deadline deadline = Clock.SYSTEM.after(Duration.ofSeconds(20));
-    node.allowGracefulStop();
     try {
       node.start(deadline);
       deadline.await(() -> Files.exists(host.directory().resolve("up")));
