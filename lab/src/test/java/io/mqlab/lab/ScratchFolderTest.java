@@ -3,7 +3,7 @@ package io.mqlab.lab;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.mqlab.lab.host.LocalLab;
+import io.mqlab.lab.cluster.LocalLab;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

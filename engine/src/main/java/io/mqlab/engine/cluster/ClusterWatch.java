@@ -98,7 +98,7 @@ public final class ClusterWatch {
     for (Node node : targets.nodes()) {
       extend(
           node.name(),
-          switch (node.life()) {
+          switch (node.state()) {
             case RUNNING -> role(node.name());
             case PAUSED -> NodeTimeline.State.PAUSED;
             case STOPPED -> NodeTimeline.State.STOPPED;

@@ -31,8 +31,7 @@ record FaultClaim(RecordedRun run, FaultWindows windows) {
     if (run.plan().mode() != Mode.STRESS) {
       run.cluster()
           .crashes()
-          .forEach(
-              (node, complaint) -> doubts.add(node + " stopped by itself: " + complaint + "."));
+          .forEach((node, error) -> doubts.add(node + " stopped by itself: " + error + "."));
     }
     doubts.addAll(unproven());
     if (!doubts.isEmpty()) {

@@ -8,7 +8,7 @@ import io.mqlab.engine.Run;
 import io.mqlab.engine.ThreadSet;
 import io.mqlab.engine.cluster.StartedCluster;
 import io.mqlab.engine.workload.queue.LoadControl;
-import io.mqlab.lab.host.LocalLab;
+import io.mqlab.lab.cluster.LocalLab;
 import io.mqlab.result.run.Progress;
 import io.mqlab.store.run.Json;
 import io.mqlab.store.run.RunFolder;

@@ -28,7 +28,7 @@ import io.mqlab.engine.workload.operation.OperationWorkload;
 import io.mqlab.engine.workload.queue.LoadControl;
 import io.mqlab.engine.workload.queue.Payloads;
 import io.mqlab.engine.workload.queue.QueueWorkload;
-import io.mqlab.lab.host.Lab;
+import io.mqlab.lab.cluster.Lab;
 import io.mqlab.result.run.RunResult;
 import io.mqlab.store.run.Json;
 import java.time.Duration;

@@ -20,10 +20,10 @@ import io.mqlab.engine.workload.Peers;
 import io.mqlab.engine.workload.queue.LoadControl;
 import io.mqlab.engine.workload.queue.Payloads;
 import io.mqlab.lab.ScratchFolder;
+import io.mqlab.lab.cluster.Lab;
 import io.mqlab.lab.fault.FaultRequirements;
 import io.mqlab.lab.fetch.Cache;
 import io.mqlab.lab.fetch.Downloads;
-import io.mqlab.lab.host.Lab;
 import io.mqlab.lab.host.Namespaces;
 import io.mqlab.lab.remote.RemoteLab;
 import io.mqlab.result.run.Progress;
@@ -132,7 +132,7 @@ public final class Runner {
           Run run = lifecycle.run();
           try (RemoteLab hosts =
               scenario.cluster().hosts().any()
-                  ? RemoteLab.around(scenario, childMain, progress, interrupted)
+                  ? RemoteLab.forUsersCluster(scenario, childMain, progress, interrupted)
                   : null) {
             lifecycle.conduct(
                 teardown -> ClusterUnderTest.connect(run, Optional.ofNullable(hosts), teardown),

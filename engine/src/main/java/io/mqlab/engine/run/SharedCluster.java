@@ -8,7 +8,7 @@ import io.mqlab.engine.cluster.DiskGuard;
 import io.mqlab.engine.cluster.StartedCluster;
 import io.mqlab.engine.workload.Peers;
 import io.mqlab.lab.ScratchFolder;
-import io.mqlab.lab.host.Lab;
+import io.mqlab.lab.cluster.Lab;
 import io.mqlab.result.run.Progress;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.scenario.ResolvedScenario;

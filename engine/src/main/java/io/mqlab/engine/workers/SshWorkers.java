@@ -117,7 +117,7 @@ public final class SshWorkers implements WorkerLauncher {
                   connections.put(host, SshConnection.open(host, config));
                   HostSurvey survey = HostSurvey.of(connection(host));
                   surveys.put(host, survey);
-                  survey.lacks().forEach(lack -> problems.add(host, lack));
+                  survey.problems().forEach(lack -> problems.add(host, lack));
                 }));
     problems.refuseIfAny();
     return surveys;
@@ -178,7 +178,7 @@ public final class SshWorkers implements WorkerLauncher {
       if (exitCode != 0) {
         // Only the supervising script, or ssh, can have said why the worker never began.
         if (last.heardNothing()) {
-          last.accept(program.complaint());
+          last.accept(program.errorOutput());
         }
         throw last.explain(
             exitCode >= KILLED

@@ -143,7 +143,7 @@ public final class FaultDriver implements RunHooks, AutoCloseable {
   public void faultStarted(FaultKind kind, List<String> nodes) {
     // A timeline's next step does not wait for a recovery.
     for (Node node : usersNodes) {
-      if (node.life() == Node.Life.CRASHED) {
+      if (node.state() == Node.State.CRASHED) {
         throw new CannotRunException(
             node.name() + " did not come back, so mqlab injected no more faults.");
       }

@@ -30,7 +30,7 @@ public interface Agent {
    * @param serial larger in a later one
    */
   record Status(
-      long serial, Node.Life life, @Nullable String crash, Map<String, Double> readings) {}
+      long serial, Node.State state, @Nullable String crash, Map<String, Double> readings) {}
 
   /** Whether an act was seen to take effect, and how things stood afterwards. */
   record Outcome(boolean done, Status status) {}

@@ -11,21 +11,21 @@ import java.util.Set;
  * @param overBytesPerSecond if above 0, only what goes beyond this rate
  */
 public record DropRule(
-    DropRule.Way way,
+    DropRule.Direction direction,
     Set<String> others,
     Set<Integer> ports,
     double share,
     long overBytesPerSecond) {
 
   /** Which packets. */
-  public enum Way {
+  public enum Direction {
     FROM_OTHERS,
     TO_OTHERS,
     /** Those for this host's own ports, from anyone but the others. */
     FROM_STRANGERS
   }
 
-  public static DropRule all(Way way, Set<String> others, Set<Integer> ports) {
-    return new DropRule(way, others, ports, 1, 0);
+  public static DropRule all(Direction direction, Set<String> others, Set<Integer> ports) {
+    return new DropRule(direction, others, ports, 1, 0);
   }
 }

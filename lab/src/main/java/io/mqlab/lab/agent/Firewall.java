@@ -41,7 +41,7 @@ final class Firewall {
     List<String> lines = new ArrayList<>();
     if (blocks == 0) {
       // Adding it first makes the deletion succeed even if a reboot has removed it.
-      undo.note(
+      undo.add(
           "remove the nftables table " + table,
           nft(List.of("add table " + table, "delete table " + table)));
       lines.add("add table " + table);
@@ -50,7 +50,7 @@ final class Firewall {
     int number = ++blocks;
     // Before address translation, so that a broker in a container is reached too.
     String hook =
-        switch (dropRule.way()) {
+        switch (dropRule.direction()) {
           case FROM_OTHERS -> "prerouting priority -310";
           case TO_OTHERS -> "postrouting priority 90";
           case FROM_STRANGERS -> "input priority -10";
@@ -84,13 +84,13 @@ final class Firewall {
 
   /** Whatever is not to be dropped leaves the chain before its last rule. */
   static List<String> rules(DropRule dropRule, Set<Integer> sshPorts) {
-    boolean outward = dropRule.way() == DropRule.Way.TO_OTHERS;
+    boolean outward = dropRule.direction() == DropRule.Direction.TO_OTHERS;
     List<String> rules = new ArrayList<>();
     rules.add((outward ? "oif" : "iif") + " lo return");
     rules.add("meta l4proto != tcp return");
     rules.add("tcp sport " + set(sshPorts) + " return");
     rules.add("tcp dport " + set(sshPorts) + " return");
-    if (dropRule.way() == DropRule.Way.FROM_STRANGERS) {
+    if (dropRule.direction() == DropRule.Direction.FROM_STRANGERS) {
       rules.add("tcp dport != " + set(dropRule.ports()) + " return");
     } else if (!dropRule.ports().isEmpty()) {
       rules.add(
@@ -107,7 +107,7 @@ final class Firewall {
               .map(Firewall::address)
               .toList();
       String end = (six ? "ip6" : "ip") + (outward ? " daddr " : " saddr ");
-      if (dropRule.way() != DropRule.Way.FROM_STRANGERS) {
+      if (dropRule.direction() != DropRule.Direction.FROM_STRANGERS) {
         rules.add(
             (others.isEmpty()
                     ? "meta nfproto " + (six ? "ipv6" : "ipv4")

@@ -109,7 +109,7 @@ public final class HostAgent implements Agent {
       String node, String address, @Nullable String dataDir, Volume.Kind volume) {
     Path scratch = dataDir == null ? state : privateFolderIn(Path.of(dataDir));
     WholeMachineHost made = new WholeMachineHost(node, scratch, address);
-    undo.note("end the processes of " + node, made.killAll());
+    undo.add("end the processes of " + node, made.killAll());
     // As if it had a neighbour, so that half of what could be taken is left to the host.
     made.mount(volume, 2);
     host = made;
@@ -178,10 +178,10 @@ public final class HostAgent implements Agent {
     UsersService users = service;
     NodeProcess own = server;
     return own != null
-        ? new Status(++serial, own.life(), own.crash().orElse(null), readings)
+        ? new Status(++serial, own.state(), own.crash().orElse(null), readings)
         : users != null
-            ? new Status(++serial, users.life(), users.crash(), readings)
-            : new Status(++serial, Node.Life.KILLED, null, readings);
+            ? new Status(++serial, users.state(), users.crash(), readings)
+            : new Status(++serial, Node.State.KILLED, null, readings);
   }
 
   @Override
@@ -261,7 +261,7 @@ public final class HostAgent implements Agent {
         Io.attempt(
             "keep the node's data in " + parent,
             () -> Files.createTempDirectory(parent, "mqlab-data-"));
-    undo.note("remove " + folder, List.of("rm", "-rf", "--", folder.toString()));
+    undo.add("remove " + folder, List.of("rm", "-rf", "--", folder.toString()));
     return folder;
   }
 

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * answers.
  */
 public final class RpcClient {
-  private final String whom;
+  private final String peer;
   private final PrintWriter out;
   private final AtomicLong calls = new AtomicLong();
   private final Map<Long, CompletableFuture<RpcMessage>> awaited = new ConcurrentHashMap<>();
@@ -37,16 +37,16 @@ public final class RpcClient {
   /**
    * Begins to listen for answers.
    *
-   * @param whom for messages
-   * @param lastWords why the other end hung up, once it has
+   * @param peer its name, for messages
+   * @param hangUpReason why the other end hung up, once it has
    */
   @SuppressWarnings("FutureReturnValueIgnored") // Its callers wait on lost.
-  public RpcClient(String whom, InputStream in, OutputStream out, Supplier<String> lastWords) {
-    this.whom = whom;
+  public RpcClient(String peer, InputStream in, OutputStream out, Supplier<String> hangUpReason) {
+    this.peer = peer;
     this.out = new PrintWriter(out, true, UTF_8);
     Parallel.begin(
             () -> new BufferedReader(new InputStreamReader(in, UTF_8)).lines().forEach(this::take))
-        .whenComplete((ended, error) -> lost.complete(lastWords.get()));
+        .whenComplete((ended, error) -> lost.complete(hangUpReason.get()));
   }
 
   /** Its methods throw {@link CannotRunException} if the other end fails, or is lost. */
@@ -64,7 +64,7 @@ public final class RpcClient {
   /** Why the other end is gone, if it is. */
   public Optional<String> lost() {
     return Optional.ofNullable(lost.getNow(null))
-        .map(why -> "the connection to " + whom + " was lost: " + why);
+        .map(why -> "the connection to " + peer + " was lost: " + why);
   }
 
   /** A call may take any time, as long as others are answered meanwhile. */
@@ -86,7 +86,7 @@ public final class RpcClient {
     }
     RpcMessage message = answer.join();
     if (message.error() != null) {
-      throw new CannotRunException("on " + whom + ", " + message.error());
+      throw new CannotRunException("on " + peer + ", " + message.error());
     }
     return method.getReturnType() == void.class
         ? null

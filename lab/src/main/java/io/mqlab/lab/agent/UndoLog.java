@@ -16,7 +16,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 final class UndoLog {
   private final Path state;
-  private final AtomicInteger notes = new AtomicInteger();
+  private final AtomicInteger entries = new AtomicInteger();
 
   UndoLog(Path state) {
     this.state = state;
@@ -27,9 +27,11 @@ final class UndoLog {
    *
    * @param purpose follows "could not" if the command fails
    */
-  Runnable note(String purpose, List<String> command) {
+  Runnable add(String purpose, List<String> command) {
     Path file =
-        state.resolve("undo").resolve(String.format(Locale.ROOT, "%06d", notes.incrementAndGet()));
+        state
+            .resolve("undo")
+            .resolve(String.format(Locale.ROOT, "%06d", entries.incrementAndGet()));
     try {
       Files.createDirectories(file.getParent());
       // Whole or not at all: half of a command could do anything.

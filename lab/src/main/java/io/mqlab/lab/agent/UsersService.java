@@ -30,7 +30,7 @@ final class UsersService {
   private static final Duration START_TIME = Duration.ofSeconds(30);
   private static final int STARTS = 4;
   // A server that a command leaves running must hold none of the agent's pipes.
-  private static final String APART =
+  private static final String DETACHED =
       "log=$1; shift; exec setsid -w \"$@\" </dev/null >\"$log\" 2>&1";
   // After a reboot the ids would be those of other processes.
   private static final String CONTINUE =
@@ -39,23 +39,23 @@ final class UsersService {
 
   private final Hosts.Service commands;
   private final UndoLog undo;
-  private final Path state;
-  private final List<Runnable> notes = new ArrayList<>();
+  private final Path folder;
+  private final List<Runnable> undoEntries = new ArrayList<>();
   private List<ProcessHandle> paused = List.of();
   // These are read without the lock, which a slow command holds.
   private volatile Set<Integer> closedPorts = Set.of();
-  private volatile Node.Life life = Node.Life.RUNNING;
+  private volatile Node.State state = Node.State.RUNNING;
   private volatile @Nullable String crash;
 
-  UsersService(Hosts.Service commands, UndoLog undo, Path state) {
+  UsersService(Hosts.Service commands, UndoLog undo, Path folder) {
     this.commands = commands;
     this.undo = undo;
-    this.state = state;
+    this.folder = folder;
   }
 
   /** A supervisor may start a killed server again by itself. */
-  Node.Life life() {
-    return life == Node.Life.KILLED && listensAgain() ? Node.Life.RUNNING : life;
+  Node.State state() {
+    return state == Node.State.KILLED && listensAgain() ? Node.State.RUNNING : state;
   }
 
   /** Why it did not come back, if it did not. */
@@ -64,39 +64,39 @@ final class UsersService {
   }
 
   synchronized boolean kill() {
-    if (life != Node.Life.RUNNING && life != Node.Life.PAUSED) {
+    if (state != Node.State.RUNNING && state != Node.State.PAUSED) {
       return false;
     }
     List<ProcessHandle> family = family();
-    Set<Integer> before = goDown(Node.Life.KILLED);
+    Set<Integer> before = goDown(Node.State.KILLED);
     signal("KILL", family);
     return Clock.SYSTEM.after(Signals.TAKE_EFFECT).await(() -> closedAny(before));
   }
 
   synchronized boolean pause() {
-    if (life != Node.Life.RUNNING) {
+    if (state != Node.State.RUNNING) {
       return false;
     }
     paused = family();
     List<String> ids = paused.stream().map(it -> String.valueOf(it.pid())).toList();
-    notes.add(
-        undo.note(
+    undoEntries.add(
+        undo.add(
             "wake the service",
             Commands.asRoot(Commands.script(CONTINUE, Commands.join(List.of(bootId()), ids)))));
-    life = Node.Life.PAUSED;
+    state = Node.State.PAUSED;
     signal("STOP", paused);
     return Clock.SYSTEM.after(Signals.TAKE_EFFECT).await(() -> Signals.frozen(paused.get(0).pid()));
   }
 
   /** A command's success proves nothing, so some port must be seen to close. It never kills. */
   synchronized boolean stop(BooleanSupplier giveUp) {
-    if (life != Node.Life.RUNNING) {
+    if (state != Node.State.RUNNING) {
       return false;
     }
     Optional<ProcessHandle> server =
         commands.pid().isEmpty() ? Optional.empty() : Optional.of(family().get(0));
-    Set<Integer> before = goDown(Node.Life.STOPPED);
-    run("stop-command", inTurn(commands.stop()));
+    Set<Integer> before = goDown(Node.State.STOPPED);
+    run("stop-command", serialized(commands.stop()));
     BooleanSupplier stopped =
         () -> closedAny(before) && server.filter(ProcessHandle::isAlive).isEmpty();
     Clock.SYSTEM.after(STOP_TIME).await(() -> stopped.getAsBoolean() || giveUp.getAsBoolean());
@@ -105,15 +105,15 @@ final class UsersService {
 
   /** The notes stay until it is seen to be back, so that the end of the run tries once more. */
   synchronized void revive() {
-    if (life == Node.Life.PAUSED) {
+    if (state == Node.State.PAUSED) {
       signal("CONT", paused);
-    } else if (life == Node.Life.KILLED || life == Node.Life.STOPPED) {
+    } else if (state == Node.State.KILLED || state == Node.State.STOPPED) {
       crash = start().orElse(null);
     }
-    life = crash == null ? Node.Life.RUNNING : Node.Life.CRASHED;
+    state = crash == null ? Node.State.RUNNING : Node.State.CRASHED;
     if (crash == null) {
-      notes.forEach(Runnable::run);
-      notes.clear();
+      undoEntries.forEach(Runnable::run);
+      undoEntries.clear();
     }
   }
 
@@ -122,7 +122,7 @@ final class UsersService {
     String outcome = "";
     for (int attempt = 0; attempt < STARTS; attempt++) {
       try {
-        run("start-command", inTurn(commands.start()));
+        run("start-command", serialized(commands.start()));
         outcome = "the start-command succeeded.";
       } catch (CannotRunException e) {
         outcome = String.valueOf(e.getMessage());
@@ -136,22 +136,22 @@ final class UsersService {
             + outcome.replaceFirst("\\.$", ""));
   }
 
-  private Set<Integer> goDown(Node.Life how) {
-    notes.add(undo.note("start the service again", inTurn(commands.start())));
+  private Set<Integer> goDown(Node.State how) {
+    undoEntries.add(undo.add("start the service again", serialized(commands.start())));
     closedPorts = Set.of();
-    life = how;
+    state = how;
     return ResourceUsage.listeningPorts();
   }
 
   /** A stop that outlives the agent must end before the start that undoes it begins. */
-  private List<String> inTurn(List<String> command) {
+  private List<String> serialized(List<String> command) {
     return Commands.join(
         List.of(
             "flock",
             "--close",
             "--timeout",
             String.valueOf(COMMAND_TIME.toSeconds()),
-            state.resolve("command.lock").toString()),
+            folder.resolve("command.lock").toString()),
         command);
   }
 
@@ -186,10 +186,10 @@ final class UsersService {
 
   private String run(String name, List<String> command) {
     try {
-      Path log = Files.createTempFile(state, name, ".log");
+      Path log = Files.createTempFile(folder, name, ".log");
       Commands.Output ended =
           Commands.runInForeground(
-              Commands.script(APART, Commands.join(List.of(log.toString()), command)),
+              Commands.script(DETACHED, Commands.join(List.of(log.toString()), command)),
               COMMAND_TIME);
       String printed = new String(Files.readAllBytes(log), UTF_8).strip();
       if (!ended.succeeded()) {

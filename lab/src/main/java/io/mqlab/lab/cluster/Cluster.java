@@ -6,7 +6,6 @@ import io.mqlab.api.Deadline;
 import io.mqlab.api.Words;
 import io.mqlab.lab.Io;
 import io.mqlab.lab.Parallel;
-import io.mqlab.lab.host.Lab;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,7 +17,7 @@ import java.util.function.BooleanSupplier;
 /** The servers of a deployment. Closing it kills them: their data is thrown away. */
 public final class Cluster implements AutoCloseable {
   private static final Duration START_TIME = Duration.ofMinutes(3);
-  private static final Duration BETWEEN_LOOKS = Duration.ofMillis(200);
+  private static final Duration POLL = Duration.ofMillis(200);
 
   private final BooleanSupplier ready;
   private final List<Server> nodes = new ArrayList<>();
@@ -53,9 +52,9 @@ public final class Cluster implements AutoCloseable {
             "the cluster was not up after "
                 + Words.seconds(START_TIME.toMillis())
                 + ": "
-                + nodes.get(0).lastComplaint());
+                + nodes.get(0).lastError());
       }
-      clock.after(BETWEEN_LOOKS).sleep();
+      clock.after(POLL).sleep();
     }
   }
 

@@ -6,7 +6,7 @@ import java.util.function.BooleanSupplier;
 /** What a fault can do to one node's server. Each act says whether it was seen to take effect. */
 public interface Node {
   /** What the server is doing. */
-  enum Life {
+  enum State {
     RUNNING,
     PAUSED,
     /** It was asked to end. */
@@ -18,7 +18,7 @@ public interface Node {
 
   String name();
 
-  Life life();
+  State state();
 
   /** If the server has ever ended by itself, what its log then said. */
   Optional<String> crash();

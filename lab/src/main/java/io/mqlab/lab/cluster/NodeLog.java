@@ -15,7 +15,7 @@ import org.apache.commons.io.input.ReversedLinesFileReader;
  * @param shown where the user will find it
  */
 public record NodeLog(Path path, String shown) {
-  private static final Pattern COMPLAINT =
+  private static final Pattern ERROR =
       Pattern.compile(
           "Exception|Error\\b|ERROR|FATAL|\\[error](?! <[\\d.]+> (?: |$))|^panic:|^flag provided"
               + " but|\"level\":\"(fatal|panic)\"| C \\| ");
@@ -26,18 +26,18 @@ public record NodeLog(Path path, String shown) {
     this(path, path.toString());
   }
 
-  /** Its last word on what went wrong, and where it is. */
-  public String lastComplaint() {
+  /** Its last error, and where the log is. */
+  public String lastError() {
     try (ReversedLinesFileReader lines =
         ReversedLinesFileReader.builder().setPath(path).setCharset(UTF_8).get()) {
       List<String> newestFirst =
           lines.readLines(300).stream().filter(line -> line.matches("\\S.*")).toList();
-      String complaint =
-          Stream.of(BAD_SETTING.asPredicate(), COMPLAINT.asPredicate(), line -> !line.isBlank())
+      String error =
+          Stream.of(BAD_SETTING.asPredicate(), ERROR.asPredicate(), line -> !line.isBlank())
               .flatMap(test -> newestFirst.stream().filter(test))
               .findFirst()
               .orElse("its log is empty");
-      return complaint + " (see " + shown + ")";
+      return error + " (see " + shown + ")";
     } catch (IOException e) {
       return "its log cannot be read (" + e + ")";
     }

@@ -7,6 +7,7 @@ import io.mqlab.api.deploy.NodePlan;
 import io.mqlab.lab.Commands;
 import io.mqlab.lab.Io;
 import io.mqlab.lab.host.LocalHost;
+import io.mqlab.result.compare.Series.State;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +30,7 @@ public final class NodeProcess implements Server {
   private final List<Process> companions = new ArrayList<>();
   private NodePlan plan;
   private @Nullable Process process;
-  private Life life = Life.KILLED;
+  private State state = State.KILLED;
   private @Nullable String lastCrash;
   private int diskFillers;
 
@@ -47,12 +48,14 @@ public final class NodeProcess implements Server {
   }
 
   @Override
-  public synchronized Life life() {
-    if (process != null && !process.isAlive() && (life == Life.RUNNING || life == Life.PAUSED)) {
-      life = Life.CRASHED;
-      lastCrash = diskFillers > 0 ? lastCrash : lastComplaint();
+  public synchronized State state() {
+    if (process != null
+        && !process.isAlive()
+        && (state == State.RUNNING || state == State.PAUSED)) {
+      state = State.CRASHED;
+      lastCrash = diskFillers > 0 ? lastCrash : lastError();
     }
-    return life;
+    return state;
   }
 
   @Override
@@ -62,14 +65,14 @@ public final class NodeProcess implements Server {
 
   @Override
   public synchronized Optional<String> crash() {
-    life();
+    state();
     return Optional.ofNullable(lastCrash);
   }
 
   @Override
   public synchronized boolean kill() {
-    Life before = life();
-    life = Life.KILLED;
+    State before = state();
+    state = State.KILLED;
     Process victim = process;
     if (victim == null) {
       return false;
@@ -78,18 +81,18 @@ public final class NodeProcess implements Server {
     victim.destroyForcibly();
     children.forEach(ProcessHandle::destroyForcibly);
     return clock.after(Signals.TAKE_EFFECT).await(() -> !victim.isAlive())
-        && (before == Life.RUNNING || before == Life.PAUSED);
+        && (before == State.RUNNING || before == State.PAUSED);
   }
 
   @Override
   public synchronized boolean pause() {
-    if (life() != Life.RUNNING) {
+    if (state() != State.RUNNING) {
       return false;
     }
     // The parent goes first, so that it starts no child unseen.
     signal("STOP", family().limit(1));
     signal("STOP", family().skip(1));
-    life = Life.PAUSED;
+    state = State.PAUSED;
     return clock
         .after(Signals.TAKE_EFFECT)
         .await(() -> Signals.frozen(Objects.requireNonNull(process).pid()));
@@ -98,10 +101,10 @@ public final class NodeProcess implements Server {
   @Override
   public boolean stop(BooleanSupplier giveUp) {
     synchronized (this) {
-      if (life() != Life.RUNNING) {
+      if (state() != State.RUNNING) {
         return false;
       }
-      life = Life.STOPPED;
+      state = State.STOPPED;
       signal(plan.stopSignal().name(), family().limit(1));
     }
     clock.after(GRACE_TIME).await(() -> handle().isEmpty() || giveUp.getAsBoolean());
@@ -124,7 +127,7 @@ public final class NodeProcess implements Server {
 
   @Override
   public synchronized boolean fillDisk() {
-    life();
+    state();
     return diskFillers++ > 0 || host.volume().orElseThrow().fill();
   }
 
@@ -138,14 +141,14 @@ public final class NodeProcess implements Server {
 
   @Override
   public synchronized void revive() {
-    Life before = life();
-    if (before == Life.PAUSED) {
+    State before = state();
+    if (before == State.PAUSED) {
       signal("CONT", family());
-    } else if (before != Life.RUNNING) {
+    } else if (before != State.RUNNING) {
       process =
           spawn(plan.server(), Optional.of(plan.stopSignal()).filter(any -> plans.stoppable()));
     }
-    life = Life.RUNNING;
+    state = State.RUNNING;
   }
 
   @Override
@@ -157,7 +160,7 @@ public final class NodeProcess implements Server {
         throw new CannotRunException("setting up " + name() + " took too long. See " + log.shown());
       }
       if (setup.exitValue() != 0) {
-        throw new CannotRunException("setting up " + name() + " failed: " + lastComplaint());
+        throw new CannotRunException("setting up " + name() + " failed: " + lastError());
       }
     }
     synchronized (this) {
@@ -173,8 +176,8 @@ public final class NodeProcess implements Server {
   }
 
   @Override
-  public String lastComplaint() {
-    return log.lastComplaint();
+  public String lastError() {
+    return log.lastError();
   }
 
   private synchronized Process spawn(List<String> command, Optional<NodePlan.StopSignal> stop) {

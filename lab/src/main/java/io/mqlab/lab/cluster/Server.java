@@ -12,8 +12,8 @@ public interface Server extends Node {
   /** Its process, while that runs on this machine. */
   Optional<ProcessHandle> handle();
 
-  /** Its log's last word on what went wrong, and where the log is. */
-  String lastComplaint();
+  /** Its log's last error, and where the log is. */
+  String lastError();
 
   /** Ends the server and its companions, for good. */
   void end();

@@ -1,4 +1,4 @@
-/** The processes of a cluster that mqlab starts. */
+/** The hosts of one run, and the processes of a cluster that mqlab starts on them. */
 @NullMarked
 package io.mqlab.lab.cluster;
 

@@ -142,7 +142,7 @@ final class FaultExecution {
   private String withThoseStillDown() {
     List<String> down =
         injection.affected().stream()
-            .filter(node -> nemesis.targets.node(node).life() == Node.Life.CRASHED)
+            .filter(node -> nemesis.targets.node(node).state() == Node.State.CRASHED)
             .toList();
     return injection.description()
         + (down.isEmpty() ? "" : " (" + Words.list(down) + " did not come back)");

@@ -30,7 +30,7 @@ final class PowerCut extends Fault {
   void inject(Injection injection) {
     // A server that another fault has killed still has a page cache to lose.
     List<String> dead =
-        injection.takeDown(node -> node.kill() || node.life() == Node.Life.KILLED, "killed");
+        injection.takeDown(node -> node.kill() || node.state() == Node.State.KILLED, "killed");
     // Side by side, or the kernel would have time to write out the last one's data.
     Parallel.forEach(injection.nodes, name -> injection.targets.node(name).loseUnsyncedWrites());
     if (!dead.isEmpty()) {

@@ -59,7 +59,7 @@ final class Restart extends Fault {
   }
 
   private boolean stop(Node node, Injection injection, List<String> killed) {
-    boolean ran = node.life() == Node.Life.RUNNING;
+    boolean ran = node.state() == Node.State.RUNNING;
     boolean stopped = node.stop(injection.nemesis.changeDeadline()::passed);
     if (ran && !stopped) {
       killed.add(node.name());

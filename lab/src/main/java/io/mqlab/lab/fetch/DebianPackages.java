@@ -107,12 +107,12 @@ record DebianPackages(Cache cache, Fetcher fetcher) {
     Commands.Output output = Commands.runInForeground(command, DOWNLOAD_TIME);
     if (!output.succeeded()) {
       // A mirror's address may hold a password.
-      String complaint = output.text().lines().reduce("", (earlier, last) -> last);
+      String error = output.text().lines().reduce("", (earlier, last) -> last);
       throw new CannotRunException(
           "cannot fetch "
               + Words.list(names)
               + " from this distribution: "
-              + complaint.replaceAll("://\\S*@", "://")
+              + error.replaceAll("://\\S*@", "://")
               + ". Check the network, install it yourself, or give --broker-home.");
     }
   }

@@ -26,7 +26,7 @@ record Fetcher(Cache cache, Progress.Listener progress, BooleanSupplier interrup
   /** A download must leave the cache usable wherever it is cut off. Another run may just have done it. */
   <T> T fetch(String what, Io.Task<T> download) {
     progress.note("Fetching " + what + " into " + cache.path());
-    FutureTask<T> task = new FutureTask<>(() -> inTurn(download));
+    FutureTask<T> task = new FutureTask<>(() -> underLock(download));
     // A read from a socket cannot be interrupted, so the thread may have to be left behind.
     Thread thread = Daemons.named("download").newThread(task);
     thread.start();
@@ -45,7 +45,7 @@ record Fetcher(Cache cache, Progress.Listener progress, BooleanSupplier interrup
     }
   }
 
-  private <T> T inTurn(Io.Task<T> download) throws IOException {
+  private <T> T underLock(Io.Task<T> download) throws IOException {
     synchronized (ONE_IN_THIS_JVM) {
       Path lock = cache.folder("").resolve("download.lock");
       try (FileChannel turn =

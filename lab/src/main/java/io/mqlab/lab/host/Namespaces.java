@@ -35,7 +35,7 @@ public sealed interface Namespaces {
             "\"$1\" link add name x0 type veth peer name x1 && \"$1\" rule add from 10.77.0.2"
                 + " blackhole && echo 1 > /proc/sys/net/ipv4/ip_forward",
             List.of(Commands.locate("ip")));
-    String complaint = "";
+    String error = "";
     // Root needs no user namespace, and inside one it could not read other users' files.
     for (List<String> identity : List.of(List.<String>of(), List.of("--user", "--map-root-user"))) {
       List<String> unshare = new ArrayList<>(List.of(Commands.locate("unshare")));
@@ -46,10 +46,10 @@ public sealed interface Namespaces {
       if (output.succeeded()) {
         return namespaces;
       }
-      complaint = output.text();
+      error = output.text();
     }
     return new Unavailable(
-        "this machine refuses them (" + complaint + ")",
+        "this machine refuses them (" + error + ")",
         "Run mqlab as root, or allow user namespaces: the sysctls user.max_user_namespaces above 0,"
             + " kernel.unprivileged_userns_clone=1 and"
             + " kernel.apparmor_restrict_unprivileged_userns=0. A container needs --privileged.");

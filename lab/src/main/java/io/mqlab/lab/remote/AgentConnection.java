@@ -21,17 +21,17 @@ import java.util.OptionalInt;
 
 /** A running agent. This keeps it alive by asking how things stand, and copies its node's log. */
 final class AgentConnection {
-  private static final Duration BETWEEN_LOOKS = Duration.ofMillis(300);
+  private static final Duration POLL = Duration.ofMillis(300);
   // Long enough for the user's own start command.
   private static final Duration UNDO_TIME = Duration.ofMinutes(2);
-  private static final Duration SHELF_LIFE = Duration.ofSeconds(5);
+  private static final Duration READINGS_TTL = Duration.ofSeconds(5);
 
-  final SurveyedHost login;
+  final SurveyedHost host;
   final Agent agent;
   private final RemoteProgram program;
   private final RpcClient client;
   private final Object copying = new Object();
-  private Agent.Status status = new Agent.Status(0, Node.Life.KILLED, null, Map.of());
+  private Agent.Status status = new Agent.Status(0, Node.State.KILLED, null, Map.of());
   private Deadline stale = Clock.SYSTEM.after(Duration.ZERO);
   private volatile Optional<Path> logCopy = Optional.empty();
   private long copied;
@@ -39,10 +39,10 @@ final class AgentConnection {
 
   /** Starts the agent under the script that cleans up after it. */
   AgentConnection(SurveyedHost host, List<String> command) {
-    this.login = host;
+    this.host = host;
     this.program = host.ssh().start(Scripts.named("supervise", command));
     this.client =
-        new RpcClient(host.title(), program.output(), program.input(), program::complaint);
+        new RpcClient(host.name(), program.output(), program.input(), program::errorOutput);
     this.agent = client.as(Agent.class);
     Parallel.detach(this::keepAlive);
   }
@@ -60,10 +60,10 @@ final class AgentConnection {
   }
 
   /** Answers may overtake each other. */
-  synchronized void take(Agent.Status newer) {
+  synchronized void update(Agent.Status newer) {
     if (newer.serial() > status.serial()) {
       status = newer;
-      stale = Clock.SYSTEM.after(SHELF_LIFE);
+      stale = Clock.SYSTEM.after(READINGS_TTL);
     }
   }
 
@@ -103,22 +103,22 @@ final class AgentConnection {
       }
       return Optional.of(
           exitCode.orElse(-1) == 1
-              ? "on " + login.title() + " " + program.complaint()
-              : "could not see " + login.title() + " undo its part.");
+              ? "on " + host.name() + " " + program.errorOutput()
+              : "could not see " + host.name() + " undo its part.");
     }
   }
 
   private void keepAlive() {
     while (!closed && client.lost().isEmpty()) {
       try {
-        take(agent.status());
+        update(agent.status());
         if (copyLog()) {
           continue;
         }
       } catch (CannotRunException e) {
         // If the host is lost, its node says so. The log is asked for again at the end.
       }
-      Clock.SYSTEM.after(BETWEEN_LOOKS).sleep();
+      Clock.SYSTEM.after(POLL).sleep();
     }
   }
 }

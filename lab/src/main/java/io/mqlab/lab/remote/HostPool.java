@@ -33,8 +33,8 @@ final class HostPool implements AutoCloseable {
   private final List<SshHost> hosts;
   private final HostProblems problems;
   private final Map<SshHost, SshConnection> connections = new ConcurrentHashMap<>();
-  private final Map<SshHost, SurveyedHost> logins = new ConcurrentHashMap<>();
-  private final Map<SshHost, AgentConnection> links = new ConcurrentHashMap<>();
+  private final Map<SshHost, SurveyedHost> surveyed = new ConcurrentHashMap<>();
+  private final Map<SshHost, AgentConnection> remotes = new ConcurrentHashMap<>();
 
   HostPool(HostRequirements requirements, BooleanSupplier interrupted) {
     this.interrupted = interrupted;
@@ -52,48 +52,46 @@ final class HostPool implements AutoCloseable {
           SshConnection ssh =
               SshConnection.open(host, requirements.scenario().cluster().hosts().sshConfig());
           connections.put(host, ssh);
-          SurveyedHost surveyedHost = new SurveyedHost(node, ssh, requirements.survey(node, ssh));
-          logins.put(host, surveyedHost);
-          requirements.lacks(surveyedHost).forEach(lack -> problems.add(host, lack));
+          SurveyedHost found = new SurveyedHost(node, ssh, requirements.survey(node, ssh));
+          surveyed.put(host, found);
+          requirements.problems(found).forEach(lack -> problems.add(host, lack));
         });
     Map<String, SshHost> byAddress = new HashMap<>();
     for (SshHost host : hosts) {
-      Optional.ofNullable(logins.get(host))
-          .map(surveyedHost -> byAddress.putIfAbsent(surveyedHost.address(), host))
+      Optional.ofNullable(surveyed.get(host))
+          .map(found -> byAddress.putIfAbsent(found.address(), host))
           .ifPresent(first -> problems.add(host, "it has the same address as " + first + "."));
     }
     problems.refuseIfAny();
   }
 
   /** Uploads the programs and starts the agents. */
-  RemoteNetwork occupy(UploadSet set, Class<?> agentMain) {
+  RemoteNetwork startAgents(UploadSet set, Class<?> agentMain) {
     forEach(
         host -> {
-          SurveyedHost surveyedHost = Objects.requireNonNull(logins.get(host));
-          set.sendTo(surveyedHost.ssh(), surveyedHost.survey());
-          AgentConnection link =
+          SurveyedHost found = Objects.requireNonNull(surveyed.get(host));
+          set.sendTo(found.ssh(), found.survey());
+          AgentConnection remote =
               new AgentConnection(
-                  surveyedHost,
-                  Commands.join(
-                      wrapper(surveyedHost),
-                      set.java(surveyedHost.survey(), SMALL_JVM, agentMain)));
-          links.put(host, link);
-          link.take(link.agent.status());
+                  found,
+                  Commands.join(wrapper(found), set.java(found.survey(), SMALL_JVM, agentMain)));
+          remotes.put(host, remote);
+          remote.update(remote.agent.status());
         });
     problems.refuseIfAny();
-    return Reachability.discover(requirements, links(), problems);
+    return Reachability.discover(requirements, remotes(), problems);
   }
 
   /** In the order of the hosts. */
-  List<AgentConnection> links() {
-    return hosts.stream().flatMap(host -> Stream.ofNullable(links.get(host))).toList();
+  List<AgentConnection> remotes() {
+    return hosts.stream().flatMap(host -> Stream.ofNullable(remotes.get(host))).toList();
   }
 
   @Override
   public void close() {
     List<String> left = new CopyOnWriteArrayList<>();
-    Parallel.forEach(links.values(), link -> link.close().ifPresent(left::add));
-    links.clear();
+    Parallel.forEach(remotes.values(), remote -> remote.close().ifPresent(left::add));
+    remotes.clear();
     Parallel.forEach(connections.values(), SshConnection::close);
     connections.clear();
     if (!left.isEmpty()) {
@@ -103,11 +101,11 @@ final class HostPool implements AutoCloseable {
   }
 
   /** A volume is mounted in a namespace that ends with the node, and the node still is not root. */
-  private List<String> wrapper(SurveyedHost surveyedHost) {
-    if (requirements.volume(surveyedHost.node()) == Volume.Kind.NONE) {
+  private List<String> wrapper(SurveyedHost found) {
+    if (requirements.volume(found.node()) == Volume.Kind.NONE) {
       return List.of();
     }
-    HostSurvey host = surveyedHost.survey();
+    HostSurvey host = found.survey();
     return host.fact("user").equals("0")
         ? List.of("unshare", "--mount", "--")
         : List.of(

@@ -61,40 +61,38 @@ record HostRequirements(
   }
 
   /** All that stands in the way on one host, a sentence each. */
-  List<String> lacks(SurveyedHost surveyedHost) {
-    HostSurvey host = surveyedHost.survey();
+  List<String> problems(SurveyedHost surveyed) {
+    HostSurvey host = surveyed.survey();
     if (!host.fact("system").equals("Linux")) {
       return List.of("it runs " + host.fact("system") + ", and mqlab needs Linux there.");
     }
-    List<String> lacks = new ArrayList<>(host.lacks());
+    List<String> problems = new ArrayList<>(host.problems());
     host.all("refused")
         .forEach(
             what ->
-                lacks.add(
+                problems.add(
                     "it will not run " + what + " as root. mqlab needs sudo with no password."));
-    if (!surveyedHost.address().matches("[\\d.]+")) {
-      lacks.add(
-          "SSH does not reach it over IPv4, so give its address: "
-              + surveyedHost.title()
-              + "=ADDRESS.");
+    if (!surveyed.address().matches("[\\d.]+")) {
+      problems.add(
+          "SSH does not reach it over IPv4, so give its address: " + surveyed.name() + "=ADDRESS.");
     }
     if (!scenario.startsCluster()) {
-      return lacks;
+      return problems;
     }
     List<String> taken =
-        portsOf(surveyedHost.node()).stream()
+        portsOf(surveyed.node()).stream()
             .filter(port -> host.all("listening").contains(String.format("%04X", port)))
             .map(String::valueOf)
             .toList();
     if (!taken.isEmpty()) {
-      lacks.add(
+      problems.add(
           "something listens on port "
               + Words.some(taken)
               + ". If a dead run left it, see 'mqlab clean'.");
     }
     if (host.fact("free").matches("\\d{1,15}")
         && Long.parseLong(host.fact("free")) * 1024 < LEAST_FREE_BYTES) {
-      lacks.add(
+      problems.add(
           "its disk has "
               + Words.bytes(Long.parseLong(host.fact("free")) * 1024)
               + " free, and a node needs "
@@ -108,14 +106,14 @@ record HostRequirements(
     String there = "Linux " + host.fact("processor");
     if (!here.equals(there)
         && files().stream().anyMatch(file -> !file.toString().endsWith(".jar"))) {
-      lacks.add(
+      problems.add(
           "it is "
               + there
               + ", and the broker to be uploaded is built for "
               + here
               + ". Run mqlab on a machine like the hosts.");
     }
-    return lacks;
+    return problems;
   }
 
   Set<Integer> portsOf(String node) {

@@ -25,27 +25,27 @@ import java.util.stream.Collectors;
 /** Learns how the hosts and the clients reach each other, and notes where they cannot. */
 final class Reachability {
   private final HostRequirements requirements;
-  private final List<AgentConnection> links;
+  private final List<AgentConnection> remotes;
   private final HostProblems problems;
   private final Map<AgentConnection, Set<String>> addresses = new HashMap<>();
   private final Map<AgentConnection, String> clients = new ConcurrentHashMap<>();
 
   private Reachability(
-      HostRequirements requirements, List<AgentConnection> links, HostProblems problems) {
+      HostRequirements requirements, List<AgentConnection> remotes, HostProblems problems) {
     this.requirements = requirements;
-    this.links = links;
+    this.remotes = remotes;
     this.problems = problems;
-    links.forEach(link -> addresses.put(link, ConcurrentHashMap.newKeySet()));
+    remotes.forEach(remote -> addresses.put(remote, ConcurrentHashMap.newKeySet()));
   }
 
   static RemoteNetwork discover(
-      HostRequirements requirements, List<AgentConnection> links, HostProblems problems) {
-    Reachability found = new Reachability(requirements, links, problems);
+      HostRequirements requirements, List<AgentConnection> remotes, HostProblems problems) {
+    Reachability found = new Reachability(requirements, remotes, problems);
     found.listAddresses();
     if (requirements.scenario().startsCluster()) {
       found.probe();
     } else {
-      found.forEach(link -> found.clients.put(link, ownAddressTowards(link.login.address())));
+      found.forEach(remote -> found.clients.put(remote, ownAddressTowards(remote.host.address())));
     }
     return found.network();
   }
@@ -53,49 +53,50 @@ final class Reachability {
   /** One that several hosts have, such as that of Docker's bridge, tells none of them apart. */
   private void listAddresses() {
     Map<AgentConnection, List<String>> all = new HashMap<>();
-    links.forEach(link -> all.put(link, link.agent.identify().addresses()));
+    remotes.forEach(remote -> all.put(remote, remote.agent.identify().addresses()));
     all.forEach(
-        (link, own) -> {
+        (remote, own) -> {
           own.stream()
               .filter(it -> all.values().stream().filter(any -> any.contains(it)).count() == 1)
-              .forEach(of(link)::add);
-          of(link).add(link.login.address());
+              .forEach(of(remote)::add);
+          of(remote).add(remote.host.address());
         });
   }
 
   private void probe() {
     forEach(
-        link -> link.agent.listen(link.login.address(), requirements.portsOf(link.login.node())));
+        remote ->
+            remote.agent.listen(remote.host.address(), requirements.portsOf(remote.host.node())));
     forEach(
         to -> {
-          String address = to.login.address();
-          Set<Integer> ports = requirements.portsOf(to.login.node());
+          String address = to.host.address();
+          Set<Integer> ports = requirements.portsOf(to.host.node());
           check("this machine", to, PortProbes.reach(address, ports))
               .forEach(seenAs -> clients.put(to, seenAs));
           Parallel.forEach(
-              links.stream().filter(from -> from != to).toList(),
+              remotes.stream().filter(from -> from != to).toList(),
               from ->
-                  of(from).addAll(check(from.login.title(), to, from.agent.reach(address, ports))));
+                  of(from).addAll(check(from.host.name(), to, from.agent.reach(address, ports))));
         });
-    forEach(link -> link.agent.listen(link.login.address(), Set.of()));
+    forEach(remote -> remote.agent.listen(remote.host.address(), Set.of()));
   }
 
   private Collection<String> check(String from, AgentConnection to, Map<Integer, String> answers) {
     List<String> silent =
-        requirements.portsOf(to.login.node()).stream()
+        requirements.portsOf(to.host.node()).stream()
             .filter(port -> !answers.containsKey(port))
             .map(String::valueOf)
             .toList();
     if (!silent.isEmpty()) {
       problems.add(
-          to.login.ssh().host(),
+          to.host.ssh().host(),
           from
               + " cannot reach it at "
-              + to.login.address()
+              + to.host.address()
               + " on port "
               + Words.some(silent)
               + ". Open the firewall, or give another address: "
-              + to.login.title()
+              + to.host.name()
               + "=ADDRESS.");
     }
     return answers.values();
@@ -104,7 +105,7 @@ final class Reachability {
   /** Runs a step for each host, and goes no further if it failed for any. */
   private void forEach(Consumer<AgentConnection> step) {
     Parallel.forEach(
-        links, link -> problems.attempt(link.login.ssh().host(), () -> step.accept(link)));
+        remotes, remote -> problems.attempt(remote.host.ssh().host(), () -> step.accept(remote)));
     problems.refuseIfAny();
   }
 
@@ -114,15 +115,15 @@ final class Reachability {
     }
     Map<String, RemoteNetwork.Member> members = new HashMap<>();
     Set<Integer> sshPorts = new TreeSet<>(Set.of(22));
-    for (AgentConnection link : links) {
+    for (AgentConnection remote : remotes) {
       members.put(
-          link.login.node(),
+          remote.host.node(),
           new RemoteNetwork.Member(
-              link.agent,
-              () -> link.lost().isPresent(),
-              of(link),
-              Objects.requireNonNull(clients.get(link))));
-      sshPorts.add(link.login.sshPort());
+              remote.agent,
+              () -> remote.lost().isPresent(),
+              of(remote),
+              Objects.requireNonNull(clients.get(remote))));
+      sshPorts.add(remote.host.sshPort());
     }
     return new RemoteNetwork(
         members,
@@ -130,17 +131,17 @@ final class Reachability {
         sshPorts);
   }
 
-  private void requireOwnAddresses(AgentConnection link) {
-    SshHost host = link.login.ssh().host();
-    if (clients.values().stream().anyMatch(of(link)::contains)) {
+  private void requireOwnAddresses(AgentConnection remote) {
+    SshHost host = remote.host.ssh().host();
+    if (clients.values().stream().anyMatch(of(remote)::contains)) {
       problems.add(
           host,
           "the clients' packets come from its address, so a partition would cut them off too."
               + " Run mqlab on a machine that is not one of the hosts.");
     }
-    for (AgentConnection other : links) {
-      if (other != link && !Collections.disjoint(of(other), of(link))) {
-        String whose = other.login.title();
+    for (AgentConnection other : remotes) {
+      if (other != remote && !Collections.disjoint(of(other), of(remote))) {
+        String whose = other.host.name();
         problems.add(
             host,
             "its packets cannot be told from those of " + whose + ", so no partition can be made.");
@@ -148,8 +149,8 @@ final class Reachability {
     }
   }
 
-  private Set<String> of(AgentConnection link) {
-    return Objects.requireNonNull(addresses.get(link));
+  private Set<String> of(AgentConnection remote) {
+    return Objects.requireNonNull(addresses.get(remote));
   }
 
   /** It only asks the routing table, and sends nothing. */

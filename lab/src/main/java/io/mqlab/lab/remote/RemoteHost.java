@@ -7,16 +7,16 @@ import java.nio.file.Path;
 import java.util.Set;
 
 /** A node's folder and programs on one of the user's machines. */
-record RemoteHost(AgentConnection link, Path directory, UploadSet shipment, Set<String> variables)
+record RemoteHost(AgentConnection remote, Path directory, UploadSet uploads, Set<String> variables)
     implements Host {
   @Override
   public String name() {
-    return link.login.node();
+    return remote.host.node();
   }
 
   @Override
   public String address() {
-    return link.login.address();
+    return remote.host.address();
   }
 
   /** The usual ones are those that the user's firewalls let through. */
@@ -31,33 +31,33 @@ record RemoteHost(AgentConnection link, Path directory, UploadSet shipment, Set<
     return new Installation(
         installation.version(),
         installation.files().stream()
-            .map(file -> shipment.placeOf(file, link.login.survey()))
+            .map(file -> uploads.placeOf(file, remote.host.survey()))
             .toList());
   }
 
   @Override
   public Path javaProgram(String name) {
-    return link.login.survey().javaHome().resolve("bin").resolve(name);
+    return remote.host.survey().javaHome().resolve("bin").resolve(name);
   }
 
   @Override
   public Path write(String fileName, byte[] bytes) {
-    link.agent.write(fileName, bytes);
+    remote.agent.write(fileName, bytes);
     return directory.resolve(fileName);
   }
 
   @Override
   public String read(String fileName) {
-    return link.agent.read(fileName);
+    return remote.agent.read(fileName);
   }
 
   @Override
   public long bytesIn(String folderName) {
-    return link.lost().isPresent() ? 0 : link.agent.bytesIn(folderName);
+    return remote.lost().isPresent() ? 0 : remote.agent.bytesIn(folderName);
   }
 
   @Override
   public double diskShare() {
-    return link.agent.diskShare();
+    return remote.agent.diskShare();
   }
 }

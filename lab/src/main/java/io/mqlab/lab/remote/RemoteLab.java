@@ -9,10 +9,10 @@ import io.mqlab.api.scenario.ClusterSpec;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.lab.Parallel;
 import io.mqlab.lab.agent.Agent;
+import io.mqlab.lab.cluster.Lab;
 import io.mqlab.lab.cluster.Node;
 import io.mqlab.lab.cluster.Server;
 import io.mqlab.lab.cluster.ServerPlan;
-import io.mqlab.lab.host.Lab;
 import io.mqlab.lab.host.Network;
 import io.mqlab.lab.ssh.UploadSet;
 import io.mqlab.result.run.Progress;
@@ -62,7 +62,7 @@ public final class RemoteLab implements Lab {
   }
 
   /** Reaches the hosts of the user's cluster. */
-  public static RemoteLab around(
+  public static RemoteLab forUsersCluster(
       Scenario scenario,
       Class<?> agentMain,
       Progress.Listener progress,
@@ -84,12 +84,12 @@ public final class RemoteLab implements Lab {
       pool.check();
       UploadSet set = new UploadSet(requirements.files());
       progress.note("Uploading what the hosts lack of " + Words.bytes(set.bytes()));
-      RemoteLab lab = new RemoteLab(pool, pool.occupy(set, agentMain));
-      pool.links().forEach(link -> lab.settle(link, requirements, set));
+      RemoteLab lab = new RemoteLab(pool, pool.startAgents(set, agentMain));
+      pool.remotes().forEach(remote -> lab.prepare(remote, requirements, set));
       progress.note(
           "Nodes: "
-              + pool.links().stream()
-                  .map(it -> it.login.node() + " is on " + it.login.title())
+              + pool.remotes().stream()
+                  .map(it -> it.host.node() + " is on " + it.host.name())
                   .collect(Collectors.joining(", ")));
       return lab;
     } catch (RuntimeException e) {
@@ -99,25 +99,26 @@ public final class RemoteLab implements Lab {
     }
   }
 
-  private void settle(AgentConnection link, HostRequirements requirements, UploadSet set) {
-    String node = link.login.node();
+  private void prepare(AgentConnection remote, HostRequirements requirements, UploadSet set) {
+    String node = remote.host.node();
     ClusterSpec cluster = requirements.scenario().cluster();
-    Agent.Identity identity = link.agent.identify();
+    Agent.Identity identity = remote.agent.identify();
     environment.put("lab", "one host for each node, over SSH");
-    environment.put("host of " + node, link.login.title() + ": " + identity.description());
+    environment.put("host of " + node, remote.host.name() + ": " + identity.description());
     if (!requirements.scenario().startsCluster()) {
-      link.agent.adopt(node, cluster.hosts().service());
-      link.take(link.agent.status());
+      remote.agent.adopt(node, cluster.hosts().service());
+      remote.update(remote.agent.status());
       if (cluster.hosts().nodeNames().contains(node)) {
-        services.add(new RemoteNode(link));
+        services.add(new RemoteNode(remote));
       }
       return;
     }
-    network.shutOutStrangers(node, requirements.portsOf(node));
+    network.restrictPorts(node, requirements.portsOf(node));
     String dataDir = cluster.dataDir() == null ? null : cluster.dataDir().toString();
     Path directory =
-        Path.of(link.agent.prepare(node, link.login.address(), dataDir, requirements.volume(node)));
-    hosts.add(new RemoteHost(link, directory, set, identity.variables()));
+        Path.of(
+            remote.agent.prepare(node, remote.host.address(), dataDir, requirements.volume(node)));
+    hosts.add(new RemoteHost(remote, directory, set, identity.variables()));
     requirements
         .volume(node)
         .description()
@@ -131,13 +132,13 @@ public final class RemoteLab implements Lab {
 
   /** The nodes whose hosts go by a name or address that the cluster gave. */
   public List<String> nodesAt(String name) {
-    return pool.links().stream()
+    return pool.remotes().stream()
         .filter(
-            link ->
-                name.equalsIgnoreCase(link.login.title())
-                    || name.equals(link.login.address())
-                    || link.agent.answersTo(name))
-        .map(link -> link.login.node())
+            remote ->
+                name.equalsIgnoreCase(remote.host.name())
+                    || name.equals(remote.host.address())
+                    || remote.agent.answersTo(name))
+        .map(remote -> remote.host.node())
         .toList();
   }
 
@@ -158,14 +159,14 @@ public final class RemoteLab implements Lab {
             .filter(host -> host.name().equals(plan.name()))
             .findFirst()
             .orElseThrow()
-            .link(),
+            .remote(),
         plan,
         log);
   }
 
   @Override
   public void syncVolumes() {
-    Parallel.forEach(hosts, host -> host.link().agent.act(Agent.Act.SYNC));
+    Parallel.forEach(hosts, host -> host.remote().agent.act(Agent.Act.SYNC));
   }
 
   @Override
@@ -176,13 +177,13 @@ public final class RemoteLab implements Lab {
   @Override
   public Map<String, Double> readings() {
     Map<String, Double> readings = new HashMap<>();
-    pool.links().forEach(link -> readings.putAll(link.readings()));
+    pool.remotes().forEach(remote -> readings.putAll(remote.readings()));
     return readings;
   }
 
   @Override
   public Optional<String> lostHost() {
-    return pool.links().stream().flatMap(link -> link.lost().stream()).findFirst();
+    return pool.remotes().stream().flatMap(remote -> remote.lost().stream()).findFirst();
   }
 
   @Override

@@ -71,17 +71,19 @@ final class RemoteNetwork implements Network {
   }
 
   /** A test cluster has no passwords, so its ports are closed to all but its nodes and clients. */
-  void shutOutStrangers(String node, Set<Integer> ownPorts) {
+  void restrictPorts(String node, Set<Integer> ownPorts) {
     Member member = member(node);
     member
         .agent()
-        .block(DropRule.all(DropRule.Way.FROM_STRANGERS, everyoneFor(member), ownPorts), sshPorts);
+        .block(
+            DropRule.all(DropRule.Direction.FROM_STRANGERS, everyoneFor(member), ownPorts),
+            sshPorts);
   }
 
   /** At the receiver, since a sender is told of what its own machine drops. */
   @Override
   public Rule cut(String from, String to) {
-    DropRule drop = DropRule.all(DropRule.Way.FROM_OTHERS, member(from).addresses(), ports);
+    DropRule drop = DropRule.all(DropRule.Direction.FROM_OTHERS, member(from).addresses(), ports);
     return rules.add(List.of(from, to), () -> block(to, List.of(drop)));
   }
 
@@ -112,12 +114,15 @@ final class RemoteNetwork implements Network {
   @Override
   public Rule dropAnswers(String node) {
     Set<String> clients = Set.of(member(node).clients());
-    return impair(node, List.of(DropRule.all(DropRule.Way.TO_OTHERS, clients, ports)));
+    return impair(node, List.of(DropRule.all(DropRule.Direction.TO_OTHERS, clients, ports)));
   }
 
   private List<DropRule> bothWays(String node, double share, long overBytesPerSecond) {
-    return Stream.of(DropRule.Way.FROM_OTHERS, DropRule.Way.TO_OTHERS)
-        .map(way -> new DropRule(way, everyoneFor(member(node)), ports, share, overBytesPerSecond))
+    return Stream.of(DropRule.Direction.FROM_OTHERS, DropRule.Direction.TO_OTHERS)
+        .map(
+            direction ->
+                new DropRule(
+                    direction, everyoneFor(member(node)), ports, share, overBytesPerSecond))
         .toList();
   }
 

@@ -5,6 +5,7 @@ import io.mqlab.api.Clock;
 import io.mqlab.lab.Parallel;
 import io.mqlab.lab.agent.Agent;
 import io.mqlab.lab.cluster.Node;
+import io.mqlab.result.compare.Series.State;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -14,25 +15,25 @@ import java.util.function.BooleanSupplier;
 class RemoteNode implements Node {
   private static final Duration UNLIMITED = Duration.ofDays(365);
 
-  final AgentConnection link;
+  final AgentConnection remote;
 
-  RemoteNode(AgentConnection link) {
-    this.link = link;
+  RemoteNode(AgentConnection remote) {
+    this.remote = remote;
   }
 
   @Override
   public String name() {
-    return link.login.node();
+    return remote.host.node();
   }
 
   @Override
-  public Life life() {
-    return link.lost().isPresent() ? Life.CRASHED : link.status().life();
+  public State state() {
+    return remote.lost().isPresent() ? State.CRASHED : remote.status().state();
   }
 
   @Override
   public Optional<String> crash() {
-    return link.lost().or(() -> Optional.ofNullable(link.status().crash()));
+    return remote.lost().or(() -> Optional.ofNullable(remote.status().crash()));
   }
 
   @Override
@@ -84,11 +85,11 @@ class RemoteNode implements Node {
 
   final boolean act(Agent.Act act) {
     try {
-      Agent.Outcome outcome = link.agent.act(act);
-      link.take(outcome.status());
+      Agent.Outcome outcome = remote.agent.act(act);
+      remote.update(outcome.status());
       return outcome.done();
     } catch (CannotRunException e) {
-      if (link.lost().isEmpty()) {
+      if (remote.lost().isEmpty()) {
         throw e;
       }
       return false;

@@ -18,18 +18,18 @@ final class RemoteServer extends RemoteNode implements Server {
   private final Path log;
   private volatile boolean started;
 
-  RemoteServer(AgentConnection link, ServerPlan plan, Path log) {
-    super(link);
+  RemoteServer(AgentConnection remote, ServerPlan plan, Path log) {
+    super(remote);
     this.plan = plan;
     this.log = log;
-    link.copyLogTo(log);
+    remote.copyLogTo(log);
   }
 
   @Override
   public void start(Deadline deadline) {
-    link.agent.start(plan, log.toString(), deadline.remaining().toMillis());
+    remote.agent.start(plan, log.toString(), deadline.remaining().toMillis());
     started = true;
-    link.take(link.agent.status());
+    remote.update(remote.agent.status());
   }
 
   @Override
@@ -38,9 +38,9 @@ final class RemoteServer extends RemoteNode implements Server {
   }
 
   @Override
-  public String lastComplaint() {
+  public String lastError() {
     copyRestOfLog();
-    return new NodeLog(log).lastComplaint();
+    return new NodeLog(log).lastError();
   }
 
   @Override
@@ -52,6 +52,6 @@ final class RemoteServer extends RemoteNode implements Server {
   }
 
   private void copyRestOfLog() {
-    Clock.SYSTEM.after(COPY_TIME).await(() -> !link.copyLog());
+    Clock.SYSTEM.after(COPY_TIME).await(() -> !remote.copyLog());
   }
 }

@@ -16,7 +16,7 @@ record SurveyedHost(String node, SshConnection ssh, HostSurvey survey) {
   }
 
   /** As it is named in messages. */
-  String title() {
+  String name() {
     return ssh.host().name();
   }
 

@@ -19,7 +19,7 @@ public record HostSurvey(Map<String, List<String>> facts) {
   private static final int OLDEST_JAVA = 17;
 
   /**
-   * Looks round the host, and changes nothing.
+   * Surveys the host, and changes nothing.
    *
    * @param dataDir whose free space is wanted, in place of the cache's
    * @param programs to look for
@@ -46,21 +46,22 @@ public record HostSurvey(Map<String, List<String>> facts) {
   }
 
   /** Why mqlab cannot run there, or a program that was looked for cannot; empty if all can. */
-  public List<String> lacks() {
-    List<String> lacks = new ArrayList<>();
+  public List<String> problems() {
+    List<String> problems = new ArrayList<>();
     String java = fact("java.specification.version");
     if (!java.matches("\\d+") || Integer.parseInt(java) < OLDEST_JAVA) {
-      lacks.add(
+      problems.add(
           (java.isEmpty() ? "Java is missing" : "its Java is " + java)
               + ". Install "
               + OLDEST_JAVA
               + " or later, where a login finds it on the PATH or by JAVA_HOME.");
     }
-    all("missing").forEach(program -> lacks.add("the program '" + program + "' is missing."));
+    all("missing").forEach(program -> problems.add("the program '" + program + "' is missing."));
     all("unwritable")
         .forEach(
-            folder -> lacks.add("the folder " + folder + " is missing, or cannot be written to."));
-    return lacks;
+            folder ->
+                problems.add("the folder " + folder + " is missing, or cannot be written to."));
+    return problems;
   }
 
   /** mqlab's folder there. */

@@ -35,33 +35,32 @@ public final class RemoteProgram implements AutoCloseable {
           + "; exec \"$@\"' sh";
 
   // Ctrl-C must not reach ssh, since mqlab then still has the hosts to heal.
-  private static final String APART_FROM_TERMINAL =
+  private static final String DETACHED =
       "if command -v setsid >/dev/null; then exec setsid \"$@\"; fi; set -m; \"$@\" <&0 & wait $!";
 
   private final SshHost host;
   private final Process ssh;
-  private final Deque<String> complaints = new ArrayDeque<>();
-  private final CompletableFuture<Void> heardAll;
+  private final Deque<String> errorLines = new ArrayDeque<>();
+  private final CompletableFuture<Void> errorsRead;
 
   private RemoteProgram(SshHost host, Process ssh) {
     this.host = host;
     this.ssh = ssh;
-    this.heardAll = Parallel.begin(this::listen);
+    this.errorsRead = Parallel.begin(this::listen);
   }
 
   static RemoteProgram start(SshHost host, List<String> ssh, List<String> command) {
     List<String> whole = Commands.join(ssh, List.of("--", host.name(), READ_WORDS));
     RemoteProgram program =
-        new RemoteProgram(host, Commands.start(Commands.script(APART_FROM_TERMINAL, whole)));
+        new RemoteProgram(host, Commands.start(Commands.script(DETACHED, whole)));
     boolean begun =
         Parallel.ask(() -> program.begin(command))
             .completeOnTimeout(false, START_TIME.toSeconds(), TimeUnit.SECONDS)
             .join();
     if (!begun) {
       try (program) {
-        String complaint = program.complaint();
-        throw new CannotRunException(
-            "cannot log in to " + host + ": " + complaint + hint(complaint));
+        String error = program.errorOutput();
+        throw new CannotRunException("cannot log in to " + host + ": " + error + hint(error));
       }
     }
     return program;
@@ -97,18 +96,18 @@ public final class RemoteProgram implements AutoCloseable {
       throw new CannotRunException(
           "a command on "
               + host
-              + (exitCode.isEmpty() ? " did not finish in time." : " failed: " + complaint()));
+              + (exitCode.isEmpty() ? " did not finish in time." : " failed: " + errorOutput()));
     }
     return printed.join();
   }
 
   /** The last that it, or SSH, wrote to standard error, on one line. */
-  public String complaint() {
-    Clock.SYSTEM.after(Duration.ofSeconds(1)).await(heardAll::isDone);
-    synchronized (complaints) {
-      return complaints.isEmpty()
+  public String errorOutput() {
+    Clock.SYSTEM.after(Duration.ofSeconds(1)).await(errorsRead::isDone);
+    synchronized (errorLines) {
+      return errorLines.isEmpty()
           ? "it said nothing."
-          : String.join(" ", complaints).replaceFirst("(?<!\\.)$", ".");
+          : String.join(" ", errorLines).replaceFirst("(?<!\\.)$", ".");
     }
   }
 
@@ -139,7 +138,7 @@ public final class RemoteProgram implements AutoCloseable {
         }
       }
     } catch (IOException sshHasEnded) {
-      // Its complaint says why.
+      // Its error output says why.
     }
     return false;
   }
@@ -154,20 +153,20 @@ public final class RemoteProgram implements AutoCloseable {
         .filter(line -> !line.isBlank() && !line.startsWith("\tat "))
         .forEach(
             line -> {
-              synchronized (complaints) {
-                complaints.add(line.strip());
-                if (complaints.size() > LINES_KEPT) {
-                  complaints.remove();
+              synchronized (errorLines) {
+                errorLines.add(line.strip());
+                if (errorLines.size() > LINES_KEPT) {
+                  errorLines.remove();
                 }
               }
             });
   }
 
-  private static String hint(String complaint) {
-    if (complaint.contains("Host key verification failed")) {
+  private static String hint(String error) {
+    if (error.contains("Host key verification failed")) {
       return " Log in once with ssh, and check the key that it shows.";
     }
-    return complaint.contains("Permission denied")
+    return error.contains("Permission denied")
         ? " mqlab asks for no password: use a key, with ssh-agent if it has a passphrase."
         : "";
   }

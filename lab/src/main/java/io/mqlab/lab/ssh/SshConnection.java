@@ -53,7 +53,7 @@ public final class SshConnection implements AutoCloseable {
     ssh.addAll(List.of("-S", sockets.resolve("socket").toString()));
     host.user().ifPresent(user -> ssh.addAll(List.of("-l", user)));
     host.port().ifPresent(port -> ssh.addAll(List.of("-p", Integer.toString(port))));
-    List<String> thenTidy =
+    List<String> removingFolder =
         Commands.script("folder=$1; shift; \"$@\"; rmdir \"$folder\"", List.of(sockets.toString()));
     // The shared login lasts as long as this program, which waits on a pipe that only mqlab holds.
     return new SshConnection(
@@ -61,7 +61,7 @@ public final class SshConnection implements AutoCloseable {
         ssh,
         RemoteProgram.start(
             host,
-            Commands.join(thenTidy, Commands.join(ssh, List.of("-o", "ControlMaster=yes"))),
+            Commands.join(removingFolder, Commands.join(ssh, List.of("-o", "ControlMaster=yes"))),
             Commands.script("read -r _", List.of())));
   }
 

@@ -60,11 +60,11 @@ record Upload(Path root, List<Path> members, String id) {
   }
 
   /** Writes a tar archive, and leaves the stream open. */
-  static void pack(List<Upload> parcels, OutputStream out) throws IOException {
+  static void pack(List<Upload> uploads, OutputStream out) throws IOException {
     OutputStream buffered = new BufferedOutputStream(out, 1 << 16);
     TarArchiveOutputStream tar = new TarArchiveOutputStream(buffered, "UTF-8");
     tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
-    for (Upload upload : parcels) {
+    for (Upload upload : uploads) {
       for (Path member : upload.members) {
         boolean folder = Files.isDirectory(member);
         TarArchiveEntry entry = new TarArchiveEntry(upload.placeOf(member) + (folder ? "/" : ""));

@@ -25,13 +25,13 @@ public final class UploadSet {
   private static final Duration UPLOAD_TIME = Duration.ofMinutes(30);
 
   private final List<Path> mqlab = ownClassPath();
-  private final List<Upload> parcels;
+  private final List<Upload> uploads;
 
   /** mqlab itself, and these files and folders. */
   public UploadSet(Collection<Path> files) {
     List<Path> all =
         Stream.concat(mqlab.stream(), files.stream()).map(UploadSet::plain).distinct().toList();
-    this.parcels =
+    this.uploads =
         all.stream()
             .filter(
                 path ->
@@ -41,13 +41,13 @@ public final class UploadSet {
   }
 
   public long bytes() {
-    return parcels.stream().mapToLong(Upload::bytes).sum();
+    return uploads.stream().mapToLong(Upload::bytes).sum();
   }
 
   /** Uploads whatever the host lacks. */
   public void sendTo(SshConnection host, HostSurvey survey) {
     Set<String> sent = new HashSet<>(survey.all("upload"));
-    List<Upload> lacking = parcels.stream().filter(upload -> sent.add(upload.id())).toList();
+    List<Upload> lacking = uploads.stream().filter(upload -> sent.add(upload.id())).toList();
     if (lacking.isEmpty()) {
       return;
     }
@@ -61,7 +61,7 @@ public final class UploadSet {
                 + " ("
                 + e.getMessage()
                 + "): "
-                + unpacking.complaint(),
+                + unpacking.errorOutput(),
             e);
       }
       unpacking.finish(UPLOAD_TIME);
@@ -72,7 +72,7 @@ public final class UploadSet {
   public Path placeOf(Path file, HostSurvey host) {
     Path local = plain(file);
     Upload upload =
-        parcels.stream().filter(it -> local.startsWith(it.root())).findFirst().orElseThrow();
+        uploads.stream().filter(it -> local.startsWith(it.root())).findFirst().orElseThrow();
     return host.cache().resolve("uploads").resolve(upload.placeOf(local));
   }
 

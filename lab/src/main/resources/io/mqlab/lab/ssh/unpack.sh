@@ -1,4 +1,4 @@
-# Unpacks a tar archive of parcels from standard input. Each gets its name only when all are whole.
+# Unpacks a tar archive of uploads from standard input. Each gets its name only when all are whole.
 umask 077
 mkdir -p "$cache/uploads" && partial=$(mktemp -d "$cache/uploads/.partial-XXXXXX") || exit
 trap 'rm -rf "$partial"' EXIT
@@ -6,7 +6,7 @@ trap 'exit 1' HUP TERM PIPE
 tar -xmof - -C "$partial" || exit
 # An archive that was cut off between two files looks whole to tar, so its last file is a mark.
 [ -f "$partial/.whole" ] || { echo "the upload was cut short" >&2 && exit 1; }
-for parcel in "$partial"/*; do
+for upload in "$partial"/*; do
   # Another run may have been quicker.
-  mv "$parcel" "$cache/uploads/" 2>/dev/null || [ -d "$cache/uploads/${parcel##*/}" ] || exit
+  mv "$upload" "$cache/uploads/" 2>/dev/null || [ -d "$cache/uploads/${upload##*/}" ] || exit
 done

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.deploy.NodePlan;
-import io.mqlab.lab.host.Lab;
 import io.mqlab.lab.host.LocalHost;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -55,7 +55,7 @@ class FaultRecordTest {
 
   @Test
   void aNodeThatWouldNotStopIsSaidToHaveBeenKilled() {
-    cluster.deaf = Set.of("n2");
+    cluster.ignoreSignals = Set.of("n2");
 
     assertThat(run("rolling-restart").description())
         .isEqualTo("n1 was restarted, and n2 was killed for not stopping");
@@ -63,7 +63,7 @@ class FaultRecordTest {
 
   @Test
   void aKillThatMissedDidNothing() {
-    cluster.deaf = Set.of("n1");
+    cluster.ignoreSignals = Set.of("n1");
 
     FaultRecord fault = run("kill-leader");
 
@@ -75,7 +75,7 @@ class FaultRecordTest {
 
   @Test
   void aPowerCutNamesOnlyTheNodesThatItReached() {
-    cluster.deaf = Set.of("n2");
+    cluster.ignoreSignals = Set.of("n2");
 
     assertThat(run("crash-all-nodes").description()).isEqualTo("n1 and n3 lost power");
   }

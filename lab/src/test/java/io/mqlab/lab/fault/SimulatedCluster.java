@@ -13,6 +13,7 @@ import io.mqlab.api.scenario.Step;
 import io.mqlab.api.scenario.Timeouts;
 import io.mqlab.lab.cluster.Node;
 import io.mqlab.lab.host.Network;
+import io.mqlab.result.compare.Series.State;
 import io.mqlab.result.run.Failover;
 import io.mqlab.result.run.FaultRecord;
 import java.time.Duration;
@@ -32,7 +33,7 @@ final class SimulatedCluster implements RunHooks, Network, Membership {
   final List<String> events = new CopyOnWriteArrayList<>();
   final List<String> cuts = new CopyOnWriteArrayList<>();
   final List<String> everCut = new CopyOnWriteArrayList<>();
-  final Map<String, Node.Life> lives = new ConcurrentHashMap<>();
+  final Map<String, Node.State> states = new ConcurrentHashMap<>();
   final Clock clock;
   final List<String> names;
   List<String> services = List.of();
@@ -45,7 +46,7 @@ final class SimulatedCluster implements RunHooks, Network, Membership {
   long slowMs;
   long stopTakesMs;
   long catchingUpUntilMs;
-  Set<String> deaf = Set.of();
+  Set<String> ignoreSignals = Set.of();
   Set<String> dieAtStart = Set.of();
   Set<String> cannotStart = Set.of();
   Optional<String> addFailure = Optional.empty();
@@ -58,7 +59,7 @@ final class SimulatedCluster implements RunHooks, Network, Membership {
   SimulatedCluster(int nodes, Clock clock) {
     this.clock = clock;
     this.names = IntStream.rangeClosed(1, nodes).mapToObj(number -> "n" + number).toList();
-    names.forEach(name -> lives.put(name, Node.Life.RUNNING));
+    names.forEach(name -> states.put(name, Node.State.RUNNING));
   }
 
   FaultTargets targets() {
@@ -105,7 +106,7 @@ final class SimulatedCluster implements RunHooks, Network, Membership {
   }
 
   private boolean whole() {
-    return cuts.isEmpty() && lives.values().stream().allMatch(Node.Life.RUNNING::equals);
+    return cuts.isEmpty() && states.values().stream().allMatch(Node.State.RUNNING::equals);
   }
 
   @Override
@@ -268,8 +269,8 @@ final class SimulatedCluster implements RunHooks, Network, Membership {
     }
 
     @Override
-    public Life life() {
-      return lives.get(name);
+    public State state() {
+      return states.get(name);
     }
 
     @Override
@@ -279,12 +280,12 @@ final class SimulatedCluster implements RunHooks, Network, Membership {
 
     @Override
     public boolean kill() {
-      return !deaf.contains(name) && lives.put(name, Life.KILLED) != Life.KILLED;
+      return !ignoreSignals.contains(name) && states.put(name, State.KILLED) != State.KILLED;
     }
 
     @Override
     public boolean pause() {
-      return lives.replace(name, Life.RUNNING, Life.PAUSED);
+      return states.replace(name, State.RUNNING, State.PAUSED);
     }
 
     @Override
@@ -294,7 +295,7 @@ final class SimulatedCluster implements RunHooks, Network, Membership {
       if (stopTakesMs > 0 && name.equals(leader)) {
         lead(name.equals("n1") ? "n2" : "n1");
       }
-      return !deaf.contains(name) && lives.replace(name, Life.RUNNING, Life.STOPPED);
+      return !ignoreSignals.contains(name) && states.replace(name, State.RUNNING, State.STOPPED);
     }
 
     @Override
@@ -304,7 +305,7 @@ final class SimulatedCluster implements RunHooks, Network, Membership {
 
     @Override
     public void loseUnsyncedWrites() {
-      events.add("cut the power of " + name + ", which is " + life());
+      events.add("cut the power of " + name + ", which is " + state());
     }
 
     @Override
@@ -324,7 +325,7 @@ final class SimulatedCluster implements RunHooks, Network, Membership {
         throw new CannotRunException("cannot start " + name);
       }
       take(slowMs);
-      lives.put(name, dieAtStart.contains(name) ? Life.CRASHED : Life.RUNNING);
+      states.put(name, dieAtStart.contains(name) ? State.CRASHED : State.RUNNING);
     }
   }
 }

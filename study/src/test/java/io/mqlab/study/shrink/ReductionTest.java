@@ -30,8 +30,8 @@ class ReductionTest {
   @ValueSource(ints = {0, 1, 2, 3, 4, 5})
   void sixFaultsComeDownToTheOneThatMattersEvenWhenAnotherIsSuspected(int culprit) {
     Predicate<List<ReplayableFault>> fails =
-        strikes ->
-            strikes.stream()
+        faults ->
+            faults.stream()
                 .anyMatch(it -> it.nodes().contains("n" + culprit) && it.lengthMs() >= 3000);
 
     assertThat(Reduction.of(SIX, Optional.of(SIX.get(2)), fails, () -> true))

@@ -81,7 +81,7 @@ final class QueueLoadControl implements LoadControl {
   public List<String> restartCrashed() {
     List<? extends Node> crashed =
         context.cluster().targets().nodes().stream()
-            .filter(node -> node.life() == Node.Life.CRASHED)
+            .filter(node -> node.state() == Node.State.CRASHED)
             .toList();
     crashed.forEach(Node::revive);
     return crashed.stream().map(Node::name).toList();

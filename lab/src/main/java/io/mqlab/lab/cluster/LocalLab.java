@@ -1,11 +1,12 @@
-package io.mqlab.lab.host;
+package io.mqlab.lab.cluster;
 
 import io.mqlab.api.Clock;
 import io.mqlab.api.scenario.FaultPlan;
-import io.mqlab.lab.cluster.NodeLog;
-import io.mqlab.lab.cluster.NodeProcess;
-import io.mqlab.lab.cluster.Server;
-import io.mqlab.lab.cluster.ServerPlan;
+import io.mqlab.lab.host.LocalHost;
+import io.mqlab.lab.host.Namespaces;
+import io.mqlab.lab.host.Network;
+import io.mqlab.lab.host.RoutedNetwork;
+import io.mqlab.lab.host.Volume;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,9 +1,10 @@
-package io.mqlab.lab.host;
+package io.mqlab.lab.cluster;
 
 import io.mqlab.api.Clock;
 import io.mqlab.api.deploy.Host;
-import io.mqlab.lab.cluster.Server;
-import io.mqlab.lab.cluster.ServerPlan;
+import io.mqlab.lab.host.LocalHost;
+import io.mqlab.lab.host.LoopbackHost;
+import io.mqlab.lab.host.Network;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
