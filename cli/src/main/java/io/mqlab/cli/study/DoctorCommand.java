@@ -173,6 +173,7 @@ final class DoctorCommand implements Callable<Integer> {
     if (!resolved.scenario().settings().in(Scope.TOPIC).isEmpty()) {
       throw new BadInputException("--set: the doctor creates and changes no topic or queue.");
     }
+    resolved.useClasses();
     return Optional.of(resolved);
   }
 

@@ -56,8 +56,7 @@ record Lifecycle(Run run, LoadControl.StressSearch stressSearch) {
    * Leaves {@code shard.json}, which holds what was seen, and {@code result.json} in the folder.
    */
   void conduct(Function<Teardown, ClusterUnderTest> opener, Peers peers, DiskGuard disks) {
-    // Libraries find the classes of --plugin and --client-jar through this. New threads inherit it.
-    Thread.currentThread().setContextClassLoader(run.resolved().classes());
+    run.resolved().useClasses();
     Payloads payloads = Payloads.of(run.scenario().load().payload(), run.scenario().seed());
     Teardown teardown = new Teardown();
     ClusterUnderTest cluster;

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.mqlab.api.BadInputException;
 import io.mqlab.lab.fetch.Cache;
 import io.mqlab.store.scenario.Option;
+import io.mqlab.store.scenario.OptionReader;
 import io.mqlab.store.scenario.OptionValue;
-import io.mqlab.store.scenario.Resolver;
 import io.mqlab.store.scenario.ScenarioDraft;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -17,7 +17,6 @@ import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -28,8 +27,8 @@ import java.util.Set;
  */
 record PlugInConsent(Cache cache) {
   static void require(ScenarioDraft draft, Map<String, String> environment) {
-    for (Option option : List.of(Option.PLUGIN, Option.CLIENT_JAR)) {
-      for (Path jar : Resolver.paths(draft, option, environment)) {
+    for (Option option : Option.having(Option.Trait.CODE)) {
+      for (Path jar : new OptionReader(draft, environment).absolutePaths(option)) {
         new PlugInConsent(Cache.from(environment))
             .require(jar, option, draft.get(option).orElseThrow());
       }

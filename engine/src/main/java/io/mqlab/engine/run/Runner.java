@@ -28,6 +28,7 @@ import io.mqlab.lab.host.Namespaces;
 import io.mqlab.lab.remote.RemoteLab;
 import io.mqlab.result.run.Progress;
 import io.mqlab.store.run.RunFolder;
+import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.ResolvedScenario;
 import io.mqlab.store.scenario.Resolver;
 import io.mqlab.store.scenario.ScenarioDraft;
@@ -74,9 +75,12 @@ public final class Runner {
     this.interrupted = interrupted;
   }
 
+  /** The plug-in can be asked about the result on this thread, even if it needs --client-jar. */
   public ResolvedScenario resolve(ScenarioDraft draft) {
     PlugInConsent.require(draft, environment);
-    return Resolver.resolve(draft, environment, PlugIns::serving);
+    ResolvedScenario resolved = Resolver.resolve(draft, environment, PlugIns::serving);
+    resolved.useClasses();
+    return resolved;
   }
 
   /** Runs the scenario. No secret is in what it says, throws or leaves in the folder. */
@@ -118,7 +122,7 @@ public final class Runner {
   private RunFolder onUsersCluster(ResolvedScenario resolved) {
     Scenario scenario = resolved.scenario();
     List<String> faults = scenario.faults().injected().stream().map(FaultKind::toString).toList();
-    if (!faults.isEmpty() && !resolved.allowsFaults()) {
+    if (!faults.isEmpty() && !resolved.get(Option.ALLOW_FAULTS, Boolean.class)) {
       throw new BadInputException(
           "this run would inject "
               + Words.list(faults)

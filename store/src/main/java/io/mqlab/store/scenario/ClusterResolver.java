@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves the options that describe the cluster to start, or where the user's is. */
@@ -43,7 +42,7 @@ final class ClusterResolver {
     this.hosts = hostOptions.resolve(started);
     if (started && hosts.any()) {
       int room = hosts.all().size() - controllers() - broker.serviceNames().size();
-      nodes(Math.max(1, Math.min(MOST_NODES, room)));
+      reader.setDefault(Option.NODES, Math.max(1, Math.min(MOST_NODES, room)));
     }
   }
 
@@ -73,14 +72,12 @@ final class ClusterResolver {
         files.reading(
             reader.optional(Option.LIKE, files::named).orElseGet(files::leastSafe),
             new ClusterReading.Given(typed(reader), verify, timeouts(reader, verify)));
-    run.options()
-        .forEach(
-            (name, value) ->
-                reader.offer(
-                    Names.parse(Option.class, "option", name),
-                    new OptionValue(
-                        value,
-                        "the " + name + " of --broker-config (--" + name + " overrides it)")));
+    for (Map.Entry<String, String> option : run.options().entrySet()) {
+      String name = option.getKey();
+      String place = "the " + name + " of --broker-config (--" + name + " overrides it)";
+      reader.offer(
+          Names.parse(Option.class, "option", name), new OptionValue(option.getValue(), place));
+    }
     return files.settings(run);
   }
 
@@ -89,9 +86,7 @@ final class ClusterResolver {
     reader.completed().options().forEach((option, value) -> typed.put(option.key(), value.text()));
     reader.completed().settings().forEach((name, value) -> typed.put(name, value.text()));
     for (Option count : List.of(Option.NODES, Option.REPLICAS)) {
-      reader
-          .optional(count, OptionReader.wholeBetween(1, MOST_NODES))
-          .ifPresent(it -> typed.put(count.key(), it.toString()));
+      reader.optional(count, Long.class).ifPresent(it -> typed.put(count.key(), it.toString()));
     }
     if (reader.has(Option.BROKER_HOME)) {
       typed.put(Option.BROKER_VERSION.key(), "");
@@ -130,13 +125,9 @@ final class ClusterResolver {
             metrics, "this is for a cluster's URL. mqlab reads the nodes that it starts directly.");
       }
     }
-    int nodes =
-        nodes(
-            IntStream.concat(
-                    faults.kinds().stream().mapToInt(FaultKind::usualNodes),
-                    IntStream.of(verify ? 3 : 1, replicas.orElse(1)))
-                .max()
-                .orElseThrow());
+    int forFaults = faults.kinds().stream().mapToInt(FaultKind::usualNodes).max().orElse(1);
+    int usual = Math.max(forFaults, Math.max(verify ? 3 : 1, replicas.orElse(1)));
+    int nodes = reader.count(Option.NODES, usual);
     int controllers = controllers();
     Hosts used = hostsFor(nodes, controllers);
     requireNodes(faults.kinds(), nodes + controllers);
@@ -152,18 +143,14 @@ final class ClusterResolver {
         home.orElse(null),
         timeouts,
         dataDir().orElse(null),
-        reader.optional(Option.TLS, Boolean.class).orElse(false),
+        reader.get(Option.TLS, Boolean.class),
         List.of(),
         null,
         used);
   }
 
-  private int nodes(int usual) {
-    return reader.whole(Option.NODES, usual, 1, MOST_NODES);
-  }
-
   private int controllers() {
-    return broker.hasQueues() ? reader.whole(Option.CONTROLLERS, 0, 0, 5) : 0;
+    return broker.hasQueues() ? reader.count(Option.CONTROLLERS) : 0;
   }
 
   private void requireNodes(List<FaultKind> faults, int nodes) {

@@ -56,10 +56,7 @@ final class FaultResolver {
             exact
                 ? Duration.ZERO
                 : reader.orDefault(Option.FAULT_INTERVAL, verify ? "3s" : "5s", Duration.class),
-            reader
-                .optional(Option.FAULT_OVERLAP, OptionReader.wholeBetween(1, 5))
-                .orElse(1L)
-                .intValue(),
+            reader.get(Option.FAULT_OVERLAP, Long.class).intValue(),
             timeline,
             options(kinds),
             upgrade());

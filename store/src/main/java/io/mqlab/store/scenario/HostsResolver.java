@@ -20,8 +20,7 @@ import java.util.stream.Stream;
 /** Resolves the options that name the user's machines, and the commands to run on them. */
 public final class HostsResolver {
   private static final int MOST_HOSTS = 30;
-  static final List<Option> COMMANDS =
-      List.of(Option.STOP_COMMAND, Option.START_COMMAND, Option.PID_COMMAND);
+
   private static final Pattern QUOTED = Pattern.compile("'[^']*'|\"[^\"]*\"");
   private static final Pattern FOR_A_SHELL = Pattern.compile("[|&;<>$`'\"]|(?<!\\S)~");
 
@@ -49,13 +48,10 @@ public final class HostsResolver {
     if (reader.has(source())) {
       check(all);
     }
-    for (Option option :
-        Stream.concat(COMMANDS.stream(), Stream.of(Option.ALLOW_FAULTS, Option.COORDINATOR_HOSTS))
-            .toList()) {
-      if (reader.has(option) && (started || hosts.isEmpty())) {
-        throw reader.problem(
-            option, "this is for a cluster that you run: give its URL, and --hosts.");
-      }
+    if (started || hosts.isEmpty()) {
+      reader.refuse(
+          Option.Trait.USERS_HOSTS_ONLY,
+          "this is for a cluster that you run: give its URL, and --hosts.");
     }
     if (reader.has(Option.STOP_COMMAND) && !reader.has(Option.START_COMMAND)) {
       throw reader.problem(Option.STOP_COMMAND, "give a start-command too.");

@@ -10,13 +10,10 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
-import java.util.function.Function;
 
 /** Resolves the options that describe the traffic. */
 final class LoadResolver {
-
-  private static final long MOST_MESSAGES = 10_000_000_000_000L;
-  private static final int MOST_CONSUMERS = 1000;
+  static final int MOST_CONSUMERS = 1000;
   // Every operation of a history is held in memory while it is checked.
   private static final long MOST_VERIFIED_MESSAGES = 1_000_000;
 
@@ -40,11 +37,14 @@ final class LoadResolver {
   }
 
   Load resolve(int consumers) {
-    int producers = reader.whole(Option.PRODUCERS, verify ? 4 : 1, verify || stress ? 1 : 0, 1000);
+    int producers = reader.count(Option.PRODUCERS, verify ? 4 : 1);
+    if (producers == 0 && (verify || stress)) {
+      throw reader.problem(Option.PRODUCERS, "only bench can run with no producers.");
+    }
     if (producers == 0 && consumers == 0) {
       throw reader.problem(Option.PRODUCERS, "a run needs producers, consumers or both.");
     }
-    int groups = reader.whole(Option.GROUPS, 1, 1, MOST_CONSUMERS);
+    int groups = reader.count(Option.GROUPS);
     if (verify && groups > 1) {
       throw reader.problem(Option.GROUPS, "verify follows one group. Use bench for several.");
     }
@@ -86,12 +86,12 @@ final class LoadResolver {
         warmup,
         rate,
         payload(),
-        reader.whole(Option.KEYS, spread ? 1000 : 0, 0, Integer.MAX_VALUE),
+        reader.count(Option.KEYS, spread ? 1000 : 0),
         producers,
         consumers,
         groups,
         backlog,
-        reader.optional(Option.PROCESSING_TIME, Duration.class).orElse(Duration.ZERO));
+        reader.get(Option.PROCESSING_TIME, Duration.class));
   }
 
   private String usualRate(boolean flatOut) {
@@ -113,8 +113,9 @@ final class LoadResolver {
   }
 
   private OptionalLong messages(int producers, OptionalDouble rate, Optional<Duration> length) {
-    Function<String, Long> count =
-        OptionReader.wholeBetween(1, verify ? MOST_VERIFIED_MESSAGES : MOST_MESSAGES);
+    if (verify) {
+      reader.narrow(Option.MESSAGES, 1, MOST_VERIFIED_MESSAGES);
+    }
     if (producers == 0 && topics instanceof Topics.Created) {
       reader.setDefault(Option.MESSAGES, "500k");
     } else if (verify && rate.isEmpty()) {
@@ -129,7 +130,9 @@ final class LoadResolver {
               + Words.count(MOST_VERIFIED_MESSAGES, "message")
               + ". Lower the rate or the duration, or use bench, which also takes --fault.");
     }
-    return reader.optional(Option.MESSAGES, count).stream().mapToLong(Long::longValue).findFirst();
+    return reader.optional(Option.MESSAGES, Long.class).stream()
+        .mapToLong(Long::longValue)
+        .findFirst();
   }
 
   private Payload payload() {
@@ -138,16 +141,16 @@ final class LoadResolver {
       return new Payload.Lines(file.get());
     }
     int size = reader.orDefault(Option.SIZE, verify ? "100B" : "1KiB", Integer.class);
-    if (reader.optional(Option.CONTENT, Content.class).orElse(Content.RANDOM) == Content.JSON) {
+    if (reader.get(Option.CONTENT, Content.class) == Content.JSON) {
       if (size < SMALLEST_JSON_BYTES) {
         throw reader.problem(Option.SIZE, "a JSON event needs " + SMALLEST_JSON_BYTES + " bytes.");
       }
-      if (reader.optional(Option.COMPRESSIBILITY, Double.class).orElse(0.0) > 0) {
+      if (reader.get(Option.COMPRESSIBILITY, Double.class) > 0) {
         throw reader.problem(
             Option.COMPRESSIBILITY, "this is for random content. JSON compresses as it does.");
       }
       return new Payload.Json(size);
     }
-    return new Payload.Generated(size, reader.orDefault(Option.COMPRESSIBILITY, 0, Double.class));
+    return new Payload.Generated(size, reader.orDefault(Option.COMPRESSIBILITY, Double.class));
   }
 }

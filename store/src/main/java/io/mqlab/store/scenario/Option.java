@@ -1,222 +1,297 @@
 package io.mqlab.store.scenario;
 
+import static io.mqlab.store.scenario.Option.Kind.INCIDENTAL;
+import static io.mqlab.store.scenario.Option.Kind.LOAD;
+import static io.mqlab.store.scenario.Option.Kind.SETTING;
+import static io.mqlab.store.scenario.Option.Trait.BROKERS_ONLY;
+import static io.mqlab.store.scenario.Option.Trait.CLIENT_FILE;
+import static io.mqlab.store.scenario.Option.Trait.CODE;
+import static io.mqlab.store.scenario.Option.Trait.FLAG_ONLY;
+import static io.mqlab.store.scenario.Option.Trait.QUEUE_ONLY;
+import static io.mqlab.store.scenario.Option.Trait.SECRET;
+import static io.mqlab.store.scenario.Option.Trait.STARTED_ONLY;
+import static io.mqlab.store.scenario.Option.Trait.USERS_HOSTS_ONLY;
+import static io.mqlab.store.scenario.ValueType.count;
+import static io.mqlab.store.scenario.ValueType.listOf;
+import static io.mqlab.store.scenario.ValueType.of;
+import static io.mqlab.store.scenario.ValueType.onOrOff;
+import static io.mqlab.store.scenario.ValueType.oneOf;
+import static io.mqlab.store.scenario.ValueType.path;
+import static io.mqlab.store.scenario.ValueType.paths;
+import static io.mqlab.store.scenario.ValueType.positiveTime;
+import static io.mqlab.store.scenario.ValueType.text;
+import static io.mqlab.store.scenario.ValueType.time;
+
 import io.mqlab.api.Names;
+import io.mqlab.api.Units;
+import io.mqlab.api.scenario.ClientKind;
+import io.mqlab.api.scenario.Mode;
+import io.mqlab.api.scenario.Slo;
+import io.mqlab.api.scenario.SshHost;
+import io.mqlab.api.scenario.Step;
+import io.mqlab.api.scenario.Timeouts;
+import io.mqlab.check.Guarantee;
 import io.mqlab.lab.fault.FaultOption;
 import io.mqlab.lab.fault.Faults;
 import io.mqlab.lab.fault.PacketLoss;
 import io.mqlab.lab.fault.SlowLink;
-import java.util.Collections;
-import java.util.EnumSet;
+import io.mqlab.store.scenario.ValueType.Shape;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The names that flags and scenario files share. */
-@SuppressWarnings("ImmutableEnumChecker") // A fault option's parser has no state.
+/**
+ * The names that flags and scenario files share. Its definition here is all that makes an option's
+ * flag, key, help, check and default. {@link ResolvedScenario#get} then gives its value.
+ */
+@SuppressWarnings("ImmutableEnumChecker") // A parser has no state.
 public enum Option {
-  MODE(Kind.LOAD, ValueType.MODE, "The kind of run."),
+  MODE(LOAD, oneOf(Mode.class, "mode"), "The kind of run."),
   TARGET(
-      Kind.SETTING,
-      ValueType.TARGET,
-      "A broker for mqlab to start, or the URL of a running cluster."),
-  NAME(Kind.INCIDENTAL, ValueType.RUN_NAME, "The run's name, for its folder and report."),
+      SETTING,
+      text("TARGET"),
+      "A broker for mqlab to start, or the URL of a running cluster.",
+      SECRET),
+  NAME(INCIDENTAL, of("TEXT", ValueType::runName), "The run's name, for its folder and report."),
   PLUGIN(
-      Kind.SETTING,
-      ValueType.JAR,
-      "A plug-in of your own, which adds targets. Its code runs with your rights."),
+      SETTING,
+      path("JAR"),
+      "A plug-in of your own, which adds targets. Its code runs with your rights.",
+      CODE),
   WORKLOAD(
-      Kind.LOAD,
-      ValueType.NAME,
+      LOAD,
+      text("NAME"),
       "In verify: queue, set, register, transactions or a plug-in's own. Default: the target's"
           + " first."),
   NODES(
-      Kind.SETTING,
-      ValueType.COUNT,
-      "Brokers to start. Default: 1 in bench, 3 in verify, more if a fault needs them."),
+      SETTING,
+      count(1, ClusterResolver.MOST_NODES),
+      "Brokers to start. Default: 1 in bench, 3 in verify, more if a fault needs them.",
+      STARTED_ONLY),
   CONTROLLERS(
-      Kind.SETTING,
-      ValueType.COUNT,
-      "Controllers on nodes of their own. Default: they share the brokers' nodes."),
-  BROKER_VERSION(Kind.SETTING, ValueType.VERSION, "The release to fetch and start."),
-  BROKER_HOME(Kind.SETTING, ValueType.DIR, "Start your own build of the broker."),
+      SETTING,
+      count(0, 5).or("0"),
+      "Controllers on nodes of their own; with 0 they share the brokers' nodes.",
+      STARTED_ONLY,
+      BROKERS_ONLY),
+  BROKER_VERSION(SETTING, text("VERSION"), "The release to fetch and start.", STARTED_ONLY),
+  BROKER_HOME(SETTING, path("DIR"), "Start your own build of the broker.", STARTED_ONLY),
   BROKER_CONFIG(
-      Kind.SETTING,
-      ValueType.FILE,
-      "Start a cluster like the one that this file configures. It may be repeated."),
+      SETTING,
+      paths("FILE"),
+      "Start a cluster like the one that this file configures. It may be repeated.",
+      STARTED_ONLY),
   LIKE(
-      Kind.SETTING,
-      ValueType.NAME,
-      "The topic or queue of --broker-config that the run stands for. Default: the least safe."),
+      SETTING,
+      text("NAME"),
+      "The topic or queue of --broker-config that the run stands for. Default: the least safe.",
+      STARTED_ONLY),
   DATA_DIR(
-      Kind.SETTING,
-      ValueType.DIR,
-      "Where started nodes keep their data during the run. Default: mqlab's cache."),
+      SETTING,
+      path("DIR"),
+      "Where started nodes keep their data during the run. Default: mqlab's cache.",
+      STARTED_ONLY),
   TIMEOUTS(
-      Kind.SETTING,
-      ValueType.TIMEOUTS,
+      SETTING,
+      oneOf(Timeouts.class, "time-outs"),
       "Failure detection. Default: short when verify starts the cluster."),
   TLS(
-      Kind.SETTING,
-      ValueType.SWITCH,
-      "Clients reach the started cluster over TLS, to show what it costs."),
+      SETTING,
+      onOrOff(),
+      "Clients reach the started cluster over TLS, to show what it costs.",
+      STARTED_ONLY,
+      BROKERS_ONLY),
   HOSTS(
-      Kind.SETTING,
-      ValueType.HOSTS,
+      SETTING,
+      listOf("HOST[,...]", SshHost::parse),
       "Machines to reach over SSH: one for each node to start, or those of your cluster."),
-  HOSTS_FILE(Kind.SETTING, ValueType.FILE, "As --hosts, one a line."),
+  HOSTS_FILE(SETTING, path("FILE"), "As --hosts, one a line."),
   COORDINATOR_HOSTS(
-      Kind.SETTING,
-      ValueType.HOSTS,
-      "Those of your cluster's controllers or name servers, which only partitions touch."),
+      SETTING,
+      listOf("HOST[,...]", SshHost::parse),
+      "Those of your cluster's controllers or name servers, which only partitions touch.",
+      USERS_HOSTS_ONLY),
   STOP_COMMAND(
-      Kind.SETTING,
-      ValueType.COMMAND,
-      "What stops your cluster's service on a host, for the restart faults."),
-  START_COMMAND(Kind.SETTING, ValueType.COMMAND, "What starts it again."),
-  PID_COMMAND(Kind.SETTING, ValueType.COMMAND, "What prints its process id, for kills and pauses."),
+      SETTING,
+      text("COMMAND"),
+      "What stops your cluster's service on a host, for the restart faults.",
+      USERS_HOSTS_ONLY,
+      SECRET),
+  START_COMMAND(SETTING, text("COMMAND"), "What starts it again.", USERS_HOSTS_ONLY, SECRET),
+  PID_COMMAND(
+      SETTING,
+      text("COMMAND"),
+      "What prints its process id, for kills and pauses.",
+      USERS_HOSTS_ONLY,
+      SECRET),
   ALLOW_FAULTS(
-      Kind.SETTING,
-      ValueType.SWITCH,
-      "Let faults strike the cluster that you run, and all who use it."),
+      SETTING,
+      onOrOff(),
+      "Let faults strike the cluster that you run, and all who use it.",
+      USERS_HOSTS_ONLY,
+      FLAG_ONLY),
   SSH_CONFIG(
-      Kind.SETTING, ValueType.FILE, "An OpenSSH configuration to use in place of ~/.ssh/config."),
-  JMX(Kind.SETTING, ValueType.ADDRESSES, "Where the metrics of your cluster's brokers are."),
+      SETTING,
+      path("FILE"),
+      "An OpenSSH configuration to use in place of ~/.ssh/config.",
+      FLAG_ONLY),
+  JMX(
+      SETTING,
+      listOf("HOST:PORT[,...]", ValueType::address),
+      "Where the metrics of your cluster's brokers are.",
+      BROKERS_ONLY),
   MANAGEMENT_URL(
-      Kind.SETTING, ValueType.HTTP_URL, "The HTTP API of your cluster, for its metrics."),
+      SETTING,
+      of("URL", ValueType::httpUrl),
+      "The HTTP API of your cluster, for its metrics.",
+      BROKERS_ONLY,
+      SECRET),
   CONFIG(
-      Kind.SETTING,
-      ValueType.FILE,
-      "Your application's settings: client properties, Spring Boot's or librdkafka's."),
+      SETTING,
+      path("FILE"),
+      "Your application's settings: client properties, Spring Boot's or librdkafka's.",
+      CLIENT_FILE),
   CONFIG_FORMAT(
-      Kind.SETTING,
-      ValueType.NAME,
-      "Whose the file is, if its names fit both: java (default) or librdkafka."),
+      SETTING,
+      text("NAME"),
+      "Whose the file is, if its names fit both: java (default) or librdkafka.",
+      CLIENT_FILE),
   PROFILE(
-      Kind.SETTING,
-      ValueType.NAMES,
-      "The active Spring profiles. Default: those that the file makes active."),
-  JAAS_FILE(Kind.SETTING, ValueType.FILE, "A JAAS file with the clients' login."),
+      SETTING,
+      listOf("NAME[,NAME]", String::strip),
+      "The active Spring profiles. Default: those that the file makes active.",
+      CLIENT_FILE),
+  JAAS_FILE(SETTING, path("FILE"), "A JAAS file with the clients' login.", CLIENT_FILE),
   CLIENT_JAR(
-      Kind.SETTING,
-      ValueType.JAR,
-      "A jar that the clients' login needs. Its code runs with your rights."),
-  TOPIC(Kind.LOAD, ValueType.NAME, "Use this existing topic, and leave it in place."),
+      SETTING,
+      paths("JAR"),
+      "A jar that the clients' login needs. Its code runs with your rights.",
+      CODE),
+  TOPIC(LOAD, text("NAME"), "Use this existing topic, and leave it in place.", QUEUE_ONLY),
   ALLOW_OTHER_CONSUMERS(
-      Kind.SETTING,
-      ValueType.SWITCH,
-      "Write to --topic though other groups read it. They will get test messages."),
-  TOPICS(Kind.LOAD, ValueType.COUNT, "Topics to create. Default: 1."),
+      SETTING,
+      onOrOff(),
+      "Write to --topic though other groups read it. They will get test messages.",
+      QUEUE_ONLY,
+      FLAG_ONLY),
+  TOPICS(LOAD, count(1, Resolver.MOST_PARTITIONS).or("1"), "Topics to create.", QUEUE_ONLY),
   PARTITIONS(
-      Kind.LOAD,
-      ValueType.COUNT,
-      "Partitions in each topic. Default: 1 in verify, one a consumer in bench."),
+      LOAD,
+      count(1, Resolver.MOST_PARTITIONS),
+      "Partitions in each topic. Default: 1 in verify, one a consumer in bench.",
+      BROKERS_ONLY),
   REPLICAS(
-      Kind.SETTING,
-      ValueType.COUNT,
-      "Replicas of each partition. Default: 3, or as many as there are nodes."),
+      SETTING,
+      count(1, ClusterResolver.MOST_NODES),
+      "Replicas of each partition. Default: 3, or as many as there are nodes.",
+      BROKERS_ONLY),
   DURATION(
-      Kind.LOAD,
-      ValueType.POSITIVE_TIME,
+      LOAD,
+      positiveTime(),
       "How long to send after the warm-up. Default: 30s in bench, 10s in verify."),
-  MESSAGES(Kind.LOAD, ValueType.COUNT, "Stop after this many messages, warm-up included."),
+  MESSAGES(
+      LOAD,
+      count(1, 10_000_000_000_000L),
+      "Stop after this many messages, warm-up included.",
+      QUEUE_ONLY),
   WARMUP(
-      Kind.LOAD,
-      ValueType.TIME,
-      "Load that is measured apart. Default: 5s in a timed bench, else none."),
+      LOAD,
+      time(),
+      "Load that is measured apart. Default: 5s in a timed bench, else none.",
+      QUEUE_ONLY),
   RATE(
-      Kind.LOAD,
-      ValueType.RATE,
+      LOAD,
+      of("N|max", ValueType::rate),
       "Messages a second, over all producers. Default: 10k in bench, 200 in verify."),
   SIZE(
-      Kind.LOAD,
-      ValueType.MESSAGE_SIZE,
-      "Bytes in each message. Default: 1KiB in bench, 100B in verify."),
+      LOAD,
+      of("SIZE", ValueType::messageSize),
+      "Bytes in each message. Default: 1KiB in bench, 100B in verify.",
+      QUEUE_ONLY),
   COMPRESSIBILITY(
-      Kind.LOAD, ValueType.SHARE, "The share of each message that compresses away. Default: 0."),
+      LOAD,
+      of("0..1", Units::share).or("0"),
+      "The share of each message that compresses away.",
+      QUEUE_ONLY),
   CONTENT(
-      Kind.LOAD,
-      ValueType.CONTENT,
-      "What generated messages hold: random bytes (default), or JSON events."),
-  PAYLOAD_FILE(Kind.LOAD, ValueType.FILE, "Send this file's lines in turn, unaltered."),
+      LOAD,
+      oneOf(LoadResolver.Content.class, "content").or("random"),
+      "What generated messages hold: random bytes, or JSON events.",
+      QUEUE_ONLY),
+  PAYLOAD_FILE(LOAD, path("FILE"), "Send this file's lines in turn, unaltered.", QUEUE_ONLY),
   BACKLOG(
-      Kind.LOAD,
-      ValueType.SIZE,
-      "Send this much before the consumers start, and time how they catch up."),
-  KEYS(Kind.LOAD, ValueType.COUNT, "Distinct message keys; 0 sends none."),
+      LOAD,
+      of("SIZE", Units::bytes),
+      "Send this much before the consumers start, and time how they catch up.",
+      QUEUE_ONLY),
+  KEYS(LOAD, count(0, Integer.MAX_VALUE), "Distinct message keys; 0 sends none.", QUEUE_ONLY),
   CLIENT(
-      Kind.LOAD,
-      ValueType.CLIENT,
-      "What sends: the broker's library (default), or in bench a faster path."),
+      LOAD,
+      oneOf(ClientKind.class, "client").or("official"),
+      "What sends: the broker's library, or in bench a faster path.",
+      QUEUE_ONLY),
   PRODUCERS(
-      Kind.LOAD,
-      ValueType.COUNT,
-      "Producers; may be 0 in bench. Default: 1 in bench, 4 in verify."),
+      LOAD,
+      count(0, 1000),
+      "Producers; may be 0 in bench. Default: 1 in bench, 4 in verify.",
+      QUEUE_ONLY),
   CONSUMERS(
-      Kind.LOAD,
-      ValueType.COUNT,
-      "Consumers in each group; may be 0 in bench. Default: 1 in bench, 2 in verify."),
+      LOAD,
+      count(0, LoadResolver.MOST_CONSUMERS),
+      "Consumers in each group; may be 0 in bench. Default: 1 in bench, 2 in verify.",
+      QUEUE_ONLY),
   GROUPS(
-      Kind.LOAD,
-      ValueType.COUNT,
-      "Consumer groups, each of which reads every message. Default: 1."),
+      LOAD,
+      count(1, LoadResolver.MOST_CONSUMERS).or("1"),
+      "Consumer groups, each of which reads every message.",
+      QUEUE_ONLY),
   CONCURRENCY(
-      Kind.LOAD,
-      ValueType.COUNT,
+      LOAD,
+      count(1, WorkloadResolver.MOST_WORKERS),
       "Clients in a workload other than the queue. Default: 6, or two for each node."),
   PROCESSING_TIME(
-      Kind.LOAD,
-      ValueType.PROCESSING_TIME,
-      "How long a consumer takes over each message. Default: no time."),
+      LOAD,
+      time(Duration.ofMinutes(10), "10 minutes").or("0s"),
+      "How long a consumer takes over each message.",
+      QUEUE_ONLY),
   FAULT(
-      Kind.LOAD,
-      ValueType.FAULTS,
+      LOAD,
+      listOf("NAME[,NAME]", Faults::kind),
       "Faults, each injected at least once: " + String.join(", ", Faults.names()) + "."),
   FAULT_DURATION(
-      Kind.LOAD,
-      ValueType.POSITIVE_TIME,
-      "Each fault's length. Default: on a leader, until a failover is seen."),
-  FAULT_INTERVAL(
-      Kind.LOAD,
-      ValueType.TIME,
-      "Quiet time before each fault. Default: 5s in bench, 3s in verify."),
-  FAULT_OVERLAP(Kind.LOAD, ValueType.COUNT, "How many faults may be in force at once. Default: 1."),
+      LOAD, positiveTime(), "Each fault's length. Default: on a leader, until a failover is seen."),
+  FAULT_INTERVAL(LOAD, time(), "Quiet time before each fault. Default: 5s in bench, 3s in verify."),
+  FAULT_OVERLAP(LOAD, count(1, 5).or("1"), "How many faults may be in force at once."),
   TIMELINE(
-      Kind.LOAD,
-      ValueType.STEPS,
+      LOAD,
+      listOf("STEP[,STEP]", text -> Step.parse(text, Faults::kind)),
       "Exact faults: 'at 5s cut the leader, at 17s heal, then restart it'."),
   PACKET_LOSS(PacketLoss.SHARE),
   BANDWIDTH(SlowLink.BANDWIDTH),
   TO_VERSION(
-      Kind.LOAD,
-      ValueType.VERSION,
-      "The release that the fault rolling-restart moves the nodes to."),
-  TO_HOME(Kind.LOAD, ValueType.DIR, "As --to-version, for your own build."),
+      LOAD, text("VERSION"), "The release that the fault rolling-restart moves the nodes to."),
+  TO_HOME(LOAD, path("DIR"), "As --to-version, for your own build."),
   GUARANTEE(
-      Kind.SETTING,
-      ValueType.GUARANTEE,
-      "What counts as a violation: at-least-once (default), ordered, exactly-once."),
+      SETTING,
+      of("NAME", text -> Names.parse(Guarantee.class, "guarantee", text)).or("at-least-once"),
+      "What counts as a violation: at-least-once, ordered, exactly-once.",
+      BROKERS_ONLY),
   SLO(
-      Kind.SETTING,
-      ValueType.SLOS,
-      "A latency limit, such as 'p99<50ms' (end to end) or 'publish.p99<10ms'."),
+      SETTING,
+      listOf("LIMIT", Slo::parse),
+      "A latency limit, such as 'p99<50ms' (end to end) or 'publish.p99<10ms'.",
+      QUEUE_ONLY),
   DRAIN_TIMEOUT(
-      Kind.SETTING,
-      ValueType.POSITIVE_TIME,
-      "The longest wait for the last answers, and for the drain. Default: 60s."),
-  SEED(Kind.INCIDENTAL, ValueType.SEED, "The seed of every random choice."),
-  OUT(
-      Kind.INCIDENTAL,
-      ValueType.DIR,
-      "The run folder, new or empty. Default: mqlab-runs/<time>-<name>.");
-
-  /** Options that describe a cluster for mqlab to start. */
-  static final Set<Option> STARTED_ONLY =
-      Collections.unmodifiableSet(
-          EnumSet.of(
-              NODES, CONTROLLERS, BROKER_VERSION, BROKER_HOME, BROKER_CONFIG, LIKE, DATA_DIR, TLS));
+      SETTING,
+      positiveTime().or("60s"),
+      "The longest wait for the last answers, and for the drain."),
+  SEED(INCIDENTAL, of("N", ValueType::seed), "The seed of every random choice."),
+  OUT(INCIDENTAL, path("DIR"), "The run folder, new or empty. Default: mqlab-runs/<time>-<name>.");
 
   /** What it means when two runs differ in an option. */
   public enum Kind {
@@ -228,23 +303,42 @@ public enum Option {
     INCIDENTAL
   }
 
+  /** Where an option applies, and what care its value needs. */
+  public enum Trait {
+    /** It describes a cluster for mqlab to start. */
+    STARTED_ONLY,
+    /** It is for a cluster that the user runs, and whose hosts are named. */
+    USERS_HOSTS_ONLY,
+    /** It means nothing in a workload other than the queue. */
+    QUEUE_ONLY,
+    /** It means nothing for a system that has no queues. */
+    BROKERS_ONLY,
+    /** It grants something, which a file that came from elsewhere must not do for the user. */
+    FLAG_ONLY,
+    /** It names code to run, which needs the user's consent. */
+    CODE,
+    /** Its value may hold a password, which must not be saved. */
+    SECRET,
+    /** It helps to make the clients' settings. Workers get those in its place. */
+    CLIENT_FILE
+  }
+
   private final Kind kind;
   private final ValueType type;
-  private final String description;
-  private final @Nullable FaultOption<?> ofFault;
+  private final String help;
+  private final List<Trait> traits;
+  private @Nullable FaultOption<?> ofFault;
 
-  Option(Kind kind, ValueType type, String description) {
+  Option(Kind kind, ValueType type, String help, Trait... traits) {
     this.kind = kind;
     this.type = type;
-    this.description = description;
-    this.ofFault = null;
+    this.help = help;
+    this.traits = List.of(traits);
   }
 
   /** One that a fault defines. */
   Option(FaultOption<?> option) {
-    this.kind = Kind.LOAD;
-    this.type = ValueType.NAME;
-    this.description = (option.help() + " Default: " + option.fallback() + ".").replace("%", "%%");
+    this(LOAD, of(option.label(), option.parser()).or(option.fallback()), option.help());
     this.ofFault = option;
   }
 
@@ -260,12 +354,28 @@ public enum Option {
     return kind;
   }
 
-  ValueType type() {
-    return type;
+  public boolean is(Trait trait) {
+    return traits.contains(trait);
+  }
+
+  public static List<Option> having(Trait trait) {
+    return Stream.of(values()).filter(it -> it.is(trait)).toList();
   }
 
   public String label() {
-    return ofFault != null ? ofFault.label() : type.label;
+    return type.label();
+  }
+
+  /** As a format string, which is how the command line takes it. */
+  public String description() {
+    String usual =
+        isSwitch() || type.fallback() == null ? "" : " Default: " + type.fallback() + ".";
+    return (help + usual).replace("%", "%%");
+  }
+
+  /** The default in its definition. Only ask an option that has one. */
+  String fallback() {
+    return Objects.requireNonNull(type.fallback(), this + " has no fixed default");
   }
 
   /**
@@ -274,19 +384,14 @@ public enum Option {
    * @throws BadInputException if the option takes no such value
    */
   public Object read(String text) {
-    if (ofFault != null) {
-      return ofFault.parser().apply(text);
-    }
-    return type.isList() ? OptionReader.commaSeparated(type::read).apply(text) : type.read(text);
-  }
-
-  public String description() {
-    return description;
+    return type.shape() == Shape.LIST
+        ? OptionReader.commaSeparated(type.parser()).apply(text)
+        : type.parser().apply(text);
   }
 
   /** Whether it takes several values, which are kept joined by its {@link #separator}. */
   public boolean repeatable() {
-    return type.isList() || this == BROKER_CONFIG || this == CLIENT_JAR;
+    return type.shape() == Shape.LIST || type.shape() == Shape.PATHS;
   }
 
   /** A path may have a comma in it. */
@@ -296,25 +401,20 @@ public enum Option {
 
   /** Whether its flag stands alone. */
   public boolean isSwitch() {
-    return type == ValueType.SWITCH;
-  }
-
-  /**
-   * Whether it grants something, which a file that came from elsewhere must not do for the user.
-   */
-  boolean flagOnly() {
-    return this == SSH_CONFIG || this == ALLOW_FAULTS || this == ALLOW_OTHER_CONSUMERS;
+    return type.shape() == Shape.SWITCH;
   }
 
   boolean isPath() {
-    return type.isPath();
+    return type.shape() == Shape.PATH || type.shape() == Shape.PATHS;
   }
 
-  /** The value of an option that {@link #isPath}, with each of its paths changed. */
+  /** The paths in the value of an option that {@link #isPath}. */
+  Stream<String> splitPaths(String text) {
+    return repeatable() ? Stream.of(text.split(separator(), -1)) : Stream.of(text);
+  }
+
   String mapPaths(String text, UnaryOperator<String> change) {
-    return (repeatable() ? Stream.of(text.split(separator(), -1)) : Stream.of(text))
-        .map(change)
-        .collect(Collectors.joining(separator()));
+    return splitPaths(text).map(change).collect(Collectors.joining(separator()));
   }
 
   /** Whether the two say the same thing in different ways, so that only one can be given. */

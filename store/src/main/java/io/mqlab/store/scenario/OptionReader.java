@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Reads a draft's options one at a time, and keeps each default that it takes. */
@@ -32,19 +33,7 @@ public final class OptionReader {
   }
 
   public <T> Optional<T> optional(Option option, Function<String, T> parser) {
-    return draft
-        .get(option)
-        .map(
-            value -> {
-              String text = value.expand(environment);
-              try {
-                return parser.apply(text);
-              } catch (BadInputException e) {
-                // A line that is indented by mistake becomes part of the value above it.
-                throw value.problem(
-                    Secrets.inArguments(List.of(text)).scrub(String.valueOf(e.getMessage())));
-              }
-            });
+    return draft.get(option).map(value -> value.parse(environment, parser));
   }
 
   <T> Optional<T> optional(Option option, Class<T> type) {
@@ -52,8 +41,17 @@ public final class OptionReader {
   }
 
   public <T> List<T> list(Option option, Class<T> member) {
-    return optional(option, commaSeparated(text -> member.cast(option.type().read(text))))
-        .orElse(List.of());
+    List<?> members = optional(option, text -> (List<?>) option.read(text)).orElse(List.of());
+    return members.stream().map(member::cast).toList();
+  }
+
+  /** The value, or the default in the option's definition, which is not kept. */
+  <T> T get(Option option, Class<T> type) {
+    return optional(option, type).orElseGet(() -> type.cast(option.read(option.fallback())));
+  }
+
+  <T> T orDefault(Option option, Class<T> type) {
+    return orDefault(option, option.fallback(), type);
   }
 
   <T> T orDefault(Option option, Object fallback, Class<T> type) {
@@ -63,9 +61,12 @@ public final class OptionReader {
 
   void setDefault(Option option, Object fallback) {
     if (!has(option)) {
-      draft =
-          draft.with(option, new OptionValue(fallback.toString(), "the default --" + option.key()));
+      draft = draft.with(option, defaultOf(option, fallback));
     }
+  }
+
+  static OptionValue defaultOf(Option option, Object fallback) {
+    return new OptionValue(fallback.toString(), "the default --" + option.key());
   }
 
   /** A wrong value is refused even where this run has no use for the option. */
@@ -73,37 +74,41 @@ public final class OptionReader {
     draft.options().keySet().forEach(option -> optional(option, option::read));
   }
 
-  int whole(Option option, int fallback, int least, int most) {
-    setDefault(option, fallback);
-    return optional(option, wholeBetween(least, most)).orElseThrow().intValue();
+  int count(Option option) {
+    return orDefault(option, Long.class).intValue();
   }
 
-  /** A path, which is saved absolute so that the run can be repeated from anywhere. */
-  public Optional<Path> absolutePath(Option option) {
-    Optional<Path> path = optional(option, text -> path(text).toAbsolutePath().normalize());
-    Optional<OptionValue> typed = draft.get(option).filter(value -> !value.hasReference());
-    if (path.isPresent() && typed.isPresent()) {
-      draft = draft.with(option, new OptionValue(path.get().toString(), typed.get().place()));
+  int count(Option option, int fallback) {
+    return orDefault(option, fallback, Long.class).intValue();
+  }
+
+  /** Refuses a count that its option allows, and this kind of run does not. */
+  void narrow(Option option, long least, long most) {
+    optional(option, wholeBetween(least, most));
+  }
+
+  /** Refuses any option with this trait that has a value. */
+  void refuse(Option.Trait trait, String why) {
+    for (Option option : Option.having(trait)) {
+      if (has(option)) {
+        throw problem(option, why);
+      }
     }
-    return path;
   }
 
-  /** As {@link #absolutePath}, for an option that may be repeated. */
-  List<Path> absolutePaths(Option option) {
-    List<Path> paths =
-        optional(
-                option,
-                text ->
-                    Stream.of(text.split("\n", -1))
-                        .map(it -> path(it).toAbsolutePath().normalize())
-                        .toList())
-            .orElse(List.of());
+  public Optional<Path> absolutePath(Option option) {
+    return absolutePaths(option).stream().findFirst();
+  }
+
+  /** They are saved absolute, so that the run can be repeated from anywhere. */
+  public List<Path> absolutePaths(Option option) {
+    UnaryOperator<String> absolute = text -> path(text).toAbsolutePath().normalize().toString();
+    Optional<String> paths = optional(option, text -> option.mapPaths(text, absolute));
     Optional<OptionValue> typed = draft.get(option).filter(value -> !value.hasReference());
     if (typed.isPresent()) {
-      String joined = String.join("\n", paths.stream().map(Path::toString).toList());
-      draft = draft.with(option, new OptionValue(joined, typed.get().place()));
+      draft = draft.with(option, typed.get().with(paths.orElseThrow()));
     }
-    return paths;
+    return paths.stream().flatMap(option::splitPaths).map(Path::of).toList();
   }
 
   /** Gives the option a value, unless it has one or another option rules it out. */

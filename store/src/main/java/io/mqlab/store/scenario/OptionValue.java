@@ -1,7 +1,9 @@
 package io.mqlab.store.scenario;
 
 import io.mqlab.api.BadInputException;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -21,6 +23,22 @@ public record OptionValue(String text, String place) {
               }
               return Matcher.quoteReplacement(value);
             });
+  }
+
+  /** Reads it, and leads any complaint with its place. */
+  <T> T parse(Map<String, String> environment, Function<String, T> parser) {
+    String expanded = expand(environment);
+    try {
+      return parser.apply(expanded);
+    } catch (BadInputException e) {
+      // A line that is indented by mistake becomes part of the value above it.
+      throw problem(Secrets.inArguments(List.of(expanded)).scrub(String.valueOf(e.getMessage())));
+    }
+  }
+
+  /** The same place, with other text. */
+  OptionValue with(String other) {
+    return new OptionValue(other, place);
   }
 
   boolean hasReference() {

@@ -13,7 +13,6 @@ import java.util.Optional;
  *
  * @param classes the plug-in's and those of {@code --client-jar}, for the clients' threads
  * @param workload empty for the queue
- * @param draft every default filled in; it resolves to the same scenario again
  * @param out the run folder, if the user named one
  */
 public record ResolvedScenario(
@@ -21,27 +20,40 @@ public record ResolvedScenario(
     Broker broker,
     ClassLoader classes,
     Optional<Workload> workload,
-    ScenarioDraft draft,
+    OptionReader options,
     Optional<Path> out,
     Secrets secrets) {
   public ResolvedScenario into(Path folder) {
     return new ResolvedScenario(
-        scenario, broker, classes, workload, draft, Optional.of(folder), secrets);
+        scenario, broker, classes, workload, options, Optional.of(folder), secrets);
   }
 
-  /** Whether the user has let faults strike a cluster of their own. */
-  public boolean allowsFaults() {
-    return draft.get(Option.ALLOW_FAULTS).filter(it -> OptionReader.yesOrNo(it.text())).isPresent();
+  /** With every default filled in. It resolves to the same scenario again. */
+  public ScenarioDraft draft() {
+    return options.completed();
+  }
+
+  /**
+   * An option's value, or the default in its definition. Only what a plug-in must see needs a place
+   * in {@link Scenario}.
+   */
+  public <T> T get(Option option, Class<T> type) {
+    return options.get(option, type);
+  }
+
+  /** Lets libraries find the {@link #classes} on this thread, and on those that it starts. */
+  public void useClasses() {
+    Thread.currentThread().setContextClassLoader(classes);
   }
 
   /** The options and the given settings, as a report may show them. */
   public Map<String, String> describe(Map<String, String> settingsInForce) {
     Map<String, String> shown = new LinkedHashMap<>();
-    Secrets.replacedByReferences(draft)
+    Secrets.replacedByReferences(draft())
         .options()
         .forEach(
             (option, value) -> {
-              if (option != Option.OUT && !option.flagOnly()) {
+              if (option != Option.OUT && !option.is(Option.Trait.FLAG_ONLY)) {
                 shown.put("run." + option.key(), value.text().replace("\n", ", "));
               }
             });

@@ -32,7 +32,7 @@ import java.util.Random;
 /** Gives a draft its defaults and its meaning, and refuses one that cannot be run as written. */
 public final class Resolver {
 
-  private static final int MOST_PARTITIONS = 100_000;
+  static final int MOST_PARTITIONS = 100_000;
 
   private final OptionReader reader;
   private final Map<String, String> environment;
@@ -72,22 +72,15 @@ public final class Resolver {
 
   /** The path that a flag names, for a command that may have no scenario. */
   public static Path path(OptionValue typed, Map<String, String> environment) {
-    return new OptionReader(ScenarioDraft.EMPTY.with(Option.OUT, typed), environment)
-        .optional(Option.OUT, OptionReader::path)
-        .orElseThrow();
-  }
-
-  /** The paths that an option names, if any. */
-  public static List<Path> paths(
-      ScenarioDraft draft, Option option, Map<String, String> environment) {
-    OptionReader reader = new OptionReader(draft, environment);
-    return option.repeatable()
-        ? reader.absolutePaths(option)
-        : reader.absolutePath(option).stream().toList();
+    return typed.parse(environment, OptionReader::path);
   }
 
   private ResolvedScenario resolve(BrokerLookup brokers) {
-    refuseConflicts();
+    reader.refuseConflicts();
+    if (!started) {
+      reader.refuse(
+          Option.Trait.STARTED_ONLY, "this describes a cluster to start, but the target is a URL.");
+    }
     Optional<Path> jar = reader.absolutePath(Option.PLUGIN);
     Broker broker =
         reader
@@ -101,11 +94,7 @@ public final class Resolver {
     ClusterResolver clusterOptions = new ClusterResolver(reader, broker, verify, started);
     FaultPlan faults = faultOptions.resolve(clusterOptions.hosts());
     OptionalInt replicas =
-        reader
-            .optional(Option.REPLICAS, OptionReader.wholeBetween(1, ClusterResolver.MOST_NODES))
-            .stream()
-            .mapToInt(Long::intValue)
-            .findFirst();
+        reader.optional(Option.REPLICAS, Long.class).stream().mapToInt(Long::intValue).findFirst();
     ClusterSpec cluster = clusterOptions.resolve(faults, replicas);
     faultOptions.checkTimeline(faults, cluster);
     Topics topics;
@@ -113,8 +102,8 @@ public final class Resolver {
     if (workload.isEmpty()) {
       // Consumers that compete for a queue's messages finish them in any order.
       boolean alone = broker.consumersSharePartitions() && guarantee(broker).forbidsReordering();
-      int consumers =
-          reader.whole(Option.CONSUMERS, verify && !alone ? 2 : 1, verify ? 1 : 0, 1000);
+      reader.narrow(Option.CONSUMERS, verify ? 1 : 0, LoadResolver.MOST_CONSUMERS);
+      int consumers = reader.count(Option.CONSUMERS, verify && !alone ? 2 : 1);
       topics = topics(broker.consumersSharePartitions() ? 1 : consumers, replicas);
       load = new LoadResolver(reader, mode, topics).resolve(consumers);
     } else {
@@ -134,7 +123,7 @@ public final class Resolver {
             faults,
             guarantee(broker),
             reader.list(Option.SLO, Slo.class),
-            reader.orDefault(Option.DRAIN_TIMEOUT, "60s", Duration.class),
+            reader.orDefault(Option.DRAIN_TIMEOUT, Duration.class),
             reader.orDefault(Option.SEED, new Random().nextInt(1_000_000), Long.class),
             typedSettings());
     Scenario scenario = typed.withSettings(settings(broker, typed, brokerFiles));
@@ -145,31 +134,19 @@ public final class Resolver {
     Optional<Path> out = reader.optional(Option.OUT, OptionReader::path);
     List<Path> jars = reader.absolutePaths(Option.CLIENT_JAR);
     ClassLoader classes = UserJars.loader(jars, broker.getClass().getClassLoader());
-    if (!jars.isEmpty()) {
-      // Client libraries look here for the classes that settings name, and new threads inherit it.
-      Thread.currentThread().setContextClassLoader(classes);
-    }
-    return new ResolvedScenario(
-        scenario, broker, classes, workload, reader.completed(), out, Secrets.in(scenario));
-  }
 
-  private void refuseConflicts() {
-    reader.refuseConflicts();
-    for (Option option : reader.completed().options().keySet()) {
-      if (!started && Option.STARTED_ONLY.contains(option)) {
-        throw reader.problem(option, "this describes a cluster to start, but the target is a URL.");
-      }
-    }
+    return new ResolvedScenario(
+        scenario, broker, classes, workload, reader, out, Secrets.in(scenario));
   }
 
   private Guarantee guarantee(Broker broker) {
     return broker.hasQueues()
-        ? reader.orDefault(Option.GUARANTEE, Guarantee.AT_LEAST_ONCE, Guarantee.class)
+        ? reader.orDefault(Option.GUARANTEE, Guarantee.class)
         : Guarantee.AT_LEAST_ONCE;
   }
 
   private ClientKind client(Load load) {
-    ClientKind client = reader.orDefault(Option.CLIENT, ClientKind.OFFICIAL, ClientKind.class);
+    ClientKind client = reader.orDefault(Option.CLIENT, ClientKind.class);
     if (client == ClientKind.WIRE && verify) {
       throw reader.problem(
           Option.CLIENT,
@@ -184,8 +161,7 @@ public final class Resolver {
 
   private Topics topics(int consumers, OptionalInt replicas) {
     Optional<String> existing = reader.optional(Option.TOPIC, String.class);
-    boolean othersMayRead =
-        reader.optional(Option.ALLOW_OTHER_CONSUMERS, Boolean.class).orElse(false);
+    boolean othersMayRead = reader.get(Option.ALLOW_OTHER_CONSUMERS, Boolean.class);
     if (othersMayRead && existing.isEmpty()) {
       throw reader.problem(Option.ALLOW_OTHER_CONSUMERS, "this goes with --topic.");
     }
@@ -196,16 +172,14 @@ public final class Resolver {
       }
       return new Topics.Existing(existing.get(), othersMayRead);
     }
-    int count = reader.whole(Option.TOPICS, 1, 1, MOST_PARTITIONS);
-    int enough = verify ? 1 : Math.max(1, consumers);
-    int partitions = reader.whole(Option.PARTITIONS, enough, 1, MOST_PARTITIONS);
+    int count = reader.count(Option.TOPICS);
+    int partitions = reader.count(Option.PARTITIONS, verify ? 1 : Math.max(1, consumers));
     if ((long) count * partitions > MOST_PARTITIONS) {
       throw reader.problem(
           Option.PARTITIONS,
           "the topics may have " + Words.count(MOST_PARTITIONS) + " partitions in all.");
     }
-    // The default for replicas is not saved: it must follow the cluster if the run is moved to
-    // another.
+    // The default for replicas is not saved: it must follow the cluster if the run is moved.
     return new Topics.Created(count, partitions, replicas);
   }
 
@@ -221,27 +195,19 @@ public final class Resolver {
 
   private Settings typedSettings() {
     List<Setting> settings = new ArrayList<>();
-    reader
-        .completed()
-        .settings()
-        .forEach(
-            (name, value) -> {
-              int dot = name.indexOf('.');
-              Scope scope = Scope.parse(name.substring(0, dot));
-              if (scope == Scope.BROKER && !started) {
-                throw value.problem(name + ": mqlab does not change the brokers of your cluster.");
-              }
-              if (scope == Scope.TOPIC && reader.has(Option.TOPIC)) {
-                throw value.problem(name + ": mqlab does not change an existing topic.");
-              }
-              settings.add(
-                  new Setting(
-                      scope,
-                      name.substring(dot + 1),
-                      value.expand(environment),
-                      value.place(),
-                      false));
-            });
+    for (Map.Entry<String, OptionValue> typed : reader.completed().settings().entrySet()) {
+      String name = typed.getKey();
+      OptionValue value = typed.getValue();
+      String[] parts = name.split("\\.", 2);
+      Scope scope = Scope.parse(parts[0]);
+      if (scope == Scope.BROKER && !started) {
+        throw value.problem(name + ": mqlab does not change the brokers of your cluster.");
+      }
+      if (scope == Scope.TOPIC && reader.has(Option.TOPIC)) {
+        throw value.problem(name + ": mqlab does not change an existing topic.");
+      }
+      settings.add(new Setting(scope, parts[1], value.expand(environment), value.place(), false));
+    }
     return new Settings(settings);
   }
 

@@ -9,6 +9,7 @@ import io.mqlab.store.run.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Map.Entry;
@@ -39,36 +40,26 @@ public record ScenarioBundle(
       Pattern.compile("(?i)[._-](location|store|file|path)$");
   private static final Pattern HIDES_A_FILE =
       Pattern.compile("(?i)\\b(keyTab|ticketCache)\\s*=|\\$\\{(file|dir|directory):|^file:");
-  private static final List<Option> MAKE_THE_CONFIG =
-      List.of(Option.CONFIG, Option.CONFIG_FORMAT, Option.PROFILE, Option.JAAS_FILE);
 
   /** Packs the scenario, or refuses one that refers to something that cannot be packed. */
   public static ScenarioBundle of(ResolvedScenario resolved, Map<String, String> environment) {
     Packer packer = new Packer(environment);
-    ScenarioDraft draft =
-        resolved.draft().without(Option.OUT).without(MAKE_THE_CONFIG.toArray(Option[]::new));
+    Option[] clientFiles = Option.having(Option.Trait.CLIENT_FILE).toArray(Option[]::new);
+    ScenarioDraft draft = resolved.draft().without(Option.OUT).without(clientFiles);
     Settings settings = resolved.scenario().settings();
-    List<Setting> config =
-        settings.all().stream()
-            .filter(Setting::borrowed)
-            .map(
-                it ->
-                    with(
-                        it, packer.carry(it.key(), new OptionValue(it.value(), it.place())).text()))
-            .toList();
-    for (Entry<Option, OptionValue> option : draft.options().entrySet()) {
-      OptionValue value = packer.noteVariables(option.getValue());
-      if (option.getKey().isPath()) {
-        String text = value.expand(environment);
-        draft =
-            draft.with(
-                option.getKey(),
-                new OptionValue(
-                    option
-                        .getKey()
-                        .mapPaths(
-                            text, path -> packer.file(new OptionValue(path, value.place())).text()),
-                    value.place()));
+    List<Setting> config = new ArrayList<>();
+    for (Setting it : settings.all()) {
+      if (it.borrowed()) {
+        config.add(
+            with(it, packer.carry(it.key(), new OptionValue(it.value(), it.place())).text()));
+      }
+    }
+    for (Entry<Option, OptionValue> entry : draft.options().entrySet()) {
+      Option option = entry.getKey();
+      OptionValue value = packer.noteVariables(entry.getValue());
+      if (option.isPath()) {
+        UnaryOperator<String> packed = path -> packer.file(value.with(path)).text();
+        draft = draft.with(option, value.with(option.mapPaths(value.expand(environment), packed)));
       }
     }
     for (Entry<String, OptionValue> setting : draft.settings().entrySet()) {
@@ -123,9 +114,7 @@ public record ScenarioBundle(
     }
     for (Entry<String, OptionValue> setting : draft.settings().entrySet()) {
       OptionValue value = setting.getValue();
-      local =
-          local.withSetting(
-              setting.getKey(), new OptionValue(moved.apply(value.text()), value.place()));
+      local = local.withSetting(setting.getKey(), value.with(moved.apply(value.text())));
     }
     return local;
   }
@@ -158,8 +147,7 @@ public record ScenarioBundle(
     }
 
     OptionValue setting(String name, OptionValue value) {
-      OptionValue expanded =
-          new OptionValue(noteVariables(value).expand(environment), value.place());
+      OptionValue expanded = value.with(noteVariables(value).expand(environment));
       OptionValue carried = carry(name, expanded);
       return carried.equals(expanded) && !files.containsKey(carried.text()) ? value : carried;
     }
@@ -177,7 +165,7 @@ public record ScenarioBundle(
     }
 
     OptionValue file(OptionValue value) {
-      Path file = path(value);
+      Path file = OptionReader.path(value.expand(environment)).toAbsolutePath().normalize();
       try {
         if (!Files.isRegularFile(file) || Files.size(file) > LARGEST_FILE_BYTES) {
           throw value.problem(
@@ -191,11 +179,7 @@ public record ScenarioBundle(
       } catch (IOException e) {
         throw value.problem("cannot read " + file + ", which the workers need: " + e + ".");
       }
-      return new OptionValue(file.toString(), value.place());
-    }
-
-    Path path(OptionValue value) {
-      return OptionReader.path(value.expand(environment)).toAbsolutePath().normalize();
+      return value.with(file.toString());
     }
   }
 }

@@ -65,7 +65,7 @@ public record ScenarioDraft(Map<Option, OptionValue> options, Map<String, Option
     Map<Option, OptionValue> merged = new TreeMap<>(options);
     merged.keySet().removeIf(mine -> other.options.keySet().stream().anyMatch(mine::excludes));
     if (other.get(Option.TARGET).filter(target -> target.text().contains("://")).isPresent()) {
-      merged.keySet().removeAll(Option.STARTED_ONLY);
+      merged.keySet().removeIf(it -> it.is(Option.Trait.STARTED_ONLY));
     }
     merged.putAll(other.options);
     Map<String, OptionValue> mergedSettings = new LinkedHashMap<>(settings);

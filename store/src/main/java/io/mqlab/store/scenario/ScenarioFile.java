@@ -109,7 +109,7 @@ public final class ScenarioFile {
     safe.options()
         .forEach(
             (option, value) -> {
-              if (!option.flagOnly()) {
+              if (!option.is(Option.Trait.FLAG_ONLY)) {
                 boolean paths = option.isPath() && option.repeatable();
                 document.put(
                     option.key(), paths ? value.text().lines().toList() : plain(value.text()));
@@ -237,7 +237,7 @@ public final class ScenarioFile {
   }
 
   private void readOption(Option option, Node node) {
-    if (option.flagOnly()) {
+    if (option.is(Option.Trait.FLAG_ONLY)) {
       throw problem(
           node, "a file cannot say this for you. Give --" + option.key() + " on the command line.");
     }

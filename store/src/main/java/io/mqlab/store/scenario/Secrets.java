@@ -36,13 +36,17 @@ public final class Secrets {
       Pattern.compile(
           "(?i)(?:passw[a-z]{0,3}|secret|token|user_\\w{1,99})\\s*=\\s*"
               + "(?:\"((?:[^\"\\\\]++|\\\\.)*+)\"|'([^']*+)'|([^\\s;\"']++))");
-  // As a target is read: from the first colon to the last "@", escaped or not.
+
   // As commands take them: "--password WORD", and curl's "-u USER:WORD".
   private static final Pattern FLAGGED_SECRET =
       Pattern.compile(
           "(?i)(?<!\\S)(?:--?[\\w-]{0,30}(?:pass(?:w[a-z]{0,3})?|secret|token)\\s++|(?:-u|--user)[\\s=]*+[\"']?[^\\s:]{1,99}:)[\"']?([^\\s\"']++)");
+  // As a target is read: from the first colon to the last "@", escaped or not.
   private static final Pattern URL_PASSWORD =
       Pattern.compile("://(?:\\$\\{env:\\w++}|[^:])*+:(.+)@");
+  // In these only the password is replaced, by a reference to this variable.
+  private static final Map<Option, String> URL_VARIABLES =
+      Map.of(Option.TARGET, "URL_PASSWORD", Option.MANAGEMENT_URL, "MANAGEMENT_PASSWORD");
   // Hiding every "1" or "ab" would make messages unreadable, and show where the secret matched.
   private static final int SHORTEST_SCRUBBED = 4;
 
@@ -163,29 +167,20 @@ public final class Secrets {
     for (Map.Entry<String, OptionValue> setting : draft.settings().entrySet()) {
       if (holdsLiteralSecret(setting.getKey(), setting.getValue())) {
         String variable = setting.getKey().toUpperCase(Locale.ROOT).replaceAll("\\W", "_");
-        safe =
-            safe.withSetting(
-                setting.getKey(), new OptionValue(reference(variable), setting.getValue().place()));
+        safe = safe.withSetting(setting.getKey(), setting.getValue().with(reference(variable)));
       }
     }
-    for (Option option : List.of(Option.TARGET, Option.MANAGEMENT_URL)) {
+    for (Option option : Option.having(Option.Trait.SECRET)) {
       Optional<OptionValue> value = draft.get(option).filter(it -> holdsLiteralSecret("", it));
+      String variable = URL_VARIABLES.get(option);
       Matcher url = URL_PASSWORD.matcher(value.map(OptionValue::text).orElse(""));
-      if (value.isPresent() && url.find()) {
-        String variable = option == Option.TARGET ? "URL_PASSWORD" : "MANAGEMENT_PASSWORD";
-        String hidden =
-            new StringBuilder(value.get().text())
-                .replace(url.start(1), url.end(1), reference(variable))
-                .toString();
-        safe = safe.with(option, new OptionValue(hidden, value.get().place()));
+      if (value.isPresent() && variable != null && url.find()) {
+        StringBuilder text = new StringBuilder(value.get().text());
+        text.replace(url.start(1), url.end(1), reference(variable));
+        safe = safe.with(option, value.get().with(text.toString()));
       }
       if (safe.get(option).filter(it -> holdsLiteralSecret("", it)).isPresent()) {
-        // As in a query, where the secret has no one place.
-        safe = safe.with(option, reference(option.name()));
-      }
-    }
-    for (Option option : HostsResolver.COMMANDS) {
-      if (draft.get(option).filter(it -> holdsLiteralSecret("", it)).isPresent()) {
+        // As in a command or a query, where the secret has no one place.
         safe = safe.with(option, reference(option.name()));
       }
     }

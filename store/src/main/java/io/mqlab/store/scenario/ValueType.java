@@ -5,115 +5,100 @@ import io.mqlab.api.BadInputException;
 import io.mqlab.api.Names;
 import io.mqlab.api.Units;
 import io.mqlab.api.Words;
-import io.mqlab.api.scenario.ClientKind;
-import io.mqlab.api.scenario.Mode;
-import io.mqlab.api.scenario.Slo;
-import io.mqlab.api.scenario.SshHost;
-import io.mqlab.api.scenario.Step;
-import io.mqlab.api.scenario.Timeouts;
-import io.mqlab.check.Guarantee;
-import io.mqlab.lab.fault.Faults;
 import java.time.Duration;
+import java.util.List;
 import java.util.OptionalDouble;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** What an option takes: the label in its help, and how its text is checked and read. */
-enum ValueType {
-  MODE("bench|verify|stress"),
-  TARGET("TARGET"),
-  RUN_NAME("TEXT"),
-  NAME("NAME"),
-  NAMES("NAME[,NAME]"),
-  VERSION("VERSION"),
-  COMMAND("COMMAND"),
-  HTTP_URL("URL"),
-  FILE("FILE"),
-  DIR("DIR"),
-  JAR("JAR"),
-  SWITCH("true|false"),
-  COUNT("N"),
-  SEED("N"),
-  RATE("N|max"),
-  TIME("TIME"),
-  POSITIVE_TIME("TIME"),
-  PROCESSING_TIME("TIME"),
-  SIZE("SIZE"),
-  MESSAGE_SIZE("SIZE"),
-  SHARE("0..1"),
-  TIMEOUTS("short|stock|frantic"),
-  CONTENT("random|json"),
-  CLIENT("official|wire"),
-  GUARANTEE("NAME"),
-  HOSTS("HOST[,...]"),
-  ADDRESSES("HOST:PORT[,...]"),
-  FAULTS("NAME[,NAME]"),
-  STEPS("STEP[,STEP]"),
-  SLOS("LIMIT");
-
+/**
+ * What an option takes.
+ *
+ * @param label stands for the value in the help
+ * @param parser checks and reads one value or, of several, one member
+ * @param fallback the default as a user would type it, if it is the same in every run
+ */
+record ValueType(String label, Shape shape, Function<String, ?> parser, @Nullable String fallback) {
   private static final int LARGEST_MESSAGE_BYTES = 64 << 20;
   private static final long HIGHEST_RATE = 1_000_000_000L;
 
-  final String label;
-
-  ValueType(String label) {
-    this.label = label;
+  enum Shape {
+    SINGLE,
+    /** Its flag stands alone. */
+    SWITCH,
+    LIST,
+    PATH,
+    PATHS
   }
 
-  boolean isPath() {
-    return this == FILE || this == DIR || this == JAR;
+  static ValueType of(String label, Function<String, ?> parser) {
+    return new ValueType(label, Shape.SINGLE, parser, null);
   }
 
-  boolean isList() {
-    return switch (this) {
-      case NAMES, HOSTS, ADDRESSES, FAULTS, STEPS, SLOS -> true;
-      default -> false;
-    };
+  static ValueType listOf(String label, Function<String, ?> member) {
+    return new ValueType(label, Shape.LIST, member, null);
   }
 
-  /** One value; of a list, one member. */
-  Object read(String text) {
-    return switch (this) {
-      case TARGET, NAME, NAMES, VERSION, COMMAND, FILE, DIR, JAR -> text.strip();
-      case MODE -> Names.parse(Mode.class, "mode", text);
-      case RUN_NAME -> runName(text);
-      case HTTP_URL -> httpUrl(text);
-      case SWITCH -> OptionReader.yesOrNo(text);
-      case COUNT -> Units.count(text);
-      case SEED -> seed(text);
-      case RATE -> rate(text);
-      case TIME -> time(text, Duration.ofDays(30), "30 days");
-      case POSITIVE_TIME -> positiveTime(text);
-      case PROCESSING_TIME -> time(text, Duration.ofMinutes(10), "10 minutes");
-      case SIZE -> Units.bytes(text);
-      case MESSAGE_SIZE -> messageSize(text);
-      case SHARE -> Units.share(text);
-      case TIMEOUTS -> Names.parse(Timeouts.class, "time-outs", text);
-      case CONTENT -> Names.parse(LoadResolver.Content.class, "content", text);
-      case CLIENT -> Names.parse(ClientKind.class, "client", text);
-      case GUARANTEE -> Names.parse(Guarantee.class, "guarantee", text);
-      case HOSTS -> SshHost.parse(text);
-      case ADDRESSES -> address(text);
-      case FAULTS -> Faults.kind(text);
-      case STEPS -> Step.parse(text, Faults::kind);
-      case SLOS -> Slo.parse(text);
-    };
+  static ValueType text(String label) {
+    return of(label, String::strip);
   }
 
-  private static Duration time(String text, Duration longest, String limit) {
-    Duration time = Units.duration(text);
-    if (time.compareTo(longest) > 0) {
-      throw new BadInputException("'" + text + "' is beyond the limit of " + limit + ".");
-    }
-    return time;
+  static ValueType path(String label) {
+    return new ValueType(label, Shape.PATH, String::strip, null);
   }
 
-  private static Object positiveTime(String text) {
-    if (Units.duration(text).compareTo(Duration.ofMillis(1)) < 0) {
-      throw new BadInputException("'" + text + "' must be at least 1ms.");
-    }
-    return TIME.read(text);
+  static ValueType paths(String label) {
+    return new ValueType(label, Shape.PATHS, String::strip, null);
   }
 
-  private static OptionalDouble rate(String text) {
+  static ValueType onOrOff() {
+    return new ValueType("true|false", Shape.SWITCH, OptionReader::yesOrNo, "false");
+  }
+
+  static <E extends Enum<E>> ValueType oneOf(Class<E> choices, String noun) {
+    List<String> names = Stream.of(choices.getEnumConstants()).map(Names::of).toList();
+    return of(String.join("|", names), text -> Names.parse(choices, noun, text));
+  }
+
+  /** Read as a {@link Long}. */
+  static ValueType count(long least, long most) {
+    return of("N", OptionReader.wholeBetween(least, most));
+  }
+
+  static ValueType time() {
+    return time(Duration.ofDays(30), "30 days");
+  }
+
+  static ValueType time(Duration longest, String inWords) {
+    return of(
+        "TIME",
+        text -> {
+          Duration time = Units.duration(text);
+          if (time.compareTo(longest) > 0) {
+            throw new BadInputException("'" + text + "' is beyond the limit of " + inWords + ".");
+          }
+          return time;
+        });
+  }
+
+  static ValueType positiveTime() {
+    return of(
+        "TIME",
+        text -> {
+          if (Units.duration(text).compareTo(Duration.ofMillis(1)) < 0) {
+            throw new BadInputException("'" + text + "' must be at least 1ms.");
+          }
+          return time().parser.apply(text);
+        });
+  }
+
+  /** The same type, with a default. */
+  ValueType or(String typed) {
+    return new ValueType(label, shape, parser, typed);
+  }
+
+  static OptionalDouble rate(String text) {
     if (Names.normalize(text).equals("max")) {
       return OptionalDouble.empty();
     }
@@ -125,7 +110,7 @@ enum ValueType {
     return OptionalDouble.of(rate);
   }
 
-  private static int messageSize(String text) {
+  static int messageSize(String text) {
     long bytes = Units.bytes(text);
     if (bytes < 1 || bytes > LARGEST_MESSAGE_BYTES) {
       throw new BadInputException(
@@ -134,14 +119,14 @@ enum ValueType {
     return (int) bytes;
   }
 
-  private static String runName(String text) {
+  static String runName(String text) {
     if (text.isBlank() || text.length() > 100) {
       throw new BadInputException("a name has 1 to 100 characters.");
     }
     return text.strip();
   }
 
-  private static long seed(String text) {
+  static long seed(String text) {
     try {
       return Long.parseLong(text.strip());
     } catch (NumberFormatException e) {
@@ -149,13 +134,13 @@ enum ValueType {
     }
   }
 
-  private static Address address(String text) {
+  static Address address(String text) {
     return Address.parse(text, 0)
         .orElseThrow(() -> new BadInputException("an address is written HOST:PORT."));
   }
 
   /** In any other form, its password could not be told from the rest. */
-  private static String httpUrl(String text) {
+  static String httpUrl(String text) {
     if (!text.strip().matches("(?i)https?://.+")) {
       throw new BadInputException("this is not of the form http://HOST:PORT or https://HOST:PORT.");
     }

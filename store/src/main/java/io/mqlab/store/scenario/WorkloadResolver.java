@@ -14,7 +14,6 @@ import io.mqlab.api.scenario.Topics;
 import io.mqlab.api.workload.Generator;
 import io.mqlab.api.workload.Workload;
 import java.time.Duration;
-import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -27,40 +26,11 @@ import java.util.stream.IntStream;
 
 /** Resolves the choice of workload, and the options of one that is not the queue. */
 final class WorkloadResolver {
-  private static final int MOST_WORKERS = 200;
-  private static final int MOST_PARTITIONS = MOST_WORKERS;
+  static final int MOST_WORKERS = 200;
+
   private static final int USUAL_WORKERS = 6;
   // Every operation of a history is held in memory while it is checked.
   private static final long MOST_OPERATIONS = 1_000_000;
-
-  private static final Set<Option> OF_THE_QUEUE =
-      EnumSet.of(
-          Option.TOPIC,
-          Option.ALLOW_OTHER_CONSUMERS,
-          Option.TOPICS,
-          Option.MESSAGES,
-          Option.WARMUP,
-          Option.SIZE,
-          Option.COMPRESSIBILITY,
-          Option.CONTENT,
-          Option.PAYLOAD_FILE,
-          Option.BACKLOG,
-          Option.KEYS,
-          Option.CLIENT,
-          Option.PRODUCERS,
-          Option.CONSUMERS,
-          Option.GROUPS,
-          Option.PROCESSING_TIME,
-          Option.SLO);
-  private static final Set<Option> OF_MESSAGE_BROKERS =
-      EnumSet.of(
-          Option.PARTITIONS,
-          Option.REPLICAS,
-          Option.GUARANTEE,
-          Option.CONTROLLERS,
-          Option.TLS,
-          Option.JMX,
-          Option.MANAGEMENT_URL);
 
   private final OptionReader reader;
   private final Broker broker;
@@ -95,15 +65,15 @@ final class WorkloadResolver {
   }
 
   Topics topics(OptionalInt replicas) {
-    int partitions =
-        broker.hasQueues() ? reader.whole(Option.PARTITIONS, 1, 1, MOST_PARTITIONS) : 1;
+    reader.narrow(Option.PARTITIONS, 1, MOST_WORKERS);
+    int partitions = broker.hasQueues() ? reader.count(Option.PARTITIONS, 1) : 1;
     return new Topics.Created(1, partitions, replicas);
   }
 
   /** Workers stand in the place of producers. */
   Load load(ClusterSpec cluster) {
     int usualWorkers = Math.max(USUAL_WORKERS, 2 * cluster.nodes());
-    int workers = reader.whole(Option.CONCURRENCY, usualWorkers, 1, MOST_WORKERS);
+    int workers = reader.count(Option.CONCURRENCY, usualWorkers);
     OptionalDouble rate = reader.orDefault(Option.RATE, "200", OptionalDouble.class);
     Duration duration = reader.orDefault(Option.DURATION, "10s", Duration.class);
     if (rate.orElse(0) * (double) duration.toMillis() / 1000 > MOST_OPERATIONS) {
@@ -175,31 +145,23 @@ final class WorkloadResolver {
   }
 
   private void refuseIdleOptions(String workload) {
-    for (Option option : reader.completed().options().keySet()) {
-      if (OF_THE_QUEUE.contains(option)) {
-        throw reader.problem(option, "this means nothing in the workload " + workload + ".");
-      }
-      if (!broker.hasQueues() && OF_MESSAGE_BROKERS.contains(option)) {
-        throw reader.problem(option, "this means nothing for " + broker.name() + ".");
+    reader.refuse(Option.Trait.QUEUE_ONLY, "this means nothing in the workload " + workload + ".");
+    if (broker.hasQueues()) {
+      return;
+    }
+    reader.refuse(Option.Trait.BROKERS_ONLY, "this means nothing for " + broker.name() + ".");
+    for (Map.Entry<String, OptionValue> it : reader.completed().settings().entrySet()) {
+      if (!it.getKey().matches("(client|broker)\\..*")) {
+        String why = broker.name() + " has only client and broker settings.";
+        throw it.getValue().problem(it.getKey() + ": " + why);
       }
     }
-    reader
-        .completed()
-        .settings()
-        .forEach(
-            (name, value) -> {
-              if (!broker.hasQueues() && !name.matches("(client|broker)\\..*")) {
-                throw value.problem(
-                    name + ": " + broker.name() + " has only client and broker settings.");
-              }
-            });
   }
 
   private void offerDefault(String key, String value, boolean started) {
     Option option = Names.parse(Option.class, "option in the plug-in's defaults", key);
-    boolean applies = started || !(Option.STARTED_ONLY.contains(option) || option == Option.FAULT);
-    if (applies && reader.completed().options().keySet().stream().noneMatch(option::excludes)) {
-      reader.setDefault(option, value);
+    if (started || !(option.is(Option.Trait.STARTED_ONLY) || option == Option.FAULT)) {
+      reader.offer(option, OptionReader.defaultOf(option, value));
     }
   }
 }

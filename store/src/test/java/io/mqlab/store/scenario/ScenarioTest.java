@@ -13,6 +13,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -221,5 +223,29 @@ class ScenarioTest {
 
   private ScenarioDraft read(String text) throws IOException {
     return ScenarioFile.read(Files.writeString(folder.resolve("s.yaml"), text));
+  }
+
+  @Test
+  void anOptionsDefinitionGivesItsDefaultAndItsBoundsInAnyRun() throws IOException {
+    assertThat(resolve(HEAD).get(Option.FAULT_OVERLAP, Long.class)).isEqualTo(1);
+    environment.put("N", "2");
+    assertThat(resolve(HEAD + "fault-overlap: ${env:N}").get(Option.FAULT_OVERLAP, Long.class))
+        .isEqualTo(2);
+    assertThatThrownBy(() -> Option.FAULT_OVERLAP.read("6")).hasMessageContaining("from 1 to 5");
+    assertThat(Option.FAULT_OVERLAP.description()).endsWith("Default: 1.");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"producers: 0", "consumers: 0", "messages: 2M"})
+  void verifyTakesLessThanTheOptionAllows(String line) {
+    assertThatThrownBy(() -> resolve(HEAD + line)).hasMessageContaining("s.yaml:3");
+  }
+
+  @Test
+  void resolvingLeavesTheThreadsClassLoaderAlone() throws IOException {
+    new JarOutputStream(Files.newOutputStream(folder.resolve("a.jar")), new Manifest()).close();
+    ClassLoader before = Thread.currentThread().getContextClassLoader();
+    assertThat(resolve(HEAD + "client-jar: a.jar").classes()).isNotSameAs(before);
+    assertThat(Thread.currentThread().getContextClassLoader()).isSameAs(before);
   }
 }
