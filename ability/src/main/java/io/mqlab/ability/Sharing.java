@@ -2,8 +2,13 @@ package io.mqlab.ability;
 
 import io.mqlab.api.broker.MessageSession;
 import io.mqlab.api.scenario.Scenario;
+import io.mqlab.api.scenario.Scope;
+import io.mqlab.api.scenario.Setting;
 import io.mqlab.api.scenario.Settings;
 import io.mqlab.api.scenario.Target;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 
 /**
  * The ability to let several mqlab processes share one run's topics and groups on a running
@@ -14,25 +19,52 @@ public interface Sharing {
   /** Refuses what would be unsafe, or misjudged, when several processes do it. */
   default void validate(Scenario scenario) {}
 
-  /**
-   * The settings for a small topic on which the processes talk to each other: those of the user's
-   * that it takes to connect, and whatever makes delivery prompt.
-   */
-  Settings controlSettings(Settings users);
+  /** Whether a client needs this setting of the user's in order to connect. */
+  boolean neededToConnect(Setting setting);
+
+  /** Whatever makes delivery prompt, as {@code scope.key}. */
+  default Map<String, String> promptDelivery() {
+    return Map.of();
+  }
+
+  /** The settings for the small topic on which the processes keep in step. */
+  default Settings controlSettings(Settings users) {
+    List<Setting> settings = new ArrayList<>(users.all());
+    settings.removeIf(it -> !neededToConnect(it));
+    promptDelivery()
+        .forEach(
+            (name, value) -> {
+              String[] parts = name.split("\\.", 2);
+              settings.add(new Setting(Scope.parse(parts[0]), parts[1], value, "mqlab", false));
+            });
+    return new Settings(List.copyOf(settings));
+  }
 
   /**
    * Reaches the cluster, within 10 s.
    *
-   * @throws Absent for a guest, if the owner's topics are not there
+   * @throws Absent for a participant, if the owner's topics are not there
    */
   Shared connect(Scenario scenario, Target.Running target, String runName, Role role);
 
-  /** A process's part in the run. */
+  /** What a session does with the run's topics and groups. */
   enum Role {
-    /** Makes the topics and groups, and removes them. */
+    /** The run's only process makes them, and removes them. */
+    SOLE,
+    /** Makes them and leaves them, as on a started cluster that is thrown away whole. */
+    KEEPER,
+    /** One process of several makes them, and removes them. */
     OWNER,
-    /** Makes nothing and removes nothing. */
-    PARTICIPANT
+    /** The others make nothing and remove nothing. */
+    PARTICIPANT;
+
+    public boolean shared() {
+      return this == OWNER || this == PARTICIPANT;
+    }
+
+    public boolean removes() {
+      return this == SOLE || this == OWNER;
+    }
   }
 
   /** A session whose groups have members in other processes too. */

@@ -34,6 +34,12 @@ public record Address(String host, int port) {
         : Optional.empty();
   }
 
+  /** The same, but a bad one is refused with the form that the whole URL must have. */
+  public static List<Address> inUrl(String hosts, int defaultPort, String form) {
+    return parseAll(hosts, defaultPort)
+        .orElseThrow(() -> new BadInputException("the URL is not of the form " + form + "."));
+  }
+
   @Override
   public String toString() {
     return host + ":" + port;

@@ -10,6 +10,12 @@ public final class BadInputException extends MqlabException {
     super(message, cause);
   }
 
+  public static void refuseIf(boolean wrong, String message) {
+    if (wrong) {
+      throw new BadInputException(message);
+    }
+  }
+
   /** The same complaint, led by where the input stands: a flag, or a file and line. */
   public BadInputException at(String place) {
     return new BadInputException(place + ": " + getMessage(), this);

@@ -7,6 +7,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Looks through the wrappers that libraries put round an error. */
@@ -16,6 +17,12 @@ public final class Causes {
   /** The error and its causes, outermost first. */
   public static List<Throwable> chain(Throwable error) {
     return ExceptionUtils.getThrowableList(error);
+  }
+
+  /** Whether the error, or any of its causes, is of one of these types. */
+  public static boolean include(Throwable error, Class<?>... types) {
+    return chain(error).stream()
+        .anyMatch(it -> Stream.of(types).anyMatch(type -> type.isInstance(it)));
   }
 
   public static Throwable root(Throwable error) {

@@ -31,6 +31,17 @@ public record Deadline(Clock clock, long atNanos) {
     return true;
   }
 
+  /** The same, for a condition that costs a request: it is asked at this interval. */
+  public boolean await(Duration interval, BooleanSupplier condition) {
+    while (!condition.getAsBoolean()) {
+      if (passed()) {
+        return false;
+      }
+      atMost(interval).sleep();
+    }
+    return true;
+  }
+
   /** Waits until the deadline. */
   public void sleep() {
     while (!passed()) {

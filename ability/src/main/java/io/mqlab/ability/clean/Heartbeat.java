@@ -1,12 +1,17 @@
 package io.mqlab.ability.clean;
 
+import io.mqlab.ability.Sharing;
+import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Daemons;
+import io.mqlab.api.Words;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Topics;
 import java.time.Duration;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
 
 /**
  * A line that a process keeps rewriting on the user's cluster. Neither traffic nor consumers tell a
@@ -26,37 +31,37 @@ public final class Heartbeat {
 
   private final Store store;
   private final String name;
-  private final String borrowed;
-  private boolean beating;
+  private final String existingTopic;
+  private boolean running;
   private boolean mayBeStored;
 
   public Heartbeat(Scenario scenario, String runName, Store store) {
     this.store = store;
     this.name =
         runName + "-alive-" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
-    this.borrowed = scenario.topics() instanceof Topics.Existing topic ? topic.name() : "";
-    // The session through which shards talk lives beside one that has the run's own name.
-    this.beating =
+    this.existingTopic = scenario.topics() instanceof Topics.Existing topic ? topic.name() : "";
+    // The shards' control session lives beside one that has the run's own name.
+    this.running =
         !scenario.startsCluster()
             && RunNames.runOf(runName, "").filter(runName::equals).isPresent();
   }
 
-  /** Writes the first beat before it returns. */
+  /** Writes the first value before it returns. */
   public void start() {
-    if (beat()) {
+    if (write()) {
       Daemons.start(
           "heartbeat",
           () -> {
             do {
               Clock.SYSTEM.after(INTERVAL).sleep();
-            } while (beat());
+            } while (write());
           });
     }
   }
 
-  /** Leaves the last beat, by which {@code clean} can judge whatever else is left. */
+  /** Leaves the last value, by which {@code clean} can judge whatever else is left. */
   public synchronized void stop() {
-    beating = false;
+    running = false;
   }
 
   /** For a process that leaves nothing. */
@@ -67,9 +72,28 @@ public final class Heartbeat {
     }
   }
 
-  private synchronized boolean beat() {
-    beating = beating && store.write(name, HeartbeatValue.now(borrowed).text());
-    mayBeStored |= beating;
-    return beating;
+  /**
+   * Ends a session: removes what its role must, and erases the heartbeat unless something stays.
+   *
+   * @param remove returns the names of whatever it had to leave
+   */
+  public void finish(Sharing.Role role, Supplier<List<String>> remove) {
+    stop();
+    List<String> left = role.removes() ? remove.get() : List.of();
+    if (!left.isEmpty()) {
+      throw new CannotRunException(
+          "could not remove the "
+              + Words.list(left)
+              + ". Run 'mqlab clean URL' when the cluster allows.");
+    }
+    if (role != Sharing.Role.KEEPER) {
+      erase();
+    }
+  }
+
+  private synchronized boolean write() {
+    running = running && store.write(name, HeartbeatValue.now(existingTopic).text());
+    mayBeStored |= running;
+    return running;
   }
 }

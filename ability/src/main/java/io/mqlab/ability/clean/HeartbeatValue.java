@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * One beat of a {@link Heartbeat}. Others can read it, so it has digests in place of names.
+ * One value of a {@link Heartbeat}. Others can read it, so it has digests in place of names.
  *
  * @param machine the same for processes that can see each other
  * @param started when the process did, in the kernel's ticks, since its id may be used again

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -55,6 +56,22 @@ public record Settings(List<Setting> all, List<FileUse> files) {
       values.put(setting.name(), setting.value());
     }
     return values;
+  }
+
+  /** Checks each setting, and leads a complaint with where the user wrote it. */
+  public void check(Consumer<Setting> check) {
+    for (Setting setting : all) {
+      try {
+        check.accept(setting);
+      } catch (BadInputException e) {
+        throw e.at(setting.place());
+      }
+    }
+  }
+
+  /** The same for those of one scope. */
+  public void check(Scope scope, Consumer<Setting> check) {
+    new Settings(all.stream().filter(it -> it.scope() == scope).toList()).check(check);
   }
 
   /** These under others. A file's key that the others set again is marked as overridden. */

@@ -1,7 +1,8 @@
 package io.mqlab.etcd;
 
+import static io.mqlab.api.BadInputException.refuseIf;
+
 import io.mqlab.api.Address;
-import io.mqlab.api.BadInputException;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.broker.Broker;
 import io.mqlab.api.broker.Session;
@@ -42,15 +43,14 @@ public final class EtcdBroker implements Broker {
     if (scenario.target() instanceof Target.Running url) {
       members(url);
     }
-    if (scenario.cluster().version() != null
-        || scenario.faults().upgrade().filter(it -> it.version() != null).isPresent()) {
-      throw new BadInputException(
-          "mqlab cannot fetch a chosen version of etcd. Unpack that release, and give its folder.");
-    }
-    if (scenario.faults().needs(FaultKind.Need.MEMBERSHIP)) {
-      throw new BadInputException("mqlab does not change etcd's membership.");
-    }
-    EtcdSettings.check(scenario);
+    refuseIf(
+        scenario.cluster().version() != null
+            || scenario.faults().upgrade().filter(it -> it.version() != null).isPresent(),
+        "mqlab cannot fetch a chosen version of etcd. Unpack that release, and give its folder.");
+    refuseIf(
+        scenario.faults().needs(FaultKind.Need.MEMBERSHIP),
+        "mqlab does not change etcd's membership.");
+    scenario.settings().check(EtcdSettings::check);
   }
 
   @Override
@@ -78,14 +78,9 @@ public final class EtcdBroker implements Broker {
   }
 
   private static List<EtcdMember> members(Target.Running url) {
-    return Address.parseAll(url.location(), CLIENT_PORT)
-        .filter(unused -> url.credentials() == null)
-        .orElseThrow(
-            () ->
-                new BadInputException(
-                    "the URL is not of the form etcd://HOST:PORT[,HOST:PORT], with no user or"
-                        + " password."))
-        .stream()
+    String form = "etcd://HOST:PORT[,HOST:PORT], with no user or password";
+    refuseIf(url.credentials() != null, "the URL is not of the form " + form + ".");
+    return Address.inUrl(url.location(), CLIENT_PORT, form).stream()
         .distinct()
         .map(address -> new EtcdMember(address.toString(), address))
         .toList();

@@ -1,6 +1,5 @@
 package io.mqlab.etcd;
 
-import io.mqlab.api.Address;
 import io.mqlab.api.broker.Session;
 import io.mqlab.api.deploy.Deployment;
 import io.mqlab.api.deploy.Host;
@@ -32,11 +31,7 @@ final class EtcdDeployment implements Deployment {
     this.hosts = hosts;
     this.members =
         hosts.stream()
-            .map(
-                host ->
-                    new EtcdMember(
-                        host.name(),
-                        new Address(host.address(), host.port(EtcdBroker.CLIENT_PORT))))
+            .map(host -> new EtcdMember(host.name(), host.endpoint(EtcdBroker.CLIENT_PORT)))
             .toList();
   }
 

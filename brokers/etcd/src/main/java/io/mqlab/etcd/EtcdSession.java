@@ -5,41 +5,33 @@ import io.mqlab.api.broker.Advice;
 import io.mqlab.api.broker.Leaders;
 import io.mqlab.api.broker.OperationSession;
 import io.mqlab.api.scenario.Scenario;
+import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.workload.Client;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 
 /** One run's keys, which all start with its name. */
-final class EtcdSession implements OperationSession {
+record EtcdSession(Scenario scenario, List<EtcdMember> members, String runName, Leaders leaders)
+    implements OperationSession {
   private static final Duration CLEAN_TIME = Duration.ofSeconds(5);
 
-  private final Scenario scenario;
-  private final EtcdSettings settings;
-  private final List<EtcdMember> members;
-  private final String runName;
-  private final Leaders leaders;
-
   EtcdSession(Scenario scenario, List<EtcdMember> members, String runName) {
-    this.scenario = scenario;
-    this.settings = new EtcdSettings(scenario);
-    this.members = members;
-    this.runName = runName;
-    this.leaders = new NodeLeaders(members);
+    this(scenario, members, runName, new NodeLeaders(members));
   }
 
   /** A worker keeps to one member, or it would flee from the very one that is cut off. */
   @Override
   public Client open(int worker) {
-    return new EtcdClient(members.get(worker % members.size()), settings, runName);
+    return new EtcdClient(
+        members.get(worker % members.size()), new EtcdSettings(scenario), runName);
   }
 
   @Override
   public Optional<Advice.Cause> explain(String rule) {
-    if (settings.serializable() && rule.equals("linearizable-register")) {
+    if (new EtcdSettings(scenario).serializable() && rule.equals("linearizable-register")) {
       return Optional.of(
           new Advice.Cause(
               "With client.serializable=true, a member answers reads from its own copy, even if it"
@@ -61,10 +53,10 @@ final class EtcdSession implements OperationSession {
 
   @Override
   public Map<String, String> settings() {
-    Map<String, String> shown = new TreeMap<>();
-    settings.client().forEach((key, value) -> shown.put("client." + key, value));
+    EtcdSettings settings = new EtcdSettings(scenario);
+    Map<String, String> shown = Scope.CLIENT.qualify(settings.client());
     if (scenario.startsCluster()) {
-      settings.flags().forEach((key, value) -> shown.put("broker." + key, value));
+      shown.putAll(Scope.BROKER.qualify(settings.flags()));
     }
     return shown;
   }

@@ -1,6 +1,7 @@
 package io.mqlab.etcd;
 
-import io.mqlab.api.BadInputException;
+import static io.mqlab.api.BadInputException.refuseIf;
+
 import io.mqlab.api.Names;
 import io.mqlab.api.Units;
 import io.mqlab.api.scenario.Scenario;
@@ -25,17 +26,11 @@ record EtcdSettings(Scenario scenario) {
               + "|(listen|advertise|initial-advertise|initial-cluster|discovery|proxy).*"
               + "|(experimental-)?(enable-)?distributed-tracing.*");
 
-  static void check(Scenario scenario) {
-    for (Setting setting : scenario.settings().all()) {
-      try {
-        if (setting.scope() == Scope.BROKER) {
-          checkFlag(setting);
-        } else {
-          checkClient(setting);
-        }
-      } catch (BadInputException e) {
-        throw e.at(setting.place());
-      }
+  static void check(Setting setting) {
+    if (setting.scope() == Scope.BROKER) {
+      checkFlag(setting);
+    } else {
+      checkClient(setting);
     }
   }
 
@@ -76,28 +71,25 @@ record EtcdSettings(Scenario scenario) {
   }
 
   private static void checkFlag(Setting setting) {
-    if (!setting.key().matches("[a-z][a-z0-9-]*")) {
-      throw new BadInputException(
-          setting.name() + ": write one of etcd's flags, as in broker.snapshot-count=1000.");
-    }
-    if (RESERVED_FLAG.matcher(setting.key()).matches()) {
-      throw new BadInputException(
-          setting.name() + " cannot be set: mqlab lays out the members' addresses and files.");
-    }
+    refuseIf(
+        !setting.key().matches("[a-z][a-z0-9-]*"),
+        setting.name() + ": write one of etcd's flags, as in broker.snapshot-count=1000.");
+    refuseIf(
+        RESERVED_FLAG.matcher(setting.key()).matches(),
+        setting.name() + " cannot be set: mqlab lays out the members' addresses and files.");
   }
 
   private static void checkClient(Setting setting) {
     switch (setting.key()) {
-      case SERIALIZABLE -> {
-        if (!setting.value().matches("(?i)true|false")) {
-          throw new BadInputException(setting.name() + " must be true or false.");
-        }
-      }
+      case SERIALIZABLE ->
+          refuseIf(
+              !setting.value().matches("(?i)true|false"),
+              setting.name() + " must be true or false.");
       case TIMEOUT -> {
         Duration wait = Units.duration(setting.value());
-        if (wait.toMillis() < 1 || wait.compareTo(Duration.ofHours(1)) > 0) {
-          throw new BadInputException(setting.name() + " must be from 1ms to 1h.");
-        }
+        refuseIf(
+            wait.toMillis() < 1 || wait.compareTo(Duration.ofHours(1)) > 0,
+            setting.name() + " must be from 1ms to 1h.");
       }
       default ->
           throw Names.unknown("client setting", setting.key(), Set.of(SERIALIZABLE, TIMEOUT));

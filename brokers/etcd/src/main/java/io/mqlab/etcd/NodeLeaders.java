@@ -1,5 +1,6 @@
 package io.mqlab.etcd;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.mqlab.api.broker.Leaders;
 import java.time.Duration;
 import java.util.Comparator;
@@ -17,7 +18,17 @@ final class NodeLeaders implements Leaders {
   private static final Duration ANSWER_TIME = Duration.ofSeconds(1);
 
   private record Status(
-      String name, String id, String leaderId, long term, long committed, long applied) {}
+      String name, String id, String leaderId, long term, long committed, long applied) {
+    static Status of(String name, JsonNode answer) {
+      return new Status(
+          name,
+          answer.path("header").path("member_id").asText(),
+          answer.path("leader").asText(),
+          answer.path("raftTerm").asLong(),
+          answer.path("raftIndex").asLong(),
+          answer.path("raftAppliedIndex").asLong());
+    }
+  }
 
   private final List<EtcdMember> members;
   // A leader that is paused does not answer, but its followers still name it by its id.
@@ -49,7 +60,7 @@ final class NodeLeaders implements Leaders {
     Set<String> inSync = new TreeSet<>();
     for (Status status : answers) {
       if (status.leaderId().equals(leaderId)) {
-        // Under load a follower is always a little behind, so it is held to the last look.
+        // Under load a follower is always a little behind, so it is held to the last reading.
         if (status.applied() >= committedBefore) {
           inSync.add(status.name());
         }
@@ -71,16 +82,7 @@ final class NodeLeaders implements Leaders {
     return member
         .ask("maintenance/status", Map.of(), ANSWER_TIME)
         .orTimeout(2 * ANSWER_TIME.toMillis(), TimeUnit.MILLISECONDS)
-        .thenApply(
-            it ->
-                Optional.of(
-                    new Status(
-                        member.name(),
-                        it.path("header").path("member_id").asText(),
-                        it.path("leader").asText(),
-                        it.path("raftTerm").asLong(),
-                        it.path("raftIndex").asLong(),
-                        it.path("raftAppliedIndex").asLong())))
+        .thenApply(answer -> Optional.of(Status.of(member.name(), answer)))
         .exceptionally(noAnswer -> Optional.empty());
   }
 }

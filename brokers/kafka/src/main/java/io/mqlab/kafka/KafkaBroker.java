@@ -1,8 +1,10 @@
 package io.mqlab.kafka;
 
+import static io.mqlab.api.BadInputException.refuseIf;
+
+import io.mqlab.ability.Sharing;
 import io.mqlab.ability.clean.Cleaner;
 import io.mqlab.api.Address;
-import io.mqlab.api.BadInputException;
 import io.mqlab.api.broker.Broker;
 import io.mqlab.api.broker.Knob;
 import io.mqlab.api.broker.Session;
@@ -29,7 +31,6 @@ import java.net.URL;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Apache Kafka in KRaft mode. */
@@ -69,7 +70,7 @@ public final class KafkaBroker implements Broker {
   @Override
   public void validate(Scenario scenario) {
     if (scenario.target() instanceof Target.Running url) {
-      bootstrapServers(url);
+      clients(scenario, url, "mqlab");
     }
     SettingRules.check(scenario);
   }
@@ -86,28 +87,24 @@ public final class KafkaBroker implements Broker {
 
   @Override
   public Session connect(Scenario scenario, Target.Running target, String runName) {
-    return KafkaSession.open(scenario, bootstrapServers(target), runName, Optional.empty());
+    return new KafkaSharing().connect(scenario, target, runName, Sharing.Role.SOLE);
   }
 
   @Override
   public List<?> abilities() {
     return List.of(
-        new KafkaSharing(KafkaBroker::bootstrapServers),
+        new KafkaSharing(),
         new KafkaDriverImport(),
         new KafkaFiles(),
         new KafkaFormats(),
         new KafkaDoctor(
-            request ->
-                new ClientSettings(
-                        request.scenario(), bootstrapServers(request.target()), "mqlab-doctor")
-                    .admin()),
+            request -> clients(request.scenario(), request.target(), "mqlab-doctor").admin()),
         new ReplicationModel(scenario -> new ServerSettings(scenario).all()),
         (Cleaner.Factory) KafkaBroker::cleaner);
   }
 
   private static Cleaner cleaner(Scenario scenario, Target.Running target) {
-    return new KafkaCleaner(
-        new ClientSettings(scenario, bootstrapServers(target), "mqlab-clean").admin());
+    return new KafkaCleaner(clients(scenario, target, "mqlab-clean").admin());
   }
 
   @Override
@@ -138,19 +135,12 @@ public final class KafkaBroker implements Broker {
         .toList();
   }
 
-  private static String bootstrapServers(Target.Running url) {
-    if (url.credentials() != null) {
-      throw new BadInputException(
-          "a kafka:// URL takes no user or password. Put SASL settings in a file, and give"
-              + " --config.");
-    }
-    return Address.parseAll(url.location(), USUAL_PORT)
-        .orElseThrow(
-            () ->
-                new BadInputException(
-                    "the URL is not of the form kafka://HOST:PORT or kafka://HOST:PORT,HOST:PORT."))
-        .stream()
-        .map(Address::toString)
-        .collect(Collectors.joining(","));
+  static ClientSettings clients(Scenario scenario, Target.Running url, String runName) {
+    refuseIf(
+        url.credentials() != null,
+        "a kafka:// URL takes no user or password. Put SASL settings in a file, and give"
+            + " --config.");
+    String form = "kafka://HOST:PORT or kafka://HOST:PORT,HOST:PORT";
+    return ClientSettings.of(scenario, Address.inUrl(url.location(), USUAL_PORT, form), runName);
   }
 }

@@ -1,9 +1,10 @@
 package io.mqlab.rabbitmq;
 
+import static io.mqlab.api.BadInputException.refuseIf;
+
 import io.mqlab.ability.Sharing;
 import io.mqlab.ability.clean.Cleaner;
 import io.mqlab.ability.settings.ClientFormats;
-import io.mqlab.api.BadInputException;
 import io.mqlab.api.broker.Broker;
 import io.mqlab.api.broker.Knob;
 import io.mqlab.api.broker.Session;
@@ -65,10 +66,10 @@ public final class RabbitBroker implements Broker {
     } else {
       ServerSettings.check(scenario);
       for (ClientKey key : ClientKey.values()) {
-        if (settings.typed(key) && LOGIN.matcher(key.text).matches()) {
-          throw settings.problem(
-              key, "is for a cluster's URL. For TLS to started nodes, give --tls.");
-        }
+        settings.refuseIf(
+            settings.typed(key) && LOGIN.matcher(key.text).matches(),
+            key,
+            "is for a cluster's URL. For TLS to started nodes, give --tls.");
       }
     }
     ClusterAccess.checkNames(ClientKey.PRODUCER_NODES, settings, nodes);
@@ -79,7 +80,7 @@ public final class RabbitBroker implements Broker {
   public Installation install(Scenario scenario, Artifacts artifacts) {
     Installer installer = Installer.find(scenario.cluster(), artifacts);
     QueuePlan.of(scenario).checkAgainst(installer.version());
-    new ServerSettings(scenario, installer.version()).checkAgainst(installer);
+    new ServerSettings(scenario, installer.version()).checkAgainst(installer::schemas);
     return installer.installation();
   }
 
@@ -90,21 +91,13 @@ public final class RabbitBroker implements Broker {
 
   @Override
   public Session connect(Scenario scenario, Target.Running target, String runName) {
-    return open(scenario, target, runName, Optional.empty());
-  }
-
-  private static Sharing.Shared open(
-      Scenario scenario, Target.Running target, String runName, Optional<Sharing.Role> role) {
-    QueuePlan plan = QueuePlan.of(scenario);
-    ClusterAccess access = ClusterAccess.of(target, plan.options());
-    Optional<ManagementApi> management = management(scenario, access, plan.options());
-    return new SessionSetup(plan, access, runName).onUsersCluster(management, role);
+    return new RabbitSharing().connect(scenario, target, runName, Sharing.Role.SOLE);
   }
 
   @Override
   public List<?> abilities() {
     return List.of(
-        new RabbitSharing(RabbitBroker::open),
+        new RabbitSharing(),
         new RabbitFiles(),
         new RabbitDoctor(),
         (ClientFormats) RabbitFormats::read,
@@ -115,13 +108,9 @@ public final class RabbitBroker implements Broker {
   private static Cleaner cleaner(Scenario scenario, Target.Running target) {
     ClientSettings settings = new ClientSettings(scenario);
     ClusterAccess access = ClusterAccess.of(target, settings);
-    ManagementApi api =
-        management(scenario, access, settings)
-            .orElseThrow(
-                () ->
-                    new BadInputException(
-                        "AMQP cannot list queues. Give --management-url http://HOST:15672."));
-    return new RabbitCleaner(api, access.virtualHost());
+    Optional<ManagementApi> api = management(scenario, access, settings);
+    refuseIf(api.isEmpty(), "AMQP cannot list queues. Give --management-url http://HOST:15672.");
+    return new RabbitCleaner(api.orElseThrow(), access.virtualHost());
   }
 
   @Override
@@ -162,7 +151,7 @@ public final class RabbitBroker implements Broker {
         .toList();
   }
 
-  private static Optional<ManagementApi> management(
+  static Optional<ManagementApi> management(
       Scenario scenario, ClusterAccess access, ClientSettings settings) {
     return Optional.ofNullable(scenario.cluster().managementUrl())
         .map(url -> new ManagementApi(url, access, settings));

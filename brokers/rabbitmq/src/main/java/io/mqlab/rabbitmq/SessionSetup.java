@@ -9,7 +9,6 @@ import io.mqlab.api.Clock;
 import io.mqlab.api.Daemons;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.Words;
-import io.mqlab.api.broker.Finding;
 import io.mqlab.api.broker.Session;
 import io.mqlab.api.scenario.Topics;
 import io.mqlab.rabbitmq.admin.ClusterAdmin;
@@ -28,10 +27,11 @@ import io.mqlab.rabbitmq.settings.QueueLimits;
 import io.mqlab.rabbitmq.settings.QueuePlan;
 import io.mqlab.rabbitmq.settings.QueueType;
 import io.mqlab.rabbitmq.settings.ServerVersion;
-import io.mqlab.rabbitmq.settings.SettingWarnings;
 import java.io.IOException;
+import java.net.ConnectException;
+import java.net.UnknownHostException;
+import java.security.cert.CertificateException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -42,7 +42,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 
 /** Reaches a cluster and makes the run's queues, or finds the user's fit to be used. */
 public final class SessionSetup {
@@ -52,14 +51,14 @@ public final class SessionSetup {
   private final QueuePlan plan;
   private final ClusterAccess access;
   private final String runName;
+  private final Sharing.Role role;
   private final Connector connector;
   private final ControlChannels control;
   private final Map<ClusterAccess.Endpoint, ServerVersion> reached = new LinkedHashMap<>();
   private final Map<ClusterAccess.Endpoint, Throwable> unreached = new LinkedHashMap<>();
 
-  private Optional<Sharing.Role> role = Optional.empty();
-
-  public SessionSetup(QueuePlan plan, ClusterAccess access, String runName) {
+  public SessionSetup(QueuePlan plan, ClusterAccess access, String runName, Sharing.Role role) {
+    this.role = role;
     this.plan = plan;
     this.access = access;
     this.runName = runName;
@@ -67,50 +66,38 @@ public final class SessionSetup {
     this.control = new ControlChannels(connector, DECLARE_TIME);
   }
 
-  /** With a role, it is one of several processes. */
-  public RabbitSession onUsersCluster(
-      Optional<ManagementApi> management, Optional<Sharing.Role> role) {
-    this.role = role;
-    return closingOnFailure(
-        () -> {
-          reach();
-          Optional<ManagementAdmin> overseer =
-              management.map(api -> new ManagementAdmin(api, access));
-          if (plan.existing().isEmpty()) {
-            return create(overseer.map(it -> it), Map.of(), true);
-          }
-          String queue = plan.existing().get();
-          ExistingQueueCheck users =
-              new ExistingQueueCheck(queue, control, reached.keySet().iterator().next());
-          Topology topology = new Topology(plan, runName, users.check(overseer), false);
-          overseer.flatMap(it -> it.limits(topology, queue)).ifPresent(users::checkLimits);
-          return session(topology, overseer.map(it -> it), Map.of(), true);
-        });
-  }
-
-  /**
-   * Opens a session on nodes that mqlab started.
-   *
-   * @param tidy whether the cluster outlives the session, which must then remove its queues
-   */
-  public Session onOwnCluster(
-      ClusterAdmin admin, Map<String, String> serverSettings, boolean tidy) {
-    return closingOnFailure(
-        () -> {
-          // The nodes are up, so a failure means only that the machine is busy.
-          Deadline deadline = Clock.SYSTEM.after(DECLARE_TIME);
-          do {
-            dialAll();
-          } while (!unreached.isEmpty()
-              && !deadline.atMost(Duration.ofSeconds(1)).await(deadline::passed));
-          reach();
-          return create(Optional.of(admin), serverSettings, tidy);
-        });
-  }
-
-  private RabbitSession closingOnFailure(Supplier<RabbitSession> opening) {
+  RabbitSession onUsersCluster(Optional<ManagementApi> api) {
     try {
-      return opening.get();
+      reach();
+      Optional<ManagementAdmin> management = api.map(it -> new ManagementAdmin(it, access));
+      ClusterAdmin admin = management.isPresent() ? management.get() : ClusterAdmin.NONE;
+      RabbitSession.Cluster cluster = new RabbitSession.Cluster(version(), admin, Map.of());
+      if (plan.existing().isEmpty()) {
+        return create(cluster);
+      }
+      String queue = plan.existing().get();
+      ExistingQueueCheck users =
+          new ExistingQueueCheck(queue, control, reached.keySet().iterator().next());
+      Topology topology = new Topology(plan, runName, users.check(management), role, false);
+      admin.limits(topology, queue).ifPresent(users::checkLimits);
+      return new RabbitSession(topology, connector, cluster, unreached);
+    } catch (RuntimeException e) {
+      connector.close();
+      throw e;
+    }
+  }
+
+  /** Opens a session on nodes that mqlab started. */
+  public Session onOwnCluster(ClusterAdmin admin, Map<String, String> serverSettings) {
+    try {
+      // The nodes are up, so a failure means only that the machine is busy.
+      Deadline deadline = Clock.SYSTEM.after(DECLARE_TIME);
+      do {
+        dialAll();
+      } while (!unreached.isEmpty()
+          && !deadline.atMost(Duration.ofSeconds(1)).await(deadline::passed));
+      reach();
+      return create(new RabbitSession.Cluster(version(), admin, serverSettings));
     } catch (RuntimeException e) {
       connector.close();
       throw e;
@@ -123,11 +110,7 @@ public final class SessionSetup {
     }
     if (reached.isEmpty()) {
       Throwable error =
-          unreached.values().stream()
-              .min(
-                  Comparator.comparing(
-                      it -> !ClientErrors.loginRefused(it) && ClientErrors.reply(it).isEmpty()))
-              .orElseThrow();
+          Collections.min(unreached.values(), Comparator.comparing(SessionSetup::unanswered));
       throw new CannotRunException(
           ClientErrors.loginRefused(error)
               ? access
@@ -136,22 +119,22 @@ public final class SessionSetup {
                   + "'. Check the name and the password."
               : "cannot reach " + access + ": " + ClientErrors.describe(error) + "." + hint(error),
           null,
-          !ClientErrors.loginRefused(error) && ClientErrors.reply(error).isEmpty());
+          unanswered(error));
     }
     reached.values().forEach(plan::checkAgainst);
   }
 
+  private static boolean unanswered(Throwable error) {
+    return !ClientErrors.loginRefused(error) && ClientErrors.reply(error).isEmpty();
+  }
+
   private String hint(Throwable error) {
-    List<Throwable> causes = Causes.chain(error);
-    if (causes.stream().anyMatch(java.security.cert.CertificateException.class::isInstance)) {
+
+    if (Causes.include(error, CertificateException.class)) {
       return " The certificate must name the host, and be trusted: see client.ssl.trust.store.";
     }
     if (ClientErrors.reply(error).isPresent()
-        || causes.stream()
-            .anyMatch(
-                it ->
-                    it instanceof java.net.ConnectException
-                        || it instanceof java.net.UnknownHostException)) {
+        || Causes.include(error, ConnectException.class, UnknownHostException.class)) {
       return "";
     }
     return access.tls().isPresent()
@@ -188,10 +171,9 @@ public final class SessionSetup {
         });
   }
 
-  private RabbitSession create(
-      Optional<ClusterAdmin> overseer, Map<String, String> server, boolean tidy) {
+  private RabbitSession create(RabbitSession.Cluster cluster) {
     QueueArguments rules = plan.rules();
-    int nodes = overseer.map(ClusterAdmin::nodes).orElse(0);
+    int nodes = cluster.admin().nodes();
     if (plan.scenario().topics() instanceof Topics.Created topics
         && nodes > 0
         && topics.replicas().orElse(1) > nodes) {
@@ -205,16 +187,15 @@ public final class SessionSetup {
                 || plan.options().has(ClientKey.EXPIRATION)
                 || new QueueLimits(rules.type(), rules.arguments(), rules.policy())
                     .makeDeadLetters(version()));
-    Topology topology = new Topology(plan, runName, rules.type(), deadLetters);
-    topology.role = role;
-    if (topology.guest()) {
-      visit(topology);
-      return session(topology, overseer, server, false);
+    Topology topology = new Topology(plan, runName, rules.type(), role, deadLetters);
+    if (role == Sharing.Role.PARTICIPANT) {
+      requireQueues(topology);
+      return new RabbitSession(topology, connector, cluster, unreached);
     }
-    RabbitSession session = session(topology, overseer, server, tidy);
+    RabbitSession session = new RabbitSession(topology, connector, cluster, unreached);
     try {
       if (!rules.policy().isEmpty()) {
-        overseer.orElseThrow().setPolicy(runName, topology.pattern(), rules.policy());
+        cluster.admin().setPolicy(runName, topology.pattern(), rules.policy());
       }
       topology.declare(control, List.copyOf(reached.keySet()));
       return session;
@@ -226,36 +207,23 @@ public final class SessionSetup {
       try {
         session.close();
       } catch (CannotRunException left) {
-        boolean denied =
-            ClientErrors.reply(e).filter(reply -> reply.code() == AMQP.ACCESS_REFUSED).isPresent();
+        boolean denied = ClientErrors.is(e, AMQP.ACCESS_REFUSED);
         problem += denied ? "" : " mqlab " + left.getMessage();
       }
       throw new CannotRunException(problem, e);
     }
   }
 
-  private void visit(Topology topology) {
+  private void requireQueues(Topology topology) {
     String last = topology.queues().get(topology.queues().size() - 1).name();
     try {
       control.anywhere(channel -> channel.queueDeclarePassive(last));
     } catch (IOException e) {
-      if (ClientErrors.reply(e).filter(reply -> reply.code() == AMQP.NOT_FOUND).isPresent()) {
+      if (ClientErrors.is(e, AMQP.NOT_FOUND)) {
         throw new Sharing.Absent();
       }
-      throw new CannotRunException(
-          "cannot look at the queue '" + last + "': " + ClientErrors.describe(e) + ".", e);
+      throw ClientErrors.failure("cannot look at the queue '" + last + "'", e);
     }
-  }
-
-  private RabbitSession session(
-      Topology topology,
-      Optional<ClusterAdmin> overseer,
-      Map<String, String> server,
-      boolean tidy) {
-    List<Finding> notes = new ArrayList<>(SettingWarnings.about(plan, access));
-    unreached.forEach((node, error) -> notes.add(SettingWarnings.unreachable(node, error)));
-    return new RabbitSession(
-        topology, connector, new RabbitSession.Cluster(version(), overseer, server, tidy), notes);
   }
 
   private ServerVersion version() {

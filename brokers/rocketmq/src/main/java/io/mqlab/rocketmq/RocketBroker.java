@@ -1,8 +1,8 @@
 package io.mqlab.rocketmq;
 
+import io.mqlab.ability.Sharing;
 import io.mqlab.ability.clean.Cleaner;
 import io.mqlab.api.Address;
-import io.mqlab.api.BadInputException;
 import io.mqlab.api.broker.Broker;
 import io.mqlab.api.broker.Knob;
 import io.mqlab.api.broker.Session;
@@ -26,10 +26,9 @@ import io.mqlab.rocketmq.settings.SettingRules;
 import java.net.URL;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** Apache RocketMQ 5, through its remoting protocol. */
 public final class RocketBroker implements Broker {
@@ -65,7 +64,7 @@ public final class RocketBroker implements Broker {
   @Override
   public void validate(Scenario scenario) {
     if (scenario.target() instanceof Target.Running url) {
-      nameServers(url);
+      clients(scenario, url, "mqlab");
     }
     SettingRules.check(scenario);
   }
@@ -82,25 +81,22 @@ public final class RocketBroker implements Broker {
 
   @Override
   public Session connect(Scenario scenario, Target.Running target, String runName) {
-    return RocketSession.open(new ClientSettings(scenario, nameServers(target), runName), Map.of());
+    return new RocketSharing().connect(scenario, target, runName, Sharing.Role.SOLE);
   }
 
   @Override
   public List<?> abilities() {
     return List.of(
-        new RocketSharing(RocketBroker::nameServers),
+        new RocketSharing(),
         new RocketFiles(),
-        new RocketDoctor(
-            request ->
-                new ClientSettings(
-                    request.scenario(), nameServers(request.target()), "mqlab-doctor")),
+        new RocketDoctor(request -> clients(request.scenario(), request.target(), "mqlab-doctor")),
         new RocketFormats(),
         new RocketDriverImport(),
         (Cleaner.Factory) RocketBroker::cleaner);
   }
 
   private static Cleaner cleaner(Scenario scenario, Target.Running target) {
-    return new RocketCleaner(new ClientSettings(scenario, nameServers(target), "mqlab-clean"));
+    return new RocketCleaner(clients(scenario, target, "mqlab-clean"));
   }
 
   @Override
@@ -125,18 +121,13 @@ public final class RocketBroker implements Broker {
         .toList();
   }
 
-  /** The addresses as RocketMQ writes them, with semicolons between. */
-  private static String nameServers(Target.Running url) {
-    return Address.parseAll(url.location().replace(';', ','), RocketDeployment.NAME_SERVER_PORT)
-        .orElseThrow(RocketBroker::malformed)
-        .stream()
-        .map(Address::toString)
-        .collect(Collectors.joining(";"));
-  }
-
-  private static BadInputException malformed() {
-    return new BadInputException(
-        "the URL is not of the form rocketmq://NAMESERVER:PORT or"
-            + " rocketmq://NAMESERVER:PORT,NAMESERVER:PORT.");
+  /** RocketMQ itself writes the addresses with semicolons between. */
+  static ClientSettings clients(Scenario scenario, Target.Running url, String runName) {
+    List<Address> nameServers =
+        Address.inUrl(
+            url.location().replace(';', ','),
+            RocketDeployment.NAME_SERVER_PORT,
+            "rocketmq://NAMESERVER:PORT or rocketmq://NAMESERVER:PORT,NAMESERVER:PORT");
+    return new ClientSettings(scenario, StringUtils.join(nameServers, ';'), runName);
   }
 }

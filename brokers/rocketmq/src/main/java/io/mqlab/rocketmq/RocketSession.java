@@ -1,5 +1,7 @@
 package io.mqlab.rocketmq;
 
+import static io.mqlab.rocketmq.admin.AdminClient.CALL_MS;
+
 import io.mqlab.ability.Sharing;
 import io.mqlab.ability.clean.Heartbeat;
 import io.mqlab.api.CannotRunException;
@@ -12,10 +14,11 @@ import io.mqlab.api.broker.Disconnections;
 import io.mqlab.api.broker.DrainGoal;
 import io.mqlab.api.broker.Producer;
 import io.mqlab.api.scenario.Scenario;
+import io.mqlab.api.scenario.Scope;
 import io.mqlab.rocketmq.admin.AdminClient;
 import io.mqlab.rocketmq.admin.ClusterGauges;
 import io.mqlab.rocketmq.admin.CreatedResources;
-import io.mqlab.rocketmq.admin.EndMarkers;
+import io.mqlab.rocketmq.admin.DrainGoals;
 import io.mqlab.rocketmq.admin.HeartbeatStore;
 import io.mqlab.rocketmq.admin.NodeLeaders;
 import io.mqlab.rocketmq.admin.Probes;
@@ -36,6 +39,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.rocketmq.common.MQVersion;
@@ -44,8 +48,6 @@ import org.apache.rocketmq.remoting.protocol.route.BrokerData;
 /** One run's topics, groups and clients on a RocketMQ cluster. */
 public final class RocketSession implements Sharing.Shared {
   private static final Duration CLEAN_TIME = Duration.ofSeconds(30);
-  // A broker looks over the pulls that it holds every 5 s.
-  public static final Duration HOLD_SCAN = Duration.ofSeconds(6);
   private static final Duration WAKING_TIME = Duration.ofMillis(500);
 
   private final ClientSettings clients;
@@ -56,7 +58,7 @@ public final class RocketSession implements Sharing.Shared {
   private final QueueNumbers numbers;
   private final Probes probes;
   private final NodeLeaders leaders;
-  private final EndMarkers markers;
+  private final DrainGoals drainGoals;
   private final ClusterGauges gauges;
   private final List<ConsumerGroup> groups;
   private final Map<String, String> settings = new TreeMap<>();
@@ -64,18 +66,11 @@ public final class RocketSession implements Sharing.Shared {
   private final SendWaits waits = new SendWaits();
   private final int nodes;
   private final Heartbeat heartbeat;
-  private final boolean shared;
-  private final boolean guest;
-  private boolean tidies;
+  private Sharing.Role role;
 
   /** Connects. The names of the nodes, by address, are known if mqlab started them. */
-  public static RocketSession open(ClientSettings clients, Map<String, String> nodeNames) {
-    return open(clients, nodeNames, Optional.empty());
-  }
-
-  /** With a role, it is one of several processes. */
-  static RocketSession open(
-      ClientSettings clients, Map<String, String> nodeNames, Optional<Sharing.Role> role) {
+  public static RocketSession open(
+      ClientSettings clients, Map<String, String> nodeNames, Sharing.Role role) {
     AdminClient admin = new AdminClient(clients);
     CreatedResources resources = new CreatedResources(admin);
     try {
@@ -96,44 +91,42 @@ public final class RocketSession implements Sharing.Shared {
       Map<String, String> nodeNames,
       AdminClient admin,
       CreatedResources resources,
-      Optional<Sharing.Role> role) {
-    this.guest = role.equals(Optional.of(Sharing.Role.PARTICIPANT));
-    this.shared = role.isPresent();
+      Sharing.Role role) {
+    boolean participant = role == Sharing.Role.PARTICIPANT;
+    this.role = role;
     this.clients = clients;
     this.scenario = clients.scenario();
     this.nodeNames = nodeNames;
-    // A started cluster is thrown away whole.
-    this.tidies = !scenario.startsCluster() && !guest;
+
     this.admin = admin;
     this.resources = resources;
     this.probes = new Probes(admin, clients);
     Map<String, BrokerData> listed = admin.reach(clients.nameServers());
-    RunTopics topics = new RunTopics(admin, clients, resources, guest);
+    RunTopics topics = new RunTopics(admin, clients, resources, participant);
     List<BrokerData> holders = topics.prepare(listed);
     List<String> brokerNames = holders.stream().map(BrokerData::getBrokerName).toList();
     this.numbers = topics.queues();
     this.leaders = new NodeLeaders(admin, brokerNames, nodeNames);
-    this.markers = new EndMarkers(probes, leaders, numbers);
+
     this.groups =
-        Stream.generate(() -> new ConsumerGroup(topics.queues(), disconnections))
+        Stream.generate(() -> new ConsumerGroup(numbers, disconnections))
             .limit(scenario.load().groups())
             .toList();
+    this.drainGoals = new DrainGoals(probes, leaders, numbers, groups);
+    // One process of several knows only its own consumers' positions, and so no backlog.
+    int followed = role.shared() ? 0 : scenario.load().readingGroups();
     this.gauges =
-        new ClusterGauges(
-            admin,
-            numbers,
-            // One process of several knows only its own consumers' positions, and so no backlog.
-            groups.subList(0, shared ? 0 : scenario.load().readingGroups()),
-            brokerNames,
-            nodeNames);
+        new ClusterGauges(admin, numbers, groups.subList(0, followed), brokerNames, nodeNames);
     this.nodes =
         listed.values().stream()
             .filter(broker -> broker.getCluster().equals(holders.get(0).getCluster()))
             .mapToInt(broker -> broker.getBrokerAddrs().size())
             .sum();
-    RunGroups groupsOnCluster = new RunGroups(admin, clients, resources, numbers, probes);
+    RunGroups groupsOnCluster = new RunGroups(probes, resources, numbers);
     // The last read of the log goes by the first group's name, even if that has no members.
-    for (int group = 0; !guest && group < Math.max(1, scenario.load().readingGroups()); group++) {
+    for (int group = 0;
+        !participant && group < Math.max(1, scenario.load().readingGroups());
+        group++) {
       for (BrokerData broker : holders) {
         groupsOnCluster.prepare(group, broker);
       }
@@ -149,24 +142,16 @@ public final class RocketSession implements Sharing.Shared {
     heartbeat.start();
   }
 
-  /** For a started cluster that further runs will use. */
-  public RocketSession removingTopics() {
-    tidies = true;
-    return this;
-  }
-
   private void readBrokerSettings(BrokerData broker) {
-    admin
-        .ask(api -> api.getBrokerConfig(AdminClient.replicas(broker).get(0), AdminClient.CALL_MS))
-        .ifPresent(
-            config ->
-                RocketAdvice.BROKER_KEYS.stream()
-                    .filter(config::containsKey)
-                    .forEach(key -> settings.put("broker." + key, config.getProperty(key))));
+    Properties config =
+        admin
+            .ask(api -> api.getBrokerConfig(AdminClient.first(broker), CALL_MS))
+            .orElseGet(Properties::new);
+    RocketAdvice.BROKER_KEYS.stream()
+        .filter(config::containsKey)
+        .forEach(key -> settings.put("broker." + key, config.getProperty(key)));
     if (scenario.startsCluster()) {
-      new ServerSettings(scenario)
-          .all()
-          .forEach((key, value) -> settings.put("broker." + key, value));
+      settings.putAll(Scope.BROKER.qualify(new ServerSettings(scenario).all()));
     }
   }
 
@@ -193,38 +178,17 @@ public final class RocketSession implements Sharing.Shared {
 
   @Override
   public void keep() {
-    tidies = false;
+    role = Sharing.Role.KEEPER;
   }
 
   @Override
   public Optional<DrainGoal> drainGoal(Deadline deadline) {
-    if (!numbers.lookForMore(admin, deadline)) {
-      return Optional.empty();
-    }
-    shareOutAddedQueues();
-    return numbers
-        .spans(admin, deadline)
-        .map(
-            spans ->
-                group ->
-                    spans.entrySet().stream()
-                        .allMatch(
-                            it ->
-                                groups.get(group).position(it.getKey())
-                                    >= it.getValue().getMaxOffset()));
+    return drainGoals.offered(deadline);
   }
 
   @Override
   public Optional<DrainGoal> certainDrainGoal(Deadline deadline) {
-    Optional<EndMarkers.Written> written = markers.write(deadline);
-    shareOutAddedQueues();
-    return written.map(it -> markers.goal(it, groups));
-  }
-
-  private void shareOutAddedQueues() {
-    if (numbers.grown()) {
-      groups.forEach(ConsumerGroup::findQueues);
-    }
+    return drainGoals.certain(deadline);
   }
 
   @Override
@@ -253,46 +217,33 @@ public final class RocketSession implements Sharing.Shared {
     // A topic whose policy mqlab may not see could be compacted.
     boolean compacted =
         scenario.load().keys() > 0 && !"DELETE".equals(settings.get("topic.cleanup.policy"));
-    Advice plain =
-        new RocketAdvice(
-            settings,
-            gauges.releases(),
-            scenario.faults().cutsPower() || !scenario.startsCluster());
-    Advice advice =
-        anomaly ->
-            plain
-                .explain(anomaly)
-                .map(
-                    it ->
-                        new Advice.Cause(it.mechanism(), scenario.settings().respell(it.remedy())));
+    boolean powerCut = scenario.faults().cutsPower() || !scenario.startsCluster();
+    Advice plain = new RocketAdvice(settings, gauges.releases(), powerCut);
+    Advice advice = anomaly -> plain.explain(anomaly).map(this::respelled);
     return List.of(
         leaders,
         gauges,
         advice,
         disconnections,
         new RunRemarks(clients, admin, numbers, settings, waits),
-        new TopicLog(probes, markers, numbers, compacted));
+        new TopicLog(probes, drainGoals, numbers, compacted));
+  }
+
+  private Advice.Cause respelled(Advice.Cause cause) {
+    return new Advice.Cause(cause.mechanism(), scenario.settings().respell(cause.remedy()));
   }
 
   @Override
   public void close() {
     try (admin) {
-      heartbeat.stop();
-      if (tidies) {
-        endHeldPulls();
-        numbers.all().forEach(queue -> resources.reached(queue.getTopic(), queue.getBrokerName()));
-        List<String> left = resources.remove(clients.nameServers(), Clock.SYSTEM.after(CLEAN_TIME));
-        if (!left.isEmpty()) {
-          throw new CannotRunException(
-              "could not remove the "
-                  + Words.list(left)
-                  + ". Run 'mqlab clean URL' when the cluster allows.");
-        }
-      }
-      if (tidies || guest) {
-        heartbeat.erase();
-      }
+      heartbeat.finish(role, this::removeWhatWasMade);
     }
+  }
+
+  private List<String> removeWhatWasMade() {
+    endHeldPulls();
+    numbers.all().forEach(queue -> resources.reached(queue.getTopic(), queue.getBrokerName()));
+    return resources.remove(clients.nameServers(), Clock.SYSTEM.after(CLEAN_TIME));
   }
 
   /**
@@ -300,9 +251,10 @@ public final class RocketSession implements Sharing.Shared {
    * marker ends it at once.
    */
   private void endHeldPulls() {
-    if ((shared || groups.stream().anyMatch(ConsumerGroup::used)) && admin.brokers().isPresent()) {
-      Deadline expiry = Clock.SYSTEM.after(clients.hold().plus(HOLD_SCAN));
-      boolean woken = !clients.inUsersTopic() && markers.write(expiry).isPresent();
+    if ((role.shared() || groups.stream().anyMatch(ConsumerGroup::used))
+        && admin.brokers().isPresent()) {
+      Deadline expiry = Clock.SYSTEM.after(clients.hold().plus(ClientSettings.HOLD_SCAN));
+      boolean woken = !clients.inUsersTopic() && drainGoals.writeMarkers(expiry).isPresent();
       (woken ? expiry.atMost(WAKING_TIME) : expiry).sleep();
     }
   }

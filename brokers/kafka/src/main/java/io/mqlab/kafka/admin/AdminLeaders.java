@@ -9,11 +9,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartitionInfo;
 
@@ -21,12 +19,10 @@ import org.apache.kafka.common.TopicPartitionInfo;
 public final class AdminLeaders implements Leaders {
   private static final Duration WAIT = Duration.ofSeconds(2);
 
-  private final Admin admin;
-  private final List<String> topics;
+  private final RunTopics topics;
   private final Map<String, String> machines = new ConcurrentHashMap<>();
 
-  public AdminLeaders(Admin admin, List<String> topics) {
-    this.admin = admin;
+  public AdminLeaders(RunTopics topics) {
     this.topics = topics;
   }
 
@@ -36,40 +32,32 @@ public final class AdminLeaders implements Leaders {
 
   @Override
   public Optional<View> look() {
-    Map<String, TopicDescription> described;
-    try {
-      DescribeTopicsOptions options = new DescribeTopicsOptions().timeoutMs((int) WAIT.toMillis());
-      described = AdminCalls.await(admin.describeTopics(topics, options).allTopicNames(), WAIT);
-    } catch (KafkaException e) {
-      return Optional.empty();
-    }
+    DescribeTopicsOptions options = new DescribeTopicsOptions().timeoutMs((int) WAIT.toMillis());
+    return AdminCalls.attempt(
+            topics.admin().describeTopics(topics.names(), options).allTopicNames(), WAIT)
+        .map(this::view);
+  }
+
+  private View view(Map<String, TopicDescription> described) {
     TopicPartitionInfo first =
-        Objects.requireNonNull(described.get(topics.get(0))).partitions().get(0);
-    return Optional.of(
-        new View(
-            led(first) ? nodeName(first.leader().id()) : null,
-            Set.of(),
-            names(first.replicas()),
-            Set.copyOf(names(first.isr())),
-            described.values().stream()
-                .flatMap(topic -> topic.partitions().stream())
-                .allMatch(it -> led(it) && it.isr().size() == it.replicas().size())));
+        Objects.requireNonNull(described.get(topics.names().get(0))).partitions().get(0);
+    return new View(
+        led(first) ? nodeName(first.leader().id()) : null,
+        Set.of(),
+        names(first.replicas()),
+        Set.copyOf(names(first.isr())),
+        described.values().stream()
+            .flatMap(topic -> topic.partitions().stream())
+            .allMatch(it -> led(it) && it.isr().size() == it.replicas().size()));
   }
 
   @Override
   public List<String> members() {
-    try {
-      Collection<Node> brokers =
-          AdminCalls.await(
-              admin
-                  .describeCluster(new DescribeClusterOptions().timeoutMs((int) WAIT.toMillis()))
-                  .nodes(),
-              WAIT);
-      brokers.forEach(node -> machines.put(nodeName(node.id()), node.host()));
-      return names(List.copyOf(brokers));
-    } catch (KafkaException e) {
-      return List.of();
-    }
+    DescribeClusterOptions options = new DescribeClusterOptions().timeoutMs((int) WAIT.toMillis());
+    Collection<Node> brokers =
+        AdminCalls.attempt(topics.admin().describeCluster(options).nodes(), WAIT).orElse(List.of());
+    brokers.forEach(node -> machines.put(nodeName(node.id()), node.host()));
+    return names(brokers);
   }
 
   @Override
@@ -81,7 +69,7 @@ public final class AdminLeaders implements Leaders {
     return partition.leader() != null && partition.leader().id() >= 0;
   }
 
-  private static List<String> names(List<Node> nodes) {
+  private static List<String> names(Collection<Node> nodes) {
     return nodes.stream().map(node -> nodeName(node.id())).toList();
   }
 }

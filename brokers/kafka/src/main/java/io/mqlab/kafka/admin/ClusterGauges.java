@@ -11,11 +11,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeLogDirsOptions;
+import org.apache.kafka.clients.admin.DescribeLogDirsResult;
 import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
 /** What the admin API and the run's own clients show: traffic, backlog, disk use and quotas. */
@@ -26,41 +26,31 @@ public final class ClusterGauges implements Gauges {
   private static final int REST_FOR_EACH_MOMENT_ASKING = 20;
   private static final Duration LONGEST_REST = Duration.ofSeconds(5);
 
-  private final Admin admin;
   private final RunTopics topics;
   private final List<ConsumerGroup> groups;
   private final Map<Integer, String> brokers;
-  private final Map<TopicPartition, Long> firstOffsets;
+
   private final Counters counters = new Counters(Clock.SYSTEM);
   private Deadline nextDiskReading = Clock.SYSTEM.after(Duration.ZERO);
   private Map<String, Double> disks = Map.of();
 
-  public ClusterGauges(
-      Admin admin,
-      RunTopics topics,
-      List<ConsumerGroup> groups,
-      Map<Integer, String> brokers,
-      Map<TopicPartition, Long> firstOffsets) {
-    this.admin = admin;
+  public ClusterGauges(RunTopics topics, List<ConsumerGroup> groups, Map<Integer, String> brokers) {
+
     this.topics = topics;
     this.groups = groups;
     this.brokers = brokers;
-    this.firstOffsets = firstOffsets;
   }
 
   @Override
   public Map<String, Double> read() {
     Map<String, Double> readings = new HashMap<>();
-    topics
-        .offsets(topics.knownPartitions(), OffsetSpec.latest(), Clock.SYSTEM.after(WAIT))
-        .ifPresent(
-            ends -> {
-              counters.putRate(
-                  readings,
-                  Gauge.MESSAGES_IN.of("topics"),
-                  (double) ends.values().stream().mapToLong(it -> it).sum());
-              IntStream.range(0, groups.size()).forEach(group -> addBacklog(group, ends, readings));
-            });
+    Optional<Map<TopicPartition, Long>> ends =
+        topics.offsets(topics.knownPartitions(), OffsetSpec.latest(), Clock.SYSTEM.after(WAIT));
+    if (ends.isPresent()) {
+      double total = (double) ends.get().values().stream().mapToLong(it -> it).sum();
+      counters.putRate(readings, Gauge.MESSAGES_IN.of("topics"), total);
+      IntStream.range(0, groups.size()).forEach(group -> addBacklog(group, ends.get(), readings));
+    }
     if (nextDiskReading.passed()) {
       long began = Clock.SYSTEM.nanos();
       disks = readDisks();
@@ -84,10 +74,7 @@ public final class ClusterGauges implements Gauges {
     ends.forEach(
         (partition, end) -> {
           long position =
-              groups
-                  .get(group)
-                  .position(partition)
-                  .orElse(firstOffsets.getOrDefault(partition, 0L));
+              groups.get(group).position(partition).orElse(topics.firstOffset(partition));
           String subject =
               byTopic ? reader + ", topic " + topics.indexOf(partition.topic()) : reader;
           readings.merge(
@@ -98,20 +85,14 @@ public final class ClusterGauges implements Gauges {
   private Map<String, Double> readDisks() {
     Map<String, Double> readings = new HashMap<>();
     Deadline deadline = Clock.SYSTEM.after(WAIT);
-    admin
-        .describeLogDirs(
-            brokers.keySet(), new DescribeLogDirsOptions().timeoutMs((int) WAIT.toMillis()))
-        .descriptions()
-        .forEach(
-            (id, answer) -> {
-              try {
-                String broker = Objects.requireNonNull(brokers.get(id));
-                DiskGauges.put(
-                    broker, AdminCalls.await(answer, deadline.remaining()).values(), readings);
-              } catch (KafkaException downOrNotAllowed) {
-                // Left out, which a chart shows as a gap.
-              }
-            });
+    DescribeLogDirsOptions options = new DescribeLogDirsOptions().timeoutMs((int) WAIT.toMillis());
+    DescribeLogDirsResult answers = topics.admin().describeLogDirs(brokers.keySet(), options);
+    // A broker that is down or will not say is left out, which a chart shows as a gap.
+    brokers.forEach(
+        (id, name) ->
+            AdminCalls.attempt(
+                    Objects.requireNonNull(answers.descriptions().get(id)), deadline.remaining())
+                .ifPresent(folders -> DiskGauges.put(name, folders.values(), readings)));
     return readings;
   }
 }

@@ -10,7 +10,6 @@ import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -41,16 +40,16 @@ public final class ConnectFailure {
     return new CannotRunException(
         "cannot reach Kafka at " + servers + ": " + cause(servers, protocol, error) + ".",
         error,
-        Causes.chain(error).stream().anyMatch(TimeoutException.class::isInstance));
+        Causes.include(error, TimeoutException.class));
   }
 
   private static String cause(String servers, String protocol, Throwable error) {
-    List<Throwable> chain = Causes.chain(error);
+
     String said = Causes.rootMessage(error);
-    if (chain.stream().anyMatch(SaslAuthenticationException.class::isInstance)) {
+    if (Causes.include(error, SaslAuthenticationException.class)) {
       return "the broker rejected the user name or password (" + said + ")";
     }
-    if (chain.stream().anyMatch(CertificateException.class::isInstance)) {
+    if (Causes.include(error, CertificateException.class)) {
       return said.contains("subject alternative") || said.contains("No name matching")
           ? "the broker's certificate is for another host name ("
               + said
@@ -59,20 +58,14 @@ public final class ConnectFailure {
               + said
               + "). Give its authority's in ssl.truststore.location";
     }
-    if (said.contains("bad_certificate")
-        || said.contains("certificate_required")
-        || said.contains("certificate_unknown")) {
+    if (said.matches(".*(bad_certificate|certificate_required|certificate_unknown).*")) {
       return "the broker wants a client certificate that it trusts ("
           + said
           + "). Give one in ssl.keystore.location";
     }
     boolean silent =
-        chain.stream()
-            .anyMatch(
-                it ->
-                    it instanceof TimeoutException
-                        || it instanceof SslAuthenticationException
-                        || it instanceof SSLException);
+        Causes.include(
+            error, TimeoutException.class, SslAuthenticationException.class, SSLException.class);
     Optional<Address> first = Address.parse(servers.replaceFirst(",.*", ""), 0);
     return silent && first.isPresent() ? ask(first.get(), protocol) : ClientErrors.describe(error);
   }

@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeSet;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.GroupListing;
@@ -34,10 +35,10 @@ public final class KafkaCleaner implements Cleaner {
   public KafkaCleaner(Map<String, Object> settings) {
     this.admin = ClientErrors.construct(() -> Admin.create(settings));
     try {
-      AdminCalls.await(admin.describeCluster().nodes(), REACH_TIME);
-    } catch (KafkaException e) {
+      AdminCalls.reach(admin, settings, REACH_TIME);
+    } catch (CannotRunException e) {
       close();
-      throw ConnectFailure.explain(settings, e);
+      throw e;
     }
   }
 
@@ -46,28 +47,25 @@ public final class KafkaCleaner implements Cleaner {
   public List<Item> list() {
     List<Item> items = new ArrayList<>();
     try {
-      await(admin.listGroups().all()).stream()
-          .sorted(Comparator.comparing(GroupListing::groupId))
-          .forEach(
-              group ->
-                  RunNames.runOf(group.groupId(), RunNames.GROUP + "|" + RunNames.HEARTBEAT)
-                      .ifPresent(run -> items.add(item(run, group))));
-      await(admin.listTopics().names()).stream()
-          .sorted()
-          .forEach(
-              topic ->
-                  RunNames.runOf(topic, "-\\d+")
-                      .ifPresent(run -> items.add(new Item(run, TOPIC, topic))));
+      List<GroupListing> groups = new ArrayList<>(await(admin.listGroups().all()));
+      groups.sort(Comparator.comparing(GroupListing::groupId));
+      for (GroupListing group : groups) {
+        RunNames.runOf(group.groupId(), RunNames.GROUP + "|" + RunNames.HEARTBEAT)
+            .ifPresent(run -> items.add(item(run, group)));
+      }
+      for (String topic : new TreeSet<>(await(admin.listTopics().names()))) {
+        RunNames.runOf(topic, RunNames.TOPIC)
+            .ifPresent(run -> items.add(new Item(run, TOPIC, topic)));
+      }
     } catch (KafkaException e) {
-      throw new CannotRunException(
-          "cannot list the groups and topics: " + ClientErrors.describe(e) + ".", e);
+      throw ClientErrors.failure("cannot list the groups and topics", e);
     }
     return items;
   }
 
   private Item item(String run, GroupListing group) {
     String id = group.groupId();
-    List<String> beats =
+    List<String> heartbeats =
         RunNames.runOf(id, RunNames.HEARTBEAT).isEmpty()
             ? List.of()
             : await(admin.listConsumerGroupOffsets(id).partitionsToOffsetAndMetadata())
@@ -76,12 +74,9 @@ public final class KafkaCleaner implements Cleaner {
                 .filter(Objects::nonNull)
                 .map(OffsetAndMetadata::metadata)
                 .toList();
-    boolean members =
-        group
-            .groupState()
-            .filter(it -> it != GroupState.EMPTY && it != GroupState.DEAD)
-            .isPresent();
-    return new Item(run, "group", id, members, beats);
+    GroupState state = group.groupState().orElse(GroupState.EMPTY);
+    boolean members = state != GroupState.EMPTY && state != GroupState.DEAD;
+    return new Item(run, "group", id, members, heartbeats);
   }
 
   @Override

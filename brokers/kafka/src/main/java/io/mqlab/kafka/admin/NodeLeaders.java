@@ -1,7 +1,7 @@
 package io.mqlab.kafka.admin;
 
+import io.mqlab.api.Address;
 import io.mqlab.api.broker.Leaders;
-import io.mqlab.kafka.deploy.KafkaDeployment;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -33,14 +33,18 @@ public final class NodeLeaders {
   private static final short METADATA_VERSION = 9;
   private static final int TIMEOUT_MS = 500;
 
-  private final Map<Integer, InetSocketAddress> brokers;
+  private final Map<Integer, Address> brokers;
 
-  private final List<InetSocketAddress> controllersApart;
+  private final List<Address> controllersApart;
 
-  public NodeLeaders(
-      Map<Integer, InetSocketAddress> brokers, List<InetSocketAddress> controllersApart) {
+  public NodeLeaders(Map<Integer, Address> brokers, List<Address> controllersApart) {
     this.controllersApart = controllersApart;
     this.brokers = brokers;
+  }
+
+  /** The name of the node that has this broker id. */
+  public static String nodeName(int brokerId) {
+    return "n" + brokerId;
   }
 
   public boolean allBrokersServing() {
@@ -90,7 +94,7 @@ public final class NodeLeaders {
             .filter(id -> !newest.leaderId.equals(Optional.of(id)))
             .toList();
     return new Leaders.View(
-        newest.leaderId.map(KafkaDeployment::nodeName).orElse(null),
+        newest.leaderId.map(NodeLeaders::nodeName).orElse(null),
         Set.copyOf(names(stale)),
         names(newest.replicaIds),
         Set.copyOf(names(newest.inSyncReplicaIds)),
@@ -111,7 +115,7 @@ public final class NodeLeaders {
   }
 
   private static List<String> names(List<Integer> ids) {
-    return ids.stream().map(KafkaDeployment::nodeName).toList();
+    return ids.stream().map(NodeLeaders::nodeName).toList();
   }
 
   private Map<Integer, MetadataResponse> askAll(List<String> topics) {
@@ -123,13 +127,12 @@ public final class NodeLeaders {
     return answers;
   }
 
-  private static Optional<AbstractResponse> ask(
-      InetSocketAddress address, AbstractRequest question) {
+  private static Optional<AbstractResponse> ask(Address address, AbstractRequest question) {
     RequestHeader header =
         new RequestHeader(question.apiKey(), question.version(), "mqlab-probe", 1);
     byte[] request = framed(question, header);
     try (Socket socket = new Socket()) {
-      socket.connect(address, TIMEOUT_MS);
+      socket.connect(new InetSocketAddress(address.host(), address.port()), TIMEOUT_MS);
       socket.setSoTimeout(TIMEOUT_MS);
       socket.setTcpNoDelay(true);
       socket.getOutputStream().write(request);

@@ -22,7 +22,7 @@ import org.apache.kafka.common.errors.InvalidMetadataException;
 import org.apache.kafka.common.errors.TimeoutException;
 
 /** The messages that mqlab sends on its own account, and only when a verdict depends on them. */
-public record Probes(ClientSettings clients, RunTopics topics) {
+public record Probes(RunTopics topics) {
   /**
    * Writes a marker to each partition with acks=all, and returns their offsets. End offsets stop at
    * the high watermark, beyond which may lie messages acknowledged with acks=1; a marker cannot be
@@ -30,6 +30,7 @@ public record Probes(ClientSettings clients, RunTopics topics) {
    */
   public Optional<Map<TopicPartition, Long>> writeEndMarkers(
       Collection<TopicPartition> partitions, Deadline deadline) {
+    ClientSettings clients = topics.clients();
     KafkaProducer<byte[], byte[]> producer =
         new KafkaProducer<>(clients.probeProducer(deadline.remaining(), true));
     try {
@@ -51,6 +52,7 @@ public record Probes(ClientSettings clients, RunTopics topics) {
   }
 
   public Optional<String> refusalOf(byte[] body, Deadline deadline) {
+    ClientSettings clients = topics.clients();
     Map<String, Object> settings = clients.probeProducer(deadline.remaining(), false);
     settings.put("acks", clients.producer().getOrDefault("acks", "all"));
     byte[] key = clients.scenario().load().keys() > 0 ? clients.runName().getBytes(UTF_8) : null;

@@ -2,16 +2,13 @@ package io.mqlab.kafka.admin;
 
 import io.mqlab.api.Deadline;
 import io.mqlab.api.broker.Membership;
-import io.mqlab.kafka.deploy.KafkaDeployment;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewPartitionReassignment;
 import org.apache.kafka.common.ElectionType;
 import org.apache.kafka.common.Node;
@@ -21,14 +18,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Changes the replicas of the run's topics on a started cluster, as an operator's tools would. */
 public final class ReplicaChanges implements Membership {
-  private static final Duration BETWEEN_LOOKS = Duration.ofMillis(200);
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(200);
 
-  private final Admin admin;
-  private final List<String> topics;
+  private final RunTopics topics;
   private final Map<TopicPartition, List<Integer>> beforeRemoval = new HashMap<>();
 
-  public ReplicaChanges(Admin admin, List<String> topics) {
-    this.admin = admin;
+  public ReplicaChanges(RunTopics topics) {
     this.topics = topics;
   }
 
@@ -41,55 +36,54 @@ public final class ReplicaChanges implements Membership {
   public Optional<String> remove(String node, Deadline deadline) {
     Map<TopicPartition, List<Integer>> wanted = new HashMap<>();
     beforeRemoval.clear();
-    describe(deadline)
-        .orElse(Map.of())
-        .forEach(
-            (partition, info) -> {
-              List<Integer> all = ids(info.replicas());
-              List<Integer> rest =
-                  all.stream().filter(id -> !KafkaDeployment.nodeName(id).equals(node)).toList();
-              if (!rest.isEmpty() && rest.size() < all.size()) {
-                beforeRemoval.put(partition, all);
-                wanted.put(partition, rest);
-              }
-            });
+    for (Map.Entry<TopicPartition, TopicPartitionInfo> partition :
+        topics.describe(deadline).orElse(Map.of()).entrySet()) {
+      List<Integer> all = ids(partition.getValue().replicas());
+      List<Integer> rest =
+          all.stream().filter(id -> !NodeLeaders.nodeName(id).equals(node)).toList();
+      if (!rest.isEmpty() && rest.size() < all.size()) {
+        beforeRemoval.put(partition.getKey(), all);
+        wanted.put(partition.getKey(), rest);
+      }
+    }
     return reassign(wanted, deadline);
   }
 
-  /** Kafka elects only the first replica, so the heir is put first. */
+  /** Kafka elects only the first replica, so the successor is put first. */
   @Override
   public Optional<String> moveLeadership(Deadline deadline) {
-    TopicPartition first = new TopicPartition(topics.get(0), 0);
-    Optional<TopicPartitionInfo> before = describe(deadline).map(all -> all.get(first));
-    Optional<Integer> heir =
+    TopicPartition first = new TopicPartition(topics.names().get(0), 0);
+    Optional<TopicPartitionInfo> before = topics.describe(deadline).map(all -> all.get(first));
+    Optional<Integer> successor =
         before.stream()
             .flatMap(it -> it.isr().stream().filter(node -> !node.equals(it.leader())))
             .map(Node::id)
             .findFirst();
-    if (heir.isEmpty()) {
+    if (successor.isEmpty()) {
       return Optional.of("no other replica was in sync");
     }
     List<Integer> order =
-        Stream.concat(heir.stream(), ids(before.orElseThrow().replicas()).stream())
+        Stream.concat(successor.stream(), ids(before.orElseThrow().replicas()).stream())
             .distinct()
             .toList();
     if (!apply(Map.of(first, order), deadline)) {
       return Optional.of("the order of the replicas could not be changed");
     }
-    return until(
-            deadline,
-            () -> {
-              AdminCalls.retry(
-                  () -> admin.electLeaders(ElectionType.PREFERRED, Set.of(first)).partitions(),
-                  deadline);
-              return describe(deadline)
-                  .map(all -> all.get(first))
-                  .map(TopicPartitionInfo::leader)
-                  .map(Node::id)
-                  .equals(heir);
-            })
+    return deadline.await(POLL_INTERVAL, () -> elect(first, deadline).equals(successor))
         ? Optional.empty()
-        : Optional.of(KafkaDeployment.nodeName(heir.get()) + " did not take over");
+        : Optional.of(NodeLeaders.nodeName(successor.get()) + " did not take over");
+  }
+
+  /** Calls an election, and returns who leads then. */
+  private Optional<Integer> elect(TopicPartition partition, Deadline deadline) {
+    AdminCalls.retry(
+        () -> topics.admin().electLeaders(ElectionType.PREFERRED, Set.of(partition)).partitions(),
+        deadline);
+    return topics
+        .describe(deadline)
+        .map(all -> all.get(partition))
+        .map(TopicPartitionInfo::leader)
+        .map(Node::id);
   }
 
   private Optional<String> reassign(Map<TopicPartition, List<Integer>> wanted, Deadline deadline) {
@@ -106,48 +100,26 @@ public final class ReplicaChanges implements Membership {
     wanted.forEach(
         (partition, ids) -> request.put(partition, Optional.of(new NewPartitionReassignment(ids))));
     return AdminCalls.retry(
-                () -> admin.alterPartitionReassignments(request).all().thenApply(none -> true),
+                () ->
+                    topics
+                        .admin()
+                        .alterPartitionReassignments(request)
+                        .all()
+                        .thenApply(none -> true),
                 deadline)
             .isPresent()
-        && until(
-            deadline,
-            () ->
-                describe(deadline)
-                    .filter(
-                        now ->
-                            wanted.entrySet().stream()
-                                .allMatch(it -> holds(now.get(it.getKey()), it.getValue())))
-                    .isPresent());
+        && deadline.await(POLL_INTERVAL, () -> allHold(wanted, deadline));
+  }
+
+  private boolean allHold(Map<TopicPartition, List<Integer>> wanted, Deadline deadline) {
+    Map<TopicPartition, TopicPartitionInfo> now = topics.describe(deadline).orElse(Map.of());
+    return wanted.entrySet().stream().allMatch(it -> holds(now.get(it.getKey()), it.getValue()));
   }
 
   private static boolean holds(@Nullable TopicPartitionInfo partition, List<Integer> replicas) {
     return partition != null
         && ids(partition.replicas()).equals(replicas)
         && ids(partition.isr()).containsAll(replicas);
-  }
-
-  private Optional<Map<TopicPartition, TopicPartitionInfo>> describe(Deadline deadline) {
-    return AdminCalls.retry(() -> admin.describeTopics(topics).allTopicNames(), deadline)
-        .map(
-            described -> {
-              Map<TopicPartition, TopicPartitionInfo> all = new HashMap<>();
-              described.forEach(
-                  (topic, it) ->
-                      it.partitions()
-                          .forEach(
-                              info -> all.put(new TopicPartition(topic, info.partition()), info)));
-              return all;
-            });
-  }
-
-  private static boolean until(Deadline deadline, BooleanSupplier done) {
-    while (!done.getAsBoolean()) {
-      if (deadline.passed()) {
-        return false;
-      }
-      deadline.atMost(BETWEEN_LOOKS).sleep();
-    }
-    return true;
   }
 
   private static List<Integer> ids(List<Node> nodes) {

@@ -1,19 +1,19 @@
 package io.mqlab.kafka.admin;
 
-import io.mqlab.api.CannotRunException;
+import io.mqlab.ability.Sharing;
 import io.mqlab.api.Deadline;
+import io.mqlab.api.scenario.Scenario;
+import io.mqlab.api.scenario.Topics;
 import io.mqlab.kafka.client.ClientErrors;
 import io.mqlab.kafka.settings.ClientSettings;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.KafkaException;
@@ -36,42 +36,45 @@ public final class RunGroups {
     used.add(clients.groupId(group));
   }
 
-  public void start(int group, Map<TopicPartition, Long> firstOffsets, Deadline deadline) {
+  /** Notes the groups that other processes will use, and commits a start where one is needed. */
+  public void prepare(
+      Sharing.Role role, Map<TopicPartition, Long> firstOffsets, Deadline deadline) {
+    Scenario scenario = clients.scenario();
+    if (role.shared()) {
+      IntStream.range(0, scenario.load().readingGroups()).forEach(this::use);
+    }
+    // Left to a policy of "latest", a group that starts late would skip messages, as if lost.
+    if (scenario.topics() instanceof Topics.Existing
+        || !"earliest".equals(clients.consumer(0).get("auto.offset.reset"))) {
+      IntStream.range(0, scenario.load().readingGroups())
+          .forEach(group -> start(group, firstOffsets, deadline));
+    }
+  }
+
+  private void start(int group, Map<TopicPartition, Long> firstOffsets, Deadline deadline) {
     Map<TopicPartition, OffsetAndMetadata> start = new HashMap<>();
-    firstOffsets.forEach(
-        (partition, offset) -> start.put(partition, new OffsetAndMetadata(offset)));
+    firstOffsets.forEach((it, offset) -> start.put(it, new OffsetAndMetadata(offset)));
     String id = clients.groupId(group);
     try {
       AdminCalls.await(admin.alterConsumerGroupOffsets(id, start).all(), deadline.remaining());
       used.add(id);
     } catch (KafkaException e) {
-      throw new CannotRunException(
-          "cannot use the group " + id + ": " + ClientErrors.describe(e) + ".", e);
+      throw ClientErrors.failure("cannot use the group " + id, e);
     }
   }
 
   /** Whether the coordinator has settled on exactly so many members. */
   public boolean stable(int group, int members, Duration wait) {
     String id = clients.groupId(group);
-    try {
-      ConsumerGroupDescription seen =
-          Objects.requireNonNull(
-              AdminCalls.await(admin.describeConsumerGroups(List.of(id)).all(), wait).get(id));
-      return seen.groupState() == GroupState.STABLE && seen.members().size() == members;
-    } catch (KafkaException notNow) {
-      return false;
-    }
+    return AdminCalls.attempt(admin.describeConsumerGroups(List.of(id)).all(), wait)
+        .map(groups -> groups.get(id))
+        .filter(seen -> seen.groupState() == GroupState.STABLE && seen.members().size() == members)
+        .isPresent();
   }
 
   /** Returns what is left. */
   public List<String> delete(Deadline deadline) {
-    List<String> left = new ArrayList<>();
-    for (String group : used) {
-      if (!delete(group, deadline)) {
-        left.add("group " + group);
-      }
-    }
-    return left;
+    return used.stream().filter(id -> !delete(id, deadline)).map(id -> "group " + id).toList();
   }
 
   /** A member whose goodbye was lost keeps the group alive until its session ends. */

@@ -1,6 +1,10 @@
 package io.mqlab.kafka.admin;
 
+import static io.mqlab.api.BadInputException.refuseIf;
+
 import io.mqlab.ability.Sharing;
+import io.mqlab.ability.clean.OtherConsumers;
+import io.mqlab.ability.clean.RunNames;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
@@ -10,6 +14,7 @@ import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Topics;
 import io.mqlab.kafka.client.ClientErrors;
+import io.mqlab.kafka.settings.ClientSettings;
 import io.mqlab.kafka.settings.ReplicaAssignment;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -33,8 +37,8 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.apache.kafka.common.errors.InvalidReplicationFactorException;
@@ -63,38 +67,63 @@ public final class RunTopics {
           "max.message.bytes");
 
   private final Admin admin;
+  private final ClientSettings clients;
   private final Scenario scenario;
   private final List<String> names;
   private final Map<String, Integer> indexes = new HashMap<>();
   private final List<TopicPartition> firstPartitions = new ArrayList<>();
   private final Set<TopicPartition> partitions = ConcurrentHashMap.newKeySet();
+  private final Map<TopicPartition, Long> firstOffsets = new HashMap<>();
   private final List<String> created = new ArrayList<>();
   private final Map<String, String> settings = new TreeMap<>();
 
-  public RunTopics(Admin admin, Scenario scenario, String runName) {
+  public RunTopics(Admin admin, ClientSettings clients) {
     this.admin = admin;
-    this.scenario = scenario;
-    this.names =
-        scenario.topics() instanceof Topics.Existing existing
-            ? List.of(existing.name())
-            : IntStream.range(0, scenario.queues() ? scenario.topics().count() : PIPELINE_TOPICS)
-                .mapToObj(n -> runName + "-" + n)
-                .toList();
+    this.clients = clients;
+    this.scenario = clients.scenario();
+    int count = scenario.queues() ? scenario.topics().count() : PIPELINE_TOPICS;
+    this.names = RunNames.topics(scenario, clients.runName(), count);
     names.forEach(name -> indexes.put(name, indexes.size()));
   }
 
   /** Creates the topics, or finds the user's or those of the process that owns them. */
-  public void prepare(int brokers, Optional<Sharing.Role> role) {
-    if (scenario.topics() instanceof Topics.Created wanted) {
-      if (role.equals(Optional.of(Sharing.Role.PARTICIPANT))) {
-        visit(wanted);
-      } else {
-        create(wanted, wanted.replicasOn(brokers), role.isPresent());
-      }
+  public void prepare(int brokers, Sharing.Role role) {
+    boolean participant = role == Sharing.Role.PARTICIPANT;
+    if (scenario.topics() instanceof Topics.Created wanted && !participant) {
+      create(wanted, wanted.replicasOn(brokers), role.shared());
     } else {
-      find(names.get(0));
+      find();
     }
     readSettings();
+    if (!participant) {
+      OtherConsumers.check(scenario, () -> new TopicReaders(admin).of(names.get(0)));
+    }
+  }
+
+  /** Reading starts at the end of what the user's topic already holds, unless that is the job. */
+  public void findFirstOffsets(Deadline deadline) {
+    OffsetSpec from = scenario.load().producers() > 0 ? OffsetSpec.latest() : OffsetSpec.earliest();
+    firstOffsets.putAll(
+        offsets(firstPartitions, from, deadline)
+            .orElseThrow(
+                () -> new CannotRunException("some partitions have no leader that answers.")));
+  }
+
+  public Map<TopicPartition, Long> firstOffsets() {
+    return firstOffsets;
+  }
+
+  /** Where the run's part begins. All of a partition that was added later is the run's. */
+  public long firstOffset(TopicPartition partition) {
+    return firstOffsets.getOrDefault(partition, 0L);
+  }
+
+  public Admin admin() {
+    return admin;
+  }
+
+  public ClientSettings clients() {
+    return clients;
   }
 
   public List<String> names() {
@@ -117,13 +146,25 @@ public final class RunTopics {
 
   /** All that the topics have now; empty if the cluster does not say in time. */
   public Optional<Set<TopicPartition>> partitions(Deadline deadline) {
+    Optional<Set<TopicPartition>> described = describe(deadline).map(Map::keySet);
+    described.ifPresent(this::heardOf);
+    return described.map(any -> knownPartitions());
+  }
+
+  Optional<Map<TopicPartition, TopicPartitionInfo>> describe(Deadline deadline) {
     return AdminCalls.retry(() -> admin.describeTopics(names).allTopicNames(), deadline)
-        .map(
-            described -> {
-              described.forEach(
-                  (name, topic) -> heardOf(numbered(name, topic.partitions().size())));
-              return knownPartitions();
-            });
+        .map(RunTopics::byPartition);
+  }
+
+  private static Map<TopicPartition, TopicPartitionInfo> byPartition(
+      Map<String, TopicDescription> topics) {
+    Map<TopicPartition, TopicPartitionInfo> all = new HashMap<>();
+    for (TopicDescription topic : topics.values()) {
+      topic
+          .partitions()
+          .forEach(it -> all.put(new TopicPartition(topic.name(), it.partition()), it));
+    }
+    return all;
   }
 
   /** All that have been heard of so far. */
@@ -149,34 +190,6 @@ public final class RunTopics {
         .map(RunTopics::offsetsOf);
   }
 
-  /** The size of the largest replica of each partition, added up. */
-  OptionalLong storedBytes(Deadline deadline) {
-    try {
-      List<Integer> brokers =
-          AdminCalls.await(admin.describeCluster().nodes(), deadline.remaining()).stream()
-              .map(Node::id)
-              .toList();
-      Map<TopicPartition, Long> sizes = new HashMap<>();
-      AdminCalls.await(admin.describeLogDirs(brokers).allDescriptions(), deadline.remaining())
-          .values()
-          .stream()
-          .flatMap(folders -> folders.values().stream())
-          .forEach(
-              folder ->
-                  folder
-                      .replicaInfos()
-                      .forEach(
-                          (partition, replica) ->
-                              sizes.merge(partition, replica.size(), Math::max)));
-      sizes.keySet().removeIf(partition -> !indexes.containsKey(partition.topic()));
-      return sizes.keySet().containsAll(partitions)
-          ? OptionalLong.of(sizes.values().stream().mapToLong(it -> it).sum())
-          : OptionalLong.empty();
-    } catch (KafkaException notAllowed) {
-      return OptionalLong.empty();
-    }
-  }
-
   /** Deletes what was created, and returns the names of any that may be left. */
   public List<String> delete(Deadline deadline) {
     List<String> left = new ArrayList<>();
@@ -196,23 +209,6 @@ public final class RunTopics {
     return left;
   }
 
-  private void visit(Topics.Created wanted) {
-    String last = names.get(names.size() - 1);
-    try {
-      TopicDescription topic =
-          Objects.requireNonNull(
-              AdminCalls.await(admin.describeTopics(List.of(last)).allTopicNames(), QUESTION_TIME)
-                  .get(last));
-      recordShape(wanted.partitions(), topic.partitions().get(0).replicas().size());
-    } catch (UnknownTopicOrPartitionException e) {
-      throw new Sharing.Absent();
-    } catch (KafkaException e) {
-      throw new CannotRunException(
-          "cannot look at the topic '" + last + "': " + ClientErrors.describe(e) + ".", e);
-    }
-    names.forEach(name -> addPartitions(name, wanted.partitions()));
-  }
-
   private void create(Topics.Created wanted, int usualReplicas, boolean shared) {
     Map<String, String> config = new HashMap<>(scenario.settings().in(Scope.TOPIC));
     Optional<List<Integer>> brokers =
@@ -221,22 +217,20 @@ public final class RunTopics {
     if (!scenario.settings().in(Scope.BROKER).containsKey("min.insync.replicas")) {
       config.putIfAbsent("min.insync.replicas", Integer.toString(Math.min(2, replicas)));
     }
-    config.forEach((key, value) -> settings.put("topic." + key, value));
+    settings.putAll(Scope.TOPIC.qualify(config));
     config.remove(ReplicaAssignment.KEY);
-    recordShape(wanted.partitions(), replicas);
+
     int perRequest = Math.max(1, PARTITIONS_PER_REQUEST / wanted.partitions());
     for (int from = 0; from < names.size(); from += perRequest) {
       List<String> batch = names.subList(from, Math.min(names.size(), from + perRequest));
-      List<NewTopic> topics =
-          batch.stream()
-              .map(
-                  name ->
-                      brokers
-                          .map(ids -> placed(name, wanted.partitions(), ids))
-                          .orElseGet(
-                              () -> new NewTopic(name, wanted.partitions(), (short) replicas))
-                          .configs(config))
-              .toList();
+      List<NewTopic> topics = new ArrayList<>();
+      for (String name : batch) {
+        NewTopic topic =
+            brokers.isPresent()
+                ? placed(name, wanted.partitions(), brokers.get())
+                : new NewTopic(name, wanted.partitions(), (short) replicas);
+        topics.add(topic.configs(config));
+      }
       try {
         created.addAll(batch);
         AdminCalls.await(admin.createTopics(topics).all(), CALL_TIME);
@@ -248,7 +242,7 @@ public final class RunTopics {
         throw creationFailed(e, batch);
       }
     }
-    names.forEach(name -> addPartitions(name, wanted.partitions()));
+    recordShape(wanted.partitions(), replicas);
   }
 
   private static NewTopic placed(String name, int partitions, List<Integer> brokers) {
@@ -270,24 +264,31 @@ public final class RunTopics {
         : new CannotRunException(message, error);
   }
 
-  private void find(String name) {
+  /** Looks up the user's topic, or the last of those that the owner makes. */
+  private void find() {
+    String name = names.get(names.size() - 1);
     try {
       TopicDescription topic =
           Objects.requireNonNull(
-              AdminCalls.await(admin.describeTopics(names).allTopicNames(), QUESTION_TIME)
+              AdminCalls.await(admin.describeTopics(List.of(name)).allTopicNames(), QUESTION_TIME)
                   .get(name));
-      if (topic.isInternal() && scenario.load().producers() > 0) {
-        throw new BadInputException("'" + name + "' is one of Kafka's own topics.");
-      }
-      addPartitions(name, topic.partitions().size());
-      recordShape(topic.partitions().size(), topic.partitions().get(0).replicas().size());
+      refuseIf(
+          topic.isInternal() && scenario.load().producers() > 0,
+          "'" + name + "' is one of Kafka's own topics.");
+      recordShape(
+          scenario.topics() instanceof Topics.Created wanted
+              ? wanted.partitions()
+              : topic.partitions().size(),
+          topic.partitions().get(0).replicas().size());
     } catch (UnknownTopicOrPartitionException | InvalidTopicException e) {
+      if (scenario.topics() instanceof Topics.Created) {
+        throw new Sharing.Absent();
+      }
       throw new BadInputException(
           "the cluster has no topic '" + name + "'. Leave out --topic, and mqlab makes its own.",
           e);
     } catch (KafkaException e) {
-      throw new CannotRunException(
-          "cannot look at the topic '" + name + "': " + ClientErrors.describe(e) + ".", e);
+      throw ClientErrors.failure("cannot look at the topic '" + name + "'", e);
     }
   }
 
@@ -317,15 +318,11 @@ public final class RunTopics {
   private void recordShape(int partitionCount, int replicas) {
     settings.put("topic.partitions", Integer.toString(partitionCount));
     settings.put("topic.replication.factor", Integer.toString(replicas));
-  }
-
-  private void addPartitions(String topic, int count) {
-    firstPartitions.addAll(numbered(topic, count));
-    heardOf(numbered(topic, count));
-  }
-
-  private static List<TopicPartition> numbered(String topic, int count) {
-    return IntStream.range(0, count).mapToObj(index -> new TopicPartition(topic, index)).toList();
+    for (String name : names) {
+      IntStream.range(0, partitionCount)
+          .forEach(index -> firstPartitions.add(new TopicPartition(name, index)));
+    }
+    heardOf(firstPartitions);
   }
 
   private static Map<TopicPartition, Long> offsetsOf(

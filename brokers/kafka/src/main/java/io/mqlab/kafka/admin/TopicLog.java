@@ -6,31 +6,26 @@ import io.mqlab.api.broker.Consumer;
 import io.mqlab.api.broker.Log;
 import io.mqlab.api.broker.Partition;
 import io.mqlab.kafka.client.Messages;
-import io.mqlab.kafka.settings.ClientSettings;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Collectors;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 
-/**
- * The run's part of its topics, as a log.
- *
- * @param firstOffsets where that part begins. All of a partition that was added later is the run's
- */
-public record TopicLog(
-    ClientSettings clients, RunTopics topics, Map<TopicPartition, Long> firstOffsets)
-    implements Log {
+/** The run's part of its topics, as a log. */
+public record TopicLog(RunTopics topics) implements Log {
 
   @Override
   public boolean readFromStart(Consumer.Handler handler, BooleanSupplier giveUp) {
@@ -42,10 +37,10 @@ public record TopicLog(
       return false;
     }
     Map<TopicPartition, Long> unfinished = new HashMap<>(ends.get());
-    KafkaConsumer<byte[], byte[]> reader = new KafkaConsumer<>(clients.lastReader());
+    KafkaConsumer<byte[], byte[]> reader = new KafkaConsumer<>(topics.clients().lastReader());
     try {
       reader.assign(unfinished.keySet());
-      unfinished.keySet().forEach(it -> reader.seek(it, firstOffsets.getOrDefault(it, 0L)));
+      unfinished.keySet().forEach(it -> reader.seek(it, topics.firstOffset(it)));
       while (!unfinished.isEmpty() && !giveUp.getAsBoolean()) {
         for (ConsumerRecord<byte[], byte[]> record : reader.poll(Duration.ofMillis(100))) {
           Messages.deliver(record, topics.indexOf(record.topic()), handler);
@@ -62,15 +57,10 @@ public record TopicLog(
 
   @Override
   public Optional<Map<Partition, Long>> startOffsets(Deadline deadline) {
-    return topics
-        .offsets(OffsetSpec.earliest(), deadline)
-        .map(
-            starts ->
-                starts.entrySet().stream()
-                    .filter(
-                        start -> start.getValue() > firstOffsets.getOrDefault(start.getKey(), 0L))
-                    .collect(
-                        Collectors.toMap(start -> numbered(start.getKey()), Map.Entry::getValue)));
+    Optional<Map<TopicPartition, Long>> starts = topics.offsets(OffsetSpec.earliest(), deadline);
+    starts.ifPresent(
+        all -> all.entrySet().removeIf(it -> it.getValue() <= topics.firstOffset(it.getKey())));
+    return starts.map(moved -> numbered(moved, (partition, start) -> start));
   }
 
   @Override
@@ -80,13 +70,7 @@ public record TopicLog(
         .flatMap(all -> topics.offsets(all.keySet(), OffsetSpec.latest(), deadline))
         .map(
             ends ->
-                ends.entrySet().stream()
-                    .collect(
-                        Collectors.toMap(
-                            end -> numbered(end.getKey()),
-                            end ->
-                                new Bounds(
-                                    starts.get().getOrDefault(end.getKey(), 0L), end.getValue()))));
+                numbered(ends, (it, end) -> new Bounds(starts.get().getOrDefault(it, 0L), end)));
   }
 
   @Override
@@ -104,19 +88,45 @@ public record TopicLog(
   /** Once retention has deleted some, what is left would flatter. */
   @Override
   public OptionalLong storedBytes(Deadline deadline) {
-    OptionalLong bytes = topics.storedBytes(deadline);
+    OptionalLong bytes = largestReplicas(deadline);
     return startOffsets(deadline).filter(Map::isEmpty).isPresent() ? bytes : OptionalLong.empty();
   }
 
   /** A topic whose policy mqlab may not see could be compacted. */
   @Override
   public boolean compacted() {
-    return clients.scenario().load().keys() > 0
+    return topics.clients().scenario().load().keys() > 0
         && topics.settings().getOrDefault("topic.cleanup.policy", "compact").contains("compact");
   }
 
-  private Partition numbered(TopicPartition partition) {
-    return new Partition(topics.indexOf(partition.topic()), partition.partition());
+  private <T> Map<Partition, T> numbered(
+      Map<TopicPartition, Long> offsets, BiFunction<TopicPartition, Long, T> value) {
+    Map<Partition, T> numbered = new HashMap<>();
+    offsets.forEach(
+        (it, offset) ->
+            numbered.put(
+                new Partition(topics.indexOf(it.topic()), it.partition()),
+                value.apply(it, offset)));
+    return numbered;
+  }
+
+  /** The size of the largest replica of each partition, added up. */
+  private OptionalLong largestReplicas(Deadline deadline) {
+    Map<TopicPartition, Long> sizes = new HashMap<>();
+    AdminCalls.attempt(topics.admin().describeCluster().nodes(), deadline.remaining())
+        .map(brokers -> topics.admin().describeLogDirs(brokers.stream().map(Node::id).toList()))
+        .flatMap(call -> AdminCalls.attempt(call.allDescriptions(), deadline.remaining()))
+        .orElse(Map.of())
+        .values()
+        .stream()
+        .flatMap(folders -> folders.values().stream())
+        .flatMap(folder -> folder.replicaInfos().entrySet().stream())
+        .forEach(replica -> sizes.merge(replica.getKey(), replica.getValue().size(), Math::max));
+    Set<String> own = Set.copyOf(topics.names());
+    sizes.keySet().removeIf(partition -> !own.contains(partition.topic()));
+    return sizes.keySet().containsAll(topics.knownPartitions())
+        ? OptionalLong.of(sizes.values().stream().mapToLong(it -> it).sum())
+        : OptionalLong.empty();
   }
 
   private static long position(KafkaConsumer<byte[], byte[]> reader, TopicPartition partition) {

@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.Future;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -55,7 +56,7 @@ public final class TopicReaders {
         throw new CannotRunException("this user may not describe the cluster, or all its groups.");
       }
       Deadline formed = Clock.SYSTEM.after(FORMING_TIME);
-      for (look(); !forming.isEmpty() && readers(topic).isEmpty(); look()) {
+      for (scan(); !forming.isEmpty() && readers(topic).isEmpty(); scan()) {
         if (formed.passed()) {
           throw new CannotRunException(
               Words.some(forming) + " had not finished rebalancing, and has no offsets yet.");
@@ -95,60 +96,53 @@ public final class TopicReaders {
     }
   }
 
-  private void look() {
+  private void scan() {
     Collection<GroupListing> all = await(admin.listGroups().all());
     List<String> shares = ids(all.stream().filter(it -> is(it, GroupType.SHARE)));
     List<String> streams = ids(all.stream().filter(it -> is(it, GroupType.STREAMS)));
     // Connect's workers and the like form groups too, which read nothing.
     List<String> consumers = ids(all.stream().filter(it -> it.protocol().matches("|consumer")));
     forming.clear();
-    each(admin.describeConsumerGroups(consumers).describedGroups())
-        .forEach(
-            (id, group) -> {
-              group.members().forEach(it -> note(id, it.assignment().topicPartitions().stream()));
-              if (!group.members().isEmpty() && group.groupState() != GroupState.STABLE) {
-                forming.add(id);
-              }
-            });
-    each(admin.describeShareGroups(shares).describedGroups())
-        .forEach(
-            (id, group) ->
-                group
-                    .members()
-                    .forEach(it -> note(id, it.assignment().topicPartitions().stream())));
-    each(admin.describeStreamsGroups(streams).describedGroups())
-        .forEach(
-            (id, group) ->
-                group.subtopologies().forEach(it -> topicsOf(id).addAll(it.sourceTopics())));
+    each(
+        admin.describeConsumerGroups(consumers).describedGroups(),
+        (id, group) -> {
+          group.members().forEach(it -> note(id, it.assignment().topicPartitions()));
+          if (!group.members().isEmpty() && group.groupState() != GroupState.STABLE) {
+            forming.add(id);
+          }
+        });
+    each(
+        admin.describeShareGroups(shares).describedGroups(),
+        (id, group) -> group.members().forEach(it -> note(id, it.assignment().topicPartitions())));
+    each(
+        admin.describeStreamsGroups(streams).describedGroups(),
+        (id, group) -> group.subtopologies().forEach(it -> topicsOf(id).addAll(it.sourceTopics())));
     await(
             admin
                 .listConsumerGroupOffsets(asking(consumers, new ListConsumerGroupOffsetsSpec()))
                 .all())
-        .forEach((id, offsets) -> note(id, offsets.keySet().stream()));
+        .forEach((id, offsets) -> note(id, offsets.keySet()));
     await(admin.listShareGroupOffsets(asking(shares, new ListShareGroupOffsetsSpec())).all())
-        .forEach((id, offsets) -> note(id, offsets.keySet().stream()));
+        .forEach((id, offsets) -> note(id, offsets.keySet()));
     forming.removeIf(id -> !topicsOf(id).isEmpty());
   }
 
-  private void note(String group, Stream<TopicPartition> partitions) {
-    partitions.map(TopicPartition::topic).forEach(topicsOf(group)::add);
+  private void note(String group, Set<TopicPartition> partitions) {
+    partitions.forEach(it -> topicsOf(group).add(it.topic()));
   }
 
   private Set<String> topicsOf(String group) {
     return topicsByGroup.computeIfAbsent(group, unused -> new HashSet<>());
   }
 
-  private <T> Map<String, T> each(Map<String, KafkaFuture<T>> answers) {
-    Map<String, T> described = new HashMap<>();
-    answers.forEach(
-        (id, answer) -> {
-          try {
-            described.put(id, await(answer));
-          } catch (GroupIdNotFoundException goneSinceListed) {
-            // It reads nothing.
-          }
-        });
-    return described;
+  private <T> void each(Map<String, KafkaFuture<T>> answers, BiConsumer<String, T> described) {
+    for (Map.Entry<String, KafkaFuture<T>> answer : answers.entrySet()) {
+      try {
+        described.accept(answer.getKey(), await(answer.getValue()));
+      } catch (GroupIdNotFoundException goneSinceListed) {
+        // It reads nothing.
+      }
+    }
   }
 
   private <T> T await(Future<T> call) {

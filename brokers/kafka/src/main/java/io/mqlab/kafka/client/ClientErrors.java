@@ -1,5 +1,7 @@
 package io.mqlab.kafka.client;
 
+import static io.mqlab.api.BadInputException.refuseIf;
+
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Causes;
@@ -65,11 +67,16 @@ public final class ClientErrors {
     return Causes.root(error).getClass().getSimpleName() + ": " + Causes.rootMessage(error);
   }
 
+  /** The error for the user, led by what went wrong. */
+  public static CannotRunException failure(String what, Throwable error) {
+    return new CannotRunException(what + ": " + describe(error) + ".", error);
+  }
+
   /** Whether no amount of waiting will help. */
   public static boolean isDenial(Throwable error) {
     Throwable root = Causes.root(error);
     return root instanceof AuthorizationException
-        || Causes.chain(error).stream().anyMatch(AuthenticationException.class::isInstance);
+        || Causes.include(error, AuthenticationException.class);
   }
 
   public static BadInputException unloadable(Throwable error) {
@@ -95,12 +102,11 @@ public final class ClientErrors {
           Causes.chain(e).stream()
               .flatMap(cause -> Stream.of(cause.getStackTrace()))
               .anyMatch(frame -> frame.getClassName().endsWith(".JaasConfig"));
-      if (parsingJaas) {
-        // The parser's complaints quote words of the text, and any of them may be the password.
-        throw new BadInputException(
-            "sasl.jaas.config is malformed. Its form is: LoginModule required username=\"...\""
-                + " password=\"...\"; with the quotes and the last semicolon.");
-      }
+      // The parser's complaints quote words of the text, and any of them may be the password.
+      refuseIf(
+          parsingJaas,
+          "sasl.jaas.config is malformed. Its form is: LoginModule required username=\"...\""
+              + " password=\"...\"; with the quotes and the last semicolon.");
       String cause = Causes.rootMessage(e);
       if (Causes.root(e) instanceof ConfigException && cause.contains("No resolvable bootstrap")) {
         throw new CannotRunException("cannot reach Kafka: no host in the URL can be resolved.", e);

@@ -36,7 +36,7 @@ public final class GroupConsumer implements Consumer, Gauges {
 
   private final KafkaConsumer<byte[], byte[]> client;
   private final RunTopics topics;
-  private final ConsumerGroup progress;
+  private final ConsumerGroup group;
   private final int member;
   private final String runName;
   private final boolean commitsItself;
@@ -48,16 +48,18 @@ public final class GroupConsumer implements Consumer, Gauges {
   private Deadline nextReport = Clock.SYSTEM.after(Duration.ZERO);
 
   public GroupConsumer(
-      Map<String, Object> settings,
       RunTopics topics,
-      ConsumerGroup progress,
+      ConsumerGroup group,
+      int groupNumber,
       int member,
-      ClientSettings clients,
       Disconnections disconnections) {
+    ClientSettings clients = topics.clients();
+    Map<String, Object> settings =
+        clients.named(clients.consumer(groupNumber), "consumer-" + groupNumber + "-" + member);
     this.client = ClientErrors.construct(() -> new KafkaConsumer<>(settings));
     this.evictions = new Evictions(disconnections, settings);
     this.topics = topics;
-    this.progress = progress;
+    this.group = group;
     this.member = member;
     this.runName = clients.runName();
     this.commitsFirst = clients.commitsFirst();
@@ -110,7 +112,7 @@ public final class GroupConsumer implements Consumer, Gauges {
         int topic = topics.indexOf(partition.topic());
         for (ConsumerRecord<byte[], byte[]> record : records.records(partition)) {
           if (Messages.isMarker(record, runName)) {
-            progress.sawMarker(partition);
+            group.sawMarker(partition);
           }
           Messages.deliver(record, topic, handler);
         }
@@ -189,7 +191,7 @@ public final class GroupConsumer implements Consumer, Gauges {
    * question about one makes it look at once, and then its group shares them out.
    */
   private void findAwaited() {
-    Set<TopicPartition> awaited = progress.awaited();
+    Set<TopicPartition> awaited = group.awaited();
     if (awaited.size() > partitionsFound) {
       client.endOffsets(awaited, FINDING_TIME);
       partitionsFound = awaited.size();
@@ -197,10 +199,10 @@ public final class GroupConsumer implements Consumer, Gauges {
   }
 
   private void reportProgress() {
-    progress.inGeneration(member, client.groupMetadata().generationId());
+    group.inGeneration(member, client.groupMetadata().generationId());
     for (TopicPartition partition : client.assignment()) {
       try {
-        progress.at(partition, client.position(partition, Duration.ZERO));
+        group.at(partition, client.position(partition, Duration.ZERO));
       } catch (TimeoutException notKnownYet) {
         // A later report has it.
       }

@@ -1,5 +1,7 @@
 package io.mqlab.kafka.deploy;
 
+import io.mqlab.ability.Sharing;
+import io.mqlab.api.Address;
 import io.mqlab.api.broker.Session;
 import io.mqlab.api.deploy.Deployment;
 import io.mqlab.api.deploy.Host;
@@ -10,17 +12,15 @@ import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.kafka.KafkaSession;
 import io.mqlab.kafka.admin.NodeLeaders;
+import io.mqlab.kafka.settings.ClientSettings;
 import io.mqlab.kafka.settings.ServerSettings;
-import java.net.InetSocketAddress;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.kafka.common.Uuid;
 
 /** The configuration and commands of a KRaft cluster with a fixed set of controllers. */
@@ -44,104 +44,80 @@ public final class KafkaDeployment implements Deployment {
 
   private final Scenario scenario;
   private final Installation installation;
-  private final Map<Integer, Host> brokers = new TreeMap<>();
-  private final Map<Integer, Host> controllers = new TreeMap<>();
-  private final ServerSettings settings;
-  private final NodeLeaders probe;
+  private final List<Host> hosts;
+  private final List<Host> brokers;
+  private final List<Host> controllers;
+  private final NodeLeaders leaders;
 
+  /** With no hosts but the brokers', those are the controllers too. */
   public KafkaDeployment(Scenario scenario, Installation installation, List<Host> hosts) {
     this.scenario = scenario;
     this.installation = installation;
-    this.settings = new ServerSettings(scenario);
-    for (Host host : hosts) {
-      if (scenario.cluster().brokerNames().contains(host.name())) {
-        brokers.put(brokers.size() + 1, host);
-      } else {
-        controllers.put(FIRST_CONTROLLER_ID + controllers.size(), host);
-      }
-    }
-    if (controllers.isEmpty()) {
-      controllers.putAll(brokers);
-    }
-    Map<Integer, InetSocketAddress> addresses = new TreeMap<>();
-    brokers.forEach(
-        (id, host) ->
-            addresses.put(id, new InetSocketAddress(host.address(), host.port(PEER_PORT))));
-    this.probe =
-        new NodeLeaders(
-            addresses,
-            controllers.values().stream()
-                .filter(host -> !brokers.containsValue(host))
-                .map(host -> new InetSocketAddress(host.address(), host.port(CONTROLLER_PORT)))
-                .toList());
+    this.hosts = hosts;
+    List<String> brokerNames = scenario.cluster().brokerNames();
+    this.brokers = hosts.stream().filter(host -> brokerNames.contains(host.name())).toList();
+    List<Host> apart = hosts.stream().filter(host -> !brokers.contains(host)).toList();
+    this.controllers = apart.isEmpty() ? brokers : apart;
+    Map<Integer, Address> peers = new TreeMap<>();
+    brokers.forEach(host -> peers.put(idOf(host), host.endpoint(PEER_PORT)));
+    this.leaders =
+        new NodeLeaders(peers, apart.stream().map(it -> it.endpoint(CONTROLLER_PORT)).toList());
   }
 
-  /** The name of the node that has this broker id. */
-  public static String nodeName(int brokerId) {
-    return "n" + brokerId;
+  /** Brokers count from 1. */
+  private int idOf(Host host) {
+    return brokers.contains(host)
+        ? brokers.indexOf(host) + 1
+        : FIRST_CONTROLLER_ID + controllers.indexOf(host);
   }
 
   @Override
   public NodePlan upgraded(NodePlan node, Installation release) {
-    Host host =
-        Stream.concat(brokers.values().stream(), controllers.values().stream())
-            .filter(it -> it.name().equals(node.name()))
-            .findFirst()
-            .orElseThrow();
+    Host host = hosts.stream().filter(it -> it.name().equals(node.name())).findAny().orElseThrow();
     return new NodePlan(node.name(), List.of(), server(host, release));
   }
 
   @Override
   public List<NodePlan> nodes() {
     String clusterId = Uuid.randomUuid().toString();
-    Map<Integer, Host> all = new TreeMap<>(brokers);
-    all.putAll(controllers);
-    List<NodePlan> plans = new ArrayList<>();
-    all.forEach(
-        (id, host) -> {
-          String config = host.write(CONFIG, properties(id, host)).toString();
-          List<String> format =
-              java(
-                  host,
-                  installation,
-                  JavaServer.QUICK_TO_START,
-                  "kafka.tools.StorageTool",
-                  "format",
-                  "--cluster-id=" + clusterId,
-                  "--config",
-                  config);
-          List<List<String>> setup = new ArrayList<>(List.of(format));
-          if (usesTls(id)) {
-            setup.addAll(SelfSignedTls.setup(host));
-          }
-          plans.add(new NodePlan(host.name(), setup, server(host, installation)));
-        });
-    return plans;
+    return hosts.stream()
+        .map(host -> new NodePlan(host.name(), setup(host, clusterId), server(host, installation)))
+        .toList();
+  }
+
+  private List<List<String>> setup(Host host, String clusterId) {
+    String config = host.write(CONFIG, properties(host)).toString();
+    String[] format = {
+      "kafka.tools.StorageTool", "format", "--cluster-id=" + clusterId, "--config", config
+    };
+    List<List<String>> setup = new ArrayList<>();
+    setup.add(java(host, installation, JavaServer.QUICK_TO_START, format));
+    if (usesTls(host)) {
+      setup.addAll(SelfSignedTls.setup(host));
+    }
+    return setup;
   }
 
   @Override
   public boolean ready() {
-    return probe.allBrokersServing();
+    return leaders.allBrokersServing();
   }
 
   @Override
   public Session connect(String runName) {
-    return open(scenario, runName);
+    return open(scenario, runName, Sharing.Role.KEEPER);
   }
 
   @Override
   public Session connectAgain(Scenario trial, String runName) {
-    return open(trial, runName).removingTopics();
+    return open(trial, runName, Sharing.Role.SOLE);
   }
 
-  private KafkaSession open(Scenario scenario, String runName) {
-    String bootstrap =
-        brokers.values().stream()
-            .map(host -> host.endpoint(CLIENT_PORT).toString())
-            .collect(Collectors.joining(","));
-    Scenario forClients =
-        scenario.cluster().tls() ? SelfSignedTls.forClients(scenario, brokers.values()) : scenario;
-    return KafkaSession.open(forClients, bootstrap, runName, Optional.of(probe));
+  private Session open(Scenario run, String runName, Sharing.Role role) {
+    List<Address> bootstrap = brokers.stream().map(host -> host.endpoint(CLIENT_PORT)).toList();
+    Scenario forClients = run.cluster().tls() ? SelfSignedTls.forClients(run, brokers) : run;
+    return KafkaSession.open(
+        ClientSettings.of(forClients, bootstrap, runName), Optional.of(leaders), role);
   }
 
   @Override
@@ -155,43 +131,44 @@ public final class KafkaDeployment implements Deployment {
     return facts;
   }
 
-  private boolean usesTls(int id) {
-    return scenario.cluster().tls() && brokers.containsKey(id);
+  private boolean usesTls(Host host) {
+    return scenario.cluster().tls() && brokers.contains(host);
   }
 
   private List<String> jvmFlags() {
     return scenario.mode() == Mode.VERIFY ? JavaServer.QUICK_TO_START : AS_IN_PRODUCTION;
   }
 
-  private String properties(int id, Host host) {
+  private String properties(Host host) {
     List<String> roles = new ArrayList<>();
     List<String> listeners = new ArrayList<>();
-    Map<String, String> properties = new HashMap<>(settings.all());
-    if (brokers.containsKey(id)) {
+    Map<String, String> properties = new ServerSettings(scenario).all();
+    if (brokers.contains(host)) {
       roles.add("broker");
       listeners.add("CLIENT://" + host.endpoint(CLIENT_PORT));
       listeners.add("PEER://" + host.endpoint(PEER_PORT));
       properties.put("advertised.listeners", String.join(",", listeners));
     }
-    if (controllers.containsKey(id)) {
+    if (controllers.contains(host)) {
       roles.add("controller");
       listeners.add("CONTROLLER://" + host.endpoint(CONTROLLER_PORT));
     }
-    properties.put("node.id", Integer.toString(id));
+    properties.put("node.id", Integer.toString(idOf(host)));
     properties.put("process.roles", String.join(",", roles));
     properties.put("listeners", String.join(",", listeners));
     properties.put("inter.broker.listener.name", "PEER");
     properties.put("controller.listener.names", "CONTROLLER");
     properties.put(
         "listener.security.protocol.map",
-        (usesTls(id) ? "CLIENT:SSL" : "CLIENT:PLAINTEXT") + ",PEER:PLAINTEXT,CONTROLLER:PLAINTEXT");
-    if (usesTls(id)) {
+        (usesTls(host) ? "CLIENT:SSL" : "CLIENT:PLAINTEXT")
+            + ",PEER:PLAINTEXT,CONTROLLER:PLAINTEXT");
+    if (usesTls(host)) {
       properties.putAll(SelfSignedTls.serverSettings());
     }
     properties.put(
         "controller.quorum.voters",
-        controllers.entrySet().stream()
-            .map(voter -> voter.getKey() + "@" + voter.getValue().endpoint(CONTROLLER_PORT))
+        controllers.stream()
+            .map(voter -> idOf(voter) + "@" + voter.endpoint(CONTROLLER_PORT))
             .collect(Collectors.joining(",")));
     // Relative to the node's folder, because a comma in a full path would make it two.
     properties.put("log.dirs", "data");

@@ -7,6 +7,7 @@ import io.mqlab.api.scenario.Setting;
 import io.mqlab.api.scenario.Settings;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -53,32 +54,23 @@ final class SelfSignedTls {
   static Scenario forClients(Scenario scenario, Collection<Host> brokers) {
     String certificates =
         brokers.stream().map(host -> host.read(CERTIFICATE)).collect(Collectors.joining());
-    List<Setting> settings = new ArrayList<>();
-    Map.of(
-            "security.protocol",
-            "SSL",
-            "ssl.truststore.type",
-            "PEM",
-            "ssl.truststore.certificates",
-            certificates)
-        .forEach(
-            (key, value) -> settings.add(new Setting(Scope.CLIENT, key, value, "--tls", false)));
+    List<Setting> settings =
+        List.of(
+            setting("security.protocol", "SSL"),
+            setting("ssl.truststore.type", "PEM"),
+            setting("ssl.truststore.certificates", certificates));
     return scenario.withSettings(scenario.settings().overriddenBy(new Settings(settings)));
   }
 
+  private static Setting setting(String key, String value) {
+    return new Setting(Scope.CLIENT, key, value, "--tls", false);
+  }
+
   private static List<String> keytool(Host host, String... arguments) {
-    List<String> command = new ArrayList<>();
-    command.add(host.javaProgram("keytool").toString());
-    command.addAll(List.of(arguments));
-    command.addAll(
-        List.of(
-            "-J-XX:-UsePerfData",
-            "-alias",
-            "node",
-            "-keystore",
-            STORE,
-            "-storepass",
-            STORE_PHRASE));
+    List<String> command = new ArrayList<>(List.of(host.javaProgram("keytool").toString()));
+    Collections.addAll(command, arguments);
+    Collections.addAll(command, "-J-XX:-UsePerfData", "-alias", "node");
+    Collections.addAll(command, "-keystore", STORE, "-storepass", STORE_PHRASE);
     return command;
   }
 }

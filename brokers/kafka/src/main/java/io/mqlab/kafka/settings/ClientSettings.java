@@ -1,5 +1,7 @@
 package io.mqlab.kafka.settings;
 
+import io.mqlab.ability.clean.RunNames;
+import io.mqlab.api.Address;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
@@ -10,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -20,9 +23,10 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** The properties of each client: mqlab's defaults, then the user's, then what mqlab must own. */
 public record ClientSettings(Scenario scenario, String bootstrapServers, String runName) {
-  static final String COMMIT_FIRST = SettingRules.COMMIT_FIRST;
 
-  private static final String LOGIN = "(ssl|sasl|security)\\..*";
+  /** The names of the settings that make up a login. */
+  public static final String LOGIN = "(ssl|sasl|security)\\..*";
+
   private static final Map<String, String> SHORT_CONNECTS =
       Map.of(
           "socket.connection.setup.timeout.ms", "1000",
@@ -49,6 +53,20 @@ public record ClientSettings(Scenario scenario, String bootstrapServers, String 
           "fetch.min.bytes",
           "fetch.max.wait.ms",
           "max.poll.records");
+
+  public static ClientSettings of(Scenario scenario, List<Address> brokers, String runName) {
+    return new ClientSettings(scenario, StringUtils.join(brokers, ','), runName);
+  }
+
+  /** A client id that the user gave stays as it is, since quotas go by it. */
+  public Map<String, Object> named(Map<String, Object> settings, String client) {
+    settings.putIfAbsent("client.id", runName + "-" + client);
+    return settings;
+  }
+
+  public boolean confirmsSends() {
+    return !"0".equals(producer().get("acks"));
+  }
 
   public Map<String, Object> producer() {
     Map<String, Object> settings = users(Scope.PRODUCER, ProducerConfig.configNames());
@@ -114,15 +132,9 @@ public record ClientSettings(Scenario scenario, String bootstrapServers, String 
   public Map<String, Object> admin() {
     // Credentials may have been given for one kind of client only.
     Map<String, Object> settings = new HashMap<>();
-    for (Scope scope : List.of(Scope.CONSUMER, Scope.PRODUCER)) {
-      users(scope, AdminClientConfig.configNames())
-          .forEach(
-              (key, value) -> {
-                if (key.matches(LOGIN)) {
-                  settings.put(key, value);
-                }
-              });
-    }
+    settings.putAll(users(Scope.CONSUMER, AdminClientConfig.configNames()));
+    settings.putAll(users(Scope.PRODUCER, AdminClientConfig.configNames()));
+    settings.keySet().removeIf(key -> !key.matches(LOGIN));
     settings.putAll(users(Scope.CLIENT, AdminClientConfig.configNames()));
     settings.putAll(SHORT_CONNECTS);
     settings.put("socket.connection.setup.timeout.max.ms", "8000");
@@ -133,11 +145,12 @@ public record ClientSettings(Scenario scenario, String bootstrapServers, String 
   }
 
   public boolean commitsFirst() {
-    return Boolean.parseBoolean(scenario.settings().in(Scope.CONSUMER).get(COMMIT_FIRST));
+    return Boolean.parseBoolean(
+        scenario.settings().in(Scope.CONSUMER).get(SettingRules.COMMIT_FIRST));
   }
 
   public String groupId(int group) {
-    return runName + "-group-" + group;
+    return RunNames.group(runName, group);
   }
 
   /** What the clients really use, once Kafka has applied its own rules. */
@@ -148,7 +161,7 @@ public record ClientSettings(Scenario scenario, String bootstrapServers, String 
     show(Scope.PRODUCER, producer, new ProducerConfig(producer), NOTABLE_PRODUCER, shown);
     show(Scope.CONSUMER, consumer, new ConsumerConfig(consumer), NOTABLE_CONSUMER, shown);
     if (commitsFirst()) {
-      shown.put(Scope.CONSUMER + "." + COMMIT_FIRST, "true");
+      shown.put(Scope.CONSUMER + "." + SettingRules.COMMIT_FIRST, "true");
     }
     shown.replace("producer.acks", "-1", "all");
     return shown;
@@ -172,7 +185,7 @@ public record ClientSettings(Scenario scenario, String bootstrapServers, String 
 
   private Map<String, Object> reader() {
     Map<String, Object> settings = users(Scope.CONSUMER, ConsumerConfig.configNames());
-    settings.remove(COMMIT_FIRST);
+    settings.remove(SettingRules.COMMIT_FIRST);
     settings.putIfAbsent("auto.offset.reset", "earliest");
     if (!scenario.queues()) {
       settings.putIfAbsent("isolation.level", "read_committed");
@@ -201,13 +214,9 @@ public record ClientSettings(Scenario scenario, String bootstrapServers, String 
     }
     settings.putAll(scenario.settings().in(scope));
     // Names that no client knows stay: a login module or a config provider may read them.
-    settings
-        .keySet()
-        .removeIf(
-            key ->
-                !understood.contains(key)
-                    && (ProducerConfig.configNames().contains(key)
-                        || ConsumerConfig.configNames().contains(key)));
+    Stream.concat(ProducerConfig.configNames().stream(), ConsumerConfig.configNames().stream())
+        .filter(key -> !understood.contains(key))
+        .forEach(settings::remove);
     settings.put("bootstrap.servers", bootstrapServers);
     settings.putIfAbsent("enable.metrics.push", "false");
     return settings;

@@ -1,12 +1,10 @@
 package io.mqlab.kafka.settings;
 
-import io.mqlab.api.Words;
+import io.mqlab.ability.support.UnsafeSettings;
 import io.mqlab.api.broker.Advice;
 import io.mqlab.api.scenario.FaultPlan;
 import io.mqlab.api.scenario.Settings;
 import io.mqlab.kafka.files.KafkaFormats;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -17,69 +15,67 @@ public record KafkaAdvice(Map<String, String> settings, FaultPlan faults, Settin
   public Optional<Cause> explain(Anomaly anomaly) {
     return switch (anomaly) {
       case ERASED -> erased();
-      case SKIPPED ->
-          when(
-                  is("consumer." + ClientSettings.COMMIT_FIRST, "true"),
-                  "The consumers commit offsets before they process the messages, so the group"
-                      + " passes over whatever one held when it died.",
-                  "Commit after processing: "
-                      + spell("consumer." + ClientSettings.COMMIT_FIRST, "false")
-                      + ".")
-              .or(
-                  () ->
-                      when(
-                          is("consumer.auto.offset.reset", "latest"),
-                          "With consumer.auto.offset.reset=latest, a consumer that loses its place"
-                              + " jumps to the end of the log.",
-                          "Set " + spell("consumer.auto.offset.reset", "earliest") + "."));
+      case SKIPPED -> committedFirst().or(this::resetToLatest);
       case DUPLICATED ->
           withoutIdempotence("a retried send is written again if the first attempt had arrived");
       case REORDERED ->
-          is("producer.max.in.flight.requests.per.connection", "1")
-              ? Optional.empty()
-              : withoutIdempotence("a retried batch can land behind a later one");
+          withoutIdempotence("a retried batch can land behind a later one")
+              .filter(any -> !is("producer.max.in.flight.requests.per.connection", "1"));
     };
   }
 
-  /** Names every hole, since closing only one would leave the others open. */
+  private Optional<Cause> committedFirst() {
+    String name = "consumer." + SettingRules.COMMIT_FIRST;
+    return UnsafeSettings.when(
+        is(name, "true"),
+        "The consumers commit offsets before they process the messages, so the group passes over"
+            + " whatever one held when it died.",
+        "Commit after processing: " + spell(name, "false") + ".");
+  }
+
+  private Optional<Cause> resetToLatest() {
+    return UnsafeSettings.when(
+        is("consumer.auto.offset.reset", "latest"),
+        "With consumer.auto.offset.reset=latest, a consumer that loses its place jumps to the end"
+            + " of the log.",
+        "Set " + spell("consumer.auto.offset.reset", "earliest") + ".");
+  }
+
   private Optional<Cause> erased() {
-    List<String> mechanisms = new ArrayList<>();
-    List<String> changes = new ArrayList<>();
-    if (is("producer.acks", "0")) {
-      mechanisms.add("With producer.acks=0, a send counts as done before any broker has it.");
-      changes.add(spell("producer.acks", "all"));
-    } else if (is("producer.acks", "1")) {
-      mechanisms.add(
-          "With producer.acks=1, a leader acknowledges before any follower has a copy, and what"
-              + " the next leader lacks is discarded.");
-      changes.add(spell("producer.acks", "all"));
-    }
-    if (is("topic.replication.factor", "1")) {
-      mechanisms.add("With one replica, there is no other copy.");
-      changes.add("3 replicas with topic.min.insync.replicas=2");
-    } else if (is("topic.min.insync.replicas", "1")) {
-      mechanisms.add(
-          "With topic.min.insync.replicas=1, even acks=all may be satisfied by a single copy.");
-      changes.add(spell("topic.min.insync.replicas", "2"));
-    }
-    if (is("topic.unclean.leader.election.enable", "true")) {
-      mechanisms.add(
-          "With topic.unclean.leader.election.enable=true, a replica that lacks acknowledged"
-              + " messages can become the leader.");
-      changes.add(spell("topic.unclean.leader.election.enable", "false"));
-    }
-    if (faults.cutsPower() && !is("topic.flush.messages", "1")) {
-      mechanisms.add(
-          "Kafka acknowledges from the page cache and leaves it to the system to sync, so a power"
-              + " cut on every replica takes what they all held.");
-      changes.add(spell("topic.flush.messages", "1"));
-    }
-    return when(
-        !changes.isEmpty(), String.join(" ", mechanisms), "Set " + Words.list(changes) + ".");
+    UnsafeSettings unsafe = new UnsafeSettings();
+    boolean oneReplica = is("topic.replication.factor", "1");
+    unsafe.addIf(
+        is("producer.acks", "0"),
+        spell("producer.acks", "all"),
+        "With producer.acks=0, a send counts as done before any broker has it.");
+    unsafe.addIf(
+        is("producer.acks", "1"),
+        spell("producer.acks", "all"),
+        "With producer.acks=1, a leader acknowledges before any follower has a copy, and what the"
+            + " next leader lacks is discarded.");
+    unsafe.addIf(
+        oneReplica,
+        "3 replicas with topic.min.insync.replicas=2",
+        "With one replica, there is no other copy.");
+    unsafe.addIf(
+        !oneReplica && is("topic.min.insync.replicas", "1"),
+        spell("topic.min.insync.replicas", "2"),
+        "With topic.min.insync.replicas=1, even acks=all may be satisfied by a single copy.");
+    unsafe.addIf(
+        is("topic.unclean.leader.election.enable", "true"),
+        spell("topic.unclean.leader.election.enable", "false"),
+        "With topic.unclean.leader.election.enable=true, a replica that lacks acknowledged messages"
+            + " can become the leader.");
+    unsafe.addIf(
+        faults.cutsPower() && !is("topic.flush.messages", "1"),
+        spell("topic.flush.messages", "1"),
+        "Kafka acknowledges from the page cache and leaves it to the system to sync, so a power cut"
+            + " on every replica takes what they all held.");
+    return unsafe.cause();
   }
 
   private Optional<Cause> withoutIdempotence(String consequence) {
-    return when(
+    return UnsafeSettings.when(
         is("producer.enable.idempotence", "false") && !is("producer.retries", "0"),
         "With producer.enable.idempotence=false, " + consequence + ".",
         "Set "
@@ -95,9 +91,5 @@ public record KafkaAdvice(Map<String, String> settings, FaultPlan faults, Settin
 
   private boolean is(String name, String value) {
     return value.equalsIgnoreCase(settings.get(name));
-  }
-
-  private static Optional<Cause> when(boolean applies, String mechanism, String remedy) {
-    return applies ? Optional.of(new Cause(mechanism, remedy)) : Optional.empty();
   }
 }

@@ -1,5 +1,7 @@
 package io.mqlab.kafka.settings;
 
+import static io.mqlab.api.BadInputException.refuseIf;
+
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Topics;
@@ -27,12 +29,12 @@ public final class ReplicaAssignment {
   static void check(String text, Scenario scenario) {
     List<Integer> ids = parse(text);
     int nodes = scenario.cluster().nodes();
-    if (scenario.startsCluster() && ids.stream().anyMatch(id -> id < 1 || id > nodes)) {
-      throw new BadInputException(KEY + ": the brokers' ids are from 1 to " + nodes + ".");
-    }
-    if (scenario.topics() instanceof Topics.Created wanted
-        && wanted.replicas().orElse(ids.size()) != ids.size()) {
-      throw new BadInputException(KEY + " must name one broker for each of --replicas.");
-    }
+    refuseIf(
+        scenario.startsCluster() && ids.stream().anyMatch(id -> id < 1 || id > nodes),
+        KEY + ": the brokers' ids are from 1 to " + nodes + ".");
+    refuseIf(
+        scenario.topics() instanceof Topics.Created wanted
+            && wanted.replicas().orElse(ids.size()) != ids.size(),
+        KEY + " must name one broker for each of --replicas.");
   }
 }

@@ -1,5 +1,7 @@
 package io.mqlab.kafka.settings;
 
+import static io.mqlab.api.BadInputException.refuseIf;
+
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Causes;
 import io.mqlab.api.Names;
@@ -53,34 +55,12 @@ public final class SettingRules {
 
   private static final ConfigDef OWN_CONSUMER =
       new ConfigDef()
-          .define(
-              ClientSettings.COMMIT_FIRST,
-              ConfigDef.Type.BOOLEAN,
-              false,
-              ConfigDef.Importance.LOW,
-              "");
+          .define(COMMIT_FIRST, ConfigDef.Type.BOOLEAN, false, ConfigDef.Importance.LOW, "");
 
   private SettingRules() {}
 
   public static void check(Scenario scenario) {
-    for (Setting setting : scenario.settings().all()) {
-      try {
-        switch (setting.scope()) {
-          case PRODUCER -> checkClient(setting, ProducerConfig.configDef());
-          case CONSUMER -> checkClient(setting, ConsumerConfig.configDef(), OWN_CONSUMER);
-          case CLIENT ->
-              checkClient(
-                  setting,
-                  ProducerConfig.configDef(),
-                  ConsumerConfig.configDef(),
-                  AdminClientConfig.configDef());
-          case TOPIC -> checkTopic(setting, scenario);
-          case BROKER -> checkBroker(setting);
-        }
-      } catch (BadInputException e) {
-        throw e.at(setting.place());
-      }
-    }
+    scenario.settings().check(setting -> check(setting, scenario));
     try {
       ClientSettings clients = new ClientSettings(scenario, "localhost:9092", "mqlab");
       Map<String, String> inForce = clients.inForce();
@@ -95,11 +75,26 @@ public final class SettingRules {
     }
   }
 
+  private static void check(Setting setting, Scenario scenario) {
+    ConfigDef producer = ProducerConfig.configDef();
+    ConfigDef consumer = ConsumerConfig.configDef();
+    switch (setting.scope()) {
+      case PRODUCER -> checkClient(setting, producer);
+      case CONSUMER -> checkClient(setting, consumer, OWN_CONSUMER);
+      case CLIENT -> checkClient(setting, producer, consumer, AdminClientConfig.configDef());
+      case TOPIC -> checkTopic(setting, scenario);
+      case BROKER ->
+          refuseIf(
+              RESERVED_BROKER.matcher(setting.key()).matches(),
+              setting.name() + " cannot be set: mqlab lays out the nodes' addresses and files.");
+    }
+  }
+
   private static void checkClient(Setting setting, ConfigDef... definitions) {
     String key = setting.key();
-    if (RESERVED_CLIENT.containsKey(key)) {
-      throw new BadInputException(key + " cannot be set: " + RESERVED_CLIENT.get(key) + ".");
-    }
+    refuseIf(
+        RESERVED_CLIENT.containsKey(key),
+        key + " cannot be set: " + RESERVED_CLIENT.get(key) + ".");
     Map<String, ConfigDef.ConfigKey> known = new HashMap<>();
     Stream.of(definitions).forEach(definition -> known.putAll(definition.configKeys()));
     ConfigDef.ConfigKey definition = known.get(key);
@@ -143,19 +138,10 @@ public final class SettingRules {
     }
   }
 
-  private static void checkBroker(Setting setting) {
-    if (RESERVED_BROKER.matcher(setting.key()).matches()) {
-      throw new BadInputException(
-          setting.name() + " cannot be set: mqlab lays out the nodes' addresses and files.");
-    }
-  }
-
   public static Set<String> topicSettingNames() {
-    Set<String> names =
-        new HashSet<>(
-            Set.of(
-                "leader.replication.throttled.replicas",
-                "follower.replication.throttled.replicas"));
+    Set<String> names = new HashSet<>();
+    names.add("leader.replication.throttled.replicas");
+    names.add("follower.replication.throttled.replicas");
     for (Field field : TopicConfig.class.getFields()) {
       if (field.getName().endsWith("_CONFIG")) {
         try {

@@ -65,8 +65,7 @@ public final class RoundTripTimer implements AutoCloseable {
       consumer.seekToEnd(partitions);
       partitions.forEach(consumer::position);
     } catch (KafkaException e) {
-      throw new CannotRunException(
-          "cannot read " + topic + ": " + ClientErrors.describe(e) + ".", e);
+      throw ClientErrors.failure("cannot read " + topic + "", e);
     }
   }
 

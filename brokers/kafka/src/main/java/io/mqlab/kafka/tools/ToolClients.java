@@ -1,6 +1,7 @@
 package io.mqlab.kafka.tools;
 
-import io.mqlab.api.BadInputException;
+import static io.mqlab.api.BadInputException.refuseIf;
+
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Names;
 import io.mqlab.kafka.admin.AdminCalls;
@@ -8,7 +9,6 @@ import io.mqlab.kafka.admin.ConnectFailure;
 import io.mqlab.kafka.client.ClientErrors;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -41,9 +41,9 @@ public final class ToolClients {
   private final Map<String, String> properties;
 
   public ToolClients(Map<String, String> properties) {
-    if (properties.getOrDefault("bootstrap.servers", "").isBlank()) {
-      throw new BadInputException("no broker is named. Give --bootstrap-server HOST:PORT.");
-    }
+    refuseIf(
+        properties.getOrDefault("bootstrap.servers", "").isBlank(),
+        "no broker is named. Give --bootstrap-server HOST:PORT.");
     this.properties = Map.copyOf(properties);
   }
 
@@ -67,11 +67,9 @@ public final class ToolClients {
   /** Complaints about names that the clients ignore, and that look like slips of the finger. */
   public List<String> likelyMisspellings(boolean producing) {
     Set<String> own = producing ? ProducerConfig.configNames() : ConsumerConfig.configNames();
-    Set<String> unknown = new HashSet<>(properties.keySet());
-    unknown.removeAll(own);
-    return unknown.stream()
+    return properties.keySet().stream()
         .sorted()
-        .filter(name -> Names.resemblesAny(name, own))
+        .filter(name -> !own.contains(name) && Names.resemblesAny(name, own))
         .map(name -> String.valueOf(Names.unknown("client setting", name, own).getMessage()))
         .toList();
   }
@@ -83,17 +81,16 @@ public final class ToolClients {
    * @throws CannotRunException if no broker answers or lets us in
    */
   public boolean lacks(String topic) {
-    return ask(
-        admin -> {
-          try {
-            AdminCalls.await(admin.describeTopics(List.of(topic)).allTopicNames(), REACH_TIME);
-            return false;
-          } catch (TimeoutException | AuthenticationException e) {
-            throw unreachable(e);
-          } catch (KafkaException e) {
-            return e instanceof UnknownTopicOrPartitionException;
-          }
-        });
+    try {
+      ask(
+          admin ->
+              AdminCalls.await(admin.describeTopics(List.of(topic)).allTopicNames(), REACH_TIME));
+      return false;
+    } catch (TimeoutException | AuthenticationException e) {
+      throw unreachable(e);
+    } catch (KafkaException e) {
+      return e instanceof UnknownTopicOrPartitionException;
+    }
   }
 
   public void create(String topic, int partitions, short replicas) {
@@ -103,8 +100,7 @@ public final class ToolClients {
     } catch (TopicExistsException madeMeanwhile) {
       // That will do.
     } catch (KafkaException e) {
-      throw new CannotRunException(
-          "cannot create the topic " + topic + ": " + ClientErrors.describe(e) + ".", e);
+      throw ClientErrors.failure("cannot create the topic " + topic + "", e);
     }
   }
 

@@ -1,6 +1,5 @@
 package io.mqlab.kafka.tools;
 
-import io.mqlab.api.CannotRunException;
 import io.mqlab.kafka.client.ClientErrors;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -50,7 +49,7 @@ public final class ToolConsumer implements AutoCloseable {
     try {
       records = client.poll(wait);
     } catch (KafkaException e) {
-      throw new CannotRunException("the consumer failed: " + ClientErrors.describe(e) + ".", e);
+      throw ClientErrors.failure("the consumer failed", e);
     }
     long nowMs = System.currentTimeMillis();
     for (TopicPartition partition : records.partitions()) {

@@ -1,6 +1,5 @@
 package io.mqlab.kafka.tools;
 
-import io.mqlab.api.CannotRunException;
 import io.mqlab.api.broker.Producer;
 import io.mqlab.api.broker.SendError;
 import io.mqlab.api.broker.Transactions;
@@ -35,7 +34,7 @@ public final class ToolProducer implements Transactions, AutoCloseable {
     try {
       client.initTransactions();
     } catch (KafkaException e) {
-      throw new CannotRunException("cannot use transactions: " + ClientErrors.describe(e) + ".", e);
+      throw ClientErrors.failure("cannot use transactions", e);
     }
   }
 

@@ -29,7 +29,7 @@ record FinalRead(Pipeline pipeline) {
     if (ends.isEmpty()) {
       return Completion.fail("the open transactions could not be ended, or a marker not written");
     }
-    Map<String, Object> settings = pipeline.reader();
+    Map<String, Object> settings = pipeline.clients().lastReader();
     // This read is the truth against which the user's setting is judged.
     settings.put("isolation.level", "read_committed");
     KafkaConsumer<byte[], byte[]> reader = new KafkaConsumer<>(settings);

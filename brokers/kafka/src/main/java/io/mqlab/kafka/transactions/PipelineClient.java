@@ -24,17 +24,16 @@ final class PipelineClient implements Client {
   private static final Duration POLL_TIME = Duration.ofMillis(50);
 
   private final Pipeline pipeline;
-  private final int place;
-  private final int transformers;
+  private final int number;
+
   private @Nullable KafkaProducer<byte[], byte[]> sender;
   private @Nullable KafkaConsumer<byte[], byte[]> poller;
   private @Nullable Transformer transformer;
 
-  /** The place is its number among the transformers, if it is one. */
-  PipelineClient(Pipeline pipeline, int place, int transformers) {
+  /** The number is that among the transformers, if it is one. */
+  PipelineClient(Pipeline pipeline, int number) {
     this.pipeline = pipeline;
-    this.place = place;
-    this.transformers = transformers;
+    this.number = number;
   }
 
   @Override
@@ -50,15 +49,15 @@ final class PipelineClient implements Client {
 
   private Completion send(List<?> inputs) throws InterruptedException {
     if (sender == null) {
-      sender = new KafkaProducer<>(pipeline.producer());
+      sender = new KafkaProducer<>(pipeline.clients().producer());
     }
     List<TopicPartition> partitions = pipeline.inputs();
     List<Future<RecordMetadata>> sends = new ArrayList<>();
     try {
       for (Object input : inputs) {
-        long number = (Long) input;
-        TopicPartition to = partitions.get((int) (number % partitions.size()));
-        Future<RecordMetadata> sent = sender.send(NumberRecords.record(to, List.of(number)));
+        long value = (Long) input;
+        TopicPartition to = partitions.get((int) (value % partitions.size()));
+        Future<RecordMetadata> sent = sender.send(NumberRecords.record(to, List.of(value)));
         if (sent.isDone()) {
           sent.get(); // With no metadata, each further send would wait as long again.
         }
@@ -75,7 +74,7 @@ final class PipelineClient implements Client {
 
   private Completion transact(Map<?, ?> plan) throws InterruptedException {
     if (transformer == null) {
-      transformer = new Transformer(pipeline, place, transformers);
+      transformer = new Transformer(pipeline, number);
     }
     Completion completion = transformer.transact(plan);
     if (transformer.finished()) {
@@ -88,7 +87,7 @@ final class PipelineClient implements Client {
 
   private Completion poll() {
     if (poller == null) {
-      poller = new KafkaConsumer<>(pipeline.reader());
+      poller = new KafkaConsumer<>(pipeline.clients().lastReader());
       poller.assign(pipeline.outputs());
     }
     List<List<Long>> outputs = new ArrayList<>();

@@ -1,10 +1,11 @@
 package io.mqlab.kafka.transactions;
 
-import io.mqlab.api.BadInputException;
+import static io.mqlab.api.BadInputException.refuseIf;
+
+import io.mqlab.ability.support.UnsafeSettings;
 import io.mqlab.api.broker.Advice;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Topics;
-import io.mqlab.api.workload.Client;
 import io.mqlab.api.workload.Workload;
 import io.mqlab.check.Checkers;
 import io.mqlab.check.Guarantee;
@@ -28,46 +29,37 @@ public final class TransactionWorkload {
 
   private TransactionWorkload() {}
 
-  public static int transformers(Scenario scenario) {
+  static int transformers(Scenario scenario) {
     return scenario.load().producers() - FIRST_TRANSFORMER;
   }
 
   /** Refuses what cannot be run, given the clients' settings in force. */
   public static void check(Scenario scenario, Map<String, String> settings) {
-    if (scenario.guarantee() != Guarantee.EXACTLY_ONCE) {
-      throw new BadInputException("--guarantee: the transactions workload checks exactly-once.");
-    }
+    refuseIf(
+        scenario.guarantee() != Guarantee.EXACTLY_ONCE,
+        "--guarantee: the transactions workload checks exactly-once.");
     int transformers = transformers(scenario);
-    if (transformers < 1) {
-      throw new BadInputException(
-          "--concurrency: transactions need a sender, a poller and a transformer, so at least 3.");
-    }
+    refuseIf(
+        transformers < 1,
+        "--concurrency: transactions need a sender, a poller and a transformer, so at least 3.");
     int least = Math.max(2, transformers);
-    if (scenario.topics() instanceof Topics.Created topics && topics.partitions() < least) {
-      throw new BadInputException(
-          "--partitions: give at least "
-              + least
-              + ". A transaction spans two, and each transformer needs one to read.");
-    }
-    if (!"true".equals(settings.get("producer.enable.idempotence"))) {
-      throw new BadInputException(
-          "Kafka's transactions need producer.enable.idempotence=true, and so producer.acks=all"
-              + " and some retries.");
-    }
-    if (settings.containsKey("consumer.commit.before.processing")) {
-      throw new BadInputException(
-          "consumer.commit.before.processing means nothing in the workload transactions,"
-              + " where offsets are committed with the outputs.");
-    }
-    if (!"earliest".equalsIgnoreCase(settings.get("consumer.auto.offset.reset"))) {
-      throw new BadInputException(
-          "the transactions workload reads every input, so it needs"
-              + " consumer.auto.offset.reset=earliest.");
-    }
-  }
-
-  public static Client client(Pipeline pipeline, int worker, int transformers) {
-    return new PipelineClient(pipeline, worker - FIRST_TRANSFORMER, transformers);
+    refuseIf(
+        scenario.topics() instanceof Topics.Created topics && topics.partitions() < least,
+        "--partitions: give at least "
+            + least
+            + ". A transaction spans two, and each transformer needs one to read.");
+    refuseIf(
+        !"true".equals(settings.get("producer.enable.idempotence")),
+        "Kafka's transactions need producer.enable.idempotence=true, and so producer.acks=all"
+            + " and some retries.");
+    refuseIf(
+        settings.containsKey("consumer.commit.before.processing"),
+        "consumer.commit.before.processing means nothing in the workload transactions,"
+            + " where offsets are committed with the outputs.");
+    refuseIf(
+        !"earliest".equalsIgnoreCase(settings.get("consumer.auto.offset.reset")),
+        "the transactions workload reads every input, so it needs"
+            + " consumer.auto.offset.reset=earliest.");
   }
 
   /**
@@ -77,23 +69,20 @@ public final class TransactionWorkload {
    */
   public static Optional<Advice.Cause> explain(
       String rule, Map<String, String> settings, Optional<Advice.Cause> erasure) {
-    if (rule.equals("aborted-reads")
-        && "read_uncommitted".equalsIgnoreCase(settings.get("consumer.isolation.level"))) {
-      return Optional.of(
-          new Advice.Cause(
-              "With consumer.isolation.level=read_uncommitted, which is Kafka's default, a consumer"
-                  + " is given records whatever becomes of their transaction.",
-              "Set consumer.isolation.level=read_committed."));
+    if (rule.equals("aborted-reads")) {
+      return UnsafeSettings.when(
+          "read_uncommitted".equalsIgnoreCase(settings.get("consumer.isolation.level")),
+          "With consumer.isolation.level=read_uncommitted, which is Kafka's default, a consumer is"
+              + " given records whatever becomes of their transaction.",
+          "Set consumer.isolation.level=read_committed.");
     }
-    if (rule.matches("lost-writes|duplicate-writes|torn-transactions")
-        && "true".equals(settings.get("consumer.enable.auto.commit"))) {
-      return Optional.of(
-          new Advice.Cause(
-              "With consumer.enable.auto.commit=true, offsets are also committed outside the"
-                  + " transaction, so they can pass inputs whose outputs were aborted, or fall back"
-                  + " behind committed ones.",
-              "Set consumer.enable.auto.commit=false."));
-    }
-    return erasure.filter(unused -> rule.matches("lost-writes|torn-transactions"));
+    return UnsafeSettings.when(
+            rule.matches("lost-writes|duplicate-writes|torn-transactions")
+                && "true".equals(settings.get("consumer.enable.auto.commit")),
+            "With consumer.enable.auto.commit=true, offsets are also committed outside the"
+                + " transaction, so they can pass inputs whose outputs were aborted, or fall back"
+                + " behind committed ones.",
+            "Set consumer.enable.auto.commit=false.")
+        .or(() -> erasure.filter(any -> rule.matches("lost-writes|torn-transactions")));
   }
 }

@@ -37,15 +37,16 @@ final class Transformer {
   private boolean started;
   private boolean finished;
 
-  Transformer(Pipeline pipeline, int place, int transformers) {
+  Transformer(Pipeline pipeline, int number) {
+    int transformers = pipeline.transformers();
     this.own =
-        pipeline.inputs().stream().filter(it -> it.partition() % transformers == place).toList();
+        pipeline.inputs().stream().filter(it -> it.partition() % transformers == number).toList();
     this.outputs = pipeline.outputs();
-    Map<String, Object> writing = pipeline.producer();
-    writing.put("transactional.id", pipeline.transactionalId(place));
+    Map<String, Object> writing = pipeline.clients().producer();
+    writing.put("transactional.id", pipeline.transactionalId(number));
 
     this.producer = new KafkaProducer<>(writing);
-    this.consumer = new KafkaConsumer<>(pipeline.consumer());
+    this.consumer = new KafkaConsumer<>(pipeline.clients().consumer(0));
   }
 
   /** Whether it must be closed and replaced. */
@@ -54,7 +55,7 @@ final class Transformer {
   }
 
   Completion transact(Map<?, ?> plan) throws InterruptedException {
-    Map<Object, Object> told = new LinkedHashMap<>(plan);
+    Map<Object, Object> result = new LinkedHashMap<>(plan);
     Object end = plan.get(TransactionGenerator.END);
     boolean committing = false;
     try {
@@ -67,9 +68,9 @@ final class Transformer {
       ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL_TIME);
       List<Long> inputs = new ArrayList<>();
       records.forEach(record -> NumberRecords.in(record).ifPresent(inputs::addAll));
-      told.put(INPUTS, inputs);
+      result.put(INPUTS, inputs);
       if (inputs.isEmpty()) {
-        return new Completion(Op.Type.FAIL, told, null);
+        return new Completion(Op.Type.FAIL, result, null);
       }
       producer.beginTransaction();
       List<Future<RecordMetadata>> sends =
@@ -78,24 +79,24 @@ final class Transformer {
       if (TransactionGenerator.COMMIT.equals(end)) {
         committing = true;
         producer.commitTransaction();
-        told.put(PARTITIONS, partitionsOf(sends));
-        return Completion.ok(told);
+        result.put(PARTITIONS, partitionsOf(sends));
+        return Completion.ok(result);
       }
       // Unsent records would simply be dropped, and leave nothing for a reader to get wrong.
       producer.flush();
-      told.put(PARTITIONS, partitionsOf(sends));
+      result.put(PARTITIONS, partitionsOf(sends));
       if (TransactionGenerator.ABORT.equals(end)) {
         producer.abortTransaction();
         records.partitions().forEach(it -> consumer.seek(it, records.records(it).get(0).offset()));
       } else {
         finished = true;
       }
-      return new Completion(Op.Type.FAIL, told, null);
+      return new Completion(Op.Type.FAIL, result, null);
     } catch (KafkaException | IllegalStateException e) {
       finished = true;
       // Only a request to commit can commit. Once one may have left, no error rules that out.
       return new Completion(
-          committing ? Op.Type.INFO : Op.Type.FAIL, told, PipelineClient.nameOf(e));
+          committing ? Op.Type.INFO : Op.Type.FAIL, result, PipelineClient.nameOf(e));
     }
   }
 

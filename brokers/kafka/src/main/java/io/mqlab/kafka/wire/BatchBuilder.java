@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Takes messages as they fall due, and puts each in a batch of its partition's lane. */
+/** Takes messages as they fall due, and puts each in a batch of its partition's queue. */
 final class BatchBuilder {
   private static final int MOST_TAKEN_AT_ONCE = 4096;
   // Then the network gets its turn, so that no acknowledgement waits long to be timed.
@@ -39,9 +39,9 @@ final class BatchBuilder {
   private boolean over;
 
   /**
-   * Makes a packer.
+   * Makes a builder.
    *
-   * @param woken is told when an idle lane gets a batch
+   * @param woken is told when an idle queue gets a batch
    */
   BatchBuilder(
       WireSettings settings,

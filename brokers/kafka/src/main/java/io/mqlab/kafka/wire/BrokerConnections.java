@@ -22,11 +22,11 @@ import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.common.utils.internals.LogContext;
 import org.jspecify.annotations.Nullable;
 
-/** One producer's links, which of them leads to each partition, and the wait for their sockets. */
+/** One producer's pipelines, which of them leads to each partition, and the wait for their sockets. */
 final class BrokerConnections implements AutoCloseable {
   private static final long MILLISECOND = Duration.ofMillis(1).toNanos();
   private static final long SHORT_PAUSE_NANOS = 50_000;
-  private static final long LONGEST_DOZE_NANOS = 300_000;
+  private static final long LONGEST_PAUSE_NANOS = 300_000;
 
   private final WireSettings settings;
   private final ProduceFormat format;
@@ -64,7 +64,7 @@ final class BrokerConnections implements AutoCloseable {
     return throttles;
   }
 
-  /** The time for links and lanes. It is never negative. */
+  /** The time for pipelines and queues. It is never negative. */
   long nanos() {
     return Clock.SYSTEM.nanos() - origin;
   }
@@ -83,7 +83,7 @@ final class BrokerConnections implements AutoCloseable {
     }
   }
 
-  /** The link to the lane's leader, if it has one. If not, the directory is asked again. */
+  /** The pipeline to the queue's leader, if it has one. If not, the metadata is asked again. */
   @Nullable BrokerPipeline leaderOf(PartitionQueue queue) {
     @Nullable BrokerPipeline[] ofTopic = leaders[queue.topic()];
     BrokerPipeline pipeline =
@@ -99,7 +99,7 @@ final class BrokerConnections implements AutoCloseable {
     return leaders[topic].length;
   }
 
-  /** Takes up the directory's news, and says whether there was any. */
+  /** Takes up new metadata, and says whether there was any. */
   @SuppressWarnings("ReferenceEquality") // Comparing two views in depth would cost too much.
   boolean followLeaders(long now) {
     metadata.poll(now);
@@ -145,7 +145,7 @@ final class BrokerConnections implements AutoCloseable {
     }
     if (slack != Long.MAX_VALUE && slack / 2 > SHORT_PAUSE_NANOS) {
       // A pause overshoots by about that much.
-      Clock.SYSTEM.pause(Math.min(slack / 2, LONGEST_DOZE_NANOS) - SHORT_PAUSE_NANOS);
+      Clock.SYSTEM.pause(Math.min(slack / 2, LONGEST_PAUSE_NANOS) - SHORT_PAUSE_NANOS);
     }
   }
 
@@ -195,13 +195,18 @@ final class BrokerConnections implements AutoCloseable {
         break;
       }
     }
-    BrokerPipeline pipeline =
-        new BrokerPipeline(node, settings, format, this::dial, metadata::requestUpdate, throttles);
+    BrokerPipeline pipeline = new BrokerPipeline(node, settings, format, this);
     pipelines.add(pipeline);
     return pipeline;
   }
 
-  private BrokerSocket dial(Node node, int attempt, BrokerPipeline pipeline) throws IOException {
+  /** Notes that a leader may have changed. */
+  void requestMetadata() {
+    metadata.requestUpdate();
+  }
+
+  /** Opens a connection, whose socket's events are to reach the pipeline. */
+  BrokerSocket dial(Node node, int attempt, BrokerPipeline pipeline) throws IOException {
     return BrokerSocket.open(node, attempt, settings.sockets(), security, selector, pipeline);
   }
 }

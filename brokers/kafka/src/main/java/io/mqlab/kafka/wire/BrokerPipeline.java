@@ -20,17 +20,10 @@ final class BrokerPipeline implements AutoCloseable {
   // SASL keeps the highest numbers for itself.
   private static final int CORRELATION_MASK = Integer.MAX_VALUE >> 1;
 
-  /** Opens a connection, whose socket's events are to reach the link. */
-  interface Dialler {
-    BrokerSocket dial(Node node, int attempt, BrokerPipeline pipeline) throws IOException;
-  }
-
   private final Node node;
   private final WireSettings settings;
   private final ProduceFormat format;
-  private final Dialler dialler;
-  private final Runnable requestMetadata;
-  private final Throttles throttles;
+  private final BrokerConnections connections;
 
   private final List<PendingBatch> gathered = new ArrayList<>();
   private final List<ByteBuffer> unwritten = new ArrayList<>();
@@ -49,18 +42,11 @@ final class BrokerPipeline implements AutoCloseable {
   private long queueingNanos;
 
   BrokerPipeline(
-      Node node,
-      WireSettings settings,
-      ProduceFormat format,
-      Dialler dialler,
-      Runnable routesInDoubt,
-      Throttles throttles) {
+      Node node, WireSettings settings, ProduceFormat format, BrokerConnections connections) {
     this.node = node;
     this.settings = settings;
     this.format = format;
-    this.dialler = dialler;
-    this.requestMetadata = routesInDoubt;
-    this.throttles = throttles;
+    this.connections = connections;
   }
 
   Node node() {
@@ -173,7 +159,7 @@ final class BrokerPipeline implements AutoCloseable {
     return inFlight.size() == settings.maxInFlight() && inFlight.size() > 2 ? queueingNanos : 0;
   }
 
-  /** Ends the connection, and tells no lane. */
+  /** Ends the connection, and tells no queue. */
   @Override
   public void close() {
     if (socket != null) {
@@ -194,12 +180,12 @@ final class BrokerPipeline implements AutoCloseable {
         batch.queue.failed(batch, failure, now);
       }
     }
-    requestMetadata.run();
+    connections.requestMetadata();
   }
 
   private void connect(long now) {
     try {
-      socket = dialler.dial(node, failuresInARow, this);
+      socket = connections.dial(node, failuresInARow, this);
       settingUp = true;
       setupDeadline = now + settings.sockets().setupTime().nanosAfter(failuresInARow);
       lastUsed = now;
@@ -235,7 +221,7 @@ final class BrokerPipeline implements AutoCloseable {
     if (throttleMs > 0) {
       // The broker reads nothing for that long, which is no fault of the requests that wait.
       long throttle = TimeUnit.MILLISECONDS.toNanos(throttleMs);
-      throttles.note(throttleMs);
+      connections.throttles().note(throttleMs);
       quietUntil = Math.max(quietUntil, now + throttle);
       inFlight.forEach(later -> later.deadlineNanos += throttle);
     }
@@ -248,7 +234,7 @@ final class BrokerPipeline implements AutoCloseable {
         batch.queue.acknowledged(batch, -1);
       } else {
         batch.queue.failed(batch, SendFailure.of(Errors.forCode(code)), now);
-        requestMetadata.run();
+        connections.requestMetadata();
       }
     }
   }

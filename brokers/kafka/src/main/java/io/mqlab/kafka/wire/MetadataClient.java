@@ -32,8 +32,8 @@ import org.apache.kafka.common.utils.internals.LogContext;
  */
 final class MetadataClient implements AutoCloseable {
   private static final Duration BETWEEN_TRIES = Duration.ofMillis(50);
-  private static final long LOOK_IN_DOUBT_NANOS = Duration.ofMillis(2).toNanos();
-  private static final long LOOK_WHEN_CALM_NANOS = Duration.ofSeconds(1).toNanos();
+  private static final long UPDATING_POLL_NANOS = Duration.ofMillis(2).toNanos();
+  private static final long IDLE_POLL_NANOS = Duration.ofSeconds(1).toNanos();
 
   private final Metrics metrics = new Metrics();
   private final ApiVersions versions = new ApiVersions();
@@ -134,7 +134,7 @@ final class MetadataClient implements AutoCloseable {
     if (now >= nextPoll) {
       client.poll(0, Time.SYSTEM.milliseconds());
       updating = metadata.updateRequested() || client.hasInFlightRequests();
-      nextPoll = now + (updating ? LOOK_IN_DOUBT_NANOS : LOOK_WHEN_CALM_NANOS);
+      nextPoll = now + (updating ? UPDATING_POLL_NANOS : IDLE_POLL_NANOS);
     }
   }
 

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * numbers and their retries. It does no I/O.
  */
 final class PartitionQueue {
-  /** Hears one outcome for each batch, and then that the lane has finished with its bytes. */
+  /** Hears one outcome for each batch, and then that the queue has finished with its bytes. */
   interface Outcomes {
     void acknowledged(BatchBuffer batch, long firstOffset);
 
@@ -77,10 +77,10 @@ final class PartitionQueue {
     return last == null || last.closed ? null : last;
   }
 
-  PendingBatch add(BatchBuffer batch, long now) {
-    PendingBatch pendingBatch = new PendingBatch(this, batch, now);
-    waiting.add(pendingBatch);
-    return pendingBatch;
+  PendingBatch add(BatchBuffer buffer, long now) {
+    PendingBatch batch = new PendingBatch(this, buffer, now);
+    waiting.add(batch);
+    return batch;
   }
 
   /** The batch that may go to this node now, full or not. */
@@ -94,49 +94,49 @@ final class PartitionQueue {
     return inFlight < settings.maxInFlight() ? waiting.peekFirst() : null;
   }
 
-  /** Readies the batch that {@link #next} gave. One of the two kinds of answer must follow. */
-  void dispatch(PendingBatch pendingBatch, int node) {
-    if (pendingBatch.failures == 0) {
+  /** Readies the batch that {@pipeline #next} gave. One of the two kinds of answer must follow. */
+  void dispatch(PendingBatch batch, int node) {
+    if (batch.failures == 0) {
       attempted.add(waiting.remove());
     }
-    if (!pendingBatch.sealed && settings.idempotent()) {
-      pendingBatch.buffer.seal(producerId, epoch, nextSequence);
-      pendingBatch.firstSequence = nextSequence;
-      nextSequence = sequenceAfter(pendingBatch);
-    } else if (!pendingBatch.sealed) {
-      pendingBatch.buffer.seal(
+    if (!batch.sealed && settings.idempotent()) {
+      batch.buffer.seal(producerId, epoch, nextSequence);
+      batch.firstSequence = nextSequence;
+      nextSequence = sequenceAfter(batch);
+    } else if (!batch.sealed) {
+      batch.buffer.seal(
           RecordBatch.NO_PRODUCER_ID, RecordBatch.NO_PRODUCER_EPOCH, RecordBatch.NO_SEQUENCE);
     }
-    pendingBatch.closed = true;
-    pendingBatch.sealed = true;
-    pendingBatch.inFlight = true;
+    batch.closed = true;
+    batch.sealed = true;
+    batch.inFlight = true;
     inFlight++;
     nodeInFlight = node;
   }
 
-  void acknowledged(PendingBatch pendingBatch, long firstOffset) {
-    endAttempt(pendingBatch);
-    if (!pendingBatch.ended) {
-      pendingBatch.ended = true;
-      outcomes.acknowledged(pendingBatch.buffer, firstOffset);
+  void acknowledged(PendingBatch batch, long firstOffset) {
+    endAttempt(batch);
+    if (!batch.ended) {
+      batch.ended = true;
+      outcomes.acknowledged(batch.buffer, firstOffset);
     }
-    release(pendingBatch);
+    release(batch);
     pipelining |= attempted.isEmpty();
     bridgeGap();
   }
 
-  void failed(PendingBatch pendingBatch, SendFailure failure, long now) {
-    endAttempt(pendingBatch);
+  void failed(PendingBatch batch, SendFailure failure, long now) {
+    endAttempt(batch);
     pipelining = false;
     // For a later batch this only means that one ahead of it is still to be sent again.
-    gap |= failure.outOfSequence() && pendingBatch.equals(attempted.peekFirst());
-    pendingBatch.maybeWritten |= failure.mayHaveAppended();
-    pendingBatch.lastFailure = failure;
-    pendingBatch.failures++;
-    if (pendingBatch.ended || !failure.retriable() || pendingBatch.failures > settings.retries()) {
-      giveUp(pendingBatch, failure);
+    gap |= failure.outOfSequence() && batch.equals(attempted.peekFirst());
+    batch.maybeWritten |= failure.mayHaveAppended();
+    batch.lastFailure = failure;
+    batch.failures++;
+    if (batch.ended || !failure.retriable() || batch.failures > settings.retries()) {
+      giveUp(batch, failure);
     } else {
-      notBeforeNanos = now + settings.retryBackoff().nanosAfter(pendingBatch.failures - 1);
+      notBeforeNanos = now + settings.retryBackoff().nanosAfter(batch.failures - 1);
     }
     bridgeGap();
   }
@@ -156,11 +156,11 @@ final class PartitionQueue {
   }
 
   private void giveUpUntil(long begunBy, String why) {
-    for (PendingBatch pendingBatch : List.copyOf(attempted)) {
-      if (pendingBatch.begunNanos <= begunBy) {
-        SendFailure last = pendingBatch.lastFailure;
+    for (PendingBatch batch : List.copyOf(attempted)) {
+      if (batch.begunNanos <= begunBy) {
+        SendFailure last = batch.lastFailure;
         String detail = last == null ? why : why + "; the last attempt met " + last.name();
-        giveUp(pendingBatch, new SendFailure(Errors.REQUEST_TIMED_OUT, detail));
+        giveUp(batch, new SendFailure(Errors.REQUEST_TIMED_OUT, detail));
       }
     }
     while (!waiting.isEmpty() && waiting.getFirst().begunNanos <= begunBy) {
@@ -184,30 +184,29 @@ final class PartitionQueue {
     pipelining = false;
     epoch++;
     nextSequence = 0;
-    for (PendingBatch pendingBatch : List.copyOf(attempted)) {
-      pendingBatch.sealed = false;
-      if (pendingBatch.maybeWritten) {
-        giveUp(pendingBatch, SendFailure.of(Errors.OUT_OF_ORDER_SEQUENCE_NUMBER));
+    for (PendingBatch batch : List.copyOf(attempted)) {
+      batch.sealed = false;
+      if (batch.maybeWritten) {
+        giveUp(batch, SendFailure.of(Errors.OUT_OF_ORDER_SEQUENCE_NUMBER));
       }
     }
   }
 
-  private void endAttempt(PendingBatch pendingBatch) {
-    pendingBatch.inFlight = false;
+  private void endAttempt(PendingBatch batch) {
+    batch.inFlight = false;
     inFlight--;
   }
 
-  private void giveUp(PendingBatch pendingBatch, SendFailure failure) {
-    pendingBatch.closed = true;
-    if (!pendingBatch.ended) {
-      pendingBatch.ended = true;
+  private void giveUp(PendingBatch batch, SendFailure failure) {
+    batch.closed = true;
+    if (!batch.ended) {
+      batch.ended = true;
       outcomes.unacknowledged(
-          pendingBatch.buffer,
-          new SendError(pendingBatch.errorKind(), failure.name(), failure.detail()));
+          batch.buffer, new SendError(batch.errorKind(), failure.name(), failure.detail()));
     }
-    if (!pendingBatch.inFlight) {
-      reuseNumbers(pendingBatch);
-      release(pendingBatch);
+    if (!batch.inFlight) {
+      reuseNumbers(batch);
+      release(batch);
     }
   }
 
@@ -224,15 +223,15 @@ final class PartitionQueue {
     }
   }
 
-  private static int sequenceAfter(PendingBatch pendingBatch) {
+  private static int sequenceAfter(PendingBatch batch) {
     return DefaultRecordBatch.incrementSequence(
-        pendingBatch.firstSequence, pendingBatch.buffer.contents().messages());
+        batch.firstSequence, batch.buffer.contents().messages());
   }
 
-  private void release(PendingBatch pendingBatch) {
-    if (!attempted.remove(pendingBatch)) {
-      waiting.remove(pendingBatch);
+  private void release(PendingBatch batch) {
+    if (!attempted.remove(batch)) {
+      waiting.remove(batch);
     }
-    outcomes.released(pendingBatch.buffer);
+    outcomes.released(batch.buffer);
   }
 }

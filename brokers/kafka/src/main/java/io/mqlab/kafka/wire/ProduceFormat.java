@@ -40,12 +40,12 @@ final class ProduceFormat {
     long sentNanos;
     long deadlineNanos;
 
-    Request(int correlationId, List<PendingBatch> deliveries) {
+    Request(int correlationId, List<PendingBatch> batches) {
       this.correlationId = correlationId;
-      this.batches = deliveries.toArray(new PendingBatch[deliveries.size()]);
+      this.batches = batches.toArray(new PendingBatch[batches.size()]);
       Arrays.sort(this.batches, BY_PARTITION);
-      this.errors = new short[deliveries.size()];
-      this.offsets = new long[deliveries.size()];
+      this.errors = new short[batches.size()];
+      this.offsets = new long[batches.size()];
     }
   }
 
@@ -68,26 +68,26 @@ final class ProduceFormat {
 
   /** Adds the request to the list, in one piece for each batch. */
   void write(Request request, List<ByteBuffer> pieces) {
-    PendingBatch[] deliveries = request.batches;
+    PendingBatch[] batches = request.batches;
     int first = pieces.size();
     int size = -Integer.BYTES;
     int topicCount = 0;
-    for (int from = 0, to; from < deliveries.length; from = to) {
-      int topic = deliveries[from].queue.topic();
+    for (int from = 0, to; from < batches.length; from = to) {
+      int topic = batches[from].queue.topic();
       to = from + 1;
-      while (to < deliveries.length && deliveries[to].queue.topic() == topic) {
+      while (to < batches.length && batches[to].queue.topic() == topic) {
         to++;
       }
       topicCount++;
       for (int i = from; i < to; i++) {
-        BatchBuffer batch = deliveries[i].buffer;
+        BatchBuffer batch = batches[i].buffer;
         int skipped = i == 0 ? requestBytes : 0;
         int naming = i == from ? topicBytes(topics[topic].length) : 0;
         ByteBuffer piece = batch.withPrefix(skipped + naming + PARTITION_BYTES).position(skipped);
         if (i == from) {
           piece.putShort((short) topics[topic].length).put(topics[topic]).putInt(to - from);
         }
-        piece.putInt(deliveries[i].queue.partition()).putInt(batch.bytes());
+        piece.putInt(batches[i].queue.partition()).putInt(batch.bytes());
         pieces.add(piece.rewind());
         size += piece.remaining();
       }

@@ -21,11 +21,11 @@ final class SendLoop implements PartitionQueue.Outcomes {
   private final BrokerConnections connections;
   private final BatchPool pool;
   private final BatchProducer.Feed feed;
-  private final long producerId;
+
   private final List<TopicQueues> topics = new ArrayList<>();
   private final BatchBuilder builder;
 
-  // The lanes that have batches. One that has sent goes to the back, so that none is starved.
+  // The queues that have batches. One that has sent goes to the back, so that none is starved.
   private final Queue<PartitionQueue> busy = new ArrayDeque<>();
   private final Set<PartitionQueue> listed = new HashSet<>();
   private final List<PartitionQueue> served = new ArrayList<>();
@@ -44,15 +44,17 @@ final class SendLoop implements PartitionQueue.Outcomes {
     this.connections = connections;
     this.pool = pool;
     this.feed = feed;
-    this.producerId = producerId;
+
     SplittableRandom random = new SplittableRandom(job.producer());
     for (int partitions : job.partitionCounts().values()) {
-      List<PartitionQueue> lanes = new ArrayList<>();
-      for (int partition = 0; partition < partitions; partition++) {
-        lanes.add(new PartitionQueue(topics.size(), partition, settings, producerId, this));
-      }
+      int topic = topics.size();
       topics.add(
-          new TopicQueues(lanes, settings, queue -> connections.leaderOf(queue) != null, random));
+          new TopicQueues(
+              partitions,
+              partition -> new PartitionQueue(topic, partition, settings, producerId, this),
+              settings,
+              queue -> connections.leaderOf(queue) != null,
+              random));
     }
     this.builder = new BatchBuilder(settings, job.messages(), feed, pool, topics, this::wake);
   }
@@ -94,13 +96,8 @@ final class SendLoop implements PartitionQueue.Outcomes {
   }
 
   private void followPartitions() {
-    for (int number = 0; number < topics.size(); number++) {
-      int topic = number;
-      topics
-          .get(topic)
-          .growTo(
-              connections.partitionsOf(topic),
-              partition -> new PartitionQueue(topic, partition, settings, producerId, this));
+    for (int topic = 0; topic < topics.size(); topic++) {
+      topics.get(topic).growTo(connections.partitionsOf(topic));
     }
   }
 
@@ -110,7 +107,7 @@ final class SendLoop implements PartitionQueue.Outcomes {
     }
   }
 
-  /** Finds the links that have both room and a batch that should wait no longer. */
+  /** Finds the pipelines that have both room and a batch that should wait no longer. */
   private boolean findSenders(long now) {
     sending.clear();
     lingersUntil = Long.MAX_VALUE;

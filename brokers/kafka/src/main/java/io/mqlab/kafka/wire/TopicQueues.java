@@ -8,35 +8,38 @@ import java.util.random.RandomGenerator;
 import org.apache.kafka.clients.producer.internals.BuiltInPartitioner;
 import org.jspecify.annotations.Nullable;
 
-/** The lanes of one topic, and the choice among them. */
+/** The queues of one topic, and the choice among them. */
 final class TopicQueues {
   // Enough to get past a broker that is down, and no more, as there may be thousands.
   private static final int MOST_COMPARED = 16;
 
   private final List<PartitionQueue> queues = new ArrayList<>();
+  private final IntFunction<PartitionQueue> queueOf;
   private final WireSettings settings;
   private final Predicate<PartitionQueue> hasLeader;
   private int turn;
 
   TopicQueues(
-      List<PartitionQueue> lanes,
+      int partitions,
+      IntFunction<PartitionQueue> queueOf,
       WireSettings settings,
       Predicate<PartitionQueue> hasLeader,
       RandomGenerator random) {
-    this.queues.addAll(lanes);
+    this.queueOf = queueOf;
+    growTo(partitions);
     this.settings = settings;
     this.hasLeader = hasLeader;
-    this.turn = random.nextInt(lanes.size());
+    this.turn = random.nextInt(queues.size());
   }
 
-  /** Adds lanes until there is one for each of so many partitions. */
-  void growTo(int partitions, IntFunction<PartitionQueue> laneOf) {
+  /** Adds queues until there is one for each of so many partitions. */
+  void growTo(int partitions) {
     while (queues.size() < partitions) {
-      queues.add(laneOf.apply(queues.size()));
+      queues.add(queueOf.apply(queues.size()));
     }
   }
 
-  /** A key goes where the official client sends it. Without one, each batch has the next lane. */
+  /** A key goes where the official client sends it. Without one, each batch has the next queue. */
   PartitionQueue choose(byte @Nullable [] key) {
     if (key != null && !settings.ignoresKeys()) {
       return queues.get(BuiltInPartitioner.partitionForKey(key, queues.size()));

@@ -1,10 +1,10 @@
 package io.mqlab.kafka.wire;
 
-import io.mqlab.api.CannotRunException;
-import io.mqlab.api.Causes;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.broker.BatchProducer;
+import io.mqlab.kafka.client.ClientErrors;
+import io.mqlab.kafka.client.Messages;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -60,7 +60,7 @@ public final class WireProducer implements BatchProducer {
     this.connections = new BrokerConnections(config, settings, format, topics, metadata);
   }
 
-  /** Encodes its batches and connects, with properties that {@link WireRules} has passed. */
+  /** Encodes its batches and connects, with properties that {@pipeline WireRules} has passed. */
   public static WireProducer connect(Map<String, Object> properties, Job job) {
     List<String> topics = List.copyOf(job.partitionCounts().keySet());
     WireProducer producer = new WireProducer(new ProducerConfig(properties), job, topics);
@@ -82,13 +82,7 @@ public final class WireProducer implements BatchProducer {
       }
       connections.connect(Clock.SYSTEM.after(CONNECT_TIME));
     } catch (ApiException e) {
-      throw new CannotRunException(
-          "the cluster refused the wire client: "
-              + Causes.root(e).getClass().getSimpleName()
-              + ": "
-              + Causes.rootMessage(e)
-              + ".",
-          e);
+      throw ClientErrors.failure("the cluster refused the wire client", e);
     }
   }
 

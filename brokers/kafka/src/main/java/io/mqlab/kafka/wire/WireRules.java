@@ -3,6 +3,7 @@ package io.mqlab.kafka.wire;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Settings;
+import io.mqlab.kafka.settings.ClientSettings;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -74,7 +75,7 @@ public final class WireRules {
     for (String key : new TreeSet<>(properties.keySet())) {
       if (values.containsKey(key)
           && !HONOURED.contains(key)
-          && !key.matches("(ssl|sasl|security)\\..*")
+          && !key.matches(ClientSettings.LOGIN)
           && !ConfigDef.convertToString(values.get(key), config.typeOf(key))
               .equalsIgnoreCase(OFF.get(key))) {
         BadInputException refusal = new BadInputException(refusalOf(key));

@@ -31,7 +31,7 @@ class BatchBuilderTest implements BatchProducer.Feed, PartitionQueue.Outcomes {
   private static final long SECOND = 1_000_000_000L;
 
   private final Random random = new Random(1);
-  private final List<PartitionQueue> lanes = new ArrayList<>();
+  private final List<PartitionQueue> queues = new ArrayList<>();
   private final List<Long> givenUp = new ArrayList<>();
   private Predicate<PartitionQueue> hasLeader = queue -> true;
   private BatchPool pool;
@@ -60,7 +60,7 @@ class BatchBuilderTest implements BatchProducer.Feed, PartitionQueue.Outcomes {
 
     while (!builder.finished()) {
       builder.pack(0);
-      for (PartitionQueue queue : lanes) {
+      for (PartitionQueue queue : queues) {
         for (PendingBatch next = queue.next(1, 0); next != null; next = queue.next(1, 0)) {
           queue.dispatch(next, 1);
           RecordBatch batch = Fixtures.parse(next.buffer);
@@ -101,8 +101,8 @@ class BatchBuilderTest implements BatchProducer.Feed, PartitionQueue.Outcomes {
       builder.pack(0);
     }
 
-    assertThat(lanes.get(1).idle()).isTrue();
-    assertThat(lanes.get(0).backlog() - lanes.get(2).backlog()).isBetween(-1, 1);
+    assertThat(queues.get(1).idle()).isTrue();
+    assertThat(queues.get(0).backlog() - queues.get(2).backlog()).isBetween(-1, 1);
   }
 
   @Test
@@ -112,7 +112,7 @@ class BatchBuilderTest implements BatchProducer.Feed, PartitionQueue.Outcomes {
 
     IntStream.range(0, 100).forEach(turn -> builder.pack(0));
 
-    assertThat(lanes).extracting(PartitionQueue::backlog).containsOnly(5);
+    assertThat(queues).extracting(PartitionQueue::backlog).containsOnly(5);
   }
 
   @Test
@@ -178,11 +178,10 @@ class BatchBuilderTest implements BatchProducer.Feed, PartitionQueue.Outcomes {
     List<TopicQueues> topics = new ArrayList<>();
     for (int topic = 0; topic < topicCount; topic++) {
       for (int partition = 0; partition < PARTITIONS; partition++) {
-        lanes.add(new PartitionQueue(topic, partition, settings, 7, this));
+        queues.add(new PartitionQueue(topic, partition, settings, 7, this));
       }
-      topics.add(
-          new TopicQueues(
-              lanes.subList(topic * PARTITIONS, lanes.size()), settings, hasLeader, random));
+      List<PartitionQueue> ofTopic = List.copyOf(queues.subList(topic * PARTITIONS, queues.size()));
+      topics.add(new TopicQueues(PARTITIONS, ofTopic::get, settings, hasLeader, random));
     }
     return new BatchBuilder(settings, messages, this, pool, topics, queue -> {});
   }

@@ -18,7 +18,7 @@ import org.apache.kafka.common.record.internal.RecordBatch;
 import org.junit.jupiter.api.Test;
 
 /**
- * A lane against a model of a leader's rules on sequence numbers, through seeded errors, lost
+ * A queue against a model of a leader's rules on sequence numbers, through seeded errors, lost
  * answers, time-outs, and requests that arrive long after their connection was given up.
  */
 class PartitionQueueSimulationTest {

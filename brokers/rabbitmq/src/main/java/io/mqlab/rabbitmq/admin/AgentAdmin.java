@@ -3,9 +3,7 @@ package io.mqlab.rabbitmq.admin;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.broker.Gauge;
-import io.mqlab.api.broker.Gauges;
 import io.mqlab.api.broker.Leaders;
-import io.mqlab.api.broker.Membership;
 import io.mqlab.rabbitmq.deploy.NodeLayout;
 import io.mqlab.rabbitmq.settings.QueueLimits;
 import io.mqlab.rabbitmq.settings.QueueType;
@@ -14,9 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Oversees a cluster that mqlab started. */
+/** Administers a cluster that mqlab started. */
 public record AgentAdmin(NodeAgents agents) implements ClusterAdmin {
-  private static final Duration ORDER_TIME = Duration.ofSeconds(30);
+  private static final Duration COMMAND_TIME = Duration.ofSeconds(30);
   private static final Duration READING_TIME = Duration.ofSeconds(2);
   // Each takes a call to the queue, which would disturb a run with thousands.
   private static final int MOST_QUEUES_COUNTED = 500;
@@ -28,16 +26,18 @@ public record AgentAdmin(NodeAgents agents) implements ClusterAdmin {
 
   @Override
   public void setPolicy(String name, String pattern, Map<String, Object> definition) {
-    order(Map.of("ask", "set-policy", "name", name, "pattern", pattern, "definition", definition))
-        .ifPresent(
-            why -> {
-              throw new CannotRunException("RabbitMQ did not take the policy: " + why);
-            });
+    Optional<String> refusal =
+        command(
+            Map.of(
+                "ask", "set-policy", "name", name, "pattern", pattern, "definition", definition));
+    if (refusal.isPresent()) {
+      throw new CannotRunException("RabbitMQ did not take the policy: " + refusal.get());
+    }
   }
 
   @Override
   public boolean removePolicy(String name) {
-    return order(Map.of("ask", "remove-policy", "name", name)).isEmpty();
+    return command(Map.of("ask", "remove-policy", "name", name)).isEmpty();
   }
 
   /** No one else has given this cluster a policy. */
@@ -46,58 +46,53 @@ public record AgentAdmin(NodeAgents agents) implements ClusterAdmin {
     return Optional.of(
         topology.deadLetterQueue().equals(Optional.of(queue))
             ? new QueueLimits(QueueType.CLASSIC, Map.of(), Map.of())
-            : new QueueLimits(topology.type, topology.arguments(), topology.plan.rules().policy()));
+            : topology.limits());
   }
 
   @Override
-  public Gauges gauges(Topology topology) {
+  public Map<String, Double> readGauges(Topology topology) {
     List<String> queues = topology.queues().stream().map(Topology.Queue::name).toList();
     Map<String, ?> request =
         Map.of("ask", "gauges", "queues", queues.size() > MOST_QUEUES_COUNTED ? List.of() : queues);
-    return () -> {
-      JsonGauges gauges = new JsonGauges();
-      Map<String, JsonNode> answers = agents.askAll(request, READING_TIME);
-      answers.forEach(
-          (node, answer) -> {
-            gauges.put(Gauge.CHANNELS.of(node), answer.path("channels"));
-            gauges.put(Gauge.QUEUES.of(JsonGauges.CLUSTER), answer.path("queues"));
-            gauges.put(Gauge.DISK_FREE.of(node), answer.path("disk_free"));
-            gauges.put(Gauge.MEMORY_SHARE.of(node), answer.path("memory_share"));
-            gauges.putShare(
-                Gauge.CONNECTION_SHARE.of(node),
-                answer.path("connections"),
-                answer.path("connection_limit"));
-          });
-      // While a queue has no leader, or two, a sum would mislead.
-      if (answers.values().stream().mapToInt(it -> it.path("led").asInt()).sum() == queues.size()) {
-        for (JsonNode answer : answers.values()) {
-          gauges.add(Gauge.READY.of(JsonGauges.QUEUES), answer.path("ready"));
-          gauges.add(Gauge.UNACKNOWLEDGED.of(JsonGauges.QUEUES), answer.path("unacknowledged"));
-        }
+
+    JsonGauges gauges = new JsonGauges();
+    Map<String, JsonNode> answers = agents.askAll(request, READING_TIME);
+    answers.forEach(
+        (node, answer) -> {
+          gauges.put(Gauge.CHANNELS.of(node), answer.path("channels"));
+          gauges.put(Gauge.QUEUES.of(JsonGauges.CLUSTER), answer.path("queues"));
+          gauges.put(Gauge.DISK_FREE.of(node), answer.path("disk_free"));
+          gauges.put(Gauge.MEMORY_SHARE.of(node), answer.path("memory_share"));
+          gauges.putShare(
+              Gauge.CONNECTION_SHARE.of(node),
+              answer.path("connections"),
+              answer.path("connection_limit"));
+        });
+    // While a queue has no leader, or two, a sum would mislead.
+    if (answers.values().stream().mapToInt(it -> it.path("led").asInt()).sum() == queues.size()) {
+      for (JsonNode answer : answers.values()) {
+        gauges.add(Gauge.READY.of(JsonGauges.QUEUES), answer.path("ready"));
+        gauges.add(Gauge.UNACKNOWLEDGED.of(JsonGauges.QUEUES), answer.path("unacknowledged"));
       }
-      for (String node : agents.names()) {
-        long bytes = agents.host(node).bytesIn(NodeLayout.DATA);
-        if (bytes > 0) {
-          gauges.all.put(Gauge.DISK.of(node), (double) bytes);
-        }
+    }
+    for (String node : agents.names()) {
+      long bytes = agents.host(node).bytesIn(NodeLayout.DATA);
+      if (bytes > 0) {
+        gauges.all.put(Gauge.DISK.of(node), (double) bytes);
       }
-      return gauges.all;
-    };
+    }
+    return gauges.all;
   }
 
   @Override
-  public Leaders leaders(Topology topology) {
-    return new NodeLeaders(agents, topology);
-  }
-
-  @Override
-  public Optional<Membership> membership(Topology topology) {
+  public List<?> abilities(Topology topology) {
+    Leaders leaders = new NodeLeaders(agents, topology);
     return topology.type == QueueType.QUORUM
-        ? Optional.of(new ReplicaChanges(agents, topology, leaders(topology)))
-        : Optional.empty();
+        ? List.of(leaders, new ReplicaChanges(agents, topology, new NodeLeaders(agents, topology)))
+        : List.of(leaders);
   }
 
-  private Optional<String> order(Map<String, ?> request) {
-    return agents.order(agents.names().iterator().next(), request, ORDER_TIME);
+  private Optional<String> command(Map<String, ?> request) {
+    return agents.command(agents.names().iterator().next(), request, COMMAND_TIME);
   }
 }

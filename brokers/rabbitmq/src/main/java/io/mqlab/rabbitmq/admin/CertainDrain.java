@@ -29,14 +29,14 @@ import org.jspecify.annotations.Nullable;
  *   <li>Each consumer handles a later marker. So it has handled all that it was dealt.
  * </ol>
  */
-public final class CertainDrain implements QueueDrainGoal.End {
+public final class CertainDrain implements DrainGoals.End {
   // A marker can expire, or be rejected or pushed out, so only its arrival counts.
   private static final Duration BETWEEN_RESENDS = Duration.ofMillis(500);
 
   private record Marker(String token, ClusterAccess.Endpoint node, @Nullable Integer priority) {}
 
   private final Topology topology;
-  private final ConsumerGroup.Reading reading;
+  private final ConsumerGroup.GroupQueue source;
   private final ControlChannels control;
   private final boolean oneActive;
   private final List<Marker> awaited = new ArrayList<>();
@@ -52,18 +52,18 @@ public final class CertainDrain implements QueueDrainGoal.End {
    */
   public CertainDrain(
       Topology topology,
-      ConsumerGroup.Reading reading,
+      ConsumerGroup.GroupQueue source,
       ControlChannels control,
       boolean oneActive) {
     this.topology = topology;
-    this.reading = reading;
+    this.source = source;
     this.control = control;
     this.oneActive = oneActive;
   }
 
   @Override
   public boolean reached() throws IOException {
-    List<ConsumerGroup.Subscription> present = reading.subscriptions();
+    List<ConsumerGroup.Subscription> present = source.subscriptions();
     if (present.isEmpty() || (!present.equals(subscriptions) && !begin(present))) {
       return false;
     }
@@ -79,11 +79,11 @@ public final class CertainDrain implements QueueDrainGoal.End {
         control.once(
             channel ->
                 Messages.sendMarker(
-                    channel, reading.queue.name(), topology.runName, lastToken, null));
+                    channel, source.queue.name(), topology.runName, lastToken, null));
       }
       return false;
     }
-    return settled(present) && present.equals(reading.subscriptions());
+    return settled(present) && present.equals(source.subscriptions());
   }
 
   private boolean begin(List<ConsumerGroup.Subscription> present) throws IOException {
@@ -110,7 +110,7 @@ public final class CertainDrain implements QueueDrainGoal.End {
     if (topology.type == QueueType.STREAM) {
       return true; // No reader keeps a stream's messages from another.
     }
-    AMQP.Queue.DeclareOk state = QueueDrainGoal.state(reading, control);
+    AMQP.Queue.DeclareOk state = DrainGoals.state(source, control);
     // A quorum queue does not count the consumers that wait for their turn.
     int counted = oneActive && topology.type == QueueType.QUORUM ? 1 : present.size();
     return state.getMessageCount() == 0 && state.getConsumerCount() == counted;
@@ -120,6 +120,7 @@ public final class CertainDrain implements QueueDrainGoal.End {
     if (!resend.passed()) {
       return;
     }
+    String queue = source.queue.name();
     for (Marker marker : List.copyOf(awaited)) {
       try {
         if (awaited.contains(marker)) {
@@ -127,11 +128,7 @@ public final class CertainDrain implements QueueDrainGoal.End {
               marker.node(),
               channel ->
                   Messages.sendMarker(
-                      channel,
-                      reading.queue.name(),
-                      topology.runName,
-                      marker.token(),
-                      marker.priority()));
+                      channel, queue, topology.runName, marker.token(), marker.priority()));
         }
       } catch (IOException e) {
         // Every node that mqlab started is meant to be up again. One of the user's may stay down,

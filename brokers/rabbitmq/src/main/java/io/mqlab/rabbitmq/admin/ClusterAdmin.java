@@ -1,28 +1,41 @@
 package io.mqlab.rabbitmq.admin;
 
-import io.mqlab.api.broker.Gauges;
-import io.mqlab.api.broker.Leaders;
-import io.mqlab.api.broker.Membership;
 import io.mqlab.rabbitmq.settings.QueueLimits;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What can be asked of a cluster beyond AMQP. */
+/** What can be asked of a cluster beyond AMQP. By default, nothing. */
 public interface ClusterAdmin {
-  int nodes();
+  /** For the user's cluster with no management URL. */
+  ClusterAdmin NONE = new ClusterAdmin() {};
+
+  /** 0 if the cluster does not say. */
+  default int nodes() {
+    return 0;
+  }
 
   /** Gives the queues that match a policy, in place of any other. */
-  void setPolicy(String name, String pattern, Map<String, Object> definition);
+  default void setPolicy(String name, String pattern, Map<String, Object> definition) {
+    throw new IllegalStateException("a policy needs a management URL");
+  }
 
   /** Returns whether it is gone. */
-  boolean removePolicy(String name);
+  default boolean removePolicy(String name) {
+    return false;
+  }
 
   /** The rules in force for one of the run's queues; empty if the cluster will not say. */
-  Optional<QueueLimits> limits(Topology topology, String queue);
+  default Optional<QueueLimits> limits(Topology topology, String queue) {
+    return Optional.empty();
+  }
 
-  Gauges gauges(Topology topology);
+  default Map<String, Double> readGauges(Topology topology) {
+    return Map.of();
+  }
 
-  Leaders leaders(Topology topology);
-
-  Optional<Membership> membership(Topology topology);
+  /** Its {@code Leaders}, and its {@code Membership} if it has one. */
+  default List<?> abilities(Topology topology) {
+    return List.of();
+  }
 }

@@ -20,7 +20,7 @@ public final class ControlChannels {
     T on(Channel channel) throws IOException;
   }
 
-  private record Open(AmqpConnection link, Channel channel) {}
+  private record Open(AmqpConnection connection, Channel channel) {}
 
   private final Connector connector;
   private final Duration answerTime;
@@ -39,12 +39,12 @@ public final class ControlChannels {
   synchronized <T> T at(ClusterAccess.Endpoint node, Call<T> call) throws IOException {
     Open before = open.get(node);
     AmqpConnection connection =
-        before != null && before.link().isOpen()
-            ? before.link()
+        before != null && before.connection().isOpen()
+            ? before.connection()
             : connector.open(node, "control", answerTime);
     try {
       Channel channel =
-          before != null && before.link() == connection && before.channel().isOpen()
+          before != null && before.connection() == connection && before.channel().isOpen()
               ? before.channel()
               : connection.channel();
       open.put(node, new Open(connection, channel));

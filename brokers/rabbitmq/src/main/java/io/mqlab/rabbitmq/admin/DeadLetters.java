@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What the queues removed by their rules, and whether anything may have gone without a trace. */
@@ -29,36 +28,31 @@ public final class DeadLetters implements Removals {
   private final MarkedRead read;
   private final ClientObservations observations;
   private final ServerVersion version;
-  private final Function<String, Optional<QueueLimits>> limitsOf;
+  private final ClusterAdmin admin;
   private final BooleanSupplier disturbed;
   private boolean anyRead;
   private @Nullable Finding doubt;
 
-  /**
-   * Makes it.
-   *
-   * @param limitsOf by a queue's name; empty where its policy cannot be read
-   * @param disturbed whether a node may have failed or been cut off
-   */
+  /** The last says whether a node may have failed or been cut off. */
   public DeadLetters(
       Topology topology,
       MarkedRead read,
       ClientObservations observations,
       ServerVersion version,
-      Function<String, Optional<QueueLimits>> limitsOf,
+      ClusterAdmin admin,
       BooleanSupplier disturbed) {
     this.topology = topology;
     this.read = read;
     this.observations = observations;
     this.version = version;
-    this.limitsOf = limitsOf;
+    this.admin = admin;
     this.disturbed = disturbed;
   }
 
   @Override
   public boolean read(Handler handler, BooleanSupplier giveUp) {
     // Asked first, since the read of the dead letters may take all the time that there is.
-    Optional<QueueLimits> limits = limitsOf.apply(topology.first().name());
+    Optional<QueueLimits> limits = admin.limits(topology, topology.first().name());
     boolean acted = limits.filter(this::mayHaveActed).isPresent();
     Deadline brief = Clock.SYSTEM.after(Duration.ofSeconds(10));
     // Where no rule can have acted, a broken queue of dead letters is not worth a long wait.
@@ -71,7 +65,7 @@ public final class DeadLetters implements Removals {
 
   /** Without confirms, a send counts as acknowledged while it may still be in the socket. */
   public boolean allSendsWereRead() {
-    if (observations.unconfirmedLinks.stream().noneMatch(AmqpConnection::cutShort)) {
+    if (observations.unconfirmedConnections.stream().noneMatch(AmqpConnection::cutShort)) {
       return true;
     }
     doubt =
@@ -87,7 +81,7 @@ public final class DeadLetters implements Removals {
   }
 
   private @Nullable Finding doubt(Optional<QueueLimits> limits, boolean acted, boolean allRead) {
-    if (observations.foreignConsumers) {
+    if (observations.foreignConsumers.get()) {
       return unseen("another program was consuming from the queue", "Use a queue of mqlab's own.");
     }
     if (observations.partial && topology.plan.options().on(ClientKey.AUTO_ACK)) {
@@ -136,7 +130,7 @@ public final class DeadLetters implements Removals {
     }
     return topology
             .deadLetterQueue()
-            .flatMap(limitsOf)
+            .flatMap(queue -> admin.limits(topology, queue))
             .filter(it -> !it.mayHaveActedOnDeadLetters(observations, version))
             .isPresent()
         ? null

@@ -14,8 +14,6 @@ import io.mqlab.rabbitmq.client.SharedConnection;
 import io.mqlab.rabbitmq.settings.QueueLimits;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Optional;
-import java.util.function.Function;
 
 /** The user's queue during a run, which must have it to itself and leave nothing in it. */
 public final class ExistingQueue {
@@ -32,15 +30,15 @@ public final class ExistingQueue {
   }
 
   /** Whether the user's queue is seen to have the run's consumers, and nothing of anyone else's. */
-  public boolean aloneOn(ConsumerGroup group, Function<String, Optional<QueueLimits>> limits) {
+  public boolean aloneOn(ConsumerGroup group, ClusterAdmin admin) {
     if (foundAlone) {
       return true;
     }
-    ConsumerGroup.Reading reading = group.readings.get(0);
+    ConsumerGroup.GroupQueue source = group.queues.get(0);
     int own = topology.plan.scenario().load().consumers();
     int counted;
     try {
-      counted = QueueDrainGoal.state(reading, control).getConsumerCount();
+      counted = DrainGoals.state(source, control).getConsumerCount();
     } catch (IOException noAnswer) {
       return false;
     }
@@ -54,28 +52,27 @@ public final class ExistingQueue {
     foundAlone =
         counted == own
             || (counted == 1
-                && limits
-                    .apply(reading.queue.name())
+                && admin
+                    .limits(topology, source.queue.name())
                     .map(QueueLimits::singleActiveConsumer)
                     .orElse(true));
     return foundAlone;
   }
 
   /** Takes the run's remaining messages out of the user's queue, and says whether all are gone. */
-  public boolean sweep(Connector connector, Duration patience) {
-    ConsumerGroup group = new ConsumerGroup(topology, 0);
-    QueueDrainGoal.End end = QueueDrainGoal.whenIdle(group.readings.get(0), control);
-    Deadline deadline = Clock.SYSTEM.after(patience);
+  public boolean sweep(Connector connector, Duration idleTime) {
+    ConsumerGroup group = new ConsumerGroup(topology, 0, true);
+    DrainGoals.End end = DrainGoals.whenIdle(group.queues.get(0), control);
+    Deadline deadline = Clock.SYSTEM.after(idleTime);
     SharedConnection connection =
         new SharedConnection.Pool(connector, topology.plan.options(), Scope.CONSUMER, 1).join(0);
-    ClientObservations swept = new ClientObservations();
-    swept.sweeping = true;
+    ClientObservations swept = new ClientObservations(false);
     try (Consumer sweeper = new GroupConsumer(connection, topology, group, swept, 0)) {
       while (!deadline.passed()) {
         long before = group.handled.sum();
         sweeper.poll(Duration.ofMillis(100), (topic, partition, offset, body, header) -> {});
         if (group.handled.sum() > before) {
-          deadline = Clock.SYSTEM.after(patience);
+          deadline = Clock.SYSTEM.after(idleTime);
         } else if (end.reached()) {
           return true;
         }

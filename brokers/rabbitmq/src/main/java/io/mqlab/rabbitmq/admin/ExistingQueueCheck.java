@@ -1,12 +1,12 @@
 package io.mqlab.rabbitmq.admin;
 
+import static io.mqlab.api.BadInputException.refuseIf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.rabbitmq.client.AMQP;
 import io.mqlab.ability.clean.OtherConsumers;
 import io.mqlab.api.BadInputException;
-import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Words;
 import io.mqlab.rabbitmq.client.ClientErrors;
@@ -19,27 +19,21 @@ import java.util.List;
 import java.util.Optional;
 
 /** Finds an existing queue fit to be used, on positive evidence alone. */
-public final class ExistingQueueCheck {
+public record ExistingQueueCheck(
+    String name, ControlChannels control, ClusterAccess.Endpoint node) {
   // A busy quorum queue says that it has no messages and no consumers, so it is asked again.
   private static final int QUESTIONS = 3;
   private static final Duration BETWEEN_QUESTIONS = Duration.ofMillis(300);
 
-  private final String name;
-  private final ControlChannels control;
-  private final ClusterAccess.Endpoint node;
-
-  public ExistingQueueCheck(String name, ControlChannels control, ClusterAccess.Endpoint node) {
-    if (name.isEmpty() || name.getBytes(UTF_8).length > 255) {
-      throw new BadInputException("the name of a queue has 1 to 255 bytes.");
-    }
-    this.name = name;
-    this.control = control;
-    this.node = node;
+  public ExistingQueueCheck {
+    refuseIf(
+        name.isEmpty() || name.getBytes(UTF_8).length > 255,
+        "the name of a queue has 1 to 255 bytes.");
   }
 
   /** Returns its type, or refuses it. */
-  public QueueType check(Optional<ManagementAdmin> overseer) {
-    Optional<JsonNode> known = overseer.map(it -> it.queue(name));
+  public QueueType check(Optional<ManagementAdmin> management) {
+    Optional<JsonNode> known = management.map(it -> it.queue(name));
     requireIdle(known);
     if (known.filter(it -> it.path("auto_delete").asBoolean()).isPresent()) {
       throw autoDelete();
@@ -76,8 +70,7 @@ public final class ExistingQueueCheck {
         consumers = Math.max(consumers, state.getConsumerCount());
         messages = Math.max(messages, state.getMessageCount());
       } catch (IOException e) {
-        throw new CannotRunException(
-            "cannot use the queue '" + name + "': " + ClientErrors.describe(e) + ".", e);
+        throw ClientErrors.failure("cannot use the queue '" + name + "'", e);
       }
     }
     if (consumers > 0 || messages > 0) {

@@ -41,7 +41,7 @@ public final class HeartbeatStore implements Heartbeat.Store, AutoCloseable {
             return true;
           });
     } catch (IOException e) {
-      return ClientErrors.reply(e).filter(reply -> reply.code() == AMQP.ACCESS_REFUSED).isEmpty();
+      return !ClientErrors.is(e, AMQP.ACCESS_REFUSED);
     }
   }
 

@@ -2,14 +2,10 @@ package io.mqlab.rabbitmq.admin;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
-import io.mqlab.api.CannotRunException;
-import io.mqlab.api.Causes;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.broker.Gauge;
-import io.mqlab.api.broker.Gauges;
-import io.mqlab.api.broker.Leaders;
-import io.mqlab.api.broker.Membership;
+import io.mqlab.rabbitmq.client.ClientErrors;
 import io.mqlab.rabbitmq.settings.ClusterAccess;
 import io.mqlab.rabbitmq.settings.QueueLimits;
 import io.mqlab.rabbitmq.settings.QueueType;
@@ -19,11 +15,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Oversees the user's cluster through its management API, whose figures are some seconds old. */
+/** Administers the user's cluster through its management API, whose figures are some seconds old. */
 public final class ManagementAdmin implements ClusterAdmin {
   private static final Duration STATISTICS_TIME = Duration.ofSeconds(12);
   private static final int PAGE = 500;
@@ -42,7 +36,7 @@ public final class ManagementAdmin implements ClusterAdmin {
         throw new IOException("it is not RabbitMQ's management API");
       }
     } catch (IOException e) {
-      throw new CannotRunException("cannot use " + api + ": " + Causes.rootMessage(e) + ".", e);
+      throw ClientErrors.failure("cannot use " + api, e);
     }
     // Only a user with the tag "monitoring" sees the nodes.
     this.nodes = api.find("nodes?columns=name").size();
@@ -69,8 +63,7 @@ public final class ManagementAdmin implements ClusterAdmin {
     try {
       api.call("PUT", policyPath(name), policy);
     } catch (IOException e) {
-      throw new CannotRunException(
-          "cannot set the policy through " + api + ": " + Causes.rootMessage(e) + ".", e);
+      throw ClientErrors.failure("cannot set the policy through " + api, e);
     }
   }
 
@@ -114,72 +107,30 @@ public final class ManagementAdmin implements ClusterAdmin {
   }
 
   @Override
-  public Gauges gauges(Topology topology) {
+  public Map<String, Double> readGauges(Topology topology) {
     Set<String> names = topology.groupsByQueue().keySet();
-    return () -> {
-      JsonGauges gauges = new JsonGauges();
-      JsonNode totals = api.find("overview").path("object_totals");
-      gauges.put(Gauge.CONNECTIONS.of(JsonGauges.CLUSTER), totals.path("connections"));
-      gauges.put(Gauge.CHANNELS.of(JsonGauges.CLUSTER), totals.path("channels"));
-      gauges.put(Gauge.QUEUES.of(JsonGauges.CLUSTER), totals.path("queues"));
-      api.find("nodes").forEach(node -> readNode(node, gauges));
-      if (topology.type != QueueType.STREAM && names.size() < PAGE) {
-        for (JsonNode queue : queuesOf(topology)) {
-          if (names.contains(queue.path("name").asText())) {
-            gauges.add(Gauge.READY.of(JsonGauges.QUEUES), queue.path("messages_ready"));
-            gauges.add(
-                Gauge.UNACKNOWLEDGED.of(JsonGauges.QUEUES), queue.path("messages_unacknowledged"));
-          }
+
+    JsonGauges gauges = new JsonGauges();
+    JsonNode totals = api.find("overview").path("object_totals");
+    gauges.put(Gauge.CONNECTIONS.of(JsonGauges.CLUSTER), totals.path("connections"));
+    gauges.put(Gauge.CHANNELS.of(JsonGauges.CLUSTER), totals.path("channels"));
+    gauges.put(Gauge.QUEUES.of(JsonGauges.CLUSTER), totals.path("queues"));
+    api.find("nodes").forEach(node -> readNode(node, gauges));
+    if (topology.type != QueueType.STREAM && names.size() < PAGE) {
+      for (JsonNode queue : queuesOf(topology)) {
+        if (names.contains(queue.path("name").asText())) {
+          gauges.add(Gauge.READY.of(JsonGauges.QUEUES), queue.path("messages_ready"));
+          gauges.add(
+              Gauge.UNACKNOWLEDGED.of(JsonGauges.QUEUES), queue.path("messages_unacknowledged"));
         }
       }
-      return gauges.all;
-    };
+    }
+    return gauges.all;
   }
 
   @Override
-  public Leaders leaders(Topology topology) {
-    return new Leaders() {
-      @Override
-      public Optional<View> look() {
-        return viewOf(queue(topology.first().name()));
-      }
-
-      @Override
-      public List<String> members() {
-        return api.find("nodes?columns=name,running")
-            .valueStream()
-            .filter(node -> node.path("running").asBoolean())
-            .map(node -> node.path("name").asText())
-            .toList();
-      }
-    };
-  }
-
-  private static Optional<Leaders.View> viewOf(JsonNode queue) {
-    if (!queue.has("node")) {
-      return Optional.empty();
-    }
-    boolean down = queue.path("state").asText().matches("down|crashed|stopped|minority");
-    String home = queue.path(queue.path("leader").isTextual() ? "leader" : "node").asText();
-    Set<String> replicas = texts(queue, "members", "slave_nodes");
-    Set<String> inSync = texts(queue, "online", "synchronised_slave_nodes");
-    replicas.add(home);
-    if (!down && !queue.has("online")) {
-      inSync.add(home);
-    }
-    String leader = inSync.contains(home) && !down ? home : null;
-    return Optional.of(
-        new Leaders.View(
-            leader,
-            Set.of(),
-            List.copyOf(replicas),
-            inSync,
-            leader != null && inSync.containsAll(replicas)));
-  }
-
-  @Override
-  public Optional<Membership> membership(Topology topology) {
-    return Optional.empty();
+  public List<?> abilities(Topology topology) {
+    return List.of(new AdminLeaders(api, () -> queue(topology.first().name())));
   }
 
   private Iterable<JsonNode> queuesOf(Topology topology) {
@@ -213,13 +164,6 @@ public final class ManagementAdmin implements ClusterAdmin {
 
   private String policyPath(String name) {
     return "policies/" + virtualHost + "/" + ManagementApi.escape(name);
-  }
-
-  private static Set<String> texts(JsonNode queue, String... lists) {
-    return Stream.of(lists)
-        .flatMap(list -> queue.path(list).valueStream())
-        .map(JsonNode::asText)
-        .collect(Collectors.toCollection(TreeSet::new));
   }
 
   /** The API writes an empty object as an empty list. */

@@ -1,5 +1,6 @@
 package io.mqlab.rabbitmq.admin;
 
+import static io.mqlab.api.BadInputException.refuseIf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -7,7 +8,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.mqlab.api.Address;
-import io.mqlab.api.BadInputException;
 import io.mqlab.rabbitmq.client.ClientTls;
 import io.mqlab.rabbitmq.settings.ClientSettings;
 import io.mqlab.rabbitmq.settings.ClusterAccess;
@@ -53,16 +53,15 @@ public final class ManagementApi {
   /** Unless the URL has a user, it is the one who logs in over AMQP. */
   public ManagementApi(String url, ClusterAccess access, ClientSettings settings) {
     Matcher form = FORM.matcher(url);
-    if (!form.matches() || Address.parse(form.group(3), 80).isEmpty()) {
-      throw new BadInputException("--management-url is not of the form http://HOST:15672.");
-    }
+    refuseIf(
+        !form.matches() || Address.parse(form.group(3), 80).isEmpty(),
+        "--management-url is not of the form http://HOST:15672.");
     String scheme = form.group(1).toLowerCase(Locale.ROOT);
     List<String> login = ClusterAccess.login(form.group(2));
-    if (login.size() < 2 && access.tls().isPresent() && scheme.equals("http")) {
-      throw new BadInputException(
-          "--management-url would send the amqps:// password in the clear. Write https://, or put"
-              + " a user and password into that URL.");
-    }
+    refuseIf(
+        login.size() < 2 && access.tls().isPresent() && scheme.equals("http"),
+        "--management-url would send the amqps:// password in the clear. Write https://, or put"
+            + " a user and password into that URL.");
     String user = login.isEmpty() ? access.user() : login.get(0);
     String password = login.size() < 2 ? access.password() : login.get(1);
     this.base = scheme + "://" + form.group(3) + form.group(4);

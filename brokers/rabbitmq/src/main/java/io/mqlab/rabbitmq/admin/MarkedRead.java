@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads a queue or a stream up to a marker that it puts at the end. It rides out faults. */
 public record MarkedRead(ControlChannels control, String runName) {
   private static final int PREFETCH = 1000;
-  private static final Duration PATIENCE = Duration.ofSeconds(1);
+  private static final Duration WAIT = Duration.ofSeconds(1);
   private static final int MOST_SILENCES = 10;
 
   /** Takes a message, or a marker of some other read, and says whether to go on. */
@@ -50,7 +50,7 @@ public record MarkedRead(ControlChannels control, String runName) {
           return true;
         }
       } catch (IOException e) {
-        Clock.SYSTEM.after(PATIENCE).await(giveUp);
+        Clock.SYSTEM.after(WAIT).await(giveUp);
       }
     }
     return false;
@@ -94,7 +94,7 @@ public record MarkedRead(ControlChannels control, String runName) {
 
   private static @Nullable Delivery next(BlockingQueue<Delivery> arrived) {
     try {
-      return arrived.poll(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+      return arrived.poll(WAIT.toMillis(), TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new CannotRunException("interrupted while reading a queue.", e);

@@ -71,7 +71,7 @@ public final class NodeAgents {
   }
 
   /** Has the node do something, and returns why it did not, if it did not. */
-  Optional<String> order(String node, Map<String, ?> request, Duration wait) {
+  Optional<String> command(String node, Map<String, ?> request, Duration wait) {
     Optional<JsonNode> answer = ask(node, request, wait);
     return answer.isEmpty()
         ? Optional.of(node + " did not answer")

@@ -39,7 +39,7 @@ final class NodeLeaders implements Leaders {
     Set<String> claimants = new TreeSet<>();
     answers.forEach(
         (node, answer) -> {
-          if (plays(answer, "leader")) {
+          if (hasRole(answer, "leader")) {
             claimants.add(node);
           }
         });
@@ -77,9 +77,9 @@ final class NodeLeaders implements Leaders {
     return Optional.of(new View(name, claimants, members, inSync, whole));
   }
 
-  /** Under load no follower is level with the leader, so it is held to the leader's last look. */
+  /** Under load no follower is level with the leader, so it is held to the leader's last report. */
   private boolean keepsUp(String node, JsonNode follower, JsonNode leader) {
-    if (!plays(follower, "follower") || !NodeAgents.names(leader.path("peers")).contains(node)) {
+    if (!hasRole(follower, "follower") || !NodeAgents.names(leader.path("peers")).contains(node)) {
       return false;
     }
     return topology.type == QueueType.CLASSIC
@@ -89,7 +89,7 @@ final class NodeLeaders implements Leaders {
                 >= Math.min(leadersIndex, leader.path("index").asLong());
   }
 
-  private static boolean plays(JsonNode answer, String role) {
+  private static boolean hasRole(JsonNode answer, String role) {
     return answer.path("role").asText().equals(role);
   }
 

@@ -5,6 +5,7 @@ import io.mqlab.ability.clean.Cleaner;
 import io.mqlab.ability.clean.RunNames;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Causes;
+import io.mqlab.rabbitmq.client.ClientErrors;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.time.Duration;
@@ -36,20 +37,12 @@ public record RabbitCleaner(ManagementApi api, String virtualHost) implements Cl
           Optional<String> run = RunNames.runOf(name, kind.ending());
           if (run.isPresent()) {
             boolean inUse = found.path("consumers").asLong() > 0;
-            items.add(new Item(run.get(), kind.word(), name, inUse, beats(kind, name)));
+            items.add(new Item(run.get(), kind.word(), name, inUse, heartbeats(kind, name)));
           }
         }
       }
     } catch (IOException e) {
-      throw new CannotRunException(
-          "cannot list the virtual host '"
-              + virtualHost
-              + "' at "
-              + api
-              + ": "
-              + Causes.rootMessage(e)
-              + ".",
-          e);
+      throw ClientErrors.failure("cannot list the virtual host '" + virtualHost + "' at " + api, e);
     }
     return items;
   }
@@ -70,7 +63,7 @@ public record RabbitCleaner(ManagementApi api, String virtualHost) implements Cl
     }
   }
 
-  private List<String> beats(Kind kind, String name) throws IOException {
+  private List<String> heartbeats(Kind kind, String name) throws IOException {
     try {
       return RunNames.runOf(name, RunNames.HEARTBEAT).isEmpty()
           ? List.of()

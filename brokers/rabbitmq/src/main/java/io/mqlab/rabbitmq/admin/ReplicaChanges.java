@@ -40,7 +40,7 @@ record ReplicaChanges(NodeAgents agents, Topology topology, Leaders leaders) imp
   @Override
   public Optional<String> moveLeadership(Deadline deadline) {
     AtomicReference<@Nullable String> first = new AtomicReference<>();
-    return persist(
+    return retry(
         deadline,
         () -> {
           Leaders.View view = leaders.look().orElse(null);
@@ -52,11 +52,11 @@ record ReplicaChanges(NodeAgents agents, Topology topology, Leaders leaders) imp
           if (!leader.equals(first.get())) {
             return Optional.empty();
           }
-          Optional<String> heir =
+          Optional<String> successor =
               view.inSync().stream().filter(it -> !it.equals(leader)).findFirst();
-          return heir.isEmpty()
+          return successor.isEmpty()
               ? Optional.of("no follower was in sync")
-              : change("lead", topology.first(), heir.get(), leader, deadline)
+              : change("lead", topology.first(), successor.get(), leader, deadline)
                   .or(() -> Optional.of(leader + " still leads"));
         });
   }
@@ -66,7 +66,7 @@ record ReplicaChanges(NodeAgents agents, Topology topology, Leaders leaders) imp
       // Only a member can find the queue's leader, and which nodes are members differs by queue.
       List<String> askers = new ArrayList<>(agents.names());
       Optional<String> failure =
-          persist(
+          retry(
               deadline,
               () -> {
                 Collections.rotate(askers, 1);
@@ -81,7 +81,7 @@ record ReplicaChanges(NodeAgents agents, Topology topology, Leaders leaders) imp
 
   private Optional<String> change(
       String change, Topology.Queue queue, String node, String asker, Deadline deadline) {
-    return agents.order(
+    return agents.command(
         asker,
         Map.of(
             "ask", change, "queue", queue.name(), "node", NodeAgents.erlangName(agents.host(node))),
@@ -89,13 +89,13 @@ record ReplicaChanges(NodeAgents agents, Topology topology, Leaders leaders) imp
   }
 
   private Optional<String> await(Predicate<Leaders.View> done, String failure, Deadline deadline) {
-    return persist(
+    return retry(
         deadline,
         () -> leaders.look().filter(done).isPresent() ? Optional.empty() : Optional.of(failure));
   }
 
   /** Raft allows one change at a time, and none during an election, so a refusal may pass. */
-  private static Optional<String> persist(Deadline deadline, Supplier<Optional<String>> attempt) {
+  private static Optional<String> retry(Deadline deadline, Supplier<Optional<String>> attempt) {
     Optional<String> failure = attempt.get();
     while (failure.isPresent() && deadline.remaining().compareTo(BETWEEN_ATTEMPTS) > 0) {
       deadline.atMost(BETWEEN_ATTEMPTS).sleep();

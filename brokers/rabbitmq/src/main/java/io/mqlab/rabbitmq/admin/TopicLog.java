@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 
 /** The run's streams, read again from their first offsets. */
-public record TopicLog(Topology topology, MarkedRead tail) implements Log {
+public record TopicLog(Topology topology, MarkedRead reader) implements Log {
   private static final String FROM = "x-stream-offset";
 
   @Override
@@ -29,7 +29,7 @@ public record TopicLog(Topology topology, MarkedRead tail) implements Log {
             }
             return true;
           };
-      if (!tail.read(stream.name(), () -> Map.of(FROM, next.get()), sink, giveUp)) {
+      if (!reader.read(stream.name(), () -> Map.of(FROM, next.get()), sink, giveUp)) {
         return false;
       }
     }
@@ -48,7 +48,7 @@ public record TopicLog(Topology topology, MarkedRead tail) implements Log {
             }
             return false;
           };
-      if (!tail.read(stream.name(), () -> Map.of(FROM, "first"), first, deadline::passed)) {
+      if (!reader.read(stream.name(), () -> Map.of(FROM, "first"), first, deadline::passed)) {
         return Optional.empty();
       }
     }

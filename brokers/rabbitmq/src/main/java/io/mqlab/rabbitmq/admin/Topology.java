@@ -7,6 +7,7 @@ import io.mqlab.rabbitmq.client.Messages;
 import io.mqlab.rabbitmq.settings.ClientKey;
 import io.mqlab.rabbitmq.settings.ClientSettings;
 import io.mqlab.rabbitmq.settings.ClusterAccess;
+import io.mqlab.rabbitmq.settings.QueueLimits;
 import io.mqlab.rabbitmq.settings.QueuePlan;
 import io.mqlab.rabbitmq.settings.QueueType;
 import java.io.IOException;
@@ -33,6 +34,10 @@ public final class Topology {
   public final QueuePlan plan;
   public final String runName;
   public final QueueType type;
+
+  /** What this process does with the queues. */
+  public final Sharing.Role role;
+
   private final ClientSettings settings;
   private final Map<String, Object> arguments;
   private final boolean deadLetters;
@@ -40,15 +45,14 @@ public final class Topology {
   private final List<Route> routes = new ArrayList<>();
   private volatile boolean restored;
 
-  /** This process's part, if several share the queues. */
-  public Optional<Sharing.Role> role = Optional.empty();
-
   /**
    * Lays it out.
    *
    * @param deadLetters whether the queues hand what they remove to an exchange of the run's
    */
-  public Topology(QueuePlan plan, String runName, QueueType type, boolean deadLetters) {
+  public Topology(
+      QueuePlan plan, String runName, QueueType type, Sharing.Role role, boolean deadLetters) {
+    this.role = role;
     this.plan = plan;
     this.runName = runName;
     this.type = type;
@@ -75,12 +79,9 @@ public final class Topology {
     return plan.existing().isEmpty();
   }
 
-  public boolean guest() {
-    return role.equals(Optional.of(Sharing.Role.PARTICIPANT));
-  }
-
-  public Map<String, Object> arguments() {
-    return arguments;
+  /** Those that mqlab gives its own queues. */
+  public QueueLimits limits() {
+    return new QueueLimits(type, arguments, plan.rules().policy());
   }
 
   public List<Queue> queuesOf(int group) {
@@ -148,10 +149,9 @@ public final class Topology {
     Map<String, ControlChannels.Call<?>> deletions = new LinkedHashMap<>();
     Stream.concat(queues().stream().map(Queue::name), deadLetterQueue().stream())
         .forEach(name -> deletions.put("queue " + name, channel -> channel.queueDelete(name)));
-    exchanges()
-        .keySet()
-        .forEach(
-            name -> deletions.put("exchange " + name, channel -> channel.exchangeDelete(name)));
+    for (String name : exchanges().keySet()) {
+      deletions.put("exchange " + name, channel -> channel.exchangeDelete(name));
+    }
     List<String> left = new ArrayList<>();
     boolean reachable = true;
     for (Map.Entry<String, ControlChannels.Call<?>> deletion : deletions.entrySet()) {
@@ -201,9 +201,8 @@ public final class Topology {
   /** Names and types. */
   private Map<String, String> exchanges() {
     Map<String, String> exchanges = new LinkedHashMap<>();
-    routes.forEach(
-        route ->
-            exchanges.put(route.exchange(), settings.text(ClientKey.EXCHANGE_TYPE).orElseThrow()));
+    String exchangeType = settings.text(ClientKey.EXCHANGE_TYPE).orElseThrow();
+    routes.forEach(route -> exchanges.put(route.exchange(), exchangeType));
     exchanges.remove("");
     if (deadLetters) {
       exchanges.put(deadLetterName(), "fanout");

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 public final class Alarms {
   // A connection that was given up is soon replaced, and the new one blocked by the same alarm.
   private static final Duration SAME_PERIOD = Duration.ofMillis(500);
-  private static final int MOST_TOLD = 5;
+  private static final int MOST_LISTED = 5;
 
   private record Period(Instant start, Instant end) {}
 
@@ -59,7 +59,7 @@ public final class Alarms {
     }
     List<String> spans =
         soFar()
-            .limit(MOST_TOLD)
+            .limit(MOST_LISTED)
             .map(it -> "from " + clock(start, it.start()) + " to " + clock(start, it.end()))
             .toList();
     long count = soFar().count();
@@ -73,7 +73,7 @@ public final class Alarms {
                 + ") blocked the producers for "
                 + Words.seconds(blockedMillisSince(Instant.EPOCH))
                 + " in all: "
-                + (count > MOST_TOLD ? "first " : "")
+                + (count > MOST_LISTED ? "first " : "")
                 + Words.list(spans)
                 + ". The wait counts as latency.",
             "Keep the queues shorter, or give the nodes more memory (vm_memory_high_watermark) or"

@@ -22,12 +22,12 @@ import org.jspecify.annotations.Nullable;
 /** One AMQP connection. It is never recovered: its users open another. */
 public final class AmqpConnection {
   final ClusterAccess.Endpoint node;
-  final BufferedSocket wire;
+  final BufferedSocket socket;
   final ConnectionWatch watch;
   private final Connection connection;
   private final Alarms alarms;
-  private final long patienceNanos;
-  private final long blockedPatienceNanos;
+  private final long timeoutNanos;
+  private final long blockedTimeoutNanos;
   private final List<ConfirmWindow> windows = new CopyOnWriteArrayList<>();
   private boolean blocked;
   private long blockChangedNanos = System.nanoTime();
@@ -42,12 +42,12 @@ public final class AmqpConnection {
       Alarms alarms,
       ConnectionWatch watch) {
     this.node = node;
-    this.wire = socket;
+    this.socket = socket;
     this.watch = watch;
     this.connection = connection;
     this.alarms = alarms;
-    this.patienceNanos = settings.duration(ClientKey.CONFIRM_TIMEOUT).toNanos();
-    this.blockedPatienceNanos = settings.duration(ClientKey.BLOCKED_TIMEOUT).toNanos();
+    this.timeoutNanos = settings.duration(ClientKey.CONFIRM_TIMEOUT).toNanos();
+    this.blockedTimeoutNanos = settings.duration(ClientKey.BLOCKED_TIMEOUT).toNanos();
     connection.addBlockedListener(this::block, this::unblock);
     connection.addShutdownListener(
         cause -> {
@@ -57,7 +57,7 @@ public final class AmqpConnection {
   }
 
   public boolean isOpen() {
-    return !wire.isClosed() && connection.isOpen();
+    return !socket.isClosed() && connection.isOpen();
   }
 
   public ServerVersion version() {
@@ -81,7 +81,7 @@ public final class AmqpConnection {
   void enforceDeadlines() {
     Deadline goodbye = closeBy;
     if ((goodbye != null && goodbye.passed())
-        || overdue(wire.writingSinceNanos())
+        || overdue(socket.writingSinceNanos())
         || windows.stream().anyMatch(window -> overdue(window.oldestSentNanos()))) {
       SendError error =
           isBlocked()
@@ -92,7 +92,7 @@ public final class AmqpConnection {
       }
       watch.lost("mqlab gave it up, since " + error.detail(), null);
       windows.forEach(window -> window.end(error));
-      wire.drop();
+      socket.drop();
     }
   }
 
@@ -104,20 +104,20 @@ public final class AmqpConnection {
       cutShort = true;
       cutShort = isBlocked() || !sayGoodbye(wait);
     }
-    wire.drop();
+    socket.drop();
   }
 
   /** Ends it on purpose, with no goodbye. */
   void drop() {
     watch.expectEnd();
-    wire.drop();
+    socket.drop();
   }
 
   /** Gives the connection up after an error. */
   void drop(Exception error) {
     // A write can fail on the broker's closing, whose reason only the reader has.
     watch.broke(Objects.requireNonNullElse(connection.getCloseReason(), error));
-    wire.drop();
+    socket.drop();
   }
 
   /** Whether mqlab gave up on the connection when the broker may not have read all of it. */
@@ -144,7 +144,7 @@ public final class AmqpConnection {
     long now = System.nanoTime();
     return sinceNanos.isPresent()
         && Math.min(now - sinceNanos.getAsLong(), now - blockChangedNanos)
-            > (blocked ? blockedPatienceNanos : patienceNanos);
+            > (blocked ? blockedTimeoutNanos : timeoutNanos);
   }
 
   private synchronized void block(String reason) {

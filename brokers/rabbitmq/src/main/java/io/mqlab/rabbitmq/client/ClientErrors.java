@@ -3,6 +3,7 @@ package io.mqlab.rabbitmq.client;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.AuthenticationFailureException;
 import com.rabbitmq.client.ShutdownSignalException;
+import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Causes;
 import io.mqlab.api.broker.SendError;
 import java.util.Optional;
@@ -41,6 +42,16 @@ public final class ClientErrors {
   /** Whether the broker closed just the channel, so that the connection is still good. */
   public static boolean sparesConnection(Throwable error) {
     return reply(error).filter(Reply::channelOnly).isPresent();
+  }
+
+  /** Whether the broker answered with this reply code. */
+  public static boolean is(Throwable error, int code) {
+    return reply(error).filter(reply -> reply.code() == code).isPresent();
+  }
+
+  /** The error for the user, led by what went wrong. */
+  public static CannotRunException failure(String what, Throwable error) {
+    return new CannotRunException(what + ": " + describe(error) + ".", error);
   }
 
   public static boolean loginRefused(Throwable error) {

@@ -2,6 +2,7 @@ package io.mqlab.rabbitmq.client;
 
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.concurrent.atomic.LongAdder;
 
@@ -18,18 +19,19 @@ public final class ClientObservations {
   public final LongAdder foreignMessages = new LongAdder();
 
   /** Whether the user's queue had more consumers than the run's. */
-  public volatile boolean foreignConsumers;
+  public final AtomicBoolean foreignConsumers = new AtomicBoolean();
 
   /** Whether other processes of the run have traffic that is not counted here. */
-  public volatile boolean partial;
-
-  /** Whether this is the removal of the run's last messages from the user's queue. */
-  public volatile boolean sweeping;
+  public final boolean partial;
 
   /** The connections on which messages were sent without confirms. */
-  public final Set<AmqpConnection> unconfirmedLinks = ConcurrentHashMap.newKeySet();
+  public final Set<AmqpConnection> unconfirmedConnections = ConcurrentHashMap.newKeySet();
 
   private final long startNanos = System.nanoTime();
+
+  public ClientObservations(boolean partial) {
+    this.partial = partial;
+  }
 
   public long ageMillis() {
     return (System.nanoTime() - startNanos) / 1_000_000;

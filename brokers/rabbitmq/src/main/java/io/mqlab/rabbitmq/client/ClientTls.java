@@ -61,11 +61,10 @@ public record ClientTls(SSLSocketFactory sockets, boolean verifiesNames) {
   }
 
   private static ClientTls unverified(ClientSettings settings) {
-    if (settings.has(ClientKey.KEY_STORE)) {
-      throw settings.problem(
-          ClientKey.VERIFY_CERTIFICATE,
-          "cannot be false with a key store. Give client.ssl.trust.store.");
-    }
+    settings.refuseIf(
+        settings.has(ClientKey.KEY_STORE),
+        ClientKey.VERIFY_CERTIFICATE,
+        "cannot be false with a key store. Give client.ssl.trust.store.");
     try {
       ConnectionFactory factory = new ConnectionFactory();
       factory.useTlsWithNoVerification();
@@ -92,15 +91,12 @@ public record ClientTls(SSLSocketFactory sockets, boolean verifiesNames) {
     }
     try {
       Path file = file(settings, ClientKey.TRUST_STORE);
+      char[] password =
+          settings.text(ClientKey.TRUST_STORE_PASSWORD).map(String::toCharArray).orElse(null);
       return managers(
           isPem(settings, ClientKey.TRUST_STORE_TYPE, file)
               ? certificatesIn(Files.readAllBytes(file))
-              : KeyStore.getInstance(
-                  file.toFile(),
-                  settings
-                      .text(ClientKey.TRUST_STORE_PASSWORD)
-                      .map(String::toCharArray)
-                      .orElse(null)));
+              : KeyStore.getInstance(file.toFile(), password));
     } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
       throw settings.problem(ClientKey.TRUST_STORE, "cannot be read: " + e.getMessage() + ".");
     }
@@ -133,9 +129,8 @@ public record ClientTls(SSLSocketFactory sockets, boolean verifiesNames) {
 
   private static Path file(ClientSettings settings, ClientKey store) {
     Path file = Path.of(settings.text(store).orElseThrow().replaceFirst("^file:", ""));
-    if (!Files.isRegularFile(file)) {
-      throw settings.problem(store, "cannot be read: there is no file " + file + ".");
-    }
+    settings.refuseIf(
+        !Files.isRegularFile(file), store, "cannot be read: there is no file " + file + ".");
     return file;
   }
 

@@ -56,7 +56,7 @@ final class ConfirmWindow {
   /** Takes the next send once there is room. Returns false if the window has ended first. */
   synchronized boolean add(Producer.Callback callback, int partition, long fingerprint) {
     try {
-      // The link's deadlines end the window, so this wait is bounded.
+      // The connection's deadlines end the window, so this wait is bounded.
       while (waiting >= limit && !ended) {
         wait();
       }
@@ -111,10 +111,6 @@ final class ConfirmWindow {
       notifyAll();
     }
     settle(Long.MAX_VALUE, true, error);
-  }
-
-  synchronized boolean ended() {
-    return ended;
   }
 
   synchronized OptionalLong oldestSentNanos() {

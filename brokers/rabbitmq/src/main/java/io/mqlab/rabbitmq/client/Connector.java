@@ -21,8 +21,10 @@ import java.net.Socket;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
@@ -37,7 +39,7 @@ public final class Connector implements AutoCloseable {
   public final Disconnections disconnections = new Disconnections();
   private final ClientSettings settings;
   private final String runName;
-  private final Set<AmqpConnection> links = ConcurrentHashMap.newKeySet();
+  private final Set<AmqpConnection> connections = ConcurrentHashMap.newKeySet();
   private volatile boolean anyBroke;
   private volatile boolean closed;
 
@@ -78,25 +80,24 @@ public final class Connector implements AutoCloseable {
       throw new IOException("the run is over");
     }
     String host = node.address().host().replaceAll("[\\[\\]]", "");
-    BufferedSocket bufferedSocket = connect(host, node.address().port());
+    BufferedSocket buffered = connect(host, node.address().port());
     try {
-      bufferedSocket.setSoTimeout(settings.number(ClientKey.HANDSHAKE_TIMEOUT) / 2);
-      Socket socket =
-          access.tls().isPresent() ? access.tls().get().over(bufferedSocket, host) : bufferedSocket;
+      buffered.setSoTimeout(settings.number(ClientKey.HANDSHAKE_TIMEOUT) / 2);
+      Socket socket = access.tls().isPresent() ? access.tls().get().over(buffered, host) : buffered;
       Connection connection =
           factory(socket, answerTime)
               .newConnection(
-                  new OnCallersThread(),
+                  onCallersThread(),
                   // The client's own resolver would try the one socket again for each address.
                   () -> List.of(new com.rabbitmq.client.Address(host, node.address().port())),
                   runName + " " + purpose);
-      AmqpConnection amqpConnection =
-          new AmqpConnection(node, bufferedSocket, connection, settings, alarms, watch);
-      links.add(amqpConnection);
-      connection.addShutdownListener(cause -> ended(amqpConnection, cause));
-      return amqpConnection;
+      AmqpConnection opened =
+          new AmqpConnection(node, buffered, connection, settings, alarms, watch);
+      connections.add(opened);
+      connection.addShutdownListener(cause -> ended(opened, cause));
+      return opened;
     } catch (IOException | TimeoutException | ShutdownSignalException e) {
-      bufferedSocket.drop();
+      buffered.drop();
       throw e instanceof IOException io
           ? io
           : new IOException(e instanceof TimeoutException ? new IOException("no answer") : e);
@@ -111,11 +112,11 @@ public final class Connector implements AutoCloseable {
   @Override
   public void close() {
     Deadline deadline = Clock.SYSTEM.after(GOODBYE_TIME);
-    for (AmqpConnection amqpConnection : links) {
+    for (AmqpConnection connection : connections) {
       if (deadline.passed()) {
-        amqpConnection.drop();
+        connection.drop();
       } else {
-        amqpConnection.close(GOODBYE_TIME);
+        connection.close(GOODBYE_TIME);
       }
     }
     closed = true;
@@ -125,14 +126,14 @@ public final class Connector implements AutoCloseable {
   private BufferedSocket connect(String host, int port) throws IOException {
     InetAddress[] addresses = InetAddress.getAllByName(host);
     for (int index = 0; ; index++) {
-      BufferedSocket bufferedSocket = new BufferedSocket();
+      BufferedSocket buffered = new BufferedSocket();
       try {
-        bufferedSocket.connect(
+        buffered.connect(
             new InetSocketAddress(addresses[index], port),
             settings.number(ClientKey.CONNECT_TIMEOUT));
-        return bufferedSocket;
+        return buffered;
       } catch (IOException e) {
-        bufferedSocket.drop();
+        buffered.drop();
         if (index == addresses.length - 1) {
           throw e;
         }
@@ -140,8 +141,8 @@ public final class Connector implements AutoCloseable {
     }
   }
 
-  private void ended(AmqpConnection amqpConnection, ShutdownSignalException cause) {
-    links.remove(amqpConnection);
+  private void ended(AmqpConnection opened, ShutdownSignalException cause) {
+    connections.remove(opened);
     if (!cause.isInitiatedByApplication()) {
       anyBroke = true;
     }
@@ -149,7 +150,7 @@ public final class Connector implements AutoCloseable {
 
   private void watch() {
     while (!closed) {
-      links.forEach(AmqpConnection::enforceDeadlines);
+      connections.forEach(AmqpConnection::enforceDeadlines);
       Clock.SYSTEM.after(BETWEEN_ROUNDS).sleep();
     }
   }
@@ -184,34 +185,13 @@ public final class Connector implements AutoCloseable {
     return factory;
   }
 
-  /** Deliveries only go into an inbox, so a pool in between would add nothing but a hand-off. */
-  private static final class OnCallersThread extends AbstractExecutorService {
-    @Override
-    public void execute(Runnable task) {
-      task.run();
-    }
-
-    @Override
-    public void shutdown() {}
-
-    @Override
-    public List<Runnable> shutdownNow() {
-      return List.of();
-    }
-
-    @Override
-    public boolean isShutdown() {
-      return false;
-    }
-
-    @Override
-    public boolean isTerminated() {
-      return false;
-    }
-
-    @Override
-    public boolean awaitTermination(long timeout, TimeUnit unit) {
-      return false;
-    }
+  /** Deliveries only go into a buffer, so a pool in between would add nothing but a hand-off. */
+  private static ExecutorService onCallersThread() {
+    return new ThreadPoolExecutor(0, 1, 0, TimeUnit.SECONDS, new SynchronousQueue<>()) {
+      @Override
+      public void execute(Runnable task) {
+        task.run();
+      }
+    };
   }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 
 /** A consumer's channel, and the acknowledgements that are owed on it. */
 final class ConsumerChannel {
-  final AmqpConnection link;
+  final AmqpConnection connection;
   final Channel channel;
   final List<String> consumerTags = new ArrayList<>();
 
@@ -17,12 +17,12 @@ final class ConsumerChannel {
   private boolean held;
 
   ConsumerChannel(AmqpConnection connection, Channel channel) {
-    this.link = connection;
+    this.connection = connection;
     this.channel = channel;
   }
 
   boolean isOpen() {
-    return channel.isOpen() && !link.wire.isClosed();
+    return channel.isOpen() && !connection.socket.isClosed();
   }
 
   /** Notes that this delivery is handled, and returns how many acknowledgements are now owed. */
@@ -38,13 +38,13 @@ final class ConsumerChannel {
     }
     owed = 0;
     held = true;
-    link.wire.hold();
+    connection.socket.hold();
     try {
       channel.basicAck(lastHandled, multiple);
     } catch (IOException | ShutdownSignalException e) {
-      link.dropUnlessSpared(e);
+      connection.dropUnlessSpared(e);
     } finally {
-      link.wire.endHold();
+      connection.socket.endHold();
     }
   }
 
@@ -52,9 +52,9 @@ final class ConsumerChannel {
     if (held) {
       held = false;
       try {
-        link.wire.flush();
+        connection.socket.flush();
       } catch (IOException e) {
-        link.dropUnlessSpared(e);
+        connection.dropUnlessSpared(e);
       }
     }
   }

@@ -31,14 +31,14 @@ public final class ConsumerGroup {
   }
 
   /** One consumer's place at one queue. */
-  static final class Seat {
-    final Reading reading;
-    final DeliveryBuffer inbox;
+  static final class Assignment {
+    final GroupQueue source;
+    final DeliveryBuffer buffer;
     volatile @Nullable Subscription subscription;
 
-    private Seat(Reading reading, DeliveryBuffer buffer) {
-      this.reading = reading;
-      this.inbox = buffer;
+    private Assignment(GroupQueue source, DeliveryBuffer buffer) {
+      this.source = source;
+      this.buffer = buffer;
     }
 
     Optional<Subscription> live() {
@@ -47,68 +47,73 @@ public final class ConsumerGroup {
   }
 
   /** The group's reading of one queue. */
-  public static final class Reading {
+  public static final class GroupQueue {
     public final Topology.Queue queue;
-    private final List<Seat> seats = new CopyOnWriteArrayList<>();
+    private final List<Assignment> assignments = new CopyOnWriteArrayList<>();
 
     /** Where a stream is taken up again. AMQP 0-9-1 has no way to keep this on the broker. */
     volatile long nextOffset;
 
-    private Reading(Topology.Queue queue) {
+    private GroupQueue(Topology.Queue queue) {
       this.queue = queue;
     }
 
     /** Those of all its consumers; empty unless it has some, and each has subscribed. */
     public List<Subscription> subscriptions() {
-      List<Seat> taken = List.copyOf(seats);
-      List<Subscription> live = taken.stream().flatMap(seat -> seat.live().stream()).toList();
+      List<Assignment> taken = List.copyOf(assignments);
+      List<Subscription> live =
+          taken.stream().flatMap(assignment -> assignment.live().stream()).toList();
       return live.size() == taken.size() ? live : List.of();
     }
 
-    public boolean inboxesEmpty() {
-      return seats.stream().allMatch(seat -> seat.inbox.isEmpty());
+    public boolean buffersEmpty() {
+      return assignments.stream().allMatch(assignment -> assignment.buffer.isEmpty());
     }
   }
 
-  public final List<Reading> readings;
+  public final List<GroupQueue> queues;
   public final LongAdder handled = new LongAdder();
 
   /** Counts the times that the consumers have been asked to connect afresh. */
   public final AtomicInteger renewals = new AtomicInteger();
 
+  /** Whether it only removes the run's last messages from the user's queue. */
+  final boolean sweeping;
+
   private final int members;
   private final boolean compete;
 
-  public ConsumerGroup(Topology topology, int number) {
-    this.readings = topology.queuesOf(number).stream().map(Reading::new).toList();
+  public ConsumerGroup(Topology topology, int number, boolean sweeping) {
+    this.sweeping = sweeping;
+    this.queues = topology.queuesOf(number).stream().map(GroupQueue::new).toList();
     this.members = Math.max(1, topology.plan.scenario().load().consumers());
     // Each reader of a stream gets all of it, so a stream has one reader in a group.
     this.compete = topology.type != QueueType.STREAM;
   }
 
   /** The queues are dealt out among the members, and spare members double up. */
-  List<Seat> sit(int member, DeliveryBuffer buffer) {
-    List<Seat> seats = new ArrayList<>();
-    int first = compete ? member % readings.size() : member;
-    for (int index = first; index < readings.size(); index += members) {
-      Seat seat = new Seat(readings.get(index), buffer);
-      seat.reading.seats.add(seat);
-      seats.add(seat);
+  List<Assignment> assign(int member, DeliveryBuffer buffer) {
+    List<Assignment> assignments = new ArrayList<>();
+    int first = compete ? member % queues.size() : member;
+    for (int index = first; index < queues.size(); index += members) {
+      Assignment assignment = new Assignment(queues.get(index), buffer);
+      assignment.source.assignments.add(assignment);
+      assignments.add(assignment);
     }
-    return seats;
+    return assignments;
   }
 
-  void leave(List<Seat> seats) {
-    seats.forEach(seat -> seat.reading.seats.remove(seat));
+  void leave(List<Assignment> assignments) {
+    assignments.forEach(assignment -> assignment.source.assignments.remove(assignment));
   }
 
   /** Whether this process's consumers have subscribed, whichever queues are theirs. */
   public boolean settled() {
-    return readings.stream()
-        .allMatch(reading -> reading.subscriptions().size() == reading.seats.size());
+    return queues.stream()
+        .allMatch(source -> source.subscriptions().size() == source.assignments.size());
   }
 
   public boolean joined() {
-    return readings.stream().noneMatch(reading -> reading.subscriptions().isEmpty());
+    return queues.stream().noneMatch(source -> source.subscriptions().isEmpty());
   }
 }

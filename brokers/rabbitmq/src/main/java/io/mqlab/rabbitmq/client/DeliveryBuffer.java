@@ -13,18 +13,18 @@ import org.jspecify.annotations.Nullable;
 final class DeliveryBuffer {
   // As many as the official client buffers for a channel before it stops reading the socket.
   private static final int ROOM = 1000;
-  private static final long GLANCE_NANOS = 200_000;
+  private static final long PARK_NANOS = 200_000;
   // A broker drops a client to which it cannot write for 30 s, and TCP lets it write again only
   // when megabytes have been read. So the reading is held up this long at most for so many bytes.
-  private static final long PATIENCE_NANOS = 1_000_000_000;
-  private static final long PATIENCE_BYTES = 4 << 20;
+  private static final long LONGEST_HOLD_NANOS = 1_000_000_000;
+  private static final long BYTES_PER_HOLD = 4 << 20;
   private static final int FRAMING_BYTES = 100;
   private static final int HEAP_BYTES_BESIDE_BODY = 600;
 
   /** A message, and the subscription through which it came. */
   @SuppressWarnings("ArrayRecordComponent") // It is only handed on, never compared.
   record Delivery(
-      Subscriptions.Feed feed, long tag, AMQP.BasicProperties properties, byte[] body) {}
+      Subscriptions.Listener listener, long tag, AMQP.BasicProperties properties, byte[] body) {}
 
   private final Queue<Delivery> deliveries = new ConcurrentLinkedQueue<>();
   private final AtomicInteger size = new AtomicInteger();
@@ -33,9 +33,9 @@ final class DeliveryBuffer {
   private long readBytes;
   private long waitedNanos;
 
-  /** So many inboxes share a quarter of the heap. */
-  DeliveryBuffer(int inboxes) {
-    this.mostBytes = Runtime.getRuntime().maxMemory() / 4 / inboxes;
+  /** So many buffers share a quarter of the heap. */
+  DeliveryBuffer(int buffers) {
+    this.mostBytes = Runtime.getRuntime().maxMemory() / 4 / buffers;
   }
 
   void add(Delivery delivery) {
@@ -45,20 +45,20 @@ final class DeliveryBuffer {
 
   /**
    * Holds up the connection's thread, where no prefetch holds up the broker. For a slow consumer it
-   * lets the inbox grow instead, until that is {@link #full}.
+   * lets the buffer grow instead, until that is {@link #full}.
    */
   void awaitRoom(int bodyBytes, BooleanSupplier worthWaiting) {
     readBytes += bodyBytes + FRAMING_BYTES;
-    if (readBytes > PATIENCE_BYTES) {
+    if (readBytes > BYTES_PER_HOLD) {
       readBytes = 0;
       waitedNanos = 0;
     }
     while (size.get() >= ROOM
-        && (waitedNanos < PATIENCE_NANOS || full(bodyBytes))
+        && (waitedNanos < LONGEST_HOLD_NANOS || full(bodyBytes))
         && worthWaiting.getAsBoolean()) {
       long began = System.nanoTime();
       wake();
-      LockSupport.parkNanos(GLANCE_NANOS);
+      LockSupport.parkNanos(PARK_NANOS);
       waitedNanos += System.nanoTime() - began;
     }
   }
@@ -86,7 +86,7 @@ final class DeliveryBuffer {
     return !deliveries.isEmpty();
   }
 
-  /** The oldest. It stays until {@link #done}, so an empty inbox means that all is handled. */
+  /** The oldest. It stays until {@link #done}, so an empty buffer means that all is handled. */
   @Nullable Delivery peek() {
     return deliveries.peek();
   }

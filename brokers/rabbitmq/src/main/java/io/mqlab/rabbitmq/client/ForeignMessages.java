@@ -18,15 +18,16 @@ public final class ForeignMessages {
 
   private final String runName;
   private final long runId;
+
   private final int most;
   private final ClientObservations observations;
   private volatile boolean any;
   private int held;
 
-  ForeignMessages(String runName, int prefetch, ClientObservations observations) {
+  ForeignMessages(String runName, int prefetch, boolean sweeping, ClientObservations observations) {
     this.runName = runName;
     this.runId = HexFormat.fromHexDigitsToLong(runName.substring(runName.length() - ID_DIGITS));
-    this.most = prefetch == 0 ? MOST_WITHOUT_PREFETCH : prefetch;
+    this.most = !sweeping ? 1 : prefetch == 0 ? MOST_WITHOUT_PREFETCH : prefetch;
     this.observations = observations;
   }
 
@@ -48,7 +49,7 @@ public final class ForeignMessages {
    * prefetch, when nothing else can arrive.
    */
   void hold() {
-    if (!observations.sweeping || ++held >= most) {
+    if (++held >= most) {
       throw intrusion();
     }
   }

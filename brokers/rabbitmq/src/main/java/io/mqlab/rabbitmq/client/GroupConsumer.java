@@ -44,7 +44,7 @@ public final class GroupConsumer implements Consumer {
     this.ackEvery = settings.number(ClientKey.ACK_EVERY);
     this.subscriptions =
         new Subscriptions(connection, topology, group, observations, member, closed::get);
-    this.buffer = subscriptions.inbox;
+    this.buffer = subscriptions.buffer;
     this.foreign = subscriptions.foreign;
   }
 
@@ -59,7 +59,7 @@ public final class GroupConsumer implements Consumer {
       deadline.sleep();
     } else if (buffer.await(deadline)) {
       try {
-        handOver(handler);
+        deliverBuffered(handler);
       } finally {
         flush();
       }
@@ -85,7 +85,7 @@ public final class GroupConsumer implements Consumer {
       subscriptions.leaveGroup();
       acknowledgeOwed();
       flush();
-      ConsumerChannel on = subscriptions.line();
+      ConsumerChannel on = subscriptions.current();
       if (on != null && foreign.filter(ForeignMessages::any).isPresent()) {
         // Each return to the queue counts towards a delivery limit. So these go back only once,
         // with the session's connections, when no consumer of the run is left to get them again.
@@ -103,22 +103,22 @@ public final class GroupConsumer implements Consumer {
         on.channel.basicCancel(tag);
       }
       for (DeliveryBuffer.Delivery next; (next = buffer.peek()) != null; buffer.done()) {
-        if (next.feed().on == on && !others.includes(next.properties(), next.body())) {
+        if (next.listener().on == on && !others.includes(next.properties(), next.body())) {
           on.channel.basicAck(next.tag(), false);
         }
       }
     } catch (IOException | ShutdownSignalException e) {
-      on.link.dropUnlessSpared(e);
+      on.connection.dropUnlessSpared(e);
     }
   }
 
-  private void handOver(Handler handler) {
+  private void deliverBuffered(Handler handler) {
     long began = System.nanoTime();
     long flushed = began;
     int count = 0;
     for (DeliveryBuffer.Delivery next; !closed.get() && (next = buffer.peek()) != null; ) {
       // What a dead channel leaves unacknowledged is delivered again.
-      if ((autoAck || next.feed().on.isOpen()) && hand(next, handler)) {
+      if ((autoAck || next.listener().on.isOpen()) && deliver(next, handler)) {
         count++;
       }
       buffer.done();
@@ -135,39 +135,39 @@ public final class GroupConsumer implements Consumer {
   }
 
   /** Returns whether it was a message of the load. */
-  private boolean hand(DeliveryBuffer.Delivery delivery, Handler handler) {
-    Subscriptions.Feed feed = delivery.feed();
+  private boolean deliver(DeliveryBuffer.Delivery delivery, Handler handler) {
+    Subscriptions.Listener listener = delivery.listener();
     String marker = Messages.marker(delivery.properties(), topology.runName);
     byte[] envelope = Messages.envelope(delivery.properties());
     long offset = topology.type == QueueType.STREAM ? Messages.offset(delivery.properties()) : -1;
     if (marker != null) {
-      feed.subscription.markers.add(marker);
+      listener.subscription.markers.add(marker);
     } else if (foreign.isPresent()
         && foreign.get().includes(delivery.properties(), delivery.body())) {
       foreign.get().hold();
       return false;
     } else {
-      Topology.Queue queue = feed.reading.queue;
+      Topology.Queue queue = listener.source.queue;
       handler.delivered(queue.topic(), queue.partition(), offset, delivery.body(), envelope);
     }
     if (offset >= 0 && !closed.get()) {
-      feed.reading.nextOffset = offset + 1;
+      listener.source.nextOffset = offset + 1;
     }
-    if (!autoAck && feed.on.owe(delivery.tag()) >= ackEvery) {
+    if (!autoAck && listener.on.owe(delivery.tag()) >= ackEvery) {
       acknowledgeOwed();
     }
     return marker == null;
   }
 
   private void acknowledgeOwed() {
-    ConsumerChannel on = subscriptions.line();
+    ConsumerChannel on = subscriptions.current();
     if (on != null) {
       on.acknowledgeOwed(ackEvery > 1);
     }
   }
 
   private void flush() {
-    ConsumerChannel on = subscriptions.line();
+    ConsumerChannel on = subscriptions.current();
     if (on != null) {
       on.flush();
     }

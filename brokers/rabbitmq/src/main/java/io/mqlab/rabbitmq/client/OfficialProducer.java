@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -36,10 +35,13 @@ public final class OfficialProducer implements Producer {
           "Nack",
           "the broker sent basic.nack, as a full or failing queue does");
 
-  private record Line(
-      AmqpConnection link, Channel channel, ConfirmWindow window, Map<Integer, String> routes) {}
+  private record ConfirmChannel(
+      AmqpConnection connection,
+      Channel channel,
+      ConfirmWindow window,
+      Map<Integer, String> routes) {}
 
-  private final SharedConnection connection;
+  private final SharedConnection shared;
   private final Topology topology;
   private final ClientObservations observations;
   private final boolean confirms;
@@ -47,19 +49,19 @@ public final class OfficialProducer implements Producer {
   private final int window;
   private final int partitions;
   private final Duration connectTime;
-  private final RoundRobin robin;
+  private final RoundRobin roundRobin;
   private final AtomicBoolean closed = new AtomicBoolean();
-  private volatile @Nullable Line line;
-  private String trouble = "the producer was closed";
+  private volatile @Nullable ConfirmChannel current;
+  private String lastError = "the producer was closed";
   private boolean corked;
   private int held;
 
   private long bytes;
 
   public OfficialProducer(
-      SharedConnection connection, Topology topology, ClientObservations observations, int index) {
+      SharedConnection shared, Topology topology, ClientObservations observations, int index) {
     ClientSettings settings = topology.plan.options();
-    this.connection = connection;
+    this.shared = shared;
     this.topology = topology;
     this.observations = observations;
     this.confirms = settings.on(ClientKey.CONFIRMS);
@@ -67,7 +69,7 @@ public final class OfficialProducer implements Producer {
     this.window = settings.number(ClientKey.CONFIRM_WINDOW);
     this.partitions = topology.plan.partitions();
     this.connectTime = settings.duration(ClientKey.CONFIRM_TIMEOUT);
-    this.robin = new RoundRobin(topology, index);
+    this.roundRobin = new RoundRobin(topology, index);
     connect();
   }
 
@@ -81,18 +83,18 @@ public final class OfficialProducer implements Producer {
   @Override
   public void send(
       int topic, byte @Nullable [] key, byte[] body, byte @Nullable [] header, Callback callback) {
-    int partition = robin.partitionOf(topic, key);
+    int partition = roundRobin.partitionOf(topic, key);
     long fingerprint = mandatory && confirms ? ConfirmWindow.fingerprint(body, header) : 0;
-    Line on = admit(callback, partition, fingerprint);
+    ConfirmChannel on = admit(callback, partition, fingerprint);
     if (on == null) {
       callback.unacknowledged(
-          partition, new SendError(SendError.Kind.NOT_SENT, "NotConnected", trouble));
+          partition, new SendError(SendError.Kind.NOT_SENT, "NotConnected", lastError));
       return;
     }
     Topology.Route route = topology.route(topic, partition);
-    AMQP.BasicProperties properties = robin.propertiesFor(route);
+    AMQP.BasicProperties properties = roundRobin.propertiesFor(route);
     bytes += body.length;
-    on.link().wire.hold();
+    on.connection().socket.hold();
     try {
       on.channel()
           .basicPublish(
@@ -104,7 +106,7 @@ public final class OfficialProducer implements Producer {
     } catch (IOException | ShutdownSignalException e) {
       fail(on, e);
     } finally {
-      on.link().wire.endHold();
+      on.connection().socket.endHold();
     }
     // Half a window at most, so that the broker has work while the other half is made.
     if (++held >= Math.min(MOST_HELD, window / 2) || !corked) {
@@ -121,7 +123,7 @@ public final class OfficialProducer implements Producer {
   @Override
   public void uncork() {
     corked = false;
-    Line on = line;
+    ConfirmChannel on = current;
     if (on != null) {
       flush(on);
     }
@@ -129,19 +131,14 @@ public final class OfficialProducer implements Producer {
 
   @Override
   public Map<Integer, String> routes(int topic) {
-    Line on = line;
+    ConfirmChannel on = current;
     return on == null ? Map.of() : on.routes();
-  }
-
-  @Override
-  public Optional<Compression> compression() {
-    return Optional.empty();
   }
 
   @Override
   public void kill() {
     if (!closed.get()) {
-      connection.drop();
+      shared.drop();
     }
     close();
   }
@@ -149,19 +146,19 @@ public final class OfficialProducer implements Producer {
   @Override
   public void close() {
     if (closed.compareAndSet(false, true)) {
-      Line on = line;
+      ConfirmChannel on = current;
       if (on != null) {
         on.window().end(CLOSED);
       }
       // A blocked connection would not answer the closing of a channel, and it goes with the last.
-      connection.leave(null, confirms ? Connector.GOODBYE_TIME : UNCONFIRMED_GOODBYE_TIME);
+      shared.leave(null, confirms ? Connector.GOODBYE_TIME : UNCONFIRMED_GOODBYE_TIME);
     }
   }
 
-  /** The line in whose window the send now waits; null if there was none in time. */
-  private @Nullable Line admit(Callback callback, int partition, long fingerprint) {
+  /** The channel in whose window the send now waits; null if there was none in time. */
+  private @Nullable ConfirmChannel admit(Callback callback, int partition, long fingerprint) {
     Deadline deadline = null;
-    Line on = line;
+    ConfirmChannel on = current;
     while (!closed.get()) {
       if (on != null) {
         if (held > 0 && on.window().full()) {
@@ -182,19 +179,19 @@ public final class OfficialProducer implements Producer {
     return null;
   }
 
-  private @Nullable Line connect() {
+  private @Nullable ConfirmChannel connect() {
     AmqpConnection connection = null;
     try {
-      connection = this.connection.link();
-      Line opened = open(connection);
-      line = opened;
+      connection = shared.connect();
+      ConfirmChannel opened = open(connection);
+      current = opened;
       countHeld();
       if (closed.get()) {
         opened.window().end(CLOSED);
       }
       return opened;
     } catch (IOException | ShutdownSignalException e) {
-      trouble = ClientErrors.describe(e);
+      lastError = ClientErrors.describe(e);
       if (connection != null) {
         connection.drop(e);
       }
@@ -202,7 +199,7 @@ public final class OfficialProducer implements Producer {
     }
   }
 
-  private Line open(AmqpConnection connection) throws IOException {
+  private ConfirmChannel open(AmqpConnection connection) throws IOException {
     Channel channel = connection.channel();
     connection.watch.watch(channel);
     ConfirmWindow sent = new ConfirmWindow(window);
@@ -212,7 +209,7 @@ public final class OfficialProducer implements Producer {
           (sequence, multiple) -> sent.settle(sequence, multiple, null),
           (sequence, multiple) -> sent.settle(sequence, multiple, NACK));
     } else {
-      observations.unconfirmedLinks.add(connection);
+      observations.unconfirmedConnections.add(connection);
     }
     channel.addReturnListener((Return returned) -> takeBack(sent, returned));
     connection.windows().add(sent);
@@ -224,7 +221,7 @@ public final class OfficialProducer implements Producer {
     Map<Integer, String> routes = new HashMap<>();
     IntStream.range(0, partitions)
         .forEach(partition -> routes.put(partition, connection.node.name()));
-    return new Line(connection, channel, sent, routes);
+    return new ConfirmChannel(connection, channel, sent, routes);
   }
 
   private void takeBack(ConfirmWindow sent, Return returned) {
@@ -238,13 +235,13 @@ public final class OfficialProducer implements Producer {
     }
   }
 
-  private void flush(Line on) {
+  private void flush(ConfirmChannel on) {
     if (held == 0) {
       return;
     }
     countHeld();
     try {
-      on.link().wire.flush();
+      on.connection().socket.flush();
       if (!confirms) {
         on.window().settle(Long.MAX_VALUE, true, null);
       }
@@ -260,8 +257,8 @@ public final class OfficialProducer implements Producer {
     bytes = 0;
   }
 
-  private static void fail(Line on, Exception error) {
+  private static void fail(ConfirmChannel on, Exception error) {
     on.window().end(ClientErrors.inDoubt(error));
-    on.link().dropUnlessSpared(error);
+    on.connection().dropUnlessSpared(error);
   }
 }

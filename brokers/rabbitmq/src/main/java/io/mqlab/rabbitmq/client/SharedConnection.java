@@ -35,7 +35,7 @@ public final class SharedConnection {
 
   /** The connections of all producers, or of all consumers, spread over the nodes. */
   public static final class Pool {
-    private final Map<Integer, SharedConnection> slots = new ConcurrentHashMap<>();
+    private final Map<Integer, SharedConnection> byNumber = new ConcurrentHashMap<>();
     private final Connector connector;
     private final List<ClusterAccess.Endpoint> nodes;
     private final Scope side;
@@ -58,7 +58,7 @@ public final class SharedConnection {
     /** The client must {@link SharedConnection#leave} it in the end. */
     public SharedConnection join(int client) {
       SharedConnection connection =
-          slots.computeIfAbsent(
+          byNumber.computeIfAbsent(
               client % connections, number -> new SharedConnection(connector, nodes, number, side));
       connection.users.incrementAndGet();
       return connection;
@@ -66,11 +66,11 @@ public final class SharedConnection {
   }
 
   /** The open connection, after one attempt to make it if there is none. */
-  synchronized AmqpConnection link() throws IOException {
+  synchronized AmqpConnection connect() throws IOException {
     AmqpConnection present = connection;
     if (present == null || !present.isOpen()) {
       if (present != null) {
-        present.wire.drop();
+        present.socket.drop();
       }
       present = connector.open(nodes.get(Math.floorMod(turn++, nodes.size())), side, number);
       connection = present;

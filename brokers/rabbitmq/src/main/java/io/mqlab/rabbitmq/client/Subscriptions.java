@@ -4,7 +4,7 @@ import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.DefaultConsumer;
 import com.rabbitmq.client.ShutdownSignalException;
-import io.mqlab.api.CannotRunException;
+import io.mqlab.ability.Sharing;
 import io.mqlab.api.broker.Consumer;
 import io.mqlab.api.scenario.Load;
 import io.mqlab.rabbitmq.admin.Topology;
@@ -19,26 +19,26 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps one consumer subscribed to its share of the group's queues, and fills its inbox. */
+/** Keeps one consumer subscribed to its share of the group's queues, and fills its buffer. */
 final class Subscriptions {
-  final DeliveryBuffer inbox;
+  final DeliveryBuffer buffer;
   final Optional<ForeignMessages> foreign;
 
-  private final SharedConnection connection;
+  private final SharedConnection shared;
   private final Topology topology;
   private final ConsumerGroup group;
   private final ClientObservations observations;
   private final BooleanSupplier closed;
   private final Runnable wake;
-  private final List<ConsumerGroup.Seat> seats;
+  private final List<ConsumerGroup.Assignment> assignments;
   private final boolean autoAck;
   private final int prefetch;
-  private volatile @Nullable ConsumerChannel line;
+  private volatile @Nullable ConsumerChannel current;
   private volatile boolean asking;
   private int renewals;
 
   Subscriptions(
-      SharedConnection connection,
+      SharedConnection shared,
       Topology topology,
       ConsumerGroup group,
       ClientObservations observations,
@@ -46,9 +46,9 @@ final class Subscriptions {
       BooleanSupplier closed) {
     ClientSettings settings = topology.plan.options();
     Load load = topology.plan.scenario().load();
-    this.inbox = new DeliveryBuffer(Math.max(1, load.consumers() * load.groups()));
-    this.connection = connection;
-    this.wake = inbox::wake;
+    this.buffer = new DeliveryBuffer(Math.max(1, load.consumers() * load.groups()));
+    this.shared = shared;
+    this.wake = buffer::wake;
     this.topology = topology;
     this.group = group;
     this.observations = observations;
@@ -58,50 +58,51 @@ final class Subscriptions {
     this.foreign =
         topology.own()
             ? Optional.empty()
-            : Optional.of(new ForeignMessages(topology.runName, prefetch, observations));
+            : Optional.of(
+                new ForeignMessages(topology.runName, prefetch, group.sweeping, observations));
     this.renewals = group.renewals.get();
-    this.seats = group.sit(member, inbox);
+    this.assignments = group.assign(member, buffer);
   }
 
   /** The latest channel, which may have died; null before the first. */
-  @Nullable ConsumerChannel line() {
-    return line;
+  @Nullable ConsumerChannel current() {
+    return current;
   }
 
   void leaveGroup() {
-    group.leave(seats);
+    group.leave(assignments);
   }
 
   /** Makes one attempt at whatever is missing: the connection, the channel, a subscription. */
   void subscribe(Consumer.Handler handler) {
     if (renewals != group.renewals.get()) {
       renewals = group.renewals.get();
-      connection.drop();
+      shared.drop();
     }
-    List<ConsumerGroup.Seat> vacant = seats.stream().filter(seat -> seat.live().isEmpty()).toList();
-    if (vacant.isEmpty()) {
+    List<ConsumerGroup.Assignment> unsubscribed =
+        assignments.stream().filter(assignment -> assignment.live().isEmpty()).toList();
+    if (unsubscribed.isEmpty()) {
       return;
     }
     AmqpConnection connection = null;
     asking = true;
     try {
-      connection = this.connection.link();
-      ConsumerChannel on = lineOn(connection);
-      for (ConsumerGroup.Seat seat : available(connection, vacant)) {
-        Feed feed = new Feed(on, seat.reading);
+      connection = shared.connect();
+      ConsumerChannel on = channelOn(connection);
+      for (ConsumerGroup.Assignment assignment : available(connection, unsubscribed)) {
+        Listener listener = new Listener(on, assignment.source);
         Map<String, Object> from =
             topology.type == QueueType.STREAM
-                ? Map.of("x-stream-offset", seat.reading.nextOffset)
+                ? Map.of("x-stream-offset", assignment.source.nextOffset)
                 : Map.of();
         on.consumerTags.add(
-            on.channel.basicConsume(seat.reading.queue.name(), autoAck, from, feed));
-        seat.subscription = feed.subscription;
+            on.channel.basicConsume(assignment.source.queue.name(), autoAck, from, listener));
+        assignment.subscription = listener.subscription;
         handler.reassigned();
       }
     } catch (IOException | ShutdownSignalException e) {
-      if (ClientErrors.reply(e).filter(reply -> reply.code() == AMQP.ACCESS_REFUSED).isPresent()) {
-        throw new CannotRunException(
-            "a consumer was refused: " + ClientErrors.describe(e) + ".", e);
+      if (ClientErrors.is(e, AMQP.ACCESS_REFUSED)) {
+        throw ClientErrors.failure("a consumer was refused", e);
       }
       if (connection != null) {
         connection.dropUnlessSpared(e);
@@ -111,17 +112,17 @@ final class Subscriptions {
     }
   }
 
-  private ConsumerChannel lineOn(AmqpConnection connection) throws IOException {
-    ConsumerChannel on = line;
+  private ConsumerChannel channelOn(AmqpConnection connection) throws IOException {
+    ConsumerChannel on = current;
     if (on == null || !on.isOpen()) {
       on = new ConsumerChannel(connection, connection.channel());
       connection.watch.watch(on.channel);
       if (prefetch > 0) {
         on.channel.basicQos(prefetch);
       }
-      connection.wire.beforeEachRead().remove(wake);
-      connection.wire.beforeEachRead().add(wake);
-      line = on;
+      connection.socket.beforeEachRead().remove(wake);
+      connection.socket.beforeEachRead().add(wake);
+      current = on;
     }
     return on;
   }
@@ -130,25 +131,25 @@ final class Subscriptions {
    * Asks after the queues on another channel, since a refusal closes the channel, and with it the
    * subscriptions to the queues that are well.
    */
-  private List<ConsumerGroup.Seat> available(
-      AmqpConnection connection, List<ConsumerGroup.Seat> vacant) throws IOException {
-    List<ConsumerGroup.Seat> available = new ArrayList<>();
+  private List<ConsumerGroup.Assignment> available(
+      AmqpConnection connection, List<ConsumerGroup.Assignment> unsubscribed) throws IOException {
+    List<ConsumerGroup.Assignment> available = new ArrayList<>();
     Channel probe = connection.channel();
-    for (ConsumerGroup.Seat seat : vacant) {
+    for (ConsumerGroup.Assignment assignment : unsubscribed) {
       try {
-        probe.queueDeclarePassive(seat.reading.queue.name());
-        available.add(seat);
+        probe.queueDeclarePassive(assignment.source.queue.name());
+        available.add(assignment);
       } catch (IOException e) {
         if (!ClientErrors.sparesConnection(e)) {
           throw e;
         }
         probe = connection.channel();
         ClientErrors.Reply reply = ClientErrors.reply(e).orElseThrow();
-        if (reply.noSuchQueue() && topology.own() && !topology.guest()) {
-          topology.restore(probe, seat.reading.queue);
-          available.add(seat);
+        if (reply.noSuchQueue() && topology.own() && topology.role != Sharing.Role.PARTICIPANT) {
+          topology.restore(probe, assignment.source.queue);
+          available.add(assignment);
         } else if (reply.code() != AMQP.NOT_FOUND) {
-          available.add(seat);
+          available.add(assignment);
         }
       }
     }
@@ -157,17 +158,17 @@ final class Subscriptions {
   }
 
   /** One subscription's end of the connection's thread. */
-  final class Feed extends DefaultConsumer {
+  final class Listener extends DefaultConsumer {
     final ConsumerChannel on;
-    final ConsumerGroup.Reading reading;
+    final ConsumerGroup.GroupQueue source;
     final ConsumerGroup.Subscription subscription;
     // The answer to a question comes on this thread too, so it must not wait meanwhile.
     private final BooleanSupplier mayWait;
 
-    private Feed(ConsumerChannel on, ConsumerGroup.Reading reading) {
+    private Listener(ConsumerChannel on, ConsumerGroup.GroupQueue source) {
       super(on.channel);
       this.on = on;
-      this.reading = reading;
+      this.source = source;
       this.subscription = new ConsumerGroup.Subscription(on::isOpen);
       this.mayWait = () -> !asking && !closed.getAsBoolean() && on.isOpen();
     }
@@ -182,22 +183,22 @@ final class Subscriptions {
         observations.mostRedeliveries.accumulate(Messages.number(properties, "x-delivery-count"));
       }
       foreign.ifPresent(it -> it.note(properties, body));
-      inbox.add(new DeliveryBuffer.Delivery(this, frame.getDeliveryTag(), properties, body));
+      buffer.add(new DeliveryBuffer.Delivery(this, frame.getDeliveryTag(), properties, body));
       if (prefetch == 0) {
-        if (inbox.full(body.length)) {
-          on.link.watch.unread = true;
+        if (buffer.full(body.length)) {
+          on.connection.watch.unread = true;
         }
-        inbox.awaitRoom(body.length, mayWait);
+        buffer.awaitRoom(body.length, mayWait);
       }
     }
 
     @Override
     public void handleCancel(String consumerTag) {
       subscription.cancelled = true;
-      on.link.watch.cancelled(reading.queue.name());
+      on.connection.watch.cancelled(source.queue.name());
       if (topology.type == QueueType.STREAM) {
         // The next subscription starts after what has been handled, so the rest must not be.
-        on.link.drop();
+        on.connection.drop();
       }
     }
   }

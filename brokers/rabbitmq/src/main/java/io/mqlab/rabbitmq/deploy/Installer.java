@@ -1,12 +1,14 @@
 package io.mqlab.rabbitmq.deploy;
 
-import io.mqlab.api.BadInputException;
+import static io.mqlab.api.BadInputException.refuseIf;
+
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.deploy.Artifacts;
 import io.mqlab.api.deploy.Installation;
 import io.mqlab.api.scenario.ClusterSpec;
 import io.mqlab.rabbitmq.settings.ServerVersion;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -55,13 +57,10 @@ public record Installer(ServerVersion version, Path home, Path erts, List<Path> 
     Path given = cluster.home();
     Installer found;
     if (given != null) {
-      Path home =
-          homeBelow(given)
-              .orElseThrow(
-                  () ->
-                      new BadInputException(
-                          given + " holds no RabbitMQ: it has no plugins/rabbit-VERSION folder."));
-      found = at(home, artifacts, List.of());
+      Optional<Path> home = homeBelow(given);
+      refuseIf(
+          home.isEmpty(), given + " holds no RabbitMQ: it has no plugins/rabbit-VERSION folder.");
+      found = at(home.orElseThrow(), artifacts, List.of());
     } else {
       found =
           artifacts
@@ -114,24 +113,21 @@ public record Installer(ServerVersion version, Path home, Path erts, List<Path> 
   }
 
   private static Installer unpacked(Artifacts artifacts) {
-    Path root =
-        artifacts
-            .unpackedPackages(PACKAGES)
-            .orElseThrow(
-                () ->
-                    new CannotRunException(
-                        "RabbitMQ is not installed. Install version 3.10 or later (the package"
-                            + " rabbitmq-server, or 'brew install rabbitmq'), or install Erlang,"
-                            + " unpack RabbitMQ's generic Unix archive and give --broker-home. Its"
-                            + " service need not run."));
-    return at(
+    Optional<Path> unpacked = artifacts.unpackedPackages(PACKAGES);
+    if (unpacked.isEmpty()) {
+      throw new CannotRunException(
+          "RabbitMQ is not installed. Install version 3.10 or later (the package rabbitmq-server,"
+              + " or 'brew install rabbitmq'), or install Erlang, unpack RabbitMQ's generic Unix"
+              + " archive and give --broker-home. Its service need not run.");
+    }
+    Path root = unpacked.get();
+    Path home =
         homeBelow(root)
             .orElseThrow(
-                () -> new CannotRunException(root + " is damaged. Delete it, and try again.")),
-        artifacts,
-        Stream.of("usr/lib/*-linux-*", "lib/*-linux-*")
-            .flatMap(pattern -> below(root, pattern).stream())
-            .toList());
+                () -> new CannotRunException(root + " is damaged. Delete it, and try again."));
+    List<Path> libraries = new ArrayList<>(below(root, "usr/lib/*-linux-*"));
+    libraries.addAll(below(root, "lib/*-linux-*"));
+    return at(home, artifacts, libraries);
   }
 
   /** An Erlang that was installed along with it comes before the one on the search path. */
@@ -186,7 +182,7 @@ public record Installer(ServerVersion version, Path home, Path erts, List<Path> 
     }
     String[] steps = pattern.split("/", 2);
     List<Path> found = new ArrayList<>();
-    try (java.nio.file.DirectoryStream<Path> entries = Files.newDirectoryStream(folder, steps[0])) {
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, steps[0])) {
       entries.forEach(entry -> found.addAll(below(entry, steps.length == 2 ? steps[1] : "")));
     } catch (IOException e) {
       throw new CannotRunException("cannot read " + folder + ": " + e, e);

@@ -1,5 +1,6 @@
 package io.mqlab.rabbitmq.deploy;
 
+import io.mqlab.ability.Sharing;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.broker.Leaders;
@@ -83,12 +84,12 @@ public final class RabbitDeployment implements Deployment {
 
   @Override
   public Session connect(String runName) {
-    return open(scenario, runName, false);
+    return open(scenario, runName, Sharing.Role.KEEPER);
   }
 
   @Override
   public Session connectAgain(Scenario trial, String runName) {
-    return open(trial, runName, true);
+    return open(trial, runName, Sharing.Role.SOLE);
   }
 
   @Override
@@ -100,7 +101,7 @@ public final class RabbitDeployment implements Deployment {
         layouts.get(0).flags(installer.version()));
   }
 
-  private Session open(Scenario run, String runName, boolean tidy) {
+  private Session open(Scenario run, String runName, Sharing.Role role) {
     QueuePlan plan = QueuePlan.of(run);
 
     ClusterAccess access =
@@ -115,8 +116,8 @@ public final class RabbitDeployment implements Deployment {
                 ? Optional.of(ClientTls.trusting(certificates(), plan.options()))
                 : Optional.empty());
     Session session =
-        new SessionSetup(plan, access, runName)
-            .onOwnCluster(new AgentAdmin(agents), server().inForce(), tidy);
+        new SessionSetup(plan, access, runName, role)
+            .onOwnCluster(new AgentAdmin(agents), server().inForce());
     // A queue is declared before its followers have started.
     Leaders leaders = session.ability(Leaders.class).orElseThrow();
     Clock.SYSTEM

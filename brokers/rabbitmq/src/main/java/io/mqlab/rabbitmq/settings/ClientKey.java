@@ -10,12 +10,12 @@ import io.mqlab.api.scenario.Timeouts;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The settings of clients and queues, apart from queue arguments and policies. Those of the scope
  * {@code client} have the names that the official client's properties files use.
  */
+@SuppressWarnings("ImmutableEnumChecker") // A form is a pure function, and the list is fixed.
 public enum ClientKey {
   USERNAME(CLIENT, "username", ValueFormat.TEXT),
   PASSWORD(CLIENT, "password", ValueFormat.TEXT),
@@ -72,44 +72,20 @@ public enum ClientKey {
   public final Scope scope;
   public final String text;
 
-  @SuppressWarnings("ImmutableEnumChecker")
-  public // A form is a pure function.
-  final ValueFormat form;
+  public final ValueFormat form;
+  private final List<String> defaults;
 
-  private final @Nullable String stock;
-  private final @Nullable String shortened;
-  private final @Nullable String frantic;
-
-  ClientKey(Scope scope, String text, ValueFormat form) {
-    this(scope, text, form, null);
-  }
-
-  ClientKey(Scope scope, String text, ValueFormat form, @Nullable String usual) {
-    this(scope, text, form, usual, usual, usual);
-  }
-
-  ClientKey(
-      Scope scope,
-      String text,
-      ValueFormat form,
-      @Nullable String stock,
-      @Nullable String shortened,
-      @Nullable String frantic) {
+  /** It has no default, one, or one each for the stock, the short and the frantic time-outs. */
+  ClientKey(Scope scope, String text, ValueFormat form, String... defaults) {
     this.scope = scope;
     this.text = text;
     this.form = form;
-    this.stock = stock;
-    this.shortened = shortened;
-    this.frantic = frantic;
+    this.defaults = List.of(defaults);
   }
 
   Optional<String> usual(Timeouts timeouts) {
-    return Optional.ofNullable(
-        switch (timeouts) {
-          case STOCK -> stock;
-          case SHORT -> shortened;
-          case FRANTIC -> frantic;
-        });
+    int column = List.of(Timeouts.STOCK, Timeouts.SHORT, Timeouts.FRANTIC).indexOf(timeouts);
+    return defaults.size() > 1 ? Optional.of(defaults.get(column)) : defaults.stream().findFirst();
   }
 
   /** Those that a setting of this scope may name. */

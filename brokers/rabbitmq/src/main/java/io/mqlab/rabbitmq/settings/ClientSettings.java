@@ -90,6 +90,16 @@ public final class ClientSettings {
     return setting == null ? problem : problem.at(setting.place());
   }
 
+  public void refuseIf(boolean wrong, ClientKey key, String message) {
+    if (wrong) {
+      throw problem(key, message);
+    }
+  }
+
+  public void refuseIfOn(ClientKey key, String message) {
+    refuseIf(on(key), key, message);
+  }
+
   private void take(Setting setting) {
     String bare = PREFIX.matcher(setting.key()).replaceFirst("");
     List<ClientKey> candidates = ClientKey.within(setting.scope());
@@ -104,9 +114,10 @@ public final class ClientSettings {
     for (ClientKey key : matches) {
       Object value = key.form.read(setting);
       given.put(key, setting);
-      if (NEVER_ENDLESS.contains(key) && value.equals(0L)) {
-        throw problem(key, "cannot be 0, which would wait for ever.");
-      }
+      refuseIf(
+          NEVER_ENDLESS.contains(key) && value.equals(0L),
+          key,
+          "cannot be 0, which would wait for ever.");
       put(key, value, value instanceof Boolean ? String.valueOf(value) : setting.value().strip());
     }
   }

@@ -1,5 +1,7 @@
 package io.mqlab.rabbitmq.settings;
 
+import static io.mqlab.api.BadInputException.refuseIf;
+
 import io.mqlab.api.Address;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Words;
@@ -20,30 +22,30 @@ public record ClusterAccess(
   public static final int PLAIN_PORT = 5672;
   public static final int TLS_PORT = 5671;
 
+  private static final String FORM = "amqp://USER:PASSWORD@HOST:PORT,HOST:PORT/VIRTUAL_HOST";
+
   /** A node, under the name that reports give it. */
   public record Endpoint(String name, Address address) {}
 
   public static ClusterAccess of(Target.Running url, ClientSettings settings) {
     boolean secure = url.scheme().equals("amqps") || settings.on(ClientKey.TLS);
     for (ClientKey store : List.of(ClientKey.TRUST_STORE, ClientKey.KEY_STORE)) {
-      if (!secure && settings.has(store) && !settings.off(ClientKey.TLS)) {
-        throw settings.problem(store, "is set, but the URL asks for no TLS. Write amqps://.");
-      }
+      settings.refuseIf(
+          !secure && settings.has(store) && !settings.off(ClientKey.TLS),
+          store,
+          "is set, but the URL asks for no TLS. Write amqps://.");
     }
-    if (url.location().contains("?")) {
-      throw new BadInputException(
-          "an AMQP URL takes no query here. Use --set, as in client.connection.heartbeat=10.");
-    }
+    refuseIf(
+        url.location().contains("?"),
+        "an AMQP URL takes no query here. Use --set, as in client.connection.heartbeat=10.");
     String[] hostsAndPath = url.location().split("/", 2);
     String path = hostsAndPath.length == 2 ? hostsAndPath[1] : "";
     // "//" is a common way to write the default virtual host.
-    if (path.contains("/") && !path.equals("/")) {
-      throw new BadInputException("write a slash in the name of a virtual host as %2F.");
-    }
+    refuseIf(
+        path.contains("/") && !path.equals("/"),
+        "write a slash in the name of a virtual host as %2F.");
     List<Endpoint> nodes =
-        Address.parseAll(hostsAndPath[0], secure ? TLS_PORT : PLAIN_PORT)
-            .orElseThrow(ClusterAccess::malformed)
-            .stream()
+        Address.inUrl(hostsAndPath[0], secure ? TLS_PORT : PLAIN_PORT, FORM).stream()
             .distinct()
             .map(address -> new Endpoint(address.toString(), address))
             .toList();
@@ -74,10 +76,10 @@ public record ClusterAccess(
 
   public static void checkNames(ClientKey key, ClientSettings settings, List<String> names) {
     for (String name : settings.list(key)) {
-      if (!names.contains(name)) {
-        throw settings.problem(
-            key, "names '" + name + "', and the nodes are " + Words.list(names) + ".");
-      }
+      settings.refuseIf(
+          !names.contains(name),
+          key,
+          "names '" + name + "', and the nodes are " + Words.list(names) + ".");
     }
   }
 
@@ -92,10 +94,5 @@ public record ClusterAccess(
         .orElseThrow(
             () ->
                 new BadInputException("the URL holds a % that starts no escape. Write it as %25."));
-  }
-
-  private static BadInputException malformed() {
-    return new BadInputException(
-        "the URL is not of the form amqp://USER:PASSWORD@HOST:PORT,HOST:PORT/VIRTUAL_HOST.");
   }
 }

@@ -104,14 +104,12 @@ public final class QueueArguments {
   }
 
   /** Names that mqlab does not know, and passes on for the sake of the user's plug-ins. */
-  List<String> unchecked() {
+  public List<String> unchecked() {
     return unchecked;
   }
 
   public Map<String, String> inForce() {
-    Map<String, String> texts = new TreeMap<>();
-    values.forEach((key, value) -> texts.put(Scope.TOPIC + "." + key, String.valueOf(value)));
-    return texts;
+    return Scope.TOPIC.qualify(values);
   }
 
   /** Refuses what this release would ignore or reject. */
@@ -142,10 +140,10 @@ public final class QueueArguments {
 
   private Object read(Setting setting, Scenario scenario) {
     String key = setting.key();
-    if (key.endsWith("dead-letter-exchange") || key.endsWith("dead-letter-routing-key")) {
-      throw problem(
-          setting, "cannot be set: mqlab reads the dead letters, to tell them from loss.");
-    }
+    refuseIf(
+        key.endsWith("dead-letter-exchange") || key.endsWith("dead-letter-routing-key"),
+        setting,
+        "cannot be set: mqlab reads the dead letters, to tell them from loss.");
     Optional<QueueSetting> rule = QueueSetting.named(key).findFirst();
     if (rule.isPresent()) {
       return rule.get().form().read(setting);
@@ -165,15 +163,14 @@ public final class QueueArguments {
     Set<String> suited = new TreeSet<>();
     QueueSetting.named(setting.key())
         .forEach(rule -> rule.types().forEach(it -> suited.add(it.toString())));
-    if (!suited.isEmpty() && !suited.contains(type.toString())) {
-      throw problem(
-          setting,
-          "is for "
-              + Words.list(suited)
-              + " queues, and these are "
-              + type
-              + " queues. Set queue.x-queue-type.");
-    }
+    refuseIf(
+        !suited.isEmpty() && !suited.contains(type.toString()),
+        setting,
+        "is for "
+            + Words.list(suited)
+            + " queues, and these are "
+            + type
+            + " queues. Set queue.x-queue-type.");
   }
 
   private void checkCombinations() {
@@ -181,35 +178,33 @@ public final class QueueArguments {
     for (Setting setting : given.values()) {
       String key = setting.key();
       Object value = values.get(key);
-      if (key.startsWith("policy.ha-") && !mirrored()) {
-        throw problem(setting, "needs queue.policy.ha-mode, or --replicas.");
-      }
-      if (key.equals("policy.ha-mode")
-          && "all".equals(value) == values.containsKey("policy.ha-params")) {
-        throw problem(setting, "takes queue.policy.ha-params unless it is 'all', and only then.");
-      }
-      if (type == QUORUM && "reject-publish-dlx".equals(value)) {
-        throw problem(setting, "cannot be reject-publish-dlx on a quorum queue.");
-      }
-      if ("at-least-once".equals(value) && !"reject-publish".equals(overflow)) {
-        throw problem(setting, "needs queue.x-overflow=reject-publish, or RabbitMQ ignores it.");
-      }
+      refuseIf(
+          key.startsWith("policy.ha-") && !mirrored(),
+          setting,
+          "needs queue.policy.ha-mode, or --replicas.");
+      refuseIf(
+          key.equals("policy.ha-mode")
+              && "all".equals(value) == values.containsKey("policy.ha-params"),
+          setting,
+          "takes queue.policy.ha-params unless it is 'all', and only then.");
+      refuseIf(
+          type == QUORUM && "reject-publish-dlx".equals(value),
+          setting,
+          "cannot be reject-publish-dlx on a quorum queue.");
+      refuseIf(
+          "at-least-once".equals(value) && !"reject-publish".equals(overflow),
+          setting,
+          "needs queue.x-overflow=reject-publish, or RabbitMQ ignores it.");
     }
   }
 
-  private static BadInputException problem(Setting setting, String message) {
-    return new BadInputException("queue." + setting.key() + " " + message).at(setting.place());
+  private static void refuseIf(boolean wrong, Setting setting, String message) {
+    if (wrong) {
+      throw new BadInputException("queue." + setting.key() + " " + message).at(setting.place());
+    }
   }
 
   private static CannotRunException lacking(Setting setting, ServerVersion version, String why) {
-    return new CannotRunException(
-        setting.place()
-            + ": queue."
-            + setting.key()
-            + " "
-            + why
-            + ", and this is "
-            + version
-            + ".");
+    return version.refusal(setting.place() + ": queue." + setting.key() + " " + why);
   }
 }

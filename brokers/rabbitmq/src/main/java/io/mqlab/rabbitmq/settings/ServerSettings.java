@@ -1,6 +1,7 @@
 package io.mqlab.rabbitmq.settings;
 
-import io.mqlab.api.BadInputException;
+import static io.mqlab.api.BadInputException.refuseIf;
+
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Names;
 import io.mqlab.api.scenario.ClusterSpec;
@@ -8,7 +9,6 @@ import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Setting;
 import io.mqlab.api.scenario.Timeouts;
-import io.mqlab.rabbitmq.deploy.Installer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** The part of {@code rabbitmq.conf} that is the same on every node, and the user's to change. */
@@ -52,23 +53,23 @@ public record ServerSettings(Scenario scenario, ServerVersion version) {
 
   /** What can be refused without the server's files. */
   public static void check(Scenario scenario) {
-    for (Setting setting : given(scenario)) {
-      if (RESERVED.matcher(setting.key()).matches()) {
-        throw new BadInputException(
-                setting.name()
-                    + " cannot be set: mqlab lays out the nodes' addresses, files and users.")
-            .at(setting.place());
-      }
-      if (!setting.value().matches("[^\\p{Cntrl}#]+")) {
-        throw new BadInputException(setting.name() + " needs a value on one line, with no '#'.")
-            .at(setting.place());
-      }
-      if (setting.key().equals(MANAGEMENT)) {
+    scenario.settings().check(Scope.BROKER, ServerSettings::checkForm);
+    for (Setting setting : scenario.settings().all()) {
+      if (setting.name().equals("broker." + MANAGEMENT)) {
         ValueFormat.FLAG.read(setting);
-      } else if (setting.key().equals(TICK_TIME)) {
+      } else if (setting.name().equals("broker." + TICK_TIME)) {
         ValueFormat.whole(1, 86_400).read(setting);
       }
     }
+  }
+
+  private static void checkForm(Setting setting) {
+    refuseIf(
+        RESERVED.matcher(setting.key()).matches(),
+        setting.name() + " cannot be set: mqlab lays out the nodes' addresses, files and users.");
+    refuseIf(
+        !setting.value().matches("[^\\p{Cntrl}#]+"),
+        setting.name() + " needs a value on one line, with no '#'.");
   }
 
   public boolean management() {
@@ -78,10 +79,10 @@ public record ServerSettings(Scenario scenario, ServerVersion version) {
   }
 
   /** Holds the names to those that this very release defines. */
-  public void checkAgainst(Installer installer) {
+  public void checkAgainst(Function<List<String>, List<Path>> schemasOf) {
     Set<String> names = new TreeSet<>(Set.of(MANAGEMENT));
     for (Path schema :
-        installer.schemas(
+        schemasOf.apply(
             management()
                 ? List.of("rabbit", "rabbitmq_management", "rabbitmq_management_agent")
                 : List.of("rabbit"))) {
@@ -91,29 +92,24 @@ public record ServerSettings(Scenario scenario, ServerVersion version) {
         throw new CannotRunException("cannot read " + schema + ": " + e, e);
       }
     }
-    for (Setting setting : given(scenario)) {
-      if (names.stream()
-          .noneMatch(
-              it ->
-                  setting
-                      .key()
-                      .matches(it.replace(".", "\\.").replaceAll("\\$\\w+", "[\\\\w-]+")))) {
-        throw Names.unknown("setting of RabbitMQ " + version, setting.key(), names)
-            .at(setting.place());
-      }
-      String ignoredFrom = IGNORED_FROM.get(setting.key());
-      // A file is given whole, and this release ignores what the user's would.
-      if (ignoredFrom != null && !setting.borrowed() && version.atLeast(ignoredFrom)) {
-        throw new CannotRunException(
-            setting.place()
-                + ": "
-                + setting.name()
-                + " has had no effect since RabbitMQ "
-                + ignoredFrom
-                + ", and this is "
-                + version
-                + ".");
-      }
+    scenario.settings().check(Scope.BROKER, setting -> checkName(setting, names));
+  }
+
+  private void checkName(Setting setting, Set<String> names) {
+    if (names.stream()
+        .map(it -> it.replace(".", "\\.").replaceAll("\\$\\w+", "[\\\\w-]+"))
+        .noneMatch(setting.key()::matches)) {
+      throw Names.unknown("setting of RabbitMQ " + version, setting.key(), names);
+    }
+    String ignoredFrom = IGNORED_FROM.get(setting.key());
+    // A file is given whole, and this release ignores what the user's would.
+    if (ignoredFrom != null && !setting.borrowed() && version.atLeast(ignoredFrom)) {
+      throw version.refusal(
+          setting.place()
+              + ": "
+              + setting.name()
+              + " has had no effect since RabbitMQ "
+              + ignoredFrom);
     }
   }
 
@@ -164,9 +160,5 @@ public record ServerSettings(Scenario scenario, ServerVersion version) {
         ? Optional.empty()
         : Optional.of(
             "{aten, [{poll_interval, " + (timeouts == Timeouts.FRANTIC ? 250 : 1000) + "}]}");
-  }
-
-  private static List<Setting> given(Scenario scenario) {
-    return scenario.settings().all().stream().filter(it -> it.scope() == Scope.BROKER).toList();
   }
 }

@@ -20,6 +20,11 @@ public record ServerVersion(Version series, String text) implements Comparable<S
     return compareTo(of(other)) >= 0;
   }
 
+  /** The error for something that this release cannot do. */
+  CannotRunException refusal(String why) {
+    return new CannotRunException(why + ", and this is " + text + ".");
+  }
+
   /** By series alone. */
   @Override
   public int compareTo(ServerVersion other) {

@@ -1,5 +1,7 @@
 package io.mqlab.rabbitmq.settings;
 
+import static io.mqlab.api.BadInputException.refuseIf;
+
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Names;
 import io.mqlab.api.Units;
@@ -24,9 +26,7 @@ public interface ValueFormat {
   ValueFormat DURATION =
       text -> {
         Duration duration = Units.duration(text);
-        if (duration.toMillis() == 0) {
-          throw new BadInputException("it must be at least 1ms.");
-        }
+        refuseIf(duration.toMillis() == 0, "it must be at least 1ms.");
         return duration;
       };
 
@@ -43,10 +43,9 @@ public interface ValueFormat {
   static ValueFormat whole(long least, long most) {
     return text -> {
       long value = text.startsWith("-") ? -Units.count(text.substring(1)) : Units.count(text);
-      if (value < least || value > most) {
-        throw new BadInputException(
-            "it must be from " + Words.count(least) + " to " + Words.count(most) + ".");
-      }
+      refuseIf(
+          value < least || value > most,
+          "it must be from " + Words.count(least) + " to " + Words.count(most) + ".");
       return value;
     };
   }

@@ -27,7 +27,7 @@ class QueueLimitsTest {
   void aRuleCastsDoubtOnlyWhereTheTrafficCouldReachIt(
       QueueType type, String version, String rule, Long limit, long redeliveries, boolean acted) {
     Map<String, Object> none = Map.of();
-    ClientObservations observations = traffic();
+    ClientObservations observations = traffic(false);
     observations.mostRedeliveries.accumulate(redeliveries);
 
     for (QueueLimits limits :
@@ -44,13 +44,12 @@ class QueueLimitsTest {
         new QueueLimits(
             QueueType.QUORUM, Map.of("x-max-length", 1), Map.of("overflow", "reject-publish"));
 
-    assertThat(limits.mayHaveActed(traffic(), ServerVersion.of("3.13.7"))).isFalse();
+    assertThat(limits.mayHaveActed(traffic(false), ServerVersion.of("3.13.7"))).isFalse();
   }
 
   @Test
   void theUsualDeliveryLimitLeavesNoDoubtOfDeadLettersThatOneWorkerReads() {
-    ClientObservations observations = traffic();
-    observations.partial = true;
+    ClientObservations observations = traffic(true);
     ServerVersion version = ServerVersion.of("4.1.0");
     QueueLimits usual = new QueueLimits(QueueType.QUORUM, Map.of(), Map.of());
     QueueLimits capped =
@@ -61,8 +60,8 @@ class QueueLimitsTest {
     assertThat(capped.mayHaveActedOnDeadLetters(observations, version)).isTrue();
   }
 
-  private static ClientObservations traffic() {
-    ClientObservations observations = new ClientObservations();
+  private static ClientObservations traffic(boolean partial) {
+    ClientObservations observations = new ClientObservations(partial);
     observations.messages.add(100);
     observations.bytes.add(10_000);
     return observations;

@@ -19,12 +19,13 @@ import org.apache.rocketmq.common.MixAll;
 import org.apache.rocketmq.remoting.netty.NettyClientConfig;
 import org.apache.rocketmq.remoting.protocol.ResponseCode;
 import org.apache.rocketmq.remoting.protocol.route.BrokerData;
+import org.apache.rocketmq.remoting.protocol.route.TopicRouteData;
 import org.jspecify.annotations.Nullable;
 
 /** Requests to the name server, or to one broker by its address. Any thread may make them. */
 public final class AdminClient implements AutoCloseable {
   /** For a question that is asked again and again, and must not wait for a frozen node. */
-  public static final long GLANCE_MS = 1000;
+  public static final long POLL_MS = 1000;
 
   public static final long CALL_MS = 5000;
 
@@ -34,12 +35,12 @@ public final class AdminClient implements AutoCloseable {
 
   @FunctionalInterface
   public interface Question<T> {
-    T put(MQClientAPIImpl api) throws Exception;
+    T ask(MQClientAPIImpl api) throws Exception;
   }
 
   @FunctionalInterface
-  interface Order {
-    void give(MQClientAPIImpl api) throws Exception;
+  interface Command {
+    void run(MQClientAPIImpl api) throws Exception;
   }
 
   /** A request that was refused or not answered. */
@@ -54,6 +55,11 @@ public final class AdminClient implements AutoCloseable {
 
     boolean denied() {
       return has(ResponseCode.NO_PERMISSION);
+    }
+
+    /** The error for the user, led by what went wrong. */
+    CannotRunException explained(String what) {
+      return new CannotRunException(what + ": " + getMessage() + ".", this);
     }
 
     boolean answered() {
@@ -76,7 +82,7 @@ public final class AdminClient implements AutoCloseable {
 
   public <T> T get(Question<T> question) {
     try {
-      return question.put(api);
+      return question.ask(api);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new Failure(e);
@@ -85,27 +91,46 @@ public final class AdminClient implements AutoCloseable {
     }
   }
 
-  void run(Order order) {
+  void run(Command command) {
     get(
         it -> {
-          order.give(it);
+          command.run(it);
           return true;
         });
   }
 
+  /** Returns why the command failed, if it did. */
+  Optional<Failure> tryRun(Command command) {
+    try {
+      run(command);
+      return Optional.empty();
+    } catch (Failure e) {
+      return Optional.of(e);
+    }
+  }
+
+  /** The answer, or nothing if it is this response code. Any other failure is thrown. */
+  <T> Optional<T> getUnless(int responseCode, Question<T> question) {
+    try {
+      return Optional.of(get(question));
+    } catch (Failure e) {
+      if (e.has(responseCode)) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
   /**
-   * Gives an order to the master, which must obey, and then to its slaves. They would copy the
+   * Sends a command to the master, where it must succeed, and then to its slaves. They would copy the
    * result by themselves, but only every 10 s or more, and one may be the master by then.
    */
-  void onEveryReplica(BrokerData broker, Function<String, Order> orderFor) {
+  void onEveryReplica(BrokerData broker, Function<String, Command> commandFor) {
     List<String> addresses = replicas(broker);
-    run(orderFor.apply(addresses.get(0)));
+    run(commandFor.apply(addresses.get(0)));
     for (String slave : addresses.subList(1, addresses.size())) {
-      try {
-        run(orderFor.apply(slave));
-      } catch (Failure e) {
-        // Some releases take orders only on the master.
-      }
+      // Some releases take commands only on the master.
+      tryRun(commandFor.apply(slave));
     }
   }
 
@@ -118,9 +143,13 @@ public final class AdminClient implements AutoCloseable {
     }
   }
 
+  Optional<TopicRouteData> route(String topic) {
+    return ask(it -> it.getTopicRouteInfoFromNameServer(topic, CALL_MS));
+  }
+
   /** The brokers that the name server knows now, by name. */
   public Optional<Map<String, BrokerData>> brokers() {
-    return ask(it -> new TreeMap<>(it.getBrokerClusterInfo(GLANCE_MS).getBrokerAddrTable()));
+    return ask(it -> new TreeMap<>(it.getBrokerClusterInfo(POLL_MS).getBrokerAddrTable()));
   }
 
   /** As {@link #brokers}, for the first contact: it waits a little, and then says what is wrong. */
@@ -147,6 +176,11 @@ public final class AdminClient implements AutoCloseable {
 
   public static Optional<String> master(@Nullable BrokerData broker) {
     return Optional.ofNullable(broker).map(it -> it.getBrokerAddrs().get(MixAll.MASTER_ID));
+  }
+
+  /** The master's address, or else a slave's. */
+  public static String first(BrokerData broker) {
+    return replicas(broker).get(0);
   }
 
   /** The addresses of the broker's replicas, the master's first. */

@@ -32,6 +32,7 @@ public final class ClusterGauges implements Gauges {
   private final AdminClient admin;
   private final QueueNumbers numbers;
   private final List<ConsumerGroup> groups;
+
   private final List<String> brokerNames;
   private final Map<String, String> nodeNames;
   private final Counters counters = new Counters(Clock.SYSTEM);
@@ -46,6 +47,7 @@ public final class ClusterGauges implements Gauges {
     this.admin = admin;
     this.numbers = numbers;
     this.groups = groups;
+
     this.brokerNames = brokerNames;
     this.nodeNames = nodeNames;
   }
@@ -68,16 +70,17 @@ public final class ClusterGauges implements Gauges {
         .flatMap(name -> Stream.ofNullable(listed.get(name)))
         .flatMap(broker -> AdminClient.replicas(broker).stream())
         .takeWhile(unused -> !deadline.passed())
-        .forEach(
-            address ->
-                admin
-                    .ask(api -> api.getBrokerRuntimeInfo(address, AdminClient.GLANCE_MS).getTable())
-                    .ifPresent(
-                        facts -> {
-                          addNode(nodeNames.getOrDefault(address, address), facts, readings);
-                          release(facts).ifPresent(releases::add);
-                        }));
+        .forEach(address -> readNode(address, readings));
     return readings;
+  }
+
+  private void readNode(String address, Map<String, Double> readings) {
+    Map<String, String> facts =
+        admin
+            .ask(api -> api.getBrokerRuntimeInfo(address, AdminClient.POLL_MS).getTable())
+            .orElseGet(HashMap::new);
+    addNode(nodeNames.getOrDefault(address, address), facts, readings);
+    release(facts).ifPresent(releases::add);
   }
 
   /** All that the replicas have run so far. It grows in an upgrade. */
@@ -97,14 +100,12 @@ public final class ClusterGauges implements Gauges {
         spans.values().stream().mapToDouble(TopicOffset::getMaxOffset).sum());
     for (int number = 0; number < groups.size(); number++) {
       ConsumerGroup group = groups.get(number);
-      readings.put(
-          Gauge.BACKLOG.of("group " + number),
-          spans.entrySet().stream()
-              .mapToDouble(
-                  it ->
-                      (double)
-                          Math.max(0, it.getValue().getMaxOffset() - group.position(it.getKey())))
-              .sum());
+      double backlog = 0;
+      for (Map.Entry<MessageQueue, TopicOffset> span : spans.entrySet()) {
+        backlog +=
+            (double) Math.max(0, span.getValue().getMaxOffset() - group.position(span.getKey()));
+      }
+      readings.put(Gauge.BACKLOG.of("group " + number), backlog);
     }
   }
 

@@ -1,5 +1,7 @@
 package io.mqlab.rocketmq.admin;
 
+import static io.mqlab.rocketmq.admin.AdminClient.CALL_MS;
+
 import io.mqlab.api.Causes;
 import io.mqlab.api.Deadline;
 import java.util.ArrayList;
@@ -58,9 +60,7 @@ public final class CreatedResources {
       return List.of();
     }
     Map<String, BrokerData> listed =
-        admin
-            .ask(api -> api.getBrokerClusterInfo(AdminClient.CALL_MS).getBrokerAddrTable())
-            .orElse(Map.of());
+        admin.ask(api -> api.getBrokerClusterInfo(CALL_MS).getBrokerAddrTable()).orElse(Map.of());
     List<String> left = new ArrayList<>();
     brokersByTopic.forEach(
         (topic, brokers) -> {
@@ -71,12 +71,7 @@ public final class CreatedResources {
         });
     brokersByGroup.forEach(
         (group, brokers) -> {
-          if (!onAll(
-              brokers,
-              listed,
-              deadline,
-              address ->
-                  api -> api.deleteSubscriptionGroup(address, group, true, AdminClient.CALL_MS))) {
+          if (!onAll(brokers, listed, deadline, address -> deleteGroup(address, group))) {
             left.add("group " + group);
           }
         });
@@ -87,7 +82,7 @@ public final class CreatedResources {
       Set<String> brokers,
       Map<String, BrokerData> listed,
       Deadline deadline,
-      Function<String, AdminClient.Order> order) {
+      Function<String, AdminClient.Command> command) {
     boolean done = true;
     for (String name : brokers) {
       BrokerData broker = listed.get(name);
@@ -96,7 +91,7 @@ public final class CreatedResources {
         continue;
       }
       try {
-        admin.onEveryReplica(broker, order);
+        admin.onEveryReplica(broker, command);
       } catch (AdminClient.Failure e) {
         done = false;
       }
@@ -104,10 +99,14 @@ public final class CreatedResources {
     return done;
   }
 
+  private static AdminClient.Command deleteGroup(String address, String group) {
+    return api -> api.deleteSubscriptionGroup(address, group, true, CALL_MS);
+  }
+
   /** A broker whose timer wheel is off deletes the topic and then reports an error. */
   private void deleteTopic(String address, String topic) {
     try {
-      admin.run(api -> api.deleteTopicInBroker(address, topic, AdminClient.CALL_MS));
+      admin.run(api -> api.deleteTopicInBroker(address, topic, CALL_MS));
     } catch (AdminClient.Failure e) {
       if (!e.answered() || !isGone(address, topic)) {
         throw e;
@@ -116,22 +115,20 @@ public final class CreatedResources {
   }
 
   private boolean isGone(String address, String topic) {
-    try {
-      admin.run(api -> api.getTopicStatsInfo(address, topic, AdminClient.CALL_MS));
-      return false;
-    } catch (AdminClient.Failure e) {
-      return e.has(ResponseCode.TOPIC_NOT_EXIST);
-    }
+    return admin
+        .tryRun(api -> api.getTopicStatsInfo(address, topic, CALL_MS))
+        .filter(e -> e.has(ResponseCode.TOPIC_NOT_EXIST))
+        .isPresent();
   }
 
   private boolean forget(String topic, String nameServers) {
     boolean done = true;
     for (String address : nameServers.split(";", -1)) {
       try {
-        admin.run(api -> api.deleteTopicInNameServer(address, topic, AdminClient.CALL_MS));
+        admin.run(api -> api.deleteTopicInNameServer(address, topic, CALL_MS));
       } catch (AdminClient.Failure e) {
         // One that is down keeps nothing, and learns its routes anew from the brokers.
-        done &= Causes.chain(e).stream().anyMatch(RemotingConnectException.class::isInstance);
+        done &= Causes.include(e, RemotingConnectException.class);
       }
     }
     return done;

@@ -8,20 +8,15 @@ public record HeartbeatStore(AdminClient admin) implements Heartbeat.Store {
 
   @Override
   public boolean write(String name, String text) {
-    try {
-      admin.run(api -> api.putKVConfigValue(NAMESPACE, name, text, AdminClient.GLANCE_MS));
-      return true;
-    } catch (AdminClient.Failure e) {
-      return !e.denied();
-    }
+    return admin
+        .tryRun(api -> api.putKVConfigValue(NAMESPACE, name, text, AdminClient.POLL_MS))
+        .filter(AdminClient.Failure::denied)
+        .isEmpty();
   }
 
   @Override
   public void erase(String name) {
-    try {
-      admin.run(api -> api.deleteKVConfigValue(NAMESPACE, name, AdminClient.CALL_MS));
-    } catch (AdminClient.Failure outOfReach) {
-      // The next clean removes it.
-    }
+    // Failing that, the next clean removes it.
+    admin.tryRun(api -> api.deleteKVConfigValue(NAMESPACE, name, AdminClient.CALL_MS));
   }
 }

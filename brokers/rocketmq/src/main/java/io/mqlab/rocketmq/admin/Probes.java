@@ -1,5 +1,7 @@
 package io.mqlab.rocketmq.admin;
 
+import static io.mqlab.rocketmq.admin.AdminClient.CALL_MS;
+
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.SendError;
 import io.mqlab.rocketmq.client.ClientErrors;
@@ -49,7 +51,7 @@ public record Probes(AdminClient admin, ClientSettings clients) {
                 queue.getBrokerName(),
                 message,
                 header,
-                AdminClient.CALL_MS,
+                CALL_MS,
                 CommunicationMode.SYNC,
                 null,
                 null));
@@ -72,9 +74,7 @@ public record Probes(AdminClient admin, ClientSettings clients) {
     header.setSubVersion(0L);
     header.setExpressionType(ExpressionType.TAG);
     return (PullResultExt)
-        admin.get(
-            api ->
-                api.pullMessage(master, header, AdminClient.CALL_MS, CommunicationMode.SYNC, null));
+        admin.get(api -> api.pullMessage(master, header, CALL_MS, CommunicationMode.SYNC, null));
   }
 
   /** The messages of a pull, with any that were stored as one batch taken apart. */

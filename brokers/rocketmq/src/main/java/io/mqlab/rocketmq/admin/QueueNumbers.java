@@ -1,5 +1,7 @@
 package io.mqlab.rocketmq.admin;
 
+import static io.mqlab.rocketmq.admin.AdminClient.CALL_MS;
+
 import io.mqlab.api.Deadline;
 import io.mqlab.api.broker.Partition;
 import java.util.ArrayList;
@@ -77,12 +79,9 @@ public final class QueueNumbers {
   }
 
   /** Asks the name server for the queues that there are now, and says whether it answered. */
-  public boolean lookForMore(AdminClient admin, Deadline deadline) {
+  public boolean refresh(AdminClient admin, Deadline deadline) {
     for (String topic : topics) {
-      Optional<TopicRouteData> route =
-          deadline.passed()
-              ? Optional.empty()
-              : admin.ask(api -> api.getTopicRouteInfoFromNameServer(topic, AdminClient.CALL_MS));
+      Optional<TopicRouteData> route = deadline.passed() ? Optional.empty() : admin.route(topic);
       if (route.isEmpty()) {
         return false;
       }
@@ -148,7 +147,7 @@ public final class QueueNumbers {
     Map<MessageQueue, TopicOffset> spans = new HashMap<>();
     for (MessageQueue queue : all()) {
       if (!spans.containsKey(queue) && !deadline.passed()) {
-        long wait = Math.min(AdminClient.CALL_MS, deadline.remaining().toMillis());
+        long wait = Math.min(CALL_MS, deadline.remaining().toMillis());
         AdminClient.master(brokers.get(queue.getBrokerName()))
             .flatMap(
                 master -> admin.ask(api -> api.getTopicStatsInfo(master, queue.getTopic(), wait)))

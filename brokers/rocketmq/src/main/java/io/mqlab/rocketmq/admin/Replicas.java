@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.stream.Collectors;
 import org.apache.rocketmq.remoting.protocol.body.HARuntimeInfo;
 import org.apache.rocketmq.remoting.protocol.route.BrokerData;
@@ -21,8 +22,10 @@ import org.jspecify.annotations.Nullable;
 public final class Replicas {
   private static final long CATCH_UP_NANOS = Duration.ofSeconds(2).toNanos();
 
+  private static final Executor THREADS = ask -> Daemons.start("rocketmq", ask);
+
   /** What a replica says of itself. Under ACL it may say no more than that it is there. */
-  private record Report(String address, boolean secretive, boolean master, long logEnd) {}
+  private record Report(String address, boolean opaque, boolean master, long logEnd) {}
 
   private final AdminClient admin;
   private final String brokerName;
@@ -60,13 +63,9 @@ public final class Replicas {
     List<String> all = remember(listed);
     Map<String, Report> reports = new TreeMap<>();
     all.stream()
-        .map(
-            address ->
-                CompletableFuture.supplyAsync(
-                    () -> report(address), ask -> Daemons.start("rocketmq", ask)))
+        .map(address -> CompletableFuture.supplyAsync(() -> report(address), THREADS))
         .toList()
-        .forEach(
-            answer -> answer.join().ifPresent(report -> reports.put(report.address(), report)));
+        .forEach(answer -> answer.join().ifPresent(it -> reports.put(it.address(), it)));
     // The name server prefers the newer of two masters. One that is silent may only be slow.
     Optional<String> leader =
         AdminClient.master(listed)
@@ -74,24 +73,20 @@ public final class Replicas {
                 it ->
                     !reports.containsKey(it)
                         || reports.get(it).master()
-                        || reports.get(it).secretive());
+                        || reports.get(it).opaque());
     Set<String> stale =
         reports.values().stream()
             .filter(report -> report.master() && !leader.equals(Optional.of(report.address())))
             .map(report -> name(report.address()))
             .collect(Collectors.toSet());
     Set<String> inSync = new HashSet<>();
-    leader
-        .map(reports::get)
-        .ifPresent(
-            master -> {
-              inSync.add(name(master.address()));
-              List<Report> slaves =
-                  reports.values().stream()
-                      .filter(it -> !it.master() && !it.equals(master))
-                      .toList();
-              keepingUp(master, slaves).forEach(slave -> inSync.add(name(slave.address())));
-            });
+    Report master = leader.map(reports::get).orElse(null);
+    if (master != null) {
+      inSync.add(name(master.address()));
+      List<Report> slaves =
+          reports.values().stream().filter(it -> !it.master() && !it.equals(master)).toList();
+      keepingUp(master, slaves).forEach(slave -> inSync.add(name(slave.address())));
+    }
     return new Leaders.View(
         leader.map(this::name).orElse(null),
         stale,
@@ -110,7 +105,7 @@ public final class Replicas {
   private Optional<Report> report(String address) {
     try {
       Map<String, String> facts =
-          admin.get(api -> api.getBrokerRuntimeInfo(address, AdminClient.GLANCE_MS).getTable());
+          admin.get(api -> api.getBrokerRuntimeInfo(address, AdminClient.POLL_MS).getTable());
       return Optional.of(
           new Report(
               address,
@@ -123,12 +118,12 @@ public final class Replicas {
   }
 
   private List<Report> keepingUp(Report master, List<Report> slaves) {
-    if (slaves.isEmpty() || master.secretive()) {
+    if (slaves.isEmpty() || master.opaque()) {
       return slaves;
     }
     HARuntimeInfo status;
     try {
-      status = admin.get(api -> api.getBrokerHAStatus(master.address(), AdminClient.GLANCE_MS));
+      status = admin.get(api -> api.getBrokerHAStatus(master.address(), AdminClient.POLL_MS));
     } catch (AdminClient.Failure e) {
       // DLedger keeps no list of who is in sync.
       long wanted = settledEnd(master.logEnd());

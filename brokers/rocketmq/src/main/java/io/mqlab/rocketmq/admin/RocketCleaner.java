@@ -1,17 +1,20 @@
 package io.mqlab.rocketmq.admin;
 
+import static io.mqlab.rocketmq.admin.AdminClient.CALL_MS;
+
 import io.mqlab.ability.clean.Cleaner;
 import io.mqlab.ability.clean.RunNames;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
-import io.mqlab.rocketmq.RocketSession;
 import io.mqlab.rocketmq.settings.ClientSettings;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.rocketmq.common.MixAll;
 import org.apache.rocketmq.remoting.protocol.ResponseCode;
 import org.apache.rocketmq.remoting.protocol.route.BrokerData;
@@ -38,80 +41,59 @@ public final class RocketCleaner implements Cleaner {
     groupHolders.clear();
     List<Item> items = new ArrayList<>();
     try {
-      for (BrokerData broker : admin.reach(nameServers).values()) {
-        String address = AdminClient.replicas(broker).get(0);
-        hold(
-            topicHolders,
-            broker,
-            admin.get(
-                api -> api.getAllTopicConfig(address, AdminClient.CALL_MS).getTopicConfigTable()));
-        hold(
-            groupHolders,
-            broker,
-            admin.get(
-                api ->
-                    api.getAllSubscriptionGroup(address, AdminClient.CALL_MS)
-                        .getSubscriptionGroupTable()));
-      }
+      admin.reach(nameServers).values().forEach(this::survey);
       for (String topic : topicHolders.keySet()) {
+        String retried = StringUtils.substringAfter(topic, MixAll.RETRY_GROUP_TOPIC_PREFIX);
         (topic.startsWith(MixAll.RETRY_GROUP_TOPIC_PREFIX)
-                ? RunNames.runOf(
-                    topic.substring(MixAll.RETRY_GROUP_TOPIC_PREFIX.length()), RunNames.GROUP)
-                : RunNames.runOf(topic, "-\\d+"))
+                ? RunNames.runOf(retried, RunNames.GROUP)
+                : RunNames.runOf(topic, RunNames.TOPIC))
             .ifPresent(run -> items.add(new Item(run, TOPIC, topic)));
       }
-      groupHolders.forEach(
-          (group, brokers) ->
-              RunNames.runOf(group, RunNames.GROUP)
-                  .ifPresent(
-                      run ->
-                          items.add(
-                              new Item(run, GROUP, group, hasMembers(group, brokers), List.of()))));
+      for (String group : groupHolders.keySet()) {
+        RunNames.runOf(group, RunNames.GROUP)
+            .ifPresent(run -> items.add(new Item(run, GROUP, group, hasMembers(group), List.of())));
+      }
       heartbeats()
           .forEach(
-              (name, beat) ->
+              (name, value) ->
                   RunNames.runOf(name, RunNames.HEARTBEAT)
                       .ifPresent(
-                          run -> items.add(new Item(run, "key", name, false, List.of(beat)))));
+                          run -> items.add(new Item(run, "key", name, false, List.of(value)))));
     } catch (AdminClient.Failure e) {
-      throw new CannotRunException("cannot list the topics and groups: " + e.getMessage() + ".", e);
+      throw e.explained("cannot list the topics and groups");
     }
     return items;
   }
 
-  private static void hold(
-      Map<String, List<BrokerData>> holders, BrokerData broker, Map<String, ?> byName) {
-    byName
-        .keySet()
-        .forEach(name -> holders.computeIfAbsent(name, unused -> new ArrayList<>()).add(broker));
+  private void survey(BrokerData broker) {
+    String address = AdminClient.first(broker);
+    admin
+        .get(api -> api.getAllTopicConfig(address, CALL_MS).getTopicConfigTable().keySet())
+        .forEach(name -> topicHolders.computeIfAbsent(name, any -> new ArrayList<>()).add(broker));
+    admin
+        .get(
+            api ->
+                api.getAllSubscriptionGroup(address, CALL_MS).getSubscriptionGroupTable().keySet())
+        .forEach(name -> groupHolders.computeIfAbsent(name, any -> new ArrayList<>()).add(broker));
   }
 
-  private boolean hasMembers(String group, Collection<BrokerData> brokers) {
-    for (BrokerData broker : brokers) {
-      try {
-        String address = AdminClient.replicas(broker).get(0);
-        admin.run(api -> api.getConsumerConnectionList(address, group, AdminClient.CALL_MS));
-        return true;
-      } catch (AdminClient.Failure e) {
-        if (!e.has(ResponseCode.CONSUMER_NOT_ONLINE)) {
-          throw e;
-        }
-      }
-    }
-    return false;
+  private boolean hasMembers(String group) {
+    return groupHolders.getOrDefault(group, List.of()).stream()
+        .map(AdminClient::first)
+        .map(
+            address ->
+                admin.getUnless(
+                    ResponseCode.CONSUMER_NOT_ONLINE,
+                    api -> api.getConsumerConnectionList(address, group, CALL_MS)))
+        .anyMatch(Optional::isPresent);
   }
 
   private Map<String, String> heartbeats() {
-    try {
-      return admin.get(
-          api ->
-              api.getKVListByNamespace(HeartbeatStore.NAMESPACE, AdminClient.CALL_MS).getTable());
-    } catch (AdminClient.Failure e) {
-      if (e.has(ResponseCode.QUERY_NOT_FOUND)) {
-        return Map.of();
-      }
-      throw e;
-    }
+    return admin
+        .getUnless(
+            ResponseCode.QUERY_NOT_FOUND,
+            api -> api.getKVListByNamespace(HeartbeatStore.NAMESPACE, CALL_MS).getTable())
+        .orElseGet(HashMap::new);
   }
 
   @Override
@@ -132,8 +114,7 @@ public final class RocketCleaner implements Cleaner {
 
   private void removeHeartbeat(String name) {
     try {
-      admin.run(
-          api -> api.deleteKVConfigValue(HeartbeatStore.NAMESPACE, name, AdminClient.CALL_MS));
+      admin.run(api -> api.deleteKVConfigValue(HeartbeatStore.NAMESPACE, name, CALL_MS));
     } catch (AdminClient.Failure e) {
       throw new CannotRunException(e.getMessage() + ".", e);
     }
@@ -142,7 +123,7 @@ public final class RocketCleaner implements Cleaner {
   /** A broker goes on holding a dead consumer's pull, and makes its group anew when that ends. */
   @Override
   public Duration settlingTime() {
-    return ClientSettings.STOCK_HOLD.plus(RocketSession.HOLD_SCAN);
+    return ClientSettings.STOCK_HOLD.plus(ClientSettings.HOLD_SCAN);
   }
 
   @Override

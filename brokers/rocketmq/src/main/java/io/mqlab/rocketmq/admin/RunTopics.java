@@ -1,7 +1,11 @@
 package io.mqlab.rocketmq.admin;
 
+import static io.mqlab.api.BadInputException.refuseIf;
+import static io.mqlab.rocketmq.admin.AdminClient.CALL_MS;
+
 import io.mqlab.ability.Sharing;
 import io.mqlab.ability.clean.OtherConsumers;
+import io.mqlab.ability.clean.RunNames;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
@@ -12,7 +16,6 @@ import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Topics;
 import io.mqlab.rocketmq.settings.ClientSettings;
-import io.mqlab.rocketmq.settings.SettingRules;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -24,12 +27,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.rocketmq.common.TopicConfig;
 import org.apache.rocketmq.common.constant.PermName;
 import org.apache.rocketmq.common.message.MessageQueue;
 import org.apache.rocketmq.common.topic.TopicValidator;
 import org.apache.rocketmq.remoting.protocol.ResponseCode;
+import org.apache.rocketmq.remoting.protocol.admin.TopicOffset;
 import org.apache.rocketmq.remoting.protocol.route.BrokerData;
 import org.apache.rocketmq.remoting.protocol.route.QueueData;
 import org.apache.rocketmq.remoting.protocol.route.TopicRouteData;
@@ -44,25 +47,20 @@ public final class RunTopics {
   private final ClientSettings clients;
   private final Scenario scenario;
   private final CreatedResources resources;
-  private final boolean guest;
+  private final boolean participant;
   private final QueueNumbers numbers;
   private final Map<String, String> settings = new TreeMap<>();
 
-  /** A guest only works out how the owner has laid the topics out. */
+  /** A participant only works out how the owner has laid the topics out. */
   public RunTopics(
-      AdminClient admin, ClientSettings clients, CreatedResources resources, boolean guest) {
-    this.guest = guest;
+      AdminClient admin, ClientSettings clients, CreatedResources resources, boolean participant) {
+    this.participant = participant;
     this.admin = admin;
     this.clients = clients;
     this.scenario = clients.scenario();
     this.resources = resources;
     this.numbers =
-        new QueueNumbers(
-            scenario.topics() instanceof Topics.Existing existing
-                ? List.of(existing.name())
-                : IntStream.range(0, scenario.topics().count())
-                    .mapToObj(n -> clients.runName() + "-" + n)
-                    .toList());
+        new QueueNumbers(RunNames.topics(scenario, clients.runName(), scenario.topics().count()));
   }
 
   public QueueNumbers queues() {
@@ -80,29 +78,23 @@ public final class RunTopics {
         scenario.topics() instanceof Topics.Created wanted
             ? create(wanted, chooseCluster(listed))
             : find();
-    if (!guest) {
+    if (!participant) {
       OtherConsumers.check(scenario, () -> readers(holders));
     }
     settings.put("topic.partitions", String.valueOf(numbers.of(0).size()));
-    settings.put(
-        "topic.replicas",
-        String.valueOf(
-            holders.stream().mapToInt(it -> it.getBrokerAddrs().size()).min().orElseThrow()));
+    int replicas = holders.stream().mapToInt(it -> it.getBrokerAddrs().size()).min().orElseThrow();
+    settings.put("topic.replicas", String.valueOf(replicas));
+    String address = AdminClient.first(holders.get(0));
     admin
-        .ask(
-            api ->
-                api.getTopicConfig(
-                    AdminClient.replicas(holders.get(0)).get(0),
-                    numbers.topics().get(0),
-                    AdminClient.CALL_MS))
-        .map(config -> Objects.requireNonNullElse(config.getAttributes(), Map.<String, String>of()))
-        .ifPresent(
-            attributes -> {
-              settings.put("topic." + QUEUE_TYPE, attributes.getOrDefault(QUEUE_TYPE, "SimpleCQ"));
-              settings.put(
-                  "topic.cleanup.policy", attributes.getOrDefault("cleanup.policy", "DELETE"));
-            });
+        .ask(api -> api.getTopicConfig(address, numbers.topics().get(0), CALL_MS))
+        .ifPresent(this::noteAttributes);
     return holders;
+  }
+
+  private void noteAttributes(TopicConfig config) {
+    Map<String, String> attributes = Objects.requireNonNullElse(config.getAttributes(), Map.of());
+    settings.put("topic." + QUEUE_TYPE, attributes.getOrDefault(QUEUE_TYPE, "SimpleCQ"));
+    settings.put("topic.cleanup.policy", attributes.getOrDefault("cleanup.policy", "DELETE"));
   }
 
   private List<BrokerData> chooseCluster(Map<String, BrokerData> listed) {
@@ -118,7 +110,7 @@ public final class RunTopics {
               + " it.");
     }
     String wanted = scenario.settings().in(Scope.TOPIC).get(CLUSTER);
-    SettingRules.refuseIf(
+    refuseIf(
         wanted == null && clusters.size() > 1,
         "the name server has the clusters "
             + Words.list(clusters.keySet())
@@ -136,7 +128,7 @@ public final class RunTopics {
   private List<BrokerData> create(Topics.Created wanted, List<BrokerData> brokers) {
     for (BrokerData broker : brokers) {
       int replicas = broker.getBrokerAddrs().size();
-      SettingRules.refuseIf(
+      refuseIf(
           wanted.replicas().orElse(replicas) != replicas,
           "a RocketMQ topic has as many replicas as its broker, and "
               + broker.getBrokerName()
@@ -153,7 +145,7 @@ public final class RunTopics {
       }
       shares.forEach(
           (broker, share) -> {
-            if (!guest) {
+            if (!participant) {
               createOn(broker, topic, share);
             }
             addQueues(topic, broker.getBrokerName(), share);
@@ -162,15 +154,13 @@ public final class RunTopics {
     }
     Deadline deadline = Clock.SYSTEM.after(SPREAD_TIME);
     for (String topic : numbers.topics()) {
-      while (!routed(topic, wanted.partitions())) {
-        if (guest) {
-          throw new Sharing.Absent();
-        }
-        if (deadline.passed()) {
-          throw new CannotRunException(
-              "the brokers made the topic " + topic + ", but the name server has not heard of it.");
-        }
-        deadline.atMost(Duration.ofMillis(100)).sleep();
+      if (participant && !routed(topic, wanted.partitions())) {
+        throw new Sharing.Absent();
+      }
+      if (!participant
+          && !deadline.await(Duration.ofMillis(100), () -> routed(topic, wanted.partitions()))) {
+        throw new CannotRunException(
+            "the brokers made the topic " + topic + ", but the name server has not heard of it.");
       }
     }
     return List.copyOf(holders);
@@ -179,20 +169,17 @@ public final class RunTopics {
   /** An operator closes a broker to writes in order to drain it. */
   private boolean takesWrites(String master) {
     return admin
-        .ask(api -> api.getBrokerConfig(master, AdminClient.CALL_MS))
+        .ask(api -> api.getBrokerConfig(master, CALL_MS))
         .map(config -> config.getProperty("brokerPermission"))
         .map(permission -> PermName.isWriteable(Integer.parseInt(permission)))
         .orElse(true);
   }
 
   private boolean routed(String topic, int partitions) {
-    return admin
-        .ask(api -> api.getTopicRouteInfoFromNameServer(topic, AdminClient.CALL_MS))
-        .filter(
-            route ->
-                route.getQueueDatas().stream().mapToInt(QueueData::getWriteQueueNums).sum()
-                    == partitions)
-        .isPresent();
+    return admin.route(topic).map(TopicRouteData::getQueueDatas).orElse(List.of()).stream()
+            .mapToInt(QueueData::getWriteQueueNums)
+            .sum()
+        == partitions;
   }
 
   private void createOn(BrokerData broker, String topic, int share) {
@@ -204,113 +191,86 @@ public final class RunTopics {
     try {
       admin.onEveryReplica(
           broker,
-          address ->
-              api -> api.createTopic(address, clients.noTemplate(), config, AdminClient.CALL_MS));
+          address -> api -> api.createTopic(address, clients.noTemplate(), config, CALL_MS));
     } catch (AdminClient.Failure e) {
       if (e.denied()) {
         resources.neverMade(topic, broker);
       }
-      throw new CannotRunException(
-          broker.getBrokerName()
-              + " would not create a topic: "
-              + e.getMessage()
-              + "."
-              + (e.denied()
-                  ? " Check client.accessKey and client.secretKey, or give --topic to use an"
-                      + " existing one."
-                  : ""),
-          e);
+      String refusal =
+          broker.getBrokerName() + " would not create a topic: " + e.getMessage() + ".";
+      String remedy =
+          " Check client.accessKey and client.secretKey, or give --topic to use an existing one.";
+      throw new CannotRunException(e.denied() ? refusal + remedy : refusal, e);
     }
   }
 
   private List<BrokerData> find() {
     String topic = numbers.topics().get(0);
     boolean writes = scenario.load().producers() > 0;
-    SettingRules.refuseIf(
+    refuseIf(
         writes && (TopicValidator.isSystemTopic(topic) || topic.startsWith("%")),
         "'" + topic + "' is one of RocketMQ's own topics.");
     TopicRouteData route;
     try {
-      route = admin.get(api -> api.getTopicRouteInfoFromNameServer(topic, AdminClient.CALL_MS));
+      route = admin.get(api -> api.getTopicRouteInfoFromNameServer(topic, CALL_MS));
     } catch (AdminClient.Failure e) {
-      throw e.has(ResponseCode.TOPIC_NOT_EXIST)
-          ? new BadInputException(
-              "the cluster has no topic '"
-                  + topic
-                  + "'. Leave out --topic, and mqlab makes its own.",
-              e)
-          : new CannotRunException(
-              "cannot look at the topic '" + topic + "': " + e.getMessage() + ".", e);
+      if (e.has(ResponseCode.TOPIC_NOT_EXIST)) {
+        throw new BadInputException(
+            "the cluster has no topic '" + topic + "'. Leave out --topic, and mqlab makes its own.",
+            e);
+      }
+      throw e.explained("cannot look at the topic '" + topic + "'");
     }
-    SettingRules.refuseIf(
+    refuseIf(
         route.getTopicQueueMappingByBroker() != null
             && !route.getTopicQueueMappingByBroker().isEmpty(),
         "'" + topic + "' is a static topic, whose queues mqlab cannot follow.");
     for (QueueData share : route.getQueueDatas().stream().sorted().toList()) {
       // Messages in a queue that consumers are not given would look lost.
       boolean readable = PermName.isReadable(share.getPerm());
-      SettingRules.refuseIf(
-          writes
-              && PermName.isWriteable(share.getPerm())
-              && (!readable || share.getWriteQueueNums() > share.getReadQueueNums()),
-          "on "
-              + share.getBrokerName()
-              + ", '"
-              + topic
-              + "' has queues that can be written and not read.");
+      boolean writable = PermName.isWriteable(share.getPerm());
+      int unread = share.getWriteQueueNums() - share.getReadQueueNums();
+      String has = "on " + share.getBrokerName() + ", '" + topic + "' has queues that ";
+      refuseIf(
+          writes && writable && (!readable || unread > 0), has + "can be written and not read.");
       // The broker does not stop a client that names such a queue, as markers and keyed sends do.
-      SettingRules.refuseIf(
-          writes
-              && readable
-              && (!PermName.isWriteable(share.getPerm())
-                  || share.getWriteQueueNums() < share.getReadQueueNums()),
-          "on "
-              + share.getBrokerName()
-              + ", '"
-              + topic
-              + "' has queues that are closed to writes.");
+      refuseIf(writes && readable && (!writable || unread < 0), has + "are closed to writes.");
       if (readable) {
         addQueues(topic, share.getBrokerName(), share.getReadQueueNums());
       }
     }
-    SettingRules.refuseIf(
-        numbers.all().isEmpty(), "'" + topic + "' has no queue that can be read.");
-    numbers
-        .spans(admin, Clock.SYSTEM.after(SPREAD_TIME))
-        .orElseThrow(
-            () ->
-                new CannotRunException(
-                    "cannot read the offsets of '"
-                        + topic
-                        + "': a master is missing or silent, or denies access."))
-        // Reading starts at the end of what the topic already holds, unless that is the job.
+    refuseIf(numbers.all().isEmpty(), "'" + topic + "' has no queue that can be read.");
+    Optional<Map<MessageQueue, TopicOffset>> spans =
+        numbers.spans(admin, Clock.SYSTEM.after(SPREAD_TIME));
+    if (spans.isEmpty()) {
+      throw new CannotRunException(
+          "cannot read the offsets of '"
+              + topic
+              + "': a master is missing or silent, or denies access.");
+    }
+    // Reading starts at the end of what the topic already holds, unless that is the job.
+    spans
+        .get()
         .forEach(
-            (queue, span) ->
-                numbers.beginAt(queue, writes ? span.getMaxOffset() : span.getMinOffset()));
+            (it, span) -> numbers.beginAt(it, writes ? span.getMaxOffset() : span.getMinOffset()));
+    List<String> holders = numbers.all().stream().map(MessageQueue::getBrokerName).toList();
     return route.getBrokerDatas().stream()
-        .filter(
-            broker ->
-                numbers.all().stream()
-                    .anyMatch(it -> it.getBrokerName().equals(broker.getBrokerName())))
+        .filter(it -> holders.contains(it.getBrokerName()))
         .sorted()
         .toList();
   }
 
   /** A broker names the groups that subscribe to the topic now, and those with offsets in it. */
   private List<String> readers(List<BrokerData> holders) {
+    String topic = numbers.topics().get(0);
     List<String> groups = new ArrayList<>();
     for (BrokerData broker : holders) {
-      String address = AdminClient.replicas(broker).get(0);
+      String address = AdminClient.first(broker);
       try {
         groups.addAll(
-            admin
-                .get(
-                    api ->
-                        api.queryTopicConsumeByWho(
-                            address, numbers.topics().get(0), AdminClient.CALL_MS))
-                .getGroupList());
+            admin.get(api -> api.queryTopicConsumeByWho(address, topic, CALL_MS)).getGroupList());
       } catch (AdminClient.Failure e) {
-        throw new CannotRunException(broker.getBrokerName() + ": " + e.getMessage() + ".", e);
+        throw e.explained(broker.getBrokerName());
       }
     }
     return groups;

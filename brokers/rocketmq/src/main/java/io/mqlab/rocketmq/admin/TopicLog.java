@@ -9,13 +9,16 @@ import io.mqlab.rocketmq.client.Messages;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.apache.rocketmq.client.impl.consumer.PullResultExt;
 import org.apache.rocketmq.common.message.MessageQueue;
+import org.apache.rocketmq.remoting.protocol.admin.TopicOffset;
 
 /** The run's part of its queues, as the masters now have it. */
-public record TopicLog(Probes probes, EndMarkers markers, QueueNumbers queues, boolean compacted)
+public record TopicLog(Probes probes, DrainGoals goals, QueueNumbers queues, boolean compacted)
     implements Log {
   private static final Duration MARKING_TIME = Duration.ofSeconds(30);
   private static final Duration BETWEEN_TRIES = Duration.ofMillis(200);
@@ -23,29 +26,25 @@ public record TopicLog(Probes probes, EndMarkers markers, QueueNumbers queues, b
 
   @Override
   public boolean readFromStart(Consumer.Handler handler, BooleanSupplier giveUp) {
-    Optional<EndMarkers.Written> marked = markers.write(Clock.SYSTEM.after(MARKING_TIME));
+    Optional<DrainGoals.Markers> marked = goals.writeMarkers(Clock.SYSTEM.after(MARKING_TIME));
     while (marked.isEmpty()) {
       if (giveUp.getAsBoolean()) {
         return false;
       }
       Clock.SYSTEM.after(BETWEEN_TRIES).sleep();
-      marked = markers.write(Clock.SYSTEM.after(MARKING_TIME));
+      marked = goals.writeMarkers(Clock.SYSTEM.after(MARKING_TIME));
     }
-    EndMarkers.Written ends = marked.get();
-    return ends.offsets().entrySet().stream()
-            .allMatch(
-                end ->
-                    read(
-                        ends.masterOf(end.getKey()), end.getKey(), end.getValue(), handler, giveUp))
-        && Clock.SYSTEM.after(CONFIRMING_TIME).await(() -> markers.current(ends));
+    DrainGoals.Markers ends = marked.get();
+    return ends.offsets().keySet().stream().allMatch(queue -> read(ends, queue, handler, giveUp))
+        && Clock.SYSTEM.after(CONFIRMING_TIME).await(() -> goals.current(ends));
   }
 
   private boolean read(
-      String master,
+      DrainGoals.Markers ends,
       MessageQueue queue,
-      long end,
       Consumer.Handler handler,
       BooleanSupplier giveUp) {
+    long end = Objects.requireNonNull(ends.offsets().get(queue));
     long offset = queues.firstOffset(queue);
     while (offset < end) {
       if (giveUp.getAsBoolean()) {
@@ -53,7 +52,7 @@ public record TopicLog(Probes probes, EndMarkers markers, QueueNumbers queues, b
       }
       long next = offset;
       try {
-        PullResultExt pulled = probes.pull(master, queue, 0, offset);
+        PullResultExt pulled = probes.pull(ends.masterOf(queue), queue, 0, offset);
         probes
             .unpack(pulled)
             .forEach(message -> Messages.deliver(message, queues.partition(queue), handler));
@@ -71,34 +70,25 @@ public record TopicLog(Probes probes, EndMarkers markers, QueueNumbers queues, b
 
   @Override
   public Optional<Map<Partition, Long>> startOffsets(Deadline deadline) {
-    return queues
-        .spans(probes.admin(), deadline)
-        .map(
-            spans -> {
-              Map<Partition, Long> starts = new HashMap<>();
-              spans.forEach(
-                  (queue, span) -> {
-                    if (span.getMinOffset() > queues.firstOffset(queue)) {
-                      starts.put(queues.partition(queue), span.getMinOffset());
-                    }
-                  });
-              return starts;
-            });
+    Optional<Map<MessageQueue, TopicOffset>> spans = queues.spans(probes.admin(), deadline);
+    spans.ifPresent(
+        all ->
+            all.entrySet()
+                .removeIf(it -> it.getValue().getMinOffset() <= queues.firstOffset(it.getKey())));
+    return spans.map(moved -> numbered(moved, TopicOffset::getMinOffset));
   }
 
   @Override
   public Optional<Map<Partition, Bounds>> bounds(Deadline deadline) {
     return queues
         .spans(probes.admin(), deadline)
-        .map(
-            spans -> {
-              Map<Partition, Bounds> bounds = new HashMap<>();
-              spans.forEach(
-                  (queue, span) ->
-                      bounds.put(
-                          queues.partition(queue),
-                          new Bounds(span.getMinOffset(), span.getMaxOffset())));
-              return bounds;
-            });
+        .map(all -> numbered(all, span -> new Bounds(span.getMinOffset(), span.getMaxOffset())));
+  }
+
+  private <T> Map<Partition, T> numbered(
+      Map<MessageQueue, TopicOffset> spans, Function<TopicOffset, T> value) {
+    Map<Partition, T> numbered = new HashMap<>();
+    spans.forEach((queue, span) -> numbered.put(queues.partition(queue), value.apply(span)));
+    return numbered;
   }
 }

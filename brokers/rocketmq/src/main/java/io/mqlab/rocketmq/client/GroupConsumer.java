@@ -37,9 +37,8 @@ import org.jspecify.annotations.Nullable;
  * The official push consumer. Its one listener thread passes each batch to the polling thread and
  * waits there, so the client commits only what the handler has finished.
  */
-@SuppressWarnings("deprecation")
-public // The client shows its queues and offsets in no other way.
-final class GroupConsumer implements Consumer {
+@SuppressWarnings("deprecation") // The client shows its queues and offsets in no other way.
+public final class GroupConsumer implements Consumer {
   private static final int LARGEST_BATCH = 1024;
   private static final Duration BETWEEN_REBALANCES = Duration.ofSeconds(2);
 
@@ -54,7 +53,7 @@ final class GroupConsumer implements Consumer {
   private final DefaultMQPushConsumer client;
   private final QueueNumbers numbers;
   private final ConsumerGroup group;
-  private final boolean hasty;
+  private final boolean shortTimeouts;
   private final BlockingQueue<Batch> arrivals = new LinkedBlockingQueue<>();
   private final Map<MessageQueue, ProcessQueue> lastSources = new HashMap<>();
   private Deadline nextRebalance = Clock.SYSTEM.after(BETWEEN_REBALANCES);
@@ -67,7 +66,7 @@ final class GroupConsumer implements Consumer {
     this.client = clients.newConsumer(groupNumber, hook);
     this.numbers = numbers;
     this.group = group;
-    this.hasty = clients.shortened();
+    this.shortTimeouts = clients.shortened();
     // A new master may know nothing of the group's offsets, and the default would skip to the end.
     client.setConsumeFromWhere(ConsumeFromWhere.CONSUME_FROM_FIRST_OFFSET);
     client.setAllocateMessageQueueStrategy(group);
@@ -94,7 +93,7 @@ final class GroupConsumer implements Consumer {
 
   @Override
   public void poll(Duration wait, Handler handler) {
-    if (hasty && nextRebalance.passed()) {
+    if (shortTimeouts && nextRebalance.passed()) {
       // A member that misses the broker's notice would otherwise wait 20 s.
       client.getDefaultMQPushConsumerImpl().getmQClientFactory().rebalanceImmediately();
       nextRebalance = Clock.SYSTEM.after(BETWEEN_REBALANCES);

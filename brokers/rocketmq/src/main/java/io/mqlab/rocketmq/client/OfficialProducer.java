@@ -164,11 +164,6 @@ public final class OfficialProducer implements Producer {
     }
   }
 
-  @Override
-  public void kill() {
-    close();
-  }
-
   /**
    * A producer's goodbye does nothing that its closed socket does not, and may wait on a dead node.
    */

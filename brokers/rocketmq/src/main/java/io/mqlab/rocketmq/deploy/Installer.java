@@ -1,28 +1,24 @@
 package io.mqlab.rocketmq.deploy;
 
-import io.mqlab.api.BadInputException;
-import io.mqlab.api.CannotRunException;
-import io.mqlab.api.Causes;
+import static io.mqlab.api.BadInputException.refuseIf;
+
+import io.mqlab.ability.support.ServerJars;
 import io.mqlab.api.Names;
 import io.mqlab.api.deploy.Artifacts;
 import io.mqlab.api.deploy.Installation;
-import io.mqlab.api.deploy.JavaServer;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Setting;
-import io.mqlab.api.scenario.Settings;
 import io.mqlab.rocketmq.settings.AccessKeys;
 import io.mqlab.rocketmq.settings.Setters;
-import io.mqlab.rocketmq.settings.SettingRules;
-import java.io.IOException;
 import java.lang.module.ModuleDescriptor.Version;
-import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.regex.Matcher;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -57,12 +53,14 @@ public final class Installer {
     if (home == null && usesRocksDb(scenario)) {
       installation = withRocksDbForArm(installation, artifacts);
     }
-    checkSettings(scenario.settings(), installation);
+    String version = installation.version();
+    ServerJars.checkSettings(
+        scenario.settings(), installation, "RocketMQ", server -> settingCheck(server, version));
     return scenario.mode() == Mode.VERIFY ? installation.quickToStart(artifacts) : installation;
   }
 
   private static Installation fetch(String version, Artifacts artifacts) {
-    SettingRules.refuseIf(
+    refuseIf(
         !version.matches(RELEASE),
         "'" + version + "' is not a RocketMQ release. Give all three numbers, such as 5.3.3.");
     require(OLDEST, version, "");
@@ -94,54 +92,37 @@ public final class Installer {
   }
 
   private static Installation fromHome(Path home) {
-    List<Path> jars =
-        Installation.entriesOf(home.resolve("lib")).stream()
-            .filter(file -> file.toString().endsWith(".jar"))
-            .toList();
-    for (Path jar : jars) {
-      Matcher broker = BROKER_JAR.matcher(jar.getFileName().toString());
-      if (broker.matches()) {
-        require(OLDEST, broker.group(1), "");
-        return new Installation(broker.group(1), jars);
-      }
-    }
-    throw new BadInputException(
+    Optional<Installation> found =
+        ServerJars.release(ServerJars.in(home.resolve("lib")), BROKER_JAR);
+    refuseIf(
+        found.isEmpty(),
         home
             + " holds no RocketMQ server: there is no lib/rocketmq-broker-VERSION.jar. Give an"
             + " unpacked binary release.");
+    require(OLDEST, found.orElseThrow().version(), "");
+    return found.orElseThrow();
   }
 
   private static void require(Version oldest, String version, String how) {
-    SettingRules.refuseIf(
+    refuseIf(
         Version.parse(version).compareTo(oldest) < 0,
         ("mqlab starts RocketMQ " + how).strip() + " from " + oldest + " on, not " + version + ".");
   }
 
-  /** Asks the server's own classes, in a loader apart from mqlab's. */
-  private static void checkSettings(Settings settings, Installation installation) {
-    List<Setting> given = settings.all().stream().filter(it -> it.scope() == Scope.BROKER).toList();
-    if (given.isEmpty()) {
-      return;
+  /** Holds a setting to the setters of the server's own classes. */
+  private static Consumer<Setting> settingCheck(ClassLoader server, String version)
+      throws ClassNotFoundException {
+    List<Class<?>> classes = new ArrayList<>();
+    for (String name : CONFIGURATIONS) {
+      classes.add(server.loadClass("org.apache.rocketmq." + name));
     }
-    try (URLClassLoader server = JavaServer.loader(installation)) {
-      List<Class<?>> classes = new ArrayList<>();
-      for (String name : CONFIGURATIONS) {
-        classes.add(server.loadClass("org.apache.rocketmq." + name));
+    Setters known = new Setters(classes);
+    return setting -> {
+      if (!known.names().contains(setting.key())) {
+        throw Names.unknown(
+            "RocketMQ " + version + " broker setting", setting.key(), known.names());
       }
-      Setters known = new Setters(classes);
-      for (Setting setting : given) {
-        if (!known.names().contains(setting.key())) {
-          throw Names.unknown(
-                  "RocketMQ " + installation.version() + " broker setting",
-                  setting.key(),
-                  known.names())
-              .at(setting.place());
-        }
-        known.check(setting);
-      }
-    } catch (IOException | ClassNotFoundException | LinkageError e) {
-      throw new CannotRunException(
-          "cannot check the broker settings against this RocketMQ: " + Causes.rootMessage(e), e);
-    }
+      known.check(setting);
+    };
   }
 }

@@ -1,5 +1,6 @@
 package io.mqlab.rocketmq.deploy;
 
+import io.mqlab.ability.Sharing;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.broker.Leaders;
 import io.mqlab.api.broker.Session;
@@ -48,7 +49,7 @@ public final class RocketDeployment implements Deployment {
   private final List<Host> controllers;
   private final Map<String, String> nodeNames = new LinkedHashMap<>();
   private final Map<String, Path> configs = new HashMap<>();
-  private @Nullable AdminClient startWatch;
+  private @Nullable AdminClient readinessClient;
 
   public RocketDeployment(Scenario scenario, Installation installation, List<Host> hosts) {
     this.scenario = scenario;
@@ -81,10 +82,10 @@ public final class RocketDeployment implements Deployment {
 
   @Override
   public boolean ready() {
-    if (startWatch == null) {
-      startWatch = new AdminClient(clients("mqlab"));
+    if (readinessClient == null) {
+      readinessClient = new AdminClient(clients(scenario, "mqlab"));
     }
-    AdminClient admin = startWatch;
+    AdminClient admin = readinessClient;
     Collection<BrokerData> known = admin.brokers().orElse(Map.of()).values();
     boolean ready =
         known.stream().mapToInt(broker -> broker.getBrokerAddrs().size()).sum() == brokers.size()
@@ -93,22 +94,19 @@ public final class RocketDeployment implements Deployment {
                 .allMatch(Leaders.View::whole);
     if (ready) {
       admin.close();
-      startWatch = null;
+      readinessClient = null;
     }
     return ready;
   }
 
   @Override
   public Session connect(String runName) {
-    return RocketSession.open(clients(runName), nodeNames);
+    return RocketSession.open(clients(scenario, runName), nodeNames, Sharing.Role.KEEPER);
   }
 
   @Override
   public Session connectAgain(Scenario trial, String runName) {
-    return RocketSession.open(
-            new ClientSettings(trial, nameServer.endpoint(NAME_SERVER_PORT).toString(), runName),
-            nodeNames)
-        .removingTopics();
+    return RocketSession.open(clients(trial, runName), nodeNames, Sharing.Role.SOLE);
   }
 
   @Override
@@ -122,8 +120,8 @@ public final class RocketDeployment implements Deployment {
     return facts;
   }
 
-  private ClientSettings clients(String runName) {
-    return new ClientSettings(scenario, nameServer.endpoint(NAME_SERVER_PORT).toString(), runName);
+  private ClientSettings clients(Scenario run, String runName) {
+    return new ClientSettings(run, nameServer.endpoint(NAME_SERVER_PORT).toString(), runName);
   }
 
   private NodePlan plan(Host host, Installation release) {

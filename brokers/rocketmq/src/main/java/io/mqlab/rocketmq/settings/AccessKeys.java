@@ -1,5 +1,7 @@
 package io.mqlab.rocketmq.settings;
 
+import static io.mqlab.api.BadInputException.refuseIf;
+
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
@@ -22,9 +24,9 @@ public record AccessKeys(String accessKey, String secretKey, @Nullable String se
     given.keySet().retainAll(NAMES);
     if (scenario.target() instanceof Target.Running url && url.credentials() != null) {
       String[] parts = url.credentials().split(":", 2);
-      SettingRules.refuseIf(
+      refuseIf(
           parts.length < 2, "keys in a URL are written rocketmq://ACCESS_KEY:SECRET_KEY@HOST.");
-      SettingRules.refuseIf(
+      refuseIf(
           given.containsKey("accessKey") || given.containsKey("secretKey"),
           "give the ACL keys in the URL or as settings, not both.");
       given.put("accessKey", unescape(parts[0]));
@@ -35,7 +37,7 @@ public record AccessKeys(String accessKey, String secretKey, @Nullable String se
     }
     String access = given.getOrDefault("accessKey", "");
     String secret = given.getOrDefault("secretKey", "");
-    SettingRules.refuseIf(
+    refuseIf(
         access.isBlank() || secret.isBlank(),
         "ACL needs both client.accessKey and client.secretKey.");
     return Optional.of(new AccessKeys(access, secret, given.get("securityToken")));

@@ -1,5 +1,6 @@
 package io.mqlab.rocketmq.settings;
 
+import io.mqlab.ability.clean.RunNames;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
@@ -70,6 +71,8 @@ public record ClientSettings(Scenario scenario, String nameServers, String runNa
           "pullThresholdSizeForQueue",
           "pullTimeDelayMillsWhenException");
   public static final Duration STOCK_HOLD = Duration.ofSeconds(15);
+  // A broker looks over the pulls that it holds every 5 s.
+  public static final Duration HOLD_SCAN = Duration.ofSeconds(6);
   private static final Duration SHORT_HOLD = Duration.ofSeconds(1);
   // A broker knows a client by its instance's name, and a killed client's successor is another.
   private static final AtomicInteger INSTANCES = new AtomicInteger();
@@ -116,9 +119,8 @@ public record ClientSettings(Scenario scenario, String nameServers, String runNa
 
   /** As {@code scope.key}. */
   public Map<String, String> inForce() {
-    Map<String, String> all = new TreeMap<>();
-    producer().forEach((key, value) -> all.put("producer." + key, value));
-    consumer().forEach((key, value) -> all.put("consumer." + key, value));
+    Map<String, String> all = Scope.PRODUCER.qualify(producer());
+    all.putAll(Scope.CONSUMER.qualify(consumer()));
     return all;
   }
 
@@ -146,7 +148,7 @@ public record ClientSettings(Scenario scenario, String nameServers, String runNa
   }
 
   public String groupName(int group) {
-    return runName + "-group-" + group;
+    return RunNames.group(runName, group);
   }
 
   public boolean shortened() {

@@ -1,5 +1,7 @@
 package io.mqlab.rocketmq.settings;
 
+import static io.mqlab.api.BadInputException.refuseIf;
+
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Topics;
@@ -33,7 +35,7 @@ public record ClusterLayout(ClusterLayout.Replication replication, int nodes, in
     boolean controlled =
         Boolean.parseBoolean(
             given.getOrDefault("enableControllerMode", String.valueOf(replicas > 1 && !dledger)));
-    SettingRules.refuseIf(
+    refuseIf(
         dledger && controlled,
         "give broker.enableDLegerCommitLog or broker.enableControllerMode, not both.");
     Replication uncontrolled = replicas > 1 ? Replication.FIXED : Replication.NONE;
@@ -44,24 +46,24 @@ public record ClusterLayout(ClusterLayout.Replication replication, int nodes, in
   }
 
   public void check(Scenario scenario) {
-    SettingRules.refuseIf(
+    refuseIf(
         nodes % replicas != 0,
         "a RocketMQ node is a replica of exactly one broker, so --nodes ("
             + nodes
             + ") must be a multiple of --replicas ("
             + replicas
             + "). Without --replicas, every node is a replica of the same broker.");
-    SettingRules.refuseIf(
+    refuseIf(
         scenario.cluster().controllers() > 0 && replication != Replication.CONTROLLER,
         "--controllers is for controller mode, and this cluster has " + replication.words + ".");
     String role = scenario.settings().in(Scope.BROKER).get("brokerRole");
-    SettingRules.refuseIf(
+    refuseIf(
         role != null && elects(),
         "broker.brokerRole has no effect with "
             + replication.words
             + ". Asynchronous replication is broker.allAckInSyncStateSet=false in controller mode,"
             + " and broker.enableControllerMode=false gives a fixed master.");
-    SettingRules.refuseIf(
+    refuseIf(
         "SLAVE".equals(role), "broker.brokerRole is the master's: SYNC_MASTER or ASYNC_MASTER.");
   }
 

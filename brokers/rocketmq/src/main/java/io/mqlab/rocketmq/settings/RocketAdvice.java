@@ -1,6 +1,6 @@
 package io.mqlab.rocketmq.settings;
 
-import io.mqlab.api.Words;
+import io.mqlab.ability.support.UnsafeSettings;
 import io.mqlab.api.broker.Advice;
 import io.mqlab.rocketmq.doctor.rules.ControllerDefect;
 import java.util.ArrayList;
@@ -39,87 +39,60 @@ public record RocketAdvice(Map<String, String> settings, Set<String> releases, b
   @Override
   public Optional<Cause> explain(Anomaly anomaly) {
     return switch (anomaly) {
-      case ERASED -> combined(holes());
+      case ERASED -> combined(unsafe());
       case SKIPPED -> skipped();
       case DUPLICATED -> Optional.of(duplicated());
       case REORDERED ->
-          is("producer.ordered", "false")
-              ? Optional.of(
-                  new Cause(
-                      "With producer.ordered=false, sends pass through several threads of the"
-                          + " client and the broker, and overtake each other.",
-                      "Set producer.ordered=true."))
-              : Optional.empty();
+          UnsafeSettings.when(
+              is("producer.ordered", "false"),
+              "With producer.ordered=false, sends pass through several threads of the client and"
+                  + " the broker, and overtake each other.",
+              "Set producer.ordered=true.");
     };
   }
 
-  /** Every hole, each with the setting that closes it, since closing one leaves the others open. */
-  private List<Cause> holes() {
-    List<Cause> holes = new ArrayList<>();
-    boolean replicated = !is("topic.replicas", "1");
-    if (controlled()) {
-      if (is("broker.allAckInSyncStateSet", "false")) {
-        holes.add(
-            new Cause(
-                "With broker.allAckInSyncStateSet=false, a master acknowledges before every slave"
-                    + " that could succeed it has a copy, and what the next master lacks is"
-                    + " discarded.",
-                "broker.allAckInSyncStateSet=true"));
-      }
-      if (is("broker.minInSyncReplicas", "1")) {
-        holes.add(
-            new Cause(
-                "With broker.minInSyncReplicas=1, a master that has lost its slaves goes on"
-                    + " acknowledging alone.",
-                "broker.minInSyncReplicas=2"));
-      }
-      if (is("broker.enableElectUncleanMaster", "true")) {
-        holes.add(
-            new Cause(
-                "With broker.enableElectUncleanMaster=true, a replica that lacks acknowledged"
-                    + " messages can become the master.",
-                "broker.enableElectUncleanMaster=false"));
-      }
-    } else if (replicated
-        && !dledger()
-        && (is("broker.brokerRole", "ASYNC_MASTER") || is("broker.inSyncReplicas", "1"))) {
-      holes.add(
-          new Cause(
-              "With broker.brokerRole=ASYNC_MASTER or broker.inSyncReplicas=1, the master"
-                  + " acknowledges before any slave has a copy.",
-              "broker.brokerRole=SYNC_MASTER with broker.inSyncReplicas=2"));
-    }
-    if (powerCut && !dledger() && is("broker.flushDiskType", "ASYNC_FLUSH")) {
-      holes.add(
-          new Cause(
-              "With broker.flushDiskType=ASYNC_FLUSH, a message is acknowledged while it is only in"
-                  + " memory, which a power cut erases.",
-              "broker.flushDiskType=SYNC_FLUSH"));
-    }
-    return holes;
+  private UnsafeSettings unsafe() {
+    UnsafeSettings unsafe = new UnsafeSettings();
+    unsafe.addIf(
+        controlled() && is("broker.allAckInSyncStateSet", "false"),
+        "broker.allAckInSyncStateSet=true",
+        "With broker.allAckInSyncStateSet=false, a master acknowledges before every slave that"
+            + " could succeed it has a copy, and what the next master lacks is discarded.");
+    unsafe.addIf(
+        controlled() && is("broker.minInSyncReplicas", "1"),
+        "broker.minInSyncReplicas=2",
+        "With broker.minInSyncReplicas=1, a master that has lost its slaves goes on acknowledging"
+            + " alone.");
+    unsafe.addIf(
+        controlled() && is("broker.enableElectUncleanMaster", "true"),
+        "broker.enableElectUncleanMaster=false",
+        "With broker.enableElectUncleanMaster=true, a replica that lacks acknowledged messages can"
+            + " become the master.");
+    boolean fixedMaster = !controlled() && !dledger() && !is("topic.replicas", "1");
+    unsafe.addIf(
+        fixedMaster
+            && (is("broker.brokerRole", "ASYNC_MASTER") || is("broker.inSyncReplicas", "1")),
+        "broker.brokerRole=SYNC_MASTER with broker.inSyncReplicas=2",
+        "With broker.brokerRole=ASYNC_MASTER or broker.inSyncReplicas=1, the master acknowledges"
+            + " before any slave has a copy.");
+    unsafe.addIf(
+        powerCut && !dledger() && is("broker.flushDiskType", "ASYNC_FLUSH"),
+        "broker.flushDiskType=SYNC_FLUSH",
+        "With broker.flushDiskType=ASYNC_FLUSH, a message is acknowledged while it is only in"
+            + " memory, which a power cut erases.");
+    return unsafe;
   }
 
-  /** The defect stays when the holes are closed, so it is named beside them. */
-  private Optional<Cause> combined(List<Cause> holes) {
+  /** The defect stays when the settings are made safe, so it is named beside them. */
+  private Optional<Cause> combined(UnsafeSettings unsafe) {
     List<Cause> causes = new ArrayList<>();
-    if (!holes.isEmpty()) {
-      causes.add(
-          new Cause(
-              joined(holes, Cause::mechanism),
-              "Set " + Words.list(holes.stream().map(Cause::remedy).toList()) + "."));
-    }
+    unsafe.cause().ifPresent(causes::add);
     ControllerDefect.among(releases)
         .filter(any -> controlled())
+        .map(affected -> "Controller mode has a defect in RocketMQ " + affected + ": ")
         .ifPresent(
-            affected ->
-                causes.add(
-                    new Cause(
-                        "Controller mode has a defect in RocketMQ "
-                            + affected
-                            + ": "
-                            + ControllerDefect.MECHANISM,
-                        ControllerDefect.REMEDY)));
-    if (holes.isEmpty() && powerCut && (dledger() || !is("topic.replicas", "1"))) {
+            it -> causes.add(new Cause(it + ControllerDefect.MECHANISM, ControllerDefect.REMEDY)));
+    if (unsafe.isEmpty() && powerCut && (dledger() || !is("topic.replicas", "1"))) {
       causes.add(
           new Cause(
               (dledger() ? "Every DLedger replica" : "Even with SYNC_FLUSH, a slave")
@@ -141,14 +114,12 @@ public record RocketAdvice(Map<String, String> settings, Set<String> releases, b
   }
 
   private Optional<Cause> skipped() {
-    List<Cause> holes = holes();
-    if (is("broker.readUnCommitted", "true")) {
-      holes.add(
-          new Cause(
-              "With broker.readUnCommitted=true, consumers get messages that may yet be discarded.",
-              "broker.readUnCommitted=false"));
-    }
-    return combined(holes)
+    UnsafeSettings unsafe = unsafe();
+    unsafe.addIf(
+        is("broker.readUnCommitted", "true"),
+        "broker.readUnCommitted=false",
+        "With broker.readUnCommitted=true, consumers get messages that may yet be discarded.");
+    return combined(unsafe)
         .map(cause -> new Cause(cause.mechanism() + " " + OFFSETS_REUSED, cause.remedy()));
   }
 

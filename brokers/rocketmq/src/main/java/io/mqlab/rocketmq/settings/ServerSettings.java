@@ -1,12 +1,10 @@
 package io.mqlab.rocketmq.settings;
 
 import com.alibaba.fastjson2.JSON;
-import io.mqlab.api.BadInputException;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Payload;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
-import io.mqlab.api.scenario.Setting;
 import io.mqlab.api.scenario.Timeouts;
 import java.util.Map;
 import java.util.TreeMap;
@@ -41,16 +39,16 @@ public final class ServerSettings {
   public ServerSettings(Scenario scenario) {
     this.scenario = scenario;
     this.layout = ClusterLayout.of(scenario);
-    safe();
+    safeReplication();
     if (scenario.mode() == Mode.VERIFY) {
-      small();
-      patient();
+      smallFiles();
+      tolerateBusyMachine();
     }
     if (scenario.cluster().timeouts().shortened()) {
-      hasty();
+      shortTimeouts();
     }
     if (scenario.cluster().timeouts() == Timeouts.FRANTIC) {
-      frantic();
+      franticTimeouts();
     }
     settings.putAll(scenario.settings().in(Scope.BROKER));
   }
@@ -62,17 +60,6 @@ public final class ServerSettings {
   /** Whether mqlab's value stands over that of a user's file: its time-outs work as a set. */
   public static boolean decides(String name, Timeouts timeouts, boolean verify) {
     return (verify && name.matches(OF_VERIFY)) || (timeouts.shortened() && name.matches(TIME_OUTS));
-  }
-
-  public static void refuseIfReserved(Setting setting) {
-    if (isReserved(setting.key())) {
-      String acl =
-          setting.key().matches("(?i).*(auth|acl).*")
-              ? " With client.accessKey and client.secretKey, it turns ACL on."
-              : "";
-      throw new BadInputException("mqlab sets " + setting.name() + " itself." + acl)
-          .at(setting.place());
-    }
   }
 
   /** It holds no secret. */
@@ -97,7 +84,7 @@ public final class ServerSettings {
         .orElse(Map.of());
   }
 
-  private void safe() {
+  private void safeReplication() {
     int copies = Math.min(2, layout.replicas());
     switch (layout.replication()) {
       case CONTROLLER -> {
@@ -122,7 +109,7 @@ public final class ServerSettings {
   }
 
   /** Leaves out what the test does not use, to start sooner. */
-  private void small() {
+  private void smallFiles() {
     put("mappedFileSizeCommitLog", fileThatHoldsMessages(SMALL_FILE));
     put("mappedFileSizeConsumeQueue", 200_000);
     put("maxHashSlotNum", 10_000);
@@ -137,12 +124,12 @@ public final class ServerSettings {
    * for the log. On a busy machine that happens at any rate, and says nothing of the broker's
    * safety.
    */
-  private void patient() {
+  private void tolerateBusyMachine() {
     put("waitTimeMillsInSendQueue", SEND_TIMEOUT_MS);
     put("osPageCacheBusyTimeOutMills", SEND_TIMEOUT_MS);
   }
 
-  private void hasty() {
+  private void shortTimeouts() {
     put("registerNameServerPeriod", 1000);
     put("registerBrokerTimeoutMills", 3000);
     put("connectTimeoutMillis", 1000);
@@ -160,7 +147,7 @@ public final class ServerSettings {
     }
   }
 
-  private void frantic() {
+  private void franticTimeouts() {
     put("mappedFileSizeCommitLog", fileThatHoldsMessages(TINY_FILE));
     put("mappedFileSizeConsumeQueue", 4000);
     put("haTransferBatchSize", 1024);

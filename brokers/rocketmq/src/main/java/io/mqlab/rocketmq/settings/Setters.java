@@ -119,7 +119,6 @@ public final class Setters {
 
   static BadInputException wrong(Setting setting, String wanted) {
     return new BadInputException(
-            setting.name() + " must be " + wanted + ", not '" + setting.value() + "'.")
-        .at(setting.place());
+        setting.name() + " must be " + wanted + ", not '" + setting.value() + "'.");
   }
 }

@@ -1,5 +1,7 @@
 package io.mqlab.rocketmq.settings;
 
+import static io.mqlab.api.BadInputException.refuseIf;
+
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Names;
 import io.mqlab.api.scenario.ClientKind;
@@ -29,17 +31,29 @@ public final class SettingRules {
 
   public static void check(Scenario scenario) {
     checkOptions(scenario);
-    for (Setting setting : scenario.settings().all()) {
-      switch (setting.scope()) {
-        case CLIENT, PRODUCER, CONSUMER -> checkClient(setting, scenario);
-        case TOPIC -> checkTopic(setting);
-        case BROKER -> ServerSettings.refuseIfReserved(setting);
-      }
-    }
+    scenario.settings().check(setting -> check(setting, scenario));
     AccessKeys.of(scenario);
     if (scenario.startsCluster()) {
       ClusterLayout.of(scenario).check(scenario);
     }
+  }
+
+  private static void check(Setting setting, Scenario scenario) {
+    switch (setting.scope()) {
+      case CLIENT, PRODUCER, CONSUMER -> checkClient(setting, scenario);
+      case TOPIC -> checkTopic(setting);
+      case BROKER -> checkBroker(setting);
+    }
+  }
+
+  private static void checkBroker(Setting setting) {
+    String acl =
+        setting.key().matches("(?i).*(auth|acl).*")
+            ? " With client.accessKey and client.secretKey, it turns ACL on."
+            : "";
+    refuseIf(
+        ServerSettings.isReserved(setting.key()),
+        "mqlab sets " + setting.name() + " itself." + acl);
   }
 
   private static void checkOptions(Scenario scenario) {
@@ -71,7 +85,7 @@ public final class SettingRules {
       boolean real =
           ClientSettings.PRODUCER.names().contains(key)
               || ClientSettings.CONSUMER.names().contains(key);
-      throw notOffered(setting, offered, real).at(setting.place());
+      throw notOffered(setting, offered, real);
     }
     if (AccessKeys.NAMES.contains(key)) {
       return;
@@ -113,8 +127,7 @@ public final class SettingRules {
 
   private static void checkTopic(Setting setting) {
     if (!TOPIC_KEYS.contains(setting.key())) {
-      throw Names.unknown("RocketMQ topic setting", setting.key(), new TreeSet<>(TOPIC_KEYS))
-          .at(setting.place());
+      throw Names.unknown("RocketMQ topic setting", setting.key(), new TreeSet<>(TOPIC_KEYS));
     }
     if (setting.key().equals(RunTopics.QUEUE_TYPE)) {
       require(setting, "SimpleCQ|BatchCQ", "SimpleCQ or BatchCQ");
@@ -124,12 +137,6 @@ public final class SettingRules {
   private static void require(Setting setting, String pattern, String wanted) {
     if (!setting.value().matches(pattern)) {
       throw Setters.wrong(setting, wanted);
-    }
-  }
-
-  public static void refuseIf(boolean wrong, String message) {
-    if (wrong) {
-      throw new BadInputException(message);
     }
   }
 }

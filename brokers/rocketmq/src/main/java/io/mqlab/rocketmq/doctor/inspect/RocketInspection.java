@@ -94,7 +94,7 @@ public final class RocketInspection implements Inspection {
 
   private void read(String address, Map<String, Double> readings) {
     admin
-        .ask(api -> api.getBrokerRuntimeInfo(address, AdminClient.GLANCE_MS).getTable())
+        .ask(api -> api.getBrokerRuntimeInfo(address, AdminClient.POLL_MS).getTable())
         .ifPresent(
             facts -> {
               runtimeByAddress.put(address, facts);

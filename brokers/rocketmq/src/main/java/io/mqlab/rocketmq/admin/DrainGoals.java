@@ -15,34 +15,65 @@ import java.util.UUID;
 import org.apache.rocketmq.client.producer.SendResult;
 import org.apache.rocketmq.client.producer.SendStatus;
 import org.apache.rocketmq.common.message.MessageQueue;
+import org.apache.rocketmq.remoting.protocol.admin.TopicOffset;
 
 /**
- * Finds the certain end of the queues, by writing to them. The end that a master reports stops at
+ * Finds the ends of the queues, up to which the groups must read. The end that a master reports stops at
  * what it has confirmed and indexed, which after a restart can be well short of what it has
  * acknowledged; a marker is queued behind all of that.
  */
-public record EndMarkers(Probes probes, NodeLeaders masters, QueueNumbers queues) {
+public record DrainGoals(
+    Probes probes, NodeLeaders masters, QueueNumbers queues, List<ConsumerGroup> groups) {
   private static final Duration BETWEEN_MARKERS = Duration.ofSeconds(2);
 
   /** Markers at these offsets, on these masters by broker. */
-  public record Written(String id, Map<String, String> masters, Map<MessageQueue, Long> offsets) {
+  public record Markers(String id, Map<String, String> masters, Map<MessageQueue, Long> offsets) {
     String masterOf(MessageQueue queue) {
       return Objects.requireNonNull(masters.get(queue.getBrokerName()));
     }
   }
 
-  public Optional<Written> write(Deadline deadline) {
-    return queues.lookForMore(probes.admin(), deadline)
-        ? write(UUID.randomUUID().toString(), queues.all(), deadline)
+  /** The ends that the masters report. It writes nothing. */
+  public Optional<DrainGoal> offered(Deadline deadline) {
+    if (!queues.refresh(probes.admin(), deadline)) {
+      return Optional.empty();
+    }
+    shareOutAddedQueues();
+    return queues
+        .spans(probes.admin(), deadline)
+        .map(ends -> group -> reached(groups.get(group), ends));
+  }
+
+  /** A marker behind all that was acknowledged. */
+  public Optional<DrainGoal> certain(Deadline deadline) {
+    Optional<Markers> markers = writeMarkers(deadline);
+    shareOutAddedQueues();
+    return markers.map(this::goal);
+  }
+
+  private static boolean reached(ConsumerGroup group, Map<MessageQueue, TopicOffset> ends) {
+    return ends.entrySet().stream()
+        .allMatch(end -> group.position(end.getKey()) >= end.getValue().getMaxOffset());
+  }
+
+  private void shareOutAddedQueues() {
+    if (queues.grown()) {
+      groups.forEach(ConsumerGroup::findQueues);
+    }
+  }
+
+  public Optional<Markers> writeMarkers(Deadline deadline) {
+    return queues.refresh(probes.admin(), deadline)
+        ? writeMarkers(UUID.randomUUID().toString(), queues.all(), deadline)
         : Optional.empty();
   }
 
   /**
    * Reached once the group has been handed a marker from each queue. A position beyond one is no
    * proof, as it may date from before the log was cut back. Such a consumer is moved to the end,
-   * past the marker, so more are written until it has seen one.
+   * past the marker, so more are markers until it has seen one.
    */
-  public DrainGoal goal(Written first, List<ConsumerGroup> groups) {
+  private DrainGoal goal(Markers first) {
     return new DrainGoal() {
       private Deadline again = Clock.SYSTEM.after(BETWEEN_MARKERS);
 
@@ -53,7 +84,7 @@ public record EndMarkers(Probes probes, NodeLeaders masters, QueueNumbers queues
                 .filter(queue -> !groups.get(group).hasSeenMarker(queue, first.id()))
                 .toList();
         if (!unseen.isEmpty() && again.passed()) {
-          write(first.id(), unseen, Clock.SYSTEM.after(BETWEEN_MARKERS));
+          writeMarkers(first.id(), unseen, Clock.SYSTEM.after(BETWEEN_MARKERS));
           again = Clock.SYSTEM.after(BETWEEN_MARKERS);
         }
         return unseen.isEmpty();
@@ -62,18 +93,13 @@ public record EndMarkers(Probes probes, NodeLeaders masters, QueueNumbers queues
   }
 
   /** Whether the masters that took the markers are the masters still. */
-  boolean current(Written written) {
-    return masters
-        .undisputed()
-        .filter(
-            now ->
-                written.offsets().keySet().stream()
-                    .allMatch(
-                        queue -> written.masterOf(queue).equals(now.get(queue.getBrokerName()))))
-        .isPresent();
+  boolean current(Markers markers) {
+    Map<String, String> now = masters.undisputed().orElse(Map.of());
+    return markers.offsets().keySet().stream()
+        .allMatch(queue -> markers.masterOf(queue).equals(now.get(queue.getBrokerName())));
   }
 
-  private Optional<Written> write(String id, List<MessageQueue> where, Deadline deadline) {
+  private Optional<Markers> writeMarkers(String id, List<MessageQueue> where, Deadline deadline) {
     Map<String, String> addresses = masters.undisputed().orElse(Map.of());
     Map<MessageQueue, Long> offsets = new LinkedHashMap<>();
     for (MessageQueue queue : where) {
@@ -91,6 +117,6 @@ public record EndMarkers(Probes probes, NodeLeaders masters, QueueNumbers queues
         return Optional.empty();
       }
     }
-    return Optional.of(new Written(id, addresses, offsets)).filter(this::current);
+    return Optional.of(new Markers(id, addresses, offsets)).filter(this::current);
   }
 }

@@ -1,30 +1,62 @@
-package io.mqlab.rabbitmq.settings;
+package io.mqlab.rabbitmq;
 
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Finding;
+import io.mqlab.api.broker.Remarks;
+import io.mqlab.rabbitmq.admin.DeadLetters;
+import io.mqlab.rabbitmq.admin.Topology;
 import io.mqlab.rabbitmq.client.ClientErrors;
 import io.mqlab.rabbitmq.client.ClientObservations;
+import io.mqlab.rabbitmq.client.Connector;
 import io.mqlab.rabbitmq.client.ForeignMessages;
+import io.mqlab.rabbitmq.doctor.RunRemarks;
+import io.mqlab.rabbitmq.settings.ClientKey;
+import io.mqlab.rabbitmq.settings.ClusterAccess;
+import io.mqlab.rabbitmq.settings.QueuePlan;
+import io.mqlab.rabbitmq.settings.QueueType;
+import io.mqlab.rabbitmq.settings.ServerVersion;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What the reader of a run should know about its settings and its surroundings. */
-public final class SettingWarnings {
-  private SettingWarnings() {}
-
-  public static List<Finding> about(QueuePlan plan, ClusterAccess access) {
+/**
+ * What the reader of a run should know about its settings, its surroundings and its traffic.
+ *
+ * @param unreached why some nodes could not be reached at the start
+ */
+record SessionRemarks(
+    Topology topology,
+    ServerVersion version,
+    Connector connector,
+    Map<ClusterAccess.Endpoint, Throwable> unreached,
+    ClientObservations observations,
+    DeadLetters deadLetters)
+    implements Remarks {
+  @Override
+  public List<Finding> findings(Instant start) {
     List<Finding> findings = new ArrayList<>();
-    QueueType type = plan.rules().type();
-    if (plan.existing().isEmpty()
-        && type != QueueType.CLASSIC
+    addSettings(findings);
+    unreached.forEach((node, error) -> findings.add(unreachable(node.name(), error)));
+    addTraffic(findings);
+    connector.alarms.finding(start).ifPresent(findings::add);
+    deadLetters.finding().ifPresent(findings::add);
+    findings.addAll(RunRemarks.of(topology, version, observations, start).findings());
+    return findings;
+  }
+
+  private void addSettings(List<Finding> findings) {
+    QueuePlan plan = topology.plan;
+    if (topology.own()
+        && topology.type != QueueType.CLASSIC
         && plan.options().off(ClientKey.PERSISTENT)) {
       findings.add(
           warning(
               "setting-ignored",
               ClientKey.PERSISTENT.toString(),
               "A "
-                  + type
+                  + topology.type
                   + " queue writes every message to disk, so producer.persistent=false changed"
                   + " nothing.",
               "Set queue.x-queue-type=classic to try transient messages."));
@@ -40,7 +72,7 @@ public final class SettingWarnings {
                   + ", and RabbitMQ ignores a queue argument that neither it nor a plug-in knows.",
               null));
     }
-    if (access.tls().filter(tls -> !tls.verifiesNames()).isPresent()) {
+    if (connector.access.tls().filter(tls -> !tls.verifiesNames()).isPresent()) {
       findings.add(
           warning(
               "tls-unverified",
@@ -49,30 +81,23 @@ public final class SettingWarnings {
                   + " way could have posed as it.",
               "Give client.ssl.trust.store instead."));
     }
-    return findings;
   }
 
-  public static Finding unreachable(ClusterAccess.Endpoint node, Throwable error) {
+  private static Finding unreachable(String node, Throwable error) {
+    String why = " could not be reached at the start (" + ClientErrors.describe(error) + ")";
     return warning(
-        "node-unreachable",
-        node.name(),
-        node.name()
-            + " could not be reached at the start ("
-            + ClientErrors.describe(error)
-            + "), so the clients went to the others.",
-        null);
+        "node-unreachable", node, node + why + ", so the clients went to the others.", null);
   }
 
-  public static List<Finding> about(ClientObservations observations) {
-    List<Finding> findings = new ArrayList<>();
-    long returned = observations.returnedUnconfirmed.sum();
-    if (returned > 0) {
+  private void addTraffic(List<Finding> findings) {
+    if (observations.returnedUnconfirmed.sum() > 0) {
+      String returned = Words.count(observations.returnedUnconfirmed.sum(), "message");
       findings.add(
           warning(
               "messages-returned",
-              Words.count(returned, "message"),
+              returned,
               "The broker returned "
-                  + Words.count(returned, "message")
+                  + returned
                   + " as unroutable. Without confirms, they had counted as sent by then.",
               "Set producer.confirms=true."));
     }
@@ -84,7 +109,6 @@ public final class SettingWarnings {
               "Another program sent to the queue during the run. " + ForeignMessages.FATE,
               "Leave out --topic, and mqlab makes a queue of its own."));
     }
-    return findings;
   }
 
   private static Finding warning(
