@@ -1,5 +1,6 @@
 package io.mqlab.cli;
 
+import io.mqlab.cli.command.Interruption;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -30,7 +31,7 @@ public final class ClassArchiveWarmup {
       String where = " --topic t --num-records 1 --bootstrap-server " + address;
       Main.commandLine().execute("--help");
       loadWhatNeedsABroker();
-      Path folder = Files.createTempDirectory("mqlab-rehearsal");
+      Path folder = Files.createTempDirectory("mqlab-warmup");
       // Each connection stays open, or its client would make the next one.
       try (Socket producer =
               firstRequest(
@@ -47,7 +48,7 @@ public final class ClassArchiveWarmup {
     }
   }
 
-  /** No rehearsal gets as far as a load or a report, so their classes are loaded by name. */
+  /** No command here gets as far as a load or a report, so their classes are loaded by name. */
   private static void loadWhatNeedsABroker() throws IOException {
     Path libraries = Path.of(System.getProperty("java.class.path")).resolveSibling("lib");
     try (DirectoryStream<Path> jars = Files.newDirectoryStream(libraries, JARS_OF_A_RUN)) {

@@ -1,22 +1,19 @@
 package io.mqlab.cli;
 
 import io.mqlab.api.Names;
+import io.mqlab.cli.command.BaseCommand;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "help",
     description = "Describe a command, as its --help does.",
     footer = {"%nExamples:", "  mqlab help verify", "  mqlab help catalog run"})
-@SuppressWarnings("NullAway.Init") // picocli fills the fields.
-final class HelpCommand implements Runnable {
-  @Spec private CommandSpec spec;
+final class HelpCommand extends BaseCommand implements Runnable {
 
   @Parameters(paramLabel = "COMMAND", description = "The command. Default: mqlab itself.")
   private List<String> names = new ArrayList<>();
@@ -34,6 +31,6 @@ final class HelpCommand implements Runnable {
         throw Names.unknown("command", name, known.keySet());
       }
     }
-    command.usage(spec.commandLine().getOut());
+    command.usage(out());
   }
 }

@@ -4,6 +4,7 @@ import io.mqlab.api.BadInputException;
 import io.mqlab.api.MqlabException;
 import io.mqlab.api.Names;
 import io.mqlab.cli.check.CheckCommand;
+import io.mqlab.cli.command.Interruption;
 import io.mqlab.cli.kafkatools.ConsumerPerfCommand;
 import io.mqlab.cli.kafkatools.EndToEndCommand;
 import io.mqlab.cli.kafkatools.ProducerPerfCommand;

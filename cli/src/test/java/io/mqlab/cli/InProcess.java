@@ -1,5 +1,6 @@
 package io.mqlab.cli;
 
+import io.mqlab.cli.command.Interruption;
 import io.mqlab.cli.output.ExitCode;
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.scenario.Mode;
+import io.mqlab.cli.command.ScenarioOptions;
 import io.mqlab.cli.run.ScenarioCommand;
-import io.mqlab.cli.run.ScenarioOptions;
 import io.mqlab.cli.study.TuneCommand;
 import io.mqlab.engine.PlugIns;
 import io.mqlab.store.scenario.ResolvedScenario;

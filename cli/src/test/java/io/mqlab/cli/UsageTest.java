@@ -2,7 +2,7 @@ package io.mqlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mqlab.cli.run.ScenarioOptions;
+import io.mqlab.cli.command.ScenarioOptions;
 import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.OptionValue;
 import java.io.PrintWriter;

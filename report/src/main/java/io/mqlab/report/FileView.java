@@ -75,7 +75,7 @@ public record FileView(FileUse use) {
   }
 
   Table table() {
-    return Table.of(
+    return new Table(
         List.of(
             Column.name("Line"),
             Column.text("Key"),

@@ -4,7 +4,6 @@ import io.mqlab.api.Words;
 import io.mqlab.api.broker.Finding;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Timeouts;
-import io.mqlab.check.Verdict;
 import io.mqlab.result.run.CpuCost;
 import io.mqlab.result.run.Failover;
 import io.mqlab.result.run.FaultRecord;
@@ -22,10 +21,6 @@ public final class Phrases {
       "At --rate max, latency is mostly queueing. Set a rate to measure it.";
 
   private Phrases() {}
-
-  public static String verdict(Verdict verdict) {
-    return verdict.toString().toUpperCase(Locale.ROOT);
-  }
 
   public static String moment(String instant) {
     return instant.replaceFirst("T(\\d\\d:\\d\\d:\\d\\d)(?:\\.\\d+)?Z$", " $1 UTC");

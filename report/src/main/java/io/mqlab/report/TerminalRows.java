@@ -6,6 +6,7 @@ import io.mqlab.report.page.Table;
 import io.mqlab.report.page.Table.Cell;
 import io.mqlab.report.page.Table.Column;
 import io.mqlab.report.page.Tone;
+import io.mqlab.result.Result;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -23,12 +24,12 @@ public final class TerminalRows {
 
   /** "PASS", "FAIL" or "UNKNOWN". */
   public String word(Verdict verdict) {
-    return paint(Phrases.verdict(verdict), style(Tone.of(verdict)));
+    return paint(verdict.name(), style(Tone.of(verdict)));
   }
 
-  public void verdict(Verdict verdict, String reason) {
-    out.append(word(verdict)).append(": ");
-    line(reason);
+  public void verdict(Result result) {
+    out.append(word(result.verdict())).append(": ");
+    line(result.reason());
     gap();
   }
 
@@ -49,25 +50,24 @@ public final class TerminalRows {
     line(text);
   }
 
+  /** Only the first bears the label. */
+  public void rows(String label, List<String> texts) {
+    for (int at = 0; at < texts.size(); at++) {
+      row(at == 0 ? label : "", texts.get(at));
+    }
+  }
+
   public void line(String text) {
     out.append(PlainText.line(text)).append('\n');
   }
 
-  public void table(Table table) {
-    table(
-        table.columns(),
-        table.rows().stream()
-            .map(row -> row.cells().stream().map(Table.Placed::cell).toList())
-            .toList());
-  }
-
   /** With no rows, it has no heading either. */
-  public void table(List<Column> columns, List<List<Cell>> rows) {
-    List<List<Cell>> all = new ArrayList<>();
-    if (!rows.isEmpty()) {
-      all.add(columns.stream().map(column -> Cell.of(column.title(), Tone.QUIET)).toList());
+  public void table(Table table) {
+    List<Column> columns = table.columns();
+    List<List<Cell>> all = new ArrayList<>(table.body());
+    if (table.hasRows()) {
+      all.add(0, columns.stream().map(column -> Cell.of(column.title(), Tone.QUIET)).toList());
     }
-    all.addAll(rows);
     int[] widths =
         IntStream.range(0, columns.size())
             .map(at -> all.stream().mapToInt(row -> text(row.get(at)).length()).max().orElse(0))

@@ -6,9 +6,11 @@ import io.mqlab.engine.run.Runner;
 import io.mqlab.result.run.Progress;
 import io.mqlab.result.run.RunResult;
 import io.mqlab.store.run.RunFolder;
+import io.mqlab.store.scenario.ResolvedScenario;
 import io.mqlab.store.scenario.ScenarioDraft;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /**
  * Does a study's runs, each in a folder of its own under the study's.
@@ -20,12 +22,24 @@ public record StudyRunner(
     RunFolder folder,
     Progress.Listener progress,
     BooleanSupplier interrupted,
-    java.util.function.Consumer<RunFolder> afterRun) {
+    Consumer<RunFolder> afterRun) {
 
   public RunResult run(String name, ScenarioDraft draft) {
-    RunFolder run = runner.run(runner.resolve(draft).into(folder.path().resolve(name)));
+    RunFolder run = runner.run(resolve(draft).into(folder.path().resolve(name)));
     afterRun.accept(run);
     return run.readResult();
+  }
+
+  public ResolvedScenario resolve(ScenarioDraft draft) {
+    return runner.resolve(draft);
+  }
+
+  public void note(String text) {
+    progress.note(text);
+  }
+
+  public boolean isInterrupted() {
+    return interrupted.getAsBoolean();
   }
 
   /** The critical findings, which are what fails a run. One that did not fail has none. */

@@ -11,7 +11,8 @@ import io.mqlab.check.MalformedHistoryException;
 import io.mqlab.check.Verdict;
 import io.mqlab.check.WrongCheckerException;
 import io.mqlab.check.format.Values;
-import io.mqlab.cli.Flags;
+import io.mqlab.cli.command.Flags;
+import io.mqlab.cli.command.ResultCommand;
 import io.mqlab.cli.output.ExitCode;
 import io.mqlab.cli.output.Terminal;
 import io.mqlab.engine.judge.CheckOptions;
@@ -22,6 +23,7 @@ import io.mqlab.report.history.CheckedFile;
 import io.mqlab.report.history.HistoryPage;
 import io.mqlab.result.run.RunResult;
 import io.mqlab.store.run.RunFolder;
+import io.mqlab.store.scenario.OptionValue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -34,30 +36,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "check",
-    description = "Judge a run's folder again, or check histories, Jepsen's included.",
+    description = {
+      "Judge a run's folder again, or check histories, Jepsen's included.",
+      "With --json, each file's result is one line."
+    },
     footer = {
       "%nExamples:",
       "  mqlab check mqlab-runs/20270105-093000-bench-kafka",
       "  mqlab check history.edn --checker total-queue",
       "  mqlab check *.edn --checker linearizable --model cas-register --json"
     })
-@SuppressWarnings("NullAway.Init")
-public // picocli fills the fields.
-final class CheckCommand implements Callable<Integer> {
+public final class CheckCommand extends ResultCommand {
   private static final String MORE_HEAP = "Give Java more with MQLAB_JAVA_OPTS=-Xmx8g.";
-
-  @Spec private CommandSpec spec;
 
   @Parameters(
       paramLabel = "FILE",
@@ -86,9 +84,6 @@ final class CheckCommand implements Callable<Integer> {
   @Option(names = "--no-report", description = "Draw nothing.")
   private boolean noReport;
 
-  @Option(names = "--json", description = "Print a line of JSON for each file, and nothing else.")
-  private boolean json;
-
   private @Nullable RunFolder pages;
 
   @Override
@@ -98,7 +93,7 @@ final class CheckCommand implements Callable<Integer> {
     if (out != null && noReport) {
       throw new BadInputException("--out and --no-report contradict each other.");
     }
-    pages = Flags.out(out).map(RunFolder::createAt).orElse(null);
+    pages = out == null ? null : RunFolder.createAt(Flags.path(new OptionValue(out, "--out")));
     Verdict verdict = Verdict.PASS;
     boolean badInput = false;
     for (Path file : files) {
@@ -203,11 +198,11 @@ final class CheckCommand implements Callable<Integer> {
   }
 
   private void warn(String message) {
-    spec.commandLine().getErr().println("mqlab: " + Values.printable(message));
+    err().println("mqlab: " + Values.printable(message));
   }
 
   private void print(CheckedFile checked, @Nullable Path page) {
     String text = json ? checked.toJson(page) : checked.toText(page, Terminal.showsColour());
-    spec.commandLine().getOut().println(text);
+    out().println(text);
   }
 }

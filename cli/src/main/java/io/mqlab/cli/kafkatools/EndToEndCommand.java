@@ -35,7 +35,6 @@ import picocli.CommandLine.ParameterException;
       "%nExamples:",
       "  mqlab kafka-e2e-latency localhost:9092 test 10000 all 100"
     })
-@SuppressWarnings("NullAway.Init") // picocli fills the fields.
 public final class EndToEndCommand extends ToolCommand {
   static final String POSITIONAL = "HOST:PORT TOPIC COUNT ACKS SIZE [PROPERTIES]";
 

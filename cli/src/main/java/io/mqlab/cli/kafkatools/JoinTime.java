@@ -6,7 +6,7 @@ final class JoinTime {
   private long idleSinceMs;
   private long totalMs;
 
-  public JoinTime(long startMs) {
+  JoinTime(long startMs) {
     this.idleSinceMs = startMs;
   }
 
@@ -14,7 +14,7 @@ final class JoinTime {
    * Takes a change in the number of partitions held. A wait counts once it has ended in some, so
    * that time which led to nothing is never taken off the time of reading.
    */
-  public synchronized void changed(int by, long nowMs) {
+  synchronized void changed(int by, long nowMs) {
     if (held == 0 && by > 0) {
       totalMs += nowMs - idleSinceMs;
     } else if (held > 0 && held + by == 0) {
@@ -23,7 +23,7 @@ final class JoinTime {
     held += by;
   }
 
-  public synchronized long totalMs() {
+  synchronized long totalMs() {
     return totalMs;
   }
 }

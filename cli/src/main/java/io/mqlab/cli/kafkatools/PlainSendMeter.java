@@ -19,15 +19,15 @@ final class PlainSendMeter {
   private static final int REFUSALS_BEFORE_GIVING_UP = 20;
 
   /** Hears of things as they happen, on the client's thread. */
-  public interface Listener {
-    /** The flow is valid during the call only. */
+  interface Listener {
+    /** The counts are valid during the call only. */
     void window(IntervalCounts acknowledged, long lengthNanos, boolean firstAfterWarmUp);
 
     void firstOfItsKind(SendError error);
   }
 
   /** What went well in a stretch of the run that lasts until its end. */
-  public record Total(IntervalCounts fromSend, IntervalCounts fromSchedule, long lengthNanos) {}
+  record Total(IntervalCounts fromSend, IntervalCounts fromSchedule, long lengthNanos) {}
 
   /**
    * The whole run.
@@ -35,7 +35,7 @@ final class PlainSendMeter {
    * @param steady the run less its warm-up, if it had one and outlasted it
    * @param uncommitted acknowledged in a transaction that is not known to have committed
    */
-  public record Summary(
+  record Summary(
       Total all,
       Optional<Total> steady,
       long attempted,
@@ -80,7 +80,7 @@ final class PlainSendMeter {
   private boolean timedOutUnsent;
   private boolean finished;
 
-  public PlainSendMeter(
+  PlainSendMeter(
       long warmUp, Duration window, boolean paced, boolean transactional, Listener listener) {
     this.warmUp = warmUp;
     this.windowNanos = window.toNanos();
@@ -90,7 +90,7 @@ final class PlainSendMeter {
   }
 
   /** Counts a send that is about to be made, and says whether it is part of the warm-up. */
-  public boolean attempt(long now) {
+  boolean attempt(long now) {
     long number = attempted.getPlain();
     if (number == 0 || number == warmUp) {
       beginPhase(number, now);
@@ -113,8 +113,7 @@ final class PlainSendMeter {
     windowStart = now;
   }
 
-  public synchronized void acknowledged(
-      boolean warmingUp, int bytes, long due, long sent, long now) {
+  synchronized void acknowledged(boolean warmingUp, int bytes, long due, long sent, long now) {
     Phase phase = warmingUp ? warm : steady;
     acknowledged++;
     phase.recent.count(bytes, now);
@@ -135,7 +134,7 @@ final class PlainSendMeter {
     windowStart = now;
   }
 
-  public synchronized void unacknowledged(SendError error) {
+  synchronized void unacknowledged(SendError error) {
     ErrorCount soFar = errors.merge(error.name(), new ErrorCount(error, 1), ErrorCount::plus);
     if (soFar.count() == 1 && !finished) {
       listener.firstOfItsKind(error);
@@ -144,38 +143,38 @@ final class PlainSendMeter {
     timedOutUnsent |= error.kind() == SendError.Kind.NOT_SENT;
   }
 
-  public synchronized void committed() {
+  synchronized void committed() {
     for (Phase phase : List.of(warm, steady)) {
       fold(phase);
       phase.uncommitted.moveTo(phase.counted);
     }
   }
 
-  public synchronized void transactionFailed(SendError error) {
+  synchronized void transactionFailed(SendError error) {
     transactionError = error;
   }
 
   /** Messages that were due and never sent have waited at least so long. */
-  public synchronized void unsent(long waitedNanos, long messages) {
+  synchronized void unsent(long waitedNanos, long messages) {
     shown.fromSchedule.time(waitedNanos, messages);
   }
 
-  public long attempted() {
+  long attempted() {
     return attempted.get();
   }
 
-  public synchronized boolean anyAcknowledged() {
+  synchronized boolean anyAcknowledged() {
     return acknowledged > 0;
   }
 
   /** Whether so much has failed, with nothing acknowledged or in flight, that the rest will too. */
-  public synchronized boolean neverGotGoing() {
+  synchronized boolean neverGotGoing() {
     return acknowledged == 0
         && (timedOutUnsent || (refused >= REFUSALS_BEFORE_GIVING_UP && refused == attempted()));
   }
 
   /** Ends the measurement. Whatever is answered later is left out. */
-  public synchronized Summary finish(long end) {
+  synchronized Summary finish(long end) {
     finished = true;
     fold(warm);
     fold(steady);

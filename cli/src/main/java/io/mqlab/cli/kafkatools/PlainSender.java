@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
 /** One producer's loop for messages that go exactly as given: with no envelope, and no ledger. */
 final class PlainSender {
   /** The messages to send. Each is asked for once, in order: its body first, then its key. */
-  public interface Messages {
+  interface Messages {
     byte[] body(long number);
 
     byte @Nullable [] key(long number);
   }
 
   /** Sends are grouped in transactions of about this length. */
-  public record Grouping(Transactions transactions, Duration length) {}
+  record Grouping(Transactions transactions, Duration length) {}
 
   private final Producer client;
   private final @Nullable Grouping grouping;
@@ -29,8 +29,7 @@ final class PlainSender {
   private boolean inTransaction;
   private long transactionStart;
 
-  public PlainSender(
-      Producer client, @Nullable Grouping grouping, PlainSendMeter meter, Clock clock) {
+  PlainSender(Producer client, @Nullable Grouping grouping, PlainSendMeter meter, Clock clock) {
     this.client = client;
     this.grouping = grouping;
     this.meter = meter;
@@ -38,7 +37,7 @@ final class PlainSender {
   }
 
   /** Sends until the schedule ends or no send can succeed. Some may then still be in flight. */
-  public void run(LoadSchedule schedule, boolean paced, Messages messages) {
+  void run(LoadSchedule schedule, boolean paced, Messages messages) {
     LoadSchedule.Turns turns = schedule.turnsOf(0, 1);
     for (long number = 0; !hopeless && sendNext(turns, paced, messages, number); ) {
       number++;

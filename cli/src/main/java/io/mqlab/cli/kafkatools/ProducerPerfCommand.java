@@ -31,7 +31,6 @@ import picocli.CommandLine.Option;
       "  mqlab kafka-producer-perf-test --bootstrap-server localhost:9092 --topic test \\",
       "      --num-records 1000000 --record-size 100 --throughput -1"
     })
-@SuppressWarnings("NullAway.Init") // picocli fills the fields.
 public final class ProducerPerfCommand extends ToolCommand {
   private static final long USUAL_TRANSACTION_MS = 3000;
 

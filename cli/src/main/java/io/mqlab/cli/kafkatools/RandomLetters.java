@@ -16,7 +16,7 @@ final class RandomLetters implements Supplier<byte[]> {
   private final ByteBuffer body;
   private final SplittableRandom random;
 
-  public RandomLetters(int size, SplittableRandom random) {
+  RandomLetters(int size, SplittableRandom random) {
     this.body = ByteBuffer.allocate(size).order(ByteOrder.LITTLE_ENDIAN);
     this.random = random;
   }

@@ -7,7 +7,7 @@ import java.util.concurrent.TimeUnit;
 /** Measures one consumer of messages that have no envelope, by the timestamps that they carry. */
 final class ReadMeter {
   /** How much has been read so far. */
-  public record Amount(long messages, long bytes) {}
+  record Amount(long messages, long bytes) {}
 
   /**
    * How old messages were when they were read.
@@ -15,7 +15,7 @@ final class ReadMeter {
    * @param ahead how many were stamped later than they were read, and so have no age
    * @param unstamped how many had no timestamp
    */
-  public record Ages(IntervalCounts known, long ahead, long unstamped) {}
+  record Ages(IntervalCounts known, long ahead, long unstamped) {}
 
   private final IntervalCounts ages = new IntervalCounts();
   private long messages;
@@ -24,7 +24,7 @@ final class ReadMeter {
   private long unstamped;
 
   /** Counts messages that share a timestamp, which is negative if they have none. */
-  public synchronized void read(int count, long size, long stampedMs, long nowMs) {
+  synchronized void read(int count, long size, long stampedMs, long nowMs) {
     messages += count;
     bytes += size;
     if (stampedMs < 0) {
@@ -36,17 +36,17 @@ final class ReadMeter {
     }
   }
 
-  public synchronized Amount amount() {
+  synchronized Amount amount() {
     return new Amount(messages, bytes);
   }
 
-  public static Amount amountOf(List<ReadMeter> meters) {
+  static Amount amountOf(List<ReadMeter> meters) {
     return meters.stream()
         .map(ReadMeter::amount)
         .reduce(new Amount(0, 0), (a, b) -> new Amount(a.messages + b.messages, a.bytes + b.bytes));
   }
 
-  public static Ages agesOf(List<ReadMeter> meters) {
+  static Ages agesOf(List<ReadMeter> meters) {
     Ages all = new Ages(new IntervalCounts(), 0, 0);
     for (ReadMeter meter : meters) {
       all = meter.addedTo(all);

@@ -3,7 +3,7 @@ package io.mqlab.cli.kafkatools;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
-import io.mqlab.cli.Interruption;
+import io.mqlab.cli.command.Interruption;
 import io.mqlab.engine.ThreadSet;
 import io.mqlab.kafka.tools.ToolClients;
 import java.time.Duration;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Supervisor {
   private static final Duration SILENCE = Duration.ofSeconds(4);
   private static final Duration STOP_TIME = Duration.ofSeconds(3);
-  private static final long LOOK_NANOS = Duration.ofMillis(50).toNanos();
+  private static final long POLL_NANOS = Duration.ofMillis(50).toNanos();
   // For a subscription by pattern. Any name serves to learn whether a broker answers.
   private static final String ANY_TOPIC = "__consumer_offsets";
 
@@ -87,7 +87,7 @@ final class Supervisor {
 
   private void waitUntil(BooleanSupplier condition) {
     while (!condition.getAsBoolean() && !interrupted()) {
-      Clock.SYSTEM.pause(LOOK_NANOS);
+      Clock.SYSTEM.pause(POLL_NANOS);
     }
   }
 

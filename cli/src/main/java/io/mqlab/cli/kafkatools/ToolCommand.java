@@ -16,7 +16,6 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
 /** What the stand-ins share: client properties, the two streams, and keeping secrets off them. */
-@SuppressWarnings("NullAway.Init") // picocli fills the fields.
 abstract class ToolCommand implements Callable<Integer>, ToolOutput {
   // Longer waits than this, some 30 years, would overflow in nanoseconds.
   private static final long LONGEST_MS = 1_000_000_000_000L;

@@ -11,7 +11,7 @@ interface ToolOutput {
 
   void note(String text);
 
-  /** Notes the flow's percentiles, if it has any, to so many decimal places of a millisecond. */
+  /** Notes the percentiles, if there are any, to so many decimal places of a millisecond. */
   default void latency(String what, IntervalCounts counts, int places) {
     Percentiles all = counts.percentiles();
     if (all != null) {

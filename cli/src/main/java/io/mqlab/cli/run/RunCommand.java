@@ -1,6 +1,7 @@
 package io.mqlab.cli.run;
 
 import io.mqlab.api.BadInputException;
+import io.mqlab.cli.command.ScenarioOptions;
 import io.mqlab.engine.PlugIns;
 import io.mqlab.store.omb.OmbDriver;
 import io.mqlab.store.omb.OmbWorkload;
@@ -28,7 +29,6 @@ import picocli.CommandLine.Parameters;
     name = "run",
     description =
         "Run a scenario file, a folder of them, or an OpenMessaging workload. Flags override it.",
-    modelTransformer = ScenarioOptions.class,
     footer = {
       "%nExamples:",
       "  mqlab run examples/kafka-acks-1.yaml",
@@ -36,9 +36,7 @@ import picocli.CommandLine.Parameters;
       "  mqlab run examples/suite --broker-home ~/kafka --out before",
       "  mqlab run WORKLOAD.yaml --driver DRIVER.yaml --target kafka --rate 5k --duration 30s"
     })
-@SuppressWarnings("NullAway.Init")
-public // picocli fills the fields.
-final class RunCommand extends ScenarioCommand {
+public final class RunCommand extends ScenarioCommand {
   @Parameters(
       paramLabel = "FILE",
       description = "A scenario file, a run folder to repeat, or a folder of scenario files.")
@@ -51,6 +49,11 @@ final class RunCommand extends ScenarioCommand {
   private @Nullable Path driver;
 
   @Mixin private WorkerOptions workers;
+
+  @Override
+  protected ScenarioOptions options() {
+    return ScenarioOptions.ALL;
+  }
 
   @Override
   Optional<WorkerOptions> workerOptions() {

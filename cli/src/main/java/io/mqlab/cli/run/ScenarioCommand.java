@@ -3,18 +3,16 @@ package io.mqlab.cli.run;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.scenario.FileUse;
 import io.mqlab.api.scenario.Mode;
-import io.mqlab.check.Verdict;
-import io.mqlab.cli.Flags;
+import io.mqlab.cli.command.Flags;
+import io.mqlab.cli.command.ResultCommand;
+import io.mqlab.cli.command.RunContext;
 import io.mqlab.cli.output.ExitCode;
-import io.mqlab.cli.output.Views;
-import io.mqlab.cli.study.StudyContext;
 import io.mqlab.engine.run.Runner;
 import io.mqlab.engine.run.shard.ShardConfig;
 import io.mqlab.report.FileView;
 import io.mqlab.report.PlainText;
 import io.mqlab.store.run.Json;
 import io.mqlab.store.run.RunFolder;
-import io.mqlab.store.run.SeriesFolder;
 import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.OptionValue;
 import io.mqlab.store.scenario.ScenarioDraft;
@@ -29,19 +27,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
 
 /** A command that does a run, or a series of them, and shows the result. */
-@SuppressWarnings("NullAway.Init")
-public // picocli fills the fields.
-abstract class ScenarioCommand implements Callable<Integer> {
+public abstract class ScenarioCommand extends ResultCommand {
   public static final String TARGET_HELP =
       "kafka, rabbitmq, rocketmq or in verify etcd, for a cluster that mqlab starts, or the URL of"
           + " a running one: kafka://HOST:PORT[,...], amqp[s]://USER:PASSWORD@HOST[,...]/VHOST,"
@@ -49,14 +41,6 @@ abstract class ScenarioCommand implements Callable<Integer> {
 
   private static final int USUAL_REPEATS = 5;
   private static final int MOST_REPEATS = 1000;
-
-  @Spec private CommandSpec spec;
-
-  @CommandLine.Option(
-      names = "--json",
-      description =
-          "Print result.json, or a series' comparison.json, and nothing else, on standard output.")
-  private boolean json;
 
   @CommandLine.Option(
       names = "--repeat",
@@ -106,33 +90,28 @@ abstract class ScenarioCommand implements Callable<Integer> {
         .with(Option.TARGET, new OptionValue(target, "the target"));
   }
 
-  static List<SeriesPlan.Source> only(ScenarioDraft base) {
-    return List.of(new SeriesPlan.Source("", base::overriddenBy));
-  }
-
   @Override
   public final Integer call() {
-    CommandLine command = spec.commandLine();
     Map<String, String> inFile = series();
     repeat = repeat == null ? inFile.get("repeat") : repeat;
     vary = vary.isEmpty() ? Stream.ofNullable(inFile.get("vary")).toList() : vary;
-    Optional<ShardConfig> terms = workerOptions().flatMap(WorkerOptions::terms);
-    if (terms.isPresent()) {
+    Optional<ShardConfig> shards = workerOptions().flatMap(WorkerOptions::shardConfig);
+    if (shards.isPresent()) {
       if (repeat != null || !vary.isEmpty() || suite().isPresent()) {
         throw new BadInputException(
             "workers do one run at a time, with no --repeat, --vary or folder of scenarios. Gather"
                 + " the runs in a folder, and give that to 'mqlab compare'.");
       }
-      return new SharedRun(workerOptions().orElseThrow(), terms.get(), command)
-          .perform(this::loneDraft, dryRun, json);
+      SharedRun shared = new SharedRun(workerOptions().orElseThrow(), shards.get(), out(), err());
+      return shared.perform(this::loneDraft, dryRun, json).map(this::publish).orElse(ExitCode.PASS);
     }
     int repeats = repeat == null ? USUAL_REPEATS : Flags.count("--repeat", repeat, MOST_REPEATS);
-    Supplier<Verdict> publish;
-    try (StudyContext context = new StudyContext(command)) {
-      Runner runner = context.runner;
+    RunFolder folder;
+    try (RunContext context = RunContext.open(err())) {
+      Runner runner = context.runner();
       SeriesPlan plan = plan(runner);
       if (dryRun) {
-        print(plan, command.getOut());
+        describe(plan, out());
       }
       if (!plan.refusals().isEmpty()) {
         throw new BadInputException(String.join("\nmqlab: ", plan.refusals()));
@@ -141,31 +120,26 @@ abstract class ScenarioCommand implements Callable<Integer> {
         return ExitCode.PASS;
       }
       if (repeat == null && vary.isEmpty() && suite().isEmpty()) {
-        RunFolder run = runner.run(plan.cells().get(0).resolved());
-        publish = () -> Views.publish(run, json, command).verdict();
+        folder = runner.run(plan.cells().get(0).resolved());
       } else {
-        SeriesFolder series =
-            new SeriesLoop(runner, context.progress, context.interrupted, context::afterRun)
-                .run(plan, repeats, suite().orElse(plan.cells().get(0).scenario()));
-        publish = () -> Views.publish(series, json, command).verdict();
+        folder =
+            new SeriesLoop(runner, context.progress(), context.interrupted(), context::afterRun)
+                .run(plan, repeats, suite().orElse(plan.cells().get(0).scenario()))
+                .files();
       }
     }
-    return ExitCode.of(publish.get());
+    return publish(folder);
   }
 
   private ScenarioDraft loneDraft() {
-    return sources(this::note).get(0).under().apply(ScenarioOptions.given(spec));
-  }
-
-  private void note(String note) {
-    spec.commandLine().getErr().println("Note: " + PlainText.line(note));
+    return sources(this::note).get(0).under().apply(flags());
   }
 
   private SeriesPlan plan(Runner runner) {
     if (vary.size() > 1) {
       throw new BadInputException("--vary: vary one thing at a time.");
     }
-    ScenarioDraft flags = ScenarioOptions.given(spec);
+    ScenarioDraft flags = flags();
     Optional<Variation> variation = vary.stream().findFirst().map(it -> Variation.parse(it, flags));
     Set<String> notes = new LinkedHashSet<>();
     SeriesPlan plan = SeriesPlan.of(sources(notes::add), flags, variation, runner);
@@ -176,7 +150,7 @@ abstract class ScenarioCommand implements Callable<Integer> {
   }
 
   /** One YAML document, or one line of JSON, for each variant of each scenario. */
-  private void print(SeriesPlan plan, PrintWriter out) {
+  private void describe(SeriesPlan plan, PrintWriter out) {
     for (SeriesPlan.Cell cell : plan.cells()) {
       ScenarioDraft draft = cell.resolved().draft();
       List<FileUse> files = cell.resolved().scenario().settings().files();

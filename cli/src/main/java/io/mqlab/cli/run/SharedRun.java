@@ -3,11 +3,11 @@ package io.mqlab.cli.run;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Clock;
 import io.mqlab.cli.ChildMain;
-import io.mqlab.cli.Interruption;
+import io.mqlab.cli.command.Flags;
+import io.mqlab.cli.command.Interruption;
+import io.mqlab.cli.command.RunContext;
 import io.mqlab.cli.output.ExitCode;
 import io.mqlab.cli.output.ProgressPrinter;
-import io.mqlab.cli.output.Views;
-import io.mqlab.cli.study.StudyContext;
 import io.mqlab.engine.run.Runner;
 import io.mqlab.engine.run.shard.ShardConfig;
 import io.mqlab.engine.run.shard.ShardRules;
@@ -21,11 +21,11 @@ import io.mqlab.store.run.Json;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.ResolvedScenario;
-import io.mqlab.store.scenario.Resolver;
 import io.mqlab.store.scenario.ScenarioBundle;
 import io.mqlab.store.scenario.ScenarioDraft;
 import io.mqlab.store.scenario.ScenarioFile;
 import io.mqlab.study.stress.Stress;
+import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -33,58 +33,53 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import picocli.CommandLine;
 
 /** A run whose load is shared: this process is one shard, or starts them all elsewhere. */
-record SharedRun(WorkerOptions options, ShardConfig terms, CommandLine command) {
+record SharedRun(WorkerOptions options, ShardConfig shards, PrintWriter out, PrintWriter err) {
   private static final Duration COLLECTION_TIME = Duration.ofMinutes(10);
 
-  /** Returns the exit code. */
-  int perform(Supplier<ScenarioDraft> scenario, boolean dryRun, boolean json) {
-    if (options.parcel().isPresent()) {
-      return serve(options.parcel().get());
+  /** Returns the folder to judge: none after a dry run, or in a worker that has handed it over. */
+  Optional<RunFolder> perform(Supplier<ScenarioDraft> scenario, boolean dryRun, boolean json) {
+    if (options.job().isPresent()) {
+      serve(options.job().get());
+      return Optional.empty();
     }
     ScenarioDraft given = scenario.get();
     Optional<WorkerLauncher> launcher =
-        options.launcher(
-            given.get(Option.SSH_CONFIG).map(it -> Resolver.path(it, System.getenv())));
+        options.launcher(given.get(Option.SSH_CONFIG).map(Flags::path));
     ScenarioDraft draft =
         ShardRules.withDefaults(
-            given.without(Option.SSH_CONFIG), terms.shard().count(), terms.runId());
-    RunFolder folder;
-    try (StudyContext context = new StudyContext(command)) {
-      ResolvedScenario resolved = context.runner.resolve(draft);
-      ShardRules.check(resolved, terms.shard().count());
-      context.runner.validate(resolved);
-      Supplier<WorkerJob> errand =
-          () -> new WorkerJob(resolved, ScenarioBundle.of(resolved, System.getenv()), terms);
+            given.without(Option.SSH_CONFIG), shards.shard().count(), shards.runId());
+    try (RunContext context = RunContext.open(err)) {
+      ResolvedScenario resolved = context.runner().resolve(draft);
+      ShardRules.check(resolved, shards.shard().count());
+      context.runner().validate(resolved);
+      Supplier<WorkerJob> job =
+          () -> new WorkerJob(resolved, ScenarioBundle.of(resolved, System.getenv()), shards);
       if (dryRun) {
         if (json && launcher.isPresent()) {
           throw new BadInputException("--dry-run with --workers prints YAML. Leave out --json.");
         }
-        command
-            .getOut()
-            .print(
-                json
-                    ? Json.line(ScenarioFile.toDocument(resolved.draft())) + "\n"
-                    : launcher
-                        .map(it -> it.describe(errand.get()))
-                        .orElse(ScenarioFile.toYaml(resolved.draft())));
-        command.getOut().flush();
-        return ExitCode.PASS;
+        out.print(
+            json
+                ? Json.line(ScenarioFile.toDocument(resolved.draft())) + "\n"
+                : launcher
+                    .map(it -> it.describe(job.get()))
+                    .orElse(ScenarioFile.toYaml(resolved.draft())));
+        out.flush();
+        return Optional.empty();
       }
-      folder =
+      return Optional.of(
           launcher.isPresent()
-              ? new WorkerController(errand.get(), context.progress, context.interrupted)
+              ? new WorkerController(job.get(), context.progress(), context.interrupted())
                   .run(launcher.get())
-              : context.runner.runShard(resolved, terms);
+              : context.runner().runShard(resolved, shards));
     }
-    return ExitCode.of(Views.publish(folder, json, command).verdict());
   }
 
   /** The results are for the control process to judge, so handing them over is success. */
-  private int serve(String parcel) {
-    boolean piped = parcel.equals("-");
+  private void serve(String job) {
+    boolean piped = job.equals("-");
     AtomicBoolean told = new AtomicBoolean();
     BooleanSupplier signalled = Interruption.watch(() -> {});
     BooleanSupplier stopped =
@@ -93,7 +88,7 @@ record SharedRun(WorkerOptions options, ShardConfig terms, CommandLine command) 
                 || (piped ? told.get() : Files.exists(Path.of(WorkerFiles.STOP_FILE)));
     try (WorkerFiles files =
         new WorkerFiles(
-            piped ? listen(told) : UserFiles.text(Path.of(parcel)),
+            piped ? listen(told) : UserFiles.text(Path.of(job)),
             options.scratch(),
             System.getenv())) {
       Runner runner =
@@ -101,17 +96,16 @@ record SharedRun(WorkerOptions options, ShardConfig terms, CommandLine command) 
               files.environment(),
               ChildMain.class,
               Stress::search,
-              new ProgressPrinter(command.getErr(), false),
+              new ProgressPrinter(err, false),
               stopped);
-      RunFolder folder = runner.runShard(runner.resolve(files.draft()), terms);
+      RunFolder folder = runner.runShard(runner.resolve(files.draft()), shards);
       if (piped) {
-        files.print(folder, command.getOut());
+        files.print(folder, out);
       } else {
         files.pack(folder, Path.of(WorkerFiles.RESULTS_FILE));
         Clock.SYSTEM.after(COLLECTION_TIME).await(signalled);
       }
     }
-    return ExitCode.PASS;
   }
 
   private static String listen(AtomicBoolean told) {

@@ -4,8 +4,8 @@ import io.mqlab.api.BadInputException;
 import io.mqlab.api.Units;
 import io.mqlab.api.scenario.Shard;
 import io.mqlab.api.scenario.SshHost;
-import io.mqlab.cli.Flags;
 import io.mqlab.cli.Main;
+import io.mqlab.cli.command.Flags;
 import io.mqlab.engine.MachineFacts;
 import io.mqlab.engine.run.shard.ShardConfig;
 import io.mqlab.engine.workers.KubernetesJob;
@@ -85,7 +85,7 @@ final class WorkerOptions {
   private @Nullable Path scratch;
 
   /** What this process is to do about workers; empty if it is the only one. */
-  Optional<ShardConfig> terms() {
+  Optional<ShardConfig> shardConfig() {
     refuseIf(workers != null && shard != null, "give --workers or --shard, not both.");
     refuseIf(workers == null && shards != null, "--shards needs --workers.");
     refuseIf(!inKubernetes() && image != null, "--image needs --workers k8s://NAMESPACE.");
@@ -114,7 +114,7 @@ final class WorkerOptions {
     return Optional.ofNullable(scratch);
   }
 
-  Optional<String> parcel() {
+  Optional<String> job() {
     return Optional.ofNullable(parcel);
   }
 

@@ -2,12 +2,12 @@ package io.mqlab.cli.study;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Names;
-import io.mqlab.cli.Flags;
-import io.mqlab.cli.output.ExitCode;
-import io.mqlab.cli.output.Views;
-import io.mqlab.cli.run.ScenarioOptions;
+import io.mqlab.cli.command.BaseCommand;
+import io.mqlab.cli.command.Flags;
+import io.mqlab.cli.command.ResultCommand;
+import io.mqlab.cli.command.RunContext;
+import io.mqlab.cli.command.ScenarioOptions;
 import io.mqlab.engine.PlugIns;
-import io.mqlab.result.study.CatalogResult;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.scenario.CatalogEntry;
 import io.mqlab.store.scenario.ResolvedScenario;
@@ -18,13 +18,10 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.stream.LongStream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "catalog",
@@ -40,14 +37,11 @@ import picocli.CommandLine.Spec;
       "  mqlab catalog show kafka-acks-1 > mine.yaml",
       "  mqlab catalog run kafka-acks-1"
     })
-@SuppressWarnings("NullAway.Init")
-public // picocli fills the fields.
-final class CatalogCommand implements Runnable {
-  @Spec private CommandSpec spec;
+public final class CatalogCommand extends BaseCommand implements Runnable {
 
   @Override
   public void run() {
-    list(spec.commandLine().getOut());
+    list(out());
   }
 
   private static void list(PrintWriter out) {
@@ -70,12 +64,11 @@ final class CatalogCommand implements Runnable {
       name = "list",
       description = "Name the entries.",
       footer = {"%nExamples:", "  mqlab catalog list"})
-  static final class Listing implements Runnable {
-    @Spec private CommandSpec spec;
+  static final class Listing extends BaseCommand implements Runnable {
 
     @Override
     public void run() {
-      list(spec.commandLine().getOut());
+      list(out());
     }
   }
 
@@ -83,15 +76,14 @@ final class CatalogCommand implements Runnable {
       name = "show",
       description = "Print an entry. It is an ordinary scenario file.",
       footer = {"%nExamples:", "  mqlab catalog show kafka-acks-1 > mine.yaml"})
-  static final class Show implements Runnable {
-    @Spec private CommandSpec spec;
+  static final class Show extends BaseCommand implements Runnable {
 
     @Parameters(paramLabel = "ENTRY", description = "A name from 'mqlab catalog list'.")
     private String name;
 
     @Override
     public void run() {
-      spec.commandLine().getOut().println(named(name).text().stripTrailing());
+      out().println(named(name).text().stripTrailing());
     }
   }
 
@@ -100,16 +92,13 @@ final class CatalogCommand implements Runnable {
       description =
           "Show an entry's failure, then its fix under the same faults, and what the fix costs."
               + " Flags override the entry.",
-      modelTransformer = ScenarioOptions.class,
       footer = {
         "%nExamples:",
         "  mqlab catalog run kafka-acks-1",
         "  mqlab catalog run --all --repeat 5 --no-cost"
       })
-  static final class Run implements Callable<Integer> {
+  static final class Run extends ResultCommand {
     private static final int MOST_REPEATS = 100;
-
-    @Spec private CommandSpec spec;
 
     @Parameters(
         paramLabel = "ENTRY",
@@ -130,35 +119,32 @@ final class CatalogCommand implements Runnable {
         description = "Leave out the four benchmarks that price each fix.")
     private boolean noCost;
 
-    @CommandLine.Option(
-        names = "--json",
-        description = "Print catalog.json, and nothing else, on standard output.")
-    private boolean json;
+    @Override
+    protected ScenarioOptions options() {
+      return ScenarioOptions.ALL;
+    }
 
     @Override
     public Integer call() {
       List<CatalogEntry> entries = entries();
-      ScenarioDraft flags = ScenarioOptions.given(spec);
+      ScenarioDraft flags = flags();
       int repeats = Flags.count("--repeat", repeat, MOST_REPEATS);
-      CatalogResult result;
       RunFolder folder;
-      try (StudyContext context = new StudyContext(spec.commandLine())) {
-        CatalogRunner.validate(entries, flags, context.runner);
+      try (RunContext context = RunContext.open(err())) {
+        CatalogRunner.validate(entries, flags, context.runner());
         ResolvedScenario first =
-            context.runner.resolve(entries.get(0).scenario().overriddenBy(flags));
+            context.runner().resolve(entries.get(0).scenario().overriddenBy(flags));
         long seed = first.scenario().seed();
-        StudyRunner bench = context.workbench(first.out(), "catalog");
-        folder = bench.folder();
-        result =
-            new CatalogRunner(
-                    bench,
-                    flags,
-                    LongStream.range(0, repeats).map(it -> seed + it).boxed().toList(),
-                    !noCost)
-                .run(entries);
+        StudyRunner study = context.study(first.out(), "catalog");
+        folder = study.folder();
+        List<Long> seeds = LongStream.range(0, repeats).map(it -> seed + it).boxed().toList();
+        folder.writeResult(new CatalogRunner(study, flags, seeds, !noCost).run(entries));
       }
-      folder.writeResult(result);
-      return ExitCode.of(Views.publish(result, folder, json, spec.commandLine()));
+      return publish(folder);
+    }
+
+    private static CatalogEntry entry(String name) {
+      return name.matches("(?i).*\\.ya?ml") ? CatalogEntry.read(Path.of(name)) : named(name);
     }
 
     private List<CatalogEntry> entries() {
@@ -167,15 +153,7 @@ final class CatalogCommand implements Runnable {
             "name the entries to run, or give --all. See 'mqlab catalog list'.");
       }
       List<CatalogEntry> entries =
-          all
-              ? CatalogEntry.of(PlugIns.all())
-              : names.stream()
-                  .map(
-                      name ->
-                          name.matches("(?i).*\\.ya?ml")
-                              ? CatalogEntry.read(Path.of(name))
-                              : named(name))
-                  .toList();
+          all ? CatalogEntry.of(PlugIns.all()) : names.stream().map(Run::entry).toList();
       if (entries.stream().map(CatalogEntry::name).distinct().count() < entries.size()) {
         throw new BadInputException("two of the entries have the same name.");
       }

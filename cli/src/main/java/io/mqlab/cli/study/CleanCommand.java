@@ -4,14 +4,16 @@ import io.mqlab.ability.clean.Cleaner;
 import io.mqlab.ability.clean.RunNames;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Clock;
+import io.mqlab.api.broker.Broker;
 import io.mqlab.api.scenario.Hosts;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Target;
+import io.mqlab.cli.command.BaseCommand;
+import io.mqlab.cli.command.ScenarioOptions;
 import io.mqlab.cli.output.ExitCode;
 import io.mqlab.cli.run.ScenarioCommand;
-import io.mqlab.cli.run.ScenarioOptions;
 import io.mqlab.engine.PlugIns;
 import io.mqlab.lab.remote.HostCleanup;
 import io.mqlab.report.PlainText;
@@ -27,21 +29,18 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "clean",
     description =
         "Remove whatever a dead run left on your cluster, or on your hosts. Live runs are left"
             + " alone.",
-    modelTransformer = CleanCommand.SharedOptions.class,
     footer = {
       "%nExamples:",
       "  mqlab clean kafka://localhost:9092 --dry-run",
@@ -49,14 +48,10 @@ import picocli.CommandLine.Spec;
       "  mqlab clean --hosts n1,n2,n3,n4,n5",
       "  mqlab clean --hosts n1,n2,n3 --uploads"
     })
-@SuppressWarnings("NullAway.Init")
-public // picocli fills the fields.
-final class CleanCommand implements Callable<Integer> {
+public final class CleanCommand extends BaseCommand implements Callable<Integer> {
   private static final List<Option> OF_HOSTS =
       List.of(Option.HOSTS, Option.HOSTS_FILE, Option.SSH_CONFIG);
   private static final List<Option> OF_A_CLUSTER = List.of(Option.CONFIG, Option.MANAGEMENT_URL);
-
-  @Spec private CommandSpec spec;
 
   @Parameters(paramLabel = "URL", arity = "0..1", description = "A running cluster.")
   private @Nullable String url;
@@ -80,8 +75,13 @@ final class CleanCommand implements Callable<Integer> {
   private boolean uploads;
 
   @Override
+  protected ScenarioOptions options() {
+    return ScenarioOptions.withSettings(OF_A_CLUSTER, OF_HOSTS.toArray(Option[]::new));
+  }
+
+  @Override
   public Integer call() {
-    ScenarioDraft flags = ScenarioOptions.given(spec);
+    ScenarioDraft flags = flags();
     boolean complete = url == null ? cleanHosts(flags) : cleanCluster(url, flags);
     return complete ? ExitCode.PASS : ExitCode.CANNOT_RUN;
   }
@@ -101,7 +101,7 @@ final class CleanCommand implements Callable<Integer> {
               + " with hosts.");
     }
     List<HostCleanup.Step> steps = HostCleanup.clean(hosts, uploads);
-    steps.forEach(step -> print(PlainText.line(step.host() + ": " + step.text())));
+    steps.forEach(step -> out().println(PlainText.line(step.host() + ": " + step.text())));
     return steps.stream().noneMatch(HostCleanup.Step::failed);
   }
 
@@ -125,22 +125,19 @@ final class CleanCommand implements Callable<Integer> {
       throw new BadInputException("--set: clean creates and changes no topic or queue.");
     }
     Secrets secrets = resolved.secrets();
+    Broker broker = resolved.broker();
+    Consumer<String> print = line -> out().println(plain(secrets.scrub(line)));
     return Secrets.hiding(
         secrets::scrub,
         () -> {
-          resolved.broker().validate(scenario);
-          try (Cleaner cluster =
-              resolved
-                  .broker()
+          broker.validate(scenario);
+          Cleaner.Factory cleaners =
+              broker
                   .ability(Cleaner.Factory.class)
-                  .map(it -> it.open(scenario, target))
                   .orElseThrow(
-                      () ->
-                          new BadInputException(
-                              "mqlab cannot clean " + resolved.broker().name() + "."))) {
-            return new Cleanup(
-                    cluster, named, dryRun, Clock.SYSTEM, line -> print(plain(secrets.scrub(line))))
-                .perform();
+                      () -> new BadInputException("mqlab cannot clean " + broker.name() + "."));
+          try (Cleaner cluster = cleaners.open(scenario, target)) {
+            return new Cleanup(cluster, named, dryRun, Clock.SYSTEM, print).perform();
           }
         });
   }
@@ -157,17 +154,5 @@ final class CleanCommand implements Callable<Integer> {
             () ->
                 new BadInputException(
                     "--run takes a run's name as clean prints it: mqlab- and 16 hex digits."));
-  }
-
-  private void print(String line) {
-    spec.commandLine().getOut().println(line);
-  }
-
-  static final class SharedOptions implements CommandLine.IModelTransformer {
-    @Override
-    public CommandSpec transform(CommandSpec command) {
-      return ScenarioOptions.add(
-          command, Stream.concat(OF_A_CLUSTER.stream(), OF_HOSTS.stream()).toList());
-    }
   }
 }

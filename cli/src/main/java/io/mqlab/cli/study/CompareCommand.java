@@ -1,24 +1,21 @@
 package io.mqlab.cli.study;
 
 import io.mqlab.api.BadInputException;
-import io.mqlab.cli.Flags;
-import io.mqlab.cli.output.ExitCode;
-import io.mqlab.cli.output.Views;
+import io.mqlab.cli.command.ResultCommand;
+import io.mqlab.cli.command.ScenarioOptions;
 import io.mqlab.result.compare.Comparison;
-import io.mqlab.store.run.SeriesFolder;
+import io.mqlab.store.run.RunFolder;
+import io.mqlab.store.scenario.Option;
 import io.mqlab.study.compare.Comparer;
 import io.mqlab.study.compare.Criteria;
 import io.mqlab.study.compare.RunSet;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "compare",
@@ -33,10 +30,7 @@ import picocli.CommandLine.Spec;
       "  mqlab bench kafka --rate max --repeat 5 --out after --broker-home ~/kafka",
       "  mqlab compare before after"
     })
-@SuppressWarnings("NullAway.Init")
-public // picocli fills the fields.
-final class CompareCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
+public final class CompareCommand extends ResultCommand {
 
   @Parameters(
       index = "0",
@@ -51,14 +45,14 @@ final class CompareCommand implements Callable<Integer> {
       description = "The same. Without it, a series made with --vary is held to its first value.")
   private @Nullable Path other;
 
-  @Option(
+  @CommandLine.Option(
       names = "--threshold",
       paramLabel = "PERCENT",
       description =
           "How much worse a figure must be to count. Default: " + Criteria.USUAL_THRESHOLD + ".")
   private String threshold = Criteria.USUAL_THRESHOLD;
 
-  @Option(
+  @CommandLine.Option(
       names = "--metric",
       paramLabel = "NAME",
       split = ",",
@@ -67,24 +61,17 @@ final class CompareCommand implements Callable<Integer> {
               + " end-to-end-p99. Default: throughput,latency.")
   private @Nullable List<String> metrics;
 
-  @Option(
-      names = "--out",
-      paramLabel = "DIR",
-      description = "The report's folder, new or empty. Default: mqlab-runs/<time>-compare.")
-  private @Nullable String out;
-
-  @Option(
-      names = "--json",
-      description = "Print comparison.json, and nothing else, on standard output.")
-  private boolean json;
+  @Override
+  protected ScenarioOptions options() {
+    return ScenarioOptions.of(Option.OUT);
+  }
 
   @Override
   public Integer call() {
     Criteria criteria = Criteria.parse(threshold, Optional.ofNullable(metrics));
     Comparer comparer = comparer();
-    SeriesFolder folder = SeriesFolder.create(Flags.out(out), "compare");
-    Comparison result = comparer.judge(criteria, folder.path());
-    return ExitCode.of(Views.publish(result, folder, json, spec.commandLine()).verdict());
+    RunFolder folder = RunFolder.create(outFolder(), "compare");
+    return publish(comparer.judge(criteria, folder.path()), folder);
   }
 
   private Comparer comparer() {
@@ -92,7 +79,7 @@ final class CompareCommand implements Callable<Integer> {
     if (other != null) {
       return Comparer.between(first, RunSet.read(other));
     }
-    if (!first.isVaried()) {
+    if (first.varied().isEmpty()) {
       throw new BadInputException(
           base + " was not made with --vary, so name the runs to compare it with.");
     }

@@ -7,15 +7,13 @@ import io.mqlab.api.Words;
 import io.mqlab.api.broker.Finding;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scope;
-import io.mqlab.cli.Flags;
-import io.mqlab.cli.Interruption;
-import io.mqlab.cli.output.ExitCode;
+import io.mqlab.cli.command.Flags;
+import io.mqlab.cli.command.Interruption;
+import io.mqlab.cli.command.ResultCommand;
+import io.mqlab.cli.command.ScenarioOptions;
 import io.mqlab.cli.output.Terminal;
-import io.mqlab.cli.output.Views;
 import io.mqlab.cli.run.ScenarioCommand;
-import io.mqlab.cli.run.ScenarioOptions;
 import io.mqlab.engine.PlugIns;
-import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.ResolvedScenario;
 import io.mqlab.store.scenario.Resolver;
@@ -23,28 +21,22 @@ import io.mqlab.store.scenario.ScenarioDraft;
 import io.mqlab.store.settings.BrokerFiles;
 import io.mqlab.study.doctor.ClientFileCheck;
 import io.mqlab.study.doctor.DoctorRun;
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "doctor",
     description =
         "Watch a running cluster, or read a client's or a broker's files, and say what is wrong. It"
             + " joins no group, commits no offset and creates nothing.",
-    modelTransformer = DoctorCommand.Connection.class,
     footer = {
       "%nExamples:",
       "  mqlab doctor kafka://localhost:9092",
@@ -52,16 +44,12 @@ import picocli.CommandLine.Spec;
       "  mqlab doctor --broker-config server.properties",
       "  mqlab doctor --client-config consumer.properties --processing-time 800ms"
     })
-@SuppressWarnings("NullAway.Init")
-public // picocli fills the fields.
-final class DoctorCommand implements Callable<Integer> {
+public final class DoctorCommand extends ResultCommand {
   private static final List<Option> CONNECTION =
       List.of(
           Option.CONFIG, Option.JAAS_FILE, Option.CLIENT_JAR, Option.JMX, Option.MANAGEMENT_URL);
   private static final Duration USUAL_WATCH = Duration.ofSeconds(10);
   private static final Duration LONGEST_WATCH = Duration.ofHours(1);
-
-  @Spec private CommandSpec spec;
 
   @Parameters(paramLabel = "URL", arity = "0..1", description = "A running cluster.")
   private @Nullable String url;
@@ -100,26 +88,15 @@ final class DoctorCommand implements Callable<Integer> {
   @CommandLine.Option(names = "--show-keys", description = "Let findings quote message keys.")
   private boolean showKeys;
 
-  @CommandLine.Option(
-      names = "--json",
-      description = "Print result.json, and nothing else, on standard output.")
-  private boolean json;
-
-  /** The options that the doctor shares with runs. */
-  static final class Connection implements CommandLine.IModelTransformer {
-    @Override
-    public CommandSpec transform(CommandSpec command) {
-      return ScenarioOptions.add(
-          command,
-          Stream.concat(
-                  CONNECTION.stream(), Stream.of(Option.CONFIG_FORMAT, Option.PROFILE, Option.OUT))
-              .toList());
-    }
+  @Override
+  protected ScenarioOptions options() {
+    return ScenarioOptions.withSettings(
+        CONNECTION, Option.CONFIG_FORMAT, Option.PROFILE, Option.OUT);
   }
 
   @Override
   public Integer call() {
-    ScenarioDraft flags = ScenarioOptions.given(spec);
+    ScenarioDraft flags = flags();
     DoctorRun.Request request =
         new DoctorRun.Request(
             cluster(flags),
@@ -130,14 +107,12 @@ final class DoctorCommand implements Callable<Integer> {
             watch(),
             showKeys,
             failOn(),
-            flags.get(Option.OUT).map(out -> Resolver.path(out, System.getenv())));
-    PrintWriter err = spec.commandLine().getErr();
+            outFolder());
     if (request.cluster().isPresent() && Terminal.showsColour()) {
-      err.println("Watching for " + Words.seconds(request.duration().toMillis()) + ".");
+      err().println("Watching for " + Words.seconds(request.duration().toMillis()) + ".");
     }
-    BooleanSupplier interrupted = Interruption.watch(() -> err.println("Stopping."));
-    RunFolder folder = new DoctorRun(request, Clock.SYSTEM, interrupted).perform();
-    return ExitCode.of(Views.publishDiagnosis(folder, json, spec.commandLine()).verdict());
+    BooleanSupplier interrupted = Interruption.watch(() -> err().println("Stopping."));
+    return publish(new DoctorRun(request, Clock.SYSTEM, interrupted).perform());
   }
 
   private Optional<ResolvedScenario> cluster(ScenarioDraft flags) {

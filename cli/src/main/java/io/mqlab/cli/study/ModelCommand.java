@@ -7,17 +7,17 @@ import io.mqlab.api.MqlabException;
 import io.mqlab.api.Names;
 import io.mqlab.api.Units;
 import io.mqlab.api.Words;
+import io.mqlab.api.broker.Broker;
 import io.mqlab.api.scenario.Mode;
-import io.mqlab.cli.Flags;
-import io.mqlab.cli.output.ExitCode;
-import io.mqlab.cli.output.Views;
+import io.mqlab.cli.command.Flags;
+import io.mqlab.cli.command.ResultCommand;
+import io.mqlab.cli.command.RunContext;
+import io.mqlab.cli.command.ScenarioOptions;
 import io.mqlab.cli.run.ScenarioCommand;
-import io.mqlab.cli.run.ScenarioOptions;
 import io.mqlab.engine.PlugIns;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.ResolvedScenario;
-import io.mqlab.store.scenario.Resolver;
 import io.mqlab.store.scenario.ScenarioDraft;
 import io.mqlab.study.StudyRunner;
 import io.mqlab.study.model.ModelCheck;
@@ -33,30 +33,24 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.TreeMap;
-import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.IModelTransformer;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "model",
     description =
         "Have TLC, the TLA+ model checker, try every order of a few messages and faults against"
             + " your replication settings, or check a specification of your own.",
-    modelTransformer = ModelCommand.Settings.class,
     footer = {
       "%nExamples:",
       "  mqlab model kafka --set producer.acks=1 --replay",
       "  mqlab model kafka --fault crash-all-nodes --set topic.flush.messages=1",
       "  mqlab model Mine.tla --tlc ~/tla2tools.jar"
     })
-@SuppressWarnings("NullAway.Init")
-public // picocli fills the fields.
-final class ModelCommand implements Callable<Integer> {
+public final class ModelCommand extends ResultCommand {
   private static final List<String> FOR_BROKERS =
       List.of(
           "--set",
@@ -68,8 +62,6 @@ final class ModelCommand implements Callable<Integer> {
           "--replay");
   private static final int HIGHEST_BOUND = 9;
   private static final long LEAST_MEMORY = 32 << 20;
-
-  @Spec private CommandSpec spec;
 
   @Parameters(paramLabel = "kafka|FILE.tla", description = "A broker, or your own specification.")
   private String target;
@@ -124,48 +116,44 @@ final class ModelCommand implements Callable<Integer> {
       description = "TLC's heap. Default: a quarter of the machine's memory.")
   private @Nullable String memory;
 
-  @CommandLine.Option(
-      names = "--json",
-      description = "Print result.json, and nothing else, on standard output.")
-  private boolean json;
-
-  static final class Settings implements IModelTransformer {
-    @Override
-    public CommandSpec transform(CommandSpec command) {
-      return ScenarioOptions.add(
-          command, List.of(Option.REPLICAS, Option.BROKER_VERSION, Option.OUT));
-    }
+  @Override
+  protected ScenarioOptions options() {
+    return ScenarioOptions.withSettings(
+        List.of(Option.REPLICAS, Option.BROKER_VERSION), Option.OUT);
   }
 
   @Override
   public Integer call() {
-    ScenarioDraft flags = ScenarioOptions.given(spec);
-    Optional<Path> out = flags.get(Option.OUT).map(it -> Resolver.path(it, System.getenv()));
+    ScenarioDraft flags = flags();
+    Optional<Path> out = outFolder();
     Duration time = Flags.budget(budget);
-    OptionalLong heap = heap();
+    OptionalLong heap =
+        memory == null
+            ? OptionalLong.empty()
+            : OptionalLong.of(Flags.read("--memory", memory, ModelCommand::heap));
     RunFolder folder;
-    try (StudyContext context = new StudyContext(spec.commandLine())) {
+    try (RunContext context = RunContext.open(err())) {
       boolean own = target.toLowerCase(Locale.ROOT).endsWith(".tla");
-      java.util.function.Consumer<ModelCheck> job = own ? ofUsers() : ofBroker(flags, context);
+      Consumer<ModelCheck> job = own ? ofUsers() : ofBroker(flags, context);
       Tlc checker =
           new Tlc(
               Optional.ofNullable(tlc),
-              new Tlc.Limits(time, heap, context.interrupted),
+              new Tlc.Limits(time, heap, context.interrupted()),
               System.getenv(),
-              context.progress);
-      StudyRunner bench = context.workbench(out, "model");
-      folder = bench.folder();
+              context.progress());
+      StudyRunner study = context.study(out, "model");
+      folder = study.folder();
       try {
-        job.accept(new ModelCheck(bench, checker, target));
+        job.accept(new ModelCheck(study, checker, target));
       } catch (MqlabException e) {
         folder.discardIfUnused(out.isEmpty());
         throw e;
       }
     }
-    return ExitCode.of(Views.publishModelCheck(folder, json, spec.commandLine()).verdict());
+    return publish(folder);
   }
 
-  private java.util.function.Consumer<ModelCheck> ofUsers() {
+  private Consumer<ModelCheck> ofUsers() {
     for (String flag : FOR_BROKERS) {
       if (spec.commandLine().getParseResult().hasMatchedOption(flag)) {
         throw new BadInputException(
@@ -176,8 +164,7 @@ final class ModelCommand implements Callable<Integer> {
     return check -> check.ofUsers(own);
   }
 
-  private java.util.function.Consumer<ModelCheck> ofBroker(
-      ScenarioDraft flags, StudyContext context) {
+  private Consumer<ModelCheck> ofBroker(ScenarioDraft flags, RunContext context) {
     if (config != null) {
       throw new BadInputException("--cfg goes with a FILE.tla of your own.");
     }
@@ -185,8 +172,8 @@ final class ModelCommand implements Callable<Integer> {
     ScenarioDraft given = ScenarioCommand.on(Mode.VERIFY, target).overriddenBy(flags);
     ScenarioDraft scenario =
         faults.isEmpty() ? given.with(Option.FAULT, String.join(",", model.usualFaults())) : given;
-    ResolvedScenario resolved = context.runner.resolve(scenario);
-    context.runner.validate(resolved);
+    ResolvedScenario resolved = context.runner().resolve(scenario);
+    context.runner().validate(resolved);
     FormalModel.Instance instance =
         model.of(
             resolved.scenario(),
@@ -195,7 +182,7 @@ final class ModelCommand implements Callable<Integer> {
     return check -> {
       if (replay) {
         // A fault that this machine cannot bring about is refused before a long search.
-        context.runner.install(resolved);
+        context.runner().install(resolved);
       }
       check.ofBroker(instance, scenario, replay);
     };
@@ -203,10 +190,9 @@ final class ModelCommand implements Callable<Integer> {
 
   private FormalModel model() {
     Map<String, FormalModel> models = new TreeMap<>();
-    PlugIns.all()
-        .forEach(
-            broker ->
-                broker.ability(FormalModel.class).ifPresent(it -> models.put(broker.name(), it)));
+    for (Broker broker : PlugIns.all()) {
+      broker.ability(FormalModel.class).ifPresent(it -> models.put(broker.name(), it));
+    }
     FormalModel model = models.get(Names.normalize(target));
     if (model == null) {
       // The target is not repeated: it may be a URL with a password.
@@ -224,18 +210,11 @@ final class ModelCommand implements Callable<Integer> {
         : OptionalInt.of(Flags.count(flag, typed, HIGHEST_BOUND));
   }
 
-  private OptionalLong heap() {
-    if (memory == null) {
-      return OptionalLong.empty();
+  private static long heap(String typed) {
+    long bytes = Units.bytes(typed);
+    if (bytes < LEAST_MEMORY) {
+      throw new BadInputException("TLC needs at least " + Words.bytes(LEAST_MEMORY) + ".");
     }
-    try {
-      long bytes = Units.bytes(memory);
-      if (bytes < LEAST_MEMORY) {
-        throw new BadInputException("TLC needs at least " + Words.bytes(LEAST_MEMORY) + ".");
-      }
-      return OptionalLong.of(bytes);
-    } catch (BadInputException e) {
-      throw e.at("--memory");
-    }
+    return bytes;
   }
 }

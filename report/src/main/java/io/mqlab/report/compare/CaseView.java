@@ -29,14 +29,6 @@ record CaseView(FigureTable figures, List<String> dots, List<String> overlays) {
 
   record Run(String side, String name, String link, String verdict, Tone tone, String leftOut) {}
 
-  String title() {
-    return figures.scenario().name();
-  }
-
-  List<Table.Column> columns() {
-    return figures.columns();
-  }
-
   boolean hasBars() {
     return figures.scenario().sides().size() > 1;
   }
@@ -52,18 +44,13 @@ record CaseView(FigureTable figures, List<String> dots, List<String> overlays) {
             .filter(Objects::nonNull)
             .mapToDouble(change -> 1.6 * Math.abs(Math.log1p(change.share())))
             .reduce(Math.max(0.1, 3 * threshold), Math::max);
-    List<Table.Row> rows =
-        Table.of(columns(), lines.stream().map(FigureTable.Line::cells).toList()).rows();
+    List<Table.Row> rows = figures.table(lines).rows();
     List<Line> shown = new ArrayList<>();
     for (int at = 0; at < lines.size(); at++) {
       FigureTable.Line line = lines.get(at);
       shown.add(new Line(rows.get(at).cells(), line.last(), bar(line, threshold, reach)));
     }
     return shown;
-  }
-
-  Table differences() {
-    return figures.differences();
   }
 
   List<Run> runs() {

@@ -67,6 +67,10 @@ record FigureTable(Comparison comparison, Case scenario) {
     return lines;
   }
 
+  Table table(List<Line> lines) {
+    return new Table(columns(), lines.stream().map(Line::cells).toList());
+  }
+
   /** How many runs stand behind the figures: "5 runs", "base: 5 runs, new: 4 of 5 runs". */
   String runs() {
     List<String> counts =
@@ -91,7 +95,7 @@ record FigureTable(Comparison comparison, Case scenario) {
   Table differences() {
     List<Column> columns = new ArrayList<>(List.of(Column.name("differs"), Column.name("")));
     scenario.sides().forEach(side -> columns.add(Column.text(side.label())));
-    return Table.of(columns, scenario.differences().stream().map(FigureTable::cells).toList());
+    return new Table(columns, scenario.differences().stream().map(FigureTable::cells).toList());
   }
 
   static String method(Comparison comparison) {

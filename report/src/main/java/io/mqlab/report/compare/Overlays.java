@@ -16,8 +16,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
@@ -49,17 +49,15 @@ final class Overlays {
     return COLOURS.get(side % COLOURS.size());
   }
 
-  /** Empty if the runs were too short, or were kept without their series. */
-  Optional<Chart> overTime() {
-    return keptWhole() ? timeline() : Optional.empty();
+  /** None if the runs were kept without their series. */
+  List<Chart> charts() {
+    return sides.stream().flatMap(List::stream).allMatch(RunFolder::holdsIntervals)
+        ? Stream.concat(timeline().stream(), byPercentile().stream()).toList()
+        : List.of();
   }
 
-  private boolean keptWhole() {
-    return sides.stream().flatMap(List::stream).allMatch(RunFolder::holdsIntervals);
-  }
-
-  Optional<Chart> byPercentile() {
-    if (!keptWhole() || (!has(Metric.PUBLISH_P50) && !has(Metric.END_TO_END_P50))) {
+  private Optional<Chart.Curve> byPercentile() {
+    if (!has(Metric.PUBLISH_P50) && !has(Metric.END_TO_END_P50)) {
       return Optional.empty();
     }
     List<Series> series = new ArrayList<>();
@@ -68,8 +66,7 @@ final class Overlays {
           series, label(side), colour(side), stroke(side), Stroke.DOTS, pooled(side));
     }
     return PercentileCurve.of(
-            latencyName() + " by percentile", "all runs together, log scale" + caveat(), series)
-        .map(Chart.class::cast);
+        latencyName() + " by percentile", "all runs together, log scale" + caveat(), series);
   }
 
   private @Nullable Histogram pooled(int side) {
@@ -86,6 +83,7 @@ final class Overlays {
     return all;
   }
 
+  /** Empty if the runs were too short. */
   private Optional<Chart> timeline() {
     List<Phases> phases =
         sides.stream().flatMap(List::stream).map(run -> run.readResult().phases()).toList();
@@ -100,33 +98,21 @@ final class Overlays {
     List<Series> extremes = new ArrayList<>();
     List<Series> latencies = new ArrayList<>();
     for (int side = 0; side < sides.size(); side++) {
-      List<LoadCurve> traces =
-          sides.get(side).stream()
-              .map(
-                  run ->
-                      LoadCurve.of(
-                          run, run.readResult().phases(), stepMs, steps, received, endToEnd))
-              .toList();
+      List<LoadCurve> curves = new ArrayList<>();
+      for (RunFolder run : sides.get(side)) {
+        curves.add(LoadCurve.of(run, run.readResult().phases(), stepMs, steps, received, endToEnd));
+      }
+      var perSecond = curves.stream().map(LoadCurve::perSecond).toList();
+      var p99s = curves.stream().map(LoadCurve::p99Ms).toList();
       String label = label(side);
       String colour = colour(side);
-      rates.add(
-          new Series(
-              label, colour, stroke(side), across(traces, LoadCurve::perSecond, 0.5, steps)));
-      latencies.add(
-          new Series(label, colour, stroke(side), across(traces, LoadCurve::p99Ms, 0.5, steps)));
-      if (sides.size() <= 2 && traces.size() > 1) {
+      rates.add(new Series(label, colour, stroke(side), across(perSecond, 0.5, steps)));
+      latencies.add(new Series(label, colour, stroke(side), across(p99s, 0.5, steps)));
+      if (sides.size() <= 2 && curves.size() > 1) {
         extremes.add(
-            new Series(
-                label + ", highest",
-                colour,
-                Stroke.FAINT,
-                across(traces, LoadCurve::perSecond, 1, steps)));
+            new Series(label + ", highest", colour, Stroke.FAINT, across(perSecond, 1, steps)));
         extremes.add(
-            new Series(
-                label + ", lowest",
-                colour,
-                Stroke.FAINT,
-                across(traces, LoadCurve::perSecond, 0, steps)));
+            new Series(label + ", lowest", colour, Stroke.FAINT, across(perSecond, 0, steps)));
       }
     }
     rates.addAll(extremes);
@@ -158,19 +144,12 @@ final class Overlays {
 
   /** At each step, the given quantile of the runs that lasted so long. */
   private static List<@Nullable Double> across(
-      List<LoadCurve> traces,
-      Function<LoadCurve, List<@Nullable Double>> line,
-      double quantile,
-      int steps) {
+      List<List<@Nullable Double>> runs, double quantile, int steps) {
     List<@Nullable Double> values = new ArrayList<>();
     for (int step = 0; step < steps; step++) {
       int at = step;
       List<Double> sorted =
-          traces.stream()
-              .map(it -> line.apply(it).get(at))
-              .filter(Objects::nonNull)
-              .sorted()
-              .toList();
+          runs.stream().map(run -> run.get(at)).filter(Objects::nonNull).sorted().toList();
       double rank = quantile * (sorted.size() - 1);
       values.add(
           sorted.isEmpty()

@@ -10,8 +10,11 @@ import io.mqlab.result.compare.Estimate;
 import io.mqlab.result.compare.Metric;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A dot for each run, side by side and in the order in which they ran, across each side's mean. */
@@ -19,32 +22,23 @@ final class RunDots {
   private static final int LABEL_ROOM = 48;
   private static final double SIDE_WIDTH = 0.6;
 
+  private static final List<Metric> OTHERS =
+      List.of(Metric.END_TO_END_P99, Metric.PUBLISH_P99, Metric.SENT_BYTES, Metric.RECEIVED_BYTES);
+
   private RunDots() {}
 
   /** The scenario's rate, and its latency or else its rate in bytes. */
   static List<Chart> of(Case scenario) {
-    return Stream.of(
-            List.of(
-                Metric.SUSTAINABLE,
-                Metric.BACKLOG_READ,
-                Metric.SENT,
-                Metric.SUCCEEDED,
-                Metric.RECEIVED),
-            List.of(
-                Metric.END_TO_END_P99,
-                Metric.PUBLISH_P99,
-                Metric.SENT_BYTES,
-                Metric.RECEIVED_BYTES))
-        .flatMap(
-            choices ->
-                choices.stream()
-                    .flatMap(
-                        metric ->
-                            scenario.rows().stream()
-                                .filter(row -> row.metric() == metric && row.caveat() == null))
-                    .limit(1))
+    return Stream.of(Metric.THROUGHPUT, OTHERS)
+        .flatMap(choices -> first(choices, scenario).stream())
         .map(row -> of(scenario, row))
         .toList();
+  }
+
+  private static Optional<Row> first(List<Metric> choices, Case scenario) {
+    return scenario.rows().stream()
+        .filter(row -> choices.contains(row.metric()) && row.caveat() == null)
+        .min(Comparator.comparing(row -> choices.indexOf(row.metric())));
   }
 
   private static Chart of(Case scenario, Row row) {
@@ -81,10 +75,9 @@ final class RunDots {
           case RATIO -> "times";
           case BYTES -> "bytes";
         };
-    String name = row.metric().label();
     Chart.Lines lines =
         new Chart.Lines(
-            Character.toUpperCase(name.charAt(0)) + name.substring(1),
+            StringUtils.capitalize(row.metric().label()),
             unit + "; each run, and the mean",
             row.metric().unit() == Metric.Unit.RATE ? Chart.Scale.RATE : Chart.Scale.NUMBER,
             150,

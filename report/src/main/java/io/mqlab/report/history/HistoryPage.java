@@ -4,10 +4,10 @@ import io.mqlab.api.Words;
 import io.mqlab.check.CheckResult;
 import io.mqlab.check.History;
 import io.mqlab.check.Verdict;
-import io.mqlab.report.TerminalRows;
+import io.mqlab.report.CheckView;
 import io.mqlab.report.page.Chart;
 import io.mqlab.report.page.Page;
-import io.mqlab.report.page.Tone;
+import io.mqlab.report.page.Pair;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,18 +19,11 @@ public final class HistoryPage {
 
   record View(
       String file,
-      String verdict,
-      Tone tone,
       List<String> reasons,
       List<String> notes,
-      List<Entry> checks,
+      List<CheckView> checks,
       HistoryTimeline history,
-      boolean hasPlots,
       boolean plotsLeftOut) {}
-
-  record Entry(String name, Verdict verdict, Tone tone, String explanation, List<Figure> figures) {}
-
-  record Figure(String name, String value) {}
 
   private HistoryPage() {}
 
@@ -43,8 +36,6 @@ public final class HistoryPage {
     View view =
         new View(
             checked.file(),
-            new TerminalRows(false).word(verdict),
-            Tone.of(verdict),
             checked.checks().values().stream()
                 .filter(result -> result.verdict() == verdict)
                 .map(CheckResult::explanation)
@@ -54,18 +45,16 @@ public final class HistoryPage {
                 .map(check -> entry(check.getKey(), check.getValue(), verdict))
                 .toList(),
             HistoryTimeline.of(history, checked.witness()),
-            !charts.isEmpty(),
             history.clientFunctions().size() > PerfPlots.MOST_FUNCTIONS);
-    String title = view.verdict() + ": " + checked.file() + " - mqlab";
-    return Page.render(title, "history/check.mustache", view, charts, HistoryTimeline.ASSETS);
+    return Page.render(
+        verdict, checked.file(), "history/check.mustache", view, charts, HistoryTimeline.ASSETS);
   }
 
   /** The explanations that decide the verdict already stand at the top of the page. */
-  private static Entry entry(String name, CheckResult result, Verdict overall) {
-    return new Entry(
+  private static CheckView entry(String name, CheckResult result, Verdict overall) {
+    return new CheckView(
         name,
         result.verdict(),
-        Tone.of(result.verdict()),
         result.verdict() == overall ? "" : result.explanation(),
         result.details().entrySet().stream()
             .filter(detail -> !(detail.getValue() instanceof Map<?, ?>))
@@ -74,13 +63,13 @@ public final class HistoryPage {
   }
 
   /** A list such as "lost" is only a sample if "lostCount" is more than its length. */
-  private static Figure figure(String name, Map<String, Object> details) {
+  private static Pair figure(String name, Map<String, Object> details) {
     Object value = details.get(name);
     boolean sample =
         value instanceof List<?> list
             && details.get(name + "Count") instanceof Long total
             && total > list.size();
     String text = value instanceof Long count ? Words.count(count) : String.valueOf(value);
-    return new Figure(name, sample ? text + " and more" : text);
+    return new Pair(name, sample ? text + " and more" : text);
   }
 }

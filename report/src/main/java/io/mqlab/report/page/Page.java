@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.github.mustachejava.DefaultMustacheFactory;
 import com.github.mustachejava.MustacheFactory;
 import com.github.mustachejava.resolver.ClasspathResolver;
+import io.mqlab.check.Verdict;
 import io.mqlab.store.run.Json;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,6 +23,8 @@ import java.util.stream.Collectors;
 public final class Page {
   private static final String HOME = "io/mqlab/report/";
   private static final String UPLOT = "META-INF/resources/webjars/uplot/1.6.30/";
+  private static final List<String> SCRIPTS =
+      List.of("page/page.js", "page/paint.js", "page/charts.js");
   private static final MustacheFactory TEMPLATES =
       new DefaultMustacheFactory(new ClasspathResolver(HOME));
 
@@ -31,65 +34,59 @@ public final class Page {
   private Page() {}
 
   /**
-   * Draws a page.
+   * Draws a page. Beside the view, its template can read {@code verdict}, {@code tone} and {@code charts}.
    *
    * @param template the body's mustache template, under {@code io/mqlab/report/}
-   * @param view what the template reads
    * @param charts by the id of the empty element in which each is to be drawn
+   * @param assets more {@code .css} and {@code .js} files from under the same folder
    */
   public static String render(
-      String title, String template, Object view, Map<String, Chart> charts) {
-    return render(title, template, view, charts, List.of());
-  }
-
-  /** Draws a page with more {@code .css} and {@code .js} files from under the same folder. */
-  public static String render(
-      String title, String template, Object view, Map<String, Chart> charts, List<String> assets) {
+      Verdict verdict,
+      String subject,
+      String template,
+      Object view,
+      Map<String, Chart> charts,
+      List<String> assets) {
     String style =
-        read(List.of(UPLOT + "dist/uPlot.min.css", HOME + "page/page.css"))
-            + read(ending(".css", assets));
+        read(UPLOT + "dist/uPlot.min.css") + read(HOME + "page/page.css") + read(assets, ".css");
     String script =
         "/*\n"
-            + read(List.of(UPLOT + "LICENSE"))
+            + read(UPLOT + "LICENSE")
             + "*/\n"
-            + read(
-                List.of(
-                    UPLOT + "dist/uPlot.iife.min.js",
-                    HOME + "page/page.js",
-                    HOME + "page/paint.js",
-                    HOME + "page/charts.js"))
-            + read(ending(".js", assets));
+            + read(UPLOT + "dist/uPlot.iife.min.js")
+            + read(SCRIPTS, ".js")
+            + read(assets, ".js");
+    Map<String, Object> common =
+        Map.of("verdict", verdict.name(), "tone", Tone.of(verdict), "charts", charts);
     return fill(
         "page/frame.mustache",
         Map.of(
-            "title", title,
+            "title", verdict.name() + ": " + subject + " - mqlab",
             "style", style,
             "styleHash", hash(style),
             "script", script,
             "scriptHash", hash(script),
             // With no "<" in it, no text can end the script element or open a comment.
             "charts", Json.line(new Embedded(charts)).replace("<", "\\u003c"),
-            "body", fill(template, view)));
+            "body", fill(template, common, view)));
   }
 
-  private static List<String> ending(String suffix, List<String> assets) {
-    return assets.stream().filter(name -> name.endsWith(suffix)).map(name -> HOME + name).toList();
+  private static String fill(String template, Object... scopes) {
+    return TEMPLATES.compile(template).execute(new StringWriter(), scopes).toString();
   }
 
-  private static String fill(String template, Object view) {
-    return TEMPLATES.compile(template).execute(new StringWriter(), view).toString();
+  private static String read(List<String> assets, String suffix) {
+    return assets.stream()
+        .filter(name -> name.endsWith(suffix))
+        .map(name -> read(HOME + name))
+        .collect(Collectors.joining());
   }
 
   // A browser turns every line end into LF before it takes the hash.
-  private static String read(List<String> resources) {
-    return resources.stream()
-        .flatMap(name -> read(name).lines())
-        .collect(Collectors.joining("\n", "", "\n"));
-  }
-
   private static String read(String resource) {
     try (InputStream in = Page.class.getClassLoader().getResourceAsStream(resource)) {
-      return new String(Objects.requireNonNull(in, resource).readAllBytes(), UTF_8);
+      String text = new String(Objects.requireNonNull(in, resource).readAllBytes(), UTF_8);
+      return text.lines().collect(Collectors.joining("\n", "", "\n"));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

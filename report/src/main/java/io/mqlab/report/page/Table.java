@@ -1,10 +1,10 @@
 package io.mqlab.report.page;
 
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The model of the partial {@code page/table}. Every cell is text. */
-public record Table(List<Column> columns, List<Row> rows) {
+public record Table(List<Column> columns, List<List<Cell>> body) {
   /** A column; {@code kind} is the CSS class of its cells. */
   public record Column(String title, String kind) {
     public static Column text(String title) {
@@ -46,19 +46,18 @@ public record Table(List<Column> columns, List<Row> rows) {
   /** A cell in its column. */
   public record Placed(Column column, Cell cell) {}
 
-  public static Table of(List<Column> columns, List<List<Cell>> cells) {
-    List<Row> rows = new ArrayList<>();
-    for (List<Cell> row : cells) {
-      List<Placed> placed = new ArrayList<>();
-      for (int i = 0; i < row.size(); i++) {
-        placed.add(new Placed(columns.get(i), row.get(i)));
-      }
-      rows.add(new Row(placed));
-    }
-    return new Table(columns, rows);
+  public List<Row> rows() {
+    return body.stream().map(this::placed).toList();
   }
 
   public boolean hasRows() {
-    return !rows.isEmpty();
+    return !body.isEmpty();
+  }
+
+  private Row placed(List<Cell> row) {
+    return new Row(
+        IntStream.range(0, row.size())
+            .mapToObj(at -> new Placed(columns.get(at), row.get(at)))
+            .toList());
   }
 }

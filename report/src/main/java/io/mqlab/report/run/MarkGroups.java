@@ -7,34 +7,35 @@ import java.util.function.ToLongFunction;
 
 /** Keeps the marks of a long run few, by gathering those that would fall on the same pixel. */
 final class MarkGroups {
-  private static final int SLOTS = 750;
+  private static final int PIXELS = 750;
 
   private MarkGroups() {}
 
-  static long slotMs(long runMs) {
-    return runMs / SLOTS;
+  static long pixelMs(long runMs) {
+    return runMs / PIXELS;
   }
 
   static boolean areMany(List<?> items) {
-    return items.size() > SLOTS;
+    return items.size() > PIXELS;
   }
 
   /**
-   * The items in order of time, each alone while they are few. A crowd never lasts longer than one
-   * slot of the run, so there are at most two for each slot.
+   * The items in order of time, each alone while they are few. A group never lasts longer than one
+   * pixel of the run, so there are at most two for each pixel.
    */
   static <T> List<List<T>> of(
       List<T> items, long runMs, ToLongFunction<T> startMs, ToLongFunction<T> endMs) {
-    long slotMs = areMany(items) ? slotMs(runMs) : -1;
-    List<List<T>> crowds = new ArrayList<>();
-    List<T> crowd = new ArrayList<>();
+    long pixelMs = areMany(items) ? pixelMs(runMs) : -1;
+    List<List<T>> groups = new ArrayList<>();
+    List<T> group = new ArrayList<>();
     for (T item : items.stream().sorted(Comparator.comparingLong(startMs)).toList()) {
-      if (crowd.isEmpty() || endMs.applyAsLong(item) - startMs.applyAsLong(crowd.get(0)) > slotMs) {
-        crowd = new ArrayList<>();
-        crowds.add(crowd);
+      if (group.isEmpty()
+          || endMs.applyAsLong(item) - startMs.applyAsLong(group.get(0)) > pixelMs) {
+        group = new ArrayList<>();
+        groups.add(group);
       }
-      crowd.add(item);
+      group.add(item);
     }
-    return crowds;
+    return groups;
   }
 }

@@ -17,10 +17,16 @@ record OperationFigures(OperationResult operations) {
   }
 
   /** "1,200 ok, 30 fail, 2 info". */
-  static String phrase(OperationResult.Counts counts) {
+  private static String phrase(OperationResult.Counts counts) {
     return "%s ok, %s fail, %s info"
         .formatted(
             Words.count(counts.ok()), Words.count(counts.fail()), Words.count(counts.info()));
+  }
+
+  List<String> lines() {
+    return operations.functions().entrySet().stream()
+        .map(it -> it.getKey() + ": " + phrase(it.getValue()))
+        .toList();
   }
 
   Headline headline() {
@@ -33,7 +39,7 @@ record OperationFigures(OperationResult operations) {
   }
 
   Table table() {
-    return Table.of(
+    return new Table(
         List.of(
             Column.name("Operation"),
             Column.number("Ok"),

@@ -85,18 +85,18 @@ record RunLanes(RunResult result) {
   private List<Span> faults() {
     List<Span> spans = new ArrayList<>();
     int number = 1;
-    for (List<FaultRecord> crowd :
+    for (List<FaultRecord> group :
         MarkGroups.of(result.faults(), runMs(), FaultRecord::startMs, FaultRecord::endMs)) {
-      FaultRecord first = crowd.get(0);
-      boolean alone = crowd.size() == 1;
+      FaultRecord first = group.get(0);
+      boolean alone = group.size() == 1;
       spans.add(
           new Span(
               first.startMs(),
-              crowd.stream().mapToLong(FaultRecord::endMs).max().orElseThrow(),
+              group.stream().mapToLong(FaultRecord::endMs).max().orElseThrow(),
               Look.FAULT,
-              alone ? number + ". " + first.name() : Words.count(crowd.size(), "fault"),
+              alone ? number + ". " + first.name() : Words.count(group.size(), "fault"),
               alone ? first.description() : ""));
-      number += crowd.size();
+      number += group.size();
     }
     return spans;
   }
@@ -105,12 +105,12 @@ record RunLanes(RunResult result) {
     List<Failover> failovers =
         result.faults().stream().map(FaultRecord::failover).filter(Objects::nonNull).toList();
     List<Span> spans = new ArrayList<>();
-    for (List<Failover> crowd : MarkGroups.of(failovers, runMs(), Failover::atMs, Failover::atMs)) {
-      Failover first = crowd.get(0);
+    for (List<Failover> group : MarkGroups.of(failovers, runMs(), Failover::atMs, Failover::atMs)) {
+      Failover first = group.get(0);
       String label =
-          crowd.size() == 1
+          group.size() == 1
               ? first.from() + " to " + first.to()
-              : Words.count(crowd.size(), "failover");
+              : Words.count(group.size(), "failover");
       spans.add(new Span(first.atMs(), first.atMs(), Look.MOMENT, label, ""));
     }
     return spans;
@@ -118,7 +118,7 @@ record RunLanes(RunResult result) {
 
   /** One span for each episode of loss, since a label on one of its pieces would understate it. */
   private List<Span> losses(LossSpan.Kind kind) {
-    long longestPauseMs = Math.max(LONGEST_PAUSE_IN_A_LOSS_MS, MarkGroups.slotMs(runMs()));
+    long longestPauseMs = Math.max(LONGEST_PAUSE_IN_A_LOSS_MS, MarkGroups.pixelMs(runMs()));
     List<List<LossSpan>> episodes = new ArrayList<>();
     long endMs = 0;
     for (LossSpan loss :
@@ -174,17 +174,17 @@ record RunLanes(RunResult result) {
   private Lane lane(NodeTimeline node) {
     List<Span> states = new ArrayList<>();
     List<Span> cuts = new ArrayList<>();
-    for (List<NodeTimeline.Span> crowd :
+    for (List<NodeTimeline.Span> group :
         MarkGroups.of(
             node.spans(), runMs(), NodeTimeline.Span::startMs, NodeTimeline.Span::endMs)) {
-      long startMs = crowd.get(0).startMs();
-      long endMs = crowd.get(crowd.size() - 1).endMs();
+      long startMs = group.get(0).startMs();
+      long endMs = group.get(group.size() - 1).endMs();
       State worst =
           Collections.max(
-              crowd.stream().map(NodeTimeline.Span::state).toList(),
+              group.stream().map(NodeTimeline.Span::state).toList(),
               Comparator.comparingInt(MILDEST_FIRST::indexOf));
       extend(states, new Span(startMs, endMs, look(worst), label(worst), ""));
-      if (crowd.stream().anyMatch(NodeTimeline.Span::partitioned)) {
+      if (group.stream().anyMatch(NodeTimeline.Span::partitioned)) {
         extend(cuts, new Span(startMs, endMs, Look.UNDERLINE, "partitioned", ""));
       }
     }

@@ -9,7 +9,6 @@ import io.mqlab.report.TerminalRows;
 import io.mqlab.result.run.Failover;
 import io.mqlab.result.run.FaultRecord;
 import io.mqlab.result.run.Latencies;
-import io.mqlab.result.run.OperationResult;
 import io.mqlab.result.run.Percentile;
 import io.mqlab.result.run.Percentiles;
 import io.mqlab.result.run.RunResult;
@@ -19,55 +18,44 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What is printed when a run ends. No line is wrapped, so each can be pasted whole. */
-public final class RunSummary {
+/** What is printed when a run ends. */
+record RunSummary(RunResult result, TerminalRows out) {
   private static final int MOST_FAULTS = 20;
   private static final Set<String> SHOWN_AT_ZERO =
       Set.of("acknowledged", "sent", "received", "lost");
   private static final List<Percentile> PERCENTILES =
       List.of(Percentile.P50, Percentile.P99, Percentile.P999, Percentile.P9999, Percentile.MAX);
 
-  private final TerminalRows out;
-  private final RunResult result;
-
-  private RunSummary(RunResult result, boolean colour) {
-    this.result = result;
-    this.out = new TerminalRows(colour);
-  }
-
-  /** The summary, ending in a line end. */
-  public static String render(RunResult result, Path report, boolean colour) {
-    RunSummary summary = new RunSummary(result, colour);
-    summary.out.verdict(result.verdict(), result.reason());
+  void write(Path report) {
+    out.verdict(result);
     if (result.operations() == null) {
-      summary.messages();
+      messages();
     } else {
-      summary.operations(result.operations());
+      out.row("Workload", result.operations().workload());
+      out.rows("Operations", new OperationFigures(result.operations()).lines());
     }
     if (result.stress() == null) {
-      summary.throughput();
-      summary.latency(result.latency());
+      throughput();
+      latency(result.latency());
     } else {
-      new StressView(result.stress()).confirmed().ifPresent(summary::confirmedStep);
+      new StressView(result.stress()).confirmed().ifPresent(this::confirmedStep);
       result
           .stress()
           .contradiction()
-          .ifPresent(why -> summary.row("Sustainable", "not established: " + why));
+          .ifPresent(why -> out.row("Sustainable", "not established: " + why));
     }
-    summary.cpu();
-    summary.workers();
-    summary.faults();
-    summary.findings();
-    FileView.summarize(result.settingsFiles(), summary.out);
-    summary.row("Time-outs", Phrases.timeouts(result.timeouts()));
-    summary.row("Report", report.toString());
-    return summary.out.toString();
+    cpu();
+    WorkersView.of(result).ifPresent(workers -> out.rows("Workers", workers.lines()));
+    faults();
+    findings();
+    FileView.summarize(result.settingsFiles(), out);
+    out.row("Time-outs", Phrases.timeouts(result.timeouts()));
+    out.row("Report", report.toString());
   }
 
   private void messages() {
@@ -81,16 +69,7 @@ public final class RunSummary {
     if (result.messages().lost() == null) {
       parts.add("loss " + Phrases.NOT_MEASURED);
     }
-    row("Messages", String.join(", ", parts));
-  }
-
-  private void operations(OperationResult operations) {
-    row("Workload", operations.workload());
-    String label = "Operations";
-    for (Map.Entry<String, OperationResult.Counts> function : operations.functions().entrySet()) {
-      row(label, function.getKey() + ": " + OperationFigures.phrase(function.getValue()));
-      label = "";
-    }
+    out.row("Messages", String.join(", ", parts));
   }
 
   private void throughput() {
@@ -102,7 +81,7 @@ public final class RunSummary {
       parts.add(Phrases.NOT_MEASURED);
     }
     addRate(parts, "asked for", rates.targetPerSecond(), null);
-    row("Throughput", String.join(", ", parts));
+    out.row("Throughput", String.join(", ", parts));
   }
 
   private static void addRate(
@@ -117,7 +96,7 @@ public final class RunSummary {
   }
 
   private void confirmedStep(StressResult.Step step) {
-    row(
+    out.row(
         "Sustainable",
         Words.rate(step.offeredPerSecond())
             + ", held for "
@@ -129,7 +108,7 @@ public final class RunSummary {
   private void cpu() {
     String cost = Phrases.cpu(result.cpu());
     if (result.mode() == Mode.BENCH && !cost.isEmpty()) {
-      row("CPU", cost);
+      out.row("CPU", cost);
     }
   }
 
@@ -137,25 +116,25 @@ public final class RunSummary {
     Percentiles publish = latencies.publish();
     Percentiles endToEnd = latencies.endToEnd();
     if (publish == null && endToEnd == null) {
-      row("Latency", Phrases.NOT_MEASURED);
+      out.row("Latency", Phrases.NOT_MEASURED);
       return;
     }
-    row("Latency", columns("", Percentile::label));
+    out.row("Latency", columns("", Percentile::label));
     if (publish != null) {
-      row(
+      out.row(
           "",
           columns(
               result.operations() == null ? "publish" : "operation",
               percentile -> percentile.format(publish)));
     }
     if (endToEnd != null) {
-      row(
+      out.row(
           "",
           columns("end-to-end", percentile -> percentile.format(endToEnd))
-              + WorkersView.of(result).map(crew -> "  " + crew.bound()).orElse(""));
+              + WorkersView.of(result).map(workers -> "  " + workers.bound()).orElse(""));
     }
     if (Phrases.isLatencyMostlyQueueing(result)) {
-      row("", Phrases.QUEUEING);
+      out.row("", Phrases.QUEUEING);
     }
   }
 
@@ -165,23 +144,13 @@ public final class RunSummary {
         .collect(Collectors.joining("", String.format(Locale.ROOT, "%-10s", name), ""));
   }
 
-  private void workers() {
-    String label = "Workers";
-    for (String line : WorkersView.of(result).map(WorkersView::lines).orElse(List.of())) {
-      row(label, line);
-      label = "";
-    }
-  }
-
   private void faults() {
-    String label = "Faults";
-    for (NotableFaults.Numbered listed : NotableFaults.of(result, MOST_FAULTS)) {
-      row(label, describe(listed.fault()));
-      label = "";
-    }
+    out.rows(
+        "Faults",
+        NotableFaults.of(result, MOST_FAULTS).stream().map(it -> describe(it.fault())).toList());
     if (result.faults().size() > MOST_FAULTS) {
       String all = Words.count(result.faults().size());
-      row("", "These are " + MOST_FAULTS + " of " + all + ": " + NotableFaults.RULE + ".");
+      out.row("", "These are " + MOST_FAULTS + " of " + all + ": " + NotableFaults.RULE + ".");
     }
   }
 
@@ -219,12 +188,8 @@ public final class RunSummary {
       }
       out.row(finding.severity(), finding.evidence());
       if (finding.severity() != Finding.Severity.INFO && finding.remedy() != null) {
-        row("", "Remedy: " + finding.remedy());
+        out.row("", "Remedy: " + finding.remedy());
       }
     }
-  }
-
-  private void row(String label, String text) {
-    out.row(label, text);
   }
 }

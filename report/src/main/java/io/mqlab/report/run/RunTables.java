@@ -33,14 +33,14 @@ record RunTables(RunResult result) {
     if (result.latency().endToEnd() != null) {
       List<Cell> row = rows.get(rows.size() - 1);
       WorkersView.of(result)
-          .ifPresent(crew -> row.set(0, row.get(0).withRemark(crew.bound(), Tone.QUIET)));
+          .ifPresent(workers -> row.set(0, row.get(0).withRemark(workers.bound(), Tone.QUIET)));
     }
     Latencies warmup = result.warmupLatency();
     if (warmup != null) {
       addLatency(rows, "Warm-up, publish", warmup.publish(), Tone.QUIET);
       addLatency(rows, "Warm-up, end-to-end", warmup.endToEnd(), Tone.QUIET);
     }
-    return Table.of(columns, rows);
+    return new Table(columns, rows);
   }
 
   private static void addLatency(
@@ -58,7 +58,7 @@ record RunTables(RunResult result) {
   }
 
   Table messages() {
-    return Table.of(
+    return new Table(
         List.of(Column.name("Messages"), Column.number("Count"), Column.text("Meaning")),
         CountView.all(result).stream().map(RunTables::row).toList());
   }
@@ -74,7 +74,7 @@ record RunTables(RunResult result) {
   }
 
   Table faults() {
-    return Table.of(
+    return new Table(
         List.of(
             Column.text("Fault"),
             Column.number("Began"),
@@ -113,7 +113,7 @@ record RunTables(RunResult result) {
   }
 
   Table sendErrors() {
-    return Table.of(
+    return new Table(
         List.of(Column.number(either("Sends", "Operations")), Column.text("Error")),
         result.sendErrors().entrySet().stream()
             .sorted(
@@ -136,12 +136,7 @@ record RunTables(RunResult result) {
   private static String leftOut(int all, String rule) {
     return all <= MOST_ROWS
         ? ""
-        : "These are "
-            + MOST_ROWS
-            + " of "
-            + Words.count(all)
-            + ": "
-            + rule
-            + ". All are in result.json.";
+        : "These are %s of %s: %s. All are in result.json."
+            .formatted(MOST_ROWS, Words.count(all), rule);
   }
 }

@@ -1,204 +1,96 @@
 package io.mqlab.report.run;
 
 import io.mqlab.api.Words;
-import io.mqlab.api.broker.Finding;
-import io.mqlab.report.FileView;
-import io.mqlab.report.Phrases;
-import io.mqlab.report.PlainText;
+import io.mqlab.report.CheckView;
+import io.mqlab.report.JUnitReport;
+import io.mqlab.report.ResultView;
+import io.mqlab.report.TerminalRows;
 import io.mqlab.report.history.HistoryTimeline;
+import io.mqlab.report.history.RunTimeline;
 import io.mqlab.report.page.Chart;
-import io.mqlab.report.page.Tone;
-import io.mqlab.result.run.Claim;
-import io.mqlab.result.run.Phases;
+import io.mqlab.report.page.Page;
 import io.mqlab.result.run.RunResult;
+import io.mqlab.store.run.RunFolder;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
-/**
- * What {@code run.mustache} reads.
- *
- * @param folderName the run folder's own name; the path to it would tell of the user's machine
- * @param charts those that have something to show, by id
- * @param mergeNote how the time series was shortened; empty if it was not
- * @param history the operations, if the run kept them
- */
-public record RunView(
-    RunResult result,
-    String folderName,
-    Map<String, Chart> charts,
-    String mergeNote,
-    @Nullable HistoryTimeline history) {
-  private static final int LONGEST_REPEATED = 140;
-  private static final Pattern SHELL_WORD = Pattern.compile("[\\w./][\\w./-]*");
-  private static final List<String> SCOPES =
-      List.of("run", "client", "producer", "consumer", "topic", "broker");
+/** The views of a run. */
+public record RunView(RunResult result, RunFolder folder) implements ResultView {
+  @Override
+  public void summarize(TerminalRows out) {
+    new RunSummary(result, out).write(folder.report());
+  }
 
-  public record Pair(String name, String value) {}
+  @Override
+  public Optional<JUnitReport> junit() {
+    return Optional.of(
+        new JUnitReport(
+            result,
+            result.name(),
+            result.startedAt(),
+            result.phases().endMs(),
+            CheckView.all(result)));
+  }
 
-  record Group(String title, List<Pair> pairs) {}
+  @Override
+  public Optional<String> page() {
+    MergedSeries series = new MergedSeries();
+    folder.forEachSample(series);
+    List<ChartPoint> points = series.finish();
+    boolean merged = series.samplesPerPoint() > 1;
 
-  record ShownFinding(Finding finding, Tone tone, String evidence) {
-    String title() {
-      return finding.rule().replace('-', ' ');
+    Map<String, Chart> charts = timelines(new SeriesPanels(points, merged));
+    PercentileCurve.of(folder.readLatencies(), result.operations() == null)
+        .ifPresent(curve -> charts.put("percentiles", curve));
+
+    Optional.ofNullable(result.stress())
+        .flatMap(stress -> new StressView(stress).latencyByRate())
+        .ifPresent(curve -> charts.put("stress", curve));
+
+    RunPage page =
+        new RunPage(
+            result,
+            Objects.toString(folder.path().toAbsolutePath().normalize().getFileName(), "."),
+            merged ? mergeNote(series.samplesPerPoint(), points.get(0)) : "",
+            RunTimeline.of(folder, result).orElse(null));
+    List<String> assets = page.history() == null ? List.of() : HistoryTimeline.ASSETS;
+    return Optional.of(
+        Page.render(result.verdict(), result.name(), "run.mustache", page, charts, assets));
+  }
+
+  private Map<String, Chart> timelines(SeriesPanels series) {
+    Map<String, Chart> charts = new LinkedHashMap<>();
+    List<Long> edges = series.edges();
+    long endMs =
+        Math.max(result.phases().endMs(), edges.isEmpty() ? 0 : edges.get(edges.size() - 1));
+    if (endMs == 0) {
+      return charts;
     }
+    RunLanes lanes = new RunLanes(result);
+    Chart.Lanes events = lanes.events();
+    List<Chart.Band> bands = RunLanes.bands(events);
+    List<Chart.Panel> panels = new ArrayList<>(List.of(events));
+    panels.addAll(series.throughputAndLatency(result));
+    if (!result.nodes().isEmpty()) {
+      panels.add(lanes.nodes());
+    }
+    charts.put("timeline", new Chart.Timeline(endMs, edges, bands, panels));
+    List<Chart.Panel> gauges = series.gauges();
+    if (!gauges.isEmpty()) {
+      charts.put("gauges", new Chart.Timeline(endMs, edges, bands, gauges));
+    }
+    return charts;
   }
 
-  record ShownClaim(String subject, String state, Tone tone, String evidence) {}
-
-  record ShownCheck(CheckView check, Tone tone, String explanation) {}
-
-  String verdict() {
-    return Phrases.verdict(result.verdict());
-  }
-
-  Tone tone() {
-    return Tone.of(result.verdict());
-  }
-
-  String started() {
-    return Phrases.moment(result.startedAt());
-  }
-
-  String timeouts() {
-    return Phrases.timeouts(result.timeouts());
-  }
-
-  List<Headline> headlines() {
-    return Headline.all(result);
-  }
-
-  boolean hasLosses() {
-    return !result.losses().isEmpty();
-  }
-
-  boolean hasFindings() {
-    return !result.findings().isEmpty();
-  }
-
-  List<ShownFinding> findings() {
-    return Phrases.findingsWorstFirst(result).stream()
-        .map(
-            finding ->
-                new ShownFinding(
-                    finding, Tone.of(finding.severity()), unlessInReason(finding.evidence())))
-        .toList();
-  }
-
-  private String unlessInReason(String text) {
-    return text.length() > LONGEST_REPEATED && result.reason().contains(text)
-        ? "As the verdict says."
-        : text;
-  }
-
-  String queueing() {
-    return Phrases.isLatencyMostlyQueueing(result) ? Phrases.QUEUEING : "";
-  }
-
-  @Nullable StressView stressView() {
-    return result.stress() == null ? null : new StressView(result.stress());
-  }
-
-  @Nullable OperationFigures operationFigures() {
-    return OperationFigures.of(result).orElse(null);
-  }
-
-  @Nullable WorkersView crewView() {
-    return WorkersView.of(result).orElse(null);
-  }
-
-  String cpu() {
-    return Phrases.cpu(result.cpu());
-  }
-
-  RunTables tables() {
-    return new RunTables(result);
-  }
-
-  List<ShownClaim> claims() {
-    return Objects.requireNonNullElse(result.claims(), List.<Claim>of()).stream()
-        .map(
-            claim ->
-                new ShownClaim(
-                    claim.subject().toString().replace('-', ' '),
-                    claim.state().toString().replace('-', ' '),
-                    claim.state() == Claim.State.NOT_TESTED
-                        ? Tone.QUIET
-                        : Tone.of(claim.state().verdict()),
-                    unlessInReason(claim.evidence())))
-        .toList();
-  }
-
-  boolean hasClaims() {
-    return !claims().isEmpty();
-  }
-
-  boolean hasChecks() {
-    return !result.checks().isEmpty();
-  }
-
-  List<ShownCheck> checks() {
-    return CheckView.all(result).stream()
-        .map(
-            check ->
-                new ShownCheck(
-                    check, Tone.of(check.verdict()), unlessInReason(check.explanation())))
-        .toList();
-  }
-
-  List<Group> settings() {
-    Map<String, List<Pair>> byScope = new LinkedHashMap<>();
-    SCOPES.forEach(scope -> byScope.put(scope, new ArrayList<>()));
-    new TreeMap<>(result.settings())
-        .forEach(
-            (name, value) -> {
-              int dot = name.indexOf('.');
-              byScope
-                  .computeIfAbsent(
-                      dot < 0 ? "other" : name.substring(0, dot), unused -> new ArrayList<>())
-                  .add(new Pair(name.substring(dot + 1), value));
-            });
-    return byScope.entrySet().stream()
-        .filter(scope -> !scope.getValue().isEmpty())
-        .map(
-            scope ->
-                new Group(
-                    scope.getKey().equals("run") ? "command-line options" : scope.getKey(),
-                    scope.getValue()))
-        .toList();
-  }
-
-  List<FileView> files() {
-    return FileView.all(result.settingsFiles());
-  }
-
-  List<Group> environment() {
-    Phases phases = result.phases();
-    Group run =
-        new Group(
-            "this run",
-            List.of(
-                new Pair("target", result.target()),
-                new Pair("client", result.client()),
-                new Pair("started", started()),
-                new Pair("warm-up", Words.seconds(phases.warmupEndMs())),
-                new Pair("load", Words.seconds(phases.loadEndMs() - phases.warmupEndMs())),
-                new Pair("heal and drain", Words.seconds(phases.endMs() - phases.loadEndMs())),
-                new Pair("seed", Long.toString(result.seed())),
-                new Pair("id", result.runId())));
-    List<Pair> machine = new ArrayList<>();
-    result.environment().forEach((name, value) -> machine.add(new Pair(name, value)));
-    return machine.isEmpty() ? List.of(run) : List.of(run, new Group("where it ran", machine));
-  }
-
-  String command() {
-    String file = PlainText.line(folderName) + "/scenario.yaml";
-    return "mqlab run "
-        + (SHELL_WORD.matcher(file).matches() ? file : "'./" + file.replace("'", "'\\''") + "'");
+  private static String mergeNote(long samplesPerPoint, ChartPoint point) {
+    return "Each point merges "
+        + Words.count(samplesPerPoint, "sample")
+        + " ("
+        + Words.seconds(point.millis())
+        + "), and keeps their worst latency, and their lowest rate beside the mean.";
   }
 }

@@ -2,7 +2,12 @@ package io.mqlab.report.run;
 
 import io.mqlab.api.Words;
 import io.mqlab.report.page.Chart;
+import io.mqlab.report.page.Chart.Series;
+import io.mqlab.report.page.Chart.Stroke;
+import io.mqlab.report.page.Chart.Tick;
 import io.mqlab.report.page.Table;
+import io.mqlab.report.page.Table.Cell;
+import io.mqlab.report.page.Table.Column;
 import io.mqlab.report.page.Tone;
 import io.mqlab.result.run.Percentile;
 import io.mqlab.result.run.Percentiles;
@@ -32,16 +37,16 @@ record StressView(StressResult stress) {
   }
 
   Table steps() {
-    return Table.of(
+    return new Table(
         List.of(
-            Table.Column.name("Step"),
-            Table.Column.number("Began"),
-            Table.Column.number("Lasted"),
-            Table.Column.number("Offered"),
-            Table.Column.number("Acknowledged"),
-            Table.Column.number("p50"),
-            Table.Column.number("p99"),
-            Table.Column.text("Outcome")),
+            Column.name("Step"),
+            Column.number("Began"),
+            Column.number("Lasted"),
+            Column.number("Offered"),
+            Column.number("Acknowledged"),
+            Column.number("p50"),
+            Column.number("p99"),
+            Column.text("Outcome")),
         stress.steps().stream().map(StressView::row).toList());
   }
 
@@ -51,34 +56,32 @@ record StressView(StressResult stress) {
   Optional<Chart.Curve> latencyByRate() {
     Map<Double, StressResult.Step> byRate = new TreeMap<>();
     stress.steps().stream()
-        .filter(step -> latency(step) != null)
+        .filter(step -> step.latency().furthest() != null)
         .forEach(step -> byRate.put(step.offeredPerSecond(), step));
     if (byRate.size() < 2) {
       return Optional.empty();
     }
     Collection<StressResult.Step> steps = byRate.values();
-    List<Chart.Series> series =
+    List<Series> series =
         List.of(
             series(
                 "p99, did not hold",
                 "pink",
-                Chart.Stroke.LARGE_DOTS,
+                Stroke.LARGE_DOTS,
                 steps,
                 step -> step.failure() != null,
                 Percentiles::p99Ms),
             series(
                 "p99, held",
                 "orange",
-                Chart.Stroke.DOTS,
+                Stroke.DOTS,
                 steps,
                 step -> step.failure() == null,
                 Percentiles::p99Ms),
-            series("p99", "orange", Chart.Stroke.BOLD, steps, step -> true, Percentiles::p99Ms),
-            series("p50", "quiet", Chart.Stroke.SOLID, steps, step -> true, Percentiles::p50Ms));
-    List<Chart.Tick> points =
-        byRate.keySet().stream()
-            .map(rate -> new Chart.Tick(Math.log10(rate), Words.rate(rate)))
-            .toList();
+            series("p99", "orange", Stroke.BOLD, steps, step -> true, Percentiles::p99Ms),
+            series("p50", "quiet", Stroke.SOLID, steps, step -> true, Percentiles::p50Ms));
+    List<Tick> points =
+        byRate.keySet().stream().map(rate -> new Tick(Math.log10(rate), Words.rate(rate))).toList();
     return Optional.of(
         new Chart.Curve(
             new Chart.Lines(
@@ -91,16 +94,11 @@ record StressView(StressResult stress) {
             spaced(points)));
   }
 
-  /** End-to-end, or publish where nothing was read. */
-  static @Nullable Percentiles latency(StressResult.Step step) {
-    return step.latency().furthest();
-  }
-
-  private static List<Chart.Tick> spaced(List<Chart.Tick> points) {
+  private static List<Tick> spaced(List<Tick> points) {
     double least = (points.get(points.size() - 1).at() - points.get(0).at()) / 9;
-    List<Chart.Tick> ticks = new ArrayList<>();
+    List<Tick> ticks = new ArrayList<>();
     // The last label would hang over the edge.
-    for (Chart.Tick point : points.subList(0, points.size() - 1)) {
+    for (Tick point : points.subList(0, points.size() - 1)) {
       if (ticks.isEmpty() || point.at() - ticks.get(ticks.size() - 1).at() >= least) {
         ticks.add(point);
       }
@@ -108,10 +106,10 @@ record StressView(StressResult stress) {
     return ticks;
   }
 
-  private static Chart.Series series(
+  private static Series series(
       String label,
       String colour,
-      Chart.Stroke stroke,
+      Stroke stroke,
       Collection<StressResult.Step> steps,
       Predicate<StressResult.Step> included,
       Function<Percentiles, Double> figure) {
@@ -119,22 +117,22 @@ record StressView(StressResult stress) {
     steps.forEach(
         step ->
             values.add(
-                included.test(step) ? figure.apply(Objects.requireNonNull(latency(step))) : null));
-    return new Chart.Series(label, colour, stroke, values);
+                included.test(step)
+                    ? figure.apply(Objects.requireNonNull(step.latency().furthest()))
+                    : null));
+    return new Series(label, colour, stroke, values);
   }
 
-  private static List<Table.Cell> row(StressResult.Step step) {
-    Percentiles latency = latency(step);
+  private static List<Cell> row(StressResult.Step step) {
+    Percentiles latency = step.latency().furthest();
     return List.of(
-        Table.Cell.of(step.purpose().toString()),
-        Table.Cell.of(Words.seconds(step.startMs())),
-        Table.Cell.of(Words.seconds(step.endMs() - step.startMs())),
-        Table.Cell.of(Words.rate(step.offeredPerSecond())),
-        Table.Cell.of(Words.rate(step.sentPerSecond())),
-        Table.Cell.of(latency == null ? "-" : Percentile.P50.format(latency)),
-        Table.Cell.of(latency == null ? "-" : Percentile.P99.format(latency)),
-        step.failure() == null
-            ? Table.Cell.of("held")
-            : Table.Cell.of(step.failure(), Tone.DOUBTFUL));
+        Cell.of(step.purpose().toString()),
+        Cell.of(Words.seconds(step.startMs())),
+        Cell.of(Words.seconds(step.endMs() - step.startMs())),
+        Cell.of(Words.rate(step.offeredPerSecond())),
+        Cell.of(Words.rate(step.sentPerSecond())),
+        Cell.of(latency == null ? "-" : Percentile.P50.format(latency)),
+        Cell.of(latency == null ? "-" : Percentile.P99.format(latency)),
+        step.failure() == null ? Cell.of("held") : Cell.of(step.failure(), Tone.DOUBTFUL));
   }
 }

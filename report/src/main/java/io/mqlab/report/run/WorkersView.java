@@ -17,22 +17,22 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The workers of a run, and what their clocks mean for its latency. */
-record WorkersView(WorkersResult crew) {
+record WorkersView(WorkersResult result) {
   private static final int MOST_TERMINAL_ROWS = 12;
 
-  static Optional<WorkersView> of(RunResult result) {
-    return Optional.ofNullable(result.crew()).map(WorkersView::new);
+  static Optional<WorkersView> of(RunResult run) {
+    return Optional.ofNullable(run.crew()).map(WorkersView::new);
   }
 
   /** What stands beside every end-to-end latency. */
   String bound() {
-    Double bound = crew.clockBoundMs();
+    Double bound = result.clockBoundMs();
     return bound == null ? "clock error unknown" : "± " + Words.latency(bound) + " for clocks";
   }
 
-  /** One line for each worker; of a large crew, the missing ones first. */
+  /** One line for each worker; of many, the missing ones first. */
   List<String> lines() {
-    List<WorkersResult.Worker> workers = crew.workers();
+    List<WorkersResult.Worker> workers = result.workers();
     if (workers.size() <= MOST_TERMINAL_ROWS) {
       return workers.stream().map(WorkersView::line).toList();
     }
@@ -59,7 +59,7 @@ record WorkersView(WorkersResult crew) {
   }
 
   Table table() {
-    return Table.of(
+    return new Table(
         List.of(
             Column.text("Worker"),
             Column.number("Producers"),
@@ -68,7 +68,7 @@ record WorkersView(WorkersResult crew) {
             Column.number("Received"),
             Column.number("CPU, cores"),
             Column.number("Clock")),
-        crew.workers().stream().map(WorkersView::row).toList());
+        result.workers().stream().map(WorkersView::row).toList());
   }
 
   private static List<Cell> row(WorkersResult.Worker worker) {

@@ -12,6 +12,7 @@ import io.mqlab.result.compare.Comparison;
 import io.mqlab.result.compare.Estimate;
 import io.mqlab.result.compare.Metric;
 import io.mqlab.result.compare.Range;
+import io.mqlab.store.run.RunFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +28,9 @@ class ComparisonViewsIT {
   void overlaysTheSidesAndKeepsUsersTextAsText() throws IOException {
     Comparison comparison = comparison(TestRun.HOSTILE);
     Path page =
-        Files.writeString(home.resolve("report.html"), ComparisonPage.render(comparison, home));
+        Files.writeString(
+            home.resolve("report.html"),
+            new ComparisonView(comparison, new RunFolder(home)).page().orElseThrow());
 
     try (Browser browser = new Browser()) {
       browser.open(page, Scheme.DARK, 375);
@@ -55,14 +58,14 @@ class ComparisonViewsIT {
     Files.delete(home.resolve("run #0/metrics.jsonl"));
     Files.delete(home.resolve("run #0/latency.hlog"));
 
-    assertThat(ComparisonPage.render(comparison, home))
+    assertThat(new ComparisonView(comparison, new RunFolder(home)).page().orElseThrow())
         .contains("-22.0% to -18.0%")
         .doesNotContain("by percentile");
   }
 
   @Test
   void theTerminalTableLinesUpAndLetsNoEscapeThrough() {
-    assertThat(ComparisonSummary.render(comparison("n\033ew"), Path.of("report.html"), false))
+    assertThat(new ComparisonView(comparison("n\033ew"), new RunFolder(Path.of(""))).summary(false))
         .doesNotContain("\033")
         .contains(
             """

@@ -3,7 +3,9 @@ package io.mqlab.report.run;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mqlab.store.run.RunFolder;
 import java.io.ByteArrayInputStream;
+import java.nio.file.Path;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.xpath.XPathFactory;
 import org.junit.jupiter.api.Test;
@@ -42,7 +44,12 @@ class JUnitReportTest {
   }
 
   private static String query(TestRun run, String path) throws Exception {
-    byte[] xml = JUnitReport.render(run.result()).getBytes(UTF_8);
+    byte[] xml =
+        new RunView(run.result(), new RunFolder(Path.of("")))
+            .junit()
+            .orElseThrow()
+            .xml()
+            .getBytes(UTF_8);
     return XPathFactory.newInstance()
         .newXPath()
         .evaluate(

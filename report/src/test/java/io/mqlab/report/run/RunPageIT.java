@@ -117,7 +117,7 @@ class RunPageIT extends InBrowser {
   void thePolicyRefusesAScriptThatIsNotThePagesOwn() {
     RunFolder folder = TestRun.passing().writeTo(temp.resolve("run"));
     String intruder = "<script>document.title = 'ran'</script>";
-    folder.write(folder.report(), RunPage.render(folder).replace("</main>", intruder));
+    folder.write(folder.report(), TestRun.page(folder).replace("</main>", intruder));
     browser.open(folder.report(), Scheme.LIGHT, DESKTOP);
 
     assertThat(browser.driver().getTitle()).startsWith("PASS");
@@ -163,7 +163,7 @@ class RunPageIT extends InBrowser {
 
   private void open(TestRun run, String folderName) {
     RunFolder folder = run.writeTo(temp.resolve(folderName));
-    folder.write(folder.report(), RunPage.render(folder));
+    folder.write(folder.report(), TestRun.page(folder));
     browser.open(folder.report(), Scheme.LIGHT, DESKTOP);
   }
 

@@ -29,7 +29,7 @@ class RunPageTest {
   void putsTheVerdictFirstAndTheSettingsLast() {
     TestRun run = TestRun.failing();
 
-    assertThat(RunPage.render(run.writeTo(temp.resolve("run"))))
+    assertThat(TestRun.page(run.writeTo(temp.resolve("run"))))
         .containsSubsequence(
             ">FAIL<",
             "2,140 acknowledged messages were lost.",
@@ -89,7 +89,7 @@ class RunPageTest {
 
   @Test
   void quotesAFolderNameThatAShellWouldRead() {
-    RunView view = new RunView(TestRun.passing().result(), "it's $(x)", Map.of(), "", null);
+    RunPage view = new RunPage(TestRun.passing().result(), "it's $(x)", "", null);
 
     assertThat(view.command()).isEqualTo("mqlab run './it'\\''s $(x)/scenario.yaml'");
   }
@@ -123,7 +123,7 @@ class RunPageTest {
     run.nodes = List.of(new NodeTimeline("n1", spans));
     folder.writeResult(run.result());
 
-    String page = RunPage.render(folder);
+    String page = TestRun.page(folder);
 
     assertThat(page.length()).isLessThan(600_000);
     assertThat(page).contains("5001. kill-node", "These are 200 of 8,640", "\"LOSS\",\"crashed\"");
@@ -152,7 +152,7 @@ class RunPageTest {
   }
 
   private String render(TestRun run) {
-    return RunPage.render(run.writeTo(temp.resolve("run")));
+    return TestRun.page(run.writeTo(temp.resolve("run")));
   }
 
   private static List<String> drawn(Chart.Curve curve, int series) {

@@ -10,6 +10,7 @@ import io.mqlab.result.run.RunResult;
 import io.mqlab.result.run.StressResult;
 import io.mqlab.result.run.StressResult.Purpose;
 import io.mqlab.store.run.Json;
+import io.mqlab.store.run.RunFolder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -85,7 +86,7 @@ class RunSummaryTest {
             Json.line(new StressResult(2560.0, 2660.0, null, steps, null)), ObjectNode.class));
     RunResult result = Json.parse(json.toString(), RunResult.class);
 
-    assertThat(RunSummary.render(result, Path.of("report.html"), false))
+    assertThat(new RunView(result, new RunFolder(Path.of(""))).summary(false))
         .contains(
             "Sustainable not established: 2,660/s did not hold (the backlog grew), yet 5,320/s held"
                 + " for 15.0 s")
@@ -149,6 +150,6 @@ class RunSummaryTest {
   }
 
   private static String render(TestRun run, boolean colour) {
-    return RunSummary.render(run.result(), Path.of("report.html"), colour);
+    return new RunView(run.result(), new RunFolder(Path.of(""))).summary(colour);
   }
 }

@@ -43,7 +43,7 @@ class RunTimelineIT {
   void aDamagedHistoryDoesNotCostTheReport() throws IOException {
     RunFolder folder = TestRun.failing().writeTo(temp.resolve("run"));
     Files.writeString(folder.history(), "{:type :ok}\n");
-    assertThat(RunPage.render(folder)).contains("The history is not drawn", "Message account");
+    assertThat(TestRun.page(folder)).contains("The history is not drawn", "Message account");
   }
 
   private String detailOf(List<Op> ops) throws IOException {
@@ -54,7 +54,7 @@ class RunTimelineIT {
       ops.forEach(writer::append);
     }
     try (Browser browser = new Browser()) {
-      browser.open(Files.writeString(folder.report(), RunPage.render(folder)), Scheme.LIGHT, 1100);
+      browser.open(Files.writeString(folder.report(), TestRun.page(folder)), Scheme.LIGHT, 1100);
       TimelineInBrowser.awaitDrawn(browser);
       browser.screenshot(Path.of("target", "screenshots", "run-" + ops.size() + ".png"));
       assertThat(browser.console()).isEmpty();

@@ -127,6 +127,10 @@ public final class TestRun {
     return run;
   }
 
+  static String page(RunFolder folder) {
+    return new RunView(folder.readResult(), folder).page().orElseThrow();
+  }
+
   static TestRun failing() {
     TestRun run = passing();
     run.verdict = Verdict.FAIL;

@@ -1,6 +1,7 @@
 package io.mqlab.result.compare;
 
 import io.mqlab.api.Names;
+import java.util.List;
 
 /** A figure of which each run gives one value. */
 public enum Metric {
@@ -35,6 +36,10 @@ public enum Metric {
     RATIO,
     BYTES
   }
+
+  /** The rates of messages or operations, the most telling first. */
+  public static final List<Metric> THROUGHPUT =
+      List.of(SUSTAINABLE, BACKLOG_READ, SENT, SUCCEEDED, RECEIVED);
 
   private final String label;
   private final Unit unit;

@@ -22,4 +22,7 @@ public record ShrinkResult(
     int searchRuns,
     int repeats,
     int failed)
-    implements Result {}
+    implements Result {
+  /** The smaller scenario, in the same folder. */
+  public static final String SCENARIO_FILE = "shrunk.yaml";
+}

@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 
 /** Runs entries of the catalogue: each as it is, and then with its fix under the same faults. */
 public record CatalogRunner(
-    StudyRunner bench, ScenarioDraft flags, List<Long> seeds, boolean measureCost) {
+    StudyRunner study, ScenarioDraft flags, List<Long> seeds, boolean measureCost) {
 
   public CatalogResult run(List<CatalogEntry> entries) {
     return summary(entries.stream().map(this::run).toList());
@@ -42,9 +42,9 @@ public record CatalogRunner(
     ScenarioDraft unsafe = entry.scenario().overriddenBy(flags);
     ScenarioDraft fixed = unsafe.overriddenBy(entry.fix());
     try {
-      bench.runner().install(bench.runner().resolve(unsafe));
+      study.runner().install(study.resolve(unsafe));
     } catch (CannotRunException e) {
-      bench.progress().note(entry.name() + " cannot run here: " + e.getMessage());
+      study.note(entry.name() + " cannot run here: " + e.getMessage());
       return notRun(entry, String.valueOf(e.getMessage()));
     }
     List<Trial> failures = new ArrayList<>();
@@ -57,24 +57,24 @@ public record CatalogRunner(
       }
     } catch (CannotRunException e) {
       obstacle = Optional.of(String.valueOf(e.getMessage()));
-      bench.progress().note(entry.name() + " could not run: " + e.getMessage());
+      study.note(entry.name() + " could not run: " + e.getMessage());
     }
     List<Side> sides =
         List.of(new Side(failures, null, null, null), new Side(fixes, null, null, null));
     // A benchmark has no transactions to wait for, so it would make their fix look free.
-    if (measureCost && obstacle.isEmpty() && bench.runner().resolve(unsafe).scenario().queues()) {
-      sides = new FixCost(bench, entry.name()).measure(List.of(unsafe, fixed), sides);
+    if (measureCost && obstacle.isEmpty() && study.resolve(unsafe).scenario().queues()) {
+      sides = new FixCost(study, entry.name()).measure(List.of(unsafe, fixed), sides);
     }
     return judge(entry, sides.get(0), sides.get(1), seeds.size(), obstacle);
   }
 
   private Optional<Trial> trial(CatalogEntry entry, ScenarioDraft draft, long seed, boolean fixed) {
-    if (bench.interrupted().getAsBoolean()) {
+    if (study.isInterrupted()) {
       return Optional.empty();
     }
-    bench.progress().note(entry.name() + (fixed ? " with its fix" : "") + ", seed " + seed);
+    study.note(entry.name() + (fixed ? " with its fix" : "") + ", seed " + seed);
     String folder = entry.name() + "/" + (fixed ? "fixed" : "unsafe") + "-" + seed;
-    RunResult result = bench.run(folder, draft.with(Option.SEED, String.valueOf(seed)));
+    RunResult result = study.run(folder, draft.with(Option.SEED, String.valueOf(seed)));
     List<Finding> anomalies = StudyRunner.anomalies(result);
     return Optional.of(
         new Trial(
@@ -91,15 +91,12 @@ public record CatalogRunner(
   static CatalogResult.Entry judge(
       CatalogEntry entry, Side unsafe, Side fixed, int seeds, Optional<String> obstacle) {
     String tally =
-        "The failure showed in "
-            + unsafe.asExpected()
-            + " of "
-            + Words.count(unsafe.trials().size(), "run")
-            + ", and the fix passed in "
-            + fixed.asExpected()
-            + " of "
-            + fixed.trials().size()
-            + "."
+        "The failure showed in %s of %s, and the fix passed in %s of %s."
+                .formatted(
+                    unsafe.asExpected(),
+                    Words.count(unsafe.trials().size(), "run"),
+                    fixed.asExpected(),
+                    fixed.trials().size())
             + obstacle.map(it -> " A run could not be done: " + it).orElse("");
     Outcome outcome;
     if (fixed.trials().stream().anyMatch(it -> it.verdict() == Verdict.FAIL)) {
@@ -108,28 +105,25 @@ public record CatalogRunner(
       boolean shown = unsafe.asExpected() * 5 >= seeds * 4L && fixed.asExpected() == seeds;
       outcome = shown ? Outcome.CONFIRMED : Outcome.INCONCLUSIVE;
     }
+    return result(entry, outcome, tally, unsafe, fixed);
+  }
+
+  static CatalogResult.Entry notRun(CatalogEntry entry, String why) {
+    Side none = new Side(List.of(), null, null, null);
+    return result(entry, Outcome.NOT_RUN, "It cannot run here: " + why, none, none);
+  }
+
+  private static CatalogResult.Entry result(
+      CatalogEntry entry, Outcome outcome, String why, Side unsafe, Side fixed) {
     return new CatalogResult.Entry(
         entry.name(),
         entry.title(),
         entry.mechanism(),
         entry.changes(),
         outcome,
-        tally,
+        why,
         unsafe,
         fixed);
-  }
-
-  static CatalogResult.Entry notRun(CatalogEntry entry, String why) {
-    Side none = new Side(List.of(), null, null, null);
-    return new CatalogResult.Entry(
-        entry.name(),
-        entry.title(),
-        entry.mechanism(),
-        entry.changes(),
-        Outcome.NOT_RUN,
-        "It cannot run here: " + why,
-        none,
-        none);
   }
 
   static CatalogResult summary(List<CatalogResult.Entry> entries) {

@@ -12,29 +12,23 @@ import io.mqlab.study.StudyRunner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /**
  * What a fix costs, from benchmarks with no faults. Latency has runs of its own, at a rate that
  * both sides hold, since flat out it is only queueing.
  */
-record FixCost(StudyRunner bench, String entry) {
+record FixCost(StudyRunner study, String entry) {
   private static final double MOST_LATENCY_RATE = 1000;
   private static final List<String> SIDES = List.of("unsafe", "fixed");
 
   List<Side> measure(List<ScenarioDraft> drafts, List<Side> sides) {
-    List<Optional<Double>> flatOut =
-        IntStream.range(0, SIDES.size())
-            .mapToObj(
-                side ->
-                    run(side, "throughput", drafts.get(side), "max")
-                        .map(it -> it.throughput().receivedPerSecond()))
-            .toList();
-    double rate =
-        Math.floor(
-            flatOut.stream()
-                .mapToDouble(it -> it.orElse(0.0) / 4)
-                .reduce(MOST_LATENCY_RATE, Math::min));
+    List<Optional<Double>> flatOut = new ArrayList<>();
+    double rate = MOST_LATENCY_RATE;
+    for (int side = 0; side < SIDES.size(); side++) {
+      Optional<RunResult> run = run(side, "throughput", drafts.get(side), "max");
+      flatOut.add(run.map(it -> it.throughput().receivedPerSecond()));
+      rate = Math.min(rate, Math.floor(flatOut.get(side).orElse(0.0) / 4));
+    }
     List<Side> measured = new ArrayList<>();
     for (int side = 0; side < SIDES.size(); side++) {
       Percentiles latency =
@@ -57,18 +51,15 @@ record FixCost(StudyRunner bench, String entry) {
    * Empty unless it passes: the figures of a run that lost messages or ended early would flatter.
    */
   private Optional<RunResult> run(int side, String figure, ScenarioDraft draft, String rate) {
-    if (bench.interrupted().getAsBoolean()) {
+    if (study.isInterrupted()) {
       return Optional.empty();
     }
-    bench
-        .progress()
-        .note(entry + ": measuring the " + figure + " of the " + SIDES.get(side) + " settings");
+    study.note(entry + ": measuring the " + figure + " of the " + SIDES.get(side) + " settings");
     try {
-      ScenarioDraft calm =
+      int nodes = study.resolve(draft).scenario().cluster().nodes();
+      ScenarioDraft faultless =
           draft
-              .with(
-                  Option.NODES,
-                  String.valueOf(bench.runner().resolve(draft).scenario().cluster().nodes()))
+              .with(Option.NODES, String.valueOf(nodes))
               .without(
                   Option.TIMELINE,
                   Option.FAULT,
@@ -83,10 +74,10 @@ record FixCost(StudyRunner bench, String entry) {
               .with(Option.WARMUP, "5s")
               .with(Option.DURATION, "5s")
               .with(Option.RATE, rate);
-      return Optional.of(bench.run(entry + "/" + SIDES.get(side) + "-" + figure, calm))
+      return Optional.of(study.run(entry + "/" + SIDES.get(side) + "-" + figure, faultless))
           .filter(result -> result.verdict() == Verdict.PASS);
     } catch (MqlabException e) {
-      bench.progress().note("It could not be measured: " + e.getMessage());
+      study.note("It could not be measured: " + e.getMessage());
       return Optional.empty();
     }
   }

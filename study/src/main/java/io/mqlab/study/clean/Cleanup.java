@@ -32,7 +32,7 @@ import java.util.stream.Collectors;
  */
 public record Cleanup(
     Cleaner cluster, Set<String> named, boolean dryRun, Clock clock, Consumer<String> out) {
-  /** Long enough for two beats. */
+  /** Long enough for two heartbeats. */
   private static final Duration WATCH = Heartbeat.INTERVAL.multipliedBy(2).plusSeconds(1);
 
   /** From afar, a run that is paused or cut off looks the same as one that was killed. */
@@ -90,14 +90,14 @@ public record Cleanup(
           Judgement judgement = judge(run, before.getOrDefault(run, List.of()), items);
           judgements.put(run, judgement);
           if (!judgement.ended()) {
-            mayLive.put(run, beats(items));
+            mayLive.put(run, heartbeats(items));
           }
         });
     mayLive.forEach(
-        (borrower, beats) ->
+        (borrower, heartbeats) ->
             runs.forEach(
                 (run, items) -> {
-                  if (!mayLive.containsKey(run) && borrowsAny(beats, items)) {
+                  if (!mayLive.containsKey(run) && borrowsAny(heartbeats, items)) {
                     judgements.put(run, keep("it has ended, but " + borrower + " uses its topic"));
                   }
                 }));
@@ -108,17 +108,18 @@ public record Cleanup(
     if (!traces(before).equals(traces(now))) {
       return keep("it is running");
     }
-    List<HeartbeatValue> beats = beats(now);
-    Optional<HeartbeatValue> here = beats.stream().filter(HeartbeatValue::processIsHere).findAny();
+    List<HeartbeatValue> heartbeats = heartbeats(now);
+    Optional<HeartbeatValue> here =
+        heartbeats.stream().filter(HeartbeatValue::processIsHere).findAny();
     if (here.isPresent()) {
       return keep("its process, " + here.get().pid() + ", is still there, and may be paused");
     }
     Optional<Instant> lastFromAfar =
-        beats.stream()
+        heartbeats.stream()
             .filter(it -> !it.fromHere())
             .map(HeartbeatValue::at)
             .max(Comparator.naturalOrder());
-    if (!beats.isEmpty() && lastFromAfar.isEmpty()) {
+    if (!heartbeats.isEmpty() && lastFromAfar.isEmpty()) {
       return new Judgement(true, "it ran on this machine, and its process is gone");
     }
     if (now.stream().anyMatch(Item::inUse)) {
@@ -183,15 +184,15 @@ public record Cleanup(
         .collect(Collectors.toMap(Item::toString, it -> Set.copyOf(it.heartbeats())));
   }
 
-  private static List<HeartbeatValue> beats(List<Item> items) {
+  private static List<HeartbeatValue> heartbeats(List<Item> items) {
     return items.stream()
         .flatMap(item -> item.heartbeats().stream())
         .flatMap(text -> HeartbeatValue.parse(text).stream())
         .toList();
   }
 
-  private static boolean borrowsAny(List<HeartbeatValue> beats, List<Item> items) {
-    return beats.stream()
+  private static boolean borrowsAny(List<HeartbeatValue> heartbeats, List<Item> items) {
+    return heartbeats.stream()
         .anyMatch(value -> items.stream().anyMatch(it -> value.borrows(it.name())));
   }
 }

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param why it is not simply counted; empty if it is
  */
-record ComparedRun(Path folder, @Nullable RunResult result, Standing standing, String why) {
-  enum Standing {
+record ComparedRun(Path folder, @Nullable RunResult result, Status status, String why) {
+  enum Status {
     COUNTED,
     /** It failed, but its figures are true. Leaving out the slow runs would flatter the rest. */
     MISSED_LIMIT,
@@ -32,7 +32,7 @@ record ComparedRun(Path folder, @Nullable RunResult result, Standing standing, S
     if (result.verdict() != Verdict.PASS) {
       String why = (result.verdict() == Verdict.FAIL ? "it failed. " : "its verdict is unknown. ");
       if (!onlyMissedLimit(result)) {
-        return new ComparedRun(folder, result, Standing.SPOILT, why + result.reason());
+        return new ComparedRun(folder, result, Status.SPOILT, why + result.reason());
       }
     }
     long unacknowledged = unacknowledged(result.messages());
@@ -41,12 +41,12 @@ record ComparedRun(Path folder, @Nullable RunResult result, Standing standing, S
       return new ComparedRun(
           folder,
           result,
-          Standing.SPOILT,
+          Status.SPOILT,
           Words.count(unacknowledged, "send") + " went unacknowledged, which flatters latency.");
     }
     return result.verdict() == Verdict.PASS
-        ? new ComparedRun(folder, result, Standing.COUNTED, "")
-        : new ComparedRun(folder, result, Standing.MISSED_LIMIT, result.reason());
+        ? new ComparedRun(folder, result, Status.COUNTED, "")
+        : new ComparedRun(folder, result, Status.MISSED_LIMIT, result.reason());
   }
 
   static ComparedRun of(RunFolder folder) {
@@ -59,11 +59,11 @@ record ComparedRun(Path folder, @Nullable RunResult result, Standing standing, S
     ComparedRun run =
         Files.exists(folder.result())
             ? of(folder)
-            : new ComparedRun(folder.path(), null, Standing.SPOILT, "it has no result.json.");
+            : new ComparedRun(folder.path(), null, Status.SPOILT, "it has no result.json.");
     // What went wrong after a failure was recorded does not undo that.
     if (entry.state() == Series.State.COULD_NOT_RUN && run.verdict() != Verdict.FAIL) {
       return new ComparedRun(
-          folder.path(), null, Standing.SPOILT, "it could not run: " + entry.error());
+          folder.path(), null, Status.SPOILT, "it could not run: " + entry.error());
     }
     // Ctrl-C excuses a run that was cut short, but not one that lost messages.
     boolean lostOrWorse = run.verdict() == Verdict.FAIL && !run.counts();
@@ -71,11 +71,11 @@ record ComparedRun(Path folder, @Nullable RunResult result, Standing standing, S
   }
 
   ComparedRun setAside(String because) {
-    return new ComparedRun(folder, result, Standing.SET_ASIDE, because);
+    return new ComparedRun(folder, result, Status.SET_ASIDE, because);
   }
 
   boolean counts() {
-    return standing == Standing.COUNTED || standing == Standing.MISSED_LIMIT;
+    return status == Status.COUNTED || status == Status.MISSED_LIMIT;
   }
 
   Verdict verdict() {

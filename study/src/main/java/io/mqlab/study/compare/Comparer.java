@@ -12,63 +12,51 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Sets runs side by side, ready to be judged. */
-public final class Comparer {
-  private final Kind kind;
-  private final String name;
-  private final List<RunSet> sets;
-  private final List<ScenarioSides> matchups;
-  private final List<String> unmatched;
-
-  private Comparer(
-      Kind kind,
-      String name,
-      List<RunSet> sets,
-      List<ScenarioSides> matchups,
-      List<String> unmatched) {
-    this.kind = kind;
-    this.name = name;
-    this.sets = sets;
-    this.matchups = matchups;
-    this.unmatched = unmatched;
-  }
-
+/**
+ * Sets runs side by side, ready to be judged.
+ *
+ * @param unmatched scenarios that only one side ran
+ */
+public record Comparer(
+    Kind kind,
+    String name,
+    List<RunSet> sets,
+    List<ScenarioSides> scenarios,
+    List<String> unmatched) {
   /** Each scenario's variants, against its first. */
   public static Comparer within(RunSet set, Kind kind) {
     Map<String, ScenarioSides> byScenario = new LinkedHashMap<>();
-    for (VariantRuns group : set.groups) {
+    for (VariantRuns group : set.groups()) {
       byScenario
           .computeIfAbsent(group.scenario(), name -> new ScenarioSides(name, new ArrayList<>()))
           .sides()
           .add(group);
     }
-    return new Comparer(kind, set.name, List.of(set), List.copyOf(byScenario.values()), List.of());
+    return new Comparer(
+        kind, set.name(), List.of(set), List.copyOf(byScenario.values()), List.of());
   }
 
   /** Each scenario and variant of the new, against the same one of the base. */
   public static Comparer between(RunSet base, RunSet other) {
     // Two lone scenarios are meant to be compared, whatever they are called.
-    boolean lone = scenarios(base) == 1 && scenarios(other) == 1;
+    boolean lone = scenarioCount(base) == 1 && scenarioCount(other) == 1;
     Map<String, VariantRuns> before = byTitle(base, lone);
     Map<String, VariantRuns> after = byTitle(other, lone);
-    List<ScenarioSides> matchups = new ArrayList<>();
+    List<ScenarioSides> scenarios = new ArrayList<>();
     before.forEach(
         (title, first) -> {
           VariantRuns second = after.get(title);
           if (second != null) {
-            matchups.add(
+            scenarios.add(
                 new ScenarioSides(
                     title.isEmpty() ? first.scenario() : title,
                     List.of(first.called("base"), second.called("new"))));
           }
         });
-    if (matchups.isEmpty()) {
+    if (scenarios.isEmpty()) {
       throw new BadInputException(
-          "nothing matches: the base has "
-              + contents(base)
-              + ", and the new has "
-              + contents(other)
-              + ".");
+          "nothing matches: the base has %s, and the new has %s."
+              .formatted(contents(base), contents(other)));
     }
     List<String> unmatched =
         Stream.concat(before.keySet().stream(), after.keySet().stream())
@@ -76,40 +64,32 @@ public final class Comparer {
             .toList();
     return new Comparer(
         Kind.COMPARISON,
-        other.name + " against " + base.name,
+        other.name() + " against " + base.name(),
         List.of(base, other),
-        matchups,
+        scenarios,
         unmatched);
   }
 
   /** Judges. The result refers to runs by their paths from {@code home}. */
   public Comparison judge(Criteria criteria, Path home) {
     // Bonferroni's rule holds however the metrics are correlated, and they are strongly so.
-    int changes = matchups.stream().mapToInt(it -> it.decidingChanges(criteria)).sum();
+    int changes = scenarios.stream().mapToInt(it -> it.decidingChanges(criteria)).sum();
     double errorRate = Statistics.ERROR_RATE / Math.max(1, changes);
     Path from = home.toAbsolutePath().normalize();
-    List<Case> cases =
-        matchups.stream()
-            .map(
-                it ->
-                    it.measure(
-                        criteria,
-                        errorRate,
-                        run -> from.relativize(run.toAbsolutePath().normalize()).toString()))
-            .toList();
+    List<Case> cases = scenarios.stream().map(it -> it.measure(criteria, errorRate, from)).toList();
 
     boolean oneSet = sets.size() == 1;
-    ComparisonCaveats caveats = new ComparisonCaveats(matchups);
+    ComparisonCaveats caveats = new ComparisonCaveats(scenarios);
     caveats.aboutDifferences(cases, kind == Kind.SERIES);
     caveats.aboutRuns();
     sets.forEach(caveats::aboutUnfinished);
     if (!oneSet) {
       caveats.aboutSeparateSessions();
     }
-    ComparisonVerdict verdict = new ComparisonVerdict(matchups, cases);
+    ComparisonVerdict verdict = new ComparisonVerdict(scenarios, cases);
     ComparisonVerdict.Judged judged =
         kind == Kind.SERIES
-            ? verdict.ofSeries(sets.get(0).notRun)
+            ? verdict.ofSeries(sets.get(0).notRun())
             : verdict.ofComparison(criteria, unmatched);
     return new Comparison(
         Comparison.FORMAT,
@@ -117,21 +97,21 @@ public final class Comparer {
         judged.verdict(),
         judged.reason(),
         name,
-        oneSet ? sets.get(0).varied.orElse(null) : null,
+        oneSet ? sets.get(0).varied().orElse(null) : null,
         criteria.threshold(),
         changes,
         cases,
         caveats.worstFirst());
   }
 
-  private static long scenarios(RunSet set) {
-    return set.groups.stream().map(VariantRuns::scenario).distinct().count();
+  private static long scenarioCount(RunSet set) {
+    return set.groups().stream().map(VariantRuns::scenario).distinct().count();
   }
 
   private static Map<String, VariantRuns> byTitle(RunSet set, boolean withoutScenario) {
     Map<String, VariantRuns> groups = new LinkedHashMap<>();
-    for (VariantRuns group : set.groups) {
-      String variant = set.varied.map(key -> " " + key + "=" + group.label()).orElse("");
+    for (VariantRuns group : set.groups()) {
+      String variant = set.varied().map(key -> " " + key + "=" + group.label()).orElse("");
       groups.put(((withoutScenario ? "" : group.scenario()) + variant).strip(), group);
     }
     return groups;

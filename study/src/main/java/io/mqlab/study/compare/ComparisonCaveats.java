@@ -15,7 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -29,10 +29,10 @@ final class ComparisonCaveats {
   private static final Set<String> SHOWN_ELSEWHERE = Set.of("latency-is-queueing");
 
   private final List<Finding> findings = new ArrayList<>();
-  private final List<ScenarioSides> matchups;
+  private final List<ScenarioSides> scenarios;
 
-  ComparisonCaveats(List<ScenarioSides> matchups) {
-    this.matchups = matchups;
+  ComparisonCaveats(List<ScenarioSides> scenarios) {
+    this.scenarios = scenarios;
   }
 
   List<Finding> worstFirst() {
@@ -40,16 +40,16 @@ final class ComparisonCaveats {
   }
 
   void aboutRuns() {
-    for (ScenarioSides sides : matchups) {
+    for (ScenarioSides sides : scenarios) {
       for (VariantRuns side : sides.sides()) {
-        for (ComparedRun.Standing standing : ComparedRun.Standing.values()) {
-          List<ComparedRun> trials =
-              side.trials().stream()
-                  .filter(comparedRun -> comparedRun.standing() == standing)
+        for (ComparedRun.Status status : ComparedRun.Status.values()) {
+          List<ComparedRun> runs =
+              side.runs().stream()
+                  .filter(run -> run.status() == status)
                   .sorted(Comparator.comparing(ComparedRun::verdict).reversed())
                   .toList();
-          if (standing != ComparedRun.Standing.COUNTED && !trials.isEmpty()) {
-            aboutTrials(subject(sides, side), trials, side.trials().size());
+          if (status != ComparedRun.Status.COUNTED && !runs.isEmpty()) {
+            aboutIrregular(subject(sides, side), runs, side.runs().size());
           }
         }
       }
@@ -60,104 +60,85 @@ final class ComparisonCaveats {
 
   /** An error of the clocks can be the same in every repeat, where no interval shows it. */
   private void aboutClocks() {
-    matchups.stream()
-        .flatMap(it -> it.sides().stream())
-        .flatMap(side -> side.counted().stream())
-        .filter(run -> run.latency().endToEnd() != null)
-        .flatMap(run -> Stream.ofNullable(run.crew()))
-        .mapToDouble(
-            result -> Objects.requireNonNullElse(result.clockBoundMs(), Double.POSITIVE_INFINITY))
-        .max()
-        .ifPresent(
-            bound ->
-                add(
-                    "clock-bound",
-                    Severity.WARNING,
-                    "end-to-end latency",
-                    "The workers' clocks may have put a run's end-to-end latency out by "
-                        + (Double.isFinite(bound) ? "up to " + Words.latency(bound) : "any amount")
-                        + ", which the intervals do not include.",
-                    "For smaller differences, rely on publish latency."));
+    OptionalDouble bound =
+        scenarios.stream()
+            .flatMap(it -> it.sides().stream())
+            .flatMap(side -> side.counted().stream())
+            .filter(run -> run.latency().endToEnd() != null)
+            .flatMap(run -> Stream.ofNullable(run.crew()))
+            .mapToDouble(
+                it -> Objects.requireNonNullElse(it.clockBoundMs(), Double.POSITIVE_INFINITY))
+            .max();
+    if (bound.isPresent()) {
+      double ms = bound.getAsDouble();
+      warn(
+          "clock-bound",
+          "end-to-end latency",
+          "The workers' clocks may have put a run's end-to-end latency out by "
+              + (Double.isFinite(ms) ? "up to " + Words.latency(ms) : "any amount")
+              + ", which the intervals do not include.",
+          "For smaller differences, rely on publish latency.");
+    }
   }
 
   void aboutUnfinished(RunSet set) {
-    if (set.notRun > 0) {
-      add(
-          "series-unfinished",
-          Severity.WARNING,
-          set.name,
-          "The series is unfinished, with " + Words.count(set.notRun, "run") + " never begun.",
-          null);
+    if (set.notRun() > 0) {
+      String evidence =
+          "The series is unfinished, with " + Words.count(set.notRun(), "run") + " never begun.";
+      warn("series-unfinished", set.name(), evidence, null);
     }
   }
 
   /** What is varied is meant to differ, and so is what follows from it. */
   void aboutDifferences(List<Comparison.Case> cases, boolean varied) {
-    if (!varied) {
-      differing(cases, difference -> difference.about() == About.LOAD)
-          .ifPresent(
-              names ->
-                  add(
-                      "load-differs",
-                      Severity.WARNING,
-                      "load",
-                      "The load itself differs, in "
-                          + names
-                          + ", so a change in the figures need not be a change in the broker.",
-                      "Repeat the base's load: mqlab run RUN/scenario.yaml --repeat 5."));
+    String load = differing(cases, difference -> difference.about() == About.LOAD);
+    if (!varied && !load.isEmpty()) {
+      warn(
+          "load-differs",
+          "load",
+          "The load itself differs, in "
+              + load
+              + ", so a change in the figures need not be a change in the broker.",
+          "Repeat the base's load: mqlab run RUN/scenario.yaml --repeat 5.");
     }
-    differing(cases, difference -> MACHINE.contains(difference.name()))
-        .ifPresent(
-            names ->
-                add(
-                    "machine-differs",
-                    Severity.WARNING,
-                    "environment",
-                    "The runs were measured under different conditions: " + names + ".",
-                    null));
+    String machine = differing(cases, difference -> MACHINE.contains(difference.name()));
+    if (!machine.isEmpty()) {
+      String evidence = "The runs were measured under different conditions: " + machine + ".";
+      warn("machine-differs", "environment", evidence, null);
+    }
   }
 
   void aboutSeparateSessions() {
     boolean overlap =
-        matchups.stream()
+        scenarios.stream()
             .anyMatch(it -> !Collections.disjoint(ids(it.sides().get(0)), ids(it.sides().get(1))));
     if (overlap) {
-      add("same-runs", Severity.WARNING, "runs", "Some runs are on both sides.", null);
+      warn("same-runs", "runs", "Some runs are on both sides.", null);
     } else {
-      add(
-          "not-interleaved",
-          Severity.INFO,
-          "runs",
+      String evidence =
           "The sides were not interleaved, so whatever else changed on the machine between them"
-              + " counts as a difference. --vary rules that out.",
-          null);
+              + " counts as a difference. --vary rules that out.";
+      findings.add(new Finding("not-interleaved", Severity.INFO, "runs", evidence, null));
     }
   }
 
-  private void aboutTrials(String subject, List<ComparedRun> trials, int all) {
-    ComparedRun worst = trials.get(0);
-    String share = trials.size() + " of " + Words.count(all, "run");
+  private void aboutIrregular(String subject, List<ComparedRun> runs, int all) {
+    ComparedRun worst = runs.get(0);
+    String share = runs.size() + " of " + Words.count(all, "run");
     String example =
-        (trials.size() == 1 ? " " : " For one, ")
+        (runs.size() == 1 ? " " : " For one, ")
             + worst.folder().toAbsolutePath().normalize().getFileName()
             + ": "
             + worst.why();
     if (worst.counts()) {
-      add(
-          "limit-missed",
-          Severity.WARNING,
-          subject,
-          "Counted, though failed for a latency limit: " + share + "." + example,
-          null);
+      String evidence = "Counted, though failed for a latency limit: " + share + "." + example;
+      warn("limit-missed", subject, evidence, null);
     } else {
-      add(
-          "runs-left-out",
-          worst.standing() == ComparedRun.Standing.SPOILT && worst.verdict() == Verdict.FAIL
-              ? Severity.CRITICAL
-              : Severity.WARNING,
-          subject,
-          "Left out of the figures: " + share + "." + example,
-          null);
+      boolean failed =
+          worst.status() == ComparedRun.Status.SPOILT && worst.verdict() == Verdict.FAIL;
+      Severity severity = failed ? Severity.CRITICAL : Severity.WARNING;
+      String evidence = "Left out of the figures: " + share + "." + example;
+      findings.add(new Finding("runs-left-out", severity, subject, evidence, null));
     }
   }
 
@@ -165,7 +146,7 @@ final class ComparisonCaveats {
   private void carryWarnings() {
     Map<String, Finding> examples = new LinkedHashMap<>();
     Map<String, List<String>> places = new LinkedHashMap<>();
-    for (ScenarioSides sides : matchups) {
+    for (ScenarioSides sides : scenarios) {
       for (VariantRuns side : sides.sides()) {
         for (RunResult run : side.counted()) {
           for (Finding finding : run.findings()) {
@@ -182,9 +163,8 @@ final class ComparisonCaveats {
     examples.forEach(
         (rule, example) -> {
           List<String> where = places.getOrDefault(rule, List.of());
-          add(
+          warn(
               rule,
-              Severity.WARNING,
               Words.some(where.stream().distinct().toList()),
               (where.size() == 1 ? "In 1 run: " : "In " + where.size() + " runs. The first: ")
                   + example.evidence(),
@@ -192,16 +172,14 @@ final class ComparisonCaveats {
         });
   }
 
-  private static Optional<String> differing(
-      List<Comparison.Case> cases, Predicate<Difference> which) {
-    List<String> names =
+  private static String differing(List<Comparison.Case> cases, Predicate<Difference> which) {
+    return Words.list(
         cases.stream()
             .flatMap(it -> it.differences().stream())
             .filter(which)
             .map(difference -> difference.name().replaceFirst("^run\\.", "--"))
             .distinct()
-            .toList();
-    return names.isEmpty() ? Optional.empty() : Optional.of(Words.list(names));
+            .toList());
   }
 
   private static Set<String> ids(VariantRuns side) {
@@ -212,11 +190,10 @@ final class ComparisonCaveats {
     if (sides.sides().size() == 1) {
       return sides.name();
     }
-    return matchups.size() == 1 ? side.label() : sides.name() + " (" + side.label() + ")";
+    return scenarios.size() == 1 ? side.label() : sides.name() + " (" + side.label() + ")";
   }
 
-  private void add(
-      String rule, Severity severity, String subject, String evidence, @Nullable String remedy) {
-    findings.add(new Finding(rule, severity, subject, evidence, remedy));
+  private void warn(String rule, String subject, String evidence, @Nullable String remedy) {
+    findings.add(new Finding(rule, Severity.WARNING, subject, evidence, remedy));
   }
 }

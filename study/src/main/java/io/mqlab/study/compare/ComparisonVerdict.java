@@ -27,9 +27,9 @@ final class ComparisonVerdict {
       return change == null ? Outcome.CANNOT_TELL : change.outcome();
     }
 
-    double mostHarm() {
+    double mostWorsening() {
       Range interval = change == null ? null : change.interval();
-      return interval == null ? 0 : Statistics.harm(interval, metric.higherIsBetter()).high();
+      return interval == null ? 0 : Statistics.worsening(interval, metric.higherIsBetter()).high();
     }
 
     String withChange() {
@@ -39,11 +39,11 @@ final class ComparisonVerdict {
 
   private final List<Deciding> deciding = new ArrayList<>();
   private final List<VariantRuns> sides;
-  private final List<ComparedRun> trials;
+  private final List<ComparedRun> runs;
 
-  ComparisonVerdict(List<ScenarioSides> matchups, List<Case> cases) {
-    sides = matchups.stream().flatMap(scenarioSides -> scenarioSides.sides().stream()).toList();
-    trials = sides.stream().flatMap(side -> side.trials().stream()).toList();
+  ComparisonVerdict(List<ScenarioSides> scenarios, List<Case> cases) {
+    sides = scenarios.stream().flatMap(it -> it.sides().stream()).toList();
+    runs = sides.stream().flatMap(side -> side.runs().stream()).toList();
     for (Case it : cases) {
       for (Row row : it.rows().stream().filter(Row::decides).toList()) {
         for (int side = 1; side < it.sides().size(); side++) {
@@ -60,29 +60,25 @@ final class ComparisonVerdict {
   /** A series passes when all its runs do. */
   Judged ofSeries(long notRun) {
     Verdict verdict =
-        trials.stream()
+        runs.stream()
             .map(ComparedRun::verdict)
             .reduce(notRun > 0 ? Verdict.UNKNOWN : Verdict.PASS, Verdict::and);
-    long passed = trials.stream().filter(it -> it.verdict() == Verdict.PASS).count();
-    long absent = trials.stream().filter(it -> it.result() == null).count();
-    long failed = trials.stream().filter(it -> it.verdict() == Verdict.FAIL).count();
-    long planned = trials.size() + notRun;
-    String runs =
+    long passed = runs.stream().filter(it -> it.verdict() == Verdict.PASS).count();
+    long absent = runs.stream().filter(it -> it.result() == null).count();
+    long failed = runs.stream().filter(it -> it.verdict() == Verdict.FAIL).count();
+    List<String> parts =
+        Stream.of(
+                passed + " passed",
+                failed + " failed",
+                (runs.size() - passed - failed - absent) + " proved nothing",
+                absent + " left no result",
+                notRun + " never began")
+            .filter(part -> !part.startsWith("0 "))
+            .toList();
+    String tally =
         verdict == Verdict.PASS
             ? (passed == 1 ? "The run passed." : "All " + passed + " runs passed.")
-            : "Of "
-                + Words.count(planned, "run")
-                + ", "
-                + Words.list(
-                    Stream.of(
-                            passed + " passed",
-                            failed + " failed",
-                            (trials.size() - passed - failed - absent) + " proved nothing",
-                            absent + " left no result",
-                            notRun + " never began")
-                        .filter(part -> !part.startsWith("0 "))
-                        .toList())
-                + ".";
+            : "Of " + Words.count(runs.size() + notRun, "run") + ", " + Words.list(parts) + ".";
     String changes =
         listed(" Better: ", Outcome.BETTER)
             + listed(" Worse: ", Outcome.REGRESSION, Outcome.WORSE, Outcome.SLIGHTLY_WORSE);
@@ -94,7 +90,7 @@ final class ComparisonVerdict {
     } else if (sides.size() > 1 && !changes.isEmpty()) {
       changes = " Against " + sides.get(0).label() + ":" + changes;
     }
-    return new Judged(verdict, runs + passedButLeftOut(trials) + changes);
+    return new Judged(verdict, tally + passedButLeftOut(runs) + changes);
   }
 
   /**
@@ -124,7 +120,7 @@ final class ComparisonVerdict {
 
   private String spoilt() {
     List<ComparedRun> spoilt =
-        trials.stream().filter(run -> run.standing() == ComparedRun.Standing.SPOILT).toList();
+        runs.stream().filter(run -> run.status() == ComparedRun.Status.SPOILT).toList();
     long failed = spoilt.stream().filter(run -> run.verdict() == Verdict.FAIL).count();
     long wrong = spoilt.stream().filter(run -> run.verdict() == Verdict.UNKNOWN).count();
     return (failed == 0 ? "" : " " + Words.count(failed, "run") + " FAILED.")
@@ -133,9 +129,9 @@ final class ComparisonVerdict {
   }
 
   /** A run keeps its own verdict, whether or not its figures can be used. */
-  private static String passedButLeftOut(List<ComparedRun> trials) {
+  private static String passedButLeftOut(List<ComparedRun> runs) {
     List<ComparedRun> leftOut =
-        trials.stream().filter(it -> it.verdict() == Verdict.PASS && !it.counts()).toList();
+        runs.stream().filter(it -> it.verdict() == Verdict.PASS && !it.counts()).toList();
     return leftOut.isEmpty()
         ? ""
         : " The figures leave out "
@@ -160,14 +156,14 @@ final class ComparisonVerdict {
     return (lacking.isEmpty() ? "" : " Not every run measured " + Words.some(lacking) + ".")
         + having(Outcome.CANNOT_TELL, Outcome.WORSE)
             .filter(it -> it.change() != null)
-            .max(Comparator.comparingDouble(Deciding::mostHarm))
+            .max(Comparator.comparingDouble(Deciding::mostWorsening))
             .map(
                 it ->
                     " The runs vary too much: "
                         + it.name()
                         + " may have changed by as much as "
                         + Change.percent(
-                            it.metric().higherIsBetter() ? -it.mostHarm() : it.mostHarm())
+                            it.metric().higherIsBetter() ? -it.mostWorsening() : it.mostWorsening())
                         + ". Add repeats, or let fewer figures decide with --metric.")
             .orElse("");
   }

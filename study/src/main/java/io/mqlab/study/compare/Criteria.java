@@ -65,14 +65,7 @@ public record Criteria(double threshold, Set<Metric> deciding, List<String> aske
     Set<Metric> p99 = EnumSet.of(Metric.PUBLISH_P99, Metric.END_TO_END_P99);
     Set<Metric> latency = EnumSet.copyOf(p50);
     latency.addAll(p99);
-    known.put(
-        "throughput",
-        EnumSet.of(
-            Metric.SUSTAINABLE,
-            Metric.BACKLOG_READ,
-            Metric.SENT,
-            Metric.SUCCEEDED,
-            Metric.RECEIVED));
+    known.put("throughput", EnumSet.copyOf(Metric.THROUGHPUT));
     known.put("latency", latency);
     known.put("p50", p50);
     known.put("p99", p99);

@@ -89,9 +89,7 @@ final class Differences {
   }
 
   private static List<RunResult> results(VariantRuns side) {
-    return side.trials().stream()
-        .flatMap(comparedRun -> Stream.ofNullable(comparedRun.result()))
-        .toList();
+    return side.runs().stream().flatMap(run -> Stream.ofNullable(run.result())).toList();
   }
 
   private static Map<String, String> settings(RunResult run) {

@@ -19,22 +19,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The runs in a folder: one run, a series, or run folders that the user has gathered. */
-public final class RunSet {
-  final String name;
-  final Optional<String> varied;
-  final List<VariantRuns> groups;
-
-  /** Runs of a series that were planned and never begun. */
-  final long notRun;
-
-  RunSet(String name, Optional<String> varied, List<VariantRuns> groups, long notRun) {
-    this.name = name;
-    this.varied = varied;
-    this.groups = groups;
-    this.notRun = notRun;
-  }
-
+/**
+ * The runs in a folder: one run, a series, or run folders that the user has gathered.
+ *
+ * @param notRun how many runs of a series were planned and never begun
+ */
+public record RunSet(String name, Optional<String> varied, List<VariantRuns> groups, long notRun) {
   public static RunSet read(Path given) {
     boolean namesOurFile =
         Files.isRegularFile(given)
@@ -53,11 +43,6 @@ public final class RunSet {
     return gathered(name, isRun(run) ? List.of(run) : runsIn(path));
   }
 
-  /** Whether it has variants to compare with one another. */
-  public boolean isVaried() {
-    return varied.isPresent();
-  }
-
   private static RunSet ofSeries(String name, SeriesFolder folder) {
     Series series = folder.read();
     Map<List<String>, VariantRuns> groups = new LinkedHashMap<>();
@@ -72,7 +57,7 @@ public final class RunSet {
       if (entry.state() == Series.State.PLANNED && !Files.exists(folder.run(entry).result())) {
         notRun++;
       } else {
-        group.trials().add(once(ComparedRun.of(folder.run(entry), entry), seen));
+        group.runs().add(once(ComparedRun.of(folder.run(entry), entry), seen));
       }
     }
     return new RunSet(
@@ -83,37 +68,32 @@ public final class RunSet {
     Map<String, VariantRuns> groups = new LinkedHashMap<>();
     Set<String> seen = new HashSet<>();
     for (RunFolder folder : folders) {
-      ComparedRun comparedRun = once(ComparedRun.of(folder), seen);
+      ComparedRun run = once(ComparedRun.of(folder), seen);
       groups
           .computeIfAbsent(
-              Objects.requireNonNull(comparedRun.result()).name(),
+              Objects.requireNonNull(run.result()).name(),
               scenario -> new VariantRuns(scenario, "", new ArrayList<>()))
-          .trials()
-          .add(comparedRun);
+          .runs()
+          .add(run);
     }
     for (VariantRuns group : groups.values()) {
-      Differences.settingThatVariesWithin(group)
-          .ifPresent(
-              setting -> {
-                throw new BadInputException(
-                    "the runs called "
-                        + group.scenario()
-                        + " in "
-                        + name
-                        + " are not repeats: they differ in "
-                        + setting
-                        + ". Name one run's folder, or gather only repeats.");
-              });
+      Optional<String> setting = Differences.settingThatVariesWithin(group);
+      if (setting.isPresent()) {
+        throw new BadInputException(
+            "the runs called %s in %s are not repeats: they differ in %s."
+                    .formatted(group.scenario(), name, setting.get())
+                + " Name one run's folder, or gather only repeats.");
+      }
     }
     return new RunSet(name, Optional.empty(), List.copyOf(groups.values()), 0);
   }
 
   /** Copies of one run would agree perfectly, and pass for strong evidence. */
-  private static ComparedRun once(ComparedRun comparedRun, Set<String> seen) {
-    RunResult result = comparedRun.result();
+  private static ComparedRun once(ComparedRun run, Set<String> seen) {
+    RunResult result = run.result();
     return result == null || seen.add(result.runId())
-        ? comparedRun
-        : comparedRun.setAside("it is a copy of another run.");
+        ? run
+        : run.setAside("it is a copy of another run.");
   }
 
   private static List<RunFolder> runsIn(Path path) {

@@ -1,5 +1,6 @@
 package io.mqlab.study.compare;
 
+import io.mqlab.check.Verdict;
 import io.mqlab.result.compare.Change;
 import io.mqlab.result.compare.Comparison;
 import io.mqlab.result.compare.Comparison.Row;
@@ -9,7 +10,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,12 +24,12 @@ record ScenarioSides(String name, List<VariantRuns> sides) {
    * The figures.
    *
    * @param errorRate for each change's interval
-   * @param naming how the comparison refers to a run's folder
+   * @param home the absolute path from which the comparison refers to its runs
    */
-  Comparison.Case measure(Criteria criteria, double errorRate, Function<Path, String> naming) {
+  Comparison.Case measure(Criteria criteria, double errorRate, Path home) {
     return new Comparison.Case(
         name,
-        sides.stream().map(side -> describe(side, naming)).toList(),
+        sides.stream().map(side -> describe(side, home)).toList(),
         measured().map(metric -> row(metric, criteria, errorRate)).toList(),
         Differences.among(sides));
   }
@@ -84,16 +84,13 @@ record ScenarioSides(String name, List<VariantRuns> sides) {
     return side.counted().stream().flatMap(run -> MetricValues.of(metric, run).stream()).toList();
   }
 
-  private static Comparison.Side describe(VariantRuns side, Function<Path, String> naming) {
-    return new Comparison.Side(
-        side.label(),
-        side.trials().stream()
-            .map(
-                comparedRun ->
-                    new Comparison.Run(
-                        naming.apply(comparedRun.folder()),
-                        comparedRun.result() == null ? null : comparedRun.verdict(),
-                        comparedRun.counts() ? null : comparedRun.why()))
-            .toList());
+  private static Comparison.Side describe(VariantRuns side, Path home) {
+    List<Comparison.Run> runs = new ArrayList<>();
+    for (ComparedRun run : side.runs()) {
+      String folder = home.relativize(run.folder().toAbsolutePath().normalize()).toString();
+      Verdict verdict = run.result() == null ? null : run.verdict();
+      runs.add(new Comparison.Run(folder, verdict, run.counts() ? null : run.why()));
+    }
+    return new Comparison.Side(side.label(), runs);
   }
 }

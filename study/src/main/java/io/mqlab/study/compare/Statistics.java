@@ -67,22 +67,22 @@ public final class Statistics {
   }
 
   /** How much worse the figure is, at least and at most. */
-  static Range harm(Range change, boolean higherIsBetter) {
+  static Range worsening(Range change, boolean higherIsBetter) {
     return higherIsBetter ? new Range(-change.high(), -change.low()) : change;
   }
 
   private static Outcome outcome(Range interval, boolean higherIsBetter, double threshold) {
-    Range harm = harm(interval, higherIsBetter);
-    if (harm.low() > threshold) {
+    Range worsening = worsening(interval, higherIsBetter);
+    if (worsening.low() > threshold) {
       return Outcome.REGRESSION;
     }
-    if (harm.high() < 0) {
+    if (worsening.high() < 0) {
       return Outcome.BETTER;
     }
-    if (harm.high() <= threshold) {
-      return harm.low() > 0 ? Outcome.SLIGHTLY_WORSE : Outcome.NO_REGRESSION;
+    if (worsening.high() <= threshold) {
+      return worsening.low() > 0 ? Outcome.SLIGHTLY_WORSE : Outcome.NO_REGRESSION;
     }
-    return harm.low() > 0 ? Outcome.WORSE : Outcome.CANNOT_TELL;
+    return worsening.low() > 0 ? Outcome.WORSE : Outcome.CANNOT_TELL;
   }
 
   private static double reach(double variance, double freedom, double errorRate) {

@@ -55,15 +55,10 @@ public record ClientFileCheck(String name, Settings settings, Diagnosis diagnosi
           .ifPresent(found -> checks.add(new ClientFileCheck(file.toString(), settings, found)));
       settings.refused().stream()
           .filter(key -> key.name() != null)
-          .forEach(
+          .map(
               key ->
-                  refusals.add(
-                      " "
-                          + key.key()
-                          + ", at "
-                          + key.place()
-                          + ", cannot be checked. "
-                          + key.why()));
+                  " %s, at %s, cannot be checked. %s".formatted(key.key(), key.place(), key.why()))
+          .forEach(refusals::add);
     }
     if (checks.isEmpty()) {
       throw new BadInputException(

@@ -18,7 +18,6 @@ import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Target;
 import io.mqlab.engine.PlugIns;
 import io.mqlab.result.run.Latencies;
-import io.mqlab.result.run.RunResult;
 import io.mqlab.result.run.Sample;
 import io.mqlab.result.study.DoctorResult;
 import io.mqlab.store.run.RunFolder;
@@ -29,6 +28,7 @@ import io.mqlab.store.settings.BrokerFiles;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,7 +41,7 @@ import java.util.function.BooleanSupplier;
  * One use of the doctor: a cluster and client files go in, and a folder with a result comes out.
  */
 public final class DoctorRun {
-  private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
+  private static final Duration POLL_INTERVAL = Duration.ofSeconds(1);
 
   /**
    * What to examine.
@@ -134,25 +134,25 @@ public final class DoctorRun {
     }
   }
 
-  /** The time runs from the end of the first look, so that every rate spans the whole duration. */
+  /** The time runs from the end of the first reading, so that every rate spans the whole duration. */
   private long watch(Inspection inspection, GaugeReadings readings, RunFolder folder) {
     readings.add(inspection.poll());
     long beganMs = clock.millis();
     Deadline end = clock.after(request.duration());
-    Deadline next = end.atMost(BETWEEN_LOOKS);
+    Deadline next = end.atMost(POLL_INTERVAL);
     long atMs = 0;
     try (SampleWriter series = folder.writeSamples()) {
       for (boolean last = false; !last; ) {
         next.sleep();
         last = end.passed() || interrupted.getAsBoolean();
-        next = end.atMost(BETWEEN_LOOKS);
-        Map<String, Double> look = new TreeMap<>();
-        inspection.poll().forEach((name, value) -> look.put(scrub(name), value));
-        readings.add(look);
+        next = end.atMost(POLL_INTERVAL);
+        Map<String, Double> gauges = new TreeMap<>();
+        inspection.poll().forEach((name, value) -> gauges.put(scrub(name), value));
+        readings.add(gauges);
         long fromMs = atMs;
         atMs = clock.millis() - beganMs;
         series.append(
-            new Sample(fromMs, atMs, 0, 0, 0, 0, new Latencies(null, null), 0, look), Map.of());
+            new Sample(fromMs, atMs, 0, 0, 0, 0, new Latencies(null, null), 0, gauges), Map.of());
       }
     }
     return atMs;
@@ -166,12 +166,12 @@ public final class DoctorRun {
     found.facts().forEach((name, value) -> facts.put(name, scrub(value)));
     folder.writeResult(
         new DoctorResult(
-            RunResult.FORMAT,
+            DoctorResult.FORMAT,
             DoctorResult.MODE,
             verdict.verdict(),
             verdict.reason(),
             target,
-            start.truncatedTo(java.time.temporal.ChronoUnit.MILLIS).toString(),
+            start.truncatedTo(ChronoUnit.MILLIS).toString(),
             watchedMs,
             request.failOn().orElse(null),
             found.findings().stream().map(this::scrub).toList(),

@@ -11,20 +11,21 @@ import io.mqlab.store.scenario.ScenarioDraft;
 import io.mqlab.study.StudyRunner;
 import java.io.IOException;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** Has TLC check a specification, and leaves the result in the workbench's folder. */
+/** Has TLC check a specification, and leaves the result in the study's folder. */
 public final class ModelCheck {
-  private final StudyRunner bench;
+  private final StudyRunner study;
   private final Tlc tlc;
   private final String subject;
-  private final Instant started = Instant.now().truncatedTo(java.time.temporal.ChronoUnit.SECONDS);
+  private final Instant started = Instant.now().truncatedTo(ChronoUnit.SECONDS);
   private long tookMs;
 
   /** The {@code subject} is what to call the specification. */
-  public ModelCheck(StudyRunner bench, Tlc tlc, String subject) {
-    this.bench = bench;
+  public ModelCheck(StudyRunner study, Tlc tlc, String subject) {
+    this.study = study;
     this.tlc = tlc;
     this.subject = subject;
   }
@@ -43,12 +44,12 @@ public final class ModelCheck {
     ModelVerdict verdict = ModelVerdict.of(output, subject, model);
     keep(spec, output);
     ModelResult.Replay replayed =
-        verdict.story().map(it -> new Replay(bench, scenario, it).perform(replay)).orElse(null);
+        verdict.story().map(it -> new Replay(study, scenario, it).perform(replay)).orElse(null);
     write(spec, output, verdict, model.scope(), replayed);
   }
 
   private TlcOutput search(Specification spec, boolean countActions) {
-    bench.progress().note("Checking " + spec.module() + " with TLC");
+    study.note("Checking " + spec.module() + " with TLC");
     long before = Clock.SYSTEM.millis();
     TlcOutput output = tlc.check(spec, countActions);
     tookMs = Clock.SYSTEM.millis() - before;
@@ -56,7 +57,7 @@ public final class ModelCheck {
   }
 
   private void keep(Specification spec, TlcOutput output) {
-    RunFolder folder = bench.folder();
+    RunFolder folder = study.folder();
     folder.write(folder.path().resolve("tlc.out"), output.text());
     try {
       Tlc.write(spec, folder.path().resolve("spec"));
@@ -72,28 +73,26 @@ public final class ModelCheck {
       @Nullable ModelScope terms,
       ModelResult.@Nullable Replay replay) {
     boolean complete = output.completed();
-    bench
-        .folder()
-        .writeResult(
-            new ModelResult(
-                ModelResult.FORMAT,
-                ModelResult.MODE,
-                verdict.verdict(),
-                verdict.reason(),
-                subject,
-                started.toString(),
-                output.version().orElse(null),
-                new ModelResult.Search(
-                    complete,
-                    boxed(output.states()),
-                    complete ? boxed(output.depth()) : null,
-                    tookMs),
-                terms,
-                spec.config(),
-                verdict.reached(),
-                output.warnings(),
-                verdict.counterexample().orElse(null),
-                replay));
+    ModelResult.Search search =
+        new ModelResult.Search(
+            complete, boxed(output.states()), complete ? boxed(output.depth()) : null, tookMs);
+    ModelResult result =
+        new ModelResult(
+            ModelResult.FORMAT,
+            ModelResult.MODE,
+            verdict.verdict(),
+            verdict.reason(),
+            subject,
+            started.toString(),
+            output.version().orElse(null),
+            search,
+            terms,
+            spec.config(),
+            verdict.reached(),
+            output.warnings(),
+            verdict.counterexample().orElse(null),
+            replay);
+    study.folder().writeResult(result);
   }
 
   private static @Nullable Long boxed(OptionalLong number) {

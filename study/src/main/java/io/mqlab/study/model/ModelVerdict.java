@@ -36,7 +36,7 @@ record ModelVerdict(
     if (violation.isPresent()) {
       BrokenRule found = violation.get();
       Counterexample trace =
-          new Counterexample(moments(found), output.isShortest(), found.ending().orElse(null));
+          new Counterexample(steps(found), output.isShortest(), found.ending().orElse(null));
       return new ModelVerdict(
           Verdict.FAIL,
           found.sentence(),
@@ -49,25 +49,23 @@ record ModelVerdict(
     }
     long states = output.states().orElse(0);
     if (states == 0) {
-      return unknown("TLC found no initial state, so nothing was checked.", Map.of());
+      return unknown("TLC found no initial state, so nothing was checked.");
     }
     if (!SpecificationFiles.namesARule(config)) {
       return unknown(
           "TLC went through "
               + Words.count(states, "state")
-              + ", but the configuration names no INVARIANT or PROPERTY to check in them.",
-          Map.of());
+              + ", but the configuration names no INVARIANT or PROPERTY to check in them.");
     }
     String none = "No violation in " + Words.count(states, "state");
     if (output.checkedLiveness() && SpecificationFiles.hasConstraint(config)) {
       return unknown(
           none
               + ", but a CONSTRAINT can leave no fair behaviour, and then any liveness property"
-              + " holds.",
-          Map.of());
+              + " holds.");
     }
     return output.isUnsound()
-        ? unknown(none + ", but under SYMMETRY, TLC can miss a violation of liveness.", Map.of())
+        ? unknown(none + ", but under SYMMETRY, TLC can miss a violation of liveness.")
         : pass(none + ", within the bounds of this configuration.", Map.of());
   }
 
@@ -93,20 +91,13 @@ record ModelVerdict(
     String states = Words.count(output.states().orElse(0), "state");
     if (!missed.isEmpty()) {
       return unknown(
-          "The search came upon no "
-              + String.join(" or ", missed)
-              + " in its "
-              + states
-              + ", so it says nothing of loss.",
+          "The search came upon no %s in its %s, so it says nothing of loss."
+              .formatted(String.join(" or ", missed), states),
           reached);
     }
     ModelScope terms = model.scope();
     return pass(
-        "No loss in "
-            + states
-            + ", within these bounds: "
-            + terms.bounds()
-            + "."
+        "No loss in %s, within these bounds: %s.".formatted(states, terms.bounds())
             + (terms.notModelled().isEmpty()
                 ? ""
                 : " This says nothing of " + Words.list(terms.notModelled()) + "."),
@@ -131,39 +122,34 @@ record ModelVerdict(
         Optional.of(story));
   }
 
-  private static List<TraceStep> moments(BrokenRule found) {
-    List<TraceStep> moments = new ArrayList<>();
+  private static List<TraceStep> steps(BrokenRule found) {
+    List<TraceStep> steps = new ArrayList<>();
     Map<String, String> before = Map.of();
     for (BrokenRule.Step step : found.trace()) {
       Map<String, String> changes = new TreeMap<>(step.variables());
       changes.entrySet().removeAll(before.entrySet());
       String sentence =
-          moments.isEmpty()
+          steps.isEmpty()
               ? "This is the initial state."
               : (step.action().isEmpty() ? "A step" : step.action() + ", at " + step.place() + ",")
                   + " changes "
                   + (changes.isEmpty() ? "nothing" : Words.list(changes.keySet()))
                   + ".";
-      moments.add(new TraceStep(sentence, changes, null));
+      steps.add(new TraceStep(sentence, changes, null));
       before = step.variables();
     }
-    return moments;
+    return steps;
   }
 
   private static ModelVerdict unfinished(TlcOutput output, String subject, String sought) {
     Optional<String> obstacle = output.obstacle();
     if (obstacle.isPresent()) {
       OptionalLong states = output.states();
+      String within =
+          states.isEmpty() ? "" : " in the first " + Words.count(states.getAsLong(), "state");
       return unknown(
-          obstacle.get()
-              + ". No "
-              + sought
-              + " had been found"
-              + (states.isEmpty()
-                  ? ""
-                  : " in the first " + Words.count(states.getAsLong(), "state"))
-              + ", which decides nothing.",
-          Map.of());
+          "%s. No %s had been found%s, which decides nothing."
+              .formatted(obstacle.get(), sought, within));
     }
     if (output.version().isEmpty()) {
       throw new CannotRunException(
@@ -176,12 +162,15 @@ record ModelVerdict(
     return unknown(
         "TLC ended without a verdict, with exit code "
             + output.exitCode().orElse(0)
-            + ". What it printed is in tlc.out.",
-        Map.of());
+            + ". What it printed is in tlc.out.");
   }
 
   private static ModelVerdict pass(String reason, Map<String, Long> reached) {
     return new ModelVerdict(Verdict.PASS, reason, reached, Optional.empty(), Optional.empty());
+  }
+
+  private static ModelVerdict unknown(String reason) {
+    return unknown(reason, Map.of());
   }
 
   private static ModelVerdict unknown(String reason, Map<String, Long> reached) {

@@ -23,7 +23,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A counterexample as a scenario, and its run on a real cluster. */
-record Replay(StudyRunner bench, ScenarioDraft checked, FormalModel.Counterexample story) {
+record Replay(StudyRunner study, ScenarioDraft checked, FormalModel.Counterexample story) {
   private static final String REFUTES_NOTHING =
       " That does not refute the model: a real run takes only one of the orders that the timeline"
           + " allows.";
@@ -31,18 +31,18 @@ record Replay(StudyRunner bench, ScenarioDraft checked, FormalModel.Counterexamp
   /** Writes the scenario file, and runs it if asked to. */
   ModelResult.Replay perform(boolean run) {
     ScenarioDraft scenario = scenario();
-    RunFolder folder = bench.folder();
+    RunFolder folder = study.folder();
     folder.write(folder.scenario(), ScenarioFile.toYaml(scenario));
     if (!run) {
       return result(Outcome.NOT_RUN, "It was not run. --replay runs it on a real cluster.", null);
     }
-    if (bench.interrupted().getAsBoolean()) {
+    if (study.isInterrupted()) {
       return result(Outcome.NOT_RUN, "It was not run, because mqlab was interrupted.", null);
     }
-    bench.progress().note("In the model, " + story.loss());
-    bench.progress().note("Replaying it: " + String.join(", ", timeline()));
+    study.note("In the model, " + story.loss());
+    study.note("Replaying it: " + String.join(", ", timeline()));
     try {
-      RunResult real = bench.run(ModelResult.Replay.FOLDER, scenario);
+      RunResult real = study.run(ModelResult.Replay.FOLDER, scenario);
       return judge(real.verdict(), real.reason(), real.messages());
     } catch (MqlabException e) {
       return result(Outcome.NOT_RUN, "It could not be run: " + e.getMessage(), null);
@@ -65,11 +65,8 @@ record Replay(StudyRunner bench, ScenarioDraft checked, FormalModel.Counterexamp
       }
       return result(
           Outcome.LOST,
-          "The loss happened on the real cluster too. Of "
-              + acknowledged
-              + ", "
-              + Words.list(parts)
-              + ".",
+          "The loss happened on the real cluster too. Of %s, %s."
+              .formatted(acknowledged, Words.list(parts)),
           messages);
     }
     return verdict == Verdict.PASS

@@ -91,13 +91,14 @@ public final class Tlc {
   }
 
   private TlcOutput run(Specification spec, int workers, boolean countActions, Deadline deadline) {
-    try (ToolFolder room = new ToolFolder(environment)) {
-      write(spec, room.path());
+    try (ToolFolder folder = new ToolFolder(environment)) {
+      write(spec, folder.path());
       // Without this in its home, TLC may look up a host and report its use to it.
-      Path preferences = Files.createDirectory(room.path().resolve(".tlaplus"));
+      Path preferences = Files.createDirectory(folder.path().resolve(".tlaplus"));
       Files.writeString(preferences.resolve("esc.txt"), "NO_STATISTICS\n");
-      Watch watch = new Watch(room.path().resolve("tlc.out"), deadline);
-      OptionalInt exit = room.runJava(arguments(spec, workers, countActions), watch.output, watch);
+      Watch watch = new Watch(folder.path().resolve("tlc.out"), deadline);
+      OptionalInt exit =
+          folder.runJava(arguments(spec, workers, countActions), watch.output, watch);
       return new TlcOutput(watch.printed(), exit, watch.whyStopped);
     } catch (IOException e) {
       throw new CannotRunException("cannot prepare TLC's files: " + e, e);

@@ -101,16 +101,10 @@ public record SeriesPlan(
               String.format(Locale.ROOT, "%03d", turns.size() + 1)
                   + part(cell.scenario())
                   + part(cell.variant());
-          turns.add(
-              new Turn(
-                  cell,
-                  new Series.Entry(
-                      cell.scenario(),
-                      cell.variant(),
-                      repeat,
-                      folder,
-                      Series.State.PLANNED,
-                      null)));
+          Series.Entry entry =
+              new Series.Entry(
+                  cell.scenario(), cell.variant(), repeat, folder, Series.State.PLANNED, null);
+          turns.add(new Turn(cell, entry));
         }
       }
     }

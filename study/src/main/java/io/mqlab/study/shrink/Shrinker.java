@@ -8,12 +8,14 @@ import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Step;
 import io.mqlab.check.Verdict;
+import io.mqlab.result.run.LossSpan;
 import io.mqlab.result.run.RunResult;
 import io.mqlab.result.study.ShrinkResult;
 import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.ScenarioDraft;
 import io.mqlab.store.scenario.ScenarioFile;
 import io.mqlab.study.StudyRunner;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,17 +26,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 
 /**
  * Runs a failed scenario again with fewer and shorter faults, and writes the smallest that fails.
  */
 public final class Shrinker {
-  public static final String SCENARIO_FILE = "shrunk.yaml";
   private static final int REPEATS = 5;
   private static final int RESERVED_REPEATS = 3;
 
-  private final StudyRunner bench;
+  private final StudyRunner study;
   private final ScenarioDraft original;
   private final RunResult result;
   private final Deadline budget;
@@ -42,8 +42,8 @@ public final class Shrinker {
   private Duration lastRunTime = Duration.ZERO;
   private int runs;
 
-  public Shrinker(StudyRunner bench, ScenarioDraft original, RunResult result, Deadline budget) {
-    this.bench = bench;
+  public Shrinker(StudyRunner study, ScenarioDraft original, RunResult result, Deadline budget) {
+    this.study = study;
     this.original = original;
     this.result = result;
     this.budget = budget;
@@ -63,7 +63,7 @@ public final class Shrinker {
   }
 
   public ShrinkResult run() {
-    Scenario scenario = bench.runner().resolve(original).scenario();
+    Scenario scenario = study.resolve(original).scenario();
     List<ReplayableFault> all = ReplayableFault.of(result, scenario.faults().injected());
     List<ReplayableFault> smallest =
         Reduction.of(
@@ -86,14 +86,9 @@ public final class Shrinker {
             + Words.count(searchRuns, "run")
             + ". "
             + aboutRepeats(failed, repeats.size(), undecided, failure);
-    bench
-        .folder()
-        .write(
-            bench.folder().path().resolve(SCENARIO_FILE),
-            "# "
-                + reason.replaceAll("\\R", " ")
-                + "\n"
-                + ScenarioFile.toYaml(with(smallest, result.seed())));
+    String comment = "# " + reason.replaceAll("\\R", " ") + "\n";
+    Path file = study.folder().path().resolve(ShrinkResult.SCENARIO_FILE);
+    study.folder().write(file, comment + ScenarioFile.toYaml(with(smallest, result.seed())));
     return new ShrinkResult(
         ShrinkResult.FORMAT,
         failed > 0 ? Verdict.PASS : Verdict.UNKNOWN,
@@ -129,22 +124,17 @@ public final class Shrinker {
   /** Empty if the run was cut short or unknown, since that says nothing. */
   private Optional<Boolean> fails(List<ReplayableFault> faults, long seed) {
     runs++;
-    bench
-        .progress()
-        .note(
-            "Run "
-                + runs
-                + ": "
-                + (faults.isEmpty() ? "no fault" : String.join(", ", words(faults))));
+    study.note(
+        "Run " + runs + ": " + (faults.isEmpty() ? "no fault" : String.join(", ", words(faults))));
     Duration before = budget.remaining();
     try {
-      return shows(bench.run("run-" + runs, with(faults, seed)), failure)
-          .filter(failed -> failed || !bench.interrupted().getAsBoolean());
+      return shows(study.run("run-" + runs, with(faults, seed)), failure)
+          .filter(failed -> failed || !study.isInterrupted());
     } catch (CannotRunException e) {
-      if (runs == 1 && !bench.interrupted().getAsBoolean()) {
+      if (runs == 1 && !study.isInterrupted()) {
         throw e;
       }
-      bench.progress().note("It could not run: " + e.getMessage());
+      study.note("It could not run: " + e.getMessage());
       return Optional.empty();
     } finally {
       lastRunTime = before.minus(budget.remaining());
@@ -152,32 +142,23 @@ public final class Shrinker {
   }
 
   private boolean timeFor(int moreRuns) {
-    return !bench.interrupted().getAsBoolean()
+    return !study.isInterrupted()
         && budget.remaining().compareTo(lastRunTime.multipliedBy(moreRuns)) > 0;
   }
 
   /** The fault during or after which most of the missing messages were acknowledged. */
   private Optional<ReplayableFault> suspect(List<ReplayableFault> all) {
-    return result.losses().stream()
-        .flatMap(
-            loss ->
-                all.stream()
-                    .min(
-                        Comparator.comparingLong(
-                            it ->
-                                Math.max(
-                                    0,
-                                    Math.max(
-                                        it.startMs() - loss.endMs(), loss.startMs() - it.endMs()))))
-                    .map(nearest -> Map.entry(nearest, loss.count()))
-                    .stream())
-        .collect(
-            Collectors.groupingBy(
-                Map.Entry::getKey, LinkedHashMap::new, Collectors.summingLong(Map.Entry::getValue)))
-        .entrySet()
-        .stream()
-        .max(Map.Entry.comparingByValue())
-        .map(Map.Entry::getKey);
+    Map<ReplayableFault, Long> missing = new LinkedHashMap<>();
+    for (LossSpan loss : result.losses()) {
+      all.stream()
+          .min(Comparator.comparingLong(fault -> distanceMs(fault, loss)))
+          .ifPresent(nearest -> missing.merge(nearest, loss.count(), Long::sum));
+    }
+    return missing.entrySet().stream().max(Map.Entry.comparingByValue()).map(Map.Entry::getKey);
+  }
+
+  private static long distanceMs(ReplayableFault fault, LossSpan loss) {
+    return Math.max(0, Math.max(fault.startMs() - loss.endMs(), loss.startMs() - fault.endMs()));
   }
 
   private ScenarioDraft with(List<ReplayableFault> faults, long seed) {
@@ -209,13 +190,9 @@ public final class Shrinker {
     Set<String> names = new TreeSet<>();
     StudyRunner.anomalies(run).forEach(it -> names.add(it.rule()));
     if (names.isEmpty()) {
-      run.checks()
-          .forEach(
-              (name, check) -> {
-                if (check.verdict() == Verdict.FAIL) {
-                  names.add(name);
-                }
-              });
+      run.checks().entrySet().stream()
+          .filter(check -> check.getValue().verdict() == Verdict.FAIL)
+          .forEach(check -> names.add(check.getKey()));
     }
     return names;
   }

@@ -3,8 +3,8 @@ package io.mqlab.study.stress;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Words;
 import io.mqlab.api.scenario.Scenario;
-import io.mqlab.engine.record.measure.MeasuredInterval;
 import io.mqlab.engine.StallDetector;
+import io.mqlab.engine.record.measure.MeasuredInterval;
 import io.mqlab.engine.workload.queue.LoadControl;
 import io.mqlab.result.run.Percentiles;
 import io.mqlab.result.run.StressResult;
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** Offers far more than the system can take, backs off, and sees how it copes and recovers. */
 final class OverloadTrial {
-  private static final Duration BETWEEN_LOOKS = Duration.ofMillis(40);
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(40);
   private static final Duration STEADY_TIME = Duration.ofSeconds(1);
   private static final double LEAST_NORMAL_DELAY_SECONDS = 0.1;
 
@@ -46,7 +46,7 @@ final class OverloadTrial {
     while (normalSinceMs == null
         ? !stall.tooLong()
         : clock.millis() - normalSinceMs < STEADY_TIME.toMillis()) {
-      if (!load.carryOn(BETWEEN_LOOKS)) {
+      if (!load.carryOn(POLL_INTERVAL)) {
         return Optional.empty();
       }
       allRestarted.addAll(load.restartCrashed());

@@ -4,10 +4,10 @@ import io.mqlab.api.Clock;
 import io.mqlab.api.Words;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.check.Verdict;
+import io.mqlab.engine.StallDetector;
 import io.mqlab.engine.judge.SloCheck;
 import io.mqlab.engine.record.measure.MeasuredInterval;
 import io.mqlab.engine.record.measure.Totals;
-import io.mqlab.engine.StallDetector;
 import io.mqlab.engine.workload.queue.LoadControl;
 import io.mqlab.result.run.StressResult;
 import java.time.Duration;
@@ -15,11 +15,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Holds one rate for a while, and judges whether the system kept up. */
 final class StepTrial {
-  private static final Duration BETWEEN_LOOKS = Duration.ofMillis(40);
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(40);
 
   /** The share of the offered messages by which a backlog may grow: less is lost in the noise. */
   private static final double TOLERATED_GROWTH = 0.01;
@@ -77,7 +76,7 @@ final class StepTrial {
     boolean hopeless = false;
     double done = 0;
     while (done < 1 && !hopeless) {
-      if (!load.carryOn(BETWEEN_LOOKS)) {
+      if (!load.carryOn(POLL_INTERVAL)) {
         return Optional.empty();
       }
       long backlog = load.backlog();
@@ -121,13 +120,10 @@ final class StepTrial {
   }
 
   private double hopelessSeconds() {
-    return Stream.concat(
-                Stream.of(HOPELESS_BACKLOG),
-                scenario.slos().stream().map(slo -> slo.limit().multipliedBy(2)))
-            .mapToDouble(Duration::toMillis)
-            .max()
-            .orElseThrow()
-        / 1000;
+    return scenario.slos().stream()
+            .mapToLong(slo -> slo.limit().multipliedBy(2).toMillis())
+            .reduce(HOPELESS_BACKLOG.toMillis(), Math::max)
+        / 1000.0;
   }
 
   private Optional<String> failure(
@@ -161,7 +157,7 @@ final class StepTrial {
       if (stall.tooLong()) {
         load.writeOffBacklog();
       }
-      if (!load.carryOn(BETWEEN_LOOKS)) {
+      if (!load.carryOn(POLL_INTERVAL)) {
         return false;
       }
     }

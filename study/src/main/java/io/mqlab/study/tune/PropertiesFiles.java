@@ -6,6 +6,7 @@ import io.mqlab.api.scenario.Scope;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.scenario.OptionValue;
 import io.mqlab.store.scenario.Secrets;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -59,7 +60,7 @@ final class PropertiesFiles {
   private static String line(String key, String value) {
     Properties one = new Properties();
     one.setProperty(key, value);
-    java.io.ByteArrayOutputStream bytes = new java.io.ByteArrayOutputStream();
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try {
       one.store(bytes, null);
     } catch (IOException e) {

@@ -45,7 +45,7 @@ final class Trials {
 
   private static final int FEWEST_TRIALS = 15;
 
-  private final StudyRunner bench;
+  private final StudyRunner study;
   private final SharedCluster cluster;
   private final ScenarioDraft start;
   private final Goal goal;
@@ -55,9 +55,9 @@ final class Trials {
   private Map<String, String> startingValues = Map.of();
   private int runs;
 
-  Trials(StudyRunner bench, SharedCluster cluster, ScenarioDraft start, Goal goal) {
-    this.bench = bench;
-    this.groups = bench.runner().resolve(start).scenario().load().groups();
+  Trials(StudyRunner study, SharedCluster cluster, ScenarioDraft start, Goal goal) {
+    this.study = study;
+    this.groups = study.resolve(start).scenario().load().groups();
     this.cluster = cluster;
     this.start = start;
     this.goal = goal;
@@ -95,11 +95,8 @@ final class Trials {
     referenceRate = givenRate.orElse(Math.ceil(Math.min(MOST_REFERENCE_RATE, rate / 4)));
     if (FEWEST_TRIALS * FEWEST_MESSAGES / referenceRate > (double) budget.toSeconds()) {
       throw new BadInputException(
-          "at "
-              + Words.rate(referenceRate)
-              + " a trial of "
-              + FEWEST_MESSAGES
-              + " messages takes too long for the budget. Raise --rate or --budget.");
+          "at %s a trial of %s messages takes too long for the budget. Raise --rate or --budget."
+              .formatted(Words.rate(referenceRate), FEWEST_MESSAGES));
     }
     return measure(Map.of(), new Candidate(Map.of(), rate, null, null, null));
   }
@@ -112,37 +109,20 @@ final class Trials {
     Candidate candidate;
     try {
       RunResult paced = run(paced(changes, goal == Goal.THROUGHPUT ? USUAL.dividedBy(2) : USUAL));
+      double expected = Objects.requireNonNullElse(rival.deliveredPerSecond(), referenceRate);
       RunResult flatOut =
-          run(
-              flatOut(
-                  changes,
-                  Objects.requireNonNullElse(rival.deliveredPerSecond(), referenceRate),
-                  goal == Goal.THROUGHPUT ? USUAL : USUAL.dividedBy(2)));
-      Percentiles latency = paced.latency().endToEnd();
-      candidate =
-          new Candidate(
-              changes,
-              delivered(flatOut),
-              latency == null ? null : latency.p99Ms(),
-              paced.throughput().wireBytesPerMessage(),
-              flaw(paced)
-                  .or(
-                      () ->
-                          flaw(flatOut)
-                              .filter(
-                                  any ->
-                                      goal == Goal.THROUGHPUT || flatOut.verdict() == Verdict.FAIL))
-                  .orElse(null));
+          run(flatOut(changes, expected, goal == Goal.THROUGHPUT ? USUAL : USUAL.dividedBy(2)));
+      boolean flatOutCounts = goal == Goal.THROUGHPUT || flatOut.verdict() == Verdict.FAIL;
+      Optional<String> flaw = flaw(paced).or(() -> flaw(flatOut).filter(any -> flatOutCounts));
+      candidate = candidate(changes, flatOut, paced, flaw.orElse(null));
     } catch (MqlabException e) {
       candidate = new Candidate(changes, null, null, null, String.valueOf(e.getMessage()));
     }
-    bench
-        .progress()
-        .note(
-            candidate.label()
-                + ": "
-                + candidate.figure(goal).map(goal::format).orElse("not measured")
-                + (candidate.unfit() == null ? "" : "; dropped: " + candidate.unfit()));
+    study.note(
+        candidate.label()
+            + ": "
+            + candidate.figure(goal).map(goal::format).orElse("not measured")
+            + (candidate.unfit() == null ? "" : "; dropped: " + candidate.unfit()));
     return candidate;
   }
 
@@ -156,13 +136,7 @@ final class Trials {
         goal == Goal.THROUGHPUT
             ? fullLength(candidate.changes(), expected, length)
             : run(paced(candidate.changes(), length).without(Option.SLO));
-    Percentiles latency = result.latency().endToEnd();
-    return new Candidate(
-            Map.of(),
-            delivered(result),
-            latency == null ? null : latency.p99Ms(),
-            result.throughput().wireBytesPerMessage(),
-            null)
+    return candidate(Map.of(), result, result, null)
         .figure(goal)
         .filter(figure -> figure > 0 && flaw(result).isEmpty());
   }
@@ -232,6 +206,14 @@ final class Trials {
     return rate > 1.5 * expectedRate ? fullLength(changes, rate, length) : result;
   }
 
+  private Candidate candidate(
+      Map<String, String> changes, RunResult flatOut, RunResult paced, @Nullable String unfit) {
+    Percentiles latency = paced.latency().endToEnd();
+    Double p99Ms = latency == null ? null : latency.p99Ms();
+    return new Candidate(
+        changes, delivered(flatOut), p99Ms, paced.throughput().wireBytesPerMessage(), unfit);
+  }
+
   /** To each group. */
   private @Nullable Double delivered(RunResult result) {
     Double all = result.throughput().receivedPerSecond();
@@ -268,7 +250,7 @@ final class Trials {
 
   private RunResult run(ScenarioDraft draft) {
     Path folder =
-        bench.folder().path().resolve("trials").resolve(String.format(Locale.ROOT, "%03d", ++runs));
-    return cluster.run(bench.runner().resolve(draft).into(folder)).readResult();
+        study.folder().path().resolve("trials").resolve(String.format(Locale.ROOT, "%03d", ++runs));
+    return cluster.run(study.resolve(draft).into(folder)).readResult();
   }
 }

@@ -33,16 +33,16 @@ import java.util.function.Supplier;
 /** Searches, confirms the winner against the start, and puts it through a fault test. */
 public final class Tuner {
 
-  private final StudyRunner bench;
+  private final StudyRunner study;
   private final ScenarioDraft start;
   private final ResolvedScenario resolved;
   private final Goal goal;
   private final Duration budget;
 
-  public Tuner(StudyRunner bench, ScenarioDraft start, Goal goal, Duration budget) {
-    this.bench = bench;
+  public Tuner(StudyRunner study, ScenarioDraft start, Goal goal, Duration budget) {
+    this.study = study;
     this.start = start;
-    this.resolved = bench.runner().resolve(start);
+    this.resolved = study.resolve(start);
     this.goal = goal;
     this.budget = budget;
   }
@@ -61,9 +61,8 @@ public final class Tuner {
             Option.TIMELINE)) {
       if (start.has(option)) {
         throw new BadInputException(
-            "--"
-                + option.key()
-                + ": tune plans its own trials. Give --budget for the time in all.");
+            "--%s: tune plans its own trials. Give --budget for the time in all."
+                .formatted(option.key()));
       }
     }
     if (scenario.load().producers() == 0 || scenario.load().consumers() == 0) {
@@ -89,10 +88,10 @@ public final class Tuner {
     Search search;
     double referenceRate;
     Candidate winner;
-    Decision decision;
-    try (SharedCluster cluster = bench.runner().hold(resolved, bench.folder())) {
-      Trials trials = new Trials(bench, cluster, start, goal);
-      bench.progress().note("Warming up");
+    WinnerConfirmation.Decision decision;
+    try (SharedCluster cluster = study.runner().hold(resolved, study.folder())) {
+      Trials trials = new Trials(study, cluster, start, goal);
+      study.note("Warming up");
       Candidate first =
           trials.warmUp(
               start.has(Option.RATE) ? scenario.load().ratePerSecond() : OptionalDouble.empty(),
@@ -102,17 +101,14 @@ public final class Tuner {
             "--goal: this target's client does not tell the bytes that it sends.");
       }
       Supplier<Optional<String>> obstacle =
-          () ->
-              bench.interrupted().getAsBoolean()
-                  ? Optional.of("it was interrupted")
-                  : cluster.obstacle();
+          () -> study.isInterrupted() ? Optional.of("it was interrupted") : cluster.obstacle();
       search =
           new Search(
               goal, first, trials::measure, () -> !searchEnd.passed() && obstacle.get().isEmpty());
       winner = search.run(knobs(scenario), trials.startingValues());
       referenceRate = trials.referenceRate();
       decision =
-          new WinnerConfirmation(bench, trials, goal, !scenario.slos().isEmpty(), obstacle)
+          new WinnerConfirmation(study, trials, goal, !scenario.slos().isEmpty(), obstacle)
               .decide(search.candidates(), winner, end);
     }
     List<String> sentences = new ArrayList<>(List.of(decision.reason()));
@@ -123,16 +119,14 @@ public final class Tuner {
     boolean adopt = decision.adopt() && !verified.equals(Optional.of(Verdict.FAIL));
     Map<String, String> recommended = adopt ? winner.changes() : Map.of();
     ScenarioDraft chosen = Trials.changed(start, recommended);
-    PropertiesFiles.write(bench.folder(), chosen.settings(), recommended, start.has(Option.CONFIG));
+    PropertiesFiles.write(study.folder(), chosen.settings(), recommended, start.has(Option.CONFIG));
     ScenarioDraft benchmark =
         goal == Goal.THROUGHPUT
             ? chosen.without(Option.SLO).with(Option.RATE, "max")
             : chosen.with(Option.RATE, String.format(Locale.ROOT, "%.2f", referenceRate));
-    bench
+    study
         .folder()
-        .write(
-            bench.folder().scenario(),
-            ScenarioFile.toYaml(bench.runner().resolve(benchmark).draft()));
+        .write(study.folder().scenario(), ScenarioFile.toYaml(study.resolve(benchmark).draft()));
     return new TuneResult(
         TuneResult.FORMAT,
         decision.verdict().and(verified.orElse(Verdict.PASS)),
@@ -159,13 +153,13 @@ public final class Tuner {
   }
 
   private Verdict verify(Map<String, String> changes, List<String> sentences) {
-    bench.progress().note("Running the winner through verify");
+    study.note("Running the winner through verify");
     ScenarioDraft draft =
         Trials.changed(start, changes)
             .without(Option.RATE, Option.SLO, Option.GROUPS, Option.PROCESSING_TIME)
             .with(Option.MODE, Mode.VERIFY.toString());
     try {
-      RunResult result = bench.run("verify", draft);
+      RunResult result = study.run("verify", draft);
       sentences.add("Under faults the verdict is " + result.verdict() + ": " + result.reason());
       if (result.verdict() == Verdict.FAIL) {
         sentences.add(

@@ -28,7 +28,11 @@ final class WinnerConfirmation {
   private static final int FEWEST_REPEATS = 3;
   private static final int MOST_REPEATS = 8;
 
-  private final StudyRunner bench;
+  /** Whether the search's winner is to be recommended, and why. */
+  record Decision(
+      Verdict verdict, boolean adopt, String reason, Optional<Confirmation> confirmation) {}
+
+  private final StudyRunner study;
   private final Trials trials;
   private final Goal goal;
   private final boolean hasLimits;
@@ -37,12 +41,12 @@ final class WinnerConfirmation {
   private Optional<Confirmation> confirmation = Optional.empty();
 
   WinnerConfirmation(
-      StudyRunner bench,
+      StudyRunner study,
       Trials trials,
       Goal goal,
       boolean hasLimits,
       Supplier<Optional<String>> obstacle) {
-    this.bench = bench;
+    this.study = study;
     this.trials = trials;
     this.goal = goal;
     this.hasLimits = hasLimits;
@@ -63,49 +67,34 @@ final class WinnerConfirmation {
       }
     } catch (MqlabException e) {
       sentences.clear();
-      return say(
-          Verdict.UNKNOWN,
-          false,
-          "Nothing is confirmed, since a run could not be done: " + e.getMessage());
+      return undecided("Nothing is confirmed, since a run could not be done: " + e.getMessage());
     }
     sentences.clear();
-    return say(
-        Verdict.UNKNOWN,
-        false,
+    return undecided(
         "Nothing is confirmed, since the search ended early: " + obstacle.get().orElseThrow());
   }
 
   private Decision aboutTheStart(List<Candidate> candidates) {
     long rivals = candidates.stream().skip(1).filter(it -> it.figure(goal).isPresent()).count();
     if (rivals == 0) {
-      return say(
-          Verdict.UNKNOWN, false, "No other settings could be measured. Give a longer --budget.");
+      return undecided("No other settings could be measured. Give a longer --budget.");
     }
     Candidate start = candidates.get(0);
     if (start.unfit() == null) {
       return say(
           Verdict.PASS,
           false,
-          "None of "
-              + Words.count(rivals, "other candidate")
-              + " is better for "
-              + goal
-              + at()
-              + " than the starting settings. Keep them.");
+          "None of %s is better for %s%s than the starting settings. Keep them."
+              .formatted(Words.count(rivals, "other candidate"), goal, at()));
     }
     CheckResult held = trials.holdsLimits(start, LIMIT_TIME);
     return held.verdict() == Verdict.FAIL
         ? say(
             Verdict.FAIL,
             false,
-            "No candidate held up"
-                + atReference()
-                + ". With the starting settings: "
-                + held.explanation())
-        : say(
-            Verdict.UNKNOWN,
-            false,
-            "No candidate had a sound trial. With the starting settings: " + start.unfit());
+            "No candidate held up%s. With the starting settings: %s"
+                .formatted(atReference(), held.explanation()))
+        : undecided("No candidate had a sound trial. With the starting settings: " + start.unfit());
   }
 
   private Decision about(Candidate winner, Candidate start, Deadline end) {
@@ -113,16 +102,12 @@ final class WinnerConfirmation {
     if (hasLimits || start.unfit() != null) {
       CheckResult held = trials.holdsLimits(winner, LIMIT_TIME);
       if (held.verdict() != Verdict.PASS) {
-        return say(
-            Verdict.UNKNOWN,
-            false,
-            "The search's winner ("
-                + winner.label()
-                + ") did not hold up in a longer run: "
-                + held.explanation());
+        return undecided(
+            "The search's winner (%s) did not hold up in a longer run: %s"
+                .formatted(winner.label(), held.explanation()));
       }
     }
-    confirmation.ifPresent(it -> sentences.add(describe(winner, it, at())));
+    confirmation.ifPresent(it -> sentences.add(describe(winner, it)));
     if (confirmation.filter(it -> it.change().outcome() == Change.Outcome.BETTER).isPresent()) {
       return say(
           Verdict.PASS, true, hasLimits ? "It holds the limits" + atReference() + "." : "Use it.");
@@ -133,19 +118,13 @@ final class WinnerConfirmation {
         return say(
             Verdict.PASS,
             true,
-            "Use "
-                + winner.label()
-                + ", which holds up"
-                + atReference()
-                + " where the starting settings do not: "
-                + held.explanation());
+            "Use %s, which holds up%s where the starting settings do not: %s"
+                .formatted(winner.label(), atReference(), held.explanation()));
       }
     }
     return confirmation.isPresent()
         ? say(Verdict.PASS, false, "That does not show a gain, so keep the starting settings.")
-        : say(
-            Verdict.UNKNOWN,
-            false,
+        : undecided(
             "A run that was to confirm "
                 + winner.label()
                 + " was not sound, so nothing is confirmed.");
@@ -155,7 +134,7 @@ final class WinnerConfirmation {
    * The number of pairs follows from the time alone, since stopping at a good figure would cheat.
    */
   private Optional<Confirmation> confirm(Candidate first, Candidate winner, Deadline end) {
-    bench.progress().note("Confirming against the starting settings: " + winner.label());
+    study.note("Confirming against the starting settings: " + winner.label());
     List<Double> before = new ArrayList<>();
     List<Double> after = new ArrayList<>();
     Duration pairTime = Duration.ZERO;
@@ -165,7 +144,7 @@ final class WinnerConfirmation {
       long began = Clock.SYSTEM.nanos();
       for (boolean ofWinner : List.of(pair % 2 == 1, pair % 2 == 0)) {
         Optional<Double> figure =
-            bench.interrupted().getAsBoolean()
+            study.isInterrupted()
                 ? Optional.empty()
                 : trials.repeat(ofWinner ? winner : first, REPEAT_TIME);
         if (figure.isEmpty()) {
@@ -183,7 +162,7 @@ final class WinnerConfirmation {
             Statistics.change(before, after, Statistics.ERROR_RATE, 1, goal.higherIsBetter(), 0)));
   }
 
-  private String describe(Candidate winner, Confirmation confirmed, String at) {
+  private String describe(Candidate winner, Confirmation confirmed) {
     Range interval = Objects.requireNonNull(confirmed.change().interval());
     return String.format(
         Locale.ROOT,
@@ -191,7 +170,7 @@ final class WinnerConfirmation {
             + " %.2f to %.2f, over %d runs of each).",
         winner.label(),
         goal.format(Statistics.mean(confirmed.winner())),
-        at,
+        at(),
         goal.format(Statistics.mean(confirmed.start())),
         1 + confirmed.change().share(),
         1 + interval.low(),
@@ -205,6 +184,10 @@ final class WinnerConfirmation {
 
   private String atReference() {
     return " at " + Words.rate(trials.referenceRate());
+  }
+
+  private Decision undecided(String sentence) {
+    return say(Verdict.UNKNOWN, false, sentence);
   }
 
   private Decision say(Verdict verdict, boolean adopt, String sentence) {

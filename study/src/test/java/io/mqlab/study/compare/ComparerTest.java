@@ -217,10 +217,7 @@ class ComparerTest {
     "to-version, 4.3.0, 4.4.0"
   })
   void everyOptionOfTheLoadMakesRunsUnlike(String option, String base, String other) {
-    String pointer = "/settings/run." + option;
-
-    Comparison result =
-        compare(runs(2, run -> run.with(pointer, base)), runs(2, run -> run.with(pointer, other)));
+    Comparison result = compareOption(option, base, other);
 
     assertThat(result.cases().get(0).differences())
         .containsExactly(new Difference("run." + option, About.LOAD, List.of(base, other)));
@@ -236,10 +233,7 @@ class ComparerTest {
     "content, JSON, json"
   })
   void anotherSpellingIsTheSameLoad(String option, String base, String other) {
-    String pointer = "/settings/run." + option;
-
-    Comparison result =
-        compare(runs(2, run -> run.with(pointer, base)), runs(2, run -> run.with(pointer, other)));
+    Comparison result = compareOption(option, base, other);
 
     assertThat(result.cases().get(0).differences()).isEmpty();
   }
@@ -387,6 +381,12 @@ class ComparerTest {
     return Comparer.within(
             RunSet.read(series(List.of("a"), lastState, last)), Comparison.Kind.SERIES)
         .judge(Criteria.USUAL, folder);
+  }
+
+  private Comparison compareOption(String option, String base, String other) {
+    String pointer = "/settings/run." + option;
+    return compare(
+        runs(2, run -> run.with(pointer, base)), runs(2, run -> run.with(pointer, other)));
   }
 
   private Comparison compare(Path base, Path other) {

@@ -2,8 +2,12 @@ package io.mqlab.report.tune;
 
 import io.mqlab.api.Words;
 import io.mqlab.check.Verdict;
+import io.mqlab.report.ResultView;
 import io.mqlab.report.TerminalRows;
 import io.mqlab.report.page.Chart;
+import io.mqlab.report.page.Chart.Series;
+import io.mqlab.report.page.Chart.Stroke;
+import io.mqlab.report.page.Chart.Tick;
 import io.mqlab.report.page.Page;
 import io.mqlab.report.page.Table;
 import io.mqlab.report.page.Table.Cell;
@@ -11,78 +15,64 @@ import io.mqlab.report.page.Table.Column;
 import io.mqlab.report.page.Tone;
 import io.mqlab.result.study.TuneResult;
 import io.mqlab.result.study.TuneResult.Candidate;
-import java.nio.file.Path;
+import io.mqlab.store.run.RunFolder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code tune} tried and found, as a page and as text. */
-public record TuneViews(TuneResult result) {
-  public String page() {
-    return Page.render(
-        verdict() + ": tune - mqlab",
-        "tune.mustache",
-        this,
-        plotted().isEmpty() ? Map.of() : Map.of("candidates-chart", chart()));
+public record TuneView(TuneResult result, RunFolder folder) implements ResultView {
+  @Override
+  public Optional<String> page() {
+    Map<String, Chart> charts =
+        plotted().isEmpty() ? Map.of() : Map.of("candidates-chart", chart());
+    return Optional.of(
+        Page.render(result.verdict(), "tune", "tune.mustache", this, charts, List.of()));
   }
 
-  public String text(Path folder, boolean colour) {
-    TerminalRows out = new TerminalRows(colour);
-    out.verdict(result.verdict(), result.reason());
+  @Override
+  public void summarize(TerminalRows out) {
+    out.verdict(result);
     result.recommended().forEach((name, value) -> out.row("Change", name + "=" + value));
     out.row("Tried", Words.count(result.candidates().size(), "candidate"));
-    out.row("Settings", folder.resolve("producer.properties") + " and consumer.properties");
-    out.row("Report", folder.resolve("report.html").toString());
-    return out.toString();
-  }
-
-  String verdict() {
-    return result.verdict().toString().toUpperCase(Locale.ROOT);
-  }
-
-  Tone tone() {
-    return Tone.of(result.verdict());
+    out.row("Settings", folder.path().resolve("producer.properties") + " and consumer.properties");
+    out.row("Report", folder.report().toString());
   }
 
   String rate() {
     return Words.rate(result.referencePerSecond());
   }
 
-  boolean wasVerified() {
-    return result.verified() != null;
-  }
-
   Table candidates() {
-    return Table.of(
+    return new Table(
         List.of(
             Column.text("Changes"),
             Column.number("Delivered, flat out"),
             Column.number("p99"),
             Column.number("Sent for each message")),
-        result.candidates().stream()
-            .map(
-                it ->
-                    List.of(
-                        Cell.of(it.label(), isChosen(it) ? Tone.GOOD : Tone.PLAIN)
-                            .withRemark(
-                                it.unfit() == null ? "" : "dropped: " + it.unfit(), Tone.DOUBTFUL),
-                        cell(it.deliveredPerSecond(), Words::rate),
-                        cell(it.p99Ms(), Words::latency),
-                        cell(it.wireBytesPerMessage(), Words::bytes)))
-            .toList());
+        result.candidates().stream().map(this::row).toList());
+  }
+
+  private List<Cell> row(Candidate it) {
+    return List.of(
+        Cell.of(it.label(), isChosen(it) ? Tone.GOOD : Tone.PLAIN)
+            .withRemark(it.unfit() == null ? "" : "dropped: " + it.unfit(), Tone.DOUBTFUL),
+        cell(it.deliveredPerSecond(), Words::rate),
+        cell(it.p99Ms(), Words::latency),
+        cell(it.wireBytesPerMessage(), Words::bytes));
   }
 
   private List<Candidate> plotted() {
     return result.candidates().stream()
         .filter(it -> it.deliveredPerSecond() != null && it.p99Ms() != null)
-        .sorted(Comparator.comparingDouble(TuneViews::delivered))
+        .sorted(Comparator.comparingDouble(TuneView::delivered))
         .toList();
   }
 
@@ -91,30 +81,24 @@ public record TuneViews(TuneResult result) {
     double highest = Math.max(1, delivered(plotted.get(plotted.size() - 1)));
     double power = Math.pow(10, Math.floor(Math.log10(highest / 2)));
     double step = highest / power > 8 ? 2.5 * power : power;
-    List<Chart.Tick> ticks =
+    List<Tick> ticks =
         IntStream.rangeClosed(0, (int) (highest * 1.05 / step))
-            .mapToObj(at -> new Chart.Tick(at * step, Words.rate(at * step)))
+            .mapToObj(at -> new Tick(at * step, Words.rate(at * step)))
             .toList();
     // The two points without values give the dots room at the edges.
-    List<Chart.Tick> points = new ArrayList<>(List.of(new Chart.Tick(0, "")));
+    List<Tick> points = new ArrayList<>(List.of(new Tick(0, "")));
     plotted.forEach(
-        it ->
-            points.add(
-                new Chart.Tick(delivered(it), Words.rate(delivered(it)) + ": " + it.label())));
-    points.add(new Chart.Tick(highest * 1.05, ""));
-    List<Chart.Series> series =
+        it -> points.add(new Tick(delivered(it), Words.rate(delivered(it)) + ": " + it.label())));
+    points.add(new Tick(highest * 1.05, ""));
+    List<Series> series =
         List.of(
             dots(
                 "recommended",
                 "green",
-                Chart.Stroke.LARGE_DOTS,
+                Stroke.LARGE_DOTS,
                 it -> isChosen(it) && !it.changes().isEmpty()),
-            dots("start", "orange", Chart.Stroke.LARGE_DOTS, it -> it.changes().isEmpty()),
-            dots(
-                "candidate",
-                "blue",
-                Chart.Stroke.DOTS,
-                it -> !isChosen(it) && !it.changes().isEmpty()));
+            dots("start", "orange", Stroke.LARGE_DOTS, it -> it.changes().isEmpty()),
+            dots("candidate", "blue", Stroke.DOTS, it -> !isChosen(it) && !it.changes().isEmpty()));
     return new Chart.Curve(
         new Chart.Lines(
             "Latency against throughput",
@@ -129,13 +113,12 @@ public record TuneViews(TuneResult result) {
         ticks);
   }
 
-  private Chart.Series dots(
-      String label, String colour, Chart.Stroke stroke, Predicate<Candidate> among) {
+  private Series dots(String label, String colour, Stroke stroke, Predicate<Candidate> among) {
     List<@Nullable Double> values = new ArrayList<>();
     values.add(null);
     plotted().forEach(it -> values.add(among.test(it) ? it.p99Ms() : null));
     values.add(null);
-    return new Chart.Series(label, colour, stroke, values);
+    return new Series(label, colour, stroke, values);
   }
 
   private boolean isChosen(Candidate candidate) {

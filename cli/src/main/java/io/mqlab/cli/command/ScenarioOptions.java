@@ -1,4 +1,4 @@
-package io.mqlab.cli.run;
+package io.mqlab.cli.command;
 
 import io.mqlab.lab.fault.Faults;
 import io.mqlab.store.scenario.Option;
@@ -9,49 +9,58 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import picocli.CommandLine.IModelTransformer;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.ParseResult;
 
-/** Gives a command a flag for each scenario option, and reads the flags back as a draft. */
-public final class ScenarioOptions implements IModelTransformer {
+/**
+ * The scenario options that a command takes. It makes a flag of each, and reads them back as a draft.
+ *
+ * @param settings whether it takes {@code --set} too
+ */
+public record ScenarioOptions(List<Option> options, boolean settings) {
+  public static final ScenarioOptions ALL = new ScenarioOptions(List.of(Option.values()), true);
+
+  /** For a command that is named for its mode, and takes the target as an argument. */
+  public static final ScenarioOptions BUT_MODE_AND_TARGET =
+      new ScenarioOptions(
+          Stream.of(Option.values())
+              .filter(it -> it != Option.MODE && it != Option.TARGET)
+              .toList(),
+          true);
+
   private static final String SET = "--set";
 
-  @Override
-  public CommandSpec transform(CommandSpec command) {
-    // The other commands are named for their mode, and take the target as an argument.
-    boolean readsFile = command.name().equals("run");
-    listFaults(command.usageMessage());
-    return add(
-        command,
-        Stream.of(Option.values())
-            .filter(it -> readsFile || (it != Option.MODE && it != Option.TARGET))
-            .toList());
+  public static ScenarioOptions of(Option... options) {
+    return new ScenarioOptions(List.of(options), false);
   }
 
-  /** Adds {@code --set} and these options. */
-  public static CommandSpec add(CommandSpec command, List<Option> options) {
-    command.addOption(
-        flag(
-            SET,
-            "SCOPE.KEY=VALUE",
-            "A setting under the broker's own name. Scopes: client (all clients), producer,"
-                + " consumer, topic, broker."));
-    return addOnly(command, options);
+  public static ScenarioOptions withSettings(List<Option> options, Option... more) {
+    return new ScenarioOptions(Stream.concat(options.stream(), Stream.of(more)).toList(), true);
   }
 
-  public static CommandSpec addOnly(CommandSpec command, List<Option> options) {
+  CommandSpec addTo(CommandSpec command) {
+    if (options.contains(Option.FAULT)) {
+      listFaults(command.usageMessage());
+    }
+    if (settings) {
+      command.addOption(
+          flag(
+              SET,
+              "SCOPE.KEY=VALUE",
+              "A setting under the broker's own name. Scopes: client (all clients), producer,"
+                  + " consumer, topic, broker."));
+    }
     for (Option option : options) {
-      OptionSpec flag = flag("--" + option.key(), option.label(), option.description());
+      String name = "--" + option.key();
       command.addOption(
           option.isSwitch()
-              ? OptionSpec.builder(flag.names())
+              ? OptionSpec.builder(name)
                   .description(option.description())
                   .type(boolean.class)
                   .build()
-              : flag);
+              : flag(name, option.label(), option.description()));
     }
     return command;
   }

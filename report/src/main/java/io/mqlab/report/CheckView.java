@@ -1,21 +1,32 @@
-package io.mqlab.report.run;
+package io.mqlab.report;
 
 import io.mqlab.api.Words;
 import io.mqlab.check.CheckResult;
 import io.mqlab.check.Verdict;
-import io.mqlab.report.PlainText;
+import io.mqlab.report.page.Pair;
+import io.mqlab.report.page.Tone;
 import io.mqlab.result.run.RunResult;
 import io.mqlab.store.run.Json;
 import java.util.List;
 
-/** One entry of a result's checks. */
-record CheckView(String name, Verdict verdict, String explanation, List<Figure> figures) {
+/** A check, as a page lists it and as a test case of {@code junit.xml}. */
+public record CheckView(String name, Verdict verdict, String explanation, List<Pair> figures) {
   private static final int LONGEST_FIGURE = 400;
 
-  record Figure(String name, String value) {}
+  public CheckView(String name, Verdict verdict, String explanation) {
+    this(name, verdict, explanation, List.of());
+  }
 
-  static List<CheckView> all(RunResult result) {
+  public static List<CheckView> all(RunResult result) {
     return result.checks().entrySet().stream().map(e -> of(e.getKey(), e.getValue())).toList();
+  }
+
+  public CheckView explainedAs(String text) {
+    return new CheckView(name, verdict, text, figures);
+  }
+
+  Tone tone() {
+    return Tone.of(verdict);
   }
 
   private static CheckView of(String name, CheckResult check) {
@@ -26,7 +37,7 @@ record CheckView(String name, Verdict verdict, String explanation, List<Figure> 
         check.details().entrySet().stream()
             .filter(
                 entry -> entry.getValue() != null && !entry.getKey().equals(CheckResult.ANOMALIES))
-            .map(entry -> new Figure(entry.getKey(), format(entry.getValue())))
+            .map(entry -> new Pair(entry.getKey(), format(entry.getValue())))
             .toList());
   }
 

@@ -1,16 +1,18 @@
 package io.mqlab.report.catalog;
 
 import io.mqlab.api.Words;
+import io.mqlab.report.Phrases;
+import io.mqlab.report.ResultView;
 import io.mqlab.report.TerminalRows;
 import io.mqlab.report.page.Page;
 import io.mqlab.report.page.Table;
 import io.mqlab.report.page.Table.Cell;
 import io.mqlab.report.page.Table.Column;
 import io.mqlab.report.page.Tone;
-import io.mqlab.result.run.Percentiles;
+import io.mqlab.result.run.Percentile;
 import io.mqlab.result.study.CatalogResult;
 import io.mqlab.result.study.CatalogResult.Side;
-import java.nio.file.Path;
+import io.mqlab.store.run.RunFolder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -21,18 +23,19 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Each entry's failure and fix side by side, as a page and as text. */
-public record CatalogViews(CatalogResult result) {
+public record CatalogView(CatalogResult result, RunFolder folder) implements ResultView {
   private static final String METHOD =
       "Throughput and latency are from one short run each, with no faults, so a small difference"
           + " may be noise. To settle one, use 'mqlab bench --vary'.";
-  private static final String UNMEASURED = "not measured";
 
-  public String page() {
-    return Page.render(verdict() + ": catalogue - mqlab", "catalog.mustache", this, Map.of());
+  @Override
+  public Optional<String> page() {
+    return Optional.of(
+        Page.render(result.verdict(), "catalogue", "catalog.mustache", this, Map.of(), List.of()));
   }
 
-  public String text(Path report, boolean colour) {
-    TerminalRows out = new TerminalRows(colour);
+  @Override
+  public void summarize(TerminalRows out) {
     for (Shown shown : entries()) {
       CatalogResult.Entry entry = shown.entry();
       out.line(entry.name() + ": " + entry.title());
@@ -40,18 +43,9 @@ public record CatalogViews(CatalogResult result) {
       out.line("  Fix: " + shown.fix());
       out.table(shown.table());
     }
-    out.verdict(result.verdict(), result.reason());
-    method().forEach(text -> out.row("Method", text));
-    out.row("Report", report.toString());
-    return out.toString();
-  }
-
-  String verdict() {
-    return result.verdict().toString().toUpperCase(Locale.ROOT);
-  }
-
-  Tone tone() {
-    return Tone.of(result.verdict());
+    out.verdict(result);
+    out.rows("Method", method());
+    out.row("Report", folder.report().toString());
   }
 
   List<String> method() {
@@ -66,7 +60,7 @@ public record CatalogViews(CatalogResult result) {
 
   record Shown(CatalogResult.Entry entry) {
     String outcome() {
-      return entry.outcome().toString().replace('-', ' ').toUpperCase(Locale.ROOT);
+      return entry.outcome().name().replace('_', ' ');
     }
 
     Tone tone() {
@@ -99,10 +93,10 @@ public record CatalogViews(CatalogResult result) {
                 Cell.of("")));
       }
       figure(
-              "Delivered, flat out",
-              side -> Optional.ofNullable(side.deliveredPerSecond()),
-              Words::rate)
-          .ifPresent(rows::add);
+          rows,
+          "Delivered, flat out",
+          side -> Optional.ofNullable(side.deliveredPerSecond()),
+          Words::rate);
       String at =
           Stream.of(entry.unsafe(), entry.fixed())
               .map(Side::latencyAtPerSecond)
@@ -110,17 +104,14 @@ public record CatalogViews(CatalogResult result) {
               .findFirst()
               .map(rate -> " at " + Words.rate(rate))
               .orElse("");
-      figure(
-              "p50" + at,
-              side -> Optional.ofNullable(side.latency()).map(Percentiles::p50Ms),
-              Words::latency)
-          .ifPresent(rows::add);
-      figure(
-              "p99" + at,
-              side -> Optional.ofNullable(side.latency()).map(Percentiles::p99Ms),
-              Words::latency)
-          .ifPresent(rows::add);
-      return Table.of(
+      for (Percentile point : List.of(Percentile.P50, Percentile.P99)) {
+        figure(
+            rows,
+            point.label() + at,
+            side -> Optional.ofNullable(side.latency()).map(point::millis),
+            Words::latency);
+      }
+      return new Table(
           List.of(
               Column.name(""),
               Column.text("Unsafe"),
@@ -129,23 +120,25 @@ public record CatalogViews(CatalogResult result) {
           rows);
     }
 
-    private Optional<List<Cell>> figure(
-        String title, Function<Side, Optional<Double>> read, Function<Double, String> format) {
+    private void figure(
+        List<List<Cell>> rows,
+        String title,
+        Function<Side, Optional<Double>> read,
+        Function<Double, String> format) {
       Optional<Double> unsafe = read.apply(entry.unsafe());
       Optional<Double> fixed = read.apply(entry.fixed());
       Optional<String> ratio =
           unsafe
               .filter(it -> it > 0)
               .flatMap(base -> fixed.map(it -> String.format(Locale.ROOT, "%.2f×", it / base)));
-      return unsafe
-          .or(() -> fixed)
-          .map(
-              any ->
-                  List.of(
-                      Cell.of(title),
-                      Cell.of(unsafe.map(format).orElse(UNMEASURED)),
-                      Cell.of(fixed.map(format).orElse(UNMEASURED)),
-                      Cell.of(ratio.orElse(""))));
+      if (unsafe.isPresent() || fixed.isPresent()) {
+        rows.add(
+            List.of(
+                Cell.of(title),
+                Cell.of(unsafe.map(format).orElse(Phrases.NOT_MEASURED)),
+                Cell.of(fixed.map(format).orElse(Phrases.NOT_MEASURED)),
+                Cell.of(ratio.orElse(""))));
+      }
     }
 
     private static Cell trial(Side side, int at) {

@@ -1,4 +1,4 @@
-package io.mqlab.cli;
+package io.mqlab.cli.command;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Units;
@@ -7,9 +7,7 @@ import io.mqlab.store.scenario.OptionValue;
 import io.mqlab.store.scenario.Resolver;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads flags that no scenario has, in the ways that scenarios are read. An error names the flag.
@@ -46,8 +44,7 @@ public final class Flags {
     return budget;
   }
 
-  public static Optional<Path> out(@Nullable String typed) {
-    return Optional.ofNullable(typed)
-        .map(it -> Resolver.path(new OptionValue(it, "--out"), System.getenv()));
+  public static Path path(OptionValue typed) {
+    return Resolver.path(typed, System.getenv());
   }
 }

@@ -1,4 +1,4 @@
-package io.mqlab.cli;
+package io.mqlab.cli.command;
 
 import io.mqlab.cli.output.ExitCode;
 import java.time.Duration;
@@ -36,11 +36,11 @@ public final class Interruption {
   }
 
   /** From now on, nothing holds the JVM open. */
-  static void release(int code) {
+  public static void release(int code) {
     EXIT_CODE.complete(code);
   }
 
-  static void exit(int code) {
+  public static void exit(int code) {
     System.out.flush();
     System.err.flush();
     release(code);

@@ -1,0 +1,158 @@
+package io.mqlab.report.doctor;
+
+import io.mqlab.ability.doctor.NotChecked;
+import io.mqlab.api.Words;
+import io.mqlab.api.broker.Finding;
+import io.mqlab.check.Verdict;
+import io.mqlab.report.CheckView;
+import io.mqlab.report.FileView;
+import io.mqlab.report.JUnitReport;
+import io.mqlab.report.Phrases;
+import io.mqlab.report.ResultView;
+import io.mqlab.report.TerminalRows;
+import io.mqlab.report.page.Chart;
+import io.mqlab.report.page.Page;
+import io.mqlab.report.page.Pair;
+import io.mqlab.report.page.Tone;
+import io.mqlab.report.run.MergedSeries;
+import io.mqlab.report.run.SeriesPanels;
+import io.mqlab.result.study.DoctorResult;
+import io.mqlab.store.run.RunFolder;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The views of a diagnosis. {@code doctor.mustache} reads the other methods. */
+public record DoctorView(DoctorResult result, RunFolder folder) implements ResultView {
+  record Shown(Finding finding, Tone tone, int number) {}
+
+  /** The rules that one reason kept from being checked. */
+  record Gap(String rules, String reason) {}
+
+  @Override
+  public void summarize(TerminalRows out) {
+    out.verdict(result);
+    Map<String, Set<String>> runs = new LinkedHashMap<>();
+    for (Finding finding : result.findings()) {
+      out.row(finding.severity(), finding.rule() + ": " + finding.subject());
+      out.row("", finding.evidence());
+      Optional.ofNullable(finding.why()).ifPresent(why -> out.row("", why));
+      Optional.ofNullable(finding.remedy()).ifPresent(it -> out.row("", "Remedy: " + it));
+      String command = finding.command();
+      if (command != null && command.startsWith("mqlab verify ")) {
+        runs.computeIfAbsent(command, unused -> new LinkedHashSet<>()).add(finding.rule());
+      } else if (command != null) {
+        out.row("", "  " + command);
+      }
+      out.gap();
+    }
+    out.rows("Not checked", gaps().stream().map(gap -> gap.rules() + ": " + gap.reason()).toList());
+    if (!result.clear().isEmpty()) {
+      out.row("Clear", clear());
+    }
+    List<String> facts = new ArrayList<>();
+    result.facts().forEach((name, value) -> facts.add(name + " " + value));
+    if (!facts.isEmpty()) {
+      out.row("Seen", String.join("; ", facts));
+    }
+    FileView.summarize(result.settingsFiles(), out);
+    result.files().forEach(name -> out.row("File", folder.path() + "/" + name));
+    out.row("Report", folder.report().toString());
+    runs.forEach(
+        (command, rules) -> {
+          out.gap();
+          out.row("Try it", "To test for " + Words.list(rules) + " on a cluster like yours:");
+          out.row("", "  " + command);
+        });
+  }
+
+  /** A case for each finding and each clear rule. What was not checked must not show as green. */
+  @Override
+  public Optional<JUnitReport> junit() {
+    List<CheckView> cases = new ArrayList<>();
+    result.clear().forEach(rule -> cases.add(new CheckView(rule, Verdict.PASS, "")));
+    Finding.Severity failOn = result.failOn();
+    for (Finding it : result.findings()) {
+      boolean fails = failOn != null && it.severity().compareTo(failOn) >= 0;
+      cases.add(
+          new CheckView(
+              it.rule() + ": " + it.subject(),
+              fails ? Verdict.FAIL : Verdict.PASS,
+              it.severity() + ": " + it.evidence()));
+    }
+    return Optional.of(
+        new JUnitReport(result, result.mode(), result.startedAt(), result.watchedMs(), cases));
+  }
+
+  @Override
+  public Optional<String> page() {
+    Map<String, Chart> charts = new LinkedHashMap<>();
+    if (result.watchedMs() > 0) {
+      MergedSeries merged = new MergedSeries();
+      folder.forEachSample(merged);
+      SeriesPanels series = new SeriesPanels(merged.finish(), merged.samplesPerPoint() > 1);
+      List<Chart.Panel> gauges = series.gauges();
+      if (!gauges.isEmpty()) {
+        charts.put(
+            "gauges", new Chart.Timeline(result.watchedMs(), series.edges(), List.of(), gauges));
+      }
+    }
+    String subject = "doctor " + result.target();
+    return Optional.of(
+        Page.render(
+            result.verdict(), subject, "doctor.mustache", this, charts, List.of("doctor.css")));
+  }
+
+  List<FileView> settingsFiles() {
+    return FileView.all(result.settingsFiles());
+  }
+
+  List<Gap> gaps() {
+    Map<String, List<String>> byReason = new LinkedHashMap<>();
+    for (NotChecked it : result.notChecked()) {
+      byReason.computeIfAbsent(it.reason(), unused -> new ArrayList<>()).add(it.rule());
+    }
+    return byReason.entrySet().stream()
+        .map(it -> new Gap(String.join(", ", it.getValue()), it.getKey()))
+        .toList();
+  }
+
+  boolean hasGaps() {
+    return !result.notChecked().isEmpty();
+  }
+
+  String started() {
+    return Phrases.moment(result.startedAt())
+        + (result.watchedMs() > 0 ? ", watched for " + Words.seconds(result.watchedMs()) : "");
+  }
+
+  List<Pair> facts() {
+    return Pair.all(result.facts());
+  }
+
+  boolean hasFindings() {
+    return !result.findings().isEmpty();
+  }
+
+  List<Shown> findings() {
+    List<Shown> shown = new ArrayList<>();
+    result.findings().forEach(it -> shown.add(new Shown(it, Tone.of(it.severity()), shown.size())));
+    return shown;
+  }
+
+  String files() {
+    return Words.list(result.files());
+  }
+
+  String clear() {
+    return String.join(", ", result.clear());
+  }
+
+  List<HeatMapView> heatMaps() {
+    return result.heatMaps().stream().map(HeatMapView::new).toList();
+  }
+}
