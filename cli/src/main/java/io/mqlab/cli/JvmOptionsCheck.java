@@ -1,6 +1,6 @@
 package io.mqlab.cli;
 
-/** Does nothing. The launcher runs it to learn whether a JVM starts with the user's flags. */
+/** Does nothing. The launcher runs it to learn whether a JVM starts here, with its flags. */
 public final class JvmOptionsCheck {
   private JvmOptionsCheck() {}
 

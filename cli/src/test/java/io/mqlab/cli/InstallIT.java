@@ -101,6 +101,18 @@ class InstallIT {
         .contains(cause);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "mkdir gone && cd gone && rmdir ../gone, the current folder no longer exists",
+    "ulimit -v 300000, Java cannot start"
+  })
+  void norIsOneThatItsSurroundingsStop(String trouble, String cause) {
+    Mqlab troubled =
+        mqlab().with("MQLAB_JAVA_OPTS", "").under("sh", "-c", trouble + " && exec \"$@\"", "sh");
+
+    assertThat(troubled.run("--version").exits(4).err()).contains(cause);
+  }
+
   @Test
   void aDownloadCanBeStoppedAndSharedAndIsThenNotNeeded() throws Exception {
     Mqlab.Running second;
