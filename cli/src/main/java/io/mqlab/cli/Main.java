@@ -107,14 +107,10 @@ public final class Main {
         error instanceof UnmatchedArgumentException unmatched
             ? unmatched(unmatched)
             : error.getMessage() + ".";
+    String help = " See '" + command.getCommandSpec().qualifiedName() + " --help'.";
     command
         .getErr()
-        .println(
-            "mqlab: "
-                + Secrets.inArguments(List.of(arguments)).scrub(message)
-                + " See '"
-                + command.getCommandSpec().qualifiedName()
-                + " --help'.");
+        .println("mqlab: " + Secrets.inArguments(List.of(arguments)).scrub(message) + help);
     return ExitCode.BAD_INPUT;
   }
 

@@ -8,6 +8,7 @@ import io.mqlab.report.page.Table.Cell;
 import io.mqlab.report.page.Table.Column;
 import io.mqlab.report.page.Tone;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,25 +35,18 @@ public record FileView(FileUse use) {
     out.row("Settings", title());
     use.notes().forEach(note -> out.row("", note));
     Map<String, List<String>> groups = new LinkedHashMap<>();
-    for (KeyUse.Outcome outcome : KeyUse.Outcome.values()) {
-      for (KeyUse key : use.keys()) {
-        if (key.outcome() == outcome) {
-          groups
-              .computeIfAbsent(outcome(key) + reason(key), unused -> new ArrayList<>())
-              .add(outcome.inForce() ? inForce(key) : key.key());
-        }
-      }
+    for (KeyUse key : use.keys().stream().sorted(Comparator.comparing(KeyUse::outcome)).toList()) {
+      groups
+          .computeIfAbsent(outcome(key) + reason(key), any -> new ArrayList<>())
+          .add(key.outcome().inForce() ? inForce(key) : key.key());
     }
-    groups.forEach(
-        (group, keys) -> {
-          int more = keys.size() - MOST_NAMED;
-          out.row(
-              "",
-              group
-                  + ": "
-                  + keys.stream().limit(MOST_NAMED).distinct().collect(Collectors.joining(", "))
-                  + (more > 0 ? " and " + Words.count(more) + " more" : ""));
-        });
+    groups.forEach((group, keys) -> out.row("", group + ": " + some(keys)));
+  }
+
+  private static String some(List<String> keys) {
+    int more = keys.size() - MOST_NAMED;
+    return keys.stream().limit(MOST_NAMED).distinct().collect(Collectors.joining(", "))
+        + (more > 0 ? " and " + Words.count(more) + " more" : "");
   }
 
   /** A line for each key. */

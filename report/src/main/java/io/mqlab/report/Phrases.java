@@ -50,12 +50,12 @@ public final class Phrases {
   }
 
   public static String failover(FaultRecord fault, Failover failover) {
+    long fromMs = Objects.requireNonNullElse(failover.struckAtMs(), fault.startMs());
     return failover.from()
         + " to "
         + failover.to()
         + " after "
-        + Words.length(
-            failover.atMs() - Objects.requireNonNullElse(failover.struckAtMs(), fault.startMs()));
+        + Words.length(failover.atMs() - fromMs);
   }
 
   public static boolean isLatencyMostlyQueueing(RunResult result) {

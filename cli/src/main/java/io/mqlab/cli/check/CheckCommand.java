@@ -1,5 +1,7 @@
 package io.mqlab.cli.check;
 
+import static io.mqlab.cli.command.Flags.require;
+
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Causes;
@@ -89,10 +91,9 @@ public final class CheckCommand extends ResultCommand {
   @Override
   public Integer call() {
     choice.validate();
-    Duration limit = limit();
-    if (out != null && noReport) {
-      throw new BadInputException("--out and --no-report contradict each other.");
-    }
+    Duration limit = Flags.duration("--time-limit", timeLimit);
+    require(!limit.isZero(), "--time-limit: the limit must be more than 0.");
+    require(out == null || !noReport, "--out and --no-report contradict each other.");
     pages = out == null ? null : RunFolder.createAt(Flags.path(new OptionValue(out, "--out")));
     Verdict verdict = Verdict.PASS;
     boolean badInput = false;
@@ -109,14 +110,6 @@ public final class CheckCommand extends ResultCommand {
       }
     }
     return badInput ? ExitCode.BAD_INPUT : ExitCode.of(verdict);
-  }
-
-  private Duration limit() {
-    Duration limit = Flags.duration("--time-limit", timeLimit);
-    if (limit.isZero()) {
-      throw new BadInputException("--time-limit: the limit must be more than 0.");
-    }
-    return limit;
   }
 
   private Verdict check(Path file, Duration limit) {

@@ -29,19 +29,29 @@ public final class Flags {
 
   public static int count(String flag, String typed, int most) {
     long count = read(flag, typed, Units::count);
-    if (count < 1 || count > most) {
-      throw new BadInputException("'" + typed + "' must be from 1 to " + Words.count(most) + ".")
-          .at(flag);
-    }
+    require(
+        count >= 1 && count <= most,
+        flag + ": '" + typed + "' must be from 1 to " + Words.count(most) + ".");
     return (int) count;
   }
 
+  /** A time from a second to {@code longest}; {@code range} says so in words. */
+  public static Duration duration(String flag, String typed, Duration longest, String range) {
+    Duration time = duration(flag, typed);
+    require(
+        time.toSeconds() >= 1 && time.compareTo(longest) <= 0,
+        flag + ": '" + typed + "' must be from " + range + ".");
+    return time;
+  }
+
   public static Duration budget(String typed) {
-    Duration budget = duration("--budget", typed);
-    if (budget.toSeconds() < 1 || budget.toDays() >= 30) {
-      throw new BadInputException("--budget: '" + typed + "' must be from a second to 30 days.");
+    return duration("--budget", typed, Duration.ofDays(30), "a second to 30 days");
+  }
+
+  public static void require(boolean condition, String otherwise) {
+    if (!condition) {
+      throw new BadInputException(otherwise);
     }
-    return budget;
   }
 
   public static Path path(OptionValue typed) {

@@ -57,28 +57,16 @@ final class ConsumerLines {
           "timestamps are whole milliseconds on the writer's clock, and a record written before"
               + " this run counts its time in the log.");
     }
-    withoutLatency(ages.ahead(), "stamped ahead of this machine's clock, so the rest may read low");
-    withoutLatency(ages.unstamped(), "with no timestamp");
+    output.leftOut(
+        "latency", ages.ahead(), "stamped ahead of this machine's clock, so the rest may read low");
+    output.leftOut("latency", ages.unstamped(), "with no timestamp");
     if (result.members().size() > 1) {
       List<String> shares =
           result.members().stream().map(it -> Long.toString(it.amount().messages())).toList();
       output.note("the consumers read " + Words.list(shares) + " records.");
     }
-    if (result.amount().messages() < wanted) {
-      output.note(
-          (result.timedOut() ? "timed out" : "stopped")
-              + " after "
-              + Words.count(result.amount().messages())
-              + " of "
-              + Words.count(wanted, "record")
-              + ".");
-    }
-  }
-
-  private void withoutLatency(long records, String why) {
-    if (records > 0) {
-      output.note("the latency leaves out " + Words.count(records, "record") + " " + why + ".");
-    }
+    output.endedShort(
+        result.timedOut() ? "timed out" : "stopped", result.amount().messages(), wanted);
   }
 
   /** The amounts are since the start; the rates and times are between the two marks. */

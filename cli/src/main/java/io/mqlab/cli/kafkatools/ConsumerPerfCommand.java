@@ -1,5 +1,7 @@
 package io.mqlab.cli.kafkatools;
 
+import static io.mqlab.cli.command.Flags.require;
+
 import io.mqlab.api.BadInputException;
 import io.mqlab.cli.output.ExitCode;
 import io.mqlab.kafka.tools.ToolClients;

@@ -1,5 +1,6 @@
 package io.mqlab.cli.kafkatools;
 
+import static io.mqlab.cli.command.Flags.require;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mqlab.api.Words;
@@ -29,7 +30,7 @@ import picocli.CommandLine.ParameterException;
       "       mqlab kafka-e2e-latency " + EndToEndCommand.POSITIONAL
     },
     versionProvider = ToolCommand.ClientVersion.class,
-    preprocessor = EndToEndCommand.Flags.class,
+    preprocessor = EndToEndCommand.Positionals.class,
     footer = {
       "%nExit codes: 0 all came back, 1 one did not, 2 bad usage, 3 interrupted, 4 could not run.",
       "%nExamples:",
@@ -205,7 +206,7 @@ public final class EndToEndCommand extends ToolCommand {
 
   /** Gives the arguments of the positional form their names. */
   @SuppressWarnings("JdkObsolete") // picocli hands over a Stack.
-  static final class Flags extends SingleDashFlags {
+  static final class Positionals extends SingleDashFlags {
     private static final List<String> BY_POSITION =
         List.of(
             "--bootstrap-server=",

@@ -39,12 +39,8 @@ final class EndToEndLines {
       double meanMs = (double) totalNanos / 1e6 / (double) count;
       output.line(String.format(Locale.ROOT, "Avg latency: %.4f ms", meanMs));
       output.line(
-          "Percentiles: 50th = "
-              + wholeMs(500)
-              + ", 99th = "
-              + wholeMs(990)
-              + ", 99.9th = "
-              + wholeMs(999));
+          "Percentiles: 50th = %s, 99th = %s, 99.9th = %s"
+              .formatted(wholeMs(500), wholeMs(990), wholeMs(999)));
       output.latency("latency", trips, 3);
     }
     return count;

@@ -9,14 +9,8 @@ import io.mqlab.engine.record.measure.SendMeter.ErrorCount;
 import java.util.Locale;
 
 /** What the producer prints. As in Kafka, a latency on standard output starts at the send. */
-final class ProducerLines implements PlainSendMeter.Listener {
+record ProducerLines(ToolOutput output) implements PlainSendMeter.Listener {
   private static final double MEBIBYTE = 1 << 20;
-
-  private final ToolOutput output;
-
-  ProducerLines(ToolOutput output) {
-    this.output = output;
-  }
 
   void warmUp(long records) {
     output.line(
@@ -82,35 +76,23 @@ final class ProducerLines implements PlainSendMeter.Listener {
         .transactionError()
         .ifPresent(
             it -> output.note("a transaction failed: " + it.name() + ": " + it.detail() + "."));
-    leftOut(
-        summary.uncommitted(), "acknowledged in a transaction that is not known to have committed");
-    leftOut(summary.unanswered(), "still in flight");
+    output.leftOut(
+        "summary",
+        summary.uncommitted(),
+        "acknowledged in a transaction that is not known to have committed");
+    output.leftOut("summary", summary.unanswered(), "still in flight");
     if (overdue > 0) {
       output.note(
           "the latency from the schedule includes the wait so far of "
               + Words.count(overdue, "overdue record")
               + ".");
     }
-    if (summary.attempted() < wanted) {
-      output.note(
-          (interrupted ? "interrupted" : "gave up")
-              + " after "
-              + Words.count(summary.attempted())
-              + " of "
-              + Words.count(wanted, "record")
-              + ".");
-    }
+    output.endedShort(interrupted ? "interrupted" : "gave up", summary.attempted(), wanted);
   }
 
   private void latencies(String what, Total total) {
     output.latency(what + " from the send", total.fromSend(), 3);
     output.latency(what + " from the schedule", total.fromSchedule(), 3);
-  }
-
-  private void leftOut(long records, String why) {
-    if (records > 0) {
-      output.note("the summary leaves out " + Words.count(records, "record") + " " + why + ".");
-    }
   }
 
   private static double perSecond(long amount, long nanos) {

@@ -1,14 +1,21 @@
 package io.mqlab.cli.kafkatools;
 
-import static io.mqlab.cli.kafkatools.ToolCommand.require;
+import static io.mqlab.cli.command.Flags.require;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.mqlab.api.BadInputException;
 import io.mqlab.api.Names;
 import io.mqlab.api.Words;
+import io.mqlab.api.scenario.Payload;
+import io.mqlab.engine.workload.queue.Payloads;
+import io.mqlab.store.UserFiles;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Scanner;
 import java.util.SplittableRandom;
 import java.util.function.LongFunction;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -98,12 +105,31 @@ final class ProducerRecords {
       return number -> letters.get();
     }
     if (file != null) {
-      List<byte[]> payloads = PayloadFile.read(file, delimiter);
+      List<byte[]> payloads = payloads(file);
       output.line("Reading payloads from: " + file.toAbsolutePath());
       output.line("Number of records read: " + payloads.size());
       return number -> payloads.get(random.nextInt(payloads.size()));
     }
     return ProducerRecords::text;
+  }
+
+  /** The file's lines, as bench reads them; or, as in Kafka, whatever a regular expression separates. */
+  private List<byte[]> payloads(Path file) {
+    if (delimiter == null) {
+      return ((Payloads.Lines) Payloads.of(new Payload.Lines(file), 0)).lines();
+    }
+    try (Scanner text = new Scanner(UserFiles.text(file, LARGEST_RECORD_BYTES))) {
+      List<byte[]> bodies =
+          text.useDelimiter(Pattern.compile(delimiter))
+              .tokens()
+              .map(body -> body.getBytes(UTF_8))
+              .toList();
+      require(!bodies.isEmpty(), file + " has nothing to send.");
+      return bodies;
+    } catch (PatternSyntaxException e) {
+      throw new BadInputException(
+          "--payload-delimiter is not a regular expression: " + e.getDescription() + ".", e);
+    }
   }
 
   private static byte[] text(long number) {

@@ -1,6 +1,7 @@
 package io.mqlab.cli.kafkatools;
 
-import io.mqlab.api.BadInputException;
+import static io.mqlab.cli.command.Flags.require;
+
 import io.mqlab.kafka.tools.ToolClients;
 import io.mqlab.store.scenario.Secrets;
 import io.mqlab.store.settings.ClientConfig;
@@ -67,12 +68,6 @@ abstract class ToolCommand implements Callable<Integer>, ToolOutput {
 
   static Duration millis(long millis) {
     return Duration.ofMillis(Math.min(millis, LONGEST_MS));
-  }
-
-  static void require(boolean condition, String otherwise) {
-    if (!condition) {
-      throw new BadInputException(otherwise);
-    }
   }
 
   /** Kafka's tools print their version bare, and it is that of their client. */

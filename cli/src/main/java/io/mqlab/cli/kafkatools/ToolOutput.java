@@ -1,5 +1,6 @@
 package io.mqlab.cli.kafkatools;
 
+import io.mqlab.api.Words;
 import io.mqlab.engine.record.measure.IntervalCounts;
 import io.mqlab.result.run.Percentiles;
 import java.util.Locale;
@@ -28,6 +29,20 @@ interface ToolOutput {
               all.p999Ms(),
               all.p9999Ms(),
               all.maxMs()));
+    }
+  }
+
+  /** Notes that the tool ended short, and how. */
+  default void endedShort(String how, long done, long wanted) {
+    if (done < wanted) {
+      note(how + " after " + Words.count(done) + " of " + Words.count(wanted, "record") + ".");
+    }
+  }
+
+  /** Notes the records that a figure leaves out, if there are any. */
+  default void leftOut(String figure, long records, String why) {
+    if (records > 0) {
+      note("the " + figure + " leaves out " + Words.count(records, "record") + " " + why + ".");
     }
   }
 

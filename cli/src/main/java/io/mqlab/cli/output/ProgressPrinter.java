@@ -1,6 +1,6 @@
 package io.mqlab.cli.output;
 
-import io.mqlab.report.run.ProgressLines;
+import io.mqlab.report.PlainText;
 import io.mqlab.report.run.ProgressSpan;
 import io.mqlab.result.run.Progress;
 import io.mqlab.result.run.Sample;
@@ -33,7 +33,7 @@ public final class ProgressPrinter implements Progress.Listener, AutoCloseable {
       add(ProgressSpan.of(tick, silentMs(tick)));
     } else {
       endLine();
-      keep(ProgressLines.render((Progress.Note) progress));
+      keep(PlainText.line(((Progress.Note) progress).text()));
     }
     out.flush();
   }
@@ -54,7 +54,7 @@ public final class ProgressPrinter implements Progress.Listener, AutoCloseable {
       endLine();
     }
     if (live) {
-      out.print(CLEAR_LINE + ProgressLines.render(interval));
+      out.print(CLEAR_LINE + interval.line());
     }
   }
 
@@ -71,7 +71,7 @@ public final class ProgressPrinter implements Progress.Listener, AutoCloseable {
 
   private void endLine() {
     if (pending != null && (!live || pending.troubled())) {
-      keep(ProgressLines.render(pending));
+      keep(pending.line());
     }
     pending = null;
   }

@@ -1,5 +1,7 @@
 package io.mqlab.cli.run;
 
+import static io.mqlab.cli.command.Flags.require;
+
 import io.mqlab.api.BadInputException;
 import io.mqlab.cli.command.ResultCommand;
 import io.mqlab.cli.command.ScenarioOptions;
@@ -43,9 +45,7 @@ public final class MergeCommand extends ResultCommand {
         shards.add(folder);
       }
     }
-    if (shards.isEmpty()) {
-      throw new BadInputException("none of these runs finished.");
-    }
+    require(!shards.isEmpty(), "none of these runs finished.");
     Merge merge = new Merge(shards);
     RunFolder merged = RunFolder.create(outFolder(), merge.name());
     try {

@@ -1,5 +1,7 @@
 package io.mqlab.cli.run;
 
+import static io.mqlab.cli.command.Flags.require;
+
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.scenario.FileUse;
 import io.mqlab.api.scenario.Mode;
@@ -136,9 +138,7 @@ public abstract class ScenarioCommand extends ResultCommand {
   }
 
   private SeriesPlan plan(Runner runner) {
-    if (vary.size() > 1) {
-      throw new BadInputException("--vary: vary one thing at a time.");
-    }
+    require(vary.size() <= 1, "--vary: vary one thing at a time.");
     ScenarioDraft flags = flags();
     Optional<Variation> variation = vary.stream().findFirst().map(it -> Variation.parse(it, flags));
     Set<String> notes = new LinkedHashSet<>();

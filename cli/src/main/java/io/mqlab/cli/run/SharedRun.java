@@ -1,6 +1,7 @@
 package io.mqlab.cli.run;
 
-import io.mqlab.api.BadInputException;
+import static io.mqlab.cli.command.Flags.require;
+
 import io.mqlab.api.Clock;
 import io.mqlab.cli.ChildMain;
 import io.mqlab.cli.command.Flags;
@@ -57,9 +58,8 @@ record SharedRun(WorkerOptions options, ShardConfig shards, PrintWriter out, Pri
       Supplier<WorkerJob> job =
           () -> new WorkerJob(resolved, ScenarioBundle.of(resolved, System.getenv()), shards);
       if (dryRun) {
-        if (json && launcher.isPresent()) {
-          throw new BadInputException("--dry-run with --workers prints YAML. Leave out --json.");
-        }
+        require(
+            !json || launcher.isEmpty(), "--dry-run with --workers prints YAML. Leave out --json.");
         out.print(
             json
                 ? Json.line(ScenarioFile.toDocument(resolved.draft())) + "\n"

@@ -1,5 +1,7 @@
 package io.mqlab.cli.run;
 
+import static io.mqlab.cli.command.Flags.require;
+
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Units;
 import io.mqlab.api.scenario.Shard;
@@ -86,18 +88,18 @@ final class WorkerOptions {
 
   /** What this process is to do about workers; empty if it is the only one. */
   Optional<ShardConfig> shardConfig() {
-    refuseIf(workers != null && shard != null, "give --workers or --shard, not both.");
-    refuseIf(workers == null && shards != null, "--shards needs --workers.");
-    refuseIf(!inKubernetes() && image != null, "--image needs --workers k8s://NAMESPACE.");
-    refuseIf(shard == null && (runId != null || parcel != null), "--run-id needs --shard.");
+    require(workers == null || shard == null, "give --workers or --shard, not both.");
+    require(workers != null || shards == null, "--shards needs --workers.");
+    require(inKubernetes() || image == null, "--image needs --workers k8s://NAMESPACE.");
+    require(shard != null || (runId == null && parcel == null), "--run-id needs --shard.");
     if (workers == null && shard == null) {
-      refuseIf(
-          startAt != null || startWait != null,
+      require(
+          startAt == null && startWait == null,
           "--start-at and --start-wait need --shard or --workers.");
       return Optional.empty();
     }
-    refuseIf(
-        shard != null && (runId == null || runId.isBlank()),
+    require(
+        shard == null || (runId != null && !runId.isBlank()),
         "--shard needs a --run-id: any text, the same for all shards and new for each run.");
     return Optional.of(
         new ShardConfig(
@@ -107,7 +109,7 @@ final class WorkerOptions {
                 .map(it -> Flags.read("--start-at", it, WorkerOptions::moment)),
             startWait == null
                 ? inKubernetes() ? WAIT_FOR_PODS : USUAL_WAIT
-                : Flags.read("--start-wait", startWait, WorkerOptions::waitingTime)));
+                : Flags.duration("--start-wait", startWait, LONGEST_WAIT, "a second to a day")));
   }
 
   Optional<Path> scratch() {
@@ -120,8 +122,8 @@ final class WorkerOptions {
 
   /** Empty for a shard, which starts no one. */
   Optional<WorkerLauncher> launcher(Optional<Path> sshConfig) {
-    refuseIf(
-        sshConfig.isPresent() && (workers == null || inKubernetes()),
+    require(
+        sshConfig.isEmpty() || (workers != null && !inKubernetes()),
         "--ssh-config is for workers that are reached over SSH.");
     if (workers == null) {
       return Optional.empty();
@@ -140,7 +142,7 @@ final class WorkerOptions {
   }
 
   private int count() {
-    refuseIf(shards == null && inKubernetes(), "--workers k8s://NAMESPACE needs --shards N.");
+    require(shards != null || !inKubernetes(), "--workers k8s://NAMESPACE needs --shards N.");
     if (shards == null) {
       return Shard.checkCount(hosts().size());
     }
@@ -156,7 +158,7 @@ final class WorkerOptions {
             .filter(it -> !it.isBlank())
             .map(it -> Flags.read("--workers", it, SshHost::parse))
             .toList();
-    refuseIf(hosts.isEmpty(), "--workers: name some hosts, or write k8s://NAMESPACE.");
+    require(!hosts.isEmpty(), "--workers: name some hosts, or write k8s://NAMESPACE.");
     return hosts;
   }
 
@@ -168,28 +170,11 @@ final class WorkerOptions {
               ? Instant.ofEpochSecond(Long.parseLong(text.strip()))
               : OffsetDateTime.parse(text.strip().replace(' ', 'T')).toInstant();
     } catch (DateTimeParseException e) {
-      throw new BadInputException(
-          "'"
-              + text
-              + "' must be a time with its zone, such as 2027-01-05T09:30:00Z, or Unix seconds.",
-          e);
+      String form = "a time with its zone, such as 2027-01-05T09:30:00Z, or Unix seconds";
+      throw new BadInputException("'" + text + "' must be " + form + ".", e);
     }
-    refuseIf(
-        moment.isAfter(Instant.now().plus(LONGEST_WAIT)), "'" + text + "' is over a day away.");
+    require(
+        !moment.isAfter(Instant.now().plus(LONGEST_WAIT)), "'" + text + "' is over a day away.");
     return moment;
-  }
-
-  private static Duration waitingTime(String text) {
-    Duration wait = Units.duration(text);
-    refuseIf(
-        wait.toSeconds() < 1 || wait.compareTo(LONGEST_WAIT) > 0,
-        "'" + text + "' must be from a second to a day.");
-    return wait;
-  }
-
-  private static void refuseIf(boolean wrong, String why) {
-    if (wrong) {
-      throw new BadInputException(why);
-    }
   }
 }

@@ -1,5 +1,7 @@
 package io.mqlab.cli.study;
 
+import static io.mqlab.cli.command.Flags.require;
+
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Names;
 import io.mqlab.cli.command.BaseCommand;
@@ -148,10 +150,9 @@ public final class CatalogCommand extends BaseCommand implements Runnable {
     }
 
     private List<CatalogEntry> entries() {
-      if (all != names.isEmpty()) {
-        throw new BadInputException(
-            "name the entries to run, or give --all. See 'mqlab catalog list'.");
-      }
+      require(
+          all == names.isEmpty(),
+          "name the entries to run, or give --all. See 'mqlab catalog list'.");
       List<CatalogEntry> entries =
           all ? CatalogEntry.of(PlugIns.all()) : names.stream().map(Run::entry).toList();
       if (entries.stream().map(CatalogEntry::name).distinct().count() < entries.size()) {

@@ -1,5 +1,7 @@
 package io.mqlab.cli.study;
 
+import static io.mqlab.cli.command.Flags.require;
+
 import io.mqlab.ability.clean.Cleaner;
 import io.mqlab.ability.clean.RunNames;
 import io.mqlab.api.BadInputException;
@@ -88,10 +90,9 @@ public final class CleanCommand extends BaseCommand implements Callable<Integer>
 
   private boolean cleanHosts(ScenarioDraft flags) {
     Hosts hosts = HostsResolver.resolve(flags, System.getenv());
-    if (!hosts.any()) {
-      throw new BadInputException(
-          "give a cluster's URL, or say which hosts to clean, with --hosts or --hosts-file.");
-    }
+    require(
+        hosts.any(),
+        "give a cluster's URL, or say which hosts to clean, with --hosts or --hosts-file.");
     if (dryRun
         || !runs.isEmpty()
         || !flags.settings().isEmpty()
@@ -106,9 +107,9 @@ public final class CleanCommand extends BaseCommand implements Callable<Integer>
   }
 
   private boolean cleanCluster(String typed, ScenarioDraft flags) {
-    if (uploads || OF_HOSTS.stream().anyMatch(flags::has)) {
-      throw new BadInputException("clean a cluster's URL and its hosts with a command each.");
-    }
+    require(
+        !uploads && OF_HOSTS.stream().noneMatch(flags::has),
+        "clean a cluster's URL and its hosts with a command each.");
     Set<String> named = runs.stream().map(CleanCommand::runName).collect(Collectors.toSet());
     ResolvedScenario resolved =
         Resolver.resolve(
@@ -121,9 +122,9 @@ public final class CleanCommand extends BaseCommand implements Callable<Integer>
           "a cluster that mqlab starts goes with its run. Give the URL of a running one:"
               + " SCHEME://HOST:PORT.");
     }
-    if (!scenario.settings().in(Scope.TOPIC).isEmpty()) {
-      throw new BadInputException("--set: clean creates and changes no topic or queue.");
-    }
+    require(
+        scenario.settings().in(Scope.TOPIC).isEmpty(),
+        "--set: clean creates and changes no topic or queue.");
     Secrets secrets = resolved.secrets();
     Broker broker = resolved.broker();
     Consumer<String> print = line -> out().println(plain(secrets.scrub(line)));

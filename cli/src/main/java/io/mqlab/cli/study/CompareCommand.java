@@ -1,6 +1,7 @@
 package io.mqlab.cli.study;
 
-import io.mqlab.api.BadInputException;
+import static io.mqlab.cli.command.Flags.require;
+
 import io.mqlab.cli.command.ResultCommand;
 import io.mqlab.cli.command.ScenarioOptions;
 import io.mqlab.result.compare.Comparison;
@@ -79,10 +80,9 @@ public final class CompareCommand extends ResultCommand {
     if (other != null) {
       return Comparer.between(first, RunSet.read(other));
     }
-    if (first.varied().isEmpty()) {
-      throw new BadInputException(
-          base + " was not made with --vary, so name the runs to compare it with.");
-    }
+    require(
+        first.varied().isPresent(),
+        base + " was not made with --vary, so name the runs to compare it with.");
     return Comparer.within(first, Comparison.Kind.COMPARISON);
   }
 }

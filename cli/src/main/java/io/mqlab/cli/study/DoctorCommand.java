@@ -1,5 +1,7 @@
 package io.mqlab.cli.study;
 
+import static io.mqlab.cli.command.Flags.require;
+
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Names;
@@ -104,7 +106,9 @@ public final class DoctorCommand extends ResultCommand {
             Optional.of(brokerFiles)
                 .filter(it -> !it.isEmpty())
                 .map(it -> BrokerFiles.read(it, Optional.empty())),
-            watch(),
+            duration == null
+                ? USUAL_WATCH
+                : Flags.duration("--duration", duration, LONGEST_WATCH, "1s to 1h"),
             showKeys,
             failOn(),
             outFolder());
@@ -117,11 +121,10 @@ public final class DoctorCommand extends ResultCommand {
 
   private Optional<ResolvedScenario> cluster(ScenarioDraft flags) {
     if (url == null) {
-      if (clientFiles.isEmpty() && brokerFiles.isEmpty()) {
-        throw new BadInputException(
-            "give the URL of a running cluster, --client-config FILE or --broker-config FILE. See"
-                + " 'mqlab doctor --help'.");
-      }
+      require(
+          !clientFiles.isEmpty() || !brokerFiles.isEmpty(),
+          "give the URL of a running cluster, --client-config FILE or --broker-config FILE. See"
+              + " 'mqlab doctor --help'.");
       if (duration != null
           || showKeys
           || !flags.settings().isEmpty()
@@ -141,35 +144,26 @@ public final class DoctorCommand extends ResultCommand {
                     forClientFiles ? flags.without(Option.CONFIG_FORMAT, Option.PROFILE) : flags),
             System.getenv(),
             PlugIns::serving);
-    if (resolved.scenario().startsCluster()) {
-      throw new BadInputException(
-          "the doctor starts no cluster. Give the URL of a running one: SCHEME://HOST:PORT.");
-    }
-    if (!resolved.scenario().settings().in(Scope.TOPIC).isEmpty()) {
-      throw new BadInputException("--set: the doctor creates and changes no topic or queue.");
-    }
+    require(
+        !resolved.scenario().startsCluster(),
+        "the doctor starts no cluster. Give the URL of a running one: SCHEME://HOST:PORT.");
+    require(
+        resolved.scenario().settings().in(Scope.TOPIC).isEmpty(),
+        "--set: the doctor creates and changes no topic or queue.");
     resolved.useClasses();
     return Optional.of(resolved);
   }
 
   private List<ClientFileCheck> clients(ScenarioDraft flags) {
-    if (processingTime != null && clientFiles.isEmpty()) {
-      throw new BadInputException("--processing-time goes with --client-config.");
-    }
+    require(
+        processingTime == null || !clientFiles.isEmpty(),
+        "--processing-time goes with --client-config.");
     Optional<Duration> each =
         Optional.ofNullable(processingTime)
             .map(typed -> Flags.duration("--processing-time", typed));
     return clientFiles.stream()
         .flatMap(file -> ClientFileCheck.of(file, flags, System.getenv(), each).stream())
         .toList();
-  }
-
-  private Duration watch() {
-    Duration watch = duration == null ? USUAL_WATCH : Flags.duration("--duration", duration);
-    if (watch.toSeconds() < 1 || watch.compareTo(LONGEST_WATCH) > 0) {
-      throw new BadInputException("--duration: '" + duration + "' must be from 1s to 1h.");
-    }
-    return watch;
   }
 
   private Optional<Finding.Severity> failOn() {

@@ -1,5 +1,7 @@
 package io.mqlab.cli.study;
 
+import static io.mqlab.cli.command.Flags.require;
+
 import io.mqlab.ability.model.FormalModel;
 import io.mqlab.ability.model.Specification;
 import io.mqlab.api.BadInputException;
@@ -165,9 +167,7 @@ public final class ModelCommand extends ResultCommand {
   }
 
   private Consumer<ModelCheck> ofBroker(ScenarioDraft flags, RunContext context) {
-    if (config != null) {
-      throw new BadInputException("--cfg goes with a FILE.tla of your own.");
-    }
+    require(config == null, "--cfg goes with a FILE.tla of your own.");
     FormalModel model = model();
     ScenarioDraft given = ScenarioCommand.on(Mode.VERIFY, target).overriddenBy(flags);
     ScenarioDraft scenario =
@@ -212,9 +212,7 @@ public final class ModelCommand extends ResultCommand {
 
   private static long heap(String typed) {
     long bytes = Units.bytes(typed);
-    if (bytes < LEAST_MEMORY) {
-      throw new BadInputException("TLC needs at least " + Words.bytes(LEAST_MEMORY) + ".");
-    }
+    require(bytes >= LEAST_MEMORY, "TLC needs at least " + Words.bytes(LEAST_MEMORY) + ".");
     return bytes;
   }
 }

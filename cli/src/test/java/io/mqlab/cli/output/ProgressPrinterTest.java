@@ -17,6 +17,15 @@ class ProgressPrinterTest {
   private long nowMs;
 
   @Test
+  void aNoteIsItsTextOnOneLine() {
+    StringWriter text = new StringWriter();
+
+    new ProgressPrinter(new PrintWriter(text), false).note("n1\007 was\nkilled");
+
+    assertThat(text.toString().lines()).containsExactly("n1 was killed");
+  }
+
+  @Test
   void aLineCoversAStallThatEndedBeforeItsLastInterval() throws IOException {
     stallWithinFiveSeconds();
 

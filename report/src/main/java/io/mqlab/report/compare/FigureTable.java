@@ -10,6 +10,7 @@ import io.mqlab.result.compare.Comparison;
 import io.mqlab.result.compare.Comparison.Case;
 import io.mqlab.result.compare.Comparison.Difference;
 import io.mqlab.result.compare.Comparison.Row;
+import io.mqlab.result.compare.Comparison.Side;
 import io.mqlab.result.compare.Estimate;
 import io.mqlab.result.compare.Metric;
 import io.mqlab.result.compare.Range;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.DoubleFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -73,23 +75,16 @@ record FigureTable(Comparison comparison, Case scenario) {
 
   /** How many runs stand behind the figures: "5 runs", "base: 5 runs, new: 4 of 5 runs". */
   String runs() {
-    List<String> counts =
-        scenario.sides().stream()
-            .map(
-                side ->
-                    (side.counted().size() < side.runs().size()
-                            ? side.counted().size() + " of "
-                            : "")
-                        + Words.count(side.runs().size(), "run"))
-            .toList();
-    if (counts.stream().distinct().count() == 1) {
-      return counts.get(0) + (sides() > 1 ? " each" : "");
-    }
-    List<String> named = new ArrayList<>();
-    for (int side = 0; side < sides(); side++) {
-      named.add(scenario.sides().get(side).label() + ": " + counts.get(side));
-    }
-    return String.join(", ", named);
+    List<Side> sides = scenario.sides();
+    return sides.stream().map(FigureTable::runs).distinct().count() == 1
+        ? runs(sides.get(0)) + (sides() > 1 ? " each" : "")
+        : sides.stream().map(it -> it.label() + ": " + runs(it)).collect(Collectors.joining(", "));
+  }
+
+  private static String runs(Side side) {
+    int counted = side.counted().size();
+    return (counted < side.runs().size() ? counted + " of " : "")
+        + Words.count(side.runs().size(), "run");
   }
 
   Table differences() {

@@ -14,7 +14,6 @@ import io.mqlab.report.page.Chart;
 import io.mqlab.report.page.Page;
 import io.mqlab.report.page.Pair;
 import io.mqlab.report.page.Tone;
-import io.mqlab.report.run.MergedSeries;
 import io.mqlab.report.run.SeriesPanels;
 import io.mqlab.result.study.DoctorResult;
 import io.mqlab.store.run.RunFolder;
@@ -92,9 +91,7 @@ public record DoctorView(DoctorResult result, RunFolder folder) implements Resul
   public Optional<String> page() {
     Map<String, Chart> charts = new LinkedHashMap<>();
     if (result.watchedMs() > 0) {
-      MergedSeries merged = new MergedSeries();
-      folder.forEachSample(merged);
-      SeriesPanels series = new SeriesPanels(merged.finish(), merged.samplesPerPoint() > 1);
+      SeriesPanels series = SeriesPanels.of(folder);
       List<Chart.Panel> gauges = series.gauges();
       if (!gauges.isEmpty()) {
         charts.put(

@@ -15,19 +15,15 @@ record HeatMapView(HeatMap map) {
 
   List<Line> lines() {
     double highest = highest();
-    return map.rows().stream()
-        .map(
-            row ->
-                new Line(
-                    row.broker(),
-                    figure(row.total())
-                        + " in "
-                        + Words.count(row.count())
-                        + (row.cells().size() < row.count()
-                            ? "; the largest " + Words.count(row.cells().size()) + " are drawn"
-                            : ""),
-                    row.cells().stream().map(cell -> square(cell, highest)).toList()))
-        .toList();
+    return map.rows().stream().map(row -> line(row, highest)).toList();
+  }
+
+  private Line line(HeatMap.Row row, double highest) {
+    int drawn = row.cells().size();
+    String some = drawn < row.count() ? "; the largest " + Words.count(drawn) + " are drawn" : "";
+    List<Square> squares = row.cells().stream().map(cell -> square(cell, highest)).toList();
+    return new Line(
+        row.broker(), figure(row.total()) + " in " + Words.count(row.count()) + some, squares);
   }
 
   List<Integer> shades() {

@@ -29,13 +29,9 @@ record Headline(String label, String value, Tone tone, List<String> details) {
       all.add(new OperationFigures(result.operations()).headline());
       all.add(throughput(result.throughput(), "Succeeded"));
       long errors = result.sendErrors().values().stream().mapToLong(it -> it).sum();
-      all.add(
-          latency(
-              "Latency",
-              result.latency().publish(),
-              errors == 0
-                  ? Stream.empty()
-                  : Stream.of("leaves out " + Words.count(errors, "error"))));
+      Stream<String> caveat =
+          errors == 0 ? Stream.empty() : Stream.of("leaves out " + Words.count(errors, "error"));
+      all.add(latency("Latency", result.latency().publish(), caveat));
       longestOutage(result).ifPresent(all::add);
       return all;
     }
@@ -62,13 +58,11 @@ record Headline(String label, String value, Tone tone, List<String> details) {
   private static List<Headline> atTheLimit(StressResult stress) {
     Optional<StressResult.Step> confirmed = new StressView(stress).confirmed();
     if (confirmed.isEmpty()) {
+      List<String> why = stress.contradiction().stream().toList();
       return List.of(
-          stress
-              .contradiction()
-              .map(
-                  why ->
-                      new Headline("Sustainable", "not established", Tone.DOUBTFUL, List.of(why)))
-              .orElse(new Headline("Sustainable", "none confirmed", Tone.QUIET, List.of())));
+          why.isEmpty()
+              ? new Headline("Sustainable", "none confirmed", Tone.QUIET, why)
+              : new Headline("Sustainable", "not established", Tone.DOUBTFUL, why));
     }
     StressResult.Step step = confirmed.get();
     return List.of(
@@ -76,7 +70,7 @@ record Headline(String label, String value, Tone tone, List<String> details) {
             "Sustainable",
             Words.rate(step.offeredPerSecond()),
             Tone.PLAIN,
-            List.of("held for " + Words.seconds(step.endMs() - step.startMs()))),
+            List.of("held for " + Words.seconds(step.lengthMs()))),
         latency("Publish", step.latency().publish(), Stream.of("at that rate")),
         latency("End-to-end", step.latency().endToEnd(), Stream.of("at that rate")));
   }

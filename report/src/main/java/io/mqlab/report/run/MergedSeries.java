@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a series of any length in bounded memory, by merging neighbours whenever it is full. */
-public final class MergedSeries implements Consumer<Sample> {
+final class MergedSeries implements Consumer<Sample> {
   static final int MOST_POINTS = 1500;
 
   // Three messages in the last 2 ms of a run are not a rate of 1,500 a second.
@@ -30,12 +30,12 @@ public final class MergedSeries implements Consumer<Sample> {
   }
 
   /** The points, once every sample has been given. */
-  public List<ChartPoint> finish() {
+  List<ChartPoint> finish() {
     release();
     return points;
   }
 
-  public long samplesPerPoint() {
+  long samplesPerPoint() {
     return samplesPerPoint;
   }
 

@@ -1,8 +1,11 @@
 package io.mqlab.report.run;
 
+import io.mqlab.api.Words;
+import io.mqlab.report.PlainText;
 import io.mqlab.result.run.Percentiles;
 import io.mqlab.result.run.Progress;
 import io.mqlab.result.run.Sample;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +28,8 @@ public record ProgressSpan(
     @Nullable Double p99Ms,
     long stallMs,
     long silentMs) {
-  static final long NOTABLE_MS = 1000;
+  private static final long NOTABLE_MS = 1000;
+  private static final int COLUMNS = 79;
 
   public static ProgressSpan of(Progress.Tick tick, long silentMs) {
     Sample sample = tick.sample();
@@ -66,6 +70,48 @@ public record ProgressSpan(
     return unacknowledged > 0
         || Math.max(stallMs, silentMs) >= NOTABLE_MS
         || Objects.requireNonNullElse(p99Ms, 0.0) >= (double) NOTABLE_MS;
+  }
+
+  /** It fits in 79 columns, so that it can be overwritten. */
+  public String line() {
+    return fit(PlainText.line(aligned()));
+  }
+
+  // Padding goes first, then separators, then whole words: a figure cut short reads as a smaller
+  // one.
+  private static String fit(String aligned) {
+    String line = aligned.length() <= COLUMNS ? aligned : aligned.strip().replaceAll(" +", " ");
+    line = line.length() <= COLUMNS ? line : line.replace(",", "");
+    return line.length() <= COLUMNS
+        ? line
+        : line.substring(0, Math.max(0, line.lastIndexOf(' ', COLUMNS)));
+  }
+
+  private String aligned() {
+    double seconds = Math.max(1, endMs - startMs) / 1000.0;
+    String done = Words.rate(acknowledged / seconds);
+    String read = Words.rate(received / seconds);
+    String rates =
+        switch (success) {
+          case ACKNOWLEDGED -> "acked %8s  recv %8s".formatted(done, read);
+          case SENT -> "sent %9s  recv %8s".formatted(done, read);
+          case SUCCEEDED -> "succeeded %8s".formatted(done);
+        };
+    String errors =
+        (success == Progress.Success.ACKNOWLEDGED ? "  unacked " : "  errors ")
+            + Words.count(unacknowledged);
+    long gapMs = Math.max(stallMs, silentMs);
+    String gap = (gapMs == stallMs ? "  stalled " : "  silent ") + Words.seconds(gapMs);
+    return String.format(
+            Locale.ROOT,
+            "%7s %-7s  %s  p99 %7s%s%s",
+            Words.seconds(endMs),
+            phase,
+            rates,
+            p99Ms == null ? "-" : Words.latency(p99Ms),
+            unacknowledged == 0 ? "" : errors,
+            gapMs < NOTABLE_MS ? "" : gap)
+        .stripTrailing();
   }
 
   private static @Nullable Double worst(Stream<Double> latencies) {

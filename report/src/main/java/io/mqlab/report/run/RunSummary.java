@@ -98,9 +98,7 @@ record RunSummary(RunResult result, TerminalRows out) {
   private void confirmedStep(StressResult.Step step) {
     out.row(
         "Sustainable",
-        Words.rate(step.offeredPerSecond())
-            + ", held for "
-            + Words.seconds(step.endMs() - step.startMs()));
+        Words.rate(step.offeredPerSecond()) + ", held for " + Words.seconds(step.lengthMs()));
     latency(step.latency());
   }
 

@@ -1,6 +1,5 @@
 package io.mqlab.report.run;
 
-import io.mqlab.api.Words;
 import io.mqlab.report.CheckView;
 import io.mqlab.report.JUnitReport;
 import io.mqlab.report.ResultView;
@@ -38,12 +37,9 @@ public record RunView(RunResult result, RunFolder folder) implements ResultView 
 
   @Override
   public Optional<String> page() {
-    MergedSeries series = new MergedSeries();
-    folder.forEachSample(series);
-    List<ChartPoint> points = series.finish();
-    boolean merged = series.samplesPerPoint() > 1;
+    SeriesPanels series = SeriesPanels.of(folder);
 
-    Map<String, Chart> charts = timelines(new SeriesPanels(points, merged));
+    Map<String, Chart> charts = timelines(series);
     PercentileCurve.of(folder.readLatencies(), result.operations() == null)
         .ifPresent(curve -> charts.put("percentiles", curve));
 
@@ -55,7 +51,7 @@ public record RunView(RunResult result, RunFolder folder) implements ResultView 
         new RunPage(
             result,
             Objects.toString(folder.path().toAbsolutePath().normalize().getFileName(), "."),
-            merged ? mergeNote(series.samplesPerPoint(), points.get(0)) : "",
+            series.mergeNote(),
             RunTimeline.of(folder, result).orElse(null));
     List<String> assets = page.history() == null ? List.of() : HistoryTimeline.ASSETS;
     return Optional.of(
@@ -84,13 +80,5 @@ public record RunView(RunResult result, RunFolder folder) implements ResultView 
       charts.put("gauges", new Chart.Timeline(endMs, edges, bands, gauges));
     }
     return charts;
-  }
-
-  private static String mergeNote(long samplesPerPoint, ChartPoint point) {
-    return "Each point merges "
-        + Words.count(samplesPerPoint, "sample")
-        + " ("
-        + Words.seconds(point.millis())
-        + "), and keeps their worst latency, and their lowest rate beside the mean.";
   }
 }

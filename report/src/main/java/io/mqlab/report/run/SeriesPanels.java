@@ -1,6 +1,7 @@
 package io.mqlab.report.run;
 
 import io.mqlab.api.Names;
+import io.mqlab.api.Words;
 import io.mqlab.api.broker.Gauge;
 import io.mqlab.report.Phrases;
 import io.mqlab.report.page.Chart.Lines;
@@ -12,6 +13,7 @@ import io.mqlab.report.run.ChartPoint.Flow;
 import io.mqlab.report.run.ChartPoint.Range;
 import io.mqlab.report.run.ChartPoint.Worst;
 import io.mqlab.result.run.RunResult;
+import io.mqlab.store.run.RunFolder;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -25,10 +27,30 @@ import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The panels that are drawn from a run's samples. What was not measured gets no line. */
-public record SeriesPanels(List<ChartPoint> points, boolean merged) {
+public record SeriesPanels(List<ChartPoint> points, long samplesPerPoint) {
   private static final List<String> COLOURS =
       List.of("blue", "orange", "ink", "sky", "pink", "green");
   private static final MathContext DIGITS = new MathContext(5);
+
+  public static SeriesPanels of(RunFolder folder) {
+    MergedSeries series = new MergedSeries();
+    folder.forEachSample(series);
+    List<ChartPoint> points = series.finish();
+    return new SeriesPanels(points, series.samplesPerPoint());
+  }
+
+  private boolean merged() {
+    return samplesPerPoint > 1;
+  }
+
+  /** How the series was shortened; empty if it was not. */
+  String mergeNote() {
+    return merged()
+        ? "Each point merges %s (%s), and keeps their worst latency, and their lowest rate beside the mean."
+            .formatted(
+                Words.count(samplesPerPoint, "sample"), Words.seconds(points.get(0).millis()))
+        : "";
+  }
 
   public List<Long> edges() {
     List<Long> edges = new ArrayList<>();
@@ -57,15 +79,12 @@ public record SeriesPanels(List<ChartPoint> points, boolean merged) {
       addFlow(series, "received", "orange", Stroke.FILLED, ChartPoint::received);
     }
     if (points.stream().anyMatch(point -> point.unacknowledged().count() > 0)) {
+      String label =
+          (ofMessages(result) ? "unacknowledged" : "errors") + (merged() ? ", highest" : "");
+      Function<ChartPoint, @Nullable Flow> errors =
+          point -> point.unacknowledged().count() == 0 ? null : point.unacknowledged();
       series.add(
-          series(
-              (ofMessages(result) ? "unacknowledged" : "errors") + (merged ? ", highest" : ""),
-              "ink",
-              Stroke.FILLED,
-              point ->
-                  point.unacknowledged().count() == 0
-                      ? null
-                      : point.unacknowledged().perSecond().highest()));
+          series(label, "ink", Stroke.FILLED, within(errors, it -> it.perSecond().highest())));
     }
     Double target = result.throughput().targetPerSecond();
     if (target != null) {
@@ -92,7 +111,7 @@ public record SeriesPanels(List<ChartPoint> points, boolean merged) {
       Stroke stroke,
       Function<ChartPoint, Flow> flow) {
     series.add(series(label, colour, stroke, point -> point.meanPerSecond(flow.apply(point))));
-    if (merged) {
+    if (merged()) {
       series.add(
           series(
               label + ", lowest",
@@ -108,7 +127,7 @@ public record SeriesPanels(List<ChartPoint> points, boolean merged) {
       panels.add(
           new Lines(
               title,
-              merged ? "worst of each point's samples, log scale" : "log scale",
+              merged() ? "worst of each point's samples, log scale" : "log scale",
               Scale.LATENCY,
               120,
               List.of(
@@ -166,7 +185,7 @@ public record SeriesPanels(List<ChartPoint> points, boolean merged) {
       Stroke stroke = i < COLOURS.size() ? Stroke.SOLID : Stroke.DASHED;
       Function<ChartPoint, @Nullable Range> range = point -> point.gauges().get(name);
       series.add(series(label, colour, stroke, within(range, it -> it.highest() * scale)));
-      if (merged) {
+      if (merged()) {
         series.add(
             series(
                 label + ", lowest",
@@ -177,7 +196,7 @@ public record SeriesPanels(List<ChartPoint> points, boolean merged) {
     }
     return new Lines(
         title,
-        (measure + (merged ? " (highest and lowest)" : "")).strip(),
+        (measure + (merged() ? " (highest and lowest)" : "")).strip(),
         Scale.NUMBER,
         72,
         series);

@@ -12,6 +12,7 @@ import io.mqlab.report.page.Tone;
 import io.mqlab.result.run.Percentile;
 import io.mqlab.result.run.Percentiles;
 import io.mqlab.result.run.StressResult;
+import io.mqlab.result.run.StressResult.Step;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -20,20 +21,20 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A stress run's steps: as a table, and as latency against rate. */
 record StressView(StressResult stress) {
   /** The step that established the sustainable rate, if one did. */
-  Optional<StressResult.Step> confirmed() {
+  Optional<Step> confirmed() {
     if (stress.contradiction().isPresent()) {
       return Optional.empty();
     }
     return stress.steps().stream()
         .filter(step -> step.purpose() == StressResult.Purpose.CONFIRM && step.failure() == null)
-        .max(Comparator.comparingDouble(StressResult.Step::offeredPerSecond));
+        .max(Comparator.comparingDouble(Step::offeredPerSecond));
   }
 
   Table steps() {
@@ -54,32 +55,24 @@ record StressView(StressResult stress) {
    * On a logarithmic axis of rate. Where a rate was tried twice, the later and longer try stands.
    */
   Optional<Chart.Curve> latencyByRate() {
-    Map<Double, StressResult.Step> byRate = new TreeMap<>();
+    Map<Double, Step> byRate = new TreeMap<>();
     stress.steps().stream()
         .filter(step -> step.latency().furthest() != null)
         .forEach(step -> byRate.put(step.offeredPerSecond(), step));
     if (byRate.size() < 2) {
       return Optional.empty();
     }
-    Collection<StressResult.Step> steps = byRate.values();
+    Collection<Step> steps = byRate.values();
+    ToDoubleFunction<Step> p50 = step -> Objects.requireNonNull(step.latency().furthest()).p50Ms();
+    ToDoubleFunction<Step> p99 = step -> Objects.requireNonNull(step.latency().furthest()).p99Ms();
+    Predicate<Step> held = step -> step.failure() == null;
     List<Series> series =
         List.of(
-            series(
-                "p99, did not hold",
-                "pink",
-                Stroke.LARGE_DOTS,
-                steps,
-                step -> step.failure() != null,
-                Percentiles::p99Ms),
-            series(
-                "p99, held",
-                "orange",
-                Stroke.DOTS,
-                steps,
-                step -> step.failure() == null,
-                Percentiles::p99Ms),
-            series("p99", "orange", Stroke.BOLD, steps, step -> true, Percentiles::p99Ms),
-            series("p50", "quiet", Stroke.SOLID, steps, step -> true, Percentiles::p50Ms));
+            new Series(
+                "p99, did not hold", "pink", Stroke.LARGE_DOTS, of(steps, held.negate(), p99)),
+            new Series("p99, held", "orange", Stroke.DOTS, of(steps, held, p99)),
+            new Series("p99", "orange", Stroke.BOLD, of(steps, any -> true, p99)),
+            new Series("p50", "quiet", Stroke.SOLID, of(steps, any -> true, p50)));
     List<Tick> points =
         byRate.keySet().stream().map(rate -> new Tick(Math.log10(rate), Words.rate(rate))).toList();
     return Optional.of(
@@ -106,29 +99,19 @@ record StressView(StressResult stress) {
     return ticks;
   }
 
-  private static Series series(
-      String label,
-      String colour,
-      Stroke stroke,
-      Collection<StressResult.Step> steps,
-      Predicate<StressResult.Step> included,
-      Function<Percentiles, Double> figure) {
+  private static List<@Nullable Double> of(
+      Collection<Step> steps, Predicate<Step> included, ToDoubleFunction<Step> figure) {
     List<@Nullable Double> values = new ArrayList<>();
-    steps.forEach(
-        step ->
-            values.add(
-                included.test(step)
-                    ? figure.apply(Objects.requireNonNull(step.latency().furthest()))
-                    : null));
-    return new Series(label, colour, stroke, values);
+    steps.forEach(step -> values.add(included.test(step) ? figure.applyAsDouble(step) : null));
+    return values;
   }
 
-  private static List<Cell> row(StressResult.Step step) {
+  private static List<Cell> row(Step step) {
     Percentiles latency = step.latency().furthest();
     return List.of(
         Cell.of(step.purpose().toString()),
         Cell.of(Words.seconds(step.startMs())),
-        Cell.of(Words.seconds(step.endMs() - step.startMs())),
+        Cell.of(Words.seconds(step.lengthMs())),
         Cell.of(Words.rate(step.offeredPerSecond())),
         Cell.of(Words.rate(step.sentPerSecond())),
         Cell.of(latency == null ? "-" : Percentile.P50.format(latency)),

@@ -49,12 +49,8 @@ record WorkersView(WorkersResult result) {
     if (worker.missing() != null) {
       return worker.title() + ": missing";
     }
-    return worker.title()
-        + ": "
-        + count(worker.acknowledged())
-        + " acknowledged, "
-        + count(worker.received())
-        + " received"
+    return "%s: %s acknowledged, %s received"
+            .formatted(worker.title(), count(worker.acknowledged()), count(worker.received()))
         + (worker.shard() == 0 ? "" : ", clock " + clock(worker));
   }
 

@@ -1,7 +1,6 @@
 package io.mqlab.result.compare;
 
 import io.mqlab.api.Names;
-import io.mqlab.check.Verdict;
 import java.math.BigDecimal;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -14,26 +13,16 @@ import org.jspecify.annotations.Nullable;
 public record Change(double share, @Nullable Range interval, Outcome outcome) {
   /** Where the interval lies, against no change and against the threshold. */
   public enum Outcome {
-    BETTER(Verdict.PASS),
+    BETTER,
     /** No difference is shown, and a regression is ruled out. */
-    NO_REGRESSION(Verdict.PASS),
+    NO_REGRESSION,
     /** Worse, but by less than the threshold. */
-    SLIGHTLY_WORSE(Verdict.PASS),
+    SLIGHTLY_WORSE,
     /** Worse, and perhaps by more than the threshold. */
-    WORSE(Verdict.UNKNOWN),
-    CANNOT_TELL(Verdict.UNKNOWN),
+    WORSE,
+    CANNOT_TELL,
     /** Worse by more than the threshold. */
-    REGRESSION(Verdict.FAIL);
-
-    private final Verdict verdict;
-
-    Outcome(Verdict verdict) {
-      this.verdict = verdict;
-    }
-
-    public Verdict verdict() {
-      return verdict;
-    }
+    REGRESSION;
 
     @Override
     public String toString() {

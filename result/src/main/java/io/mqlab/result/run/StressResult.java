@@ -32,22 +32,20 @@ public record StressResult(
     if (sustainablePerSecond == null) {
       return Optional.empty();
     }
-    Optional<String> bySteps =
-        contradicted()
-            .map(
-                failed -> {
-                  Step other = refutation(failed).orElseThrow();
-                  return "%s did not hold (%s), yet %s for %s"
-                      .formatted(
-                          Words.rate(failed.offeredPerSecond()),
-                          failed.failure(),
-                          other.failure() == null
-                              ? Words.rate(other.offeredPerSecond()) + " held"
-                              : "the system carried " + Words.rate(other.carriedPerSecond()),
-                          Words.seconds(other.endMs() - other.startMs()));
-                });
-    if (bySteps.isEmpty()
-        && unsustainablePerSecond != null
+    Optional<Step> failed = contradicted();
+    if (failed.isPresent()) {
+      Step other = refutation(failed.get()).orElseThrow();
+      return Optional.of(
+          "%s did not hold (%s), yet %s for %s"
+              .formatted(
+                  Words.rate(failed.get().offeredPerSecond()),
+                  failed.get().failure(),
+                  other.failure() == null
+                      ? Words.rate(other.offeredPerSecond()) + " held"
+                      : "the system carried " + Words.rate(other.carriedPerSecond()),
+                  Words.seconds(other.lengthMs())));
+    }
+    if (unsustainablePerSecond != null
         && overload != null
         && overload.response() == Response.KEPT_UP) {
       return Optional.of(
@@ -55,7 +53,7 @@ public record StressResult(
               .formatted(
                   Words.rate(unsustainablePerSecond), Words.rate(overload.offeredPerSecond())));
     }
-    return bySteps;
+    return Optional.empty();
   }
 
   /** The lowest long step, up to the limit, whose failure another step speaks against. */
@@ -101,7 +99,7 @@ public record StressResult(
 
   private Optional<Step> refutation(Step failed) {
     // A step that was ended early may have begun with its credit spent, so its plan counts.
-    long plannedMs = longSteps().mapToLong(it -> it.endMs() - it.startMs()).max().orElseThrow();
+    long plannedMs = longSteps().mapToLong(Step::lengthMs).max().orElseThrow();
     return steps.stream()
         .filter(other -> other.refutes(failed, plannedMs))
         .max(Comparator.comparingDouble(Step::carriedPerSecond));
@@ -149,8 +147,12 @@ public record StressResult(
               : BACKLOG_GREW.equals(failed.failure)
                   && carriedPerSecond() >= CLEARLY_FASTER * failed.offeredPerSecond;
       return faster
-          && carriedPerSecond() * (double) (endMs - startMs)
+          && carriedPerSecond() * (double) lengthMs()
               >= NEARLY_AS_MANY * failed.offeredPerSecond * (double) plannedMs;
+    }
+
+    public long lengthMs() {
+      return endMs - startMs;
     }
 
     private double carriedPerSecond() {

@@ -57,13 +57,9 @@ final class Differences {
     List<Difference> differences = new ArrayList<>();
     for (String name : names) {
       if (values(all, name).map(value -> meaning(name, value)).distinct().count() > 1) {
-        differences.add(
-            new Difference(
-                name,
-                about.apply(name),
-                known.stream()
-                    .map(side -> values(side, name).collect(Collectors.joining(" | ")))
-                    .toList()));
+        List<String> bySide =
+            known.stream().map(side -> String.join(" | ", values(side, name).toList())).toList();
+        differences.add(new Difference(name, about.apply(name), bySide));
       }
     }
     return differences.stream();

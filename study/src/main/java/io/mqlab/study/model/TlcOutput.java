@@ -14,8 +14,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** What TLC printed with {@code -tool}. The codes are those of its class {@code tlc2.output.EC}. */
-final class TlcOutput {
+/**
+ * What TLC printed with {@code -tool}. The codes are those of its class {@code tlc2.output.EC}.
+ *
+ * @param exitCode absent if mqlab stopped it
+ */
+record TlcOutput(
+    String text, OptionalInt exitCode, Optional<String> whyStopped, TlcMessages messages) {
   private static final int VERSION = 2262;
   private static final int MODE = 2187;
   private static final int SANY_START = 2220;
@@ -58,25 +63,8 @@ final class TlcOutput {
               + "|tla2sany\\.|Residual stack|Unknown location|In module|File does not exist"
               + "|Semantic errors:|\\*\\*\\*).*|.* starting at line .*|");
 
-  private final String text;
-  private final OptionalInt exitCode;
-  private final Optional<String> whyStopped;
-  private final TlcMessages messages;
-
-  /** Without an exit code, mqlab stopped it. */
   TlcOutput(String text, OptionalInt exitCode, Optional<String> whyStopped) {
-    this.text = text;
-    this.exitCode = exitCode;
-    this.whyStopped = whyStopped;
-    this.messages = new TlcMessages(text);
-  }
-
-  String text() {
-    return text;
-  }
-
-  OptionalInt exitCode() {
-    return exitCode;
+    this(text, exitCode, whyStopped, new TlcMessages(text));
   }
 
   Optional<String> version() {

@@ -105,12 +105,11 @@ public final class Shrinker {
     if (decided + undecided == 0) {
       return "The time ran out before the result could be run again. Give a longer --budget.";
     }
-    return "The result failed in "
-        + failed
-        + " of "
-        + Words.count(decided + undecided, "further run")
-        + ", with "
-        + String.join(" or ", failure)
+    return "The result failed in %s of %s, with %s"
+            .formatted(
+                failed,
+                Words.count(decided + undecided, "further run"),
+                String.join(" or ", failure))
         + (undecided == 0 ? "." : "; " + undecided + " of them proved nothing.");
   }
 
@@ -124,8 +123,8 @@ public final class Shrinker {
   /** Empty if the run was cut short or unknown, since that says nothing. */
   private Optional<Boolean> fails(List<ReplayableFault> faults, long seed) {
     runs++;
-    study.note(
-        "Run " + runs + ": " + (faults.isEmpty() ? "no fault" : String.join(", ", words(faults))));
+    String timeline = faults.isEmpty() ? "no fault" : String.join(", ", words(faults));
+    study.note("Run " + runs + ": " + timeline);
     Duration before = budget.remaining();
     try {
       return shows(study.run("run-" + runs, with(faults, seed)), failure)

@@ -75,8 +75,7 @@ final class OverloadTrial {
     if (!crashed.isEmpty()) {
       response = StressResult.Response.CRASHED;
       evidence = Words.list(crashed) + " ended, and mqlab restarted it";
-    } else if (outageMs * 3 >= (step.endMs() - step.startMs()) * 2
-        && measured.unacknowledged() == 0) {
+    } else if (outageMs * 3 >= step.lengthMs() * 2 && measured.unacknowledged() == 0) {
       response = StressResult.Response.HUNG;
       evidence = "nothing was acknowledged for " + Words.seconds(outageMs);
     } else if (measured.unacknowledged() > 0) {

@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Holds one rate for a while, and judges whether the system kept up. */
-final class StepTrial {
+record StepTrial(Scenario scenario, LoadControl load) {
   private static final Duration POLL_INTERVAL = Duration.ofMillis(40);
 
   /** The share of the offered messages by which a backlog may grow: less is lost in the noise. */
@@ -52,19 +52,10 @@ final class StepTrial {
     }
   }
 
-  private final Scenario scenario;
-  private final LoadControl load;
-  private final Clock clock;
-
-  StepTrial(Scenario scenario, LoadControl load) {
-    this.scenario = scenario;
-    this.load = load;
-    this.clock = load.clock();
-  }
-
   /** Tries the rate, and then lets the backlog clear. Empty if the run must end. */
   Optional<Tried> run(StressResult.Purpose purpose, double rate, Duration length) {
     boolean overload = purpose == StressResult.Purpose.OVERLOAD;
+    Clock clock = load.clock();
     load.lap();
     Totals before = load.totals();
     long startMs = clock.millis();
@@ -151,7 +142,7 @@ final class StepTrial {
 
   /** Waits while the backlog shrinks. What then remains is for the account to explain. */
   private boolean clearBacklog(List<String> restarted) {
-    StallDetector stall = new StallDetector(load::backlog, scenario.drainTimeout(), clock);
+    StallDetector stall = new StallDetector(load::backlog, scenario.drainTimeout(), load.clock());
     while (load.backlog() > 0) {
       restarted.addAll(load.restartCrashed());
       if (stall.tooLong()) {

@@ -184,12 +184,8 @@ public final class Stress {
     }
     tried.add(outcome.get());
     StressResult.Step step = outcome.get().step();
-    load.note(
-        Words.rate(rate)
-            + " for "
-            + Words.seconds(step.endMs() - step.startMs())
-            + ": "
-            + Objects.requireNonNullElse(step.failure(), "held"));
+    String ending = Objects.requireNonNullElse(step.failure(), "held");
+    load.note(Words.rate(rate) + " for " + Words.seconds(step.lengthMs()) + ": " + ending);
     if (!outcome.get().held()) {
       ended = !load.carryOn(stepLength.multipliedBy(REST_STEPS_LONG));
     }

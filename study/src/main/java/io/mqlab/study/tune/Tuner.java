@@ -16,6 +16,7 @@ import io.mqlab.result.run.RunResult;
 import io.mqlab.result.study.TuneResult;
 import io.mqlab.result.study.TuneResult.Candidate;
 import io.mqlab.result.study.TuneResult.Goal;
+import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.ResolvedScenario;
 import io.mqlab.store.scenario.ScenarioDraft;
@@ -31,21 +32,7 @@ import java.util.OptionalDouble;
 import java.util.function.Supplier;
 
 /** Searches, confirms the winner against the start, and puts it through a fault test. */
-public final class Tuner {
-
-  private final StudyRunner study;
-  private final ScenarioDraft start;
-  private final ResolvedScenario resolved;
-  private final Goal goal;
-  private final Duration budget;
-
-  public Tuner(StudyRunner study, ScenarioDraft start, Goal goal, Duration budget) {
-    this.study = study;
-    this.start = start;
-    this.resolved = study.resolve(start);
-    this.goal = goal;
-    this.budget = budget;
-  }
+public record Tuner(StudyRunner study, ScenarioDraft start, Goal goal, Duration budget) {
 
   /** Refuses what cannot be tuned as asked. */
   public static void check(ScenarioDraft start, ResolvedScenario resolved, Duration budget) {
@@ -82,6 +69,7 @@ public final class Tuner {
   }
 
   public TuneResult run() {
+    ResolvedScenario resolved = study.resolve(start);
     Scenario scenario = resolved.scenario();
     Deadline end = Clock.SYSTEM.after(budget);
     Deadline searchEnd = Clock.SYSTEM.after(budget.multipliedBy(3).dividedBy(4));
@@ -105,7 +93,7 @@ public final class Tuner {
       search =
           new Search(
               goal, first, trials::measure, () -> !searchEnd.passed() && obstacle.get().isEmpty());
-      winner = search.run(knobs(scenario), trials.startingValues());
+      winner = search.run(knobs(resolved), trials.startingValues());
       referenceRate = trials.referenceRate();
       decision =
           new WinnerConfirmation(study, trials, goal, !scenario.slos().isEmpty(), obstacle)
@@ -119,14 +107,13 @@ public final class Tuner {
     boolean adopt = decision.adopt() && !verified.equals(Optional.of(Verdict.FAIL));
     Map<String, String> recommended = adopt ? winner.changes() : Map.of();
     ScenarioDraft chosen = Trials.changed(start, recommended);
-    PropertiesFiles.write(study.folder(), chosen.settings(), recommended, start.has(Option.CONFIG));
+    RunFolder folder = study.folder();
+    PropertiesFiles.write(folder, chosen.settings(), recommended, start.has(Option.CONFIG));
     ScenarioDraft benchmark =
         goal == Goal.THROUGHPUT
             ? chosen.without(Option.SLO).with(Option.RATE, "max")
             : chosen.with(Option.RATE, String.format(Locale.ROOT, "%.2f", referenceRate));
-    study
-        .folder()
-        .write(study.folder().scenario(), ScenarioFile.toYaml(study.resolve(benchmark).draft()));
+    folder.write(folder.scenario(), ScenarioFile.toYaml(study.resolve(benchmark).draft()));
     return new TuneResult(
         TuneResult.FORMAT,
         decision.verdict().and(verified.orElse(Verdict.PASS)),
@@ -143,7 +130,8 @@ public final class Tuner {
    * More partitions would break an order that the user relies on, and an existing topic is not
    * ours.
    */
-  private List<Knob> knobs(Scenario scenario) {
+  private static List<Knob> knobs(ResolvedScenario resolved) {
+    Scenario scenario = resolved.scenario();
     boolean shapeIsFree =
         scenario.topics() instanceof Topics.Created
             && scenario.guarantee() == Guarantee.AT_LEAST_ONCE;

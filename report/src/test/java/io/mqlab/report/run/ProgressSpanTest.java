@@ -8,7 +8,7 @@ import io.mqlab.result.run.Sample;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class ProgressLinesTest {
+class ProgressSpanTest {
   private static final Latencies LATENCY = TestRun.passing().latency;
 
   @Test
@@ -37,20 +37,14 @@ class ProgressLinesTest {
     Sample sample = new Sample(0, 1_000, 1_000, 2, 0, 900, LATENCY, 0, Map.of());
     Progress.Tick tick = new Progress.Tick("load", sample, Progress.Success.SENT);
 
-    assertThat(ProgressLines.render(ProgressSpan.of(tick, 0)))
+    assertThat(ProgressSpan.of(tick, 0).line())
         .isEqualTo("  1.0 s load     sent   1,000/s  recv    900/s  p99  3.81 s  errors 2");
-  }
-
-  @Test
-  void aNoteIsItsTextOnOneLine() {
-    assertThat(ProgressLines.render(new Progress.Note("n1\007 was\nkilled")))
-        .isEqualTo("n1 was killed");
   }
 
   private static String tick(
       long startMs, long endMs, long count, long unacked, Latencies latency) {
     Sample sample = new Sample(startMs, endMs, count, unacked, 0, count, latency, 0, Map.of());
-    return ProgressLines.render(
-        ProgressSpan.of(new Progress.Tick("warm-up", sample, Progress.Success.ACKNOWLEDGED), 0));
+    return ProgressSpan.of(new Progress.Tick("warm-up", sample, Progress.Success.ACKNOWLEDGED), 0)
+        .line();
   }
 }
