@@ -29,7 +29,11 @@ public record CheckResult(
     this(verdict, explanation, details, List.of());
   }
 
+  public CheckResult(Verdict verdict, String explanation) {
+    this(verdict, explanation, Map.of());
+  }
+
   public static CheckResult unknown(String cause) {
-    return new CheckResult(Verdict.UNKNOWN, cause, Map.of());
+    return new CheckResult(Verdict.UNKNOWN, cause);
   }
 }

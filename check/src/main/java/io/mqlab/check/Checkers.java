@@ -21,7 +21,7 @@ public final class Checkers {
 
   /** Passes every history that can be read. */
   public static Checker noop() {
-    return history -> new CheckResult(Verdict.PASS, "Nothing was checked.", Map.of());
+    return history -> new CheckResult(Verdict.PASS, "Nothing was checked.");
   }
 
   /** Jepsen's {@code queue}: every dequeue takes a message that was sent and not yet taken. */

@@ -5,6 +5,7 @@ import io.mqlab.check.format.Values;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -172,5 +173,12 @@ public final class History implements Iterable<Op> {
   /** What a reader of the verdict should know about the file, such as a last line left out. */
   public List<String> notes() {
     return List.copyOf(columns.notes);
+  }
+
+  /** An array of positions, or of other indexes, each of which is {@link #NONE}. */
+  public static int[] none(int length) {
+    int[] positions = new int[length];
+    Arrays.fill(positions, NONE);
+    return positions;
   }
 }

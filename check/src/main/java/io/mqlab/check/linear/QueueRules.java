@@ -1,5 +1,6 @@
 package io.mqlab.check.linear;
 
+import io.mqlab.check.History;
 import io.mqlab.check.Wording;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
@@ -38,8 +39,7 @@ final class QueueRules {
     this.calls = queue.calls;
     this.ordered = ordered;
     copies = new int[queue.values.size()];
-    taker = new int[copies.length];
-    Arrays.fill(taker, NONE);
+    taker = History.none(copies.length);
     queue.enqueues.forEach((int call) -> copies[queue.value[call]]++);
     byEnd = calls.byEnd();
   }

@@ -1,5 +1,6 @@
 package io.mqlab.check.linear;
 
+import io.mqlab.check.History;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 
@@ -79,8 +80,7 @@ final class QueueSpace implements SearchSpace {
           Math.min(calls.start[call], last ? ObjectCalls.NEVER : earliestStart[i + 1]);
     }
     indeterminateCalls = new IndeterminateCalls(calls);
-    enqueueKind = new int[queue.values.size()];
-    Arrays.fill(enqueueKind, NONE);
+    enqueueKind = History.none(queue.values.size());
     for (int call = 0; call < calls.size(); call++) {
       if (!calls.completed(call) && queue.isEnqueue(call)) {
         enqueueKind[queue.value[call]] = indeterminateCalls.add(queue.value[call], call);

@@ -3,6 +3,7 @@ package io.mqlab.check.linear;
 import static io.mqlab.check.linear.RegisterCalls.INITIAL;
 import static io.mqlab.check.linear.RegisterCalls.NO_VALUE;
 
+import io.mqlab.check.History;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -40,14 +41,14 @@ final class RegisterChains {
     this.register = register;
     this.calls = register.calls;
     this.writer = writer;
-    replacer = none(writer.length);
-    firstReadToEnd = none(writer.length);
-    lastReadToStart = none(writer.length);
+    replacer = History.none(writer.length);
+    firstReadToEnd = History.none(writer.length);
+    lastReadToStart = History.none(writer.length);
   }
 
   /** Null if a value is written twice. {@link StaleValues} must have found nothing. */
   static @Nullable RegisterChains of(RegisterCalls register) {
-    int[] writer = none(register.valueCount());
+    int[] writer = History.none(register.valueCount());
     for (int call = 0; call < register.calls.size(); call++) {
       int value = register.leaves[call];
       if (value != NO_VALUE) {
@@ -58,12 +59,6 @@ final class RegisterChains {
       }
     }
     return new RegisterChains(register, writer);
-  }
-
-  private static int[] none(int length) {
-    int[] array = new int[length];
-    Arrays.fill(array, NONE);
-    return array;
   }
 
   @Nullable Violation find() {

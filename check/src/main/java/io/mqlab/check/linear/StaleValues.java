@@ -2,8 +2,8 @@ package io.mqlab.check.linear;
 
 import static io.mqlab.check.linear.RegisterCalls.NO_VALUE;
 
+import io.mqlab.check.History;
 import io.mqlab.check.Wording;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,8 +29,7 @@ final class StaleValues {
   private StaleValues(RegisterCalls register) {
     this.register = register;
     this.calls = register.calls;
-    source = new int[register.valueCount()];
-    Arrays.fill(source, NONE);
+    source = History.none(register.valueCount());
     indeterminateBegun = new int[source.length];
     indeterminateUsed = new int[source.length];
   }

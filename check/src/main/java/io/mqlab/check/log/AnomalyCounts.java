@@ -1,6 +1,7 @@
 package io.mqlab.check.log;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -12,9 +13,14 @@ final class AnomalyCounts {
 
   /** The cases of one kind. */
   static final class Cases {
+    final LogAnomaly anomaly;
     final List<List<EvidenceStep>> examples = new ArrayList<>();
     long count;
     long forbidden;
+
+    Cases(LogAnomaly anomaly) {
+      this.anomaly = anomaly;
+    }
   }
 
   private final Map<LogAnomaly, Cases> cases = new EnumMap<>(LogAnomaly.class);
@@ -22,12 +28,12 @@ final class AnomalyCounts {
   /** Says that the history can show these. The count of any other is absent, not zero. */
   void measure(LogAnomaly... anomalies) {
     for (LogAnomaly anomaly : anomalies) {
-      cases.putIfAbsent(anomaly, new Cases());
+      cases.computeIfAbsent(anomaly, Cases::new);
     }
   }
 
   void add(LogAnomaly anomaly, boolean forbidden, Supplier<List<EvidenceStep>> evidence) {
-    Cases own = cases.computeIfAbsent(anomaly, unused -> new Cases());
+    Cases own = cases.computeIfAbsent(anomaly, Cases::new);
     own.count++;
     if (forbidden && own.forbidden++ == 0) {
       // The example that is told must be one that fails.
@@ -40,8 +46,8 @@ final class AnomalyCounts {
     }
   }
 
-  Map<LogAnomaly, Cases> cases() {
-    return cases;
+  Collection<Cases> cases() {
+    return cases.values();
   }
 
   long count(LogAnomaly anomaly) {

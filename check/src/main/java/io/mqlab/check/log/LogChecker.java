@@ -62,19 +62,13 @@ public record LogChecker(Guarantee guarantee) implements Checker {
 
     EvidenceText text = new EvidenceText(index);
     List<LogReport.Observation> observations = new ArrayList<>();
-    counts
-        .cases()
-        .forEach(
-            (anomaly, cases) -> {
-              if (cases.count > 0) {
-                observations.add(
-                    new LogReport.Observation(
-                        anomaly,
-                        cases.count,
-                        Wording.sentence(anomaly.headline(cases.count)),
-                        text.clauses(cases.examples.get(0))));
-              }
-            });
+    for (AnomalyCounts.Cases cases : counts.cases()) {
+      if (cases.count > 0) {
+        String headline = Wording.sentence(cases.anomaly.headline(cases.count));
+        String example = text.clauses(cases.examples.get(0));
+        observations.add(new LogReport.Observation(cases.anomaly, cases.count, headline, example));
+      }
+    }
     return new LogReport(
         explain(counts, check, text).result(details(counts, text)), List.copyOf(observations));
   }
@@ -82,22 +76,20 @@ public record LogChecker(Guarantee guarantee) implements Checker {
   private ResultBuilder explain(AnomalyCounts counts, LossCheck check, EvidenceText text) {
     ResultBuilder builder = new ResultBuilder();
     List<String> harmless = new ArrayList<>();
-    counts
-        .cases()
-        .forEach(
-            (anomaly, cases) -> {
-              if (cases.count == anomaly.parts().stream().mapToLong(counts::count).sum()) {
-                // There are none, or the narrower kinds tell of them all.
-                return;
-              }
-              if (cases.forbidden > 0) {
-                builder.fail(
-                    clause(anomaly, cases, text),
-                    cases.examples.get(0).stream().mapToInt(text::position).toArray());
-              } else {
-                harmless.add(clause(anomaly, cases, text));
-              }
-            });
+    for (AnomalyCounts.Cases cases : counts.cases()) {
+      LogAnomaly anomaly = cases.anomaly;
+      if (cases.count == anomaly.parts().stream().mapToLong(counts::count).sum()) {
+        // There are none, or the narrower kinds tell of them all.
+        continue;
+      }
+      if (cases.forbidden > 0) {
+        builder.fail(
+            clause(anomaly, cases, text),
+            cases.examples.get(0).stream().mapToInt(text::position).toArray());
+      } else {
+        harmless.add(clause(anomaly, cases, text));
+      }
+    }
     List<String> doubts = check.doubts();
     doubts.forEach(builder::doubt);
     if (builder.passing()) {
@@ -114,22 +106,20 @@ public record LogChecker(Guarantee guarantee) implements Checker {
     Map<String, Object> details = new LinkedHashMap<>();
     details.put("guarantee", guarantee.toString());
     details.put("forbidden", forbidden);
-    counts
-        .cases()
-        .forEach(
-            (anomaly, cases) -> {
-              details.put(anomaly.key() + "Count", cases.count);
-              if (cases.count > 0) {
-                details.put(
-                    anomaly.key(),
-                    cases.examples.stream()
-                        .map(facts -> facts.stream().map(text::describe).toList())
-                        .toList());
-              }
-              if (cases.forbidden > 0) {
-                forbidden.put(anomaly.key(), cases.forbidden);
-              }
-            });
+    for (AnomalyCounts.Cases cases : counts.cases()) {
+      LogAnomaly anomaly = cases.anomaly;
+      details.put(anomaly.key() + "Count", cases.count);
+      if (cases.count > 0) {
+        details.put(
+            anomaly.key(),
+            cases.examples.stream()
+                .map(facts -> facts.stream().map(text::describe).toList())
+                .toList());
+      }
+      if (cases.forbidden > 0) {
+        forbidden.put(anomaly.key(), cases.forbidden);
+      }
+    }
     return details;
   }
 

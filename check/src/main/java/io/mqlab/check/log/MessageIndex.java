@@ -57,11 +57,11 @@ final class MessageIndex {
       }
     }
     messages = values.size();
-    acknowledgement = Occurrences.none(messages);
-    firstDelivery = Occurrences.none(messages);
-    firstInLog = Occurrences.none(messages);
-    firstPlaced = Occurrences.none(messages);
-    elsewhere = Occurrences.none(messages);
+    acknowledgement = History.none(messages);
+    firstDelivery = History.none(messages);
+    firstInLog = History.none(messages);
+    firstPlaced = History.none(messages);
+    elsewhere = History.none(messages);
     for (int at = 0; at < history.size(); at++) {
       if (history.isClient(at) && !history.isInvocation(at)) {
         completed(at);

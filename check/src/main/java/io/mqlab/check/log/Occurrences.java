@@ -5,7 +5,6 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -91,11 +90,5 @@ final class Occurrences {
   /** One key for two numbers. */
   static long pair(int first, int second) {
     return ((long) first << Integer.SIZE) | Integer.toUnsignedLong(second);
-  }
-
-  static int[] none(int count) {
-    int[] numbers = new int[count];
-    Arrays.fill(numbers, History.NONE);
-    return numbers;
   }
 }

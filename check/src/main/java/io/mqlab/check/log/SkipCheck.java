@@ -45,7 +45,7 @@ final class SkipCheck {
   private SkipCheck(MessageIndex index, LossCheck check) {
     this.index = index;
     this.occurrences = index.occurrences;
-    survivors = Occurrences.none(occurrences.size());
+    survivors = History.none(occurrences.size());
     for (int kept : index.log) {
       int message = occurrences.message(kept);
       if (occurrences.placed(kept)) {

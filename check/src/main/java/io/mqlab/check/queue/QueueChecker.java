@@ -19,7 +19,7 @@ public final class QueueChecker implements Checker {
     QueueTraffic traffic = new QueueTraffic(history);
     ResultBuilder builder = new ResultBuilder();
     int[] queued = new int[traffic.messages.size()];
-    int[] lastTaken = QueueTraffic.positions(queued.length);
+    int[] lastTaken = History.none(queued.length);
     int sends = 0;
     long dequeues = 0;
     for (int i = 0; i < traffic.deliveredAt.size() && builder.passing(); i++) {

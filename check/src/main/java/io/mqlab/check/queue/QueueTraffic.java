@@ -4,7 +4,6 @@ import io.mqlab.check.History;
 import io.mqlab.check.Op;
 import io.mqlab.check.ValueIds;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 
 /** Every send and delivery in a history, tallied by message. Arrays are indexed by message id. */
@@ -51,10 +50,10 @@ final class QueueTraffic {
     acknowledgements = new int[count];
     failures = new int[count];
     deliveries = new int[count];
-    firstSend = positions(count);
-    lastAcknowledgement = positions(count);
-    firstDelivery = positions(count);
-    lastDelivery = positions(count);
+    firstSend = History.none(count);
+    lastAcknowledgement = History.none(count);
+    firstDelivery = History.none(count);
+    lastDelivery = History.none(count);
     for (int i = 0; i < sentAt.size(); i++) {
       int message = sentMessage.getInt(i);
       boolean failed = history.outcome(sentAt.getInt(i)) == Op.Type.FAIL;
@@ -108,11 +107,5 @@ final class QueueTraffic {
       }
       default -> {}
     }
-  }
-
-  static int[] positions(int count) {
-    int[] positions = new int[count];
-    Arrays.fill(positions, History.NONE);
-    return positions;
   }
 }

@@ -32,8 +32,8 @@ final class Reordering {
     this.traffic = traffic;
     this.history = traffic.history;
     int count = traffic.messages.size();
-    stream = QueueTraffic.positions(count);
-    overtakenBy = QueueTraffic.positions(count);
+    stream = History.none(count);
+    overtakenBy = History.none(count);
     earliestStart = new int[count];
     nextStart = new int[count];
   }
@@ -85,7 +85,7 @@ final class Reordering {
   }
 
   private void acrossOperations(int streams) {
-    int[] soonestLater = QueueTraffic.positions(streams);
+    int[] soonestLater = History.none(streams);
     for (int i = traffic.sentMessage.size() - 1; i >= 0; i--) {
       int message = traffic.sentMessage.getInt(i);
       if (stream[message] == History.NONE
@@ -103,7 +103,7 @@ final class Reordering {
   }
 
   private void withinDrains() {
-    int[] seenIn = QueueTraffic.positions(stream.length);
+    int[] seenIn = History.none(stream.length);
     Int2IntOpenHashMap latestSent = new Int2IntOpenHashMap();
     int drain = History.NONE;
     for (int i = 0; i < traffic.deliveredAt.size(); i++) {

@@ -9,7 +9,6 @@ import io.mqlab.check.History;
 import io.mqlab.check.Op;
 import io.mqlab.check.ResultBuilder;
 import io.mqlab.check.Wording;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,8 +50,7 @@ public record FullSetChecker(boolean staleFails) implements Checker {
       this.ops = ops;
       this.history = ops.history;
       knownAt = ops.acknowledgement.intStream().map(at -> at < 0 ? NEVER : at).toArray();
-      lastPresent = new int[knownAt.length];
-      Arrays.fill(lastPresent, -1);
+      lastPresent = History.none(knownAt.length);
       lastGap = lastPresent.clone();
       lost = new Anomaly("lost", ops.elements);
       stale = new Anomaly("stale", ops.elements);

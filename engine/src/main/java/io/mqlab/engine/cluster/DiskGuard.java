@@ -71,8 +71,7 @@ public final class DiskGuard {
       try {
         long free = disk.store().getUsableSpace();
         if (free < disk.reserveBytes()) {
-          return Optional.of(
-              "the disk of " + disk.path() + " was nearly full (" + Words.bytes(free) + " free)");
+          return Optional.of(describe(disk.path(), free));
         }
       } catch (IOException e) {
         return Optional.of("the free space at " + disk.path() + " could not be read");
@@ -83,19 +82,17 @@ public final class DiskGuard {
 
   /** As {@link #nearlyFull}, for the disks of the user's brokers, which have other work to do. */
   private Optional<String> brokerNearlyFull(Map<String, Double> readings) {
-    return Gauge.DISK_FREE.in(readings).entrySet().stream()
-        .filter(
-            free ->
-                free.getValue()
-                    < brokerReserves.computeIfAbsent(
-                        free.getKey(), first -> Math.min(BROKER_RESERVE, free.getValue() / 2)))
-        .findFirst()
-        .map(
-            free ->
-                "the disk of "
-                    + free.getKey()
-                    + " was nearly full ("
-                    + Words.bytes(free.getValue())
-                    + " free)");
+    for (Map.Entry<String, Double> disk : Gauge.DISK_FREE.in(readings).entrySet()) {
+      double free = disk.getValue();
+      brokerReserves.putIfAbsent(disk.getKey(), Math.min(BROKER_RESERVE, free / 2));
+      if (free < brokerReserves.getOrDefault(disk.getKey(), 0.0)) {
+        return Optional.of(describe(disk.getKey(), free));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static String describe(Object owner, double freeBytes) {
+    return "the disk of " + owner + " was nearly full (" + Words.bytes(freeBytes) + " free)";
   }
 }

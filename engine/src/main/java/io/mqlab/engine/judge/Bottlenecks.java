@@ -3,10 +3,12 @@ package io.mqlab.engine.judge;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Gauge;
 import io.mqlab.result.run.Bottleneck;
+import io.mqlab.result.run.Bottleneck.Resource;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Names what held a rate down, from the means of the gauges while it did. */
 public final class Bottlenecks {
@@ -26,26 +28,29 @@ public final class Bottlenecks {
         highest(Gauge.THROTTLE.in(readings)).filter(it -> it.getValue() > 0);
     if (throttle.isPresent()) {
       return new Bottleneck(
-          Bottleneck.Resource.QUOTA,
+          Resource.QUOTA,
           "the broker delayed the "
               + throttle.get().getKey()
               + " for a quota, by up to "
               + Words.latency(throttle.get().getValue()));
     }
+    Map<String, Double> machines = Gauge.MACHINE_CPU.in(readings);
+    machines.remove(Gauge.HERE);
+    Map<String, Double> threads = Gauge.BUSIEST_THREAD.in(readings);
     Optional<Bottleneck> saturated =
         sharedMachine(readings, cores, sharesMachine)
-            .or(() -> brokersMachine(readings))
-            .or(() -> disk(readings))
-            .or(() -> oneThread(readings));
+            .or(() -> saturated(Resource.BROKER_CPU, machines, it -> "the CPU of " + it))
+            .or(() -> saturated(Resource.DISK, Gauge.DISK_BUSY.in(readings), Bottlenecks::disk))
+            .or(() -> saturated(Resource.MQLAB, threads, it -> "one of mqlab's threads"));
     if (consumersLagged) {
       return new Bottleneck(
-          Bottleneck.Resource.CONSUMERS,
+          Resource.CONSUMERS,
           "the broker took every message, and the consumers fell behind"
               + saturated.map(it -> "; " + it.evidence()).orElse(""));
     }
     return saturated.orElse(
         new Bottleneck(
-            Bottleneck.Resource.UNKNOWN,
+            Resource.UNKNOWN,
             "no processor or disk that mqlab could see was saturated"
                 + (sharesMachine || Gauge.CPU.in(readings).size() > 1
                     ? ""
@@ -78,56 +83,24 @@ public final class Bottlenecks {
                 Words.percent(busy),
                 mqlab)
             + (sharesMachine ? String.format(Locale.ROOT, " and the brokers %.2f", brokers) : "");
-    if (others > Math.max(mqlab, brokers)) {
-      return Optional.of(
-          new Bottleneck(Bottleneck.Resource.UNKNOWN, evidence + ", and other programs took more"));
-    }
+    Resource chief = brokers > mqlab ? Resource.BROKER_CPU : Resource.MQLAB;
     return Optional.of(
-        new Bottleneck(
-            brokers > mqlab ? Bottleneck.Resource.BROKER_CPU : Bottleneck.Resource.MQLAB,
-            evidence));
+        others > Math.max(mqlab, brokers)
+            ? new Bottleneck(Resource.UNKNOWN, evidence + ", and other programs took more")
+            : new Bottleneck(chief, evidence));
   }
 
-  private static Optional<Bottleneck> brokersMachine(Map<String, Double> readings) {
-    Map<String, Double> machines = Gauge.MACHINE_CPU.in(readings);
-    machines.remove(Gauge.HERE);
-    return saturated(machines)
-        .map(
-            it ->
-                new Bottleneck(
-                    Bottleneck.Resource.BROKER_CPU,
-                    "the CPU of "
-                        + it.getKey()
-                        + " was "
-                        + Words.percent(it.getValue())
-                        + " busy"));
+  /** The busiest of some things, if it was saturated. They are named by their gauges' subjects. */
+  private static Optional<Bottleneck> saturated(
+      Resource resource, Map<String, Double> shares, UnaryOperator<String> name) {
+    return highest(shares)
+        .filter(it -> it.getValue() >= SATURATED)
+        .map(it -> name.apply(it.getKey()) + " was " + Words.percent(it.getValue()) + " busy")
+        .map(evidence -> new Bottleneck(resource, evidence));
   }
 
-  private static Optional<Bottleneck> disk(Map<String, Double> readings) {
-    return saturated(Gauge.DISK_BUSY.in(readings))
-        .map(
-            it ->
-                new Bottleneck(
-                    Bottleneck.Resource.DISK,
-                    (it.getKey().equals(Gauge.HERE)
-                            ? "the nodes' disk"
-                            : "the disk of " + it.getKey())
-                        + " was "
-                        + Words.percent(it.getValue())
-                        + " busy"));
-  }
-
-  private static Optional<Bottleneck> oneThread(Map<String, Double> readings) {
-    return saturated(Gauge.BUSIEST_THREAD.in(readings))
-        .map(
-            it ->
-                new Bottleneck(
-                    Bottleneck.Resource.MQLAB,
-                    "one of mqlab's threads was " + Words.percent(it.getValue()) + " busy"));
-  }
-
-  private static Optional<Map.Entry<String, Double>> saturated(Map<String, Double> shares) {
-    return highest(shares).filter(it -> it.getValue() >= SATURATED);
+  private static String disk(String subject) {
+    return subject.equals(Gauge.HERE) ? "the nodes' disk" : "the disk of " + subject;
   }
 
   private static Optional<Map.Entry<String, Double>> highest(Map<String, Double> readings) {

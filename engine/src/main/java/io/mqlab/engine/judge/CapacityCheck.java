@@ -8,7 +8,6 @@ import io.mqlab.result.run.BacklogResult;
 import io.mqlab.result.run.Bottleneck;
 import io.mqlab.result.run.StressResult;
 import java.util.Comparator;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +35,7 @@ final class CapacityCheck {
               + Words.rate(lowest.get().offeredPerSecond())
               + ", "
               + lowest.get().failure()
-              + ".",
-          Map.of());
+              + ".");
     }
     Optional<String> contradiction = stress.contradiction();
     if (contradiction.isPresent()) {
@@ -69,7 +67,7 @@ final class CapacityCheck {
     if (stress.overload() != null) {
       text.append(' ').append(describe(stress.overload()));
     }
-    return new CheckResult(Verdict.PASS, text.toString(), Map.of());
+    return new CheckResult(Verdict.PASS, text.toString());
   }
 
   /** Consumers that were not given all of a backlog did not catch up with it. */
@@ -104,8 +102,7 @@ final class CapacityCheck {
             + Words.seconds(backlog.drainMs())
             + ", reading "
             + Words.rate(backlog.drainPerSecond())
-            + ".",
-        Map.of());
+            + ".");
   }
 
   private static String describe(Bottleneck bottleneck) {

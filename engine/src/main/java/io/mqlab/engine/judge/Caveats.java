@@ -18,6 +18,7 @@ import io.mqlab.result.run.MessageCounts;
 import io.mqlab.result.run.Percentiles;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -52,29 +53,19 @@ final class Caveats {
     String commonest = run.measured().commonestError();
     if (errors > 0 && !plan.queues()) {
       String what = " ended in an error, which neither throughput nor latency counts.";
-      add(
-          "operation-errors",
-          severity,
-          "clients",
-          Words.count(errors, "operation") + what + commonest,
-          null);
+      String evidence = Words.count(errors, "operation") + what + commonest;
+      findings.add(new Finding("operation-errors", severity, "clients", evidence, null));
     } else if (errors > 0 && account.count(MessageCounts::acknowledged) > 0) {
-      add(
-          "unacknowledged-sends",
-          severity,
-          "producers",
+      String sends = Words.count(account.count(MessageCounts::attempted), "send");
+      String evidence =
           "%s of %s went unacknowledged, and are in neither throughput nor latency.%s"
-              .formatted(
-                  Words.count(errors),
-                  Words.count(account.count(MessageCounts::attempted), "send"),
-                  commonest),
-          null);
+              .formatted(Words.count(errors), sends, commonest);
+      findings.add(new Finding("unacknowledged-sends", severity, "producers", evidence, null));
     }
     Observations.Sending sending = run.sending();
     if (sending.compression() != null && sending.compressionFlattered()) {
-      add(
+      warn(
           "payloads-repeat",
-          WARNING,
           "payloads",
           "The payloads hold "
               + Words.bytes(sending.distinctBytes())
@@ -85,22 +76,19 @@ final class Caveats {
           "Give --payload-file many more distinct lines.");
     }
     if (sending.overrunMs() > 0 && plan.mode() == Mode.BENCH) {
-      add(
+      inform(
           "load-extended",
-          INFO,
           "load",
           "The load went on %s beyond --duration, so that every fault could run."
-              .formatted(Words.seconds(sending.overrunMs())),
-          null);
+              .formatted(Words.seconds(sending.overrunMs())));
     }
   }
 
   private void aboutLatency() {
     long unsent = run.sending().unsent();
     if (unsent > 0) {
-      add(
+      warn(
           "rate-not-reached",
-          WARNING,
           "load",
           "Latency counts each of the "
               + Words.count(unsent, plan.queues() ? "message" : "operation")
@@ -111,9 +99,8 @@ final class Caveats {
               : "Lower --rate, or raise --concurrency.");
     }
     if (plan.ratePerSecond() == null && plan.producers() > 0 && plan.mode() == Mode.BENCH) {
-      add(
+      warn(
           "latency-is-queueing",
-          WARNING,
           "latency",
           "At --rate max the client's buffer is kept full, so latency is mostly queueing.",
           "To measure latency, give a --rate below the throughput that this run reached.");
@@ -126,14 +113,12 @@ final class Caveats {
         && account.undelivered() == 0
         && (publish.p50Ms() > endToEnd.p50Ms() * CLEARLY_MORE
             || publish.p99Ms() > endToEnd.p99Ms() * CLEARLY_MORE)) {
-      add(
+      inform(
           "delivered-before-acknowledged",
-          INFO,
           "latency",
           "Publish latency exceeds end-to-end latency because consumers got messages before the"
               + " producers got their acknowledgements. A broker may deliver at once, and"
-              + " acknowledge only after it has stored a message, or several.",
-          null);
+              + " acknowledge only after it has stored a message, or several.");
     }
   }
 
@@ -143,9 +128,8 @@ final class Caveats {
         && run.cluster().keepsLog()
         && plan.mode() == Mode.BENCH
         && plan.consumers() > partitions) {
-      add(
+      warn(
           "idle-consumers",
-          WARNING,
           "consumers",
           "A group has %s and a topic only %s, so some may have read nothing."
               .formatted(
@@ -155,9 +139,8 @@ final class Caveats {
     boolean cutsPower = plan.faults().stream().anyMatch(it -> it.needs(FaultKind.Need.POWER_CUT));
     if (plan.mode() == Mode.BENCH
         && (cutsPower || plan.faults().stream().anyMatch(it -> it.needs(FaultKind.Need.VOLUME)))) {
-      add(
+      warn(
           "not-a-real-disk",
-          WARNING,
           "figures",
           "For the faults' sake the nodes kept their data "
               + (cutsPower ? "in disk images" : "in memory")
@@ -165,60 +148,41 @@ final class Caveats {
           null);
     }
     if (plan.sharesMachine()) {
-      add(
+      inform(
           "shared-machine",
-          INFO,
           "figures",
           "Brokers and clients shared one machine with no network between them"
               + (plan.mode() == Mode.VERIFY && plan.queues()
                   ? ", and the servers were tuned to start quickly. For speed, use bench."
-                  : "."),
-          null);
+                  : "."));
     }
   }
 
   /** What held the rate down, in a run that went flat out. */
   static Optional<Finding> limit(Bottleneck limit) {
-    return switch (limit.resource()) {
-      case UNKNOWN -> Optional.empty();
-      case MQLAB ->
-          Optional.of(
-              new Finding(
-                  "client-bound",
-                  WARNING,
-                  "mqlab",
-                  "mqlab itself was the bottleneck, so the broker can do more: %s."
-                      .formatted(limit.evidence()),
-                  "Add clients on a machine with more cores, add --workers, or use a cheaper"
-                      + " --client."));
-      default ->
-          Optional.of(
-              new Finding(
-                  "limited-by-" + limit.resource(),
-                  INFO,
-                  "load",
-                  "What limited the rate: " + limit.evidence() + ".",
-                  null));
-    };
+    if (limit.resource() == Bottleneck.Resource.MQLAB) {
+      String evidence =
+          "mqlab itself was the bottleneck, so the broker can do more: " + limit.evidence() + ".";
+      String remedy =
+          "Add clients on a machine with more cores, add --workers, or use a cheaper --client.";
+      return Optional.of(new Finding("client-bound", WARNING, "mqlab", evidence, remedy));
+    }
+    String evidence = "What limited the rate: " + limit.evidence() + ".";
+    return limit.resource() == Bottleneck.Resource.UNKNOWN
+        ? Optional.empty()
+        : Optional.of(new Finding("limited-by-" + limit.resource(), INFO, "load", evidence, null));
   }
 
   private void aboutSafety() {
     Observations.ClusterSeen cluster = run.cluster();
-    cluster
-        .crashes()
-        .forEach(
-            (node, why) ->
-                add(
-                    "node-crashed",
-                    WARNING,
-                    node,
-                    node + " stopped by itself: " + why + ".",
-                    null));
+    for (Map.Entry<String, String> crash : cluster.crashes().entrySet()) {
+      String node = crash.getKey();
+      warn("node-crashed", node, node + " stopped by itself: " + crash.getValue() + ".", null);
+    }
     long removed = account.count(MessageCounts::removed);
     if (removed > 0) {
-      add(
+      warn(
           cluster.removalRules().isEmpty() ? "removed-by-retention" : "removed-by-rule",
-          WARNING,
           "topic",
           "The broker removed %s by %s before every group had read them."
               .formatted(Words.count(removed, "message"), cluster.remover()),
@@ -228,19 +192,18 @@ final class Caveats {
     boolean testsSafety = plan.mode() == Mode.VERIFY || !plan.faults().isEmpty();
     if (unsafe != null && testsSafety && plan.queues() && account.losses().isEmpty()) {
       String evidence = "This run showed no loss, but another fault could cause some. ";
-      add("unsafe-settings", WARNING, "settings", evidence + unsafe.mechanism(), unsafe.remedy());
+      warn("unsafe-settings", "settings", evidence + unsafe.mechanism(), unsafe.remedy());
     }
     for (FaultRecord fault : run.faults()) {
       if (fault.doubt() != null) {
         String evidence = "The fault " + fault.name() + " proves nothing: " + fault.doubt() + ".";
-        add("fault-in-doubt", WARNING, fault.name(), evidence, null);
+        warn("fault-in-doubt", fault.name(), evidence, null);
       } else if (cluster.showsLeaders()
           && fault.recoveryMs() == null
           && !plan.injected().isEmpty()
           && run.cutShort().isEmpty()) {
-        add(
+        warn(
             "no-recovery",
-            WARNING,
             fault.name(),
             "The cluster was not seen whole again after the fault " + fault.name() + " was healed.",
             "Look in the nodes' logs for why a replica stayed behind.");
@@ -248,12 +211,11 @@ final class Caveats {
     }
   }
 
-  private void add(
-      String rule,
-      Finding.Severity severity,
-      String subject,
-      String evidence,
-      @Nullable String remedy) {
-    findings.add(new Finding(rule, severity, subject, evidence, remedy));
+  private void inform(String rule, String subject, String evidence) {
+    findings.add(new Finding(rule, INFO, subject, evidence, null));
+  }
+
+  private void warn(String rule, String subject, String evidence, @Nullable String remedy) {
+    findings.add(new Finding(rule, WARNING, subject, evidence, remedy));
   }
 }

@@ -38,24 +38,19 @@ final class Drift {
 
   void add(Sample sample) {
 
-    int part =
-        (int)
-            ((sample.startMs() - phases.warmupEndMs())
-                * PARTS
-                / (phases.loadEndMs() - phases.warmupEndMs()));
+    long sinceMs = sample.startMs() - phases.warmupEndMs();
+    int part = (int) (sinceMs * PARTS / (phases.loadEndMs() - phases.warmupEndMs()));
     Percentiles latency = sample.latency().furthest();
     if (latency != null) {
       p99Micros.get(part).recordValue((long) (latency.p99Ms() * 1000));
     }
     // The lowest reading is what garbage collection could not take back.
     for (Gauge kind : List.of(Gauge.MEMORY, Gauge.HEAP)) {
-      kind.in(sample.gauges())
-          .forEach(
-              (subject, bytes) -> {
-                double[] lowest =
-                    lowestMemory.computeIfAbsent(subject, unused -> new double[PARTS]);
-                lowest[part] = lowest[part] == 0 ? bytes : Math.min(lowest[part], bytes);
-              });
+      for (Map.Entry<String, Double> bytes : kind.in(sample.gauges()).entrySet()) {
+        double[] lowest = lowestMemory.computeIfAbsent(bytes.getKey(), unused -> new double[PARTS]);
+        lowest[part] =
+            lowest[part] == 0 ? bytes.getValue() : Math.min(lowest[part], bytes.getValue());
+      }
     }
   }
 
@@ -72,13 +67,8 @@ final class Drift {
     lowestMemory.forEach(
         (subject, lowest) -> {
           if (!subject.equals(Gauge.MQLAB) && rises(lowest, MEMORY_RISE)) {
-            findings.add(
-                finding(
-                    "memory-drift",
-                    subject,
-                    "The least memory that " + subject + " held",
-                    lowest,
-                    Words::bytes));
+            String what = "The least memory that " + subject + " held";
+            findings.add(finding("memory-drift", subject, what, lowest, Words::bytes));
           }
         });
     return findings;

@@ -19,6 +19,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -99,12 +100,9 @@ public final class Judge {
   private void judgeMessages() {
     Violations violations = new Violations(run, account);
     DeliveryClaims delivery = new DeliveryClaims(run, account);
+    long attempted = account.count(MessageCounts::attempted);
     LoadClaim load =
-        new LoadClaim(
-            run,
-            windows,
-            account.count(MessageCounts::attempted),
-            account.count(MessageCounts::acknowledged));
+        new LoadClaim(run, windows, attempted, account.count(MessageCounts::acknowledged));
     claim(DELIVERY, delivery.delivered(found(violations.ofDelivery())));
     delivery.noneErased(found(violations.ofErasure())).ifPresent(it -> claim(DELIVERY, it));
     claim(COVERAGE, WorkClaim.of(run, account));
@@ -116,11 +114,9 @@ public final class Judge {
     operations = check.result(account.checks());
     CheckResult checked = join(List.copyOf(account.checks().values()));
     List<Finding> violations = found(check.violations(account.checks(), options.causes()));
-    state(
-        "operations",
-        Violations.sentences(violations)
-            .map(text -> new CheckResult(Verdict.FAIL, text, Map.of()))
-            .orElseGet(() -> new CheckResult(checked.verdict(), checked.explanation(), Map.of())));
+    Optional<String> broken = Violations.sentences(violations);
+    Verdict verdict = broken.isPresent() ? Verdict.FAIL : checked.verdict();
+    state("operations", new CheckResult(verdict, broken.orElse(checked.explanation())));
     claim("operations", check.work());
     long all = operations.total().all();
     new LoadClaim(run, windows, all, all - run.measured().unacknowledged())
@@ -138,7 +134,7 @@ public final class Judge {
     // That enough was done shows in the counts of the other claims.
     boolean plain =
         claim.subject() == Claim.Subject.WORK_DONE && claim.state() == Claim.State.HOLDS;
-    state(check, new CheckResult(claim.state().verdict(), plain ? "" : claim.evidence(), Map.of()));
+    state(check, new CheckResult(claim.state().verdict(), plain ? "" : claim.evidence()));
   }
 
   private void state(String check, CheckResult result) {
@@ -172,7 +168,6 @@ public final class Judge {
   }
 
   private RunResult result() {
-
     CheckResult own = join(statements.stream().map(Statement::result).toList());
     CheckResult checkers = join(List.copyOf(account.checks().values()));
     Verdict verdict = own.verdict().and(checkers.verdict());

@@ -172,12 +172,11 @@ final class LossExplanation {
         .min(
             Comparator.<FaultRecord, Boolean>comparing(
                     fault -> span.node() != null && !fault.nodes().contains(span.node()))
-                .thenComparingLong(
-                    fault ->
-                        Math.max(
-                            0,
-                            Math.max(
-                                fault.startMs() - span.endMs(), span.startMs() - fault.endMs()))));
+                .thenComparingLong(fault -> gapMs(fault, span)));
+  }
+
+  private static long gapMs(FaultRecord fault, LossSpan span) {
+    return Math.max(0, Math.max(fault.startMs() - span.endMs(), span.startMs() - fault.endMs()));
   }
 
   private static long total(List<LossSpan> spans) {

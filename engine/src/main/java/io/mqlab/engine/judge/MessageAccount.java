@@ -37,12 +37,8 @@ record MessageAccount(
   static MessageAccount of(RecordedRun run, CheckOptions options) {
     History history = run.history();
     if (history != null && !run.plan().queues()) {
-      return new MessageAccount(
-          MessageCounts.NONE,
-          List.of(),
-          null,
-          options.run(options.ofWorkload(), history),
-          List.of());
+      Map<String, CheckResult> checks = options.run(options.ofWorkload(), history);
+      return new MessageAccount(MessageCounts.NONE, List.of(), null, checks, List.of());
     }
     MessageAccount account = new LedgerAccount(run).account();
     return history == null ? account : account.checked(run, history, options);

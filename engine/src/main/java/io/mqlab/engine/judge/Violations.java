@@ -1,5 +1,8 @@
 package io.mqlab.engine.judge;
 
+import static io.mqlab.api.broker.Advice.Anomaly.DUPLICATED;
+import static io.mqlab.api.broker.Advice.Anomaly.REORDERED;
+
 import io.mqlab.api.Names;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Advice;
@@ -13,6 +16,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,33 +27,21 @@ record Violations(RecordedRun run, MessageAccount account) {
   /** The critical findings among these fail the run. */
   List<Finding> ofDelivery() {
     Guarantee guarantee = run.plan().guarantee();
+    String unsent = "arrived, though never sent or certainly refused.";
+    String overtaken = "arrived out of order within one producer and partition";
     return Stream.of(
-            positive(MessageCounts::lost)
-                .map(n -> new LossExplanation(run, account, LossSpan.Kind.LOST, n).finding()),
-            positive(MessageCounts::corrupted)
-                .map(n -> critical("corrupted", n, "arrived with a wrong checksum.")),
-            positive(MessageCounts::unexpected)
-                .map(
-                    n ->
-                        critical(
-                            "unexpected", n, "arrived, though never sent or certainly refused.")),
-            positive(MessageCounts::duplicated)
-                .map(
-                    n ->
-                        byGuarantee(
-                            Advice.Anomaly.DUPLICATED,
-                            guarantee.forbidsDuplicates(),
-                            n,
-                            "arrived again")),
-            positive(MessageCounts::reordered)
-                .map(
-                    n ->
-                        byGuarantee(
-                            Advice.Anomaly.REORDERED,
-                            guarantee.forbidsReordering(),
-                            n,
-                            "arrived out of order within one producer and partition")))
-        .flatMap(Optional::stream)
+            ifAny(MessageCounts::lost, n -> loss(LossSpan.Kind.LOST, n)),
+            ifAny(
+                MessageCounts::corrupted,
+                n -> critical("corrupted", n, "arrived with a wrong checksum.")),
+            ifAny(MessageCounts::unexpected, n -> critical("unexpected", n, unsent)),
+            ifAny(
+                MessageCounts::duplicated,
+                n -> byGuarantee(DUPLICATED, guarantee.forbidsDuplicates(), n, "arrived again")),
+            ifAny(
+                MessageCounts::reordered,
+                n -> byGuarantee(REORDERED, guarantee.forbidsReordering(), n, overtaken)))
+        .flatMap(List::stream)
         .toList();
   }
 
@@ -62,10 +54,7 @@ record Violations(RecordedRun run, MessageAccount account) {
       String what = "took an offset that another had been acknowledged at: the log lost its end.";
       return List.of(critical("truncated", reused, what));
     }
-    return positive(MessageCounts::truncated)
-        .map(n -> new LossExplanation(run, account, LossSpan.Kind.TRUNCATED, n).finding())
-        .stream()
-        .toList();
+    return ifAny(MessageCounts::truncated, n -> loss(LossSpan.Kind.TRUNCATED, n));
   }
 
   /** The evidence of each critical finding and then the remedies, if there is any such finding. */
@@ -89,7 +78,7 @@ record Violations(RecordedRun run, MessageAccount account) {
   private Finding byGuarantee(Advice.Anomaly anomaly, boolean forbidden, long count, String what) {
     // A producer's settings are not to blame for repeats of a message that the log holds once.
     boolean writtenOnce =
-        anomaly == Advice.Anomaly.DUPLICATED
+        anomaly == DUPLICATED
             && !account.logAnomalies().isEmpty()
             && account.logAnomalies().stream().noneMatch(it -> it.anomaly() == LogAnomaly.COPIED);
     Optional<Advice.Cause> cause = run.cluster().causeOf(anomaly).filter(any -> !writtenOnce);
@@ -104,7 +93,13 @@ record Violations(RecordedRun run, MessageAccount account) {
         cause.map(Advice.Cause::remedy).orElse(null));
   }
 
-  private Optional<Long> positive(Function<MessageCounts, @Nullable Long> which) {
-    return Optional.of(account.count(which)).filter(it -> it > 0);
+  private Finding loss(LossSpan.Kind kind, long count) {
+    return new LossExplanation(run, account, kind, count).finding();
+  }
+
+  private List<Finding> ifAny(
+      Function<MessageCounts, @Nullable Long> which, LongFunction<Finding> finding) {
+    long count = account.count(which);
+    return count > 0 ? List.of(finding.apply(count)) : List.of();
   }
 }

@@ -59,7 +59,7 @@ record WorkerChecks(RecordedRun run, @Nullable WorkersResult workers) {
 
   Optional<CheckResult> allHere() {
     String all = "The results of " + Words.count(run.shards().size(), "worker") + " are here.";
-    return Optional.of(new CheckResult(Verdict.PASS, all, Map.of()))
+    return Optional.of(new CheckResult(Verdict.PASS, all))
         .filter(any -> workers != null && run.whole());
   }
 

@@ -41,7 +41,7 @@ final class FirstShardLayout {
     try (DataInputStream in = RecordReader.openLedger(folder)) {
       flat.set("evidence", Json.tree(evidence(in, tree.path("drained").asBoolean())));
     } catch (IOException e) {
-      throw RecordReader.unreadable(folder.shardLedger(), e);
+      throw RunFolder.unreadable(folder.shardLedger(), e);
     }
     flat.set("faults", tree.at("/cluster/failovers"));
     flat.withObjectProperty("sending").set("refusal", tree.get("refusal"));

@@ -1,11 +1,11 @@
 package io.mqlab.engine.record;
 
 import io.mqlab.api.CannotRunException;
-import io.mqlab.api.Causes;
 import io.mqlab.api.Clock;
 import io.mqlab.check.HistoryWriter;
 import io.mqlab.check.Keyword;
 import io.mqlab.check.Op;
+import io.mqlab.store.run.RunFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -26,7 +26,7 @@ public final class HistoryFile implements AutoCloseable {
     try {
       this.writer = HistoryWriter.create(file);
     } catch (IOException e) {
-      throw new CannotRunException("cannot write " + file + ": " + Causes.ofFile(e) + ".", e);
+      throw RunFolder.unwritable(file, e);
     }
     append(firstLine);
   }

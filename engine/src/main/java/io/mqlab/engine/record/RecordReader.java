@@ -1,7 +1,6 @@
 package io.mqlab.engine.record;
 
 import io.mqlab.api.BadInputException;
-import io.mqlab.api.Causes;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Shard;
 import io.mqlab.check.History;
@@ -20,7 +19,6 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -134,7 +132,7 @@ public final class RecordReader {
     } catch (MalformedHistoryException e) {
       throw new BadInputException(e.getMessage() + ".", e);
     } catch (IOException e) {
-      throw unreadable(folder.history(), e);
+      throw RunFolder.unreadable(folder.history(), e);
     }
   }
 
@@ -148,7 +146,7 @@ public final class RecordReader {
           throw new IOException("it holds more than its scenario has room for");
         }
       } catch (IOException e) {
-        throw unreadable(folder.shardLedger(), e);
+        throw RunFolder.unreadable(folder.shardLedger(), e);
       }
     }
     shards.forEach(
@@ -161,9 +159,5 @@ public final class RecordReader {
     try (InputStream in = new GZIPInputStream(Files.newInputStream(folder.shardLedger()))) {
       return new DataInputStream(new ByteArrayInputStream(in.readAllBytes()));
     }
-  }
-
-  static BadInputException unreadable(Path file, IOException e) {
-    return new BadInputException("cannot read " + file + ": " + Causes.ofFile(e) + ".", e);
   }
 }

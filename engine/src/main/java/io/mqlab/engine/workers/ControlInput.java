@@ -77,14 +77,14 @@ public final class ControlInput {
     ThreadSet reading = new ThreadSet();
     reading.start(
         "orders",
-        () ->
-            lines.forEachRemaining(
-                line -> {
-                  if (!line.isBlank()) {
-                    stop.run();
-                  }
-                  heard.incrementAndGet();
-                }));
+        () -> {
+          while (lines.hasNext()) {
+            if (!lines.next().isBlank()) {
+              stop.run();
+            }
+            heard.incrementAndGet();
+          }
+        });
     StallDetector silence = new StallDetector(heard::get, LONGEST_SILENCE, clock);
     new ThreadSet()
         .start(

@@ -57,17 +57,12 @@ record JobManifests(String namespace, String image, WorkerJob workerJob) {
             .toList();
     return fill(
         "job.yaml",
-        Map.of(
-            "shards",
-            workerJob.shards(),
-            "longestSeconds",
-            longest().toSeconds(),
-            "image",
-            image,
-            "arguments",
-            arguments,
-            "results",
-            WorkerFiles.RESULTS_FILE));
+        Map.ofEntries(
+            Map.entry("shards", workerJob.shards()),
+            Map.entry("longestSeconds", longest().toSeconds()),
+            Map.entry("image", image),
+            Map.entry("arguments", arguments),
+            Map.entry("results", WorkerFiles.RESULTS_FILE)));
   }
 
   Map<String, Object> secret(String jobUid) {

@@ -24,6 +24,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -94,24 +95,17 @@ public final class KubernetesJob implements WorkerLauncher {
   public void close() {
     closed = true;
     followers.forEach(Process::destroyForcibly);
-    created.ifPresent(
-        manifests -> {
-          try {
-            kubectl.execute(
-                NOTHING,
-                "delete",
-                "job,secret",
-                manifests.name(),
-                "--ignore-not-found",
-                "--wait=false");
-          } catch (CannotRunException e) {
-            progress.note(
-                "Warning: the Job "
-                    + manifests.name()
-                    + " and its Secret stay until the cluster removes them: "
-                    + e.getMessage());
-          }
-        });
+    if (created.isPresent()) {
+      String name = created.get().name();
+      try {
+        kubectl.execute(
+            NOTHING, "delete", "job,secret", name, "--ignore-not-found", "--wait=false");
+      } catch (CannotRunException e) {
+        progress.note(
+            "Warning: the Job %s and its Secret stay until the cluster removes them: %s"
+                .formatted(name, e.getMessage()));
+      }
+    }
   }
 
   /** The pods by index. One question serves all who ask. */
@@ -179,8 +173,7 @@ public final class KubernetesJob implements WorkerLauncher {
     }
 
     @Override
-    public void collect(java.util.function.Consumer<String> output, OutputStream archive)
-        throws IOException {
+    public void collect(Consumer<String> output, Path archive) throws IOException {
       while (!ready(pods(manifests).get(index), output)) {
         if (closed) {
           throw new CannotRunException("its Job was removed");
@@ -191,28 +184,10 @@ public final class KubernetesJob implements WorkerLauncher {
         leaderEnded = true;
       }
       handingOver = true;
-      Path fetched = Files.createTempFile("mqlab-pod-", ".zip");
-      try {
-        fetch(fetched);
-        Files.copy(fetched, archive);
-      } finally {
-        Files.delete(fetched);
-      }
-    }
 
-    private void fetch(Path file) throws IOException {
       for (int attempt = 1; ; attempt++) {
-        try (OutputStream out = Files.newOutputStream(file)) {
-          kubectl.run(
-              NOTHING,
-              out,
-              FETCH_TIME,
-              "exec",
-              name(),
-              "--container=mqlab",
-              "--",
-              "cat",
-              WorkerFiles.RESULTS_FILE);
+        try (OutputStream out = Files.newOutputStream(archive)) {
+          kubectl.run(NOTHING, out, FETCH_TIME, exec("cat", WorkerFiles.RESULTS_FILE));
           return;
         } catch (CannotRunException e) {
           if (attempt == FETCHES) {
@@ -222,7 +197,7 @@ public final class KubernetesJob implements WorkerLauncher {
       }
     }
 
-    private boolean ready(@Nullable JsonNode seen, java.util.function.Consumer<String> output) {
+    private boolean ready(@Nullable JsonNode seen, Consumer<String> output) {
       if (seen == null) {
         if (pod != null) {
           throw last.explain("its pod was deleted");
@@ -274,10 +249,13 @@ public final class KubernetesJob implements WorkerLauncher {
       }
       if (stopping && !told) {
         told = true;
-        kubectl.execute(
-            NOTHING, "exec", name(), "--container=mqlab", "--", "touch", WorkerFiles.STOP_FILE);
+        kubectl.execute(NOTHING, exec("touch", WorkerFiles.STOP_FILE));
       }
       return container.path("ready").asBoolean();
+    }
+
+    private String[] exec(String program, String file) {
+      return new String[] {"exec", name(), "--container=mqlab", "--", program, file};
     }
 
     private boolean leads() {
@@ -292,7 +270,7 @@ public final class KubernetesJob implements WorkerLauncher {
       return false;
     }
 
-    private void follow(java.util.function.Consumer<String> output) {
+    private void follow(Consumer<String> output) {
       Process logs = kubectl.start("logs", name(), "--container=mqlab", "--follow");
       followers.add(logs);
       listening.start("pod-" + index, () -> logs.inputReader(UTF_8).lines().forEach(output));

@@ -1,9 +1,10 @@
 package io.mqlab.engine.workers;
 
 import io.mqlab.api.CannotRunException;
+import java.util.function.Consumer;
 
 /** Keeps what a worker last printed, for when it ends with no results. */
-final class OutputTail implements java.util.function.Consumer<String> {
+final class OutputTail implements Consumer<String> {
   private static final int LONGEST = 600;
 
   private String last = "";

@@ -20,8 +20,9 @@ import io.mqlab.store.scenario.ScenarioFile;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
@@ -33,6 +34,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -158,16 +160,15 @@ public final class SshWorkers implements WorkerLauncher {
     }
 
     @Override
-    public void collect(java.util.function.Consumer<String> output, OutputStream archive)
-        throws IOException {
+    public void collect(Consumer<String> output, Path archive) throws IOException {
       OutputTail last = new OutputTail();
       int exitCode = KILLED;
       BufferedReader lines = new BufferedReader(new InputStreamReader(program.output(), UTF_8));
       for (String line = lines.readLine(); line != null; line = lines.readLine()) {
         if (line.startsWith(WorkerFiles.RESULTS_LINE)) {
           sending.set(true);
-          archive.write(
-              Base64.getDecoder().decode(line.substring(WorkerFiles.RESULTS_LINE.length())));
+          String part = line.substring(WorkerFiles.RESULTS_LINE.length());
+          Files.write(archive, Base64.getDecoder().decode(part), StandardOpenOption.APPEND);
         } else if (line.matches(EXIT_LINE + "\\d{1,3}")) {
           exitCode = Integer.parseInt(line.substring(EXIT_LINE.length()));
         } else {

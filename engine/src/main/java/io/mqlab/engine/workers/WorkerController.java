@@ -12,7 +12,6 @@ import io.mqlab.store.scenario.ResolvedScenario;
 import io.mqlab.store.scenario.ScenarioFile;
 import io.mqlab.store.scenario.Secrets;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,7 +20,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Collectors;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
 
@@ -64,15 +63,18 @@ public final class WorkerController {
         reasons = Map.copyOf(failures);
       }
       Map<Integer, RecordedRun.KnownWorker> known = new TreeMap<>();
+      StringBuilder missing = new StringBuilder();
       for (int index = 0; index < remotes.size(); index++) {
+        String name = remotes.get(index).name();
         String why =
             shards.containsKey(index)
                 ? null
                 : reasons.getOrDefault(index, "it did not end in time");
-        known.put(index, new RecordedRun.KnownWorker(remotes.get(index).name(), why));
+        known.put(index, new RecordedRun.KnownWorker(name, why));
+        missing.append("\n  shard " + index + " (" + name + "): " + why + ".");
       }
       if (shards.isEmpty()) {
-        throw new CannotRunException("no worker brought results:" + listed(known));
+        throw new CannotRunException("no worker brought results:" + missing);
       }
       new Merge(List.copyOf(shards.values())).writeTo(folder, known);
       return folder;
@@ -114,7 +116,7 @@ public final class WorkerController {
 
   private void collect(int shard, WorkerLauncher.Remote remote, RunFolder folder) {
     // The others say much the same as shard 0.
-    java.util.function.Consumer<String> output =
+    Consumer<String> output =
         line -> {
           if (shard == 0 && !line.isBlank() && !line.startsWith(WorkerFiles.COMPLAINT)) {
             progress.note("[shard 0] " + secrets.scrub(line));
@@ -124,9 +126,7 @@ public final class WorkerController {
     try {
       Path archive = Files.createTempFile("mqlab-shard-", ".zip");
       try {
-        try (OutputStream out = Files.newOutputStream(archive)) {
-          remote.collect(output, out);
-        }
+        remote.collect(output, archive);
         brought.put(shard, WorkerFiles.unpack(archive, place));
       } finally {
         Files.delete(archive);
@@ -141,19 +141,5 @@ public final class WorkerController {
       progress.note("Warning: shard " + shard + " (" + remote.name() + ") is out, as " + why);
       failures.put(shard, why);
     }
-  }
-
-  private static String listed(Map<Integer, RecordedRun.KnownWorker> known) {
-    return known.entrySet().stream()
-        .map(
-            it ->
-                "\n  shard "
-                    + it.getKey()
-                    + " ("
-                    + it.getValue().name()
-                    + "): "
-                    + it.getValue().missing()
-                    + ".")
-        .collect(Collectors.joining());
   }
 }

@@ -2,8 +2,9 @@ package io.mqlab.engine.workers;
 
 import io.mqlab.result.run.Progress;
 import java.io.IOException;
-import java.io.OutputStream;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** A way to start shards elsewhere. Closing it removes whatever it started. */
 public interface WorkerLauncher extends AutoCloseable {
@@ -22,13 +23,12 @@ public interface WorkerLauncher extends AutoCloseable {
     String name();
 
     /**
-     * Waits for its end, and writes its run folder to the stream as a zip archive.
+     * Waits for its end, and writes its run folder to the empty file as a zip archive.
      *
      * @param output takes each line that it prints
      * @throws CannotRunException saying why it gave no results
      */
-    void collect(java.util.function.Consumer<String> output, OutputStream archive)
-        throws IOException;
+    void collect(Consumer<String> output, Path archive) throws IOException;
 
     /** Whether {@link #collect} has begun to bring its results. */
     boolean handingOver();

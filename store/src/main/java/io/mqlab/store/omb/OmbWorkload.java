@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** Turns an OpenMessaging Benchmark workload file, with a driver file, into a scenario. */
 public final class OmbWorkload {
@@ -114,13 +115,9 @@ public final class OmbWorkload {
         .forEach(notes);
     refuseForks();
     file.get("name")
-        .filter(name -> !name.text().isBlank())
-        .ifPresent(
-            name ->
-                set(
-                    Option.NAME,
-                    name.text().substring(0, Math.min(name.text().length(), LONGEST_NAME)),
-                    "name"));
+        .map(OptionValue::text)
+        .filter(name -> !name.isBlank())
+        .ifPresent(name -> set(Option.NAME, StringUtils.left(name, LONGEST_NAME), "name"));
     long topics = topicsAndClients();
     keys();
     payload();

@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import org.apache.commons.io.FileUtils;
@@ -154,7 +155,7 @@ public record RunFolder(Path path) {
       } catch (NoSuchFileException e) {
         throw unreadable(file, e);
       } catch (IOException e) {
-        throw new CannotRunException("cannot write " + copy + ": " + Causes.ofFile(e) + ".", e);
+        throw unwritable(copy, e);
       }
     }
   }
@@ -264,7 +265,7 @@ public record RunFolder(Path path) {
   }
 
   /** Streams the metric series, in order. */
-  public void forEachSample(java.util.function.Consumer<Sample> action) {
+  public void forEachSample(Consumer<Sample> action) {
     try (SampleReader in = new SampleReader(samples())) {
       for (Optional<Sample> next = in.next(); next.isPresent(); next = in.next()) {
         action.accept(next.get());
@@ -288,7 +289,7 @@ public record RunFolder(Path path) {
     return totals;
   }
 
-  static BadInputException unreadable(Path file, IOException e) {
+  public static BadInputException unreadable(Path file, IOException e) {
     return new BadInputException("cannot read " + file + ": " + Causes.ofFile(e) + ".", e);
   }
 
@@ -297,7 +298,7 @@ public record RunFolder(Path path) {
         "cannot read " + file + ": it is cut short or damaged" + detail + ".");
   }
 
-  static CannotRunException unwritable(Path file, IOException e) {
+  public static CannotRunException unwritable(Path file, IOException e) {
     return new CannotRunException("cannot write " + file + ": " + Causes.ofFile(e) + ".", e);
   }
 

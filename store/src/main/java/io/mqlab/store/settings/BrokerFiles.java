@@ -68,18 +68,13 @@ public record BrokerFiles(
 
   /** For a flag that takes a client's file: refuses a broker's. */
   public static void refuseAmongClients(List<FileKey> keys) {
-    kind(keys, Optional.empty())
-        .ifPresent(
-            kind -> {
-              throw new BadInputException(
-                  keys.get(0).file()
-                      + " configures a broker, not a client: it reads as "
-                      + kind.format()
-                      + ". Give it to --broker-config, as in 'mqlab doctor --broker-config FILE' or"
-                      + " 'mqlab verify "
-                      + kind.broker().name()
-                      + " --broker-config FILE'.");
-            });
+    Kind kind = kind(keys, Optional.empty()).orElse(null);
+    if (kind != null) {
+      throw new BadInputException(
+          ("%s configures a broker, not a client: it reads as %s. Give it to --broker-config, as in"
+               + " 'mqlab doctor --broker-config FILE' or 'mqlab verify %s --broker-config FILE'.")
+              .formatted(keys.get(0).file(), kind.format(), kind.broker().name()));
+    }
   }
 
   public ClusterFiles.Subject leastSafe() {
@@ -130,18 +125,15 @@ public record BrokerFiles(
     if (keys.stream().anyMatch(key -> key.key().startsWith("spring."))) {
       return Optional.empty();
     }
-    return Stream.concat(
-            first.stream(),
-            ServiceLoader.load(Broker.class, BrokerFiles.class.getClassLoader()).stream()
-                .map(ServiceLoader.Provider::get))
-        .flatMap(
-            broker ->
-                broker
-                    .ability(ClusterFiles.class)
-                    .flatMap(it -> it.format(keys))
-                    .map(format -> new Kind(broker, format))
-                    .stream())
-        .findFirst();
+    List<Broker> brokers = new ArrayList<>(first.stream().toList());
+    ServiceLoader.load(Broker.class, BrokerFiles.class.getClassLoader()).forEach(brokers::add);
+    for (Broker broker : brokers) {
+      Optional<String> format = broker.ability(ClusterFiles.class).flatMap(it -> it.format(keys));
+      if (format.isPresent()) {
+        return Optional.of(new Kind(broker, format.get()));
+      }
+    }
+    return Optional.empty();
   }
 
   private static BadInputException misplaced(Path path, List<FileKey> keys) {

@@ -21,6 +21,7 @@ import io.mqlab.store.scenario.ScenarioBundle;
 import io.mqlab.store.scenario.ScenarioDraft;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -141,22 +142,14 @@ public final class ClientConfig implements AppFile {
   }
 
   public static void requireHonoured(Settings settings) {
-    List<String> refusals =
-        settings.refused().stream()
-            .limit(MOST_REFUSALS)
-            .map(
-                key ->
-                    key.file()
-                        + ":"
-                        + key.line()
-                        + ": "
-                        + key.key()
-                        + " cannot be honoured: "
-                        + key.why()
-                        + (key.name() == null
-                            ? ""
-                            : " Say what is meant with --set " + key.name() + "=VALUE."))
-            .toList();
+    List<String> refusals = new ArrayList<>();
+    for (KeyUse key : settings.refused().stream().limit(MOST_REFUSALS).toList()) {
+      String remedy =
+          key.name() == null ? "" : " Say what is meant with --set " + key.name() + "=VALUE.";
+      refusals.add(
+          "%s:%s: %s cannot be honoured: %s%s"
+              .formatted(key.file(), key.line(), key.key(), key.why(), remedy));
+    }
     if (!refusals.isEmpty()) {
       throw new BadInputException(String.join("\nmqlab: ", refusals));
     }

@@ -1,7 +1,5 @@
 package io.mqlab.engine.record.ledger;
 
-import io.mqlab.api.CannotRunException;
-import io.mqlab.api.Causes;
 import io.mqlab.api.broker.SendError;
 import io.mqlab.api.scenario.Shard;
 import io.mqlab.engine.record.Evidence;
@@ -158,7 +156,7 @@ public final class Ledger implements Recorder {
             new BufferedOutputStream(new GZIPOutputStream(Files.newOutputStream(file))))) {
       state.writeTo(out);
     } catch (IOException e) {
-      throw new CannotRunException("cannot write " + file + ": " + Causes.ofFile(e) + ".", e);
+      throw RunFolder.unwritable(file, e);
     }
     state.export(folder);
   }

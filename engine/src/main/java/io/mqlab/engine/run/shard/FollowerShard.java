@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -109,11 +110,11 @@ public final class FollowerShard implements ShardRole {
     return exchange.others().stream()
         .filter(status -> status.trouble() != null && members.contains(status.nonce()))
         .findFirst()
-        .map(status -> "shard " + status.shard() + " stopped, as " + status.trouble());
+        .map(ShardStatus::whyStopped);
   }
 
   @Override
-  public Ending drain(BooleanSupplier giveUp, java.util.function.Consumer<Boolean> beforeLeaving) {
+  public Ending drain(BooleanSupplier giveUp, Consumer<Boolean> beforeLeaving) {
     exchange.advance(ShardStatus.Step.SENT);
     boolean closing = follow(ShardStatus.Step.CLOSING, giveUp);
     boolean complete = orders().complete();

@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
@@ -130,11 +131,11 @@ public final class LeaderShard implements ShardRole {
     return followers()
         .filter(status -> status.trouble() != null)
         .findFirst()
-        .map(status -> "shard " + status.shard() + " stopped, as " + status.trouble());
+        .map(ShardStatus::whyStopped);
   }
 
   @Override
-  public Ending drain(BooleanSupplier giveUp, java.util.function.Consumer<Boolean> beforeLeaving) {
+  public Ending drain(BooleanSupplier giveUp, Consumer<Boolean> beforeLeaving) {
     exchange.advance(ShardStatus.Step.SENT);
     // A shard that is still sending ends that by itself, so the drain's time starts only then.
     awaitOrOut(clock.after(UNLIMITED), giveUp, status -> status.reached(ShardStatus.Step.SENT));

@@ -3,6 +3,7 @@ package io.mqlab.engine.run.shard;
 import io.mqlab.ability.Sharing;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.CannotRunException;
+import io.mqlab.api.Deadline;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.MessageSession;
 import io.mqlab.api.broker.Session;
@@ -28,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -45,7 +47,7 @@ public final class ShardGroup implements Peers {
   private final StatusExchange exchange;
   private final ShardRole shardRole;
   private Set<Integer> present = Set.of();
-  private java.util.function.Consumer<Boolean> beforeLeaving = complete -> {};
+  private Consumer<Boolean> beforeLeaving = complete -> {};
 
   public ShardGroup(Run run, ShardConfig config, Map<String, String> environment) {
     Scenario scenario = run.scenario();
@@ -98,17 +100,16 @@ public final class ShardGroup implements Peers {
   }
 
   private Session follow(FollowerShard shard, Teardown teardown) {
-    exchangeStatusOn(
-        TopicLookup.until(
-                config.joinDeadline(run.clock()),
-                run.interrupted(),
-                () -> find(this::joinCoordination))
-            .orElseThrow(
-                () ->
-                    new CannotRunException(
-                        "found no shard 0 with this --run-id on %s. It has not started, or has already ended."
-                            .formatted(url))),
-        teardown);
+    Deadline deadline = config.joinDeadline(run.clock());
+    Optional<Sharing.Shared> coordination =
+        TopicLookup.until(deadline, run.interrupted(), () -> find(this::joinCoordination));
+    if (coordination.isEmpty()) {
+      throw new CannotRunException(
+          "found no shard 0 with this --run-id on "
+              + url
+              + ". It has not started, or has already ended.");
+    }
+    exchangeStatusOn(coordination.get(), teardown);
     // A process that is no member must not take a single message.
     assemble();
     teardown.add(

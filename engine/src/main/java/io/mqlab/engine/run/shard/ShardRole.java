@@ -5,6 +5,7 @@ import io.mqlab.engine.workload.Peers.Ending;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
 /** A shard's part in the steps that all take together. Its methods are called in this order. */
@@ -29,7 +30,7 @@ public sealed interface ShardRole permits LeaderShard, FollowerShard {
    * @param beforeLeaving told, before any consumer of the run leaves, whether all has been
    *     delivered
    */
-  Ending drain(BooleanSupplier giveUp, java.util.function.Consumer<Boolean> beforeLeaving);
+  Ending drain(BooleanSupplier giveUp, Consumer<Boolean> beforeLeaving);
 
   /** Its place among the others. Its clock's error is known only if it was checked at the end. */
   Observations.Worker worker();

@@ -63,4 +63,8 @@ record ShardStatus(
   boolean reached(Step wanted) {
     return step.compareTo(wanted) >= 0;
   }
+
+  String whyStopped() {
+    return "shard " + shard + " stopped, as " + trouble;
+  }
 }

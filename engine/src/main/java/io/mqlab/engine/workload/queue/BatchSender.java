@@ -3,12 +3,10 @@ package io.mqlab.engine.workload.queue;
 import io.mqlab.api.Clock;
 import io.mqlab.api.broker.BatchContents;
 import io.mqlab.api.broker.BatchProducer;
-import io.mqlab.api.broker.Producer;
 import io.mqlab.api.broker.SendError;
 import io.mqlab.engine.record.Recorder;
 import io.mqlab.engine.record.measure.SendMeter;
 import io.mqlab.engine.workload.LoadSchedule;
-import java.util.Optional;
 
 /** Feeds a client that sends whole batches, and accounts for each message in them. */
 final class BatchSender extends Sender {
@@ -27,11 +25,6 @@ final class BatchSender extends Sender {
   @Override
   void send(LoadSchedule.Turns turns) {
     client.run(new Feed(turns));
-  }
-
-  @Override
-  Optional<Producer.Compression> compression() {
-    return Optional.empty();
   }
 
   @Override

@@ -38,7 +38,9 @@ abstract sealed class Sender permits MessageSender, BatchSender {
 
   abstract void send(LoadSchedule.Turns turns);
 
-  abstract Optional<Producer.Compression> compression();
+  Optional<Producer.Compression> compression() {
+    return Optional.empty();
+  }
 
   OptionalLong bytesSent() {
     return OptionalLong.empty();

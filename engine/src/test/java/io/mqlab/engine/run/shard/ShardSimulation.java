@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Random;
 import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
 
 /**
  * Shards on clocks of their own, whose statuses take random times and may be lost. Only one thread
@@ -94,7 +95,7 @@ final class ShardSimulation {
     return now;
   }
 
-  Node add(Shard shard, String plan, Duration late, java.util.function.Consumer<Node> work) {
+  Node add(Shard shard, String plan, Duration late, Consumer<Node> work) {
     Node node = new Node(shard, plan);
     Thread thread =
         new Thread(

@@ -14,9 +14,9 @@ import io.mqlab.api.workload.Operation;
 import io.mqlab.api.workload.Workload;
 import io.mqlab.api.workload.WorkloadLine;
 import io.mqlab.check.History;
-import io.mqlab.engine.record.measure.SendMeter;
 import io.mqlab.engine.RunClock;
 import io.mqlab.engine.ThreadSet;
+import io.mqlab.engine.record.measure.SendMeter;
 import io.mqlab.engine.workload.LoadSchedule;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -30,6 +30,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -212,7 +213,7 @@ class OperationWorkersTest {
       int operations,
       Duration longest,
       Callable<Client> clients,
-      java.util.function.Consumer<OperationWorkers> meanwhile) {
+      Consumer<OperationWorkers> meanwhile) {
     RunClock clock = new RunClock(Clock.SYSTEM);
     try (OperationLog log =
             new OperationLog(
