@@ -51,10 +51,8 @@ final class EvidenceText {
         clauses.add("the last read did not find " + name(absent.message()));
       } else {
         clauses.add(
-            "process "
-                + Values.brief(history.value(at))
-                + " was reassigned "
-                + Wording.when(history, at));
+            "process %s was reassigned %s"
+                .formatted(Values.brief(history.value(at)), Wording.when(history, at)));
       }
     }
     return String.join("; ", clauses);

@@ -115,20 +115,16 @@ final class LossCheck {
               ? "no drain finished"
               : excuse != null ? excuse : "the drain began before the acknowledgement";
       doubts.add(
-          "the group had not received "
-              + messages(unread)
-              + ", but that is no proof of loss: "
-              + why);
+          "the group had not received %s, but that is no proof of loss: %s"
+              .formatted(messages(unread), why));
     }
     if (!lastRead.finished()) {
       doubts.add("no last read of the log finished, so erased messages cannot be ruled out");
     } else if (undecided > 0) {
       String why = excuse != null ? excuse : "the read began before the acknowledgement";
       doubts.add(
-          "the last read lacks "
-              + messages(undecided)
-              + " that the group had read, but that is no proof of truncation: "
-              + why);
+          "the last read lacks %s that the group had read, but that is no proof of truncation: %s"
+              .formatted(messages(undecided), why));
     }
     if (replacedOrExpired > 0) {
       doubts.add(

@@ -189,10 +189,8 @@ final class MessageIndex {
     }
     if (count != found.size()) {
       throw fields.problem(
-          "the last read has "
-              + Wording.count(found.size(), "value")
-              + " but "
-              + Wording.count(count, "offset"));
+          "the last read has %s but %s"
+              .formatted(Wording.count(found.size(), "value"), Wording.count(count, "offset")));
     }
   }
 

@@ -52,9 +52,7 @@ public final class QueueOps {
       return messages;
     }
     throw new WrongCheckerException(
-        "the drain on line "
-            + history.line(completion)
-            + " must return a vector of messages or :exhausted, not "
-            + Values.brief(value));
+        "the drain on line %s must return a vector of messages or :exhausted, not %s"
+            .formatted(history.line(completion), Values.brief(value)));
   }
 }

@@ -35,11 +35,8 @@ public final class DiskGuard {
         long reserve = Math.min(USUAL_RESERVE, store.getUsableSpace() / 2);
         if (reserve < SMALLEST_RESERVE) {
           throw new CannotRunException(
-              "the disk of "
-                  + folder
-                  + " has only "
-                  + Words.bytes(store.getUsableSpace())
-                  + " free.");
+              "the disk of %s has only %s free."
+                  .formatted(folder, Words.bytes(store.getUsableSpace())));
         }
         disks.add(new Disk(folder, store, reserve));
       } catch (IOException e) {

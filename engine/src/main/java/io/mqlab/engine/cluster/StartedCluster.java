@@ -36,14 +36,12 @@ public record StartedCluster(Lab lab, Deployment deployment, Cluster cluster, Re
     Scenario scenario = resolved.scenario();
     Deployment deployment = broker.deploy(scenario, releases.first(), List.copyOf(lab.hosts()));
     progress.note(
-        "Starting "
-            + Words.count(scenario.cluster().nodeNames().size(), "node")
-            + " of "
-            + broker.name()
-            + " "
-            + releases.first().version()
-            + " "
-            + lab.place());
+        "Starting %s of %s %s %s"
+            .formatted(
+                Words.count(scenario.cluster().nodeNames().size(), "node"),
+                broker.name(),
+                releases.first().version(),
+                lab.place()));
     Installation upgrade = releases.upgrade();
     boolean stoppable = scenario.faults().needs(FaultKind.Need.GRACEFUL_STOP);
     List<ServerPlan> plans = new ArrayList<>();

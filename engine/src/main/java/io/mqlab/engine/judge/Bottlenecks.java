@@ -29,10 +29,8 @@ public final class Bottlenecks {
     if (throttle.isPresent()) {
       return new Bottleneck(
           Resource.QUOTA,
-          "the broker delayed the "
-              + throttle.get().getKey()
-              + " for a quota, by up to "
-              + Words.latency(throttle.get().getValue()));
+          "the broker delayed the %s for a quota, by up to %s"
+              .formatted(throttle.get().getKey(), Words.latency(throttle.get().getValue())));
     }
     Map<String, Double> machines = Gauge.MACHINE_CPU.in(readings);
     machines.remove(Gauge.HERE);

@@ -29,13 +29,9 @@ final class CapacityCheck {
       }
       return new CheckResult(
           Verdict.FAIL,
-          "No rate held "
-              + terms
-              + ". Even at "
-              + Words.rate(lowest.get().offeredPerSecond())
-              + ", "
-              + lowest.get().failure()
-              + ".");
+          "No rate held %s. Even at %s, %s."
+              .formatted(
+                  terms, Words.rate(lowest.get().offeredPerSecond()), lowest.get().failure()));
     }
     Optional<String> contradiction = stress.contradiction();
     if (contradiction.isPresent()) {
@@ -46,10 +42,8 @@ final class CapacityCheck {
     }
     StringBuilder text =
         new StringBuilder(
-            "The highest rate confirmed "
-                + terms
-                + " is "
-                + Words.rate(stress.sustainablePerSecond()));
+            "The highest rate confirmed %s is %s"
+                .formatted(terms, Words.rate(stress.sustainablePerSecond())));
     if (stress.unsustainablePerSecond() != null) {
       text.append("; ").append(Words.rate(stress.unsustainablePerSecond())).append(" did not hold");
     } else {
@@ -79,11 +73,8 @@ final class CapacityCheck {
 
   static CheckResult of(BacklogResult backlog, long undelivered) {
     String what =
-        "backlog of "
-            + Words.bytes(backlog.bytes())
-            + " ("
-            + Words.count(backlog.messages(), "message")
-            + ")";
+        "backlog of %s (%s)"
+            .formatted(Words.bytes(backlog.bytes()), Words.count(backlog.messages(), "message"));
     if (undelivered > 0) {
       return CheckResult.unknown(
           "The " + what + " has no catch-up time, since not all of it was read.");
@@ -96,13 +87,9 @@ final class CapacityCheck {
     }
     return new CheckResult(
         Verdict.PASS,
-        "The consumers caught up with a "
-            + what
-            + " in "
-            + Words.seconds(backlog.drainMs())
-            + ", reading "
-            + Words.rate(backlog.drainPerSecond())
-            + ".");
+        "The consumers caught up with a %s in %s, reading %s."
+            .formatted(
+                what, Words.seconds(backlog.drainMs()), Words.rate(backlog.drainPerSecond())));
   }
 
   private static String describe(Bottleneck bottleneck) {
@@ -120,13 +107,11 @@ final class CapacityCheck {
 
   private static String describe(StressResult.Overload overload) {
     String backOff = " at " + Words.rate(overload.backOffPerSecond());
-    return "Overloaded with "
-        + Words.rate(overload.offeredPerSecond())
-        + ", the system "
-        + overload.response().toString().replace('-', ' ')
-        + " ("
-        + overload.evidence()
-        + "), and "
+    return "Overloaded with %s, the system %s (%s), and "
+            .formatted(
+                Words.rate(overload.offeredPerSecond()),
+                overload.response().toString().replace('-', ' '),
+                overload.evidence())
         + (overload.recoveryMs() == null
             ? "did not recover" + backOff
             : "recovered in " + Words.seconds(overload.recoveryMs()) + backOff)

@@ -69,11 +69,9 @@ record DeliveryClaims(RecordedRun run, MessageAccount account) {
   /** For producers that ask for no answer, in a run with no consumers. */
   static String logGain(MessageAccount account) {
     long sent = account.count(MessageCounts::acknowledged);
-    return "Nothing was acknowledged, since the producers asked for no answer. The log gained "
-        + Words.count(sent - account.undelivered())
-        + " of the "
-        + Words.count(sent, "message")
-        + " that they sent.";
+    return ("Nothing was acknowledged, since the producers asked for no answer. The log gained %s"
+                + " of the %s that they sent.")
+        .formatted(Words.count(sent - account.undelivered()), Words.count(sent, "message"));
   }
 
   static String noneAcknowledged(RecordedRun run) {

@@ -87,10 +87,8 @@ final class Drift {
         rule,
         Finding.Severity.WARNING,
         subject,
-        what
-            + " rose in each quarter of the run: "
-            + Words.list(Arrays.stream(parts).mapToObj(format).toList())
-            + ".",
+        "%s rose in each quarter of the run: %s."
+            .formatted(what, Words.list(Arrays.stream(parts).mapToObj(format).toList())),
         "Run for longer to see whether it levels off.");
   }
 }

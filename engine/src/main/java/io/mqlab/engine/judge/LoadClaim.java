@@ -198,10 +198,8 @@ final class LoadClaim {
       parts.add(Words.count(unsent, noun) + " fell due and never began");
     }
     if (lateMs() == 0) {
-      return percent(share(Long.MAX_VALUE))
-          + " of the load was carried: "
-          + Words.list(parts)
-          + ".";
+      return "%s of the load was carried: %s."
+          .formatted(percent(share(Long.MAX_VALUE)), Words.list(parts));
     }
     parts.add("the last " + noun + " ended " + Words.seconds(lateMs()) + " late");
     return percent(share(0)) + " of the load was carried in time: " + Words.list(parts) + ".";

@@ -53,10 +53,8 @@ public final class SloCheck {
     if (allowed == 0 && slo.percentile() < 100) {
       return new CheckResult(
           Verdict.UNKNOWN,
-          Words.count(total, "message")
-              + " cannot show whether "
-              + slo.text()
-              + " holds. Send more.",
+          "%s cannot show whether %s holds. Send more."
+              .formatted(Words.count(total, "message"), slo.text()),
           details);
     }
     return new CheckResult(

@@ -43,12 +43,9 @@ record PlugInConsent(Cache cache) {
         Files.writeString(mark, jar + "\n");
       } else if (!Files.exists(mark)) {
         throw new BadInputException(
-            named.place()
-                + ": the scenario would run the code in "
-                + jar
-                + ", which is new or has changed. If you trust it, name it with "
-                + flag
-                + ".");
+            ("%s: the scenario would run the code in %s, which is new or has changed. If you trust"
+                 + " it, name it with %s.")
+                .formatted(named.place(), jar, flag));
       }
     } catch (NoSuchFileException e) {
       throw new BadInputException(jar + ": there is no such file.", e);

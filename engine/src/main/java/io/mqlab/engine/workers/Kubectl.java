@@ -52,10 +52,8 @@ record Kubectl(String namespace) {
         String lastLine =
             errors.toString(UTF_8).strip().lines().reduce("", (earlier, last) -> last);
         throw new CannotRunException(
-            "kubectl "
-                + words[0]
-                + " failed: "
-                + failure.get().map(Throwable::toString).orElse(lastLine));
+            "kubectl %s failed: %s"
+                .formatted(words[0], failure.get().map(Throwable::toString).orElse(lastLine)));
       }
     } finally {
       process.destroyForcibly();

@@ -222,11 +222,8 @@ public final class KubernetesJob implements WorkerLauncher {
         listening.awaitEnd(Clock.SYSTEM.after(Duration.ofSeconds(10)));
         String reason = seen.at("/status/reason").asText(state.at("/terminated/reason").asText());
         throw last.explain(
-            "its pod ended ("
-                + reason
-                + ", exit code "
-                + state.at("/terminated/exitCode").asText("unknown")
-                + ")");
+            "its pod ended (%s, exit code %s)"
+                .formatted(reason, state.at("/terminated/exitCode").asText("unknown")));
       }
       if (!begun) {
         String reason =
@@ -235,11 +232,9 @@ public final class KubernetesJob implements WorkerLauncher {
                 .asText(seen.at("/status/conditions/0/message").asText("Pending"));
         if (HOPELESS.contains(reason)) {
           String why =
-              "the image "
-                  + image
-                  + " cannot be pulled ("
-                  + reason
-                  + "). Build it from the Dockerfile, push it, and give --image";
+              ("the image %s cannot be pulled (%s). Build it from the Dockerfile, push it, and give"
+                   + " --image")
+                  .formatted(image, reason);
           if (leads()) {
             throw new CannotRunException(why);
           }

@@ -51,11 +51,8 @@ public final class OmbDriver {
       plugIn.ifPresent(unused -> able.add(broker.name()));
     }
     throw wanted.problem(
-        "mqlab has no plug-in for "
-            + wanted.text()
-            + ". It reads the driver files of "
-            + Words.list(able)
-            + ".");
+        "mqlab has no plug-in for %s. It reads the driver files of %s."
+            .formatted(wanted.text(), Words.list(able)));
   }
 
   /** The driver's part of a scenario that has this many topics, for the flags to override. */
@@ -101,11 +98,9 @@ public final class OmbDriver {
 
   private BadInputException noTarget() {
     return new BadInputException(
-        file.path()
-            + " does not name one cluster for all its clients. Give --target a URL, or give"
-            + " '--target "
-            + broker.name()
-            + "' for mqlab to start one.");
+        ("%s does not name one cluster for all its clients. Give --target a URL, or give '--target"
+             + " %s' for mqlab to start one.")
+            .formatted(file.path(), broker.name()));
   }
 
   private static OptionValue value(Entry entry, String hint) {

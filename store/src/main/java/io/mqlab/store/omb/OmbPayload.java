@@ -41,13 +41,8 @@ final class OmbPayload {
     long length = file.toFile().length();
     if (length != messageSize) {
       throw named.problem(
-          file
-              + " has "
-              + Words.count(length, "byte")
-              + ", but messageSize is "
-              + Words.count(messageSize)
-              + ". Make them agree."
-              + instead);
+          "%s has %s, but messageSize is %s. Make them agree.%s"
+              .formatted(file, Words.count(length, "byte"), Words.count(messageSize), instead));
     }
     byte[] body = UserFiles.bytes(file, LARGEST_BYTES);
     if (body.length != length

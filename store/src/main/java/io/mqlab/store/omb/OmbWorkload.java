@@ -139,12 +139,8 @@ public final class OmbWorkload {
         notes.accept(value.get().place() + " is not applied: " + flag + " overrides it.");
       } else {
         refusals.add(
-            value.get().place()
-                + " "
-                + fork.effect()
-                + ", which mqlab cannot do. Take it out, or override it with "
-                + flag
-                + ".");
+            "%s %s, which mqlab cannot do. Take it out, or override it with %s."
+                .formatted(value.get().place(), fork.effect(), flag));
       }
     }
     if (!refusals.isEmpty()) {

@@ -100,12 +100,8 @@ public record StoredJson(Path file, int format) {
     int found = tree.path("format").asInt();
     if (found > format) {
       throw new BadInputException(
-          file
-              + " has format "
-              + found
-              + ", which needs a newer mqlab. This one reads format "
-              + format
-              + ".");
+          "%s has format %s, which needs a newer mqlab. This one reads format %s."
+              .formatted(file, found, format));
     }
   }
 

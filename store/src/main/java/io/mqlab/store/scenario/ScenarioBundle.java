@@ -169,11 +169,8 @@ public record ScenarioBundle(
       try {
         if (!Files.isRegularFile(file) || Files.size(file) > LARGEST_FILE_BYTES) {
           throw value.problem(
-              "the workers need "
-                  + file
-                  + ", which must be a file here, of at most "
-                  + Words.bytes(LARGEST_FILE_BYTES)
-                  + ".");
+              "the workers need %s, which must be a file here, of at most %s."
+                  .formatted(file, Words.bytes(LARGEST_FILE_BYTES)));
         }
         files.put(file.toString(), Files.readAllBytes(file));
       } catch (IOException e) {

@@ -213,11 +213,8 @@ public final class ScenarioFile {
     if (!format.text().equals(FORMAT)) {
       throw format.problem(
           format.text().matches("[1-9]\\d*")
-              ? "this file has format "
-                  + format.text()
-                  + ", which needs a newer mqlab. This one reads format "
-                  + FORMAT
-                  + "."
+              ? "this file has format %s, which needs a newer mqlab. This one reads format %s."
+                  .formatted(format.text(), FORMAT)
               : "'format' must be " + FORMAT + ", or be left out.");
     }
   }

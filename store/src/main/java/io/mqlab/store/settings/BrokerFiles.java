@@ -46,14 +46,8 @@ public record BrokerFiles(
       String wanted = broker.orElse(kind.broker()).name();
       if (!wanted.equals(kind.broker().name())) {
         throw new BadInputException(
-            path
-                + " is for "
-                + kind.broker().name()
-                + ", not for "
-                + wanted
-                + ": it reads as "
-                + kind.format()
-                + ".");
+            "%s is for %s, not for %s: it reads as %s."
+                .formatted(path, kind.broker().name(), wanted, kind.format()));
       }
       broker = Optional.of(kind.broker());
       formats.put(path.toString(), kind.format());
@@ -93,10 +87,7 @@ public record BrokerFiles(
     ClusterReading run = new ClusterReading(keys.get(0).file(), given);
     List<String> others = names().stream().filter(it -> !it.equals(subject.name())).toList();
     run.note(
-        "The run stands for the "
-            + cluster.noun()
-            + " "
-            + subject.name()
+        "The run stands for the %s %s".formatted(cluster.noun(), subject.name())
             + (others.isEmpty()
                 ? "."
                 : (subject.equals(leastSafe()) ? ", the least safe" : "")

@@ -120,10 +120,7 @@ public final class ClientConfig implements AppFile {
                 .distinct()
                 .toList();
         throw new BadInputException(
-            "nothing in "
-                + use.file()
-                + " applies to the clients of "
-                + run.target()
+            "nothing in %s applies to the clients of %s".formatted(use.file(), run.target())
                 + (written.isEmpty()
                     ? ": it has no keys."
                     : ". It has "
@@ -218,10 +215,8 @@ public final class ClientConfig implements AppFile {
     String value = placeholders.fill(key);
     if (!placeholders.defaulted().isEmpty()) {
       reading.note(
-          key.key()
-              + " has its default, as nothing here sets "
-              + Words.list(placeholders.defaulted())
-              + ".");
+          "%s has its default, as nothing here sets %s."
+              .formatted(key.key(), Words.list(placeholders.defaulted())));
     }
     return value;
   }

@@ -237,11 +237,8 @@ public final class SettingsFile {
     if (key.length() > LONGEST_KEY || keys.size() >= MOST_KEYS || ++nodes > 4 * MOST_KEYS) {
       throw problem(
           line,
-          "a file may have "
-              + Words.count(MOST_KEYS)
-              + " keys, each of "
-              + Words.count(LONGEST_KEY)
-              + " characters.");
+          "a file may have %s keys, each of %s characters."
+              .formatted(Words.count(MOST_KEYS), Words.count(LONGEST_KEY)));
     }
   }
 

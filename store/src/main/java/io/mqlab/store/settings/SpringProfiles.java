@@ -76,11 +76,8 @@ final class SpringProfiles {
     for (String profile : chosen) {
       if (!offered.contains(profile)) {
         throw new BadInputException(
-            "--profile: neither "
-                + file
-                + " nor a file beside it has the profile "
-                + profile
-                + ".");
+            "--profile: neither %s nor a file beside it has the profile %s."
+                .formatted(file, profile));
       }
     }
     offered.removeAll(profiles);

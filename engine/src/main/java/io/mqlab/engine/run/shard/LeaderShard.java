@@ -116,11 +116,10 @@ public final class LeaderShard implements ShardRole {
     for (ShardStatus status : followers().toList()) {
       if (isOut(status)) {
         throw new CannotRunException(
-            "shard "
-                + status.shard()
-                + " dropped out before the load began: "
-                + Objects.requireNonNullElse(status.trouble(), "it fell silent")
-                + ".");
+            "shard %s dropped out before the load began: %s."
+                .formatted(
+                    status.shard(),
+                    Objects.requireNonNullElse(status.trouble(), "it fell silent")));
       }
     }
     return false;

@@ -47,11 +47,8 @@ public final class ShardRules {
     int clients = load.producers() + load.readingGroups() * load.consumers();
     refuseIf(
         clients < shards,
-        "--producers and --consumers are totals, and "
-            + Words.count(clients, "client")
-            + " would leave some of the "
-            + shards
-            + " workers idle.");
+        "--producers and --consumers are totals, and %s would leave some of the %s workers idle."
+            .formatted(Words.count(clients, "client"), shards));
     Sharing sharing =
         resolved
             .broker()
