@@ -145,14 +145,21 @@ class LogPollsTest {
 
   @Test
   void whatADeadConsumerHeldGoesToOneThatWasNotReassigned() {
-    LogScript script = threeSent().poll(4, 1, 0).reassign(4).poll(5, 1, 0).poll(5, 2, 1).poll(5, 3, 2);
+    LogScript script =
+        threeSent().poll(4, 1, 0).reassign(4).poll(5, 1, 0).poll(5, 2, 1).poll(5, 3, 2);
     Expect.of(script.endsWith(THREE)).sees("duplicated", "repeated", "repeatedAfterReassignment");
   }
 
   @Test
   void aReassignmentExplainsOnlyTheRepeatThatFollowsIt() {
     LogScript script =
-        new LogScript().send(0, 1, 0).poll(4, 1, 0).reassign(4).poll(4, 1, 0).reassign(5).poll(4, 1, 0);
+        new LogScript()
+            .send(0, 1, 0)
+            .poll(4, 1, 0)
+            .reassign(4)
+            .poll(4, 1, 0)
+            .reassign(5)
+            .poll(4, 1, 0);
     Expect.of(script.endsWith(1, 0))
         .passes()
         .sees(
@@ -240,13 +247,19 @@ class LogPollsTest {
   @Test
   void aProducersOrderOutlastsItsProcess() {
     LogScript script =
-        new LogScript().send(0, 1, 1).send(0, 2, INFO).sendFor(0, 6, 3, 0).poll(4, 3, 0).poll(4, 1, 1);
+        new LogScript()
+            .send(0, 1, 1)
+            .send(0, 2, INFO)
+            .sendFor(0, 6, 3, 0)
+            .poll(4, 3, 0)
+            .poll(4, 1, 1);
     Expect.of(script.endsWith(3, 0, 1, 1)).sees("reordered", "misordered");
   }
 
   @Test
   void anIndeterminateSendMayLandBehindItsSuccessor() {
-    LogScript script = new LogScript().send(0, 1, INFO).sendFor(0, 6, 2, 0).poll(4, 2, 0).poll(4, 1, 1);
+    LogScript script =
+        new LogScript().send(0, 1, INFO).sendFor(0, 6, 2, 0).poll(4, 2, 0).poll(4, 1, 1);
     Expect.of(script.endsWith(2, 0, 1, 1)).isClean();
   }
 
@@ -260,14 +273,16 @@ class LogPollsTest {
                 .poll(4, 1, 1)
                 .endsWith(2, 0, 1, 1))
         .isClean();
-    LogScript script = new LogScript().send(0, 1, 5).in(1).send(0, 2, 0).poll(4, 2, 0).in(0).poll(4, 1, 5);
+    LogScript script =
+        new LogScript().send(0, 1, 5).in(1).send(0, 2, 0).poll(4, 2, 0).in(0).poll(4, 1, 5);
     Expect.of(script.read(Op.Type.OK, Map.of(0, Map.of(5L, 1L), 1, Map.of(0L, 2L))).history())
         .isClean();
   }
 
   @Test
   void offsetsThatFallBackAfterALossAreNoDisorder() {
-    Expect.of(new LogScript().send(0, 1, 9).poll(4, 1, 9).send(0, 2, 3).poll(4, 2, 3).endsWith(2, 3))
+    Expect.of(
+            new LogScript().send(0, 1, 9).poll(4, 1, 9).send(0, 2, 3).poll(4, 2, 3).endsWith(2, 3))
         .under(EXACTLY_ONCE)
         .sees("truncated");
   }

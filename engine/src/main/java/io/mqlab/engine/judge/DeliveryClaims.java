@@ -70,7 +70,7 @@ record DeliveryClaims(RecordedRun run, MessageAccount account) {
   static String logGain(MessageAccount account) {
     long sent = account.count(MessageCounts::acknowledged);
     return ("Nothing was acknowledged, since the producers asked for no answer. The log gained %s"
-                + " of the %s that they sent.")
+            + " of the %s that they sent.")
         .formatted(Words.count(sent - account.undelivered()), Words.count(sent, "message"));
   }
 

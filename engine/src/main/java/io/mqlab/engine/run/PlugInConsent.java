@@ -44,7 +44,7 @@ record PlugInConsent(Cache cache) {
       } else if (!Files.exists(mark)) {
         throw new BadInputException(
             ("%s: the scenario would run the code in %s, which is new or has changed. If you trust"
-                 + " it, name it with %s.")
+                    + " it, name it with %s.")
                 .formatted(named.place(), jar, flag));
       }
     } catch (NoSuchFileException e) {

@@ -233,7 +233,7 @@ public final class KubernetesJob implements WorkerLauncher {
         if (HOPELESS.contains(reason)) {
           String why =
               ("the image %s cannot be pulled (%s). Build it from the Dockerfile, push it, and give"
-                   + " --image")
+                      + " --image")
                   .formatted(image, reason);
           if (leads()) {
             throw new CannotRunException(why);

@@ -1,6 +1,5 @@
 package io.mqlab.engine.workload;
 
-
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.MessageSession;

@@ -1,12 +1,11 @@
 package io.mqlab.engine.run;
 
-import io.mqlab.engine.PlugIns;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.broker.Broker;
+import io.mqlab.engine.PlugIns;
 import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.OptionValue;
 import io.mqlab.store.scenario.Resolver;

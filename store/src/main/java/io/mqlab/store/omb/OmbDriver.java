@@ -99,7 +99,7 @@ public final class OmbDriver {
   private BadInputException noTarget() {
     return new BadInputException(
         ("%s does not name one cluster for all its clients. Give --target a URL, or give '--target"
-             + " %s' for mqlab to start one.")
+                + " %s' for mqlab to start one.")
             .formatted(file.path(), broker.name()));
   }
 

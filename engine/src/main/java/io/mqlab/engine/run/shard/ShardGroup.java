@@ -246,7 +246,7 @@ public final class ShardGroup implements Peers {
   private CannotRunException leftovers(String shards) {
     return new CannotRunException(
         ("left in place the topics and groups whose names start with %s, since shard %s fell silent"
-             + " and may still be using them. Once it has ended, 'mqlab clean' removes them.")
+                + " and may still be using them. Once it has ended, 'mqlab clean' removes them.")
             .formatted(run.name(), shards));
   }
 }
