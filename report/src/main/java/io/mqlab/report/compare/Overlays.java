@@ -138,7 +138,7 @@ final class Overlays {
         new Chart.Timeline(
             steps * stepMs,
             LongStream.rangeClosed(0, steps).map(step -> step * stepMs).boxed().toList(),
-            warmupMs > 0 ? List.of(new Chart.Band(0, warmupMs, Chart.Look.ASIDE)) : List.of(),
+            warmupMs > 0 ? List.of(new Chart.Band(0, warmupMs, Chart.Style.ASIDE)) : List.of(),
             panels));
   }
 

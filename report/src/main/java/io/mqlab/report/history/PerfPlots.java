@@ -56,7 +56,7 @@ final class PerfPlots {
         FaultSpans.of(history).stream()
             .filter(
                 span -> history.timeNanos(span.from()) >= 0 && history.timeNanos(span.to()) >= 0)
-            .map(s -> new Chart.Span(ms(s.from()), ms(s.to()), Chart.Look.FAULT, s.label(), ""))
+            .map(s -> new Chart.Span(ms(s.from()), ms(s.to()), Chart.Style.FAULT, s.label(), ""))
             .toList();
     if (!faults.isEmpty()) {
       panels.add(new Chart.Lanes("", "", List.of(), List.of(new Chart.Lane("Faults", faults))));
@@ -71,7 +71,7 @@ final class PerfPlots {
     return new Chart.Timeline(
         intervals * intervalMs,
         LongStream.rangeClosed(0, intervals).map(i -> i * intervalMs).boxed().toList(),
-        faults.stream().map(s -> new Chart.Band(s.startMs(), s.endMs(), s.look())).toList(),
+        faults.stream().map(s -> new Chart.Band(s.startMs(), s.endMs(), s.style())).toList(),
         panels);
   }
 

@@ -41,22 +41,22 @@ public record ModelView(ModelResult result, RunFolder folder) implements ResultV
       out.row("Replay", replay.reason());
       out.row("Scenario", "mqlab run " + folder.scenario());
     }
-    ModelScope terms = result.terms();
-    if (terms != null) {
+    ModelScope scope = result.terms();
+    if (scope != null) {
       List<String> settings = new ArrayList<>();
-      terms.settings().forEach((name, value) -> settings.add(name + "=" + value));
+      scope.settings().forEach((name, value) -> settings.add(name + "=" + value));
       out.row("Settings", String.join(", ", settings));
-      if (!terms.notModelled().isEmpty()) {
-        out.row("Unmodelled", Words.list(terms.notModelled()));
+      if (!scope.notModelled().isEmpty()) {
+        out.row("Unmodelled", Words.list(scope.notModelled()));
       }
-      out.row("Bounds", terms.bounds());
+      out.row("Bounds", scope.bounds());
     }
     out.row("Search", search());
     if (!result.reached().isEmpty()) {
       out.row("Reached", reached());
     }
-    if (terms != null && result.verdict() == Verdict.PASS) {
-      out.row("Left out", String.join("; ", terms.leftOut()));
+    if (scope != null && result.verdict() == Verdict.PASS) {
+      out.row("Left out", String.join("; ", scope.leftOut()));
     }
     result.warnings().forEach(warning -> out.row(Finding.Severity.WARNING, warning));
     out.row("Report", folder.report().toString());
@@ -151,17 +151,17 @@ public record ModelView(ModelResult result, RunFolder folder) implements ResultV
   }
 
   List<Group> groups() {
-    ModelScope terms = result.terms();
-    if (terms == null) {
+    ModelScope scope = result.terms();
+    if (scope == null) {
       return List.of();
     }
     List<Group> groups =
-        new ArrayList<>(List.of(new Group("settings", Pair.all(terms.settings()))));
-    if (!terms.notModelled().isEmpty()) {
+        new ArrayList<>(List.of(new Group("settings", Pair.all(scope.settings()))));
+    if (!scope.notModelled().isEmpty()) {
       groups.add(
           new Group(
               "given, and not modelled",
-              terms.notModelled().stream().map(name -> new Pair(name, "")).toList()));
+              scope.notModelled().stream().map(name -> new Pair(name, "")).toList()));
     }
     return groups;
   }

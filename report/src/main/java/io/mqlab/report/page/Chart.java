@@ -42,18 +42,18 @@ public sealed interface Chart {
   /** A row of spans in order of time, followed by any underlines. */
   record Lane(String name, List<Span> spans) {}
 
-  /** What a look means. */
-  record LegendKey(String label, Look look) {}
+  /** What a style means. */
+  record LegendKey(String label, Style style) {}
 
   /** A time in a lane. The label is drawn where it fits, and the detail is told on hovering. */
   @JsonFormat(shape = JsonFormat.Shape.ARRAY)
-  @JsonPropertyOrder({"startMs", "endMs", "look", "label", "detail"})
-  record Span(long startMs, long endMs, Look look, String label, String detail) {}
+  @JsonPropertyOrder({"startMs", "endMs", "style", "label", "detail"})
+  record Span(long startMs, long endMs, Style style, String label, String detail) {}
 
   /** A time that is marked behind the lines. */
   @JsonFormat(shape = JsonFormat.Shape.ARRAY)
-  @JsonPropertyOrder({"startMs", "endMs", "look"})
-  record Band(long startMs, long endMs, Look look) {}
+  @JsonPropertyOrder({"startMs", "endMs", "style"})
+  record Band(long startMs, long endMs, Style style) {}
 
   /** The vertical axis. */
   enum Scale {
@@ -79,7 +79,7 @@ public sealed interface Chart {
   }
 
   /** How a span or band is drawn. */
-  enum Look {
+  enum Style {
     ASIDE,
     FAULT,
     MOMENT,

@@ -5,8 +5,8 @@ import io.mqlab.report.page.Chart.Band;
 import io.mqlab.report.page.Chart.Lane;
 import io.mqlab.report.page.Chart.Lanes;
 import io.mqlab.report.page.Chart.LegendKey;
-import io.mqlab.report.page.Chart.Look;
 import io.mqlab.report.page.Chart.Span;
+import io.mqlab.report.page.Chart.Style;
 import io.mqlab.result.run.Failover;
 import io.mqlab.result.run.FaultRecord;
 import io.mqlab.result.run.LossSpan;
@@ -55,17 +55,17 @@ record RunLanes(RunResult result) {
   static List<Band> bands(Lanes events) {
     return events.lanes().stream()
         .flatMap(lane -> lane.spans().stream())
-        .filter(span -> span.look() != Look.NEUTRAL)
-        .map(span -> new Band(span.startMs(), span.endMs(), span.look()))
+        .filter(span -> span.style() != Style.NEUTRAL)
+        .map(span -> new Band(span.startMs(), span.endMs(), span.style()))
         .toList();
   }
 
   private List<Span> phases() {
     Phases phases = result.phases();
     return Stream.of(
-            new Span(0, phases.warmupEndMs(), Look.ASIDE, "warm-up", ""),
-            new Span(phases.warmupEndMs(), phases.loadEndMs(), Look.NEUTRAL, "load", ""),
-            new Span(phases.loadEndMs(), phases.endMs(), Look.ASIDE, "drain", ""))
+            new Span(0, phases.warmupEndMs(), Style.ASIDE, "warm-up", ""),
+            new Span(phases.warmupEndMs(), phases.loadEndMs(), Style.NEUTRAL, "load", ""),
+            new Span(phases.loadEndMs(), phases.endMs(), Style.ASIDE, "drain", ""))
         .filter(span -> span.endMs() > span.startMs())
         .toList();
   }
@@ -93,7 +93,7 @@ record RunLanes(RunResult result) {
           new Span(
               first.startMs(),
               group.stream().mapToLong(FaultRecord::endMs).max().orElseThrow(),
-              Look.FAULT,
+              Style.FAULT,
               alone ? number + ". " + first.name() : Words.count(group.size(), "fault"),
               alone ? first.description() : ""));
       number += group.size();
@@ -111,7 +111,7 @@ record RunLanes(RunResult result) {
           group.size() == 1
               ? first.from() + " to " + first.to()
               : Words.count(group.size(), "failover");
-      spans.add(new Span(first.atMs(), first.atMs(), Look.MOMENT, label, ""));
+      spans.add(new Span(first.atMs(), first.atMs(), Style.MOMENT, label, ""));
     }
     return spans;
   }
@@ -145,7 +145,7 @@ record RunLanes(RunResult result) {
     return new Span(
         first.startMs(),
         episode.stream().mapToLong(LossSpan::endMs).max().orElseThrow(),
-        Look.LOSS,
+        Style.LOSS,
         Words.count(episode.stream().mapToLong(LossSpan::count).sum()) + " " + first.kind(),
         "acknowledged by " + Words.list(nodes));
   }
@@ -158,9 +158,9 @@ record RunLanes(RunResult result) {
         .map(NodeTimeline.Span::state)
         .distinct()
         .sorted()
-        .forEach(state -> keys.add(new LegendKey(label(state), look(state))));
+        .forEach(state -> keys.add(new LegendKey(label(state), style(state))));
     if (all.stream().anyMatch(NodeTimeline.Span::partitioned)) {
-      keys.add(new LegendKey("partitioned", Look.UNDERLINE));
+      keys.add(new LegendKey("partitioned", Style.UNDERLINE));
     }
     boolean crowded = result.nodes().stream().anyMatch(node -> MarkGroups.areMany(node.spans()));
     return new Lanes(
@@ -183,9 +183,9 @@ record RunLanes(RunResult result) {
           Collections.max(
               group.stream().map(NodeTimeline.Span::state).toList(),
               Comparator.comparingInt(MILDEST_FIRST::indexOf));
-      extend(states, new Span(startMs, endMs, look(worst), label(worst), ""));
+      extend(states, new Span(startMs, endMs, style(worst), label(worst), ""));
       if (group.stream().anyMatch(NodeTimeline.Span::partitioned)) {
-        extend(cuts, new Span(startMs, endMs, Look.UNDERLINE, "partitioned", ""));
+        extend(cuts, new Span(startMs, endMs, Style.UNDERLINE, "partitioned", ""));
       }
     }
     states.addAll(cuts);
@@ -196,10 +196,10 @@ record RunLanes(RunResult result) {
   private static void extend(List<Span> spans, Span next) {
     int last = spans.size() - 1;
     if (last >= 0
-        && spans.get(last).look() == next.look()
+        && spans.get(last).style() == next.style()
         && spans.get(last).endMs() == next.startMs()) {
       spans.set(
-          last, new Span(spans.get(last).startMs(), next.endMs(), next.look(), next.label(), ""));
+          last, new Span(spans.get(last).startMs(), next.endMs(), next.style(), next.label(), ""));
     } else {
       spans.add(next);
     }
@@ -209,16 +209,16 @@ record RunLanes(RunResult result) {
     return state.toString().replace('-', ' ');
   }
 
-  private static Look look(State state) {
+  private static Style style(State state) {
     return switch (state) {
-      case LEADER -> Look.STRONG;
-      case STALE_LEADER -> Look.ALARMING;
-      case FOLLOWER -> Look.CALM;
-      case OUT_OF_SYNC -> Look.UNEASY;
-      case UP -> Look.NEUTRAL;
-      case PAUSED -> Look.STILL;
-      case STOPPED, KILLED -> Look.DEAD;
-      case CRASHED -> Look.LOSS;
+      case LEADER -> Style.STRONG;
+      case STALE_LEADER -> Style.ALARMING;
+      case FOLLOWER -> Style.CALM;
+      case OUT_OF_SYNC -> Style.UNEASY;
+      case UP -> Style.NEUTRAL;
+      case PAUSED -> Style.STILL;
+      case STOPPED, KILLED -> Style.DEAD;
+      case CRASHED -> Style.LOSS;
     };
   }
 

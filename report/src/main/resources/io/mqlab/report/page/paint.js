@@ -26,8 +26,8 @@ const STROKES = {
   LARGE_DOTS: { width: 0, dot: 11 },
 };
 
-// Each of Chart.Look: its fill, and the colour of a label on it.
-const LOOKS = {
+// Each of Chart.Style: its fill, and the colour of a label on it.
+const STYLES = {
   ASIDE: ["hatch", "ink"],
   FAULT: ["violet", "paper"],
   MOMENT: ["ink"],
@@ -55,17 +55,17 @@ function clip(ctx, x, y, width, height) {
   ctx.clip();
 }
 
-function paintLook(ctx, look, x, y, width, height) {
+function paintStyle(ctx, style, x, y, width, height) {
   ctx.save();
-  ctx.fillStyle = ctx.strokeStyle = colour(LOOKS[look][0]);
-  if (look === "ASIDE") {
+  ctx.fillStyle = ctx.strokeStyle = colour(STYLES[style][0]);
+  if (style === "ASIDE") {
     clip(ctx, x, y, width, height);
     for (let at = x - height; at < x + width; at += 6) line(ctx, at, y + height, at + height, y);
-  } else if (look === "MOMENT") {
+  } else if (style === "MOMENT") {
     ctx.translate(x, y + height / 2);
     ctx.rotate(Math.PI / 4);
     ctx.fillRect(-3.5, -3.5, 7, 7);
-  } else if (look === "UNDERLINE") {
+  } else if (style === "UNDERLINE") {
     ctx.fillStyle = colour("paper");
     ctx.fillRect(x, y + height - 4, width, 4);
     ctx.lineWidth = 3;
@@ -103,13 +103,13 @@ function paintBands(plot, bands) {
     const shade = new Path2D();
     for (const band of shown) {
       const [from, to] = place(band);
-      const look = band[2];
-      if (look === "FAULT") {
+      const style = band[2];
+      if (style === "FAULT") {
         shade.rect(from, box.top, Math.max(1, to - from), box.height);
-      } else if (look === "LOSS") {
-        paintLook(ctx, look, from, box.top - 3, Math.max(3, to - from), 3);
-      } else if (look !== "MOMENT") {
-        paintLook(ctx, look, from, box.top, to - from, box.height);
+      } else if (style === "LOSS") {
+        paintStyle(ctx, style, from, box.top - 3, Math.max(3, to - from), 3);
+      } else if (style !== "MOMENT") {
+        paintStyle(ctx, style, from, box.top, to - from, box.height);
       } else if (fewMoments) {
         ctx.strokeStyle = colour("quiet");
         ctx.setLineDash([2, 3]);
@@ -130,20 +130,20 @@ function shorten(ctx, text, width) {
 }
 
 // Inside the span if it fits, or else beside it. Only a name is cut short, never a figure.
-function paintLabel(ctx, [, , look, label], [from, to], [roomFrom, roomTo], y) {
-  const [fill, onFill] = LOOKS[look];
+function paintLabel(ctx, [, , style, label], [from, to], [roomFrom, roomTo], y) {
+  const [fill, onFill] = STYLES[style];
   const width = ctx.measureText(label).width;
-  const gap = look === "MOMENT" ? 9 : 5;
+  const gap = style === "MOMENT" ? 9 : 5;
   const write = (text, x, name) => {
     ctx.fillStyle = colour(name);
     ctx.fillText(text, x, y);
     return Math.max(to, x + ctx.measureText(text).width);
   };
-  const beside = ["LOSS", "FAULT"].includes(look) ? fill : "ink";
+  const beside = ["LOSS", "FAULT"].includes(style) ? fill : "ink";
   if (width + 8 <= to - from) return write(label, from + Math.min(6, (to - from - width) / 2), onFill);
   if (to + width + 2 * gap <= roomTo) return write(label, to + gap, beside);
   if (from - width - 2 * gap >= roomFrom) return write(label, from - gap - width, beside);
-  if (!onFill || look === "LOSS" || to - from < 12) return to;
+  if (!onFill || style === "LOSS" || to - from < 12) return to;
   const short = shorten(ctx, label, to - from - 6) || (label.match(/^\d+(?=\.)/)?.[0] ?? "");
   return ctx.measureText(short).width + 4 <= to - from ? write(short, from + 3, onFill) : to;
 }
@@ -165,7 +165,7 @@ function paintLanes(plot, lanes) {
         const [from, to] = place(span);
         const width = to - from;
         const drawn = width > 6 ? width - 1 : Math.max(width, span[2] === "LOSS" ? 3 : 1);
-        paintLook(ctx, span[2], from, top, drawn, height);
+        paintStyle(ctx, span[2], from, top, drawn, height);
       }
 
       ctx.textAlign = "left";
@@ -182,21 +182,21 @@ function paintLanes(plot, lanes) {
   });
 }
 
-// A legend's sample of a series or of a look.
-function paintKey(canvas, { look, stroke, colour: name }) {
+// A legend's sample of a series or of a style.
+function paintKey(canvas, { style, stroke, colour: name }) {
   const [width, height, ratio] = [18, 10, 3];
   canvas.width = width * ratio;
   canvas.height = height * ratio;
   const ctx = canvas.getContext("2d");
   ctx.scale(ratio, ratio);
-  if (look) return paintLook(ctx, look, 0, 0, width, height);
-  const style = STROKES[stroke];
-  if (style.fillAlpha) {
-    ctx.fillStyle = colour(name) + style.fillAlpha;
+  if (style) return paintStyle(ctx, style, 0, 0, width, height);
+  const pen = STROKES[stroke];
+  if (pen.fillAlpha) {
+    ctx.fillStyle = colour(name) + pen.fillAlpha;
     ctx.fillRect(0, 4, width, height);
   }
-  ctx.strokeStyle = colour(name) + (style.alpha ?? "");
-  ctx.lineWidth = style.width + 0.5;
-  ctx.setLineDash(style.dash ?? []);
-  line(ctx, 0, style.fillAlpha ? 3 : 6, width, style.fillAlpha ? 3 : 6);
+  ctx.strokeStyle = colour(name) + (pen.alpha ?? "");
+  ctx.lineWidth = pen.width + 0.5;
+  ctx.setLineDash(pen.dash ?? []);
+  line(ctx, 0, pen.fillAlpha ? 3 : 6, width, pen.fillAlpha ? 3 : 6);
 }

@@ -39,7 +39,7 @@ class HistoryViewsTest {
                 at(600, Op.Type.INFO, Op.NEMESIS, "stop"),
                 at(999, Op.Type.INFO, 0L, "read")));
     Chart.Timeline chart = (Chart.Timeline) PerfPlots.of(history).orElseThrow();
-    assertThat(chart.bands()).containsExactly(new Chart.Band(150, 600, Chart.Look.FAULT));
+    assertThat(chart.bands()).containsExactly(new Chart.Band(150, 600, Chart.Style.FAULT));
     List<Chart.Series> latency = ((Chart.Lines) chart.panels().get(1)).series();
     List<Chart.Series> rate = ((Chart.Lines) chart.panels().get(2)).series();
     assertThat(latency.get(0).values()).hasSize(10).startsWith(250.0, null, null, null);

@@ -141,8 +141,8 @@ class RunPageTest {
 
     assertThat(new RunLanes(run.result()).events().lanes().get(1).spans())
         .containsExactly(
-            new Chart.Span(3_100, 3_495, Chart.Look.LOSS, "75 lost", "acknowledged by n1 and n2"),
-            new Chart.Span(9_000, 9_000, Chart.Look.LOSS, "1 lost", "acknowledged by n2"));
+            new Chart.Span(3_100, 3_495, Chart.Style.LOSS, "75 lost", "acknowledged by n1 and n2"),
+            new Chart.Span(9_000, 9_000, Chart.Style.LOSS, "1 lost", "acknowledged by n2"));
   }
 
   @Test

@@ -44,7 +44,7 @@ public final class ModelCheck {
     ModelVerdict verdict = ModelVerdict.of(output, subject, model);
     keep(spec, output);
     ModelResult.Replay replayed =
-        verdict.story().map(it -> new Replay(study, scenario, it).perform(replay)).orElse(null);
+        verdict.explained().map(it -> new Replay(study, scenario, it).perform(replay)).orElse(null);
     write(spec, output, verdict, model.scope(), replayed);
   }
 
@@ -70,7 +70,7 @@ public final class ModelCheck {
       Specification spec,
       TlcOutput output,
       ModelVerdict verdict,
-      @Nullable ModelScope terms,
+      @Nullable ModelScope scope,
       ModelResult.@Nullable Replay replay) {
     boolean complete = output.completed();
     ModelResult.Search search =
@@ -86,7 +86,7 @@ public final class ModelCheck {
             started.toString(),
             output.version().orElse(null),
             search,
-            terms,
+            scope,
             spec.config(),
             verdict.reached(),
             output.warnings(),

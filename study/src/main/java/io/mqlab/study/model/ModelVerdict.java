@@ -21,14 +21,14 @@ import java.util.TreeMap;
 /**
  * What TLC's output means.
  *
- * @param story of the counterexample, if the model is a broker's
+ * @param explained the counterexample in the broker's terms, if the model is a broker's
  */
 record ModelVerdict(
     Verdict verdict,
     String reason,
     Map<String, Long> reached,
     Optional<Counterexample> counterexample,
-    Optional<FormalModel.Counterexample> story) {
+    Optional<FormalModel.Counterexample> explained) {
 
   /** For the user's own specification. */
   static ModelVerdict of(TlcOutput output, String subject, String config) {
@@ -95,12 +95,12 @@ record ModelVerdict(
               .formatted(String.join(" or ", missed), states),
           reached);
     }
-    ModelScope terms = model.scope();
+    ModelScope scope = model.scope();
     return pass(
-        "No loss in %s, within these bounds: %s.".formatted(states, terms.bounds())
-            + (terms.notModelled().isEmpty()
+        "No loss in %s, within these bounds: %s.".formatted(states, scope.bounds())
+            + (scope.notModelled().isEmpty()
                 ? ""
-                : " This says nothing of " + Words.list(terms.notModelled()) + "."),
+                : " This says nothing of " + Words.list(scope.notModelled()) + "."),
         reached);
   }
 
@@ -111,15 +111,15 @@ record ModelVerdict(
       step.variables().forEach((name, value) -> variables.put(name, TermReader.read(value)));
       states.add(new FormalModel.State(step.action().replaceFirst("\\(.*", ""), variables));
     }
-    FormalModel.Counterexample story = model.explain(states);
+    FormalModel.Counterexample explained = model.explain(states);
     return new ModelVerdict(
         Verdict.FAIL,
         "The model loses an acknowledged message in "
             + Words.count(states.size() - 1, "step")
             + ".",
         Map.of(),
-        Optional.of(new Counterexample(story.steps(), shortest, story.loss())),
-        Optional.of(story));
+        Optional.of(new Counterexample(explained.steps(), shortest, explained.loss())),
+        Optional.of(explained));
   }
 
   private static List<TraceStep> steps(BrokenRule found) {

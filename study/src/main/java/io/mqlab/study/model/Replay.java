@@ -23,7 +23,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A counterexample as a scenario, and its run on a real cluster. */
-record Replay(StudyRunner study, ScenarioDraft checked, FormalModel.Counterexample story) {
+record Replay(StudyRunner study, ScenarioDraft checked, FormalModel.Counterexample counterexample) {
   private static final String REFUTES_NOTHING =
       " That does not refute the model: a real run takes only one of the orders that the timeline"
           + " allows.";
@@ -39,7 +39,7 @@ record Replay(StudyRunner study, ScenarioDraft checked, FormalModel.Counterexamp
     if (study.isInterrupted()) {
       return result(Outcome.NOT_RUN, "It was not run, because mqlab was interrupted.", null);
     }
-    study.note("In the model, " + story.loss());
+    study.note("In the model, " + counterexample.loss());
     study.note("Replaying it: " + String.join(", ", timeline()));
     try {
       RunResult real = study.run(ModelResult.Replay.FOLDER, scenario);
@@ -88,21 +88,21 @@ record Replay(StudyRunner study, ScenarioDraft checked, FormalModel.Counterexamp
             // The load goes on for as long as the timeline does.
             .with(Option.DURATION, "1s")
             .with(Option.TIMELINE, String.join(", ", timeline()));
-    for (Map.Entry<String, String> option : story.cluster().entrySet()) {
+    for (Map.Entry<String, String> option : counterexample.cluster().entrySet()) {
       draft = draft.with(Names.parse(Option.class, "option", option.getKey()), option.getValue());
     }
-    for (Map.Entry<String, String> setting : story.settings().entrySet()) {
+    for (Map.Entry<String, String> setting : counterexample.settings().entrySet()) {
       draft = draft.withSetting(setting.getKey(), new OptionValue(setting.getValue(), "the model"));
     }
     return draft;
   }
 
   private List<String> timeline() {
-    return story.timeline().stream().map(Step::toString).toList();
+    return counterexample.timeline().stream().map(Step::toString).toList();
   }
 
   private ModelResult.Replay result(
       Outcome outcome, String reason, @Nullable MessageCounts messages) {
-    return new ModelResult.Replay(timeline(), story.remarks(), outcome, reason, messages);
+    return new ModelResult.Replay(timeline(), counterexample.remarks(), outcome, reason, messages);
   }
 }

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ReplayTest {
-  private static final FormalModel.Counterexample STORY =
+  private static final FormalModel.Counterexample COUNTEREXAMPLE =
       new FormalModel.Counterexample("", List.of(), Map.of(), Map.of(), List.of(), List.of());
 
   @ParameterizedTest
@@ -31,7 +31,8 @@ class ReplayTest {
         new MessageCounts(9L, 9L, 0L, 0L, 5L, lost, truncated, null, null, null, null, null, null);
 
     ModelResult.Replay replay =
-        new Replay(null, ScenarioDraft.EMPTY, STORY).judge(verdict, "The run's reason.", counts);
+        new Replay(null, ScenarioDraft.EMPTY, COUNTEREXAMPLE)
+            .judge(verdict, "The run's reason.", counts);
 
     assertThat(replay.outcome()).isEqualTo(outcome);
     assertThat(replay.reason()).contains(says);
