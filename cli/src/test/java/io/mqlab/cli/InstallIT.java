@@ -7,6 +7,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.cli.run.ScenarioCommand;
+import io.mqlab.cli.support.Mqlab;
 import io.mqlab.engine.MachineFacts;
 import io.mqlab.engine.PlugIns;
 import io.mqlab.lab.Commands;

@@ -1,6 +1,6 @@
 package io.mqlab.cli;
 
-import static io.mqlab.cli.Mqlab.CHECKOUT;
+import static io.mqlab.cli.support.Mqlab.CHECKOUT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mqlab.api.BadInputException;
@@ -8,6 +8,9 @@ import io.mqlab.api.scenario.Mode;
 import io.mqlab.cli.command.ScenarioOptions;
 import io.mqlab.cli.run.ScenarioCommand;
 import io.mqlab.cli.study.TuneCommand;
+import io.mqlab.cli.support.InProcess;
+import io.mqlab.cli.support.Mqlab;
+import io.mqlab.cli.support.ShownCommand;
 import io.mqlab.engine.PlugIns;
 import io.mqlab.store.scenario.ResolvedScenario;
 import io.mqlab.store.scenario.Resolver;
@@ -55,7 +58,7 @@ class ManualTest {
   }
 
   @ParameterizedTest
-  @MethodSource("io.mqlab.cli.InProcess#commands")
+  @MethodSource("io.mqlab.cli.support.InProcess#commands")
   void helpEndsWithExamples(List<String> command) {
     String help = InProcess.run(InProcess.join(command, "--help").toArray()).exits(0).out();
 

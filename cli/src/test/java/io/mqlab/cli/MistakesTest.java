@@ -3,6 +3,9 @@ package io.mqlab.cli;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mqlab.cli.support.InProcess;
+import io.mqlab.cli.support.Mqlab;
+import io.mqlab.cli.support.OmbSamples;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +28,7 @@ class MistakesTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @MethodSource("io.mqlab.cli.InProcess#commands")
+  @MethodSource("io.mqlab.cli.support.InProcess#commands")
   void anUnknownFlagIsRefused(List<String> command) {
     assertThat(refusal(InProcess.join(command, "--frobnicate").toArray())).contains("--help");
   }

@@ -2,6 +2,11 @@ package io.mqlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mqlab.cli.support.Leaks;
+import io.mqlab.cli.support.Mqlab;
+import io.mqlab.cli.support.OmbSamples;
+import io.mqlab.cli.support.TestKafka;
+import io.mqlab.cli.support.TestRabbit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

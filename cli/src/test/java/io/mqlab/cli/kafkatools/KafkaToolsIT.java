@@ -3,8 +3,8 @@ package io.mqlab.cli.kafkatools;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.mqlab.cli.Mqlab;
-import io.mqlab.cli.TestKafka;
+import io.mqlab.cli.support.Mqlab;
+import io.mqlab.cli.support.TestKafka;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;

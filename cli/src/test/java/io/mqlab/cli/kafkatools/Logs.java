@@ -3,7 +3,7 @@ package io.mqlab.cli.kafkatools;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mqlab.api.Clock;
-import io.mqlab.cli.TestKafka;
+import io.mqlab.cli.support.TestKafka;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

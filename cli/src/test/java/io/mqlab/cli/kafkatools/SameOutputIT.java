@@ -2,8 +2,8 @@ package io.mqlab.cli.kafkatools;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mqlab.cli.Mqlab;
-import io.mqlab.cli.TestKafka;
+import io.mqlab.cli.support.Mqlab;
+import io.mqlab.cli.support.TestKafka;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

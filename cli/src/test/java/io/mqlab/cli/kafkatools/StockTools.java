@@ -1,6 +1,6 @@
 package io.mqlab.cli.kafkatools;
 
-import io.mqlab.cli.Mqlab;
+import io.mqlab.cli.support.Mqlab;
 import io.mqlab.lab.fetch.Cache;
 import io.mqlab.lab.fetch.Downloads;
 import java.io.File;
