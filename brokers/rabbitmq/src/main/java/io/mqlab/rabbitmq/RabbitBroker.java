@@ -31,14 +31,10 @@ import java.net.URL;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** RabbitMQ 3.10 to 4.x, over AMQP 0-9-1. */
 public final class RabbitBroker implements Broker {
-  // A cluster that mqlab starts has its own user, and its own certificates.
-  public static final Pattern LOGIN =
-      Pattern.compile("username|password|virtual\\.host|sasl\\..*|ssl\\.(?!algorithm).*");
 
   @Override
   public String name() {
@@ -67,7 +63,7 @@ public final class RabbitBroker implements Broker {
       ServerSettings.check(scenario);
       for (ClientKey key : ClientKey.values()) {
         settings.refuseIf(
-            settings.typed(key) && LOGIN.matcher(key.text).matches(),
+            settings.typed(key) && key.isLogin(),
             key,
             "is for a cluster's URL. For TLS to started nodes, give --tls.");
       }

@@ -4,15 +4,15 @@ import io.mqlab.ability.Sharing;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Setting;
 import io.mqlab.api.scenario.Target;
-import io.mqlab.rocketmq.admin.RunTopics;
 import io.mqlab.rocketmq.settings.AccessKeys;
+import io.mqlab.rocketmq.settings.SettingRules;
 import java.util.Map;
 import java.util.Set;
 
 /** Several processes in one run's topics and groups. */
 final class RocketSharing implements Sharing {
   private static final Set<String> CONNECTING =
-      Set.of("vipChannelEnabled", "useHeartbeatV2", RunTopics.CLUSTER);
+      Set.of("vipChannelEnabled", "useHeartbeatV2", SettingRules.CLUSTER);
 
   @Override
   public boolean neededToConnect(Setting setting) {

@@ -45,7 +45,7 @@ final class BatchBuffer {
     return Math.max(batchBytes, RECORD_BATCH_OVERHEAD + format.longest());
   }
 
-  /** Fills it with bodies of one size, for {@pipeline #restamp} to use from then on. */
+  /** Fills it with bodies of one size, for {@link #restamp} to use from then on. */
   void encodeOnce(Supplier<byte[]> bodies) {
     int most = Math.max(1, (limit - end) / format.longest());
     envelopes = new int[most];

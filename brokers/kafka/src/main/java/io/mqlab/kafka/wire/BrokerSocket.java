@@ -89,7 +89,7 @@ final class BrokerSocket implements AutoCloseable {
     return connected && channel.ready();
   }
 
-  /** Whether the last bytes given to {@pipeline #send} have not all gone. */
+  /** Whether the last bytes given to {@link #send} have not all gone. */
   boolean sending() {
     return channel.hasSend();
   }

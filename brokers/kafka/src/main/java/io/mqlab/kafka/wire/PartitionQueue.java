@@ -94,7 +94,7 @@ final class PartitionQueue {
     return inFlight < settings.maxInFlight() ? waiting.peekFirst() : null;
   }
 
-  /** Readies the batch that {@pipeline #next} gave. One of the two kinds of answer must follow. */
+  /** Readies the batch that {@link #next} gave. One of the two kinds of answer must follow. */
   void dispatch(PendingBatch batch, int node) {
     if (batch.failures == 0) {
       attempted.add(waiting.remove());

@@ -60,7 +60,7 @@ public final class WireProducer implements BatchProducer {
     this.connections = new BrokerConnections(config, settings, format, topics, metadata);
   }
 
-  /** Encodes its batches and connects, with properties that {@pipeline WireRules} has passed. */
+  /** Encodes its batches and connects, with properties that {@link WireRules} has passed. */
   public static WireProducer connect(Map<String, Object> properties, Job job) {
     List<String> topics = List.copyOf(job.partitionCounts().keySet());
     WireProducer producer = new WireProducer(new ProducerConfig(properties), job, topics);

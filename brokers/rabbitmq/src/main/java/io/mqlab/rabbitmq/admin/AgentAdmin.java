@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.broker.Gauge;
 import io.mqlab.api.broker.Leaders;
-import io.mqlab.rabbitmq.deploy.NodeLayout;
 import io.mqlab.rabbitmq.settings.QueueLimits;
 import io.mqlab.rabbitmq.settings.QueueType;
 import java.time.Duration;
@@ -76,7 +75,7 @@ public record AgentAdmin(NodeAgents agents) implements ClusterAdmin {
       }
     }
     for (String node : agents.names()) {
-      long bytes = agents.host(node).bytesIn(NodeLayout.DATA);
+      long bytes = agents.host(node).bytesIn(NodeAgents.DATA);
       if (bytes > 0) {
         gauges.all.put(Gauge.DISK.of(node), (double) bytes);
       }

@@ -27,6 +27,7 @@ import java.util.concurrent.TimeUnit;
  */
 public final class NodeAgents {
   public static final int PORT = 25673;
+  public static final String DATA = "data";
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final ExecutorService THREADS =
       Executors.newCachedThreadPool(Daemons.named("rabbitmq"));

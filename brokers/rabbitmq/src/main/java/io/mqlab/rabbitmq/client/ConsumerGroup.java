@@ -30,7 +30,7 @@ public final class ConsumerGroup {
     }
   }
 
-  /** One consumer's place at one queue. */
+  /** One queue, as one consumer is to read it. */
   static final class Assignment {
     final GroupQueue source;
     final DeliveryBuffer buffer;
@@ -46,7 +46,7 @@ public final class ConsumerGroup {
     }
   }
 
-  /** The group's reading of one queue. */
+  /** One queue, and the group's consumers that read it. */
   public static final class GroupQueue {
     public final Topology.Queue queue;
     private final List<Assignment> assignments = new CopyOnWriteArrayList<>();

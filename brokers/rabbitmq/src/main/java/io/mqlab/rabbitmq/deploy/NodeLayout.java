@@ -33,8 +33,7 @@ import java.util.stream.Stream;
  * One node's files and commands. RabbitMQ's and Erlang's start scripts are passed over: they read
  * the machine's configuration, hold fixed paths, and stay between mqlab and the process.
  */
-public record NodeLayout(Host host, List<Host> all, Scenario scenario) {
-  public static final String DATA = "data";
+record NodeLayout(Host host, List<Host> all, Scenario scenario) {
   static final String CERTIFICATE = "node.pem";
   static final String USER = "mqlab";
   private static final int EPMD_PORT = 4369;
@@ -218,7 +217,7 @@ public record NodeLayout(Host host, List<Host> all, Scenario scenario) {
     variables.put("RABBITMQ_CONFIG_FILE", folder.resolve("rabbitmq.conf").toString());
     variables.put("RABBITMQ_ADVANCED_CONFIG_FILE", folder.resolve("advanced.config").toString());
     variables.put("RABBITMQ_ENABLED_PLUGINS_FILE", folder.resolve("enabled_plugins").toString());
-    variables.put("RABBITMQ_MNESIA_BASE", plainly(folder).resolve(DATA).toString());
+    variables.put("RABBITMQ_MNESIA_BASE", plainly(folder).resolve(NodeAgents.DATA).toString());
     variables.put("RABBITMQ_LOG_BASE", folder.toString());
     variables.put("RABBITMQ_LOGS", "-");
     variables.put("MQLAB_ADDRESS", host.address());

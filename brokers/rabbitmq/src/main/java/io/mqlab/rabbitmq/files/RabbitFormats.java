@@ -10,7 +10,6 @@ import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Settings;
 import io.mqlab.api.scenario.Target;
-import io.mqlab.rabbitmq.RabbitBroker;
 import io.mqlab.rabbitmq.settings.ClientKey;
 import io.mqlab.rabbitmq.settings.ClientSettings;
 import io.mqlab.rabbitmq.settings.ValueFormat;
@@ -224,7 +223,7 @@ public final class RabbitFormats {
   }
 
   private void put(FileKey key, ClientKey setting, UnaryOperator<String> meaning) {
-    if (starts() && RabbitBroker.LOGIN.matcher(setting.text).matches()) {
+    if (starts() && setting.isLogin()) {
       reading.override(key, NO_LOGIN);
       return;
     }

@@ -88,6 +88,11 @@ public enum ClientKey {
     return defaults.size() > 1 ? Optional.of(defaults.get(column)) : defaults.stream().findFirst();
   }
 
+  /** A cluster that mqlab starts has its own user and its own certificates, and takes none such. */
+  public boolean isLogin() {
+    return text.matches("username|password|virtual\\.host|sasl\\..*|ssl\\.(?!algorithm).*");
+  }
+
   /** Those that a setting of this scope may name. */
   public static List<ClientKey> within(Scope scope) {
     return Stream.of(values())

@@ -2,6 +2,8 @@ package io.mqlab.rocketmq.admin;
 
 import static io.mqlab.api.BadInputException.refuseIf;
 import static io.mqlab.rocketmq.admin.AdminClient.CALL_MS;
+import static io.mqlab.rocketmq.settings.SettingRules.CLUSTER;
+import static io.mqlab.rocketmq.settings.SettingRules.QUEUE_TYPE;
 
 import io.mqlab.ability.Sharing;
 import io.mqlab.ability.clean.OtherConsumers;
@@ -39,8 +41,6 @@ import org.apache.rocketmq.remoting.protocol.route.TopicRouteData;
 
 /** Makes the run's topics, or finds the user's. */
 public final class RunTopics {
-  public static final String CLUSTER = "clusterName";
-  public static final String QUEUE_TYPE = "queue.type";
   private static final Duration SPREAD_TIME = Duration.ofSeconds(60);
 
   private final AdminClient admin;

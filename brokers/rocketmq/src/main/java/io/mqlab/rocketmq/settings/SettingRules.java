@@ -11,14 +11,15 @@ import io.mqlab.api.scenario.Payload;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Setting;
-import io.mqlab.rocketmq.admin.RunTopics;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 
 /** Refuses what a scenario asks for and this plug-in cannot honour. */
 public final class SettingRules {
-  private static final Set<String> TOPIC_KEYS = Set.of(RunTopics.CLUSTER, RunTopics.QUEUE_TYPE);
+  public static final String CLUSTER = "clusterName";
+  public static final String QUEUE_TYPE = "queue.type";
+  private static final Set<String> TOPIC_KEYS = Set.of(CLUSTER, QUEUE_TYPE);
   private static final Set<String> MAY_BE_ZERO =
       Set.of(
           "retryTimesWhenSendFailed",
@@ -129,7 +130,7 @@ public final class SettingRules {
     if (!TOPIC_KEYS.contains(setting.key())) {
       throw Names.unknown("RocketMQ topic setting", setting.key(), new TreeSet<>(TOPIC_KEYS));
     }
-    if (setting.key().equals(RunTopics.QUEUE_TYPE)) {
+    if (setting.key().equals(QUEUE_TYPE)) {
       require(setting, "SimpleCQ|BatchCQ", "SimpleCQ or BatchCQ");
     }
   }
