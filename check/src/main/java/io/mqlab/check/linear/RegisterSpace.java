@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  * <ul>
  *   <li>A read is done as soon as the register holds its value.
  *   <li>When a write takes effect, every running write is done but not spent: it may be taken to
- *        have happened unseen just before, or may still happen later.
+ *       have happened unseen just before, or may still happen later.
  *   <li>Of calls that are alike, the one that completes first goes first, and an indeterminate call
- *        goes last.
+ *       goes last.
  *   <li>A move that helps no read and no cas is never followed by a write, which would hide it.
  * </ul>
  */
