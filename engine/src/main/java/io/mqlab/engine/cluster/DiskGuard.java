@@ -68,7 +68,7 @@ public final class DiskGuard {
       try {
         long free = disk.store().getUsableSpace();
         if (free < disk.reserveBytes()) {
-          return Optional.of(describe(disk.path(), free));
+          return Optional.of(describe(disk.path(), (double) free));
         }
       } catch (IOException e) {
         return Optional.of("the free space at " + disk.path() + " could not be read");

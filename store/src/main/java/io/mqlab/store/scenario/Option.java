@@ -13,12 +13,12 @@ import static io.mqlab.store.scenario.Option.Trait.STARTED_ONLY;
 import static io.mqlab.store.scenario.Option.Trait.USERS_HOSTS_ONLY;
 import static io.mqlab.store.scenario.ValueType.count;
 import static io.mqlab.store.scenario.ValueType.listOf;
-import static io.mqlab.store.scenario.ValueType.of;
 import static io.mqlab.store.scenario.ValueType.onOrOff;
 import static io.mqlab.store.scenario.ValueType.oneOf;
 import static io.mqlab.store.scenario.ValueType.path;
 import static io.mqlab.store.scenario.ValueType.paths;
 import static io.mqlab.store.scenario.ValueType.positiveTime;
+import static io.mqlab.store.scenario.ValueType.single;
 import static io.mqlab.store.scenario.ValueType.text;
 import static io.mqlab.store.scenario.ValueType.time;
 
@@ -57,7 +57,8 @@ public enum Option {
       text("TARGET"),
       "A broker for mqlab to start, or the URL of a running cluster.",
       SECRET),
-  NAME(INCIDENTAL, of("TEXT", ValueType::runName), "The run's name, for its folder and report."),
+  NAME(
+      INCIDENTAL, single("TEXT", ValueType::runName), "The run's name, for its folder and report."),
   PLUGIN(
       SETTING,
       path("JAR"),
@@ -147,7 +148,7 @@ public enum Option {
       BROKERS_ONLY),
   MANAGEMENT_URL(
       SETTING,
-      of("URL", ValueType::httpUrl),
+      single("URL", ValueType::httpUrl),
       "The HTTP API of your cluster, for its metrics.",
       BROKERS_ONLY,
       SECRET),
@@ -206,16 +207,16 @@ public enum Option {
       QUEUE_ONLY),
   RATE(
       LOAD,
-      of("N|max", ValueType::rate),
+      single("N|max", ValueType::rate),
       "Messages a second, over all producers. Default: 10k in bench, 200 in verify."),
   SIZE(
       LOAD,
-      of("SIZE", ValueType::messageSize),
+      single("SIZE", ValueType::messageSize),
       "Bytes in each message. Default: 1KiB in bench, 100B in verify.",
       QUEUE_ONLY),
   COMPRESSIBILITY(
       LOAD,
-      of("0..1", Units::share).or("0"),
+      single("0..1", Units::share).or("0"),
       "The share of each message that compresses away.",
       QUEUE_ONLY),
   CONTENT(
@@ -226,7 +227,7 @@ public enum Option {
   PAYLOAD_FILE(LOAD, path("FILE"), "Send this file's lines in turn, unaltered.", QUEUE_ONLY),
   BACKLOG(
       LOAD,
-      of("SIZE", Units::bytes),
+      single("SIZE", Units::bytes),
       "Send this much before the consumers start, and time how they catch up.",
       QUEUE_ONLY),
   KEYS(LOAD, count(0, Integer.MAX_VALUE), "Distinct message keys; 0 sends none.", QUEUE_ONLY),
@@ -278,7 +279,7 @@ public enum Option {
   TO_HOME(LOAD, path("DIR"), "As --to-version, for your own build."),
   GUARANTEE(
       SETTING,
-      of("NAME", text -> Names.parse(Guarantee.class, "guarantee", text)).or("at-least-once"),
+      single("NAME", text -> Names.parse(Guarantee.class, "guarantee", text)).or("at-least-once"),
       "What counts as a violation: at-least-once, ordered, exactly-once.",
       BROKERS_ONLY),
   SLO(
@@ -290,7 +291,7 @@ public enum Option {
       SETTING,
       positiveTime().or("60s"),
       "The longest wait for the last answers, and for the drain."),
-  SEED(INCIDENTAL, of("N", ValueType::seed), "The seed of every random choice."),
+  SEED(INCIDENTAL, single("N", ValueType::seed), "The seed of every random choice."),
   OUT(INCIDENTAL, path("DIR"), "The run folder, new or empty. Default: mqlab-runs/<time>-<name>.");
 
   /** What it means when two runs differ in an option. */
@@ -338,7 +339,7 @@ public enum Option {
 
   /** One that a fault defines. */
   Option(FaultOption<?> option) {
-    this(LOAD, of(option.label(), option.parser()).or(option.fallback()), option.help());
+    this(LOAD, single(option.label(), option.parser()).or(option.fallback()), option.help());
     this.ofFault = option;
   }
 

@@ -32,7 +32,7 @@ record ValueType(String label, Shape shape, Function<String, ?> parser, @Nullabl
     PATHS
   }
 
-  static ValueType of(String label, Function<String, ?> parser) {
+  static ValueType single(String label, Function<String, ?> parser) {
     return new ValueType(label, Shape.SINGLE, parser, null);
   }
 
@@ -41,7 +41,7 @@ record ValueType(String label, Shape shape, Function<String, ?> parser, @Nullabl
   }
 
   static ValueType text(String label) {
-    return of(label, String::strip);
+    return single(label, String::strip);
   }
 
   static ValueType path(String label) {
@@ -58,12 +58,12 @@ record ValueType(String label, Shape shape, Function<String, ?> parser, @Nullabl
 
   static <E extends Enum<E>> ValueType oneOf(Class<E> choices, String noun) {
     List<String> names = Stream.of(choices.getEnumConstants()).map(Names::of).toList();
-    return of(String.join("|", names), text -> Names.parse(choices, noun, text));
+    return single(String.join("|", names), text -> Names.parse(choices, noun, text));
   }
 
   /** Read as a {@link Long}. */
   static ValueType count(long least, long most) {
-    return of("N", OptionReader.wholeBetween(least, most));
+    return single("N", OptionReader.wholeBetween(least, most));
   }
 
   static ValueType time() {
@@ -71,7 +71,7 @@ record ValueType(String label, Shape shape, Function<String, ?> parser, @Nullabl
   }
 
   static ValueType time(Duration longest, String inWords) {
-    return of(
+    return single(
         "TIME",
         text -> {
           Duration time = Units.duration(text);
@@ -83,7 +83,7 @@ record ValueType(String label, Shape shape, Function<String, ?> parser, @Nullabl
   }
 
   static ValueType positiveTime() {
-    return of(
+    return single(
         "TIME",
         text -> {
           if (Units.duration(text).compareTo(Duration.ofMillis(1)) < 0) {
