@@ -4,7 +4,10 @@ import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Causes;
 import java.io.IOException;
 
-/** Input and output without which a run cannot go on. A failure says what could not be done, and why. */
+/**
+ * Input and output without which a run cannot go on. A failure says what could not be done, and
+ * why.
+ */
 public final class Io {
   private Io() {}
 

@@ -5,7 +5,9 @@ import io.mqlab.api.scenario.FaultKind;
 import java.util.List;
 import java.util.function.Function;
 
-/** A fault that mqlab can inject. It acts through nodes, links or an ability, and names no broker. */
+/**
+ * A fault that mqlab can inject. It acts through nodes, links or an ability, and names no broker.
+ */
 abstract class Fault {
   final FaultKind kind;
   final Function<Candidates, List<String>> victims;
@@ -22,7 +24,9 @@ abstract class Fault {
     this.options = List.of(options);
   }
 
-  /** Brings it about. It tells the injection how to undo that, what was really done, and any doubt. */
+  /**
+   * Brings it about. It tells the injection how to undo that, what was really done, and any doubt.
+   */
   abstract void inject(Injection injection);
 
   /** "n1 was", "n1 and n2 were". */

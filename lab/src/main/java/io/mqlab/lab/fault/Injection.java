@@ -12,7 +12,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 
-/** One injection of a fault: what it acts on, and what it has really done so far, for its record. */
+/**
+ * One injection of a fault: what it acts on, and what it has really done so far, for its record.
+ */
 final class Injection {
   static final String NOTHING = "nothing was done";
 

@@ -103,7 +103,9 @@ public final class Nemesis {
     held.addAll(nodes);
   }
 
-  /** Revives those that no other fault holds: side by side, as one's start may wait for another's. */
+  /**
+   * Revives those that no other fault holds: side by side, as one's start may wait for another's.
+   */
   synchronized void release(List<String> nodes) {
     nodes.forEach(held::remove);
     Parallel.forEach(Fault.without(nodes, held), name -> targets.node(name).revive());

@@ -23,7 +23,10 @@ record Fetcher(Cache cache, Progress.Listener progress, BooleanSupplier interrup
   // A JVM may hold a file's lock only once.
   private static final Object ONE_IN_THIS_JVM = new Object();
 
-  /** A download must leave the cache usable wherever it is cut off. Another run may just have done it. */
+  /**
+   * A download must leave the cache usable wherever it is cut off. Another run may just have done
+   * it.
+   */
   <T> T fetch(String what, Io.Task<T> download) {
     progress.note("Fetching " + what + " into " + cache.path());
     FutureTask<T> task = new FutureTask<>(() -> underLock(download));

@@ -14,8 +14,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Cuts and impairs links by rules in the hosts' own firewalls. It touches only TCP among the hosts and with
- * the clients, never SSH, and on a cluster that mqlab started only the nodes' ports.
+ * Cuts and impairs links by rules in the hosts' own firewalls. It touches only TCP among the hosts
+ * and with the clients, never SSH, and on a cluster that mqlab started only the nodes' ports.
  */
 final class RemoteNetwork implements Network {
   /**
