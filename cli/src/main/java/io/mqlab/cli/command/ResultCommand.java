@@ -15,7 +15,10 @@ import io.mqlab.study.compare.RunSet;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 
-/** A command that ends in a result. This is the one path from it to the terminal, JSON, the page, JUnit and the exit code. */
+/**
+ * A command that ends in a result. This is the one path from it to the terminal, JSON, the page,
+ * JUnit and the exit code.
+ */
 public abstract class ResultCommand extends BaseCommand implements Callable<Integer> {
   @CommandLine.Option(
       names = "--json",

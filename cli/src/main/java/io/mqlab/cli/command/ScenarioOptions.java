@@ -15,7 +15,8 @@ import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.ParseResult;
 
 /**
- * The scenario options that a command takes. It makes a flag of each, and reads them back as a draft.
+ * The scenario options that a command takes. It makes a flag of each, and reads them back as a
+ * draft.
  *
  * @param settings whether it takes {@code --set} too
  */

@@ -113,7 +113,10 @@ final class ProducerRecords {
     return ProducerRecords::text;
   }
 
-  /** The file's lines, as bench reads them; or, as in Kafka, whatever a regular expression separates. */
+  /**
+   * The file's lines, as bench reads them; or, as in Kafka, whatever a regular expression
+   * separates.
+   */
   private List<byte[]> payloads(Path file) {
     if (delimiter == null) {
       return ((Payloads.Lines) Payloads.of(new Payload.Lines(file), 0)).lines();

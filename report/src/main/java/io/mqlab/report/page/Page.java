@@ -34,7 +34,8 @@ public final class Page {
   private Page() {}
 
   /**
-   * Draws a page. Beside the view, its template can read {@code verdict}, {@code tone} and {@code charts}.
+   * Draws a page. Beside the view, its template can read {@code verdict}, {@code tone} and {@code
+   * charts}.
    *
    * @param template the body's mustache template, under {@code io/mqlab/report/}
    * @param charts by the id of the empty element in which each is to be drawn

@@ -134,7 +134,9 @@ public final class DoctorRun {
     }
   }
 
-  /** The time runs from the end of the first reading, so that every rate spans the whole duration. */
+  /**
+   * The time runs from the end of the first reading, so that every rate spans the whole duration.
+   */
   private long watch(Inspection inspection, GaugeReadings readings, RunFolder folder) {
     readings.add(inspection.poll());
     long beganMs = clock.millis();
