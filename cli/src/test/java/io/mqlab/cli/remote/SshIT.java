@@ -40,6 +40,7 @@ class SshIT {
   @BeforeAll
   static void startHosts() throws IOException, URISyntaxException {
     hosts = new SshHosts(4, shared);
+    List.of("kafka", "etcd", "rabbitmq", "rocketmq").forEach(SshHosts::install);
     hosts.must(
         "h1",
         "sudo nft 'add table inet theirs; add chain inet theirs in { type filter hook input"

@@ -3,25 +3,16 @@ package io.mqlab.cli.remote;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mqlab.api.Clock;
-import io.mqlab.api.deploy.Installation;
-import io.mqlab.api.scenario.Mode;
-import io.mqlab.cli.run.ScenarioCommand;
 import io.mqlab.cli.support.Mqlab;
 import io.mqlab.cli.support.SshHosts;
-import io.mqlab.engine.PlugIns;
-import io.mqlab.lab.fetch.Cache;
-import io.mqlab.lab.fetch.Downloads;
 import io.mqlab.result.run.FaultRecord;
 import io.mqlab.result.run.RunResult;
-import io.mqlab.store.scenario.ResolvedScenario;
-import io.mqlab.store.scenario.Resolver;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -52,7 +43,7 @@ class UsersHostsIT {
   @BeforeAll
   static void startCluster() throws IOException, URISyntaxException {
     hosts = new SshHosts(4, shared);
-    Path etcd = install("etcd").files().get(0);
+    Path etcd = SshHosts.install("etcd").files().get(0);
     for (String host : THREE) {
       Path home = Files.createDirectory(hosts.home(host).resolve("my etcd"));
       Files.copy(etcd, home.resolve("etcd"));
@@ -185,7 +176,7 @@ class UsersHostsIT {
   void theUsersKafkaLosesMessagesOnlyWithAcksOne() throws IOException {
     for (String host : THREE) {
       Path libs = Files.createDirectories(hosts.home(host).resolve("kafka/libs"));
-      for (Path jar : install("kafka").files()) {
+      for (Path jar : SshHosts.install("kafka").files()) {
         Files.copy(jar, libs.resolve(jar.getFileName()));
       }
       Files.writeString(
@@ -252,15 +243,5 @@ class UsersHostsIT {
     Files.writeString(hosts.home(host).resolve(home).resolve("service"), SERVICE);
     Files.writeString(hosts.home(host).resolve(home).resolve("run"), command);
     hosts.must(host, "sudo chown -R tenant '%1$s' && sh '%1$s/service' start".formatted(home));
-  }
-
-  private static Installation install(String broker) {
-    ResolvedScenario resolved =
-        Resolver.resolve(ScenarioCommand.on(Mode.VERIFY, broker), Map.of(), PlugIns::serving);
-    return resolved
-        .broker()
-        .install(
-            resolved.scenario(),
-            new Downloads(Cache.from(System.getenv()), progress -> {}, () -> false));
   }
 }

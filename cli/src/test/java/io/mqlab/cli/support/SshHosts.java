@@ -4,16 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.mqlab.api.Clock;
+import io.mqlab.api.deploy.Installation;
+import io.mqlab.api.scenario.Mode;
+import io.mqlab.cli.run.ScenarioCommand;
+import io.mqlab.engine.PlugIns;
 import io.mqlab.lab.Commands;
 import io.mqlab.lab.fetch.Cache;
 import io.mqlab.lab.fetch.Downloads;
 import io.mqlab.lab.host.Namespaces;
+import io.mqlab.store.scenario.ResolvedScenario;
+import io.mqlab.store.scenario.Resolver;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -62,6 +69,17 @@ public final class SshHosts implements AutoCloseable {
         .as(() -> Mqlab.read(this.folder.resolve("log")))
         .isEqualTo("ready");
     controlPid = keeper.children().findFirst().orElseThrow().pid();
+  }
+
+  /** Fetches a broker into the cache, which the control node cannot do: it has no way out. */
+  public static Installation install(String broker) {
+    ResolvedScenario resolved =
+        Resolver.resolve(ScenarioCommand.on(Mode.VERIFY, broker), Map.of(), PlugIns::serving);
+    return resolved
+        .broker()
+        .install(
+            resolved.scenario(),
+            new Downloads(Cache.from(System.getenv()), progress -> {}, () -> false));
   }
 
   public static String address(String host) {
