@@ -42,11 +42,8 @@ public final class OtherConsumers {
               .toList();
     } catch (CannotRunException e) {
       throw new BadInputException(
-          "cannot tell which groups read the topic '"
-              + topic.name()
-              + "': "
-              + e.getMessage()
-              + " Any that do would get the test messages."
+          "cannot tell which groups read the topic '%s': %s Any that do would get the test messages."
+                  .formatted(topic.name(), e.getMessage())
               + REMEDY,
           e);
     }

@@ -113,10 +113,8 @@ public final class SessionSetup {
           Collections.min(unreached.values(), Comparator.comparing(SessionSetup::unanswered));
       throw new CannotRunException(
           ClientErrors.loginRefused(error)
-              ? access
-                  + " refused the user '"
-                  + access.user()
-                  + "'. Check the name and the password."
+              ? "%s refused the user '%s'. Check the name and the password."
+                  .formatted(access, access.user())
               : "cannot reach " + access + ": " + ClientErrors.describe(error) + "." + hint(error),
           null,
           unanswered(error));

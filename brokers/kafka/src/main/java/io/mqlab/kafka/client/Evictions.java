@@ -36,12 +36,8 @@ final class Evictions {
       explained = true;
       disconnections.add(
           WHAT,
-          "it went "
-              + Words.seconds(busyMs)
-              + " without a poll, and "
-              + LIMIT
-              + " allows "
-              + Words.seconds(limitMs),
+          "it went %s without a poll, and %s allows %s"
+              .formatted(Words.seconds(busyMs), LIMIT, Words.seconds(limitMs)),
           "Lower consumer.max.poll.records, or raise consumer." + LIMIT + ".");
     }
   }

@@ -68,14 +68,10 @@ final class BatchPool {
 
   private void refuseAbove(String name, long limit, int bytes) {
     if (bytes > limit) {
+      String what = bytes == batchBytes ? "producer.batch.size is" : "a batch of one message takes";
       throw new BadInputException(
-          (bytes == batchBytes ? "producer.batch.size is " : "a batch of one message takes ")
-              + Words.count(bytes, "byte")
-              + ", which is more than "
-              + name
-              + ", "
-              + Words.count(limit)
-              + ".");
+          "%s %s, which is more than %s, %s."
+              .formatted(what, Words.count(bytes, "byte"), name, Words.count(limit)));
     }
   }
 }

@@ -68,14 +68,11 @@ public final class Alarms {
             "producers-blocked",
             Finding.Severity.WARNING,
             Words.count(count, "period"),
-            "An alarm ("
-                + String.join("; ", reasons)
-                + ") blocked the producers for "
-                + Words.seconds(blockedMillisSince(Instant.EPOCH))
-                + " in all: "
-                + (count > MOST_LISTED ? "first " : "")
-                + Words.list(spans)
-                + ". The wait counts as latency.",
+            "An alarm (%s) blocked the producers for %s in all: %s. The wait counts as latency."
+                .formatted(
+                    String.join("; ", reasons),
+                    Words.seconds(blockedMillisSince(Instant.EPOCH)),
+                    (count > MOST_LISTED ? "first " : "") + Words.list(spans)),
             "Keep the queues shorter, or give the nodes more memory (vm_memory_high_watermark) or"
                 + " disk (disk_free_limit)."));
   }

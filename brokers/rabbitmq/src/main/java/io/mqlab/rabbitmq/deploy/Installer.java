@@ -72,11 +72,8 @@ public record Installer(ServerVersion version, Path home, Path erts, List<Path> 
     }
     if (!found.is(cluster.version())) {
       throw new CannotRunException(
-          "this machine offers RabbitMQ "
-              + found.version()
-              + ", not "
-              + cluster.version()
-              + ". Unpack that release, and give --broker-home.");
+          "this machine offers RabbitMQ %s, not %s. Unpack that release, and give --broker-home."
+              .formatted(found.version(), cluster.version()));
     }
     return found;
   }

@@ -61,10 +61,7 @@ public final class RabbitDeployment implements Deployment {
                 || (to.series().major() == 3 && to.series().minor() - from.series().minor() <= 1));
     if (!legal) {
       throw new CannotRunException(
-          "RabbitMQ has no rolling upgrade from "
-              + from
-              + " to "
-              + to
+          "RabbitMQ has no rolling upgrade from %s to %s".formatted(from, to)
               + ": it never goes back, and up to 3.13 it goes one series at a time.");
     }
     return layouts.stream()

@@ -166,11 +166,8 @@ public final class QueueArguments {
     refuseIf(
         !suited.isEmpty() && !suited.contains(type.toString()),
         setting,
-        "is for "
-            + Words.list(suited)
-            + " queues, and these are "
-            + type
-            + " queues. Set queue.x-queue-type.");
+        "is for %s queues, and these are %s queues. Set queue.x-queue-type."
+            .formatted(Words.list(suited), type));
   }
 
   private void checkCombinations() {

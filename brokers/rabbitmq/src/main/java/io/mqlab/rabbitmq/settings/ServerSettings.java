@@ -105,11 +105,8 @@ public record ServerSettings(Scenario scenario, ServerVersion version) {
     // A file is given whole, and this release ignores what the user's would.
     if (ignoredFrom != null && !setting.borrowed() && version.atLeast(ignoredFrom)) {
       throw version.refusal(
-          setting.place()
-              + ": "
-              + setting.name()
-              + " has had no effect since RabbitMQ "
-              + ignoredFrom);
+          "%s: %s has had no effect since RabbitMQ %s"
+              .formatted(setting.place(), setting.name(), ignoredFrom));
     }
   }
 

@@ -112,11 +112,8 @@ public final class RunTopics {
     String wanted = scenario.settings().in(Scope.TOPIC).get(CLUSTER);
     refuseIf(
         wanted == null && clusters.size() > 1,
-        "the name server has the clusters "
-            + Words.list(clusters.keySet())
-            + ". Choose one with --set topic."
-            + CLUSTER
-            + "=NAME.");
+        "the name server has the clusters %s. Choose one with --set topic.%s=NAME."
+            .formatted(Words.list(clusters.keySet()), CLUSTER));
     String name = wanted != null ? wanted : clusters.keySet().iterator().next();
     return Optional.ofNullable(clusters.get(name))
         .orElseThrow(() -> Names.unknown("cluster", name, clusters.keySet()));
@@ -130,11 +127,8 @@ public final class RunTopics {
       int replicas = broker.getBrokerAddrs().size();
       refuseIf(
           wanted.replicas().orElse(replicas) != replicas,
-          "a RocketMQ topic has as many replicas as its broker, and "
-              + broker.getBrokerName()
-              + " has "
-              + replicas
-              + ". Leave out --replicas.");
+          "a RocketMQ topic has as many replicas as its broker, and %s has %s. Leave out --replicas."
+              .formatted(broker.getBrokerName(), replicas));
     }
     Set<BrokerData> holders = new LinkedHashSet<>();
     int turn = 0;
