@@ -33,7 +33,8 @@ class RunTimelineIT {
   void orElseOnTheFirstThatLeftTheLog() throws IOException {
     List<Op> ops = TestHistories.losing(-1, 100, 1);
     List<Long> kept = LongStream.range(0, 100).filter(it -> it != 4).boxed().toList();
-    Map<String, Object> places = Map.of("partitions", List.of(Map.of("offsets", kept)));
+    Map<String, Object> places =
+        Map.of("partitions", List.of(Map.of("offsets", kept)), "starts", List.of());
     ops.add(Op.invoke(99, "read-log", null));
     ops.add(new Op(Op.Type.OK, 99L, "read-log", kept, Op.NO_TIME, places));
     assertThat(detailOf(ops)).contains("enqueue 4\n");
