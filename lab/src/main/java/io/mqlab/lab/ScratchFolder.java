@@ -45,11 +45,8 @@ public final class ScratchFolder implements AutoCloseable {
       return new ScratchFolder(path, lock);
     } catch (IOException e) {
       throw new CannotRunException(
-          "cannot keep the nodes' data in "
-              + parent
-              + " ("
-              + Causes.ofFile(e)
-              + "). Choose --data-dir.",
+          "cannot keep the nodes' data in %s (%s). Choose --data-dir."
+              .formatted(parent, Causes.ofFile(e)),
           e);
     }
   }

@@ -51,10 +51,7 @@ public final class Phrases {
 
   public static String failover(FaultRecord fault, Failover failover) {
     long fromMs = Objects.requireNonNullElse(failover.struckAtMs(), fault.startMs());
-    return failover.from()
-        + " to "
-        + failover.to()
-        + " after "
+    return "%s to %s after ".formatted(failover.from(), failover.to())
         + Words.length(failover.atMs() - fromMs);
   }
 

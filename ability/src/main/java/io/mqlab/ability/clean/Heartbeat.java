@@ -82,9 +82,8 @@ public final class Heartbeat {
     List<String> left = role.removes() ? remove.get() : List.of();
     if (!left.isEmpty()) {
       throw new CannotRunException(
-          "could not remove the "
-              + Words.list(left)
-              + ". Run 'mqlab clean URL' when the cluster allows.");
+          "could not remove the %s. Run 'mqlab clean URL' when the cluster allows."
+              .formatted(Words.list(left)));
     }
     if (role != Sharing.Role.KEEPER) {
       erase();

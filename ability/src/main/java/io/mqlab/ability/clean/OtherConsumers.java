@@ -49,12 +49,10 @@ public final class OtherConsumers {
     }
     if (!others.isEmpty()) {
       throw new BadInputException(
-          "the topic '"
-              + topic.name()
-              + "' is read by the "
-              + (others.size() == 1 ? "group " : "groups ")
-              + Words.some(others)
-              + ", whose consumers would get the test messages, now or when they next run."
+          ("the topic '%s' is read by the %s%s, whose consumers would get the test messages, now"
+                      + " or when they next run.")
+                  .formatted(
+                      topic.name(), others.size() == 1 ? "group " : "groups ", Words.some(others))
               + REMEDY);
     }
   }

@@ -57,15 +57,13 @@ public final class ResourceRules {
       output.add(
           used.getMax() >= DISK_CRITICAL ? CRITICAL : WARNING,
           node.name(),
-          "The disk of "
-              + node.name()
-              + " is "
-              + Words.percent(used.getMax())
-              + " full"
-              + node.reading(Gauge.DISK_FREE)
-                  .map(free -> ", with " + Words.bytes(free.getMin()) + " free")
-                  .orElse("")
-              + ".",
+          "The disk of %s is %s full%s."
+              .formatted(
+                  node.name(),
+                  Words.percent(used.getMax()),
+                  node.reading(Gauge.DISK_FREE)
+                      .map(free -> ", with " + Words.bytes(free.getMin()) + " free")
+                      .orElse("")),
           "A broker whose disk fills up stops taking messages.",
           "Shorten retention, move data to other brokers, or enlarge the disk.");
     }
@@ -78,15 +76,13 @@ public final class ResourceRules {
       output.add(
           WARNING,
           node.name(),
-          "The machine of "
-              + node.name()
-              + " was "
-              + Words.percent(busy.getAverage())
-              + " busy on average"
-              + node.reading(Gauge.CPU)
-                  .map(own -> "; the broker used " + decimal(own.getAverage()) + " cores")
-                  .orElse("")
-              + ".",
+          "The machine of %s was %s busy on average%s."
+              .formatted(
+                  node.name(),
+                  Words.percent(busy.getAverage()),
+                  node.reading(Gauge.CPU)
+                      .map(own -> "; the broker used " + decimal(own.getAverage()) + " cores")
+                      .orElse("")),
           "Latency climbs steeply from here, and nothing is spare if another node fails.",
           "Move other programs off the machine, send larger batches, or add cores or"
               + " brokers.");
@@ -98,11 +94,8 @@ public final class ResourceRules {
       output.add(
           WARNING,
           node.name(),
-          "The load average at "
-              + node.name()
-              + " was "
-              + decimal(load.getAverage())
-              + " for each core.",
+          "The load average at %s was %s for each core."
+              .formatted(node.name(), decimal(load.getAverage())),
           "Threads are queueing for a core or for the disk. In a container the figure may"
               + " be the whole host's, set against the container's cores.",
           "See on that machine which it is: column r is the cores, and b the disk.",
@@ -116,10 +109,8 @@ public final class ResourceRules {
       output.add(
           WARNING,
           node.name(),
-          node.name()
-              + " never used less than "
-              + Words.percent(used.getMin())
-              + " of its memory limit.",
+          "%s never used less than %s of its memory limit."
+              .formatted(node.name(), Words.percent(used.getMin())),
           "At the limit a broker pauses, blocks its producers or crashes.",
           "Raise the broker's memory limit, or move load to other brokers.");
     }
@@ -130,14 +121,13 @@ public final class ResourceRules {
       output.add(
           used.getMax() >= CONNECTIONS_CRITICAL ? CRITICAL : WARNING,
           node.name(),
-          node.name()
-              + " has used "
-              + Words.percent(used.getMax())
-              + " of its room for connections"
-              + node.reading(Gauge.CONNECTIONS)
-                  .map(open -> ", with " + Words.count((long) open.getMax()) + " open")
-                  .orElse("")
-              + ".",
+          "%s has used %s of its room for connections%s."
+              .formatted(
+                  node.name(),
+                  Words.percent(used.getMax()),
+                  node.reading(Gauge.CONNECTIONS)
+                      .map(open -> ", with " + Words.count((long) open.getMax()) + " open")
+                      .orElse("")),
           "At the limit, new clients are turned away.",
           "Share one long-lived client in each process, or raise the broker's limits on"
               + " connections and open files (ulimit -n).");

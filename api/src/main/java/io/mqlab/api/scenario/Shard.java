@@ -29,11 +29,8 @@ public record Shard(int index, int count) {
     int count = checkCount(Integer.parseInt(form.group(2)));
     if (index >= count) {
       throw new BadInputException(
-          "shards are numbered from 0, so the last of "
-              + count
-              + " is "
-              + new Shard(count - 1, count)
-              + ".");
+          "shards are numbered from 0, so the last of %s is %s."
+              .formatted(count, new Shard(count - 1, count)));
     }
     return new Shard(index, count);
   }

@@ -30,10 +30,8 @@ public record SshHost(
     if (!form.matches() || port < 1 || port > 65_535) {
       // What stands before an @ may be a password.
       throw new BadInputException(
-          "'"
-              + text.strip().replaceFirst(":.*@", ":***@")
-              + "' is not a host. Write [USER@]NAME[:PORT],"
-              + " or an alias from your SSH configuration.");
+          "'%s' is not a host. Write [USER@]NAME[:PORT], or an alias from your SSH configuration."
+              .formatted(text.strip().replaceFirst(":.*@", ":***@")));
     }
     return new SshHost(
         Optional.ofNullable(form.group(1)),

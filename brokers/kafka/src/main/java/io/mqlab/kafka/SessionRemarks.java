@@ -38,10 +38,9 @@ record SessionRemarks(RunTopics topics, Map<String, String> settings) implements
         "partitions-added",
         Finding.Severity.WARNING,
         "consumers",
-        grew
-            + " mqlab's consumers read the new ones from their start. With auto.offset.reset="
-            + policy
-            + ", an application can miss what is written to them before it finds them.",
+        ("%s mqlab's consumers read the new ones from their start. With auto.offset.reset=%s, an"
+                + " application can miss what is written to them before it finds them.")
+            .formatted(grew, policy),
         "Set auto.offset.reset=earliest, or commit offset 0 for each new partition.");
   }
 }

@@ -55,10 +55,9 @@ record SessionRemarks(
           warning(
               "setting-ignored",
               ClientKey.PERSISTENT.toString(),
-              "A "
-                  + topology.type
-                  + " queue writes every message to disk, so producer.persistent=false changed"
-                  + " nothing.",
+              ("A %s queue writes every message to disk, so producer.persistent=false changed"
+                      + " nothing.")
+                  .formatted(topology.type),
               "Set queue.x-queue-type=classic to try transient messages."));
     }
     if (!plan.rules().unchecked().isEmpty()) {

@@ -109,9 +109,7 @@ final class EvidenceText {
       case QueueOps.READ_LOG ->
           "the last read found " + message + place(" at", occurrence, namePartition);
       default ->
-          Wording.who(history, at)
-              + " received "
-              + message
+          "%s received %s".formatted(Wording.who(history, at), message)
               + place(" from", occurrence, namePartition)
               + when;
     };
@@ -122,9 +120,7 @@ final class EvidenceText {
       return "";
     }
     Occurrences.Partition where = occurrences.where(occurrence);
-    return preposition
-        + " offset "
-        + occurrences.offset(occurrence)
+    return "%s offset %s".formatted(preposition, occurrences.offset(occurrence))
         + (namePartition && where.index() != null
             ? " of partition " + Values.brief(where.index())
             : "")

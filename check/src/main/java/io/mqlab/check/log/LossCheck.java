@@ -94,9 +94,8 @@ final class LossCheck {
 
   String passClause() {
     return removed == 0
-        ? "every acknowledged message was delivered, and none was erased from the log ("
-            + Wording.count(acknowledged, "message")
-            + ")"
+        ? "every acknowledged message was delivered, and none was erased from the log (%s)"
+            .formatted(Wording.count(acknowledged, "message"))
         : "of %s, retention or another rule removed %s unread, and none of the rest was lost or erased"
             .formatted(messages(acknowledged), Wording.count(removed, "message"));
   }

@@ -18,10 +18,9 @@ final class EndToEndLines {
 
   void creating(String topic) {
     output.line(
-        "Topic \""
-            + topic
-            + "\" does not exist. Will create topic with 1 partition(s) and replication factor ="
-            + " 1");
+        ("Topic \"%s\" does not exist. Will create topic with 1 partition(s) and replication"
+                + " factor = 1")
+            .formatted(topic));
   }
 
   synchronized void returned(long nanos) {

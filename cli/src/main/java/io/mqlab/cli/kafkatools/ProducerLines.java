@@ -14,9 +14,8 @@ record ProducerLines(ToolOutput output) implements PlainSendMeter.Listener {
 
   void warmUp(long records) {
     output.line(
-        "Warmup first "
-            + records
-            + " records. Steady state results will print after the complete test summary.");
+        "Warmup first %s records. Steady state results will print after the complete test summary."
+            .formatted(records));
   }
 
   @Override
@@ -83,9 +82,8 @@ record ProducerLines(ToolOutput output) implements PlainSendMeter.Listener {
     output.leftOut("summary", summary.unanswered(), "still in flight");
     if (overdue > 0) {
       output.note(
-          "the latency from the schedule includes the wait so far of "
-              + Words.count(overdue, "overdue record")
-              + ".");
+          "the latency from the schedule includes the wait so far of %s."
+              .formatted(Words.count(overdue, "overdue record")));
     }
     output.endedShort(interrupted ? "interrupted" : "gave up", summary.attempted(), wanted);
   }

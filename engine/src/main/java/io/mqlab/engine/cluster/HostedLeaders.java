@@ -50,11 +50,10 @@ final class HostedLeaders implements Leaders {
       List<String> candidates = leaders.candidates(member);
       if (candidates.size() != 1) {
         throw new BadInputException(
-            "the cluster has a broker at "
-                + cluster.machineOf(member)
-                + ", which is "
-                + (candidates.isEmpty() ? "none" : "more than one")
-                + " of the hosts. If a host has that address for clients, write HOST=ADDRESS.");
+            ("the cluster has a broker at %s, which is %s of the hosts. If a host has that address"
+                    + " for clients, write HOST=ADDRESS.")
+                .formatted(
+                    cluster.machineOf(member), candidates.isEmpty() ? "none" : "more than one"));
       }
       if (!unclaimed.remove(candidates.get(0))) {
         throw new BadInputException(

@@ -67,12 +67,11 @@ final class Caveats {
       warn(
           "payloads-repeat",
           "payloads",
-          "The payloads hold "
-              + Words.bytes(sending.distinctBytes())
-              + " of distinct data, and a batch held "
-              + Words.bytes(sending.compression().batchBytes())
-              + ". Repeats compress to almost nothing, so no ratio is given and throughput is too"
-              + " good.",
+          ("The payloads hold %s of distinct data, and a batch held %s. Repeats compress to almost"
+                  + " nothing, so no ratio is given and throughput is too good.")
+              .formatted(
+                  Words.bytes(sending.distinctBytes()),
+                  Words.bytes(sending.compression().batchBytes())),
           "Give --payload-file many more distinct lines.");
     }
     if (sending.overrunMs() > 0 && plan.mode() == Mode.BENCH) {
@@ -90,10 +89,9 @@ final class Caveats {
       warn(
           "rate-not-reached",
           "load",
-          "Latency counts each of the "
-              + Words.count(unsent, plan.queues() ? "message" : "operation")
-              + " that never began with the time that it had waited by the end, so the true figures"
-              + " are worse still.",
+          ("Latency counts each of the %s that never began with the time that it had waited by the"
+                  + " end, so the true figures are worse still.")
+              .formatted(Words.count(unsent, plan.queues() ? "message" : "operation")),
           plan.queues()
               ? "Lower --rate, or add --producers."
               : "Lower --rate, or raise --concurrency.");

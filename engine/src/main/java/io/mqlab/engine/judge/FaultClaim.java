@@ -81,10 +81,7 @@ record FaultClaim(RecordedRun run, FaultWindows windows) {
     boolean chosen = run.plan().fixedFaultLength() || run.plan().faultSteps() > 0;
     return FAULTS_IN_FORCE.is(
         tooShort.isEmpty() ? HOLDS : chosen ? NOT_TESTED : UNKNOWN,
-        "In force: "
-            + Words.list(lengths)
-            + "."
-            + noClientNoticed(unnoticed, ".")
+        "In force: %s.%s".formatted(Words.list(lengths), noClientNoticed(unnoticed, "."))
             + noClientNoticed(tooShort, ", which was too short to test anything."));
   }
 

@@ -86,10 +86,9 @@ final class LossExplanation {
     if (inLog == 0) {
       return some + " lost: never delivered, and no longer in the log.";
     }
-    return some
-        + " lost: never delivered, though the log still holds "
-        + (inLog == count ? "" : Words.count(inLog) + " of ")
-        + "them, so consumers skipped those.";
+    return ("%s lost: never delivered, though the log still holds %sthem, so consumers skipped"
+            + " those.")
+        .formatted(some, inLog == count ? "" : Words.count(inLog) + " of ");
   }
 
   /** One sentence for each fault that losses gather round, the largest first. */
@@ -147,10 +146,8 @@ final class LossExplanation {
     if (from > fault.endMs()) {
       return "just after the fault " + fault.name();
     }
-    return (from < fault.startMs() - SLACK_MS ? "before and " : "")
-        + "while the fault "
-        + fault.name()
-        + " was in force"
+    return "%swhile the fault %s was in force"
+            .formatted(from < fault.startMs() - SLACK_MS ? "before and " : "", fault.name())
         + (to > fault.endMs() + SLACK_MS ? " and just after" : "");
   }
 

@@ -124,9 +124,7 @@ public final class Runner {
     List<String> faults = scenario.faults().injected().stream().map(FaultKind::toString).toList();
     if (!faults.isEmpty() && !resolved.get(Option.ALLOW_FAULTS, Boolean.class)) {
       throw new BadInputException(
-          "this run would inject "
-              + Words.list(faults)
-              + " on "
+          "this run would inject %s on ".formatted(Words.list(faults))
               + Words.some(scenario.cluster().hosts().all().stream().map(SshHost::name).toList())
               + ", and so disturb all who use that cluster. Give --allow-faults if you mean it.");
     }

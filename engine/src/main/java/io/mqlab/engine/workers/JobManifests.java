@@ -34,10 +34,9 @@ record JobManifests(String namespace, String image, WorkerJob workerJob) {
   JobManifests {
     if (workerJob.bundleLine().length > LARGEST_SECRET_BYTES) {
       throw new BadInputException(
-          "the scenario and its files take "
-              + Words.bytes(workerJob.bundleLine().length)
-              + " when packed, and a Kubernetes Secret holds 1 MiB. Give a smaller"
-              + " --payload-file.");
+          ("the scenario and its files take %s when packed, and a Kubernetes Secret holds 1 MiB."
+                  + " Give a smaller --payload-file.")
+              .formatted(Words.bytes(workerJob.bundleLine().length)));
     }
   }
 

@@ -94,11 +94,8 @@ final class Firewall {
       rules.add("tcp dport != " + set(dropRule.ports()) + " return");
     } else if (!dropRule.ports().isEmpty()) {
       rules.add(
-          "tcp sport != "
-              + set(dropRule.ports())
-              + " tcp dport != "
-              + set(dropRule.ports())
-              + " return");
+          "tcp sport != %s tcp dport != %s return"
+              .formatted(set(dropRule.ports()), set(dropRule.ports())));
     }
     for (boolean six : List.of(false, true)) {
       List<String> others =
@@ -138,13 +135,8 @@ final class Firewall {
                 lines,
                 List.of(
                     "flush set " + table + " lease",
-                    "add element "
-                        + table
-                        + " lease { ipv4"
-                        + timeout
-                        + ", ipv6"
-                        + timeout
-                        + " }"))));
+                    "add element %s lease { ipv4%s, ipv6%s }"
+                        .formatted(table, timeout, timeout)))));
   }
 
   private String chain(int number) {

@@ -178,10 +178,9 @@ final class UsersService {
         .orElseThrow(
             () ->
                 new CannotRunException(
-                    "the pid-command must print the id of the running server, and nothing else. It"
-                        + " printed '"
-                        + printed.replaceAll("\\s+", " ")
-                        + "'."));
+                    ("the pid-command must print the id of the running server, and nothing else."
+                            + " It printed '%s'.")
+                        .formatted(printed.replaceAll("\\s+", " "))));
   }
 
   private String run(String name, List<String> command) {
@@ -194,13 +193,11 @@ final class UsersService {
       String printed = new String(Files.readAllBytes(log), UTF_8).strip();
       if (!ended.succeeded()) {
         throw new CannotRunException(
-            "the "
-                + name
-                + " exited with "
-                + ended.exitCode()
-                + ": "
-                + printed.lines().reduce("it said nothing", (earlier, last) -> last)
-                + ".");
+            "the %s exited with %s: %s."
+                .formatted(
+                    name,
+                    ended.exitCode(),
+                    printed.lines().reduce("it said nothing", (earlier, last) -> last)));
       }
       return printed;
     } catch (IOException e) {

@@ -49,10 +49,8 @@ public final class Cluster implements AutoCloseable {
       }
       if (deadline.passed()) {
         throw new CannotRunException(
-            "the cluster was not up after "
-                + Words.seconds(START_TIME.toMillis())
-                + ": "
-                + nodes.get(0).lastError());
+            "the cluster was not up after %s: %s"
+                .formatted(Words.seconds(START_TIME.toMillis()), nodes.get(0).lastError()));
       }
       clock.after(POLL).sleep();
     }

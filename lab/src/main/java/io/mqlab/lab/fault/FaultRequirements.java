@@ -38,12 +38,8 @@ public final class FaultRequirements {
     if ((need.onNetwork() || need == Need.VOLUME)
         && namespaces instanceof Namespaces.Unavailable none) {
       return Optional.of(
-          (need.onNetwork() ? "network" : "mount")
-              + " namespaces, and "
-              + none.reason()
-              + ". "
-              + none.remedy()
-              + " Process faults work here: try --fault kill-leader,hammer-time.");
+          "%s namespaces, and %s. %s Process faults work here: try --fault kill-leader,hammer-time."
+              .formatted(need.onNetwork() ? "network" : "mount", none.reason(), none.remedy()));
     }
     return switch (need) {
       case PACKET_LOSS -> program("nft", "nftables");

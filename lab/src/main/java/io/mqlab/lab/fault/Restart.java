@@ -79,9 +79,8 @@ final class Restart extends Fault {
     List<String> parts = new ArrayList<>();
     if (!restarted.isEmpty()) {
       parts.add(
-          were(restarted)
-              + " restarted"
-              + (rolling && restarted.size() > 1 ? " in turn" : "")
+          "%s restarted%s"
+                  .formatted(were(restarted), rolling && restarted.size() > 1 ? " in turn" : "")
               + (upgrades(injection) ? ", on the new release" : ""));
     }
     if (!down.isEmpty()) {

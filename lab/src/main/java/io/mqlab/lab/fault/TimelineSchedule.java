@@ -48,11 +48,8 @@ final class TimelineSchedule {
       if (nemesis.clock.millis() - due > LATEST_MS) {
         nemesis.recordMiss(
             "timeline",
-            "the step '"
-                + step
-                + "' came "
-                + Words.seconds(nemesis.clock.millis() - due)
-                + " late");
+            "the step '%s' came %s late"
+                .formatted(step, Words.seconds(nemesis.clock.millis() - due)));
       }
       previousDone = step.fault().isPresent() ? inject(step, step.fault().get()) : heal(step);
     }

@@ -24,11 +24,8 @@ public record Cache(Path path) {
       return Files.createDirectories(path.resolve(name));
     } catch (IOException e) {
       throw new CannotRunException(
-          "cannot write to the cache "
-              + path
-              + " ("
-              + Causes.ofFile(e)
-              + "). Set MQLAB_CACHE to another folder.",
+          "cannot write to the cache %s (%s). Set MQLAB_CACHE to another folder."
+              .formatted(path, Causes.ofFile(e)),
           e);
     }
   }

@@ -109,11 +109,9 @@ record DebianPackages(Cache cache, Fetcher fetcher) {
       // A mirror's address may hold a password.
       String error = output.text().lines().reduce("", (earlier, last) -> last);
       throw new CannotRunException(
-          "cannot fetch "
-              + Words.list(names)
-              + " from this distribution: "
-              + error.replaceAll("://\\S*@", "://")
-              + ". Check the network, install it yourself, or give --broker-home.");
+          ("cannot fetch %s from this distribution: %s. Check the network, install it yourself, or"
+                  + " give --broker-home.")
+              .formatted(Words.list(names), error.replaceAll("://\\S*@", "://")));
     }
   }
 }

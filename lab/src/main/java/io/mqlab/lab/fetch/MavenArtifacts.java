@@ -71,11 +71,8 @@ record MavenArtifacts(Cache cache, Fetcher fetcher) {
           .toList();
     } catch (DependencyResolutionException e) {
       throw new CannotRunException(
-          "cannot fetch "
-              + coordinates.get(0)
-              + ": "
-              + Causes.rootMessage(e)
-              + ". Check the version and the network, or give --broker-home.",
+          "cannot fetch %s: %s. Check the version and the network, or give --broker-home."
+              .formatted(coordinates.get(0), Causes.rootMessage(e)),
           e);
     }
   }

@@ -86,18 +86,16 @@ record HostRequirements(
             .toList();
     if (!taken.isEmpty()) {
       problems.add(
-          "something listens on port "
-              + Words.some(taken)
-              + ". If a dead run left it, see 'mqlab clean'.");
+          "something listens on port %s. If a dead run left it, see 'mqlab clean'."
+              .formatted(Words.some(taken)));
     }
     if (host.fact("free").matches("\\d{1,15}")
         && Long.parseLong(host.fact("free")) * 1024 < LEAST_FREE_BYTES) {
       problems.add(
-          "its disk has "
-              + Words.bytes(Long.parseLong(host.fact("free")) * 1024)
-              + " free, and a node needs "
-              + Words.bytes(LEAST_FREE_BYTES)
-              + ". Give a --data-dir on another disk.");
+          "its disk has %s free, and a node needs %s. Give a --data-dir on another disk."
+              .formatted(
+                  Words.bytes(Long.parseLong(host.fact("free")) * 1024),
+                  Words.bytes(LEAST_FREE_BYTES)));
     }
     String here =
         System.getProperty("os.name")
@@ -107,11 +105,9 @@ record HostRequirements(
     if (!here.equals(there)
         && files().stream().anyMatch(file -> !file.toString().endsWith(".jar"))) {
       problems.add(
-          "it is "
-              + there
-              + ", and the broker to be uploaded is built for "
-              + here
-              + ". Run mqlab on a machine like the hosts.");
+          ("it is %s, and the broker to be uploaded is built for %s. Run mqlab on a machine like"
+                  + " the hosts.")
+              .formatted(there, here));
     }
     return problems;
   }

@@ -90,14 +90,9 @@ final class Reachability {
     if (!silent.isEmpty()) {
       problems.add(
           to.host.ssh().host(),
-          from
-              + " cannot reach it at "
-              + to.host.address()
-              + " on port "
-              + Words.some(silent)
-              + ". Open the firewall, or give another address: "
-              + to.host.name()
-              + "=ADDRESS.");
+          ("%s cannot reach it at %s on port %s. Open the firewall, or give another address:"
+                  + " %s=ADDRESS.")
+              .formatted(from, to.host.address(), Words.some(silent), to.host.name()));
     }
     return answers.values();
   }

@@ -51,10 +51,8 @@ public record HostSurvey(Map<String, List<String>> facts) {
     String java = fact("java.specification.version");
     if (!java.matches("\\d+") || Integer.parseInt(java) < OLDEST_JAVA) {
       problems.add(
-          (java.isEmpty() ? "Java is missing" : "its Java is " + java)
-              + ". Install "
-              + OLDEST_JAVA
-              + " or later, where a login finds it on the PATH or by JAVA_HOME.");
+          "%s. Install %s or later, where a login finds it on the PATH or by JAVA_HOME."
+              .formatted(java.isEmpty() ? "Java is missing" : "its Java is " + java, OLDEST_JAVA));
     }
     all("missing").forEach(program -> problems.add("the program '" + program + "' is missing."));
     all("unwritable")

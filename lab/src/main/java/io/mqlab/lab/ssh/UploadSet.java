@@ -56,12 +56,8 @@ public final class UploadSet {
         Upload.pack(lacking, unpacking.input());
       } catch (IOException e) {
         throw new CannotRunException(
-            "cannot upload to "
-                + host.host()
-                + " ("
-                + e.getMessage()
-                + "): "
-                + unpacking.errorOutput(),
+            "cannot upload to %s (%s): %s"
+                .formatted(host.host(), e.getMessage(), unpacking.errorOutput()),
             e);
       }
       unpacking.finish(UPLOAD_TIME);

@@ -51,9 +51,7 @@ public final class Page {
     String style =
         read(UPLOT + "dist/uPlot.min.css") + read(HOME + "page/page.css") + read(assets, ".css");
     String script =
-        "/*\n"
-            + read(UPLOT + "LICENSE")
-            + "*/\n"
+        "/*\n%s*/\n".formatted(read(UPLOT + "LICENSE"))
             + read(UPLOT + "dist/uPlot.iife.min.js")
             + read(SCRIPTS, ".js")
             + read(assets, ".js");

@@ -102,10 +102,9 @@ public record TuneView(TuneResult result, RunFolder folder) implements ResultVie
     return new Chart.Curve(
         new Chart.Lines(
             "Latency against throughput",
-            "p99 at "
-                + rate()
-                + ", over what each delivers flat out; the large dots are the start and the"
-                + " recommendation",
+            ("p99 at %s, over what each delivers flat out; the large dots are the start and the"
+                    + " recommendation")
+                .formatted(rate()),
             Chart.Scale.LATENCY,
             260,
             series),

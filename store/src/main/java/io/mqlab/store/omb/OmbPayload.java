@@ -33,10 +33,9 @@ final class OmbPayload {
             .orElse(null);
     if (file == null) {
       throw named.problem(
-          relative
-              + " is not in the working folder, nor in the workload's folder or any above it. Run"
-              + " from the benchmark's checkout."
-              + instead);
+          ("%s is not in the working folder, nor in the workload's folder or any above it. Run"
+                  + " from the benchmark's checkout.%s")
+              .formatted(relative, instead));
     }
     long length = file.toFile().length();
     if (length != messageSize) {
@@ -48,10 +47,9 @@ final class OmbPayload {
     if (body.length != length
         || IntStream.range(0, body.length).anyMatch(at -> body[at] == '\n' || body[at] == '\r')) {
       throw named.problem(
-          "mqlab sends a payload file line by line, so it cannot send "
-              + file
-              + " as one message: it has a line break or a byte-order mark. Remove them."
-              + instead);
+          ("mqlab sends a payload file line by line, so it cannot send %s as one message: it has a"
+                  + " line break or a byte-order mark. Remove them.%s")
+              .formatted(file, instead));
     }
     return file;
   }

@@ -217,10 +217,9 @@ public final class OmbWorkload {
               .orElseThrow(() -> missing("'payloadFile' or 'useRandomizedPayloads: true'"));
       set(Option.PAYLOAD_FILE, OmbPayload.find(named, file.path(), size), "payloadFile");
       notes.accept(
-          "The payload file is sent unaltered, so each message also has a header that accounts"
-              + " for it. With '--size "
-              + size
-              + "' there is none.");
+          ("The payload file is sent unaltered, so each message also has a header that accounts"
+                  + " for it. With '--size %s' there is none.")
+              .formatted(size));
     }
   }
 
@@ -297,9 +296,8 @@ public final class OmbWorkload {
   /** The count is already known to be whole, so all that can be wrong with it is its size. */
   private void setLimited(Option option, long count, String key, boolean forEachTopic) {
     String place =
-        place(key)
-            + (forEachTopic ? " for all the topics" : "")
-            + " is past a limit (scale down with "
+        "%s%s is past a limit (scale down with "
+                .formatted(place(key), forEachTopic ? " for all the topics" : "")
             + (forEachTopic ? "--topics or --" : "--")
             + option.key()
             + ")";

@@ -79,9 +79,8 @@ final class WorkloadResolver {
     if (rate.orElse(0) * (double) duration.toMillis() / 1000 > MOST_OPERATIONS) {
       throw reader.problem(
           Option.RATE,
-          "verify keeps a history of at most "
-              + Words.count(MOST_OPERATIONS, "operation")
-              + ". Lower the rate or the duration.");
+          "verify keeps a history of at most %s. Lower the rate or the duration."
+              .formatted(Words.count(MOST_OPERATIONS, "operation")));
     }
     return new Load(
         Optional.of(duration),

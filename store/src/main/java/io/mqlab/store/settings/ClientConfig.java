@@ -123,9 +123,8 @@ public final class ClientConfig implements AppFile {
             "nothing in %s applies to the clients of %s".formatted(use.file(), run.target())
                 + (written.isEmpty()
                     ? ": it has no keys."
-                    : ". It has "
-                        + Words.some(written)
-                        + ". docs/your-settings.md lists the formats that mqlab reads."));
+                    : ". It has %s. docs/your-settings.md lists the formats that mqlab reads."
+                        .formatted(Words.some(written))));
       }
     }
     Optional<Path> jaas = reader.absolutePath(Option.JAAS_FILE);

@@ -155,10 +155,9 @@ public final class SettingsFile {
               + " single quotes.");
     } catch (YAMLException e) {
       throw new BadInputException(
-          file
-              + " is not valid YAML: it has a control character, too many aliases, or more than "
-              + DEEPEST_NESTING
-              + " levels.");
+          ("%s is not valid YAML: it has a control character, too many aliases, or more than %s"
+                  + " levels.")
+              .formatted(file, DEEPEST_NESTING));
     }
   }
 

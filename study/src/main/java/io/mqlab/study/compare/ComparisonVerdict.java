@@ -134,10 +134,9 @@ final class ComparisonVerdict {
         runs.stream().filter(it -> it.verdict() == Verdict.PASS && !it.counts()).toList();
     return leftOut.isEmpty()
         ? ""
-        : " The figures leave out "
-            + Words.count(leftOut.size(), "run")
-            + " that passed"
-            + (leftOut.size() == 1 ? ": " : ". For one, ")
+        : " The figures leave out %s that passed%s"
+                .formatted(
+                    Words.count(leftOut.size(), "run"), leftOut.size() == 1 ? ": " : ". For one, ")
             + leftOut.get(0).why();
   }
 
@@ -147,9 +146,8 @@ final class ComparisonVerdict {
     }
     List<String> unanswered = criteria.unanswered(deciding.stream().map(Deciding::metric).toList());
     if (deciding.isEmpty() || !unanswered.isEmpty()) {
-      return " These runs give no measure of "
-          + (unanswered.isEmpty() ? "speed" : Words.some(unanswered))
-          + ".";
+      return " These runs give no measure of %s."
+          .formatted(unanswered.isEmpty() ? "speed" : Words.some(unanswered));
     }
     List<String> lacking =
         deciding.stream().filter(it -> it.change() == null).map(Deciding::name).toList();
@@ -159,9 +157,8 @@ final class ComparisonVerdict {
             .max(Comparator.comparingDouble(Deciding::mostWorsening))
             .map(
                 it ->
-                    " The runs vary too much: "
-                        + it.name()
-                        + " may have changed by as much as "
+                    " The runs vary too much: %s may have changed by as much as "
+                            .formatted(it.name())
                         + Change.percent(
                             it.metric().higherIsBetter() ? -it.mostWorsening() : it.mostWorsening())
                         + ". Add repeats, or let fewer figures decide with --metric.")

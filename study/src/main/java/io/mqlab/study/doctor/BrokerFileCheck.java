@@ -95,11 +95,10 @@ record BrokerFileCheck(BrokerFiles files) {
             .toList();
     return lines.isEmpty()
         ? ""
-        : " In the files"
-            + (files.cluster().subjects().size() > 1 ? ", for " + subject.name() : "")
-            + ": "
-            + Words.list(lines)
-            + ".";
+        : " In the files%s: %s."
+            .formatted(
+                files.cluster().subjects().size() > 1 ? ", for " + subject.name() : "",
+                Words.list(lines));
   }
 
   private @Nullable String command(Subject subject, Risk risk) {

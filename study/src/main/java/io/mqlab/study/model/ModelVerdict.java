@@ -60,9 +60,8 @@ record ModelVerdict(
     String none = "No violation in " + Words.count(states, "state");
     if (output.checkedLiveness() && SpecificationFiles.hasConstraint(config)) {
       return unknown(
-          none
-              + ", but a CONSTRAINT can leave no fair behaviour, and then any liveness property"
-              + " holds.");
+          "%s, but a CONSTRAINT can leave no fair behaviour, and then any liveness property holds."
+              .formatted(none));
     }
     return output.isUnsound()
         ? unknown(none + ", but under SYMMETRY, TLC can miss a violation of liveness.")
@@ -114,9 +113,8 @@ record ModelVerdict(
     FormalModel.Counterexample explained = model.explain(states);
     return new ModelVerdict(
         Verdict.FAIL,
-        "The model loses an acknowledged message in "
-            + Words.count(states.size() - 1, "step")
-            + ".",
+        "The model loses an acknowledged message in %s."
+            .formatted(Words.count(states.size() - 1, "step")),
         Map.of(),
         Optional.of(new Counterexample(explained.steps(), shortest, explained.loss())),
         Optional.of(explained));
@@ -160,9 +158,8 @@ record ModelVerdict(
       throw new BadInputException(mistake.get()).at(subject);
     }
     return unknown(
-        "TLC ended without a verdict, with exit code "
-            + output.exitCode().orElse(0)
-            + ". What it printed is in tlc.out.");
+        "TLC ended without a verdict, with exit code %s. What it printed is in tlc.out."
+            .formatted(output.exitCode().orElse(0)));
   }
 
   private static ModelVerdict pass(String reason, Map<String, Long> reached) {

@@ -210,11 +210,10 @@ record TlcOutput(
         yield at < 0
             ? Optional.empty()
             : traced(
-                "An assertion fails"
-                    + place().map(it -> " at " + it).orElse("")
-                    + ": "
-                    + oneLine(said.substring(at + FAILED_ASSERTION.length()))
-                    + ".",
+                "An assertion fails%s: %s."
+                    .formatted(
+                        place().map(it -> " at " + it).orElse(""),
+                        oneLine(said.substring(at + FAILED_ASSERTION.length()))),
                 true);
       }
     };
@@ -246,11 +245,10 @@ record TlcOutput(
   private static String loop(String said) {
     Matcher action = ACTION.matcher(said);
     int step = Integer.parseInt(said.substring(0, said.indexOf(':'))) - 1;
-    return "Then "
-        + (action.find() ? action.group(1) : "a step")
-        + " leads back to "
-        + (step == 0 ? "the start" : "the state after step " + step)
-        + ", and so on for ever.";
+    return "Then %s leads back to %s, and so on for ever."
+        .formatted(
+            action.find() ? action.group(1) : "a step",
+            step == 0 ? "the start" : "the state after step " + step);
   }
 
   /** A state is a conjunction with each variable at the start of a line, or one variable alone. */

@@ -125,9 +125,8 @@ final class WinnerConfirmation {
     return confirmation.isPresent()
         ? say(Verdict.PASS, false, "That does not show a gain, so keep the starting settings.")
         : undecided(
-            "A run that was to confirm "
-                + winner.label()
-                + " was not sound, so nothing is confirmed.");
+            "A run that was to confirm %s was not sound, so nothing is confirmed."
+                .formatted(winner.label()));
   }
 
   /**

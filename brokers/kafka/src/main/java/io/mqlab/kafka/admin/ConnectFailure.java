@@ -51,9 +51,8 @@ public final class ConnectFailure {
     }
     if (Causes.include(error, CertificateException.class)) {
       return said.contains("subject alternative") || said.contains("No name matching")
-          ? "the broker's certificate is for another host name ("
-              + said
-              + "). Use a name that it lists"
+          ? "the broker's certificate is for another host name (%s). Use a name that it lists"
+              .formatted(said)
           : "the broker's certificate is not trusted ("
               + said
               + "). Give its authority's in ssl.truststore.location";

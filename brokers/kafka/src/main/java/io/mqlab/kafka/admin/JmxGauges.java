@@ -40,11 +40,9 @@ public final class JmxGauges implements Gauges {
       connector = connect();
     } catch (IOException e) {
       throw new CannotRunException(
-          "cannot read JMX at "
-              + address
-              + ": "
-              + Causes.rootMessage(e)
-              + ". If it needs a login, set MQLAB_JMX_USER and MQLAB_JMX_PASSWORD.",
+          ("cannot read JMX at %s: %s. If it needs a login, set MQLAB_JMX_USER and"
+                  + " MQLAB_JMX_PASSWORD.")
+              .formatted(address, Causes.rootMessage(e)),
           e);
     }
   }

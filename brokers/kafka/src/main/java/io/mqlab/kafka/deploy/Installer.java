@@ -84,10 +84,10 @@ public final class Installer {
         ServerJars.release(libs.isEmpty() ? jarsOfSourceTree(home) : libs, CORE_JAR);
     refuseIf(
         found.isEmpty(),
-        home
-            + " holds no Kafka server: there is no kafka_2.13-VERSION.jar in libs/ or"
-            + " core/build/libs/. Give an unpacked release, or a source tree after './gradlew"
-            + " jar'.");
+        ("%s holds no Kafka server: there is no kafka_2.13-VERSION.jar in libs/ or"
+                + " core/build/libs/. Give an unpacked release, or a source tree after './gradlew"
+                + " jar'.")
+            .formatted(home));
     requireKraft(found.orElseThrow().version());
     return found.orElseThrow();
   }

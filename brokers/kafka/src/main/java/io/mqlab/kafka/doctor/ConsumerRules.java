@@ -60,23 +60,19 @@ final class ConsumerRules {
       output.add(
           each >= allowed ? CRITICAL : WARNING,
           client.subject(),
-          "At "
-              + Words.latency(each)
-              + " a message, a full poll takes "
-              + Words.seconds(Math.round(each * (double) records))
-              + " of the "
-              + Words.seconds(interval)
-              + " allowed, with "
-              + settings
-              + ".",
+          "At %s a message, a full poll takes %s of the %s allowed, with %s."
+              .formatted(
+                  Words.latency(each),
+                  Words.seconds(Math.round(each * (double) records)),
+                  Words.seconds(interval),
+                  settings),
           why,
           fitting >= 1
               ? "Set " + client.spell(RECORDS, fitting) + ", which leaves half the time spare."
-              : "Set "
-                  + client.spell(RECORDS, 1)
-                  + " and "
-                  + client.spell(INTERVAL, (long) Math.ceil(each / POLL_WARNED))
-                  + ".");
+              : "Set %s and %s."
+                  .formatted(
+                      client.spell(RECORDS, 1),
+                      client.spell(INTERVAL, (long) Math.ceil(each / POLL_WARNED))));
     }
   }
 
@@ -94,9 +90,8 @@ final class ConsumerRules {
               + ", with "
               + client.shown("max.partition.fetch.bytes")
               + ".",
-          "A fetch that finds less waits the whole "
-              + Words.latency((double) wait)
-              + ", and so do its messages.",
+          "A fetch that finds less waits the whole %s, and so do its messages."
+              .formatted(Words.latency((double) wait)),
           "Set " + fetching(client, Math.min(least, 65_536)));
     } else if (least <= 1) {
       output.add(
@@ -126,9 +121,8 @@ final class ConsumerRules {
             "librdkafka may commit a message as soon as it has handed it over, so a crash can skip"
                 + " it."
                 + RuleOutput.demonstration("kafka-commit-before-processing"),
-            "Set "
-                + client.spell(COMMIT_FIRST, false)
-                + ", and store each offset after processing.");
+            "Set %s, and store each offset after processing."
+                .formatted(client.spell(COMMIT_FIRST, false)));
       }
     } else if (client.text("enable.auto.commit").equals("true")) {
       output.add(

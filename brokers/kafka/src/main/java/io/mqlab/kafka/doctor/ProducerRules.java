@@ -73,11 +73,8 @@ final class ProducerRules {
           "A retry writes a message again if the first attempt had arrived"
               + (client.number(IN_FLIGHT) > 1 ? ", and can land behind later ones." : ".")
               + RuleOutput.demonstration("kafka-retry-duplicates"),
-          "Set "
-              + client.spell(IDEMPOTENCE, true)
-              + ", with acks=all and "
-              + IN_FLIGHT
-              + " at most 5.");
+          "Set %s, with acks=all and %s at most 5."
+              .formatted(client.spell(IDEMPOTENCE, true), IN_FLIGHT));
     }
   }
 
@@ -89,9 +86,8 @@ final class ProducerRules {
           client.has("retries"),
           "Each change of leader fails the sends in flight, and they are lost unless the"
               + " application sends them again.",
-          "Set "
-              + client.spell("retries", Integer.MAX_VALUE)
-              + ", and let delivery.timeout.ms set the limit.");
+          "Set %s, and let delivery.timeout.ms set the limit."
+              .formatted(client.spell("retries", Integer.MAX_VALUE)));
     }
   }
 
@@ -103,11 +99,8 @@ final class ProducerRules {
           client.subject(),
           client.has("batch.size", "linger.ms"),
           BatchRules.WHY_BATCH,
-          "Unless each millisecond counts, set "
-              + client.spell("batch.size", 131_072)
-              + " and "
-              + client.spell("linger.ms", 20)
-              + ".");
+          "Unless each millisecond counts, set %s and %s."
+              .formatted(client.spell("batch.size", 131_072), client.spell("linger.ms", 20)));
     }
   }
 
@@ -118,9 +111,8 @@ final class ProducerRules {
           client.subject(),
           client.has(CODEC),
           BatchRules.WHY_COMPRESS,
-          "Unless the messages are compressed or encrypted already, set "
-              + client.spell(CODEC, "lz4")
-              + ".");
+          "Unless the messages are compressed or encrypted already, set %s."
+              .formatted(client.spell(CODEC, "lz4")));
     }
   }
 

@@ -70,10 +70,9 @@ final class Jaas {
     }
     if (entries == null || entries.length != 1) {
       throw new BadInputException(
-          file
-              + " needs a section with one login, of the form: "
-              + SECTION
-              + " { LoginModule required username=\"...\" password=\"...\"; };");
+          ("%s needs a section with one login, of the form: %s { LoginModule required"
+                  + " username=\"...\" password=\"...\"; };")
+              .formatted(file, SECTION));
     }
     return line(
         entries[0].getLoginModuleName(), "required", new TreeMap<>(entries[0].getOptions()));

@@ -60,10 +60,9 @@ public final class KafkaDriverImport implements DriverImport {
     Entry driver = file.require("driverClass");
     if (driver.text().matches(".*(\\.tx\\.|Transaction).*")) {
       throw new BadInputException(
-              "this driverClass sends in transactions, and mqlab's benchmarks do not. To measure"
-                  + " plain sends, write "
-                  + driverClass()
-                  + ".")
+              ("this driverClass sends in transactions, and mqlab's benchmarks do not. To measure"
+                      + " plain sends, write %s.")
+                  .formatted(driverClass()))
           .at(driver.place());
     }
     Map<String, Setting> settings = new LinkedHashMap<>();
@@ -126,11 +125,8 @@ public final class KafkaDriverImport implements DriverImport {
           MIN_ISR,
           new Setting(Scope.TOPIC, minIsr.key(), String.valueOf(replicas), minIsr.place(), false));
       notes.add(
-          "min.insync.replicas is lowered from "
-              + minIsr.value()
-              + " to "
-              + replicas
-              + ", to fit --replicas.");
+          "min.insync.replicas is lowered from %s to %s, to fit --replicas."
+              .formatted(minIsr.value(), replicas));
     }
   }
 

@@ -97,10 +97,9 @@ final class Librdkafka {
       parts.add("a consumer could commit a message before processing it");
     }
     parts.add("batches and isolation would have other defaults");
-    return "The names fit both the Java client and librdkafka, and Java was assumed. With"
-        + " --config-format librdkafka, "
-        + String.join("; ", parts)
-        + ".";
+    return ("The names fit both the Java client and librdkafka, and Java was assumed. With"
+            + " --config-format librdkafka, %s.")
+        .formatted(String.join("; ", parts));
   }
 
   void read() {

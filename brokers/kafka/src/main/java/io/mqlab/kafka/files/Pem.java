@@ -87,8 +87,7 @@ record Pem(AppFile file, Scope scope) {
     ByteBuffer der = ByteBuffer.allocate(4 + RSA.length + 4 + key.length);
     der.putShort((short) 0x3082).putShort((short) (der.capacity() - 4)).put(RSA);
     der.putShort((short) 0x0482).putShort((short) key.length).put(key);
-    return "-----BEGIN PRIVATE KEY-----\n"
-        + Base64.getEncoder().encodeToString(der.array())
-        + "\n-----END PRIVATE KEY-----";
+    return "-----BEGIN PRIVATE KEY-----\n%s\n-----END PRIVATE KEY-----"
+        .formatted(Base64.getEncoder().encodeToString(der.array()));
   }
 }

@@ -37,9 +37,8 @@ record RunSettings(DescribedCluster files, Topic topic, ClusterReading run) {
     int nodes = run.nodes(Math.max(files.brokers(), replicas.value()), files.brokers.from());
     if (!files.brokersStated) {
       run.note(
-          "The files imply at least "
-              + Words.count(files.brokers(), "broker")
-              + ". Give --nodes if there are more.");
+          "The files imply at least %s. Give --nodes if there are more."
+              .formatted(Words.count(files.brokers(), "broker")));
     }
     run.option(
         "controllers",

@@ -131,10 +131,8 @@ record Constants(
   }
 
   String bounds() {
-    return "at most "
-        + Words.count(maxMessages, "message")
-        + " and "
-        + Words.count(maxFaults, "fault")
+    return "at most %s and %s"
+            .formatted(Words.count(maxMessages, "message"), Words.count(maxFaults, "fault"))
         + faults.stream()
             .map(
                 kind ->

@@ -31,12 +31,8 @@ record TraceText(Constants constants) {
     String it = lost.size() == 1 ? "it" : "them";
     return end.gone().containsAll(lost)
         ? acknowledged + ", and no replica has " + it + "."
-        : acknowledged
-            + ", but the leader, "
-            + node(end.leader())
-            + ", lacks "
-            + it
-            + ". The other replicas will truncate their logs to match.";
+        : "%s, but the leader, %s, lacks %s. The other replicas will truncate their logs to match."
+            .formatted(acknowledged, node(end.leader()), it);
   }
 
   private String sentence(Transition step) {
@@ -47,9 +43,8 @@ record TraceText(Constants constants) {
     return switch (step.action()) {
       case WRITE -> write(after, id);
       case VANISH ->
-          "The producer sends "
-              + message(after.sent())
-              + ", which no broker takes. With acks=0 it does not hear of that.";
+          "The producer sends %s, which no broker takes. With acks=0 it does not hear of that."
+              .formatted(message(after.sent()));
       case FETCH -> {
         List<Integer> taken = without(after.replica(id).messages(), before.replica(id).messages());
         yield taken.isEmpty()
@@ -58,19 +53,14 @@ record TraceText(Constants constants) {
       }
       case COMMIT -> commit(before, after, id);
       case TRUNCATE ->
-          name
-              + " truncates its log to match the leader's, and drops "
-              + messages(dropped(step, id))
-              + ".";
+          "%s truncates its log to match the leader's, and drops %s."
+              .formatted(name, messages(dropped(step, id)));
       case SHRINK ->
           name + " falls behind, so the leader has it taken out of sync." + sets(before, after);
       case EXPAND -> name + " has caught up." + sets(before, after);
       case FAILOVER, FENCE ->
-          "The controller hears nothing from "
-              + name
-              + ", and fences it."
-              + election(step)
-              + sets(before, after);
+          "The controller hears nothing from %s, and fences it.%s%s"
+              .formatted(name, election(step), sets(before, after));
       case CUT ->
           name + " is cut off from the other brokers and the controller. Clients still reach it.";
       case PAUSE -> name + " is paused.";
@@ -101,18 +91,17 @@ record TraceText(Constants constants) {
   }
 
   private String write(PartitionState after, int id) {
-    return "The producer sends "
-        + message(after.sent())
-        + ". "
-        + node(id)
-        + (after.leader() == id ? "" : ", which does not know that it no longer leads,")
-        + " appends it"
-        + storage(after.replica(id))
-        + switch (constants.acks()) {
-          case "0" -> ". With acks=0 the producer waits for no answer.";
-          case "1" -> " and, with acks=1, acknowledges it at once.";
-          default -> ".";
-        };
+    return "The producer sends %s. %s%s appends it%s%s"
+        .formatted(
+            message(after.sent()),
+            node(id),
+            after.leader() == id ? "" : ", which does not know that it no longer leads,",
+            storage(after.replica(id)),
+            switch (constants.acks()) {
+              case "0" -> ". With acks=0 the producer waits for no answer.";
+              case "1" -> " and, with acks=1, acknowledges it at once.";
+              default -> ".";
+            });
   }
 
   private String commit(PartitionState before, PartitionState after, int id) {
@@ -120,10 +109,9 @@ record TraceText(Constants constants) {
     List<Integer> acknowledged = without(after.acked(), before.acked());
     return (leader.isr().size() == 1
             ? node(id) + " is the whole in-sync set, which min.insync.replicas=1 allows, so it"
-            : nodes(leader.isr())
-                + " have "
-                + messages(leader.messages().subList(0, leader.hw()))
-                + ", so "
+            : "%s have %s, so "
+                    .formatted(
+                        nodes(leader.isr()), messages(leader.messages().subList(0, leader.hw())))
                 + node(id))
         + " raises the high watermark to "
         + leader.hw()
@@ -170,9 +158,8 @@ record TraceText(Constants constants) {
     List<Integer> newlyEligible = without(after.elr(), before.elr());
     return (before.isr().equals(after.isr())
             ? ""
-            : " The in-sync set is now "
-                + (after.isr().isEmpty() ? "empty" : nodes(after.isr()))
-                + ".")
+            : " The in-sync set is now %s."
+                .formatted(after.isr().isEmpty() ? "empty" : nodes(after.isr())))
         + (newlyEligible.isEmpty() ? "" : " " + nodes(newlyEligible) + " stays eligible to lead.");
   }
 

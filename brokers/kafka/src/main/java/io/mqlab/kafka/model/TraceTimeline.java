@@ -97,12 +97,9 @@ final class TraceTimeline {
   private void holdGapOpen(Transition step, int id, int number) {
     if (isAheadOfItsFollowers(step.before(), id)) {
       remarks.add(
-          "Step "
-              + number
-              + " strikes between an acknowledgement and the next fetch, which is a matter of"
-              + " milliseconds. A cut of "
-              + node(id)
-              + " just before it holds that gap open.");
+          ("Step %s strikes between an acknowledgement and the next fetch, which is a matter of"
+                  + " milliseconds. A cut of %s just before it holds that gap open.")
+              .formatted(number, node(id)));
       inject(CUT_OFF, id);
     }
   }

@@ -78,11 +78,10 @@ public record KafkaAdvice(Map<String, String> settings, FaultPlan faults, Settin
     return UnsafeSettings.when(
         is("producer.enable.idempotence", "false") && !is("producer.retries", "0"),
         "With producer.enable.idempotence=false, " + consequence + ".",
-        "Set "
-            + spell("producer.enable.idempotence", "true")
-            + ", which needs "
-            + (is("producer.acks", "all") ? "producer.acks=all" : spell("producer.acks", "all"))
-            + ".");
+        "Set %s, which needs %s."
+            .formatted(
+                spell("producer.enable.idempotence", "true"),
+                is("producer.acks", "all") ? "producer.acks=all" : spell("producer.acks", "all")));
   }
 
   private String spell(String name, String value) {

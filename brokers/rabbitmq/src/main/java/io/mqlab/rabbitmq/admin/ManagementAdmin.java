@@ -17,7 +17,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Administers the user's cluster through its management API, whose figures are some seconds old. */
+/**
+ * Administers the user's cluster through its management API, whose figures are some seconds old.
+ */
 public final class ManagementAdmin implements ClusterAdmin {
   private static final Duration STATISTICS_TIME = Duration.ofSeconds(12);
   private static final int PAGE = 500;
@@ -136,12 +138,8 @@ public final class ManagementAdmin implements ClusterAdmin {
   private Iterable<JsonNode> queuesOf(Topology topology) {
     return topology.own()
         ? api.find(
-                "queues/"
-                    + virtualHost
-                    + "?page=1&page_size="
-                    + PAGE
-                    + "&columns=name,messages_ready,messages_unacknowledged&name="
-                    + topology.runName)
+                "queues/%s?page=1&page_size=%s&columns=name,messages_ready,messages_unacknowledged&name=%s"
+                    .formatted(virtualHost, PAGE, topology.runName))
             .path("items")
         : List.of(queue(topology.first().name()));
   }

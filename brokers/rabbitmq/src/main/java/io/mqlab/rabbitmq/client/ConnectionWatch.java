@@ -34,10 +34,9 @@ final class ConnectionWatch {
       lost("the broker closed it with " + ClientErrors.describe(error), null);
     } else if (unread) {
       lost(
-          "the deliveries filled mqlab's memory for them, so it stopped reading, and the broker"
-              + " drops a client that does ("
-              + ClientErrors.describe(error)
-              + ")",
+          ("the deliveries filled mqlab's memory for them, so it stopped reading, and the broker"
+                  + " drops a client that does (%s)")
+              .formatted(ClientErrors.describe(error)),
           "Set a consumer.prefetch, with manual acknowledgements.");
     } else {
       lost(

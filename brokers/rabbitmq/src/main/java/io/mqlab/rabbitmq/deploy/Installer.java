@@ -145,9 +145,8 @@ public record Installer(ServerVersion version, Path home, Path erts, List<Path> 
             .orElseThrow(
                 () ->
                     new CannotRunException(
-                        "the RabbitMQ in "
-                            + home
-                            + " needs Erlang. Install it, so that 'erl' is on the PATH."));
+                        "the RabbitMQ in %s needs Erlang. Install it, so that 'erl' is on the PATH."
+                            .formatted(home)));
     String core = below(home, CORE).get(0).getFileName().toString();
     return new Installer(
         ServerVersion.of(core.substring("rabbit-".length())), home, erts, libraries);

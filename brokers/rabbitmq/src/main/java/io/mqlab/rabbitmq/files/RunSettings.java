@@ -37,10 +37,9 @@ record RunSettings(DescribedCluster files, Queue queue, ClusterReading run) {
     if (files.version().isPresent()) {
       Version series = files.version().get();
       run.note(
-          "The definitions are from RabbitMQ "
-              + series
-              + ". mqlab starts the release that this machine offers, unless --broker-home"
-              + " names another.");
+          ("The definitions are from RabbitMQ %s. mqlab starts the release that this machine"
+                  + " offers, unless --broker-home names another.")
+              .formatted(series));
       exported.stream()
           .filter(it -> it.key().matches("rabbit(mq)?_version"))
           .forEach(it -> run.override(it, "mqlab cannot fetch a chosen release"));

@@ -122,8 +122,8 @@ public final class AdminClient implements AutoCloseable {
   }
 
   /**
-   * Sends a command to the master, where it must succeed, and then to its slaves. They would copy the
-   * result by themselves, but only every 10 s or more, and one may be the master by then.
+   * Sends a command to the master, where it must succeed, and then to its slaves. They would copy
+   * the result by themselves, but only every 10 s or more, and one may be the master by then.
    */
   void onEveryReplica(BrokerData broker, Function<String, Command> commandFor) {
     List<String> addresses = replicas(broker);
@@ -161,11 +161,10 @@ public final class AdminClient implements AutoCloseable {
       } catch (Failure e) {
         if (deadline.passed() || e.answered()) {
           throw new CannotRunException(
-              "no RocketMQ name server answers at "
-                  + nameServers.replace(";", " or ")
-                  + (e.answered() ? ": " + e.getMessage() : "")
-                  + ". Give a name server's address, usually with the port 9876, and not a broker's"
-                  + " or a proxy's.",
+              ("no RocketMQ name server answers at %s%s. Give a name server's address, usually"
+                      + " with the port 9876, and not a broker's or a proxy's.")
+                  .formatted(
+                      nameServers.replace(";", " or "), e.answered() ? ": " + e.getMessage() : ""),
               e,
               !e.answered());
         }

@@ -238,9 +238,8 @@ public final class RunTopics {
         numbers.spans(admin, Clock.SYSTEM.after(SPREAD_TIME));
     if (spans.isEmpty()) {
       throw new CannotRunException(
-          "cannot read the offsets of '"
-              + topic
-              + "': a master is missing or silent, or denies access.");
+          "cannot read the offsets of '%s': a master is missing or silent, or denies access."
+              .formatted(topic));
     }
     // Reading starts at the end of what the topic already holds, unless that is the job.
     spans

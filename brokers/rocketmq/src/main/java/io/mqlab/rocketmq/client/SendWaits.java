@@ -30,18 +30,15 @@ public final class SendWaits {
             "one-send-at-a-time",
             Finding.Severity.WARNING,
             "producers",
-            "To keep order (producer.ordered=true), a producer waits for each answer before its"
-                + " next send. An answer took "
-                + Words.latency(meanMs)
-                + " on average, so "
-                + Words.count(producers, "producer")
-                + " could send at most "
-                + Words.rate(cap)
-                + " of the "
-                + Words.rate(ratePerSecond)
-                + " asked for.",
-            "Give --producers "
-                + (long) Math.ceil(ratePerSecond * meanMs / 1000)
-                + " or more, or lower --rate."));
+            ("To keep order (producer.ordered=true), a producer waits for each answer before its"
+                    + " next send. An answer took %s on average, so %s could send at most %s of the"
+                    + " %s asked for.")
+                .formatted(
+                    Words.latency(meanMs),
+                    Words.count(producers, "producer"),
+                    Words.rate(cap),
+                    Words.rate(ratePerSecond)),
+            "Give --producers %s or more, or lower --rate."
+                .formatted((long) Math.ceil(ratePerSecond * meanMs / 1000))));
   }
 }

@@ -203,10 +203,8 @@ public final class RocketDeployment implements Deployment {
   private static void requireRoom(Host host) {
     if (host.diskShare() > FULLEST_DISK) {
       throw new CannotRunException(
-          ClientErrors.FULL_DISK
-              + ", and that of "
-              + host.directory()
-              + " is. Free some space, or give a --data-dir on another disk.");
+          "%s, and that of %s is. Free some space, or give a --data-dir on another disk."
+              .formatted(ClientErrors.FULL_DISK, host.directory()));
     }
   }
 

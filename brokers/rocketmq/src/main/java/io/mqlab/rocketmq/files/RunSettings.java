@@ -60,10 +60,9 @@ record RunSettings(DescribedBroker broker, ClusterReading run) {
                             .typed()
                             .getOrDefault("broker." + it, broker.settings().value(it))));
     run.note(
-        "The files imply at least "
-            + Words.count(broker.replicas(), "replica")
-            + " of a broker, and name no release. Give --replicas and --broker-version if yours"
-            + " differ.");
+        ("The files imply at least %s of a broker, and name no release. Give --replicas and"
+                + " --broker-version if yours differ.")
+            .formatted(Words.count(broker.replicas(), "replica")));
     Set<String> own = new HashSet<>();
     Stream.concat(broker.nodes().stream(), broker.controllers().stream())
         .forEach(node -> node.values().forEach(key -> own.add(key.file())));

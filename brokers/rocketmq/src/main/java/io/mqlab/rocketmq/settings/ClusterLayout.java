@@ -48,11 +48,10 @@ public record ClusterLayout(ClusterLayout.Replication replication, int nodes, in
   public void check(Scenario scenario) {
     refuseIf(
         nodes % replicas != 0,
-        "a RocketMQ node is a replica of exactly one broker, so --nodes ("
-            + nodes
-            + ") must be a multiple of --replicas ("
-            + replicas
-            + "). Without --replicas, every node is a replica of the same broker.");
+        ("a RocketMQ node is a replica of exactly one broker, so --nodes (%s) must be a multiple"
+                + " of --replicas (%s). Without --replicas, every node is a replica of the same"
+                + " broker.")
+            .formatted(nodes, replicas));
     refuseIf(
         scenario.cluster().controllers() > 0 && replication != Replication.CONTROLLER,
         "--controllers is for controller mode, and this cluster has " + replication.words + ".");

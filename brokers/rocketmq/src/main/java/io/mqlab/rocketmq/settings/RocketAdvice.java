@@ -136,11 +136,9 @@ public record RocketAdvice(Map<String, String> settings, Set<String> releases, b
     return is(key, "0")
         ? new Cause("A " + replay, remedy + ".")
         : new Cause(
-            "With "
-                + key
-                + " above 0, a retried send is written again if the first attempt had arrived."
-                + " Also, a "
-                + replay,
+            ("With %s above 0, a retried send is written again if the first attempt had arrived."
+                    + " Also, a %s")
+                .formatted(key, replay),
             remedy + ", and set " + key + "=0.");
   }
 

@@ -57,9 +57,8 @@ public final class FollowerShard implements ShardRole {
       throw new CannotRunException(
           admitted == null
               ? "the run began without this shard. Start it sooner, or give a longer --start-wait."
-              : "another process is already shard "
-                  + exchange.config.shard()
-                  + " of this --run-id.");
+              : "another process is already shard %s of this --run-id."
+                  .formatted(exchange.config.shard()));
     }
     return orders().roll().keySet();
   }
@@ -96,9 +95,8 @@ public final class FollowerShard implements ShardRole {
           if (!orders().started()
               && (leader().reached(ShardStatus.Step.LEAVING) || exchange.silent(leader))) {
             throw new CannotRunException(
-                "shard 0 gave up before the load began: "
-                    + Objects.requireNonNullElse(leader().trouble(), "it fell silent")
-                    + ".");
+                "shard 0 gave up before the load began: %s."
+                    .formatted(Objects.requireNonNullElse(leader().trouble(), "it fell silent")));
           }
           return condition.getAsBoolean();
         });

@@ -83,9 +83,8 @@ public final class LeaderShard implements ShardRole {
     if (!awaitFollowers(joining, status -> status.reached(ShardStatus.Step.READY))
         || !exchange.await(joining, interrupted, ready)) {
       throw new CannotRunException(
-          "the shards' consumers had not formed their group after "
-              + Words.seconds(JOIN_TIME.toMillis())
-              + ".");
+          "the shards' consumers had not formed their group after %s."
+              .formatted(Words.seconds(JOIN_TIME.toMillis())));
     }
     Deadline nearly = new Deadline(clock, start.atNanos() - 2 * FIRST_NOTICE.toNanos());
     exchange.await(nearly, interrupted, this::checkFollowers);

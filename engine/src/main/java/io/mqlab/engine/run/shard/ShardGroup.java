@@ -105,9 +105,8 @@ public final class ShardGroup implements Peers {
         TopicLookup.until(deadline, run.interrupted(), () -> find(this::joinCoordination));
     if (coordination.isEmpty()) {
       throw new CannotRunException(
-          "found no shard 0 with this --run-id on "
-              + url
-              + ". It has not started, or has already ended.");
+          "found no shard 0 with this --run-id on %s. It has not started, or has already ended."
+              .formatted(url));
     }
     exchangeStatusOn(coordination.get(), teardown);
     // A process that is no member must not take a single message.

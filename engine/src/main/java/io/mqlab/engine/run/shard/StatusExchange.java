@@ -206,9 +206,8 @@ public final class StatusExchange {
 
   static BadInputException differentPlans(int other) {
     return new BadInputException(
-        "shard "
-            + other
-            + " has another scenario, --start-at, number of shards or release of mqlab. Start every"
-            + " shard with the same command, but for I in --shard I/N.");
+        ("shard %s has another scenario, --start-at, number of shards or release of mqlab. Start"
+                + " every shard with the same command, but for I in --shard I/N.")
+            .formatted(other));
   }
 }

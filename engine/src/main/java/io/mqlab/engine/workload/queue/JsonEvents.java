@@ -68,17 +68,13 @@ final class JsonEvents {
   }
 
   private static String item(SplittableRandom random) {
-    return "{\"sku\":"
-        + random.nextInt(100_000, 1_000_000)
-        + ",\"state\":\""
-        + word(random)
-        + "\",\"channel\":\""
-        + word(random)
-        + "\",\"quantity\":"
-        + random.nextInt(1, 20)
-        + ",\"cents\":"
-        + random.nextInt(50_000)
-        + "}";
+    return "{\"sku\":%s,\"state\":\"%s\",\"channel\":\"%s\",\"quantity\":%s,\"cents\":%s}"
+        .formatted(
+            random.nextInt(100_000, 1_000_000),
+            word(random),
+            word(random),
+            random.nextInt(1, 20),
+            random.nextInt(50_000));
   }
 
   private static String word(SplittableRandom random) {

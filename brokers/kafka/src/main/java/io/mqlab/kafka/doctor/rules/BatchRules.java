@@ -52,12 +52,11 @@ public final class BatchRules {
     }
 
     String took() {
-      return "It took "
-          + Words.count(topic.written(), "message")
-          + " ("
-          + Words.bytes(topic.bytesPerSecond(span) * span.seconds())
-          + ") in "
-          + span.text();
+      return "It took %s (%s) in %s"
+          .formatted(
+              Words.count(topic.written(), "message"),
+              Words.bytes(topic.bytesPerSecond(span) * span.seconds()),
+              span.text());
     }
 
     /** The broker recompresses to the topic's own codec, whatever producers use. */
@@ -99,12 +98,9 @@ public final class BatchRules {
       output.add(
           INFO,
           busy.topic().subject(),
-          busy.took()
-              + ", in batches of "
-              + String.format(Locale.ROOT, "%.1f", messages)
-              + " messages and "
-              + Words.bytes(bytes)
-              + " on average.",
+          "%s, in batches of %s messages and %s on average."
+              .formatted(
+                  busy.took(), String.format(Locale.ROOT, "%.1f", messages), Words.bytes(bytes)),
           WHY_BATCH,
           "If 20 ms more latency will do, set linger.ms=20 in the producers, and do not wait for"
               + " each send.");
@@ -117,10 +113,8 @@ public final class BatchRules {
       output.add(
           INFO,
           busy.topic().subject(),
-          busy.took()
-              + ", uncompressed. lz4 made the sampled batches "
-              + Words.percent(saved)
-              + " smaller.",
+          "%s, uncompressed. lz4 made the sampled batches %s smaller."
+              .formatted(busy.took(), Words.percent(saved)),
           WHY_COMPRESS,
           "Set compression.type=lz4 in the producers." + busy.override());
     }

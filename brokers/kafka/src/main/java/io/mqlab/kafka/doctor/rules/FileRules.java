@@ -53,9 +53,8 @@ public final class FileRules {
     output.add(
         Finding.Severity.WARNING,
         "brokers",
-        "The storage is ephemeral at "
-            + Words.some(keys.stream().map(FileKey::place).toList())
-            + ".",
+        "The storage is ephemeral at %s."
+            .formatted(Words.some(keys.stream().map(FileKey::place).toList())),
         "A pod that is deleted or moved comes back empty, and if all are, every message is gone.",
         "Use storage of the type persistent-claim.");
   }

@@ -59,11 +59,8 @@ record GroupLag(
       return found(
           lag,
           INFO,
-          "It is "
-              + behind
-              + ", and committed only once in "
-              + span.text()
-              + ", which shows no trend.",
+          "It is %s, and committed only once in %s, which shows no trend."
+              .formatted(behind, span.text()),
           "Give a longer --duration.");
     }
     GroupSnapshot.Totals first = progress.atCommits().get(0);
@@ -81,9 +78,7 @@ record GroupLag(
       return found(
           lag,
           progress.steady() ? WARNING : INFO,
-          "The lag is growing. It is "
-              + behind
-              + rates
+          "The lag is growing. It is %s%s".formatted(behind, rates)
               + (progress.steady()
                   ? " At these rates it never catches up."
                   : " The writes came in a burst."),
@@ -94,21 +89,16 @@ record GroupLag(
       return found(
           lag,
           left >= WARNED_SECONDS ? WARNING : INFO,
-          "The lag is draining. It is "
-              + behind
-              + rates
-              + " It will catch up in about "
-              + time(left)
-              + ".",
+          "The lag is draining. It is %s%s It will catch up in about %s."
+              .formatted(behind, rates, time(left)),
           faster() + " Or wait.");
     }
     double delay = writing > 0 ? (double) lag / writing : 0;
     return found(
         lag,
         delay >= WARNED_SECONDS && progress.steady() ? WARNING : INFO,
-        "The lag shows no clear trend. It is "
-            + behind
-            + (delay > 0 ? ", or " + time(delay) + " of traffic" : "")
+        "The lag shows no clear trend. It is %s%s"
+                .formatted(behind, delay > 0 ? ", or " + time(delay) + " of traffic" : "")
             + rates,
         faster());
   }
@@ -161,9 +151,7 @@ record GroupLag(
     return found(
         messages,
         old ? WARNING : INFO,
-        evidence
-            + "The group has "
-            + Words.count(group.members().size(), "member")
+        "%sThe group has %s".formatted(evidence, Words.count(group.members().size(), "member"))
             + (group.stable() ? "." : ", and is rebalancing."),
         old
             ? "Look at the consumers' logs for a message that always fails, a blocked thread,"
@@ -197,11 +185,9 @@ record GroupLag(
         : found(
             held,
             INFO,
-            "It has read all that it may: a transaction that stayed open for the whole "
-                + span.text()
-                + " holds back at least "
-                + Words.count(held, "offset")
-                + ".",
+            ("It has read all that it may: a transaction that stayed open for the whole %s holds"
+                    + " back at least %s.")
+                .formatted(span.text(), Words.count(held, "offset")),
             "If this lasts, look for the transaction with 'kafka-transactions.sh"
                 + " find-hanging'.");
   }
@@ -215,11 +201,8 @@ record GroupLag(
     int members = group.members().size();
     int partitions = topic.partitions().size();
     return members > 0 && members < partitions
-        ? "Add consumers: it has "
-            + members
-            + ", and "
-            + partitions
-            + " partitions can keep as many busy."
+        ? "Add consumers: it has %s, and %s partitions can keep as many busy."
+            .formatted(members, partitions)
         : "Make the processing faster, or add partitions and consumers together.";
   }
 

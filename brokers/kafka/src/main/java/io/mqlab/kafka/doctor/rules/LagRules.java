@@ -113,14 +113,12 @@ final class LagRules {
               .mapToInt(it -> Objects.requireNonNull(topics.get(it)).partitions().size())
               .sum();
       String evidence =
-          "It has "
-              + Words.count(members, "consumer")
-              + " for "
-              + Words.count(partitions, "partition")
-              + ", and "
-              + idle
-              + (idle == 1 ? " has" : " have")
-              + " none.";
+          "It has %s for %s, and %s%s none."
+              .formatted(
+                  Words.count(members, "consumer"),
+                  Words.count(partitions, "partition"),
+                  idle,
+                  idle == 1 ? " has" : " have");
       String why = "A partition goes to one consumer of a group, so the idle ones add no speed.";
       String subject = "group " + group.name();
       if (members > partitions) {
@@ -129,11 +127,8 @@ final class LagRules {
             subject,
             evidence,
             why,
-            "Unless they are standbys, run at most "
-                + partitions
-                + ", or add partitions to "
-                + Words.some(group.assignedTopics())
-                + ".");
+            "Unless they are standbys, run at most %s, or add partitions to %s."
+                .formatted(partitions, Words.some(group.assignedTopics())));
       } else if (group.assignor().equals("range")) {
         output.add(
             INFO,

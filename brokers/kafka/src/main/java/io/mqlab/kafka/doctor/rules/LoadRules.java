@@ -92,15 +92,12 @@ final class LoadRules {
             && (seen.of(top) >= WARNED_BYTES_PER_SECOND
                 || messages.of(top) >= WARNED_MESSAGES_PER_SECOND);
     String evidence =
-        "As leader, "
-            + Snapshot.BrokerNode.name(top)
-            + " took "
-            + Words.bytes(seen.of(top))
-            + "/s ("
-            + Words.rate(messages.of(top))
-            + " in messages), and the others "
-            + Words.bytes(seen.meanBeside(top, brokers))
-            + "/s on average.";
+        "As leader, %s took %s/s (%s in messages), and the others %s/s on average."
+            .formatted(
+                Snapshot.BrokerNode.name(top),
+                Words.bytes(seen.of(top)),
+                Words.rate(messages.of(top)),
+                Words.bytes(seen.meanBeside(top, brokers)));
     return shares(placed, top, brokers, UNEVEN_TRAFFIC)
         .map(byTopic -> new Excess(top, warned, false, evidence, byTopic));
   }
@@ -125,13 +122,9 @@ final class LoadRules {
     }
     boolean warned = seen.of(top) - others >= WARNED_GAP_BYTES;
     String evidence =
-        "The topics take "
-            + Words.bytes(seen.of(top))
-            + " on "
-            + Snapshot.BrokerNode.name(top)
-            + ", and "
-            + Words.bytes(others)
-            + " on the others on average.";
+        "The topics take %s on %s, and %s on the others on average."
+            .formatted(
+                Words.bytes(seen.of(top)), Snapshot.BrokerNode.name(top), Words.bytes(others));
     return shares(placed, top, brokers, UNEVEN_BYTES)
         .map(byTopic -> new Excess(top, warned, true, evidence, byTopic));
   }
@@ -211,16 +204,13 @@ final class LoadRules {
     }
     int partitions = first.partitions().size();
     String evidence =
-        excess.evidence()
-            + " The topic "
-            + first.name()
-            + ", with "
-            + Words.count(partitions, "partition")
-            + " for "
-            + brokers.size()
-            + " brokers, makes "
-            + Words.percent(Math.min(1, share.applyAsDouble(first)))
-            + " of the difference.";
+        "%s The topic %s, with %s for %s brokers, makes %s of the difference."
+            .formatted(
+                excess.evidence(),
+                first.name(),
+                Words.count(partitions, "partition"),
+                brokers.size(),
+                Words.percent(Math.min(1, share.applyAsDouble(first))));
     Optional<String> otherRemedy = insteadOfPartitions(first, excess);
     if (partitions < brokers.size() && otherRemedy.isPresent()) {
       output.add(severity, first.subject(), evidence, why, otherRemedy.get());

@@ -73,15 +73,10 @@ final class PartitionRules {
       output.add(
           INFO,
           topic.subject(),
-          "Partition "
-              + largest.index()
-              + " holds "
-              + Words.bytes(largest.leaderBytes())
-              + " and the others "
-              + Words.bytes(others)
-              + " on average, though messages arrive"
-              + " evenly. This fits several causes: larger messages under some keys; uneven traffic"
-              + " in the past; compaction or retention that is stuck there.",
+          ("Partition %s holds %s and the others %s on average, though messages arrive evenly."
+                  + " This fits several causes: larger messages under some keys; uneven traffic in"
+                  + " the past; compaction or retention that is stuck there.")
+              .formatted(largest.index(), Words.bytes(largest.leaderBytes()), Words.bytes(others)),
           "That partition fills its brokers' disks first, and is the slowest to move.",
           "Look in its leader's log for errors of the log cleaner, and for timestamps in the"
               + " future, which hold up retention.");

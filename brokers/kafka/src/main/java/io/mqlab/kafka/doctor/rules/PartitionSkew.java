@@ -82,10 +82,9 @@ record PartitionSkew(String cause, Finding.Severity severity, String evidence, S
             new PartitionSkew(
                 UNCLEAR,
                 INFO,
-                facts()
-                    + " The keys lie where a usual hash puts them among "
-                    + former
-                    + " partitions, so the others were added later.",
+                ("%s The keys lie where a usual hash puts them among %s partitions, so the others"
+                        + " were added later.")
+                    .formatted(facts(), former),
                 "Producers take up new partitions within metadata.max.age.ms (5 minutes). Restart"
                     + " any that do not."));
       }
@@ -155,9 +154,8 @@ record PartitionSkew(String cause, Finding.Severity severity, String evidence, S
 
     private PartitionSkew unhashed(KeyEvidence keys) {
       String seen =
-          "None of the usual hashes (murmur2, CRC32, FNV-1a) puts the sample's "
-              + Words.count(keys.keys(), "key")
-              + " there.";
+          "None of the usual hashes (murmur2, CRC32, FNV-1a) puts the sample's %s there."
+              .formatted(Words.count(keys.keys(), "key"));
       if (keys.topIsHot()) {
         return unclear(true, hotKey(keys) + " " + seen, List.of(HOT_KEY, NAMING, OWN));
       }
@@ -176,11 +174,9 @@ record PartitionSkew(String cause, Finding.Severity severity, String evidence, S
       return new PartitionSkew(
           CUSTOM,
           severity(true),
-          facts()
-              + " "
-              + seen
-              + " Every partition is in use, so the producers have a rule of their"
-              + " own: in a partitioner, or in code that works out the partition.",
+          ("%s %s Every partition is in use, so the producers have a rule of their own: in a"
+                  + " partitioner, or in code that works out the partition.")
+              .formatted(facts(), seen),
           "Remove partitioner.class from the producers, or even out its rule. Keys then move to"
               + " other partitions, so their order breaks once.");
     }
@@ -190,11 +186,9 @@ record PartitionSkew(String cause, Finding.Severity severity, String evidence, S
       return new PartitionSkew(
           PINNED,
           severity(sure),
-          facts()
-              + " "
-              + seen
-              + " The producers name partitions, in their code or in a partitioner"
-              + (onlyTheFirst ? ", unless the idle ones are " + ADDED + "." : "."),
+          "%s %s The producers name partitions, in their code or in a partitioner%s"
+              .formatted(
+                  facts(), seen, onlyTheFirst ? ", unless the idle ones are " + ADDED + "." : "."),
           "Leave the partition out of ProducerRecord and remove any partitioner.class, so that the"
               + " producer chooses. Give a key where order matters.");
     }
@@ -254,20 +248,16 @@ record PartitionSkew(String cause, Finding.Severity severity, String evidence, S
     }
 
     private String facts() {
-      return "Partition "
-          + spread.hottest()
-          + " took "
-          + Words.percent(spread.share(spread.hottest()))
-          + " of the "
-          + Words.count(spread.total(), "message")
-          + (spread.live() ? " written in " + span.text() : " ever written (few arrive now)")
+      return "Partition %s took %s of the %s%s"
+              .formatted(
+                  spread.hottest(),
+                  Words.percent(spread.share(spread.hottest())),
+                  Words.count(spread.total(), "message"),
+                  spread.live() ? " written in " + span.text() : " ever written (few arrive now)")
           + (spread.idle() == 0
               ? ", among " + spread.counts().size() + " partitions."
-              : ", and "
-                  + spread.idle()
-                  + " of the "
-                  + spread.counts().size()
-                  + " partitions had next to none.");
+              : ", and %s of the %s partitions had next to none."
+                  .formatted(spread.idle(), spread.counts().size()));
     }
   }
 }

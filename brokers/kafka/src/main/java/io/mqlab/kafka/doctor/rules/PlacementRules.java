@@ -66,12 +66,9 @@ final class PlacementRules {
             output,
             WARNING,
             names,
-            "No replica of the applications' topics is on "
-                + names
-                + ", while the rest of the"
-                + " cluster holds "
-                + Words.count((long) replicas(cluster).total(), "replica")
-                + ".",
+            ("No replica of the applications' topics is on %s, while the rest of the cluster holds"
+                    + " %s.")
+                .formatted(names, Words.count((long) replicas(cluster).total(), "replica")),
             "Kafka moves nothing to a broker that is added, so the others still carry all the"
                 + " load.",
             "Unless it is being retired, give it partitions.");
@@ -109,24 +106,20 @@ final class PlacementRules {
     int id = worst.get();
     String name = Snapshot.BrokerNode.name(id);
     String evidence =
-        "Of "
-            + Words.count((long) leads.total(), "replicated partition")
-            + ", "
-            + name
-            + " leads "
-            + Words.count((long) leads.of(id))
-            + ", where its due is "
-            + Words.count(Math.round(due.of(id)))
-            + ".";
+        "Of %s, %s leads %s, where its due is %s."
+            .formatted(
+                Words.count((long) leads.total(), "replicated partition"),
+                name,
+                Words.count((long) leads.of(id)),
+                Words.count(Math.round(due.of(id))));
     String why = "Leaders take all the writes and most reads, so some brokers work for the others.";
     if (!off(preferred.of(id), due.of(id))) {
       output.add(
           WARNING,
           name,
-          evidence
-              + " It is the preferred leader of "
-              + Words.count((long) preferred.of(id))
-              + ": leadership has moved, as it does when a broker restarts.",
+          ("%s It is the preferred leader of %s: leadership has moved, as it does when a broker"
+                  + " restarts.")
+              .formatted(evidence, Words.count((long) preferred.of(id))),
           why,
           "Elect the preferred leaders. With auto.leader.rebalance.enable=true, Kafka does so"
               + " itself every 5 minutes.",

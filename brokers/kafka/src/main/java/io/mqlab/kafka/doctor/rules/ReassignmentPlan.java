@@ -142,13 +142,11 @@ final class ReassignmentPlan {
     return changed.entrySet().stream()
         .map(
             it ->
-                "  {\"topic\": \""
-                    + StringEscapeUtils.escapeJson(it.getKey().topic())
-                    + "\", \"partition\": "
-                    + it.getKey().partition()
-                    + ", \"replicas\": "
-                    + it.getValue()
-                    + "}")
+                "  {\"topic\": \"%s\", \"partition\": %s, \"replicas\": %s}"
+                    .formatted(
+                        StringEscapeUtils.escapeJson(it.getKey().topic()),
+                        it.getKey().partition(),
+                        it.getValue()))
         .collect(Collectors.joining(",\n", "{\"version\": 1, \"partitions\": [\n", "\n]}\n"));
   }
 

@@ -57,10 +57,8 @@ final class ReplicaRules {
       output.add(
           CRITICAL,
           subject(below),
-          "Fewer replicas than min.insync.replicas are in sync for "
-              + names(below)
-              + ". "
-              + absent(below, cluster),
+          "Fewer replicas than min.insync.replicas are in sync for %s. %s"
+              .formatted(names(below), absent(below, cluster)),
           "Producers with acks=all are refused.",
           "Bring the missing replicas back. Lowering min.insync.replicas would trade this for"
               + " loss.",
@@ -102,10 +100,7 @@ final class ReplicaRules {
       output.add(
           lasting ? WARNING : INFO,
           subject(behind),
-          "Replicas are out of sync for "
-              + names(behind)
-              + ". "
-              + absent(behind, cluster)
+          "Replicas are out of sync for %s. %s".formatted(names(behind), absent(behind, cluster))
               + (lasting ? "" : " It began during the watch, and may pass."),
           "There are fewer copies than planned, so the next failure may stop writes or lose them.",
           "Start any broker that is down. On one that is up, look at the disk, the network and any"

@@ -104,11 +104,8 @@ public record ApiListing(Observed<JsonNode> overview, Map<Kind, Observed<List<Js
       for (int page = 1, pages = 1; page <= pages; page++) {
         if (deadline.passed()) {
           return Observed.missing(
-              "The management API took over "
-                  + LIST_TIME.toSeconds()
-                  + " s to list the "
-                  + name
-                  + ".");
+              "The management API took over %s s to list the %s."
+                  .formatted(LIST_TIME.toSeconds(), name));
         }
         JsonNode answer =
             api.get(kind.paged ? path + "&page=" + page + "&page_size=" + PAGE : path);

@@ -79,9 +79,8 @@ public final class ClientConnections {
     }
     if (unknown > 0) {
       output.notChecked(
-          "No channel is known for "
-              + Words.count(unknown, "consumer")
-              + ": new, or not of AMQP 0-9-1.");
+          "No channel is known for %s: new, or not of AMQP 0-9-1."
+              .formatted(Words.count(unknown, "consumer")));
     }
     return consumers;
   }

@@ -100,11 +100,8 @@ public final class RabbitInspection implements Inspection {
       return api.get(path, ANSWER_TIME);
     } catch (IOException e) {
       throw new IOException(
-          "The management API did not give /api/"
-              + path.replaceFirst("\\?.*", "")
-              + ": "
-              + Causes.rootMessage(e)
-              + ".",
+          "The management API did not give /api/%s: %s."
+              .formatted(path.replaceFirst("\\?.*", ""), Causes.rootMessage(e)),
           e);
     }
   }

@@ -57,15 +57,12 @@ final class BacklogRules {
           soonEmpty || (!rates && consumers > 0) ? INFO : WARNING,
           queue.name(),
           (double) ready,
-          "has "
-              + Words.count(ready, "message")
-              + " ready and "
-              + Words.count(consumers, "consumer")
+          "has %s ready and %s"
+                  .formatted(Words.count(ready, "message"), Words.count(consumers, "consumer"))
               + (rates ? ", and delivers " + Words.rate(queue.delivered()) : "")
               + (soonEmpty
-                  ? "; it will be empty in about "
-                      + Words.count((long) Math.ceil(ready / shrinking))
-                      + " s"
+                  ? "; it will be empty in about %s s"
+                      .formatted(Words.count((long) Math.ceil(ready / shrinking)))
                   : ""),
           queue.listConsumers());
     }
@@ -91,17 +88,13 @@ final class BacklogRules {
           steady ? WARNING : INFO,
           queue.name(),
           (double) growth,
-          "grew from "
-              + Words.count(ready[0])
-              + " to "
-              + Words.count(ready[0] + growth)
-              + " ready messages"
-              + (steady ? "" : " in one step, which may be a burst")
-              + ": "
-              + Words.rate(arriving)
-              + " are published and "
-              + Words.rate(queue.delivered())
-              + " delivered",
+          "grew from %s to %s ready messages%s: %s are published and %s delivered"
+              .formatted(
+                  Words.count(ready[0]),
+                  Words.count(ready[0] + growth),
+                  steady ? "" : " in one step, which may be a burst",
+                  Words.rate(arriving),
+                  Words.rate(queue.delivered())),
           queue.listConsumers());
     }
     found.report(WHY, FASTER);
@@ -121,10 +114,8 @@ final class BacklogRules {
             // A stream's limit discards messages, so the command is given for a queue if there is
             // one.
             stream ? -1 : (double) held,
-            "has no "
-                + (stream ? "max-age" : "TTL")
-                + " or length limit, and holds "
-                + Words.count(held, "message"),
+            "has no %s or length limit, and holds %s"
+                .formatted(stream ? "max-age" : "TTL", Words.count(held, "message")),
             stream
                 ? null
                 : queue.setPolicy(
@@ -174,11 +165,9 @@ final class BacklogRules {
             INFO,
             queue.name(),
             arriving,
-            "is lazy, takes "
-                + Words.rate(arriving)
-                + ", and never had more than "
-                + Words.count(queue.item().highest(QueueSnapshot.READY))
-                + " ready");
+            "is lazy, takes %s, and never had more than %s ready"
+                .formatted(
+                    Words.rate(arriving), Words.count(queue.item().highest(QueueSnapshot.READY))));
       }
     }
     String remove = "Remove queue-mode from the policy, or x-queue-mode from the declaration.";

@@ -57,15 +57,10 @@ final class ConnectionRules {
       output.add(
           open / nodes >= WARNED_CONNECTIONS_EACH ? WARNING : INFO,
           "cluster",
-          "There are "
-              + Words.count(open, "connection")
-              + " to "
-              + Words.count(nodes, "node")
-              + secured
-              + ".",
-          "Each takes about 100 KB, and more with TLS: "
-              + Words.bytes(open * CONNECTION_BYTES)
-              + " or more in all.",
+          "There are %s to %s%s."
+              .formatted(Words.count(open, "connection"), Words.count(nodes, "node"), secured),
+          "Each takes about 100 KB, and more with TLS: %s or more in all."
+              .formatted(Words.bytes(open * CONNECTION_BYTES)),
           "Keep one connection for publishing and one for consuming in each process, with a channel"
               + " for each thread.",
           ShellWords.command("rabbitmqctl", "list_connections", "peer_host", "user", "channels"));
@@ -88,13 +83,8 @@ final class ConnectionRules {
       output.add(
           churn >= WARNED_CHURN ? WARNING : INFO,
           "cluster",
-          "Clients open "
-              + noun
-              + "s at "
-              + Words.rate(opened)
-              + ", and close them at "
-              + Words.rate(closed)
-              + ".",
+          "Clients open %ss at %s, and close them at %s."
+              .formatted(noun, Words.rate(opened), Words.rate(closed)),
           "Each costs round trips and new processes on the broker, far more than a message does.",
           "Open " + noun + "s once and keep them, in place of one for each message or request.");
     }
@@ -118,10 +108,8 @@ final class ConnectionRules {
             held ? WARNING : INFO,
             client.name(),
             client.published(),
-            "publishes "
-                + Words.rate(client.published())
-                + " and has "
-                + Words.count(reading, "consumer")
+            "publishes %s and has %s"
+                    .formatted(Words.rate(client.published()), Words.count(reading, "consumer"))
                 + (held ? ", and the broker is holding it back" : ""));
       }
     }
@@ -206,10 +194,7 @@ final class ConnectionRules {
   }
 
   private static String publishes(Client client, double size) {
-    return "publishes "
-        + Words.rate(client.published())
-        + " of about "
-        + Words.bytes(size)
-        + " each";
+    return "publishes %s of about %s each"
+        .formatted(Words.rate(client.published()), Words.bytes(size));
   }
 }

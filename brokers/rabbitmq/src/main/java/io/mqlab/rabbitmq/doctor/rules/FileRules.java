@@ -94,9 +94,8 @@ public final class FileRules {
       output.add(
           node.partitions().isPresent() || node.count() > 1 ? WARNING : INFO,
           "cluster",
-          "cluster_partition_handling is "
-              + handling
-              + node.partitions().map(it -> ".").orElse(", by default."),
+          "cluster_partition_handling is %s%s"
+              .formatted(handling, node.partitions().map(it -> ".").orElse(", by default.")),
           "In a network partition both sides go on. What classic queues took on the side that is"
               + " then restarted is lost.",
           "On 3 nodes or more, set cluster_partition_handling = pause_minority, and use quorum"

@@ -68,20 +68,17 @@ final class LayoutRules {
         output.add(
             slowed > 0 ? WARNING : INFO,
             "queue " + queue.name(),
-            "It takes "
-                + Words.rate(rate)
-                + ", "
-                + Words.percent(rate / all)
-                + " of all messages, on a node with "
-                + its
-                + " cores. Flow control held back "
-                + Words.count(slowed, "connection")
-                + " throughout.",
+            ("It takes %s, %s of all messages, on a node with %s cores. Flow control held back %s"
+                    + " throughout.")
+                .formatted(
+                    Words.rate(rate),
+                    Words.percent(rate / all),
+                    its,
+                    Words.count(slowed, "connection")),
             "A queue is one process, so it uses about one core however many there are.",
-            "Spread the messages over up to "
-                + its
-                + " queues, as with an x-consistent-hash"
-                + " exchange, which keeps the order within each routing key.",
+            ("Spread the messages over up to %s queues, as with an x-consistent-hash exchange,"
+                    + " which keeps the order within each routing key.")
+                .formatted(its),
             ShellWords.command("rabbitmq-plugins", "enable", "rabbitmq_consistent_hash_exchange"));
       }
     }
@@ -108,16 +105,13 @@ final class LayoutRules {
         output.add(
             WARNING,
             node,
-            node
-                + " leads "
-                + Words.count(led.size())
-                + " of "
-                + Words.count(queues.size(), "queue")
-                + ", where an even share among "
-                + nodes
-                + " nodes is "
-                + Words.count(Math.round(fair))
-                + ".",
+            "%s leads %s of %s, where an even share among %s nodes is %s."
+                .formatted(
+                    node,
+                    Words.count(led.size()),
+                    Words.count(queues.size(), "queue"),
+                    nodes,
+                    Words.count(Math.round(fair))),
             "All of a queue's traffic passes through its leader, so this node fills up" + " first.",
             "Set queue_leader_locator = balanced in rabbitmq.conf for new queues."
                 + " Replicated queues can be rebalanced; a classic queue with one copy must"

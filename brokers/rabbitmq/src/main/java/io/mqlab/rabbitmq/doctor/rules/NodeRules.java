@@ -38,10 +38,9 @@ final class NodeRules {
             CRITICAL,
             node.text("name"),
             0,
-            "raised its memory alarm, using "
-                + Words.bytes(node.highest("mem_used"))
-                + " against a limit of "
-                + Words.bytes(node.lowest("mem_limit")),
+            "raised its memory alarm, using %s against a limit of %s"
+                .formatted(
+                    Words.bytes(node.highest("mem_used")), Words.bytes(node.lowest("mem_limit"))),
             ShellWords.command(
                 "rabbitmq-diagnostics", "memory_breakdown", "--node=" + node.text("name")));
       }
@@ -62,11 +61,8 @@ final class NodeRules {
             raised ? CRITICAL : WARNING,
             node.text("name"),
             0,
-            (raised ? "raised" : "is near")
-                + " its disk alarm, with "
-                + Words.bytes(free)
-                + " free against a limit of "
-                + Words.bytes(limit));
+            "%s its disk alarm, with %s free against a limit of %s"
+                .formatted(raised ? "raised" : "is near", Words.bytes(free), Words.bytes(limit)));
       }
     }
     found.report(

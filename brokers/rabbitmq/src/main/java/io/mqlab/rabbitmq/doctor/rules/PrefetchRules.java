@@ -59,9 +59,7 @@ final class PrefetchRules {
             sure ? WARNING : INFO,
             queue.getKey(),
             free.size(),
-            "has "
-                + Words.count(free.size(), "consumer")
-                + " with no prefetch limit"
+            "has %s with no prefetch limit".formatted(Words.count(free.size(), "consumer"))
                 + (sure
                     ? ""
                     : ", unless there is a global one, which this version does not" + " report"));
@@ -95,16 +93,14 @@ final class PrefetchRules {
             turn <= WARNED_TURN_SECONDS ? WARNING : INFO,
             queue.name(),
             (double) waiting,
-            "kept at least "
-                + Words.count(waiting, "message")
-                + " waiting for "
-                + Words.count(active.size(), "consumer")
-                + " with a prefetch of "
-                + window
-                + " in all; at "
-                + Words.rate(queue.acknowledged())
-                + ", round trip and processing together take "
-                + Words.latency(1000 * turn));
+            ("kept at least %s waiting for %s with a prefetch of %s in all; at %s, round trip and"
+                    + " processing together take %s")
+                .formatted(
+                    Words.count(waiting, "message"),
+                    Words.count(active.size(), "consumer"),
+                    window,
+                    Words.rate(queue.acknowledged()),
+                    Words.latency(1000 * turn)));
       }
     }
     found.report(
@@ -133,16 +129,13 @@ final class PrefetchRules {
             hold >= WARNED_HOLD_SECONDS ? WARNING : INFO,
             queue.name(),
             hold,
-            "has "
-                + Words.count(active.size(), "consumer")
-                + " with a prefetch of up to "
-                + Words.count(prefetch)
-                + ", holding "
-                + Words.count(held, "message")
-                + ": "
-                + Words.count(Math.round(hold))
-                + " s of work at "
-                + Words.rate(queue.acknowledged()));
+            "has %s with a prefetch of up to %s, holding %s: %s s of work at %s"
+                .formatted(
+                    Words.count(active.size(), "consumer"),
+                    Words.count(prefetch),
+                    Words.count(held, "message"),
+                    Words.count(Math.round(hold)),
+                    Words.rate(queue.acknowledged())));
       }
     }
     found.report(
@@ -167,11 +160,8 @@ final class PrefetchRules {
             WARNING,
             queue.name(),
             (double) held,
-            "had at least "
-                + Words.count(held, "message")
-                + " unacknowledged throughout, with "
-                + Words.rate(queue.acknowledged())
-                + " acknowledged",
+            "had at least %s unacknowledged throughout, with %s acknowledged"
+                .formatted(Words.count(held, "message"), Words.rate(queue.acknowledged())),
             queue.listConsumers());
       }
     }

@@ -123,11 +123,10 @@ final class SafetyRules {
             INFO,
             queue.name(),
             (double) unsaved,
-            "is durable, but counts only "
-                + Words.count(item.number("messages_persistent"))
-                + " of its "
-                + Words.count(queue.messages(), "message")
-                + " as persistent");
+            "is durable, but counts only %s of its %s as persistent"
+                .formatted(
+                    Words.count(item.number("messages_persistent")),
+                    Words.count(queue.messages(), "message")));
       }
     }
     found.report(

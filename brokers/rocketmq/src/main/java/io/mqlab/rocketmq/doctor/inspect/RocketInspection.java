@@ -186,10 +186,9 @@ public final class RocketInspection implements Inspection {
         open && recent.size() > 1
             ? Observed.of(recent)
             : Observed.missing(
-                "Broker "
-                    + name
-                    + " did not tell the state of its replicas. That takes RocketMQ 5 and, under"
-                    + " ACL, an administrator's keys."),
+                ("Broker %s did not tell the state of its replicas. That takes RocketMQ 5 and,"
+                        + " under ACL, an administrator's keys.")
+                    .formatted(name)),
         disks,
         releasesOf(addresses));
   }

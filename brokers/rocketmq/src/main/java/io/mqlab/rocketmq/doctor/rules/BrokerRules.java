@@ -94,14 +94,12 @@ final class BrokerRules {
           last.replicas().stream().filter(it -> !last.inSync().contains(it)).toList();
       int needed = broker.on(DLEDGER) ? expected / 2 + 1 : broker.neededReplicas();
       String evidence =
-          "has "
-              + inSync
-              + " of "
-              + expected
-              + " replicas in sync, and needs "
-              + needed
-              + " to take messages"
-              + (behind.isEmpty() ? "" : "; behind or silent: " + Words.some(behind));
+          "has %s of %s replicas in sync, and needs %s to take messages%s"
+              .formatted(
+                  inSync,
+                  expected,
+                  needed,
+                  behind.isEmpty() ? "" : "; behind or silent: " + Words.some(behind));
       String command =
           broker.on(DLEDGER) ? null : check.cluster().mqadmin("haStatus", "-b", broker.address());
       check.add(inSync < needed ? CRITICAL : WARNING, expected - inSync, evidence, command);
@@ -126,12 +124,8 @@ final class BrokerRules {
       if (used >= limit - DISK_MARGIN) {
         String subject = broker.name() + " at " + disk.getKey();
         String evidence =
-            "has a disk "
-                + Words.percent(used)
-                + " full; it deletes above "
-                + Words.percent(deletes)
-                + " and refuses writes above "
-                + Words.percent(refuses);
+            "has a disk %s full; it deletes above %s and refuses writes above %s"
+                .formatted(Words.percent(used), Words.percent(deletes), Words.percent(refuses));
         check.found().add(used > limit ? CRITICAL : WARNING, subject, used, evidence);
       }
     }

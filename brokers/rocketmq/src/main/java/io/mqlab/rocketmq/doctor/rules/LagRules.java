@@ -112,11 +112,8 @@ final class LagRules {
       double left = (double) behind / (reading - arriving);
       return new Lag(
           left >= WARNED_SECONDS ? WARNING : INFO,
-          "and the lag is draining"
-              + rates
-              + ", so it catches up in about "
-              + Words.count((long) Math.ceil(left))
-              + " s");
+          "and the lag is draining%s, so it catches up in about %s s"
+              .formatted(rates, Words.count((long) Math.ceil(left))));
     }
     return new Lag(
         behind >= WARNED_SECONDS * reading ? WARNING : INFO, "with no clear trend" + rates);

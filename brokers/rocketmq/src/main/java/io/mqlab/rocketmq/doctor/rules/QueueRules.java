@@ -48,17 +48,13 @@ final class QueueRules {
             rate >= WARNED_RATE ? WARNING : INFO,
             topic.name(),
             rate,
-            "sent "
-                + Words.percent((double) busiest.written() / (double) written)
-                + " of "
-                + Words.count(written, "message")
-                + " to the queue "
-                + busiest.name()
-                + ", and none to "
-                + queues.stream().filter(it -> it.written() == 0).count()
-                + " of its "
-                + queues.size()
-                + " queues",
+            "sent %s of %s to the queue %s, and none to %s of its %s queues"
+                .formatted(
+                    Words.percent((double) busiest.written() / (double) written),
+                    Words.count(written, "message"),
+                    busiest.name(),
+                    queues.stream().filter(it -> it.written() == 0).count(),
+                    queues.size()),
             cluster.mqadmin("topicStatus", "-t", topic.name()));
       }
     }

@@ -44,10 +44,9 @@ final class ReleaseRules {
       throw new Observed.Unseen("The release of broker " + broker.name() + " is not known.");
     } else if (!broker.releases().stream().allMatch(ControllerDefect::known)) {
       throw new Observed.Unseen(
-          "Broker "
-              + broker.name()
-              + " runs a release that mqlab does not know. It may still have the defect"
-              + " that controller mode has had since 5.4.0.");
+          ("Broker %s runs a release that mqlab does not know. It may still have the defect that"
+                  + " controller mode has had since 5.4.0.")
+              .formatted(broker.name()));
     }
   }
 
