@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.security.auth.module.UnixSystem;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Daemons;
+import io.mqlab.api.Io;
 import io.mqlab.api.deploy.NodePlan;
 import java.io.File;
 import java.io.IOException;

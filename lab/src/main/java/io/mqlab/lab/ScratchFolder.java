@@ -2,6 +2,7 @@ package io.mqlab.lab;
 
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Causes;
+import io.mqlab.api.Io;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;

@@ -1,11 +1,9 @@
 package io.mqlab.api.deploy;
 
-import io.mqlab.api.BadInputException;
-import java.io.IOException;
+import io.mqlab.api.Io;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * A broker's program files, on this machine and ready to run with no network.
@@ -24,13 +22,6 @@ public record Installation(String version, List<Path> files, List<String> flags)
 
   /** What a folder of the user's release holds, in order of name; nothing if it is no folder. */
   public static List<Path> entriesOf(Path folder) {
-    if (!Files.isDirectory(folder)) {
-      return List.of();
-    }
-    try (Stream<Path> entries = Files.list(folder)) {
-      return entries.sorted().toList();
-    } catch (IOException e) {
-      throw new BadInputException("cannot read " + folder + ": " + e, e);
-    }
+    return Files.isDirectory(folder) ? Io.entries(folder) : List.of();
   }
 }

@@ -1,6 +1,7 @@
 package io.mqlab.engine.cluster;
 
 import io.mqlab.api.CannotRunException;
+import io.mqlab.api.Io;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Gauge;
 import io.mqlab.store.run.RunFolder;
@@ -40,7 +41,7 @@ public final class DiskGuard {
         }
         disks.add(new Disk(folder, store, reserve));
       } catch (IOException e) {
-        throw new CannotRunException("cannot see the free space at " + folder + ": " + e, e);
+        throw Io.failure("see the free space at " + folder, e);
       }
     }
   }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
+import io.mqlab.api.Io;
 import io.mqlab.api.MqlabException;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.engine.MachineFacts;
@@ -15,7 +16,6 @@ import io.mqlab.engine.cluster.Releases;
 import io.mqlab.lab.Commands;
 import io.mqlab.lab.host.Namespaces;
 import io.mqlab.store.run.Json;
-import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,13 +46,10 @@ final class ChildLauncher {
             run.folder().path().toAbsolutePath(),
             scratch,
             releases);
-    Process child;
-    try {
-      child =
-          Commands.builder(namespaces.enter(command(scratch))).redirectErrorStream(true).start();
-    } catch (IOException e) {
-      throw new CannotRunException("cannot start the run's process: " + e.getMessage(), e);
-    }
+    Process child =
+        Io.attempt(
+            "start the run's process",
+            Commands.builder(namespaces.enter(command(scratch))).redirectErrorStream(true)::start);
     ThreadSet relay = new ThreadSet();
     // The child ends everything when this pipe closes, however this process dies.
     try (PrintWriter orders = new PrintWriter(child.outputWriter(UTF_8), true)) {

@@ -1,15 +1,12 @@
 package io.mqlab.engine.workers;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.mqlab.api.BadInputException;
+import io.mqlab.api.Io;
 import io.mqlab.api.Words;
 import io.mqlab.api.scenario.Load;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.store.run.Json;
 import io.mqlab.store.scenario.ScenarioFile;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.HashMap;
@@ -18,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.apache.commons.io.IOUtils;
 import org.apache.commons.text.StringSubstitutor;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -115,12 +111,8 @@ record JobManifests(String namespace, String image, WorkerJob workerJob) {
         new TreeMap<>(
             Map.of("app.kubernetes.io/name", "mqlab", "app.kubernetes.io/instance", name())));
     values.replaceAll((key, value) -> Json.line(value));
-    try {
-      String text = IOUtils.toString(JobManifests.class.getResource(template), UTF_8);
-      return new Yaml()
-          .load(new StringSubstitutor(values).setDisableSubstitutionInValues(true).replace(text));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    String text = Io.resourceText(JobManifests.class, template);
+    return new Yaml()
+        .load(new StringSubstitutor(values).setDisableSubstitutionInValues(true).replace(text));
   }
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
+import io.mqlab.api.Io;
 import io.mqlab.engine.ThreadSet;
 import io.mqlab.lab.Commands;
 import io.mqlab.store.run.Json;
@@ -65,11 +66,7 @@ record Kubectl(String namespace) {
     List<String> command =
         Commands.join(
             List.of(Commands.locate("kubectl"), "--namespace=" + namespace), List.of(words));
-    try {
-      return Commands.builder(command).start();
-    } catch (IOException e) {
-      throw new CannotRunException("cannot run kubectl: " + e.getMessage(), e);
-    }
+    return Io.attempt("run kubectl", Commands.builder(command)::start);
   }
 
   private static void copy(InputStream from, OutputStream to) {

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.mqlab.api.BadInputException;
-import io.mqlab.api.CannotRunException;
+import io.mqlab.api.Io;
 import io.mqlab.lab.ScratchFolder;
 import io.mqlab.lab.fetch.Cache;
 import io.mqlab.store.run.Json;
@@ -88,7 +88,7 @@ public final class WorkerFiles implements AutoCloseable {
         out.println(RESULTS_LINE + Base64.getEncoder().encodeToString(part));
       }
     } catch (IOException e) {
-      throw new CannotRunException("cannot read " + archive + ": " + e, e);
+      throw Io.failure("read " + archive, e);
     }
   }
 
@@ -109,7 +109,7 @@ public final class WorkerFiles implements AutoCloseable {
       }
       return Files.move(partial, archive, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
-      throw new CannotRunException("cannot write " + archive + ": " + e, e);
+      throw Io.failure("write " + archive, e);
     }
   }
 

@@ -2,10 +2,10 @@ package io.mqlab.lab.agent;
 
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
+import io.mqlab.api.Io;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Gauge;
 import io.mqlab.api.scenario.Hosts;
-import io.mqlab.lab.Io;
 import io.mqlab.lab.cluster.Node;
 import io.mqlab.lab.cluster.NodeLog;
 import io.mqlab.lab.cluster.NodeProcess;

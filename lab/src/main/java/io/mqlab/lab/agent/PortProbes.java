@@ -2,7 +2,7 @@ package io.mqlab.lab.agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.mqlab.lab.Io;
+import io.mqlab.api.Io;
 import io.mqlab.lab.Parallel;
 import java.io.IOException;
 import java.net.InetAddress;

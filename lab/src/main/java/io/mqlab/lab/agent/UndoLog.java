@@ -1,6 +1,6 @@
 package io.mqlab.lab.agent;
 
-import io.mqlab.lab.Io;
+import io.mqlab.api.Io;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

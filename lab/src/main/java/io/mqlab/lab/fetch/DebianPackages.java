@@ -3,9 +3,9 @@ package io.mqlab.lab.fetch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mqlab.api.CannotRunException;
+import io.mqlab.api.Io;
 import io.mqlab.api.Words;
 import io.mqlab.lab.Commands;
-import io.mqlab.lab.Io;
 import io.mqlab.lab.ScratchFolder;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;

@@ -7,7 +7,7 @@ import eu.maveniverse.maven.mima.context.ContextOverrides;
 import eu.maveniverse.maven.mima.context.Runtimes;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Causes;
-import io.mqlab.lab.Io;
+import io.mqlab.api.Io;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

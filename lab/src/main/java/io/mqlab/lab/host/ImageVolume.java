@@ -1,7 +1,7 @@
 package io.mqlab.lab.host;
 
+import io.mqlab.api.Io;
 import io.mqlab.lab.Commands;
-import io.mqlab.lab.Io;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;

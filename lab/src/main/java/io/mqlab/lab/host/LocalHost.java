@@ -1,10 +1,10 @@
 package io.mqlab.lab.host;
 
+import io.mqlab.api.Io;
 import io.mqlab.api.deploy.Host;
 import io.mqlab.api.deploy.Installation;
 import io.mqlab.api.deploy.NodePlan;
 import io.mqlab.lab.Commands;
-import io.mqlab.lab.Io;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

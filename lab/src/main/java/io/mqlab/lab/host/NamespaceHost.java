@@ -2,8 +2,8 @@ package io.mqlab.lab.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.mqlab.api.Io;
 import io.mqlab.lab.Commands;
-import io.mqlab.lab.Io;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

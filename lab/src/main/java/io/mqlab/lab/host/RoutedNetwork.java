@@ -1,8 +1,8 @@
 package io.mqlab.lab.host;
 
 import io.mqlab.api.CannotRunException;
+import io.mqlab.api.Io;
 import io.mqlab.lab.Commands;
-import io.mqlab.lab.Io;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;

@@ -1,9 +1,9 @@
 package io.mqlab.lab.host;
 
+import io.mqlab.api.Io;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultPlan;
 import io.mqlab.lab.Commands;
-import io.mqlab.lab.Io;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package io.mqlab.lab.remote;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
-import io.mqlab.lab.Io;
+import io.mqlab.api.Io;
 import io.mqlab.lab.Parallel;
 import io.mqlab.lab.agent.Agent;
 import io.mqlab.lab.agent.RpcClient;

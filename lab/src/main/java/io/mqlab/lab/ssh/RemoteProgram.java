@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
+import io.mqlab.api.Io;
 import io.mqlab.api.scenario.SshHost;
 import io.mqlab.lab.Commands;
-import io.mqlab.lab.Io;
 import io.mqlab.lab.Parallel;
 import java.io.IOException;
 import java.io.InputStream;

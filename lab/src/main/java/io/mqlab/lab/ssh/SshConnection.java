@@ -1,8 +1,8 @@
 package io.mqlab.lab.ssh;
 
+import io.mqlab.api.Io;
 import io.mqlab.api.scenario.SshHost;
 import io.mqlab.lab.Commands;
-import io.mqlab.lab.Io;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package io.mqlab.lab.ssh;
 
 import io.mqlab.api.CannotRunException;
-import io.mqlab.lab.Io;
+import io.mqlab.api.Io;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

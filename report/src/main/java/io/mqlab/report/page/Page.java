@@ -5,18 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.github.mustachejava.DefaultMustacheFactory;
 import com.github.mustachejava.MustacheFactory;
 import com.github.mustachejava.resolver.ClasspathResolver;
+import io.mqlab.api.Io;
 import io.mqlab.check.Verdict;
 import io.mqlab.store.run.Json;
-import java.io.IOException;
-import java.io.InputStream;
 import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Collectors;
 
 /** One offline HTML file. Its policy lets nothing load, and only its own script and style run. */
@@ -83,12 +80,9 @@ public final class Page {
 
   // A browser turns every line end into LF before it takes the hash.
   private static String read(String resource) {
-    try (InputStream in = Page.class.getClassLoader().getResourceAsStream(resource)) {
-      String text = new String(Objects.requireNonNull(in, resource).readAllBytes(), UTF_8);
-      return text.lines().collect(Collectors.joining("\n", "", "\n"));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Io.resourceText(Page.class, "/" + resource)
+        .lines()
+        .collect(Collectors.joining("\n", "", "\n"));
   }
 
   private static String hash(String text) {

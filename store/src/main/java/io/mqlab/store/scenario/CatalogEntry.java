@@ -2,10 +2,9 @@ package io.mqlab.store.scenario;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.mqlab.api.Io;
 import io.mqlab.api.broker.Broker;
 import io.mqlab.store.UserFiles;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.URL;
 import java.nio.file.Path;
 import java.util.List;
@@ -52,11 +51,7 @@ public record CatalogEntry(
   }
 
   private static CatalogEntry read(URL resource) {
-    try {
-      return ScenarioFile.entry(
-          Path.of(FilenameUtils.getName(resource.getPath())), IOUtils.toString(resource, UTF_8));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    String text = Io.attempt("read " + resource, () -> IOUtils.toString(resource, UTF_8));
+    return ScenarioFile.entry(Path.of(FilenameUtils.getName(resource.getPath())), text);
   }
 }

@@ -1,7 +1,7 @@
 package io.mqlab.store.scenario;
 
 import io.mqlab.api.BadInputException;
-import io.mqlab.api.CannotRunException;
+import io.mqlab.api.Io;
 import io.mqlab.api.Words;
 import io.mqlab.api.scenario.Setting;
 import io.mqlab.api.scenario.Settings;
@@ -110,7 +110,7 @@ public record ScenarioBundle(
         }
       }
     } catch (IOException e) {
-      throw new CannotRunException("cannot write the scenario's files in " + folder + ": " + e, e);
+      throw Io.failure("write the scenario's files in " + folder, e);
     }
     for (Entry<String, OptionValue> setting : draft.settings().entrySet()) {
       OptionValue value = setting.getValue();

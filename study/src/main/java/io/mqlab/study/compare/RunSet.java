@@ -1,12 +1,11 @@
 package io.mqlab.study.compare;
 
 import io.mqlab.api.BadInputException;
-import io.mqlab.api.Causes;
+import io.mqlab.api.Io;
 import io.mqlab.result.compare.Series;
 import io.mqlab.result.run.RunResult;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.run.SeriesFolder;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,7 +16,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * The runs in a folder: one run, a series, or run folders that the user has gathered.
@@ -97,16 +95,14 @@ public record RunSet(String name, Optional<String> varied, List<VariantRuns> gro
   }
 
   private static List<RunFolder> runsIn(Path path) {
-    try (Stream<Path> entries = Files.list(path)) {
-      List<RunFolder> runs = entries.sorted().map(RunFolder::new).filter(RunSet::isRun).toList();
-      if (runs.isEmpty()) {
-        throw new BadInputException(
-            path + " holds no runs. Give the folder of a run, or of a series made with --repeat.");
-      }
-      return runs;
-    } catch (IOException e) {
-      throw new BadInputException("cannot read " + path + ": " + Causes.ofFile(e) + ".", e);
+
+    List<RunFolder> runs =
+        Io.entries(path).stream().map(RunFolder::new).filter(RunSet::isRun).toList();
+    if (runs.isEmpty()) {
+      throw new BadInputException(
+          path + " holds no runs. Give the folder of a run, or of a series made with --repeat.");
     }
+    return runs;
   }
 
   private static boolean isRun(RunFolder folder) {

@@ -3,8 +3,8 @@ package io.mqlab.study.model;
 import io.mqlab.ability.model.FormalModel;
 import io.mqlab.ability.model.ModelScope;
 import io.mqlab.ability.model.Specification;
-import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
+import io.mqlab.api.Io;
 import io.mqlab.result.study.ModelResult;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.scenario.ScenarioDraft;
@@ -62,7 +62,7 @@ public final class ModelCheck {
     try {
       Tlc.write(spec, folder.path().resolve("spec"));
     } catch (IOException e) {
-      throw new CannotRunException("cannot write into " + folder.path() + ": " + e, e);
+      throw Io.failure("write into " + folder.path(), e);
     }
   }
 

@@ -6,6 +6,7 @@ import io.mqlab.ability.model.Specification;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
+import io.mqlab.api.Io;
 import io.mqlab.api.Words;
 import io.mqlab.engine.run.ToolFolder;
 import io.mqlab.result.run.Progress;
@@ -101,7 +102,7 @@ public final class Tlc {
           folder.runJava(arguments(spec, workers, countActions), watch.output, watch);
       return new TlcOutput(watch.printed(), exit, watch.whyStopped);
     } catch (IOException e) {
-      throw new CannotRunException("cannot prepare TLC's files: " + e, e);
+      throw Io.failure("prepare TLC's files", e);
     }
   }
 
@@ -181,11 +182,8 @@ public final class Tlc {
     }
 
     String printed() {
-      try {
-        return new String(Files.readAllBytes(output), UTF_8);
-      } catch (IOException e) {
-        throw new CannotRunException("cannot read what TLC printed: " + e, e);
-      }
+      return new String(
+          Io.attempt("read what TLC printed", () -> Files.readAllBytes(output)), UTF_8);
     }
   }
 }

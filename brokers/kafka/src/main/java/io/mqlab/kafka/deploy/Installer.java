@@ -3,7 +3,7 @@ package io.mqlab.kafka.deploy;
 import static io.mqlab.api.BadInputException.refuseIf;
 
 import io.mqlab.ability.support.ServerJars;
-import io.mqlab.api.CannotRunException;
+import io.mqlab.api.Io;
 import io.mqlab.api.Names;
 import io.mqlab.api.deploy.Artifacts;
 import io.mqlab.api.deploy.Installation;
@@ -61,7 +61,7 @@ public final class Installer {
         Files.copy(jar, sink);
       }
     } catch (IOException e) {
-      throw new CannotRunException("cannot read the broker's jars: " + e, e);
+      throw Io.failure("read the broker's jars", e);
     }
     return HexFormat.of().toHexDigits((int) sum.getValue());
   }

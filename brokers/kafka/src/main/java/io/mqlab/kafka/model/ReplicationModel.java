@@ -1,19 +1,14 @@
 package io.mqlab.kafka.model;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.mqlab.ability.model.FormalModel;
 import io.mqlab.ability.model.ModelScope;
 import io.mqlab.ability.model.Specification;
+import io.mqlab.api.Io;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -50,12 +45,8 @@ public record ReplicationModel(Function<Scenario, Map<String, String>> serverSet
   private record Configured(Constants constants, Map<String, String> server) implements Instance {
     @Override
     public Specification specification() {
-      try (InputStream in = ReplicationModel.class.getResourceAsStream(MODULE + ".tla")) {
-        String text = new String(Objects.requireNonNull(in).readAllBytes(), UTF_8);
-        return new Specification(MODULE, Map.of(MODULE, text), constants.config());
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+      String text = Io.resourceText(ReplicationModel.class, MODULE + ".tla");
+      return new Specification(MODULE, Map.of(MODULE, text), constants.config());
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.mqlab.rabbitmq.deploy;
 import static io.mqlab.api.BadInputException.refuseIf;
 
 import io.mqlab.api.CannotRunException;
+import io.mqlab.api.Io;
 import io.mqlab.api.deploy.Artifacts;
 import io.mqlab.api.deploy.Installation;
 import io.mqlab.api.scenario.ClusterSpec;
@@ -161,11 +162,7 @@ public record Installer(ServerVersion version, Path home, Path erts, List<Path> 
 
   /** The prefix under which a program really lies. */
   private static Path twoUp(Path program) {
-    try {
-      return program.toRealPath().resolve("../..").normalize();
-    } catch (IOException e) {
-      throw new CannotRunException("cannot follow " + program + ": " + e, e);
-    }
+    return Io.attempt("follow " + program, () -> program.toRealPath().resolve("../..").normalize());
   }
 
   /** What a pattern with wildcards matches, the last by name first. */
@@ -181,7 +178,7 @@ public record Installer(ServerVersion version, Path home, Path erts, List<Path> 
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, steps[0])) {
       entries.forEach(entry -> found.addAll(below(entry, steps.length == 2 ? steps[1] : "")));
     } catch (IOException e) {
-      throw new CannotRunException("cannot read " + folder + ": " + e, e);
+      throw Io.failure("read " + folder, e);
     }
     found.sort(Comparator.reverseOrder());
     return found;

@@ -1,9 +1,7 @@
 package io.mqlab.rabbitmq.deploy;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.mqlab.api.Address;
-import io.mqlab.api.CannotRunException;
+import io.mqlab.api.Io;
 import io.mqlab.api.Units;
 import io.mqlab.api.deploy.Host;
 import io.mqlab.api.deploy.Installation;
@@ -16,8 +14,6 @@ import io.mqlab.rabbitmq.settings.QueuePlan;
 import io.mqlab.rabbitmq.settings.QueueType;
 import io.mqlab.rabbitmq.settings.ServerSettings;
 import io.mqlab.rabbitmq.settings.ServerVersion;
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -112,12 +108,8 @@ record NodeLayout(Host host, List<Host> all, Scenario scenario) {
     host.write("enabled_plugins", server.management() ? "[rabbitmq_management].\n" : "[].\n");
     // Nodes are named by their addresses, and no name server is within reach.
     host.write("inetrc", "{lookup, [file]}.\n{host, {127,0,0,1}, [\"localhost\"]}.\n");
-    try (InputStream agent = NodeLayout.class.getResourceAsStream("agent.erl")) {
-      host.write("agent.erl", new String(agent.readAllBytes(), UTF_8));
-      host.write(".erlang.cookie", cookie);
-    } catch (IOException e) {
-      throw new CannotRunException("cannot write the files of " + host.name() + ": " + e, e);
-    }
+    host.write("agent.erl", Io.resource(NodeLayout.class, "agent.erl"));
+    host.write(".erlang.cookie", cookie);
   }
 
   NodePlan plan(Installation release) {

@@ -2,14 +2,13 @@ package io.mqlab.rabbitmq.settings;
 
 import static io.mqlab.api.BadInputException.refuseIf;
 
-import io.mqlab.api.CannotRunException;
+import io.mqlab.api.Io;
 import io.mqlab.api.Names;
 import io.mqlab.api.scenario.ClusterSpec;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Setting;
 import io.mqlab.api.scenario.Timeouts;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -86,11 +85,10 @@ public record ServerSettings(Scenario scenario, ServerVersion version) {
             management()
                 ? List.of("rabbit", "rabbitmq_management", "rabbitmq_management_agent")
                 : List.of("rabbit"))) {
-      try {
-        MAPPING.matcher(Files.readString(schema)).results().forEach(it -> names.add(it.group(1)));
-      } catch (IOException e) {
-        throw new CannotRunException("cannot read " + schema + ": " + e, e);
-      }
+      MAPPING
+          .matcher(Io.attempt("read " + schema, () -> Files.readString(schema)))
+          .results()
+          .forEach(it -> names.add(it.group(1)));
     }
     scenario.settings().check(Scope.BROKER, setting -> checkName(setting, names));
   }

@@ -1,13 +1,11 @@
 package io.mqlab.rocketmq.deploy;
 
-import io.mqlab.api.CannotRunException;
+import io.mqlab.api.Io;
 import io.mqlab.api.deploy.Host;
 import io.mqlab.api.deploy.Installation;
 import io.mqlab.api.deploy.JavaServer;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scenario;
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -62,12 +60,7 @@ record ServerCommands(Scenario scenario, Installation installation) {
   /** Writes all that a server on this host reads, and returns its configuration file. */
   static Path writeFiles(Host host, Map<String, String> settings) {
     String launcher = BrokerLauncher.class.getName().replace('.', '/') + ".class";
-    try (InputStream code = BrokerLauncher.class.getResourceAsStream("/" + launcher)) {
-      host.write(LAUNCHER_FOLDER + "/" + launcher, code.readAllBytes());
-
-    } catch (IOException e) {
-      throw new CannotRunException("cannot write into " + host.directory() + ": " + e, e);
-    }
+    host.write(LAUNCHER_FOLDER + "/" + launcher, Io.resource(BrokerLauncher.class, "/" + launcher));
     host.write("logback.xml", LOGGING);
     return host.write("server.properties", JavaServer.propertiesText(settings));
   }
