@@ -14,7 +14,7 @@ public record SafeChecker(Checker checker, Duration timeLimit, BooleanSupplier s
   /** How long an interrupted checker gets to hand in a failure that it has already found. */
   private static final long GRACE_MILLIS = 1000;
 
-  private static final long LOOK_EVERY_MILLIS = 10;
+  private static final long POLL_MILLIS = 10;
   private static final String INTERRUPTED = "The check was interrupted.";
 
   @Override
@@ -62,7 +62,7 @@ public record SafeChecker(Checker checker, Duration timeLimit, BooleanSupplier s
     long began = System.nanoTime();
     worker.start();
     do {
-      worker.join(LOOK_EVERY_MILLIS);
+      worker.join(POLL_MILLIS);
     } while (worker.isAlive() && System.nanoTime() - began < limit && !stop.getAsBoolean());
     return !worker.isAlive();
   }

@@ -12,19 +12,19 @@ final class Triviality {
   /** Why the history would be linearizable even on a system that kept nothing; null if not. */
   static <S> @Nullable String cause(ObjectCalls calls, Model<S> model) {
     boolean succeeded = false;
-    boolean looked = false;
+    boolean observed = false;
     boolean changed = false;
-    for (int at = 0; at < calls.size() && !(looked && changed); at++) {
+    for (int at = 0; at < calls.size() && !(observed && changed); at++) {
       if (calls.completed(at)) {
         Call call = calls.get(at);
         succeeded = true;
-        looked |= !isBlind(call, model);
+        observed |= !isBlind(call, model);
         changed |= !model.isReadOnly(call) || model.step(model.initial(), call).isEmpty();
       }
     }
     if (!succeeded) {
       return "no operation succeeded";
-    } else if (!looked) {
+    } else if (!observed) {
       return "no operation that reads succeeded";
     }
     return changed ? null : "no change succeeded or was seen";

@@ -27,11 +27,11 @@ sealed interface EvidenceStep {
    * Two deliveries and the reassignment that explains the second, of which only that must exist.
    */
   static List<EvidenceStep> step(int earlier, int reassignment, int later) {
-    List<EvidenceStep> facts = new ArrayList<>(seen(earlier));
+    List<EvidenceStep> steps = new ArrayList<>(seen(earlier));
     if (reassignment != History.NONE) {
-      facts.add(new Reassigned(reassignment));
+      steps.add(new Reassigned(reassignment));
     }
-    facts.add(new Seen(later));
-    return facts;
+    steps.add(new Seen(later));
+    return steps;
   }
 }

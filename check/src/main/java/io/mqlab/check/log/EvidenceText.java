@@ -37,11 +37,11 @@ final class EvidenceText {
     return step instanceof EvidenceStep.Reassigned it ? it.position() : index.lastRead.position();
   }
 
-  /** The facts as clauses. A partition is named when it changes. */
-  String clauses(List<EvidenceStep> facts) {
+  /** The steps as clauses. A partition is named when it changes. */
+  String clauses(List<EvidenceStep> steps) {
     List<String> clauses = new ArrayList<>();
     int named = History.NONE;
-    for (EvidenceStep step : facts) {
+    for (EvidenceStep step : steps) {
       int at = position(step);
       if (step instanceof EvidenceStep.Seen seen) {
         int occurrence = seen.occurrence();

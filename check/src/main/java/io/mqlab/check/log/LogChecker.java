@@ -53,12 +53,12 @@ public record LogChecker(Guarantee guarantee) implements Checker {
     requireLogHistory(history);
     MessageIndex index = new MessageIndex(history);
     AnomalyCounts counts = new AnomalyCounts();
-    LossCheck check = new LossCheck(index, counts);
-    OffsetCheck.findReused(index, check, counts);
+    LossCheck losses = new LossCheck(index, counts);
+    OffsetCheck.findReused(index, losses, counts);
     OffsetCheck.findCopied(index, guarantee, counts);
     OrderCheck.find(index, guarantee, counts);
     DuplicateCheck.find(index, guarantee, counts);
-    SkipCheck.find(index, check, counts);
+    SkipCheck.find(index, losses, counts);
 
     EvidenceText text = new EvidenceText(index);
     List<LogReport.Observation> observations = new ArrayList<>();
@@ -70,10 +70,10 @@ public record LogChecker(Guarantee guarantee) implements Checker {
       }
     }
     return new LogReport(
-        explain(counts, check, text).result(details(counts, text)), List.copyOf(observations));
+        explain(counts, losses, text).result(details(counts, text)), List.copyOf(observations));
   }
 
-  private ResultBuilder explain(AnomalyCounts counts, LossCheck check, EvidenceText text) {
+  private ResultBuilder explain(AnomalyCounts counts, LossCheck losses, EvidenceText text) {
     ResultBuilder builder = new ResultBuilder();
     List<String> harmless = new ArrayList<>();
     for (AnomalyCounts.Cases cases : counts.cases()) {
@@ -90,10 +90,10 @@ public record LogChecker(Guarantee guarantee) implements Checker {
         harmless.add(clause(anomaly, cases, text));
       }
     }
-    List<String> doubts = check.doubts();
+    List<String> doubts = losses.doubts();
     doubts.forEach(builder::doubt);
     if (builder.passing()) {
-      builder.note(check.passClause());
+      builder.note(losses.passClause());
     }
     // With a doubt, what did no proven harm may still have done some.
     String label = doubts.isEmpty() ? "allowed by " + guarantee + ": " : "also seen: ";
@@ -113,7 +113,7 @@ public record LogChecker(Guarantee guarantee) implements Checker {
         details.put(
             anomaly.key(),
             cases.examples.stream()
-                .map(facts -> facts.stream().map(text::describe).toList())
+                .map(steps -> steps.stream().map(text::describe).toList())
                 .toList());
       }
       if (cases.forbidden > 0) {

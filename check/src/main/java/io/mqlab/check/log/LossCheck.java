@@ -212,11 +212,11 @@ final class LossCheck {
   }
 
   private List<EvidenceStep> thenAbsent(int message) {
-    List<EvidenceStep> facts =
+    List<EvidenceStep> steps =
         new ArrayList<>(
             EvidenceStep.seen(index.acknowledgement[message], index.firstDelivery[message]));
-    facts.add(new EvidenceStep.Absent(message));
-    return facts;
+    steps.add(new EvidenceStep.Absent(message));
+    return steps;
   }
 
   private boolean beforeLastRead(int occurrence) {

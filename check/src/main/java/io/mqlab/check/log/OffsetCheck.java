@@ -14,7 +14,7 @@ final class OffsetCheck {
    * Two messages at one offset. A guarantee speaks of messages, so this breaks it only where an
    * acknowledged one was lost or truncated: the other kind may come and go, and a copy may survive.
    */
-  static void findReused(MessageIndex index, LossCheck check, AnomalyCounts counts) {
+  static void findReused(MessageIndex index, LossCheck losses, AnomalyCounts counts) {
     Occurrences occurrences = index.occurrences;
     Int2IntLinkedOpenHashMap rivals = new Int2IntLinkedOpenHashMap();
     for (int occurrence = 0; occurrence < occurrences.size(); occurrence++) {
@@ -23,8 +23,8 @@ final class OffsetCheck {
       if (place != History.NONE
           && message != occurrences.message(place)
           && (!rivals.containsKey(place)
-              || (check.lostOrTruncated(message)
-                  && !check.lostOrTruncated(occurrences.message(rivals.get(place)))))) {
+              || (losses.lostOrTruncated(message)
+                  && !losses.lostOrTruncated(occurrences.message(rivals.get(place)))))) {
         rivals.put(place, occurrence);
       }
     }
@@ -33,8 +33,8 @@ final class OffsetCheck {
       int first = entry.getIntKey();
       int rival = entry.getIntValue();
       boolean harmful =
-          check.lostOrTruncated(occurrences.message(first))
-              || check.lostOrTruncated(occurrences.message(rival));
+          losses.lostOrTruncated(occurrences.message(first))
+              || losses.lostOrTruncated(occurrences.message(rival));
       counts.add(LogAnomaly.REUSED_OFFSET, harmful, () -> EvidenceStep.seen(first, rival));
     }
   }

@@ -28,9 +28,9 @@ final class SkipCheck {
   private record Skip(
       int skipped, int before, int reassignment, int after, PartitionProgress progress) {
     List<EvidenceStep> evidence() {
-      List<EvidenceStep> facts = new ArrayList<>(EvidenceStep.step(before, reassignment, after));
-      facts.add(new EvidenceStep.Seen(skipped));
-      return facts;
+      List<EvidenceStep> steps = new ArrayList<>(EvidenceStep.step(before, reassignment, after));
+      steps.add(new EvidenceStep.Seen(skipped));
+      return steps;
     }
   }
 
@@ -42,7 +42,7 @@ final class SkipCheck {
   /** For each place, the message that the last read found there. */
   private final int[] survivors;
 
-  private SkipCheck(MessageIndex index, LossCheck check) {
+  private SkipCheck(MessageIndex index, LossCheck losses) {
     this.index = index;
     this.occurrences = index.occurrences;
     survivors = History.none(occurrences.size());
@@ -50,7 +50,7 @@ final class SkipCheck {
       int message = occurrences.message(kept);
       if (occurrences.placed(kept)) {
         survivors[occurrences.place(kept)] = message;
-        if (index.firstInLog[message] == kept && check.passedOver(message)) {
+        if (index.firstInLog[message] == kept && losses.passedOver(message)) {
           partitions
               .computeIfAbsent(occurrences.partition(kept), unused -> new PartitionProgress())
               .ahead
@@ -60,17 +60,17 @@ final class SkipCheck {
     }
   }
 
-  static void find(MessageIndex index, LossCheck check, AnomalyCounts counts) {
+  static void find(MessageIndex index, LossCheck losses, AnomalyCounts counts) {
     if (!index.lastRead.finished() || !index.lastRead.hasOffsets()) {
       return;
     }
-    if (check.everyLossKnown()) {
+    if (losses.everyLossKnown()) {
       counts.measure(LogAnomaly.SKIPPED_UNACKNOWLEDGED);
       if (index.reassignments.recorded()) {
         counts.measure(LogAnomaly.SKIPPED.parts().toArray(LogAnomaly[]::new));
       }
     }
-    SkipCheck search = new SkipCheck(index, check);
+    SkipCheck search = new SkipCheck(index, losses);
     for (int delivery : index.deliveries) {
       PartitionProgress progress = search.partitions.get(index.occurrences.partition(delivery));
       if (progress != null && index.occurrences.placed(delivery)) {

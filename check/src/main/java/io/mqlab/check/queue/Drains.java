@@ -14,18 +14,19 @@ import org.jspecify.annotations.Nullable;
  * Whether the queue was read to its end, which is what makes a missing message a lost one.
  *
  * @param doubt why it may not have been, or null
- * @param blind whether some of the reading is not in the history at all
+ * @param readsUnrecorded whether some of the reading is not in the history at all
  * @param lastFinished the completion of the last drain that finished
  * @param indeterminateDequeues how many dequeues may have taken a message without reporting it
  */
-record Drains(@Nullable String doubt, boolean blind, int lastFinished, int indeterminateDequeues) {
+record Drains(
+    @Nullable String doubt, boolean readsUnrecorded, int lastFinished, int indeterminateDequeues) {
 
   static Drains of(History history) {
     boolean promised = history.isCutOff();
     int lastFinished = History.NONE;
     int indeterminateDequeues = 0;
     boolean abandoned = false;
-    boolean blind = false;
+    boolean readsUnrecorded = false;
     String doubt = null;
     Map<Object, Integer> lastDrainOf = new HashMap<>();
     BitSet dequeuing = new BitSet();
@@ -52,22 +53,22 @@ record Drains(@Nullable String doubt, boolean blind, int lastFinished, int indet
       if (history.outcome(at) == Op.Type.OK && forgetful.get(at)) {
         doubt =
             "the drain that began " + Wording.when(history, at) + " does not tell all that it took";
-        blind = true;
+        readsUnrecorded = true;
       } else if (history.outcome(at) == Op.Type.OK) {
         lastFinished = Math.max(lastFinished, end);
       } else if (history.outcome(at) == Op.Type.FAIL) {
         abandoned = true;
       } else {
         doubt = "the drain that began " + Wording.when(history, at) + " did not finish";
-        blind |=
+        readsUnrecorded |=
             end == History.NONE
                 || !(history.value(end) instanceof Collection<?> || dequeuing.get(at));
       }
     }
     if (doubt == null && promised && (lastFinished == History.NONE || abandoned)) {
       doubt = "the history ends before the queue was drained";
-      blind = true;
+      readsUnrecorded = true;
     }
-    return new Drains(doubt, blind, lastFinished, indeterminateDequeues);
+    return new Drains(doubt, readsUnrecorded, lastFinished, indeterminateDequeues);
   }
 }

@@ -190,7 +190,7 @@ final class QueueBalance {
               .formatted(
                   count(unread.count(), "acknowledged message"), unread.first(), drains.doubt()),
           unread.firstPosition());
-    } else if (drains.blind()) {
+    } else if (drains.readsUnrecorded()) {
       builder.doubt("no acknowledged message is missing, but " + drains.doubt());
     }
     if (acknowledged == 0) {

@@ -64,15 +64,15 @@ public record FullSetChecker(boolean staleFails) implements Checker {
     }
 
     private void followReads() {
-      BitSet strangers = new BitSet();
+      BitSet reported = new BitSet();
       BitSet repeated = new BitSet();
       for (int index = 0; index < ops.reads.size(); index++) {
         int read = ops.reads.getInt(index);
         for (Object value : ops.contents(read)) {
           int element = ops.elements.of(value);
           if (!ops.possible.get(element) || ops.firstAdd.getInt(element) > read) {
-            unexpected.add(element, strangers.get(element) ? 0 : 1, read);
-            strangers.set(element);
+            unexpected.add(element, reported.get(element) ? 0 : 1, read);
+            reported.set(element);
           } else if (lastPresent[element] == index) {
             duplicated.add(element, repeated.get(element) ? 0 : 1, read);
             repeated.set(element);

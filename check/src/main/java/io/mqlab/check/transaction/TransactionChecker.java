@@ -189,14 +189,14 @@ public record TransactionChecker() implements Checker {
       details.put("failedCount", count(Op.Type.FAIL));
       details.put("indeterminateCount", count(Op.Type.INFO));
       boolean complete = ops.finalRead().isPresent();
-      for (AnomalyCases anomalyCases :
+      for (AnomalyCases cases :
           complete
               ? List.of(aborted, torn, lost, duplicated, unexpected)
               : List.of(aborted, unexpected)) {
-        anomalyCases.report(details);
-        if (anomalyCases.found()) {
-          builder.fail(anomalyCases.clause(), anomalyCases.witness());
-          anomalies.put(anomalyCases.rule, Wording.sentence(anomalyCases.clause()));
+        cases.report(details);
+        if (cases.found()) {
+          builder.fail(cases.clause(), cases.witness());
+          anomalies.put(cases.rule, Wording.sentence(cases.clause()));
         }
       }
       if (!complete) {

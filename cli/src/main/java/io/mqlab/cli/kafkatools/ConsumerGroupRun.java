@@ -61,7 +61,7 @@ final class ConsumerGroupRun {
   Result run(
       List<ToolConsumer> consumers,
       BiConsumer<ToolConsumer, IntConsumer> subscription,
-      Supervisor supervisor) {
+      ToolSupervisor supervisor) {
     List<ReadMeter> meters = new ArrayList<>();
     Phaser allStopped = new Phaser(consumers.size());
     for (ToolConsumer consumer : consumers) {

@@ -158,7 +158,7 @@ public final class ConsumerPerfCommand extends ToolCommand {
     if (!hideHeader) {
       lines.header(detailed);
     }
-    Supervisor supervisor = new Supervisor(clients, topic, this);
+    ToolSupervisor supervisor = new ToolSupervisor(clients, topic, this);
     ConsumerGroupRun run =
         new ConsumerGroupRun(
             wanted, timeoutMs, detailed ? intervalMs : Long.MAX_VALUE, printMetrics, lines);

@@ -136,7 +136,7 @@ public final class EndToEndCommand extends ToolCommand {
             "fetch.max.wait.ms", "0"));
     ToolClients clients = new ToolClients(properties);
     EndToEndLines lines = new EndToEndLines(this);
-    Supervisor supervisor = new Supervisor(clients, null, this);
+    ToolSupervisor supervisor = new ToolSupervisor(clients, null, this);
     supervisor.start("round-trips", () -> measure(clients, lines));
     // The work begins by asking the cluster, and so explains its own silence.
     supervisor.await(() -> true, () -> stopped = true);

@@ -19,19 +19,19 @@ final class PlainSender {
   }
 
   /** Sends are grouped in transactions of about this length. */
-  record Grouping(Transactions transactions, Duration length) {}
+  record TransactionPlan(Transactions transactions, Duration length) {}
 
   private final Producer client;
-  private final @Nullable Grouping grouping;
+  private final @Nullable TransactionPlan plan;
   private final PlainSendMeter meter;
   private final Clock clock;
   private volatile boolean hopeless;
   private boolean inTransaction;
   private long transactionStart;
 
-  PlainSender(Producer client, @Nullable Grouping grouping, PlainSendMeter meter, Clock clock) {
+  PlainSender(Producer client, @Nullable TransactionPlan plan, PlainSendMeter meter, Clock clock) {
     this.client = client;
-    this.grouping = grouping;
+    this.plan = plan;
     this.meter = meter;
     this.clock = clock;
   }
@@ -42,8 +42,8 @@ final class PlainSender {
     for (long number = 0; !hopeless && sendNext(turns, paced, messages, number); ) {
       number++;
     }
-    if (grouping != null && inTransaction) {
-      commit(grouping);
+    if (plan != null && inTransaction) {
+      commit(plan);
     }
   }
 
@@ -52,27 +52,25 @@ final class PlainSender {
     byte[] body = messages.body(number);
     byte[] key = messages.key(number);
     long due = turns.await();
-    if (due == LoadSchedule.NEVER || (grouping != null && !inTransaction && !begin(grouping))) {
+    if (due == LoadSchedule.NEVER || (plan != null && !inTransaction && !begin(plan))) {
       return false;
     }
     long sent = paced ? clock.nanos() : due;
     client.send(0, key, body, null, new Send(meter.attempt(sent), body.length, due, sent));
-    return grouping == null
-        || sent - transactionStart < grouping.length().toNanos()
-        || commit(grouping);
+    return plan == null || sent - transactionStart < plan.length().toNanos() || commit(plan);
   }
 
-  private boolean begin(Grouping grouping) {
-    Optional<SendError> error = grouping.transactions().begin();
+  private boolean begin(TransactionPlan plan) {
+    Optional<SendError> error = plan.transactions().begin();
     error.ifPresent(meter::transactionFailed);
     transactionStart = clock.nanos();
     inTransaction = error.isEmpty();
     return inTransaction;
   }
 
-  private boolean commit(Grouping grouping) {
+  private boolean commit(TransactionPlan plan) {
     inTransaction = false;
-    Optional<SendError> error = grouping.transactions().commit();
+    Optional<SendError> error = plan.transactions().commit();
     error.ifPresentOrElse(meter::transactionFailed, meter::committed);
     return error.isEmpty();
   }
@@ -99,7 +97,7 @@ final class PlainSender {
     public void unacknowledged(int partition, SendError error) {
       meter.unacknowledged(error);
       // One failure dooms a transaction. Otherwise a load rides out faults, once it has got going.
-      if (grouping != null || meter.neverGotGoing()) {
+      if (plan != null || meter.neverGotGoing()) {
         hopeless = true;
       }
     }

@@ -120,7 +120,7 @@ public final class ProducerPerfCommand extends ToolCommand {
     if (properties.getOrDefault("acks", "").strip().equals("0")) {
       note("with acks=0 a record counts once it is written to the socket. No broker confirms it.");
     }
-    Supervisor supervisor = new Supervisor(clients, topic, this);
+    ToolSupervisor supervisor = new ToolSupervisor(clients, topic, this);
     int code = send(producer, messages, transactionLength, supervisor);
     supervisor.closeOrAbandon(producer::close);
     return code;
@@ -149,7 +149,7 @@ public final class ProducerPerfCommand extends ToolCommand {
       ToolProducer producer,
       PlainSender.Messages messages,
       Optional<Duration> transactionLength,
-      Supervisor supervisor) {
+      ToolSupervisor supervisor) {
     boolean paced = rate > 0 && Double.isFinite(rate);
     boolean transactional = transactionLength.isPresent();
     Clock clock = new RunClock(Clock.SYSTEM);
@@ -157,8 +157,10 @@ public final class ProducerPerfCommand extends ToolCommand {
     ProducerLines lines = new ProducerLines(this);
     PlainSendMeter meter =
         new PlainSendMeter(Math.max(0, warmUp), millis(intervalMs), paced, transactional, lines);
-    PlainSender.Grouping grouping =
-        transactionLength.map(length -> new PlainSender.Grouping(producer, length)).orElse(null);
+    PlainSender.TransactionPlan plan =
+        transactionLength
+            .map(length -> new PlainSender.TransactionPlan(producer, length))
+            .orElse(null);
     AtomicLong end = new AtomicLong(Long.MAX_VALUE);
     if (warmUp > 0) {
       lines.warmUp(warmUp);
@@ -172,7 +174,7 @@ public final class ProducerPerfCommand extends ToolCommand {
           if (paced) {
             schedule.changeRate(rate);
           }
-          new PlainSender(producer.sends(), grouping, meter, clock).run(schedule, paced, messages);
+          new PlainSender(producer.sends(), plan, meter, clock).run(schedule, paced, messages);
           producer.flush();
           end.set(clock.nanos());
         });

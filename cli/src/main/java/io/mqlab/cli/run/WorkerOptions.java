@@ -4,11 +4,11 @@ import static io.mqlab.cli.command.Flags.require;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Units;
-import io.mqlab.api.scenario.Shard;
 import io.mqlab.api.scenario.SshHost;
 import io.mqlab.cli.Main;
 import io.mqlab.cli.command.Flags;
 import io.mqlab.engine.MachineFacts;
+import io.mqlab.engine.record.Shard;
 import io.mqlab.engine.run.shard.ShardConfig;
 import io.mqlab.engine.workers.KubernetesJob;
 import io.mqlab.engine.workers.SshWorkers;

@@ -88,9 +88,9 @@ class PlainSenderTest implements Clock, Producer, Transactions, PlainSendMeter.L
     schedule.changeRate(1000);
     PlainSendMeter meter =
         new PlainSendMeter(warmUp, Duration.ofSeconds(1), true, transactional, this);
-    PlainSender.Grouping grouping =
-        transactional ? new PlainSender.Grouping(this, Duration.ofMillis(100)) : null;
-    new PlainSender(this, grouping, meter, this)
+    PlainSender.TransactionPlan plan =
+        transactional ? new PlainSender.TransactionPlan(this, Duration.ofMillis(100)) : null;
+    new PlainSender(this, plan, meter, this)
         .run(
             schedule,
             true,

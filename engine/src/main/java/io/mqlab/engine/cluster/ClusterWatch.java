@@ -20,10 +20,10 @@ public final class ClusterWatch {
   /**
    * A time in which a cluster that had been whole was not seen so, or changed its leader.
    *
-   * @param admitted whether the cluster said so itself, and did not merely fail to answer
+   * @param reported whether the cluster said so itself, and did not merely fail to answer
    */
   public record Disruption(
-      long startMs, long endMs, @Nullable Failover failover, boolean admitted, boolean over) {}
+      long startMs, long endMs, @Nullable Failover failover, boolean reported, boolean over) {}
 
   private record Poll(long askedAtMs, Optional<Leaders.View> view) {}
 
@@ -166,7 +166,7 @@ public final class ClusterWatch {
             ? null
             : new Failover(lastLeader, leader, now);
     Optional.ofNullable(failover).ifPresent(failovers::add);
-    boolean admitted = failover != null || (poll.view().isPresent() && !whole);
+    boolean reported = failover != null || (poll.view().isPresent() && !whole);
     if (!disruptions.isEmpty() && !disruptions.get(disruptions.size() - 1).over()) {
       Disruption open = disruptions.remove(disruptions.size() - 1);
       disruptions.add(
@@ -174,10 +174,10 @@ public final class ClusterWatch {
               open.startMs(),
               now,
               open.failover() != null ? open.failover() : failover,
-              open.admitted() || admitted,
+              open.reported() || reported,
               whole));
     } else if (failover != null || (wasWhole && !whole)) {
-      disruptions.add(new Disruption(poll.askedAtMs(), now, failover, admitted, whole));
+      disruptions.add(new Disruption(poll.askedAtMs(), now, failover, reported, whole));
     }
     lastLeader = leader;
     wasWhole = whole;

@@ -65,14 +65,14 @@ public final class FaultRecords {
                         && it.startMs() <= disruption.endMs())
             .mapToLong(Outage::startMs)
             .min();
-    if (stalledAt.isEmpty() && !disruption.admitted()) {
+    if (stalledAt.isEmpty() && !disruption.reported()) {
       return Optional.empty(); // One slow answer is no fault.
     }
     Failover failover = disruption.failover();
     String description =
         failover != null
             ? failover.from() + " lost the leadership"
-            : disruption.admitted() ? "a replica was out of sync" : "the cluster did not answer";
+            : disruption.reported() ? "a replica was out of sync" : "the cluster did not answer";
     return Optional.of(
         new FaultRecord(
             FaultKind.EXTERNAL.toString(),

@@ -61,13 +61,13 @@ final class HostedLeaders implements Leaders {
       }
     }
     if (!unclaimed.isEmpty()) {
-      List<String> strangers =
+      List<String> withoutBroker =
           unclaimed.stream()
               .map(node -> hosts.all().get(hosts.nodeNames().indexOf(node)).name())
               .toList();
       throw new BadInputException(
           "the cluster has no running broker on "
-              + Words.list(strangers)
+              + Words.list(withoutBroker)
               + ". Controllers and name servers go in --coordinator-hosts.");
     }
     Deadline deadline = clock.after(WHOLE_TIME);

@@ -39,7 +39,7 @@ public final class LogWatch {
   // Earlier polls, within the age of retention. What lay beyond their ends is younger than they.
   private final Deque<Poll> marks = new ArrayDeque<>();
   private @Nullable Poll latest;
-  private final boolean blind;
+  private final boolean missedStart;
   private long notedAtMs;
   private boolean shrank;
   private final Set<Partition> cutWithoutRule = new HashSet<>();
@@ -50,7 +50,7 @@ public final class LogWatch {
     this.retention = log.retention().orElse(new Log.Retention(Long.MAX_VALUE, Long.MAX_VALUE));
     this.largestBytes = (long) longestBody + MOST_OVERHEAD_BYTES;
     this.clock = clock;
-    this.blind = poll().isEmpty();
+    this.missedStart = poll().isEmpty();
   }
 
   /** Asks the broker, and returns the partitions' ends if it answers. */
@@ -72,14 +72,14 @@ public final class LogWatch {
   }
 
   /** Whether the log was in sight from before the first send. */
-  public boolean sees() {
-    return !blind;
+  public boolean sawStart() {
+    return !missedStart;
   }
 
   /** Whether retention could have moved the starts of these partitions, at the times they moved. */
   public synchronized boolean retentionExplains(Set<Partition> cut) {
     return cut.isEmpty()
-        || (sees() && !poll().isEmpty() && Collections.disjoint(cut, cutWithoutRule));
+        || (sawStart() && !poll().isEmpty() && Collections.disjoint(cut, cutWithoutRule));
   }
 
   private synchronized void note(Poll poll) {

@@ -57,7 +57,7 @@ final class FirstShardLayout {
   }
 
   private static Evidence evidence(DataInput in, boolean drained) throws IOException {
-    in.readBoolean(); // Whether the lead drained, which its shard.json says too.
+    in.readBoolean(); // Whether the leader drained, which its shard.json says too.
     boolean logRead = in.readBoolean();
     boolean removesUnseen = in.readBoolean();
     int partitions = in.readInt();

@@ -5,7 +5,6 @@ import io.mqlab.api.broker.Advice;
 import io.mqlab.api.broker.Finding;
 import io.mqlab.api.broker.Producer;
 import io.mqlab.api.scenario.FileUse;
-import io.mqlab.api.scenario.Shard;
 import io.mqlab.engine.record.measure.SavedMeasurements;
 import io.mqlab.result.run.BacklogResult;
 import io.mqlab.result.run.FaultRecord;

@@ -2,7 +2,6 @@ package io.mqlab.engine.record;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.scenario.Mode;
-import io.mqlab.api.scenario.Shard;
 import io.mqlab.check.History;
 import io.mqlab.check.MalformedHistoryException;
 import io.mqlab.check.queue.QueueOps;

@@ -61,7 +61,7 @@ public record RecordedRun(
     return shards.size() == first().shard().count();
   }
 
-  /** The lead's, which counts only if every shard stayed until its consumers had all. */
+  /** The leader's, which counts only if every shard stayed until its consumers had all. */
   public Evidence evidence() {
     Evidence leads = first().clients().evidence();
     boolean stayed = clients().skip(1).allMatch(it -> it.evidence().drained());

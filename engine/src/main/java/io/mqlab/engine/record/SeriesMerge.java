@@ -32,7 +32,7 @@ public final class SeriesMerge {
     this.warmupMs = plan.warmupMs();
   }
 
-  /** The lead's folder comes first. */
+  /** The leader's folder comes first. */
   public static void write(List<RunFolder> folders, RunPlan plan, Instant start, RunFolder into) {
     SeriesMerge merge = new SeriesMerge(plan);
     try (SampleWriter out = into.writeSamples()) {

@@ -149,7 +149,7 @@ public final class KubernetesJob implements WorkerLauncher {
     private volatile boolean stopping;
     private volatile boolean handingOver;
     private boolean begun;
-    private boolean told;
+    private boolean stopSent;
 
     Pod(JobManifests manifests, int index, Deadline starting) {
       this.manifests = manifests;
@@ -242,8 +242,8 @@ public final class KubernetesJob implements WorkerLauncher {
         }
         return stillStarting("its pod did not start (" + reason + ")");
       }
-      if (stopping && !told) {
-        told = true;
+      if (stopping && !stopSent) {
+        stopSent = true;
         kubectl.execute(NOTHING, exec("touch", WorkerFiles.STOP_FILE));
       }
       return container.path("ready").asBoolean();

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Words;
-import io.mqlab.api.scenario.Shard;
 import io.mqlab.api.scenario.SshHost;
 import io.mqlab.engine.MachineFacts;
+import io.mqlab.engine.record.Shard;
 import io.mqlab.lab.Commands;
 import io.mqlab.lab.Parallel;
 import io.mqlab.lab.ssh.HostProblems;

@@ -37,7 +37,7 @@ public final class WorkerController {
   private final Progress.Listener progress;
   private final BooleanSupplier interrupted;
   private final Secrets secrets;
-  private final Map<Integer, RunFolder> brought = new ConcurrentHashMap<>();
+  private final Map<Integer, RunFolder> results = new ConcurrentHashMap<>();
   private final Map<Integer, String> failures = new ConcurrentHashMap<>();
 
   public WorkerController(WorkerJob job, Progress.Listener progress, BooleanSupplier interrupted) {
@@ -59,7 +59,7 @@ public final class WorkerController {
       try (launcher) {
         remotes = launcher.start(job, progress);
         supervise(remotes, folder);
-        shards = new TreeMap<>(brought);
+        shards = new TreeMap<>(results);
         reasons = Map.copyOf(failures);
       }
       Map<Integer, RecordedRun.KnownWorker> known = new TreeMap<>();
@@ -111,7 +111,7 @@ public final class WorkerController {
   }
 
   private boolean ended(int shard) {
-    return brought.containsKey(shard) || failures.containsKey(shard);
+    return results.containsKey(shard) || failures.containsKey(shard);
   }
 
   private void collect(int shard, WorkerLauncher.Remote remote, RunFolder folder) {
@@ -127,7 +127,7 @@ public final class WorkerController {
       Path archive = Files.createTempFile("mqlab-shard-", ".zip");
       try {
         remote.collect(output, archive);
-        brought.put(shard, WorkerFiles.unpack(archive, place));
+        results.put(shard, WorkerFiles.unpack(archive, place));
       } finally {
         Files.delete(archive);
       }

@@ -31,7 +31,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
 
-/** A worker's end of an {@link WorkerJob}: it unpacks the scenario, and packs the results. */
+/** A worker's end of a {@link WorkerJob}: it unpacks the scenario, and packs the results. */
 public final class WorkerFiles implements AutoCloseable {
   /** In a pod's working folder: the results, once they are whole. */
   public static final String RESULTS_FILE = "results.zip";

@@ -6,7 +6,6 @@ import io.mqlab.api.Clock;
 import io.mqlab.api.broker.Partition;
 import io.mqlab.api.broker.SendError;
 import io.mqlab.api.scenario.Mode;
-import io.mqlab.api.scenario.Shard;
 import io.mqlab.check.CheckResult;
 import io.mqlab.check.Verdict;
 import io.mqlab.engine.record.Evidence;
@@ -14,6 +13,7 @@ import io.mqlab.engine.record.HistoryRecorder;
 import io.mqlab.engine.record.RecordReader;
 import io.mqlab.engine.record.Recorder;
 import io.mqlab.engine.record.RunPlan;
+import io.mqlab.engine.record.Shard;
 import io.mqlab.engine.record.ledger.Ledger;
 import io.mqlab.result.run.LossSpan;
 import io.mqlab.result.run.MessageCounts;
@@ -37,7 +37,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Plays one story to both recorders, and holds them to the same counts. */
+/** Plays the same events to both recorders, and holds them to the same counts. */
 class RecordersTest {
   private static final int PRODUCERS = 2;
   private static final ResolvedScenario BENCH = TestRecords.resolve(Mode.BENCH, "");
@@ -179,7 +179,7 @@ class RecordersTest {
   }
 
   @Property(seed = "1", tries = 250)
-  void theyAgreeOnAnyStory(@ForAll long seed) throws IOException {
+  void theyAgreeOnAnySequenceOfEvents(@ForAll long seed) throws IOException {
     removeFolder();
     makeFolder();
     Random random = new Random(seed);

@@ -27,19 +27,19 @@ public record SeriesLoop(
     Consumer<RunFolder> afterRun) {
 
   public SeriesFolder run(SeriesPlan plan, int repeats, String name) {
-    List<SeriesPlan.Turn> turns = plan.turns(repeats);
+    List<SeriesPlan.PlannedRun> runs = plan.runs(repeats);
     plan.cells().forEach(cell -> runner.install(cell.resolved()));
     Optional<Path> out = plan.cells().get(0).resolved().out();
     SeriesFolder folder = SeriesFolder.create(out, name);
     List<Series.Entry> entries =
-        new ArrayList<>(turns.stream().map(SeriesPlan.Turn::entry).toList());
+        new ArrayList<>(runs.stream().map(SeriesPlan.PlannedRun::entry).toList());
     Series series = new Series(Series.FORMAT, name, plan.varied().orElse(null), entries);
     folder.write(series);
 
-    for (int index = 0; index < turns.size() && !interrupted.getAsBoolean(); index++) {
+    for (int index = 0; index < runs.size() && !interrupted.getAsBoolean(); index++) {
       Series.Entry entry = entries.get(index);
-      SeriesPlan.Cell cell = turns.get(index).cell();
-      progress.note("Run " + (index + 1) + " of " + turns.size() + ": " + plan.title(cell));
+      SeriesPlan.Cell cell = runs.get(index).cell();
+      progress.note("Run " + (index + 1) + " of " + runs.size() + ": " + plan.title(cell));
       try {
         runner.run(runner.resolve(cell.draft()).into(folder.run(entry).path()));
       } catch (MqlabException e) {

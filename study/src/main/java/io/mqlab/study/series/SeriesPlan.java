@@ -43,8 +43,8 @@ public record SeriesPlan(
   public record Cell(
       String scenario, String variant, ScenarioDraft draft, ResolvedScenario resolved) {}
 
-  /** A cell's turn. */
-  record Turn(Cell cell, Series.Entry entry) {}
+  /** One repeat of a cell. */
+  record PlannedRun(Cell cell, Series.Entry entry) {}
 
   public static SeriesPlan of(
       List<Source> sources, ScenarioDraft flags, Optional<Variation> variation, Runner runner) {
@@ -85,11 +85,11 @@ public record SeriesPlan(
    * Each round runs everything once, so that a slow spell of the machine shows as spread and not as
    * a difference. Every other round takes the variants backwards, so that none always goes first.
    */
-  List<Turn> turns(int repeats) {
+  List<PlannedRun> runs(int repeats) {
     if ((long) repeats * cells().size() > MOST_RUNS) {
       throw new BadInputException("a series has at most " + Words.count(MOST_RUNS, "run") + ".");
     }
-    List<Turn> turns = new ArrayList<>();
+    List<PlannedRun> runs = new ArrayList<>();
     for (int repeat = 1; repeat <= repeats; repeat++) {
       for (List<Cell> variants : scenarios) {
         List<Cell> order = new ArrayList<>(variants);
@@ -98,17 +98,17 @@ public record SeriesPlan(
         }
         for (Cell cell : order) {
           String folder =
-              String.format(Locale.ROOT, "%03d", turns.size() + 1)
+              String.format(Locale.ROOT, "%03d", runs.size() + 1)
                   + part(cell.scenario())
                   + part(cell.variant());
           Series.Entry entry =
               new Series.Entry(
                   cell.scenario(), cell.variant(), repeat, folder, Series.State.PLANNED, null);
-          turns.add(new Turn(cell, entry));
+          runs.add(new PlannedRun(cell, entry));
         }
       }
     }
-    return turns;
+    return runs;
   }
 
   /** The end of the text is kept: that is where paths and addresses differ. */

@@ -66,7 +66,7 @@ public final class Shrinker {
     Scenario scenario = study.resolve(original).scenario();
     List<ReplayableFault> all = ReplayableFault.of(result, scenario.faults().injected());
     List<ReplayableFault> smallest =
-        Reduction.of(
+        FaultReduction.of(
             all,
             suspect(all),
             it -> fails(it, result.seed()).orElse(false),

@@ -25,7 +25,7 @@ final class OverloadTrial {
 
   /** Judges an overload step, whose backlog is still there, and times the recovery from it. */
   static Optional<StressResult.Overload> after(
-      StepTrial.Tried overload,
+      StepTrial.MeasuredStep overload,
       StressResult.Step confirmed,
       List<String> restarted,
       Scenario scenario,
@@ -46,7 +46,7 @@ final class OverloadTrial {
     while (normalSinceMs == null
         ? !stall.tooLong()
         : clock.millis() - normalSinceMs < STEADY_TIME.toMillis()) {
-      if (!load.carryOn(POLL_INTERVAL)) {
+      if (!load.runFor(POLL_INTERVAL)) {
         return Optional.empty();
       }
       allRestarted.addAll(load.restartCrashed());

@@ -31,7 +31,7 @@ record StepTrial(Scenario scenario, LoadControl load) {
    *
    * @param readings the gauges' means while the rate was offered
    */
-  record Tried(
+  record MeasuredStep(
       StressResult.Step step,
       MeasuredInterval measured,
       Map<String, Double> readings,
@@ -53,7 +53,7 @@ record StepTrial(Scenario scenario, LoadControl load) {
   }
 
   /** Tries the rate, and then lets the backlog clear. Empty if the run must end. */
-  Optional<Tried> run(StressResult.Purpose purpose, double rate, Duration length) {
+  Optional<MeasuredStep> run(StressResult.Purpose purpose, double rate, Duration length) {
     boolean overload = purpose == StressResult.Purpose.OVERLOAD;
     Clock clock = load.clock();
     load.lap();
@@ -67,7 +67,7 @@ record StepTrial(Scenario scenario, LoadControl load) {
     boolean hopeless = false;
     double done = 0;
     while (done < 1 && !hopeless) {
-      if (!load.carryOn(POLL_INTERVAL)) {
+      if (!load.runFor(POLL_INTERVAL)) {
         return Optional.empty();
       }
       long backlog = load.backlog();
@@ -107,7 +107,7 @@ record StepTrial(Scenario scenario, LoadControl load) {
             groups == 0 ? null : (double) (after.received() - before.received()) / groups / seconds,
             measured.latencies(),
             failure(measured, grew, restarted).orElse(null));
-    return Optional.of(new Tried(step, measured, readings, restarted));
+    return Optional.of(new MeasuredStep(step, measured, readings, restarted));
   }
 
   private double hopelessSeconds() {
@@ -148,7 +148,7 @@ record StepTrial(Scenario scenario, LoadControl load) {
       if (stall.tooLong()) {
         load.writeOffBacklog();
       }
-      if (!load.carryOn(POLL_INTERVAL)) {
+      if (!load.runFor(POLL_INTERVAL)) {
         return false;
       }
     }

@@ -38,7 +38,7 @@ public final class Stress {
   private final LoadControl load;
   private final StepTrial trial;
   private final Duration stepLength;
-  private final List<StepTrial.Tried> tried = new ArrayList<>();
+  private final List<StepTrial.MeasuredStep> tried = new ArrayList<>();
   private boolean ended;
   private int retrials;
 
@@ -55,7 +55,7 @@ public final class Stress {
   }
 
   private StressResult search() {
-    ended = !load.carryOn(scenario.load().warmup());
+    ended = !load.runFor(scenario.load().warmup());
     OptionalDouble promising = raise();
     promising.ifPresent(rate -> confirm(narrow(rate)));
     retryContradicted();
@@ -70,7 +70,7 @@ public final class Stress {
 
   /** Tries again a rate whose failure another step speaks against. Says if the answer moved. */
   private boolean retryContradicted() {
-    Optional<StepTrial.Tried> before = bestConfirmed();
+    Optional<StepTrial.MeasuredStep> before = bestConfirmed();
     for (; retrials < MOST_RETRIALS && !ended && before.isPresent(); retrials++) {
       StressResult soFar = result(Optional.empty());
       Optional<StressResult.Step> doubted = soFar.contradicted();
@@ -84,12 +84,12 @@ public final class Stress {
   }
 
   private StressResult result(Optional<StressResult.Overload> overload) {
-    Optional<StepTrial.Tried> best = bestConfirmed();
-    Optional<StepTrial.Tried> beyond =
-        lowestRefutedAbove(best.map(StepTrial.Tried::rate).orElse(0.0));
+    Optional<StepTrial.MeasuredStep> best = bestConfirmed();
+    Optional<StepTrial.MeasuredStep> beyond =
+        lowestRefutedAbove(best.map(StepTrial.MeasuredStep::rate).orElse(0.0));
     return new StressResult(
-        best.map(StepTrial.Tried::rate).orElse(null),
-        beyond.map(StepTrial.Tried::rate).orElse(null),
+        best.map(StepTrial.MeasuredStep::rate).orElse(null),
+        beyond.map(StepTrial.MeasuredStep::rate).orElse(null),
         beyond.map(this::bottleneck).orElse(null),
         steps(),
         overload.orElse(null));
@@ -142,8 +142,9 @@ public final class Stress {
         step < MOST_CONFIRMATIONS && !ended && rate >= 1 && rate <= HIGHEST_RATE;
         step++) {
       holds(StressResult.Purpose.CONFIRM, rate, CONFIRMING_STEPS_LONG);
-      Optional<Double> low = bestConfirmed().map(StepTrial.Tried::rate);
-      Optional<Double> high = low.flatMap(this::lowestRefutedAbove).map(StepTrial.Tried::rate);
+      Optional<Double> low = bestConfirmed().map(StepTrial.MeasuredStep::rate);
+      Optional<Double> high =
+          low.flatMap(this::lowestRefutedAbove).map(StepTrial.MeasuredStep::rate);
       if (low.isEmpty()) {
         rate = rounded(rate / STRIDE);
       } else if (high.isEmpty()) {
@@ -158,14 +159,14 @@ public final class Stress {
   }
 
   private Optional<StressResult.Overload> overload() {
-    Optional<StepTrial.Tried> best = bestConfirmed();
+    Optional<StepTrial.MeasuredStep> best = bestConfirmed();
     if (ended || best.isEmpty()) {
       return Optional.empty();
     }
     StressResult.Step confirmed = best.get().step();
     double failedRate = lowestRefutedAbove(best.get().rate()).orElse(best.get()).rate();
     load.note("Overloading with " + Words.rate(2 * failedRate));
-    Optional<StepTrial.Tried> step =
+    Optional<StepTrial.MeasuredStep> step =
         trial.run(
             StressResult.Purpose.OVERLOAD,
             2 * failedRate,
@@ -176,7 +177,7 @@ public final class Stress {
   }
 
   private boolean holds(StressResult.Purpose purpose, double rate, int stepsLong) {
-    Optional<StepTrial.Tried> outcome =
+    Optional<StepTrial.MeasuredStep> outcome =
         ended ? Optional.empty() : trial.run(purpose, rate, stepLength.multipliedBy(stepsLong));
     if (outcome.isEmpty()) {
       ended = true;
@@ -187,7 +188,7 @@ public final class Stress {
     String ending = Objects.requireNonNullElse(step.failure(), "held");
     load.note(Words.rate(rate) + " for " + Words.seconds(step.lengthMs()) + ": " + ending);
     if (!outcome.get().held()) {
-      ended = !load.carryOn(stepLength.multipliedBy(REST_STEPS_LONG));
+      ended = !load.runFor(stepLength.multipliedBy(REST_STEPS_LONG));
     }
     return outcome.get().held();
   }
@@ -195,11 +196,11 @@ public final class Stress {
   /**
    * The step just beyond the limit shows it faintly, so the overload speaks where that one cannot.
    */
-  private Bottleneck bottleneck(StepTrial.Tried beyond) {
+  private Bottleneck bottleneck(StepTrial.MeasuredStep beyond) {
     List<Bottleneck> seen =
         tried.stream()
             .filter(it -> !it.held() && it.rate() >= beyond.rate())
-            .sorted(Comparator.comparingDouble(StepTrial.Tried::rate))
+            .sorted(Comparator.comparingDouble(StepTrial.MeasuredStep::rate))
             .map(
                 it ->
                     Bottlenecks.in(
@@ -216,22 +217,22 @@ public final class Stress {
         .orElse(seen.get(0));
   }
 
-  private Optional<StepTrial.Tried> bestConfirmed() {
+  private Optional<StepTrial.MeasuredStep> bestConfirmed() {
     return tried.stream()
         .filter(it -> it.held() && it.step().purpose() == StressResult.Purpose.CONFIRM)
-        .max(Comparator.comparingDouble(StepTrial.Tried::rate));
+        .max(Comparator.comparingDouble(StepTrial.MeasuredStep::rate));
   }
 
-  private Optional<StepTrial.Tried> lowestRefutedAbove(double rate) {
+  private Optional<StepTrial.MeasuredStep> lowestRefutedAbove(double rate) {
     List<StressResult.Step> failures =
         new StressResult(null, null, null, steps(), null).standingFailures();
     return tried.stream()
         .filter(it -> it.rate() > rate && failures.contains(it.step()))
-        .min(Comparator.comparingDouble(StepTrial.Tried::rate));
+        .min(Comparator.comparingDouble(StepTrial.MeasuredStep::rate));
   }
 
   private List<StressResult.Step> steps() {
-    return tried.stream().map(StepTrial.Tried::step).toList();
+    return tried.stream().map(StepTrial.MeasuredStep::step).toList();
   }
 
   private static double between(double low, double high) {

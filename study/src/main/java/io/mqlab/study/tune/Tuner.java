@@ -73,15 +73,15 @@ public record Tuner(StudyRunner study, ScenarioDraft start, Goal goal, Duration 
     Scenario scenario = resolved.scenario();
     Deadline end = Clock.SYSTEM.after(budget);
     Deadline searchEnd = Clock.SYSTEM.after(budget.multipliedBy(3).dividedBy(4));
-    Search search;
+    KnobSearch search;
     double referenceRate;
     Candidate winner;
     WinnerConfirmation.Decision decision;
     try (SharedCluster cluster = study.runner().hold(resolved, study.folder())) {
-      Trials trials = new Trials(study, cluster, start, goal);
+      TrialRunner runner = new TrialRunner(study, cluster, start, goal);
       study.note("Warming up");
       Candidate first =
-          trials.warmUp(
+          runner.warmUp(
               start.has(Option.RATE) ? scenario.load().ratePerSecond() : OptionalDouble.empty(),
               budget);
       if (goal == Goal.BYTES && first.unfit() == null && first.wireBytesPerMessage() == null) {
@@ -91,12 +91,12 @@ public record Tuner(StudyRunner study, ScenarioDraft start, Goal goal, Duration 
       Supplier<Optional<String>> obstacle =
           () -> study.isInterrupted() ? Optional.of("it was interrupted") : cluster.obstacle();
       search =
-          new Search(
-              goal, first, trials::measure, () -> !searchEnd.passed() && obstacle.get().isEmpty());
-      winner = search.run(knobs(resolved), trials.startingValues());
-      referenceRate = trials.referenceRate();
+          new KnobSearch(
+              goal, first, runner::measure, () -> !searchEnd.passed() && obstacle.get().isEmpty());
+      winner = search.run(knobs(resolved), runner.startingValues());
+      referenceRate = runner.referenceRate();
       decision =
-          new WinnerConfirmation(study, trials, goal, !scenario.slos().isEmpty(), obstacle)
+          new WinnerConfirmation(study, runner, goal, !scenario.slos().isEmpty(), obstacle)
               .decide(search.candidates(), winner, end);
     }
     List<String> sentences = new ArrayList<>(List.of(decision.reason()));
@@ -106,7 +106,7 @@ public record Tuner(StudyRunner study, ScenarioDraft start, Goal goal, Duration 
             : Optional.empty();
     boolean adopt = decision.adopt() && !verified.equals(Optional.of(Verdict.FAIL));
     Map<String, String> recommended = adopt ? winner.changes() : Map.of();
-    ScenarioDraft chosen = Trials.changed(start, recommended);
+    ScenarioDraft chosen = TrialRunner.changed(start, recommended);
     RunFolder folder = study.folder();
     PropertiesFiles.write(folder, chosen.settings(), recommended, start.has(Option.CONFIG));
     ScenarioDraft benchmark =
@@ -143,7 +143,7 @@ public record Tuner(StudyRunner study, ScenarioDraft start, Goal goal, Duration 
   private Verdict verify(Map<String, String> changes, List<String> sentences) {
     study.note("Running the winner through verify");
     ScenarioDraft draft =
-        Trials.changed(start, changes)
+        TrialRunner.changed(start, changes)
             .without(Option.RATE, Option.SLO, Option.GROUPS, Option.PROCESSING_TIME)
             .with(Option.MODE, Mode.VERIFY.toString());
     try {

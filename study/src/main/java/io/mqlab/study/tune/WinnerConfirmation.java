@@ -33,7 +33,7 @@ final class WinnerConfirmation {
       Verdict verdict, boolean adopt, String reason, Optional<Confirmation> confirmation) {}
 
   private final StudyRunner study;
-  private final Trials trials;
+  private final TrialRunner runner;
   private final Goal goal;
   private final boolean hasLimits;
   private final Supplier<Optional<String>> obstacle;
@@ -42,12 +42,12 @@ final class WinnerConfirmation {
 
   WinnerConfirmation(
       StudyRunner study,
-      Trials trials,
+      TrialRunner runner,
       Goal goal,
       boolean hasLimits,
       Supplier<Optional<String>> obstacle) {
     this.study = study;
-    this.trials = trials;
+    this.runner = runner;
     this.goal = goal;
     this.hasLimits = hasLimits;
     this.obstacle = obstacle;
@@ -87,7 +87,7 @@ final class WinnerConfirmation {
           "None of %s is better for %s%s than the starting settings. Keep them."
               .formatted(Words.count(rivals, "other candidate"), goal, at()));
     }
-    CheckResult held = trials.holdsLimits(start, LIMIT_TIME);
+    CheckResult held = runner.holdsLimits(start, LIMIT_TIME);
     return held.verdict() == Verdict.FAIL
         ? say(
             Verdict.FAIL,
@@ -100,7 +100,7 @@ final class WinnerConfirmation {
   private Decision about(Candidate winner, Candidate start, Deadline end) {
     confirmation = confirm(start, winner, end);
     if (hasLimits || start.unfit() != null) {
-      CheckResult held = trials.holdsLimits(winner, LIMIT_TIME);
+      CheckResult held = runner.holdsLimits(winner, LIMIT_TIME);
       if (held.verdict() != Verdict.PASS) {
         return undecided(
             "The search's winner (%s) did not hold up in a longer run: %s"
@@ -113,7 +113,7 @@ final class WinnerConfirmation {
           Verdict.PASS, true, hasLimits ? "It holds the limits" + atReference() + "." : "Use it.");
     }
     if (start.unfit() != null) {
-      CheckResult held = trials.holdsLimits(start, LIMIT_TIME);
+      CheckResult held = runner.holdsLimits(start, LIMIT_TIME);
       if (held.verdict() == Verdict.FAIL) {
         return say(
             Verdict.PASS,
@@ -145,7 +145,7 @@ final class WinnerConfirmation {
         Optional<Double> figure =
             study.isInterrupted()
                 ? Optional.empty()
-                : trials.repeat(ofWinner ? winner : first, REPEAT_TIME);
+                : runner.repeat(ofWinner ? winner : first, REPEAT_TIME);
         if (figure.isEmpty()) {
           return Optional.empty();
         }
@@ -182,7 +182,7 @@ final class WinnerConfirmation {
   }
 
   private String atReference() {
-    return " at " + Words.rate(trials.referenceRate());
+    return " at " + Words.rate(runner.referenceRate());
   }
 
   private Decision undecided(String sentence) {

@@ -49,7 +49,7 @@ class CleanupTest implements Clock, Cleaner {
   }
 
   @Test
-  void aBeatOutweighsAWrongClockAndAClonedMachine() {
+  void aNewHeartbeatOutweighsAWrongClockAndAClonedMachine() {
     for (HeartbeatValue value : List.of(afar(Duration.ofDays(2)), killedHere())) {
       Item first = heartbeat(RUN, 1, value);
       HeartbeatValue next =
@@ -95,7 +95,7 @@ class CleanupTest implements Clock, Cleaner {
   }
 
   @Test
-  void aNameAloneOrAStrangeBeatProvesNothing() {
+  void aNameAloneOrAnUnreadableHeartbeatProvesNothing() {
     items.add(new Item(RUN, "key", RUN + "-alive-00000001", false, List.of("0 here 1 1 none")));
 
     clean();
@@ -155,13 +155,13 @@ class CleanupTest implements Clock, Cleaner {
     assertThat(lines.get(0)).contains(why);
   }
 
-  private static Item heartbeat(String run, int process, HeartbeatValue... beats) {
+  private static Item heartbeat(String run, int process, HeartbeatValue... values) {
     return new Item(
         run,
         "key",
         run + "-alive-0000000" + process,
         false,
-        Stream.of(beats).map(HeartbeatValue::text).toList());
+        Stream.of(values).map(HeartbeatValue::text).toList());
   }
 
   /** Its process id has gone to another process since. */

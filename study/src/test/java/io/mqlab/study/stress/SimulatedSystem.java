@@ -88,7 +88,7 @@ final class SimulatedSystem implements LoadControl, Clock {
   }
 
   @Override
-  public boolean carryOn(Duration time) {
+  public boolean runFor(Duration time) {
     double seconds = (double) time.toNanos() / 1e9;
     nanos += time.toNanos();
     crashed |= offered > crashesAbove;

@@ -1,10 +1,10 @@
 package io.mqlab.engine.record.ledger;
 
 import io.mqlab.api.broker.SendError;
-import io.mqlab.api.scenario.Shard;
 import io.mqlab.engine.record.Evidence;
 import io.mqlab.engine.record.Recorder;
 import io.mqlab.engine.record.RunPlan;
+import io.mqlab.engine.record.Shard;
 import io.mqlab.store.run.RunFolder;
 import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
@@ -32,7 +32,7 @@ public final class Ledger implements Recorder {
   private final Digest.Sum acknowledged = new Digest.Sum();
   private final Digest.Sum delivered = new Digest.Sum();
   private final boolean shared;
-  private volatile boolean closed;
+  private volatile boolean strictCountingEnded;
   private volatile boolean complete;
 
   /** Only a ledger that is {@code shared} among workers keeps digests. */
@@ -64,7 +64,7 @@ public final class Ledger implements Recorder {
    */
   public void endStrictCounting(boolean complete) {
     this.complete = complete;
-    this.closed = true;
+    this.strictCountingEnded = true;
   }
 
   @Override
@@ -91,7 +91,7 @@ public final class Ledger implements Recorder {
   @Override
   public boolean delivered(Reader reader, int producer, long sequence, Place place) {
     ReadMessages group = state.groups().get(reader.group());
-    if (closed) {
+    if (strictCountingEnded) {
       return !complete
           && wasAttempted(producer, sequence)
           && group.receiveLate(producer, sequence, place);
@@ -122,7 +122,7 @@ public final class Ledger implements Recorder {
   @Override
   public void removed(int group, int producer, long sequence) {
     if (wasAttempted(producer, sequence) && group >= 0 && group < state.groups().size()) {
-      state.groups().get(group).excuse(producer, sequence);
+      state.groups().get(group).markRemoved(producer, sequence);
     }
   }
 

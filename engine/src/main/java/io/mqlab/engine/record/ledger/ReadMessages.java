@@ -68,7 +68,7 @@ public final class ReadMessages {
   }
 
   /** The broker removed this message by a rule, so the group need not have it. */
-  synchronized void excuse(int producer, long sequence) {
+  synchronized void markRemoved(int producer, long sequence) {
     producers.get(producer).removed.add(sequence);
   }
 

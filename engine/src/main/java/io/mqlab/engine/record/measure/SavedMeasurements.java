@@ -28,7 +28,7 @@ public record SavedMeasurements(
     List<SendMeter.ErrorCount> errors,
     ReceiveMeter.Early early) {
 
-  /** An {@link MeasuredInterval}. */
+  /** A {@link MeasuredInterval}, as it is saved. */
   public record Interval(Count sent, Count received, long unacknowledged) {
     static Interval of(MeasuredInterval interval) {
       return new Interval(
@@ -42,7 +42,7 @@ public record SavedMeasurements(
     }
   }
 
-  /** A {@link IntervalCounts}, with the number of its latencies. */
+  /** An {@link IntervalCounts}, with the number of its latencies. */
   public record Count(long messages, long bytes, long lastNanos, long latencies) {
     static Count of(IntervalCounts counts) {
       return new Count(

@@ -15,10 +15,10 @@ final class TopicLookup {
 
   /** Looks again after finding nothing, or getting no answer. A refusal is thrown at once. */
   static <T> Optional<T> until(
-      Deadline deadline, BooleanSupplier interrupted, Supplier<Optional<T>> look) {
+      Deadline deadline, BooleanSupplier interrupted, Supplier<Optional<T>> lookup) {
     while (true) {
       try {
-        Optional<T> found = look.get();
+        Optional<T> found = lookup.get();
         if (found.isPresent() || deadline.passed()) {
           return found;
         }

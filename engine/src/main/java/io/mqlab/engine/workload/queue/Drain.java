@@ -147,7 +147,7 @@ final class Drain {
         explained ? Recorder.Place.of(starts.get()) : null,
         logEnds,
         removesUnseen || log.get().compacted(),
-        starts.isPresent() && !explained && watch.sees());
+        starts.isPresent() && !explained && watch.sawStart());
   }
 
   /** Returns whether all that the broker removed by its rules is now known. */

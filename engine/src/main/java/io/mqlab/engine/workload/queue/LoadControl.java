@@ -25,7 +25,7 @@ public interface LoadControl {
   void offer(double perSecond);
 
   /** Lets the load go on. Returns false once the run must end, whatever is being done. */
-  boolean carryOn(Duration time);
+  boolean runFor(Duration time);
 
   Totals totals();
 

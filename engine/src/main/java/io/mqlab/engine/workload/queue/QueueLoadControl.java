@@ -40,7 +40,7 @@ final class QueueLoadControl implements LoadControl {
   }
 
   @Override
-  public boolean carryOn(Duration time) {
+  public boolean runFor(Duration time) {
     return context.supervisor().superviseUntil(context.clock().after(time)::passed);
   }
 

@@ -25,7 +25,7 @@ final class Receiver implements Consumer.Handler {
   private final ClientContext context;
   private final Recorder.Reader reader;
   private final ReceiveMeter meter;
-  private final Receivers.Tally tally;
+  private final Receivers.GroupProgress progress;
   private final BooleanSupplier stopped;
   private final boolean timed;
   private final boolean takesAnyMessage;
@@ -46,13 +46,13 @@ final class Receiver implements Consumer.Handler {
       ClientContext context,
       Recorder.Reader reader,
       ReceiveMeter meter,
-      Receivers.Tally tally,
+      Receivers.GroupProgress progress,
       BooleanSupplier stopped) {
     Load load = context.scenario().load();
     this.context = context;
     this.reader = reader;
     this.meter = meter;
-    this.tally = tally;
+    this.progress = progress;
     this.stopped = stopped;
     this.timed = load.producers() > 0;
     this.takesAnyMessage = !timed && context.scenario().topics() instanceof Topics.Existing;
@@ -172,7 +172,7 @@ final class Receiver implements Consumer.Handler {
 
   private void takeAny(int topic, int partition, long offset, byte[] body) {
     process();
-    if (tally.isNew(topic, partition, offset)) {
+    if (progress.isNew(topic, partition, offset)) {
       countUntimed(body);
     }
   }
@@ -197,7 +197,7 @@ final class Receiver implements Consumer.Handler {
   }
 
   private void countUntimed(byte[] body) {
-    if (tally.take(limit, pollBegan)) {
+    if (progress.take(limit, pollBegan)) {
       meter.received(body.length, context.clock().nanos());
     }
   }

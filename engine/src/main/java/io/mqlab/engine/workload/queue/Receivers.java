@@ -3,10 +3,10 @@ package io.mqlab.engine.workload.queue;
 import io.mqlab.api.broker.Consumer;
 import io.mqlab.api.broker.MessageSession;
 import io.mqlab.api.scenario.Load;
-import io.mqlab.api.scenario.Shard;
 import io.mqlab.engine.ThreadSet;
 import io.mqlab.engine.record.PartitionTable;
 import io.mqlab.engine.record.Recorder;
+import io.mqlab.engine.record.Shard;
 import io.mqlab.engine.record.measure.Meter;
 import io.mqlab.lab.fault.ClientTargets;
 import java.time.Duration;
@@ -22,7 +22,7 @@ final class Receivers implements AutoCloseable, ClientTargets {
   private static final Duration STOP_TIME = Duration.ofSeconds(15);
   private static final Duration LATELY = Duration.ofSeconds(1);
 
-  private final List<Tally> tallies = new ArrayList<>();
+  private final List<GroupProgress> groups = new ArrayList<>();
   private final List<Receiver> receivers = new CopyOnWriteArrayList<>();
   private final ThreadSet threads;
   private final ClientContext context;
@@ -31,7 +31,7 @@ final class Receivers implements AutoCloseable, ClientTargets {
   private volatile boolean stopped;
 
   /** What one group has read in a run with no producers. */
-  static final class Tally {
+  static final class GroupProgress {
     private final PartitionTable<long[]> nextOffsets = new PartitionTable<>(() -> new long[1]);
     private long taken;
     private long firstPollNanos = Long.MAX_VALUE;
@@ -76,8 +76,8 @@ final class Receivers implements AutoCloseable, ClientTargets {
     Load load = context.scenario().load();
 
     for (int group = 0; group < load.readingGroups(); group++) {
-      Tally tally = new Tally();
-      tallies.add(tally);
+      GroupProgress progress = new GroupProgress();
+      groups.add(progress);
       for (int member = 0; member < load.consumers(); member++) {
         Recorder.Reader reader = new Recorder.Reader(group, member);
         if (shard.members(load, group).contains(member) != own) {
@@ -86,7 +86,8 @@ final class Receivers implements AutoCloseable, ClientTargets {
         Supplier<Consumer> connect = () -> session.consumer(reader.group(), reader.member());
         Consumer client = connect.get();
         Receiver receiver =
-            new Receiver(context, reader, meter.receiver(receivers.size()), tally, () -> stopped);
+            new Receiver(
+                context, reader, meter.receiver(receivers.size()), progress, () -> stopped);
         receivers.add(receiver);
         threads.start("consumer-" + group + "-" + member, () -> receiver.run(client, connect));
       }
@@ -127,12 +128,12 @@ final class Receivers implements AutoCloseable, ClientTargets {
 
   /** In a run with no producers: the fewest messages that any group has read. */
   long fewestTaken() {
-    return tallies.stream().mapToLong(Tally::taken).min().orElse(0);
+    return groups.stream().mapToLong(GroupProgress::taken).min().orElse(0);
   }
 
   /** In a run with no producers: when the poll that brought the first message began. */
   long firstPollNanos() {
-    return tallies.stream().mapToLong(Tally::firstPollNanos).min().orElse(Long.MAX_VALUE);
+    return groups.stream().mapToLong(GroupProgress::firstPollNanos).min().orElse(Long.MAX_VALUE);
   }
 
   @Override

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.mqlab.api.scenario.Load;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scenario;
-import io.mqlab.api.scenario.Shard;
 import io.mqlab.engine.record.ClockSkew;
+import io.mqlab.engine.record.Shard;
 import io.mqlab.engine.record.ledger.Digest;
 import io.mqlab.engine.workload.Peers;
 import java.time.Duration;
@@ -141,7 +141,7 @@ class ProtocolTest {
   }
 
   @Test
-  void aMessageThatNeverArrivesIsLeftToTheLeadToProve() {
+  void aMessageThatNeverArrivesIsLeftToTheLeaderToProve() {
     Player leader = join(0, 2);
     Player follower = join(1, 2);
     follower.getsItsMessage = false;
@@ -207,7 +207,7 @@ class ProtocolTest {
   }
 
   @Test
-  void theLeadOutstaysAShardThatItRefused() {
+  void theLeaderOutstaysAShardThatItRefused() {
     List<ShardSimulation.Node> left = new ArrayList<>();
     ShardSimulation.Node refused =
         simulation.add(

@@ -3,7 +3,7 @@ package io.mqlab.engine.run.shard;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mqlab.api.Clock;
-import io.mqlab.api.scenario.Shard;
+import io.mqlab.engine.record.Shard;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;

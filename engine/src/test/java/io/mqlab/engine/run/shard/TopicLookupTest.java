@@ -16,7 +16,7 @@ class TopicLookupTest {
   private final AtomicInteger looks = new AtomicInteger();
 
   @Test
-  void looksAgainAfterNoAnswer() {
+  void triesAgainAfterNoAnswer() {
     assertThat(look(Duration.ofHours(1), false, noAnswer)).contains("found");
   }
 

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mqlab.api.Clock;
 import io.mqlab.api.scenario.Load;
-import io.mqlab.api.scenario.Shard;
 import io.mqlab.engine.RunClock;
+import io.mqlab.engine.record.Shard;
 import io.mqlab.engine.workload.LoadSchedule;
 import java.time.Duration;
 import java.util.List;

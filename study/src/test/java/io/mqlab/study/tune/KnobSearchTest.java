@@ -13,7 +13,7 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 /** The search on made-up systems. */
-class SearchTest {
+class KnobSearchTest {
   private static final List<Knob> KNOBS =
       List.of(Knob.of("p.linger", "0", "20"), Knob.of("p.batch", "16", "64", "256"));
   private static final Map<String, String> STARTING = Map.of("p.linger", "0", "p.batch", "16");
@@ -68,7 +68,7 @@ class SearchTest {
   }
 
   private static Candidate search(Goal goal, Function<Map<String, String>, Candidate> system) {
-    return new Search(
+    return new KnobSearch(
             goal, system.apply(Map.of()), (changes, rival) -> system.apply(changes), () -> true)
         .run(KNOBS, STARTING);
   }

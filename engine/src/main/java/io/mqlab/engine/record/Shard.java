@@ -1,6 +1,7 @@
-package io.mqlab.api.scenario;
+package io.mqlab.engine.record;
 
 import io.mqlab.api.BadInputException;
+import io.mqlab.api.scenario.Load;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ReductionTest {
+class FaultReductionTest {
   private static final List<ReplayableFault> SIX =
       IntStream.range(0, 6)
           .mapToObj(
@@ -34,14 +34,14 @@ class ReductionTest {
             faults.stream()
                 .anyMatch(it -> it.nodes().contains("n" + culprit) && it.lengthMs() >= 3000);
 
-    assertThat(Reduction.of(SIX, Optional.of(SIX.get(2)), fails, () -> true))
+    assertThat(FaultReduction.of(SIX, Optional.of(SIX.get(2)), fails, () -> true))
         .containsExactly(SIX.get(culprit).lasting(4000));
   }
 
   @Test
   void twoFaultsThatFailOnlyTogetherAreBothKept() {
     assertThat(
-            Reduction.of(
+            FaultReduction.of(
                 SIX,
                 Optional.empty(),
                 it -> it.containsAll(List.of(SIX.get(1), SIX.get(4))),
@@ -51,7 +51,7 @@ class ReductionTest {
 
   @Test
   void aFailureThatNeedsNoFaultIsFoundOut() {
-    assertThat(Reduction.of(SIX, Optional.empty(), it -> true, () -> true)).isEmpty();
+    assertThat(FaultReduction.of(SIX, Optional.empty(), it -> true, () -> true)).isEmpty();
   }
 
   @Test
@@ -59,7 +59,7 @@ class ReductionTest {
     AtomicInteger runs = new AtomicInteger();
 
     assertThat(
-            Reduction.of(
+            FaultReduction.of(
                 SIX, Optional.empty(), it -> runs.incrementAndGet() > 0, () -> runs.get() < 1))
         .isEqualTo(SIX.subList(3, 6));
   }

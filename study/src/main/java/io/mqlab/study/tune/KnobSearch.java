@@ -15,7 +15,7 @@ import java.util.function.BooleanSupplier;
  * noisy trials is mostly the luckiest, so a challenger must win twice, and its second figure
  * stands.
  */
-final class Search {
+final class KnobSearch {
   private static final double MARGIN = 1.05;
 
   private final Goal goal;
@@ -27,7 +27,7 @@ final class Search {
   /**
    * A trial is given the changes, and the candidate to beat, by which it drops a poor one early.
    */
-  Search(
+  KnobSearch(
       Goal goal,
       Candidate start,
       BiFunction<Map<String, String>, Candidate, Candidate> trial,

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * Measures settings in short benchmarks, each on fresh topics, and each with every message
  * accounted for.
  */
-final class Trials {
+final class TrialRunner {
   static final Duration USUAL = Duration.ofSeconds(2);
   private static final Duration WARM_UP = Duration.ofSeconds(15);
   private static final double MOST_REFERENCE_RATE = 10_000;
@@ -55,7 +55,7 @@ final class Trials {
   private Map<String, String> startingValues = Map.of();
   private int runs;
 
-  Trials(StudyRunner study, SharedCluster cluster, ScenarioDraft start, Goal goal) {
+  TrialRunner(StudyRunner study, SharedCluster cluster, ScenarioDraft start, Goal goal) {
     this.study = study;
     this.groups = study.resolve(start).scenario().load().groups();
     this.cluster = cluster;

@@ -13,7 +13,7 @@ import java.util.function.Predicate;
  * Looks for fewer and shorter faults that still fail. A run is dear, so the likeliest culprit is
  * tried alone first; after that it is delta debugging.
  */
-final class Reduction {
+final class FaultReduction {
   private static final long SHORTEST_MS = 1000;
 
   private final Predicate<List<ReplayableFault>> fails;
@@ -21,7 +21,7 @@ final class Reduction {
   private final Set<List<ReplayableFault>> tried = new HashSet<>();
   private List<ReplayableFault> best;
 
-  private Reduction(
+  private FaultReduction(
       List<ReplayableFault> all, Predicate<List<ReplayableFault>> fails, BooleanSupplier mayTry) {
     this.best = all;
     this.fails = fails;
@@ -35,7 +35,7 @@ final class Reduction {
       Optional<ReplayableFault> suspect,
       Predicate<List<ReplayableFault>> fails,
       BooleanSupplier mayTry) {
-    Reduction search = new Reduction(all, fails, mayTry);
+    FaultReduction search = new FaultReduction(all, fails, mayTry);
     suspect.ifPresent(it -> search.adopt(List.of(it)));
     search.fewer();
     search.shorter();

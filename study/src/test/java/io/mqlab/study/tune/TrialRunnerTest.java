@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class TrialsTest {
+class TrialRunnerTest {
   @Test
   void aRunThatTheSearchWouldDropDoesNotHoldUp() {
     Map<String, String> refusals =
@@ -18,9 +18,10 @@ class TrialsTest {
             "severity", Finding.Severity.WARNING.toString(),
             "evidence", "3 sends failed.");
 
-    assertThat(Trials.judge(new MadeUpRun().result()).verdict()).isEqualTo(Verdict.PASS);
+    assertThat(TrialRunner.judge(new MadeUpRun().result()).verdict()).isEqualTo(Verdict.PASS);
     assertThat(
-            Trials.judge(new MadeUpRun().with("/findings", List.of(refusals)).result()).verdict())
+            TrialRunner.judge(new MadeUpRun().with("/findings", List.of(refusals)).result())
+                .verdict())
         .isEqualTo(Verdict.UNKNOWN);
   }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Watches a command's threads for Ctrl-C and for a cluster that is not there. It asks the cluster
  * only when nothing comes of the work, so a healthy run pays nothing and is timed like Kafka's.
  */
-final class Supervisor {
+final class ToolSupervisor {
   private static final Duration SILENCE = Duration.ofSeconds(4);
   private static final Duration STOP_TIME = Duration.ofSeconds(3);
   private static final long POLL_NANOS = Duration.ofMillis(50).toNanos();
@@ -32,7 +32,7 @@ final class Supervisor {
   private volatile @Nullable CannotRunException unreachable;
   private volatile boolean topicMissing;
 
-  Supervisor(ToolClients clients, @Nullable String topic, ToolOutput output) {
+  ToolSupervisor(ToolClients clients, @Nullable String topic, ToolOutput output) {
     this.clients = clients;
     this.topic = topic;
     this.output = output;

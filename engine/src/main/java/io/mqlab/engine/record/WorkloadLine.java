@@ -1,4 +1,4 @@
-package io.mqlab.api.workload;
+package io.mqlab.engine.record;
 
 import io.mqlab.check.History;
 import io.mqlab.check.Keyword;
