@@ -2,10 +2,9 @@ package io.mqlab.kafka.files;
 
 import io.mqlab.ability.settings.ClusterReading;
 import io.mqlab.ability.settings.FileKey;
+import io.mqlab.api.Io;
 import io.mqlab.api.Names;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import java.io.StringReader;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -13,6 +12,7 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.function.Failable;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
 
@@ -65,7 +65,7 @@ final class BrokerSetting {
       String form =
           switch (type) {
             case BOOLEAN -> "true or false";
-            case STRING -> Objects.requireNonNull(WORDS.get(topicName(name)));
+            case STRING -> words(name);
             default -> count ? "a whole number, from 1" : "a number in plain digits";
           };
       throw key.problem(
@@ -116,19 +116,29 @@ final class BrokerSetting {
   private static boolean parses(String name, String value, ConfigDef.Type type) {
     try {
       return ConfigDef.parseType(name, value, type) != null
-          && (type != ConfigDef.Type.STRING || value.matches("[A-Za-z4, ]*"));
+          && (type != ConfigDef.Type.STRING || isAmong(words(name), value));
     } catch (ConfigException quotesTheValue) {
       return false;
     }
   }
 
+  private static String words(String name) {
+    return Objects.requireNonNull(WORDS.get(topicName(name)));
+  }
+
+  /** In any letter case, as older releases take some. A list may be empty. */
+  private static boolean isAmong(String words, String value) {
+    String one = "(" + words.replaceFirst(" or a list.*", "").replaceAll(", | or ", "|") + ")";
+    return value
+        .strip()
+        .matches(words.contains("a list") ? "(?i)(" + one + " *(, *|$))*" : "(?i)" + one);
+  }
+
   private static Map<String, ConfigDef.Type> types() {
     Properties byType = new Properties();
-    try (InputStream in = BrokerSetting.class.getResourceAsStream("broker-settings.properties")) {
-      byType.load(in);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Failable.accept(
+        byType::load,
+        new StringReader(Io.resourceText(BrokerSetting.class, "broker-settings.properties")));
     Map<String, ConfigDef.Type> types = new HashMap<>();
     for (String type : byType.stringPropertyNames()) {
       for (String name : byType.getProperty(type).split(" +", -1)) {
