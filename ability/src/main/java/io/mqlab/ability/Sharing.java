@@ -31,12 +31,10 @@ public interface Sharing {
   default Settings controlSettings(Settings users) {
     List<Setting> settings = new ArrayList<>(users.all());
     settings.removeIf(it -> !neededToConnect(it));
-    promptDelivery()
-        .forEach(
-            (name, value) -> {
-              String[] parts = name.split("\\.", 2);
-              settings.add(new Setting(Scope.parse(parts[0]), parts[1], value, "mqlab", false));
-            });
+    for (Map.Entry<String, String> prompt : promptDelivery().entrySet()) {
+      String[] parts = prompt.getKey().split("\\.", 2);
+      settings.add(new Setting(Scope.parse(parts[0]), parts[1], prompt.getValue(), "mqlab", false));
+    }
     return new Settings(List.copyOf(settings));
   }
 

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ObjectUtils;
 
 /**
  * What rules made of a snapshot.
@@ -86,13 +87,8 @@ public record Diagnosis(
 
   /** Adds a heat map, unless it has no cell. */
   public Diagnosis with(HeatMap.Builder cells) {
-    return new Diagnosis(
-        findings,
-        checked,
-        notChecked,
-        files,
-        facts,
-        joined(heatMaps, cells.build().stream().toList()));
+    List<HeatMap> maps = joined(heatMaps, cells.build().stream().toList());
+    return new Diagnosis(findings, checked, notChecked, files, facts, maps);
   }
 
   public Diagnosis and(Diagnosis other) {
@@ -110,18 +106,13 @@ public record Diagnosis(
    * critical, which there means a violation.
    */
   public List<Finding> annotations() {
-    return findings.stream()
-        .map(
-            it ->
-                new Finding(
-                    it.rule(),
-                    it.severity() == Finding.Severity.INFO
-                        ? Finding.Severity.INFO
-                        : Finding.Severity.WARNING,
-                    it.subject(),
-                    it.why() == null ? it.evidence() : it.evidence() + " " + it.why(),
-                    it.remedy()))
-        .toList();
+    return findings.stream().map(Diagnosis::annotation).toList();
+  }
+
+  private static Finding annotation(Finding found) {
+    Finding.Severity severity = ObjectUtils.min(found.severity(), Finding.Severity.WARNING);
+    String evidence = found.evidence() + (found.why() == null ? "" : " " + found.why());
+    return new Finding(found.rule(), severity, found.subject(), evidence, found.remedy());
   }
 
   private static <T> List<T> joined(List<T> first, List<T> second) {

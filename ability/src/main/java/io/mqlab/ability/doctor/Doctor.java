@@ -1,11 +1,9 @@
 package io.mqlab.ability.doctor;
 
 import io.mqlab.api.scenario.Scenario;
-import io.mqlab.api.scenario.Setting;
 import io.mqlab.api.scenario.Settings;
 import io.mqlab.api.scenario.Target;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 
 /**
@@ -39,9 +37,5 @@ public interface Doctor {
    *
    * @param processingTime how long the application takes over a message, if the user said
    */
-  record ClientFile(String name, Settings all, Optional<Duration> processingTime) {
-    public List<Setting> settings() {
-      return all.all();
-    }
-  }
+  record ClientFile(String name, Settings settings, Optional<Duration> processingTime) {}
 }

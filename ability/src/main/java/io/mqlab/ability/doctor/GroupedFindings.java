@@ -6,9 +6,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers a rule's like findings, and writes one for each severity. */
@@ -59,7 +59,7 @@ public final class GroupedFindings {
   }
 
   private String evidence(List<Case> found) {
-    String subject = noun.substring(0, 1).toUpperCase(Locale.ROOT) + noun.substring(1);
+    String subject = StringUtils.capitalize(noun);
     String detailed =
         found.stream()
             .limit(MOST_DETAILED)

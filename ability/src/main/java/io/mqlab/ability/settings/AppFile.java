@@ -12,6 +12,11 @@ public interface AppFile {
   /** The keys that count, each once, from the weakest source to the strongest. */
   List<FileKey> keys();
 
+  /** Those below this prefix, in any of Spring's relaxed forms. */
+  default List<FileKey> under(String prefix) {
+    return keys().stream().filter(key -> SpringKeys.under(key, prefix).isPresent()).toList();
+  }
+
   /** Whether it is a Spring Boot application's, and so holds much else. */
   boolean isSprings();
 

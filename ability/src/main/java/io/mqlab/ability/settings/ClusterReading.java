@@ -3,13 +3,11 @@ package io.mqlab.ability.settings;
 import io.mqlab.api.Units;
 import io.mqlab.api.scenario.FileUse;
 import io.mqlab.api.scenario.KeyUse;
-import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Settings;
 import io.mqlab.api.scenario.Timeouts;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,7 +32,6 @@ public final class ClusterReading extends FileReading {
 
   private final Set<String> settled = new HashSet<>();
   private final Map<String, String> options = new LinkedHashMap<>();
-  private final Map<String, String> filesOfDefaults = new HashMap<>();
 
   /** Defaults that belong in no given file are put down to this one. */
   public ClusterReading(String file, Given given) {
@@ -44,18 +41,6 @@ public final class ClusterReading extends FileReading {
 
   public Given given() {
     return given;
-  }
-
-  /**
-   * The broker's own default, where the files are silent and mqlab's would be another.
-   *
-   * @param beside a key of the file that would set it, if one is given
-   * @param spelling the key that would
-   */
-  public void byDefault(
-      Optional<FileKey> beside, String spelling, Scope scope, String name, String value) {
-    byDefault(spelling, scope, name, value);
-    beside.ifPresent(key -> filesOfDefaults.put(spelling, key.file()));
   }
 
   /** Leaves out those of the keys that are not yet settled, with one entry for each part. */
@@ -111,27 +96,17 @@ public final class ClusterReading extends FileReading {
   public Settings finish(List<FileKey> keys, Map<String, String> formats) {
     leaveOut(keys, UnaryOperator.identity(), "mqlab does not use it");
     Settings all = finish("", "");
-    FileUse whole = all.files().get(0).withKeys(this::inItsFile);
+    FileUse whole = all.files().get(0);
+    Comparator<KeyUse> byLine =
+        Comparator.comparing(KeyUse::line, Comparator.nullsLast(Comparator.naturalOrder()));
     List<FileUse> uses = new ArrayList<>();
     formats.forEach(
         (file, format) -> {
           List<KeyUse> own =
-              whole.keys().stream()
-                  .filter(it -> it.file().equals(file))
-                  .sorted(
-                      Comparator.comparing(
-                          KeyUse::line, Comparator.nullsLast(Comparator.naturalOrder())))
-                  .toList();
+              whole.keys().stream().filter(it -> it.file().equals(file)).sorted(byLine).toList();
           uses.add(new FileUse(file, format, uses.isEmpty() ? whole.notes() : List.of(), own));
         });
     return new Settings(all.all(), uses);
-  }
-
-  private KeyUse inItsFile(KeyUse use) {
-    String file = use.line() == null ? filesOfDefaults.get(use.key()) : null;
-    return file == null
-        ? use
-        : new KeyUse(file, null, use.key(), use.outcome(), use.name(), use.value(), null);
   }
 
   private Optional<Long> typed(String option) {

@@ -111,10 +111,17 @@ public sealed class FileReading permits ClusterReading {
    * @param spelling the key that the file would need
    */
   public void byDefault(String spelling, Scope scope, String name, String value) {
+    byDefault(Optional.empty(), spelling, scope, name, value);
+  }
+
+  /** The same among several files. It is put down to the file of this key, if one is given. */
+  public void byDefault(
+      Optional<FileKey> beside, String spelling, Scope scope, String name, String value) {
     if (value(scope, name).isEmpty()) {
       Setting setting = new Setting(scope, name, value, file, true);
       settings.put(setting.name(), setting);
-      defaults.add(new KeyUse(file, null, spelling, Outcome.DEFAULT, setting.name(), value, null));
+      String home = beside.map(FileKey::file).orElse(file);
+      defaults.add(new KeyUse(home, null, spelling, Outcome.DEFAULT, setting.name(), value, null));
     }
   }
 

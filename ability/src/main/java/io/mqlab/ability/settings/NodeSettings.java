@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The settings of several nodes as one, since the nodes that mqlab starts are alike. Where they
@@ -36,17 +37,14 @@ public record NodeSettings(Map<String, FileKey> chosen, Map<String, Default> def
       List<Map<String, FileKey>> others,
       Map<String, Default> defaults) {
     Map<String, FileKey> chosen = new LinkedHashMap<>();
-    for (List<Map<String, FileKey>> nodes : List.of(brokers, others)) {
-      nodes.forEach(
-          node ->
-              node.forEach(
-                  (name, key) -> {
-                    Default usual = defaults.get(name);
-                    chosen.merge(
-                        name,
-                        key,
-                        (a, b) -> usual != null && usual.lessSafe(b.value(), a.value()) ? b : a);
-                  }));
+    for (Map<String, FileKey> node : Stream.concat(brokers.stream(), others.stream()).toList()) {
+      for (Map.Entry<String, FileKey> key : node.entrySet()) {
+        Default usual = defaults.get(key.getKey());
+        chosen.merge(
+            key.getKey(),
+            key.getValue(),
+            (a, b) -> usual != null && usual.lessSafe(b.value(), a.value()) ? b : a);
+      }
     }
     defaults.forEach(
         (name, usual) -> {

@@ -35,6 +35,7 @@ import io.mqlab.kafka.client.ConsumerGroup;
 import io.mqlab.kafka.client.GroupConsumer;
 import io.mqlab.kafka.client.Messages;
 import io.mqlab.kafka.client.OfficialProducer;
+import io.mqlab.kafka.doctor.RunRemarks;
 import io.mqlab.kafka.settings.ClientSettings;
 import io.mqlab.kafka.settings.KafkaAdvice;
 import io.mqlab.kafka.settings.ServerSettings;
@@ -253,7 +254,7 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
         new TopicLog(topics),
         new ReplicaChanges(topics),
         disconnections,
-        new SessionRemarks(topics, settings()),
+        new RunRemarks(topics, settings()),
         new KafkaAdvice(settings(), scenario.faults(), scenario.settings()));
   }
 

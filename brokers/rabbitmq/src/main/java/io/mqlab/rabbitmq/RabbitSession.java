@@ -98,14 +98,14 @@ public final class RabbitSession implements Sharing.Shared {
         IntStream.range(0, plan.groups())
             .mapToObj(it -> new ConsumerGroup(topology, it, false))
             .toList();
-    MarkedRead read = new MarkedRead(control, topology.runName);
+    MarkedRead reader = new MarkedRead(control, topology.runName);
     DeadLetters deadLetters =
         new DeadLetters(
-            topology, read, observations, cluster.version(), cluster.admin(), this::disturbed);
+            topology, reader, observations, cluster.version(), cluster.admin(), this::disturbed);
     if (topology.type != QueueType.STREAM) {
       abilities.add(deadLetters);
     } else {
-      abilities.add(new TopicLog(topology, read));
+      abilities.add(new TopicLog(topology, reader));
       if (!confirmsSends()) {
         abilities.add((Removals) (handler, giveUp) -> deadLetters.allSendsWereRead());
       }

@@ -42,7 +42,7 @@ record SessionRemarks(
     addTraffic(findings);
     connector.alarms.finding(start).ifPresent(findings::add);
     deadLetters.finding().ifPresent(findings::add);
-    findings.addAll(RunRemarks.of(topology, version, observations, start).findings());
+    findings.addAll(new RunRemarks(topology, version, observations).findings(start));
     return findings;
   }
 

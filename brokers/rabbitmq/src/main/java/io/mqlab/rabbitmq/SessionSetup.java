@@ -76,10 +76,10 @@ public final class SessionSetup {
         return create(cluster);
       }
       String queue = plan.existing().get();
-      ExistingQueueCheck users =
+      ExistingQueueCheck existing =
           new ExistingQueueCheck(queue, control, reached.keySet().iterator().next());
-      Topology topology = new Topology(plan, runName, users.check(management), role, false);
-      admin.limits(topology, queue).ifPresent(users::checkLimits);
+      Topology topology = new Topology(plan, runName, existing.check(management), role, false);
+      admin.limits(topology, queue).ifPresent(existing::checkLimits);
       return new RabbitSession(topology, connector, cluster, unreached);
     } catch (RuntimeException e) {
       connector.close();

@@ -128,7 +128,7 @@ class RabbitScenarioTest {
   }
 
   @Test
-  void anApplicationsFileMayHoldOtherThingsButNoSlips() throws IOException {
+  void anApplicationsFileMayHoldOtherThingsButNoTypos() throws IOException {
     Path file =
         Files.writeString(
             folder.resolve("app.properties"),

@@ -1,7 +1,5 @@
 package io.mqlab.rocketmq;
 
-import static io.mqlab.rocketmq.admin.AdminClient.CALL_MS;
-
 import io.mqlab.ability.Sharing;
 import io.mqlab.ability.clean.Heartbeat;
 import io.mqlab.api.CannotRunException;
@@ -122,11 +120,10 @@ public final class RocketSession implements Sharing.Shared {
             .filter(broker -> broker.getCluster().equals(holders.get(0).getCluster()))
             .mapToInt(broker -> broker.getBrokerAddrs().size())
             .sum();
-    RunGroups groupsOnCluster = new RunGroups(probes, resources, numbers);
+    RunGroups groupsOnCluster = new RunGroups(admin, probes, resources, numbers);
     // The last read of the log goes by the first group's name, even if that has no members.
-    for (int group = 0;
-        !participant && group < Math.max(1, scenario.load().readingGroups());
-        group++) {
+    int toPrepare = participant ? 0 : Math.max(1, scenario.load().readingGroups());
+    for (int group = 0; group < toPrepare; group++) {
       for (BrokerData broker : holders) {
         groupsOnCluster.prepare(group, broker);
       }
@@ -143,10 +140,7 @@ public final class RocketSession implements Sharing.Shared {
   }
 
   private void readBrokerSettings(BrokerData broker) {
-    Properties config =
-        admin
-            .ask(api -> api.getBrokerConfig(AdminClient.first(broker), CALL_MS))
-            .orElseGet(Properties::new);
+    Properties config = admin.config(AdminClient.first(broker));
     RocketAdvice.BROKER_KEYS.stream()
         .filter(config::containsKey)
         .forEach(key -> settings.put("broker." + key, config.getProperty(key)));

@@ -33,7 +33,7 @@ public final class AdminCalls {
   }
 
   /** The result, unless the call fails or has none. */
-  static <T> Optional<T> attempt(Future<T> call, Duration wait) {
+  public static <T> Optional<T> attempt(Future<T> call, Duration wait) {
     try {
       return Optional.ofNullable(await(call, wait));
     } catch (KafkaException e) {

@@ -21,6 +21,7 @@ import javax.management.openmbean.CompositeData;
 import javax.management.remote.JMXConnector;
 import javax.management.remote.JMXConnectorFactory;
 import javax.management.remote.JMXServiceURL;
+import org.apache.commons.lang3.function.Failable;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
@@ -136,11 +137,7 @@ public final class JmxGauges implements Gauges {
   }
 
   private static ObjectName name(String bean) {
-    try {
-      return new ObjectName(bean);
-    } catch (JMException e) {
-      throw new IllegalArgumentException(bean, e);
-    }
+    return Failable.get(() -> new ObjectName(bean));
   }
 
   /** RMI has no time limit of its own, so the wait is on another thread. */

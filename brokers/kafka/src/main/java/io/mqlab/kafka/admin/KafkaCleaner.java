@@ -17,7 +17,6 @@ import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
@@ -65,15 +64,13 @@ public final class KafkaCleaner implements Cleaner {
 
   private Item item(String run, GroupListing group) {
     String id = group.groupId();
-    List<String> heartbeats =
-        RunNames.runOf(id, RunNames.HEARTBEAT).isEmpty()
-            ? List.of()
-            : await(admin.listConsumerGroupOffsets(id).partitionsToOffsetAndMetadata())
-                .values()
-                .stream()
-                .filter(Objects::nonNull)
-                .map(OffsetAndMetadata::metadata)
-                .toList();
+    List<String> heartbeats = new ArrayList<>();
+    if (RunNames.runOf(id, RunNames.HEARTBEAT).isPresent()) {
+      var offsets = await(admin.listConsumerGroupOffsets(id).partitionsToOffsetAndMetadata());
+      offsets.values().stream()
+          .filter(Objects::nonNull)
+          .forEach(it -> heartbeats.add(it.metadata()));
+    }
     GroupState state = group.groupState().orElse(GroupState.EMPTY);
     boolean members = state != GroupState.EMPTY && state != GroupState.DEAD;
     return new Item(run, "group", id, members, heartbeats);

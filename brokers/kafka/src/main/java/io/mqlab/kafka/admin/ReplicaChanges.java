@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.NewPartitionReassignment;
 import org.apache.kafka.common.ElectionType;
@@ -99,15 +101,9 @@ public final class ReplicaChanges implements Membership {
     Map<TopicPartition, Optional<NewPartitionReassignment>> request = new HashMap<>();
     wanted.forEach(
         (partition, ids) -> request.put(partition, Optional.of(new NewPartitionReassignment(ids))));
-    return AdminCalls.retry(
-                () ->
-                    topics
-                        .admin()
-                        .alterPartitionReassignments(request)
-                        .all()
-                        .thenApply(none -> true),
-                deadline)
-            .isPresent()
+    Supplier<Future<Boolean>> call =
+        () -> topics.admin().alterPartitionReassignments(request).all().thenApply(none -> true);
+    return AdminCalls.retry(call, deadline).isPresent()
         && deadline.await(POLL_INTERVAL, () -> allHold(wanted, deadline));
   }
 

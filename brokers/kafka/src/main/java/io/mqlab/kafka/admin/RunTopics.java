@@ -156,7 +156,7 @@ public final class RunTopics {
         .map(RunTopics::byPartition);
   }
 
-  private static Map<TopicPartition, TopicPartitionInfo> byPartition(
+  public static Map<TopicPartition, TopicPartitionInfo> byPartition(
       Map<String, TopicDescription> topics) {
     Map<TopicPartition, TopicPartitionInfo> all = new HashMap<>();
     for (TopicDescription topic : topics.values()) {
@@ -193,19 +193,15 @@ public final class RunTopics {
   /** Deletes what was created, and returns the names of any that may be left. */
   public List<String> delete(Deadline deadline) {
     List<String> left = new ArrayList<>();
-    admin
-        .deleteTopics(created)
-        .topicNameValues()
-        .forEach(
-            (name, deletion) -> {
-              try {
-                AdminCalls.await(deletion, deadline.remaining());
-              } catch (UnknownTopicOrPartitionException neverMade) {
-                // Its creation failed.
-              } catch (KafkaException e) {
-                left.add("topic " + name);
-              }
-            });
+    for (var deletion : admin.deleteTopics(created).topicNameValues().entrySet()) {
+      try {
+        AdminCalls.await(deletion.getValue(), deadline.remaining());
+      } catch (UnknownTopicOrPartitionException neverMade) {
+        // Its creation failed.
+      } catch (KafkaException e) {
+        left.add("topic " + deletion.getKey());
+      }
+    }
     return left;
   }
 

@@ -78,11 +78,8 @@ public final class TopicReaders {
 
   /** A broker lists just the groups that the user may describe, and does not say so. */
   private boolean seesAllGroups() {
-    Set<AclOperation> allowed =
-        await(
-            admin
-                .describeCluster(new DescribeClusterOptions().includeAuthorizedOperations(true))
-                .authorizedOperations());
+    var options = new DescribeClusterOptions().includeAuthorizedOperations(true);
+    Set<AclOperation> allowed = await(admin.describeCluster(options).authorizedOperations());
     if (allowed != null && allowed.contains(AclOperation.DESCRIBE)) {
       return true;
     }
@@ -117,10 +114,8 @@ public final class TopicReaders {
     each(
         admin.describeStreamsGroups(streams).describedGroups(),
         (id, group) -> group.subtopologies().forEach(it -> topicsOf(id).addAll(it.sourceTopics())));
-    await(
-            admin
-                .listConsumerGroupOffsets(asking(consumers, new ListConsumerGroupOffsetsSpec()))
-                .all())
+    var committed = asking(consumers, new ListConsumerGroupOffsetsSpec());
+    await(admin.listConsumerGroupOffsets(committed).all())
         .forEach((id, offsets) -> note(id, offsets.keySet()));
     await(admin.listShareGroupOffsets(asking(shares, new ListShareGroupOffsetsSpec())).all())
         .forEach((id, offsets) -> note(id, offsets.keySet()));

@@ -36,11 +36,11 @@ record ClientProperties(
   static ClientProperties of(Doctor.ClientFile file, Scope kind) {
     Map<String, Setting> given = new TreeMap<>();
     for (Scope scope : List.of(Scope.CLIENT, kind)) {
-      file.settings().stream()
+      file.settings().all().stream()
           .filter(it -> it.scope() == scope)
           .forEach(it -> given.put(it.key(), it));
     }
-    return new ClientProperties(file.name(), kind, given, file.all(), file.processingTime());
+    return new ClientProperties(file.name(), kind, given, file.settings(), file.processingTime());
   }
 
   boolean isLibrdkafka() {

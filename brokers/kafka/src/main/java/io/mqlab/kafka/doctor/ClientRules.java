@@ -44,11 +44,11 @@ final class ClientRules {
   private ClientRules() {}
 
   static Optional<Diagnosis> check(Doctor.ClientFile file) {
-    if (file.all().files().stream().noneMatch(FileUse::appliesAtAll)) {
+    if (file.settings().files().stream().noneMatch(FileUse::appliesAtAll)) {
       return Optional.empty();
     }
     Set<Scope> spokenOf =
-        file.settings().stream()
+        file.settings().all().stream()
             .filter(it -> !isDefault(file, it))
             .map(Setting::scope)
             .filter(Scope::isKindOfClient)
@@ -67,7 +67,7 @@ final class ClientRules {
   }
 
   private static boolean isDefault(Doctor.ClientFile file, Setting setting) {
-    return file.all()
+    return file.settings()
         .origin(setting.name())
         .filter(use -> use.outcome() == KeyUse.Outcome.DEFAULT)
         .isPresent();

@@ -25,18 +25,10 @@ final class Jaas {
 
   static String line(String module, String flag, Map<String, ?> options) {
     StringBuilder line = new StringBuilder(module + " " + flag);
-    options.forEach(
-        (name, value) ->
-            line.append(' ')
-                .append(name)
-                .append("=\"")
-                .append(
-                    value
-                        .toString()
-                        .replace("\\", "\\\\")
-                        .replace("\"", "\\\"")
-                        .replace("\n", "\\n"))
-                .append('"'));
+    for (Map.Entry<String, ?> option : options.entrySet()) {
+      String escaped = option.getValue().toString().replaceAll("[\\\\\"]", "\\\\$0");
+      line.append(" %s=\"%s\"".formatted(option.getKey(), escaped.replace("\n", "\\n")));
+    }
     return line + ";";
   }
 

@@ -3,7 +3,6 @@ package io.mqlab.kafka.files;
 import io.mqlab.ability.settings.AppFile;
 import io.mqlab.ability.settings.ClientFormats;
 import io.mqlab.ability.settings.FileKey;
-import io.mqlab.ability.settings.SpringKeys;
 import io.mqlab.api.scenario.FileUse;
 import io.mqlab.api.scenario.KeyUse;
 import io.mqlab.api.scenario.Scope;
@@ -27,13 +26,10 @@ public final class KafkaFormats implements ClientFormats {
   @Override
   public Settings read(AppFile file) {
     JavaClient client = new JavaClient(file);
-    Optional<FileKey> spring =
-        file.keys().stream()
-            .filter(key -> SpringKeys.under(key, "spring.kafka").isPresent())
-            .findFirst();
-    if (spring.isPresent()) {
+    List<FileKey> spring = file.under("spring.kafka");
+    if (!spring.isEmpty()) {
       if (file.format().filter("librdkafka"::equals).isPresent()) {
-        throw spring.get().problem("is Spring Boot's, so the file is not librdkafka's.");
+        throw spring.get(0).problem("is Spring Boot's, so the file is not librdkafka's.");
       }
       new SpringKafka(client).read();
       return client.finish(SPRING);
@@ -82,17 +78,17 @@ public final class KafkaFormats implements ClientFormats {
     Scope scope = Scope.parse(parts[0]);
     boolean given =
         settings.in(scope).containsKey(parts[1]) || settings.in(Scope.CLIENT).containsKey(parts[1]);
-    return fileOf(settings)
-        .filter(file -> scope.isKindOfClient() && !given)
-        .map(
-            file -> {
-              String key =
-                  file.format().equals(SPRING)
-                      ? SpringKafka.key(scope, parts[1])
-                      : file.format().equals(LIBRDKAFKA) ? Librdkafka.key(parts[1]) : parts[1];
-              return new KeyUse(file.file(), null, key, KeyUse.Outcome.DEFAULT, name, null, null)
-                  .spell(value);
-            })
-        .orElseGet(() -> settings.spell(name, value));
+    FileUse file = fileOf(settings).orElse(null);
+    if (file == null || given || !scope.isKindOfClient()) {
+      return settings.spell(name, value);
+    }
+    String key =
+        switch (file.format()) {
+          case SPRING -> SpringKafka.key(scope, parts[1]);
+          case LIBRDKAFKA -> Librdkafka.key(parts[1]);
+          default -> parts[1];
+        };
+    return new KeyUse(file.file(), null, key, KeyUse.Outcome.DEFAULT, name, null, null)
+        .spell(value);
   }
 }

@@ -2,19 +2,16 @@ package io.mqlab.kafka.files;
 
 import static io.mqlab.api.scenario.Scope.CONSUMER;
 import static io.mqlab.api.scenario.Scope.PRODUCER;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mqlab.ability.settings.FileKey;
 import io.mqlab.ability.settings.FileReading;
 import io.mqlab.ability.settings.SpringKeys;
+import io.mqlab.api.Io;
 import io.mqlab.api.Names;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.kafka.settings.SettingRules;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -54,20 +51,14 @@ final class Librdkafka {
 
   private static Map<String, Row> table() {
     Map<String, Row> table = new LinkedHashMap<>();
-    try (InputStream in = Librdkafka.class.getResourceAsStream("librdkafka.txt")) {
-      new String(Objects.requireNonNull(in).readAllBytes(), UTF_8)
-          .lines()
-          .filter(line -> !line.isBlank() && !line.startsWith("#"))
-          .map(line -> line.split(" +", 3))
-          .forEach(
-              row -> {
-                for (String name : row[0].split(",", -1)) {
-                  String setting = row.length == 1 ? "-" : row[1].equals("=") ? name : row[1];
-                  table.put(name, new Row(setting, row.length < 3 ? "" : row[2]));
-                }
-              });
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    for (String line : Io.resourceText(Librdkafka.class, "librdkafka.txt").lines().toList()) {
+      if (!line.isBlank() && !line.startsWith("#")) {
+        String[] row = line.split(" +", 3);
+        for (String name : row[0].split(",", -1)) {
+          String setting = row.length == 1 ? "-" : row[1].equals("=") ? name : row[1];
+          table.put(name, new Row(setting, row.length < 3 ? "" : row[2]));
+        }
+      }
     }
     return table;
   }
@@ -108,12 +99,7 @@ final class Librdkafka {
           "The Java client stands in for librdkafka, with its defaults for delivery. Speed, and"
               + " librdkafka's own bugs, are not tested.");
     }
-    new LibrdkafkaLogin(
-            client,
-            keys.stream()
-                .filter(it -> knows(it.name()) && LibrdkafkaLogin.covers(it.name()))
-                .toList())
-        .read();
+    new LibrdkafkaLogin(client, keys).read();
     keys.stream().filter(key -> !reading.knows(key.written())).forEach(this::put);
     for (PlainKey level : named("compression.level")) {
       String codec = reading.value(PRODUCER, "compression.type").orElse("none");

@@ -23,10 +23,10 @@ final class LibrdkafkaLogin {
   private final FileReading reading;
   private final Map<String, FileKey> keys = new LinkedHashMap<>();
 
-  LibrdkafkaLogin(JavaClient client, List<PlainKey> login) {
+  LibrdkafkaLogin(JavaClient client, List<PlainKey> all) {
     this.client = client;
     this.reading = client.reading;
-    for (PlainKey key : login) {
+    for (PlainKey key : all.stream().filter(it -> isLogin(it.name())).toList()) {
       String name =
           key.name().replace("mechanisms", "mechanism").replace("client.credentials.", "");
       Optional.ofNullable(keys.put(name, key.written()))
@@ -34,8 +34,8 @@ final class LibrdkafkaLogin {
     }
   }
 
-  static boolean covers(String name) {
-    return name.matches("(enable\\.)?(security|ssl|sasl|https)\\..*");
+  private static boolean isLogin(String name) {
+    return Librdkafka.knows(name) && name.matches("(enable\\.)?(security|ssl|sasl|https)\\..*");
   }
 
   void read() {
@@ -55,11 +55,9 @@ final class LibrdkafkaLogin {
     if (protocol.startsWith("SASL")) {
       sasl();
     }
+    keys.values().removeIf(reading::knows);
     keys.forEach(
         (name, key) -> {
-          if (reading.knows(key)) {
-            return;
-          }
           if (name.contains("ssl.") && protocol.endsWith("SSL")) {
             reading.refuse(key, null, "The Java client, which stands in, has no equal. Remove it.");
           } else {

@@ -33,13 +33,8 @@ record Pem(AppFile file, Scope scope) {
   boolean privateKey(FileKey key) {
     Optional<String> found =
         blocks(key)
-            .flatMap(
-                block ->
-                    switch (block.group(1)) {
-                      case "PRIVATE KEY", "ENCRYPTED PRIVATE KEY" -> Stream.of(block.group());
-                      case "RSA PRIVATE KEY" -> Stream.of(asPkcs8(block.group(2)));
-                      default -> Stream.empty();
-                    })
+            .filter(it -> it.group(1).matches("(ENCRYPTED |RSA )?PRIVATE KEY"))
+            .map(it -> it.group(1).startsWith("RSA") ? asPkcs8(it.group(2)) : it.group())
             .findFirst();
     put(key, "keystore", "key", found.orElse(""));
     return found.filter(text -> text.contains("ENCRYPTED")).isPresent();

@@ -49,12 +49,11 @@ record RunSettings(DescribedCluster files, Topic topic, ClusterReading run) {
         .partitions()
         .or(files.settings().key("num.partitions"))
         .ifKnown(it -> run.option("partitions", it.value(), it.from()));
+    String policy =
+        topic.value("cleanup.policy").orElse(files.settings().value("log.cleanup.policy"));
     // A compacted topic takes no message without a key.
     if (run.given().typed().getOrDefault("workload", "queue").equals("queue")
-        && topic
-            .value("cleanup.policy")
-            .orElse(files.settings().value("log.cleanup.policy"))
-            .contains("compact")) {
+        && policy.contains("compact")) {
       run.option("keys", 1000, List.of());
     }
     topic.config().forEach(this::topicSetting);

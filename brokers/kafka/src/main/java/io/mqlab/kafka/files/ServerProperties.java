@@ -30,7 +30,7 @@ final class ServerProperties {
 
   /** An application's file may hold a stray broker setting, and the two share some names. */
   static boolean are(List<FileKey> file) {
-    int lean = 0;
+    int brokerKeysAhead = 0;
     for (FileKey key : file) {
       String name = key.key();
       boolean broker =
@@ -40,10 +40,10 @@ final class ServerProperties {
       }
       boolean client = OF_CLIENTS.contains(name) || (!broker && name.matches(OF_OTHER_CLIENTS));
       if (broker != client && !name.matches(SHARED)) {
-        lean += broker ? 1 : -1;
+        brokerKeysAhead += broker ? 1 : -1;
       }
     }
-    return lean > 0;
+    return brokerKeysAhead > 0;
   }
 
   static void read(List<List<FileKey>> files, DescribedCluster cluster) {

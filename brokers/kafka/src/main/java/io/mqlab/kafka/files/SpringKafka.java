@@ -102,7 +102,7 @@ final class SpringKafka {
   }
 
   void read() {
-    List<FileKey> keys = under(ROOT);
+    List<FileKey> keys = file.under(ROOT);
     for (Scope scope : List.of(CLIENT, PRODUCER, CONSUMER)) {
       keys.forEach(key -> named(key, scope));
       for (FileKey key : keys) {
@@ -111,16 +111,13 @@ final class SpringKafka {
       }
     }
     jaas();
-    under(ROOT + ".admin").forEach(key -> reading.leaveOut(key, "mqlab has its own admin client"));
-    under(ROOT + ".listener")
+    file.under(ROOT + ".admin")
+        .forEach(key -> reading.leaveOut(key, "mqlab has its own admin client"));
+    file.under(ROOT + ".listener")
         .forEach(key -> reading.override(key, "mqlab polls, processes and then commits by itself"));
     client.consumerDefaults(setting -> key(CONSUMER, setting), "read_uncommitted");
     // The listener container turns it off, unless the file speaks of it.
     reading.byDefault(key(CONSUMER, "enable.auto.commit"), CONSUMER, "enable.auto.commit", "false");
-  }
-
-  private List<FileKey> under(String prefix) {
-    return file.keys().stream().filter(key -> SpringKeys.under(key, prefix).isPresent()).toList();
   }
 
   private void named(FileKey key, Scope scope) {
@@ -196,7 +193,7 @@ final class SpringKafka {
 
   /** Spring installs this login for the whole JVM, so a client's own comes first. */
   private void jaas() {
-    List<FileKey> keys = under(ROOT + ".jaas");
+    List<FileKey> keys = file.under(ROOT + ".jaas");
     if (!client.logsIn(keys)) {
       return;
     }

@@ -6,13 +6,15 @@ import io.mqlab.api.Names;
 import io.mqlab.api.Version;
 import io.mqlab.kafka.files.DescribedCluster.Count;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads Strimzi's {@code Kafka}, {@code KafkaNodePool} and {@code KafkaTopic} resources. */
 final class StrimziResources {
@@ -59,7 +61,7 @@ final class StrimziResources {
   }
 
   private final DescribedCluster cluster;
-  private final Map<String, Resource> named = new HashMap<>();
+  private final Set<List<String>> named = new HashSet<>();
 
   private StrimziResources(DescribedCluster cluster) {
     this.cluster = cluster;
@@ -135,13 +137,8 @@ final class StrimziResources {
 
   /** Of two versions of a resource, the files do not show which is applied. */
   private Resource once(Resource resource) {
-    String name =
-        resource.text("kind")
-            + " "
-            + resource.text("metadata.namespace")
-            + "/"
-            + resource.text("metadata.name");
-    if (named.put(name, resource) != null) {
+    if (!named.add(
+        Stream.of("kind", "metadata.namespace", "metadata.name").map(resource::text).toList())) {
       throw resource.problem("repeats a resource of the same name.");
     }
     return resource;
@@ -161,12 +158,9 @@ final class StrimziResources {
     cluster.home = kafka.key("kind");
     cluster.prefix = "spec.kafka.config.";
     cluster.version = kafka.key("spec.kafka.version");
-    cluster.version.ifPresent(
-        it -> {
-          if (!it.value().matches("\\d{1,3}\\.\\d{1,3}\\.\\d{1,3}")) {
-            throw it.problem("must have three numbers, such as 3.9.2.");
-          }
-        });
+    if (!kafka.text("spec.kafka.version").matches("(\\d{1,3}\\.\\d{1,3}\\.\\d{1,3})?")) {
+      throw cluster.version.orElseThrow().problem("must have three numbers, such as 3.9.2.");
+    }
     String metadata = kafka.text("spec.kafka.metadataVersion");
     if (!metadata.isEmpty()
         && !Version.parse(metadata).equals(Version.parse(kafka.text("spec.kafka.version")))) {

@@ -14,12 +14,12 @@ import java.util.Map;
 record TraceText(Constants constants) {
   List<TraceStep> steps(List<Transition> steps) {
     PartitionState start = steps.get(0).before();
-    List<TraceStep> told = new ArrayList<>();
+    List<TraceStep> shown = new ArrayList<>();
     String opening =
         node(start.leader()) + " leads, and the in-sync set is " + nodes(start.isr()) + ".";
-    told.add(new TraceStep(opening, Map.of(), picture(start)));
-    steps.forEach(it -> told.add(new TraceStep(sentence(it), Map.of(), picture(it.after()))));
-    return told;
+    shown.add(new TraceStep(opening, Map.of(), picture(start)));
+    steps.forEach(it -> shown.add(new TraceStep(sentence(it), Map.of(), picture(it.after()))));
+    return shown;
   }
 
   String loss(PartitionState end) {

@@ -69,7 +69,7 @@ public record ClientSettings(Scenario scenario, String bootstrapServers, String 
   }
 
   public Map<String, Object> producer() {
-    Map<String, Object> settings = users(Scope.PRODUCER, ProducerConfig.configNames());
+    Map<String, Object> settings = givenFor(Scope.PRODUCER, ProducerConfig.configNames());
     if (scenario.mode() == Mode.VERIFY) {
       // A process has one send in flight, so there is nothing to wait for.
       settings.putIfAbsent("linger.ms", "0");
@@ -132,10 +132,10 @@ public record ClientSettings(Scenario scenario, String bootstrapServers, String 
   public Map<String, Object> admin() {
     // Credentials may have been given for one kind of client only.
     Map<String, Object> settings = new HashMap<>();
-    settings.putAll(users(Scope.CONSUMER, AdminClientConfig.configNames()));
-    settings.putAll(users(Scope.PRODUCER, AdminClientConfig.configNames()));
+    settings.putAll(givenFor(Scope.CONSUMER, AdminClientConfig.configNames()));
+    settings.putAll(givenFor(Scope.PRODUCER, AdminClientConfig.configNames()));
     settings.keySet().removeIf(key -> !key.matches(LOGIN));
-    settings.putAll(users(Scope.CLIENT, AdminClientConfig.configNames()));
+    settings.putAll(givenFor(Scope.CLIENT, AdminClientConfig.configNames()));
     settings.putAll(SHORT_CONNECTS);
     settings.put("socket.connection.setup.timeout.max.ms", "8000");
     settings.put("request.timeout.ms", "5000");
@@ -174,17 +174,16 @@ public record ClientSettings(Scenario scenario, String bootstrapServers, String 
       List<String> notable,
       Map<String, String> shown) {
     Map<String, ?> values = config.values();
-    Stream.concat(notable.stream(), given.keySet().stream())
-        .filter(key -> values.get(key) != null && !SettingRules.RESERVED_CLIENT.containsKey(key))
-        .forEach(
-            key ->
-                shown.put(
-                    scope + "." + key,
-                    ConfigDef.convertToString(values.get(key), config.typeOf(key))));
+    for (String key : Stream.concat(notable.stream(), given.keySet().stream()).toList()) {
+      if (values.get(key) != null && !SettingRules.RESERVED_CLIENT.containsKey(key)) {
+        shown.put(
+            scope + "." + key, ConfigDef.convertToString(values.get(key), config.typeOf(key)));
+      }
+    }
   }
 
   private Map<String, Object> reader() {
-    Map<String, Object> settings = users(Scope.CONSUMER, ConsumerConfig.configNames());
+    Map<String, Object> settings = givenFor(Scope.CONSUMER, ConsumerConfig.configNames());
     settings.remove(SettingRules.COMMIT_FIRST);
     settings.putIfAbsent("auto.offset.reset", "earliest");
     if (!scenario.queues()) {
@@ -203,7 +202,7 @@ public record ClientSettings(Scenario scenario, String bootstrapServers, String 
   }
 
   /** The settings for all clients, and over them those for this kind. */
-  private Map<String, Object> users(Scope scope, Set<String> understood) {
+  private Map<String, Object> givenFor(Scope scope, Set<String> understood) {
     Map<String, Object> settings = new HashMap<>(scenario.settings().in(Scope.CLIENT));
     if (scope.isKindOfClient() && !scenario.settings().in(scope).containsKey("security.protocol")) {
       // An application that only sends, or only reads, has a login for that kind alone.

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.function.Failable;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -144,11 +145,7 @@ public final class SettingRules {
     names.add("follower.replication.throttled.replicas");
     for (Field field : TopicConfig.class.getFields()) {
       if (field.getName().endsWith("_CONFIG")) {
-        try {
-          names.add((String) field.get(null));
-        } catch (IllegalAccessException e) {
-          throw new LinkageError("a public constant cannot be read", e);
-        }
+        names.add((String) Failable.apply(field::get, null));
       }
     }
     return names;

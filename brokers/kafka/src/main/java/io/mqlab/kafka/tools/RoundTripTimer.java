@@ -65,7 +65,7 @@ public final class RoundTripTimer implements AutoCloseable {
       consumer.seekToEnd(partitions);
       partitions.forEach(consumer::position);
     } catch (KafkaException e) {
-      throw ClientErrors.failure("cannot read " + topic + "", e);
+      throw ClientErrors.failure("cannot read " + topic, e);
     }
   }
 

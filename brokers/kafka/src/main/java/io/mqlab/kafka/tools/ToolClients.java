@@ -100,7 +100,7 @@ public final class ToolClients {
     } catch (TopicExistsException madeMeanwhile) {
       // That will do.
     } catch (KafkaException e) {
-      throw ClientErrors.failure("cannot create the topic " + topic + "", e);
+      throw ClientErrors.failure("cannot create the topic " + topic, e);
     }
   }
 

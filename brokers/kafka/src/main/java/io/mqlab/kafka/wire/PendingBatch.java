@@ -3,7 +3,7 @@ package io.mqlab.kafka.wire;
 import io.mqlab.api.broker.SendError;
 import org.jspecify.annotations.Nullable;
 
-/** A batch on its way to a partition, and how its attempts have gone. Its queue keeps the score. */
+/** A batch on its way to a partition, and how its attempts have gone. Its queue updates it. */
 final class PendingBatch {
   final PartitionQueue queue;
   final BatchBuffer buffer;

@@ -25,10 +25,9 @@ public record AgentAdmin(NodeAgents agents) implements ClusterAdmin {
 
   @Override
   public void setPolicy(String name, String pattern, Map<String, Object> definition) {
-    Optional<String> refusal =
-        command(
-            Map.of(
-                "ask", "set-policy", "name", name, "pattern", pattern, "definition", definition));
+    Map<String, ?> request =
+        Map.of("ask", "set-policy", "name", name, "pattern", pattern, "definition", definition);
+    Optional<String> refusal = command(request);
     if (refusal.isPresent()) {
       throw new CannotRunException("RabbitMQ did not take the policy: " + refusal.get());
     }

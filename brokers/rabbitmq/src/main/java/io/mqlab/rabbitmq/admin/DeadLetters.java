@@ -25,7 +25,7 @@ public final class DeadLetters implements Removals {
       Map.of("expired", "a TTL", "maxlen", "a length limit", "delivery_limit", "a delivery limit");
 
   private final Topology topology;
-  private final MarkedRead read;
+  private final MarkedRead reader;
   private final ClientObservations observations;
   private final ServerVersion version;
   private final ClusterAdmin admin;
@@ -36,13 +36,13 @@ public final class DeadLetters implements Removals {
   /** The last says whether a node may have failed or been cut off. */
   public DeadLetters(
       Topology topology,
-      MarkedRead read,
+      MarkedRead reader,
       ClientObservations observations,
       ServerVersion version,
       ClusterAdmin admin,
       BooleanSupplier disturbed) {
     this.topology = topology;
-    this.read = read;
+    this.reader = reader;
     this.observations = observations;
     this.version = version;
     this.admin = admin;
@@ -170,7 +170,7 @@ public final class DeadLetters implements Removals {
     Clock.SYSTEM.after(STRAGGLER_TIME).sleep();
     for (long before = -1; before != seen.get(); ) {
       before = seen.get();
-      if (!read.read(queue, Map::of, sink, giveUp)) {
+      if (!reader.read(queue, Map::of, sink, giveUp)) {
         return false;
       }
     }

@@ -68,25 +68,21 @@ public record DrainGoals(
   }
 
   private DrainGoal goal(Function<ConsumerGroup.GroupQueue, End> ends) {
-    // Dropping a connection must cost no message, and touch none of another program's.
-    boolean mayRenew = topology.own() && topology.plan.options().off(ClientKey.AUTO_ACK);
+
     Map<Integer, Progress> progress = new ConcurrentHashMap<>();
     return group ->
-        progress
-            .computeIfAbsent(group, it -> new Progress(groups.get(it), ends, mayRenew))
-            .advance();
+        progress.computeIfAbsent(group, it -> new Progress(groups.get(it), ends)).advance();
   }
 
-  private static final class Progress {
+  private final class Progress {
     private final ConsumerGroup group;
     private final List<End> open;
-    private final boolean mayRenew;
+
     private Deadline nextStep = Clock.SYSTEM.after(Duration.ZERO);
     private Deadline standstill = Clock.SYSTEM.after(STANDSTILL);
     private long handled;
 
-    Progress(ConsumerGroup group, Function<ConsumerGroup.GroupQueue, End> ends, boolean mayRenew) {
-      this.mayRenew = mayRenew;
+    Progress(ConsumerGroup group, Function<ConsumerGroup.GroupQueue, End> ends) {
       this.group = group;
       this.open = new ArrayList<>(group.queues.stream().map(ends).toList());
     }
@@ -112,7 +108,8 @@ public record DrainGoals(
     private void renewIfStuck() {
       boolean stuck = handled == group.handled.sum();
       if (!stuck || standstill.passed()) {
-        if (stuck && mayRenew) {
+        // Dropping a connection must cost no message, and touch none of another program's.
+        if (stuck && topology.own() && topology.plan.options().off(ClientKey.AUTO_ACK)) {
           group.renewals.incrementAndGet();
         }
         handled = group.handled.sum();

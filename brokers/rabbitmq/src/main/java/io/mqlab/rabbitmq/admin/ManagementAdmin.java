@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
+import org.apache.commons.lang3.EnumUtils;
 
 /**
  * Administers the user's cluster through its management API, whose figures are some seconds old.
@@ -34,9 +34,7 @@ public final class ManagementAdmin implements ClusterAdmin {
     this.api = api;
     this.virtualHost = ManagementApi.escape(access.virtualHost());
     try {
-      if (!api.get("whoami").has("name")) {
-        throw new IOException("it is not RabbitMQ's management API");
-      }
+      api.whoAmI();
     } catch (IOException e) {
       throw ClientErrors.failure("cannot use " + api, e);
     }
@@ -63,7 +61,7 @@ public final class ManagementAdmin implements ClusterAdmin {
             "apply-to",
             "queues");
     try {
-      api.call("PUT", policyPath(name), policy);
+      api.call("PUT", policyPath(name), policy, ManagementApi.TIMEOUT);
     } catch (IOException e) {
       throw ClientErrors.failure("cannot set the policy through " + api, e);
     }
@@ -72,7 +70,7 @@ public final class ManagementAdmin implements ClusterAdmin {
   @Override
   public boolean removePolicy(String name) {
     try {
-      api.call("DELETE", policyPath(name), null);
+      api.call("DELETE", policyPath(name), null, ManagementApi.TIMEOUT);
       return true;
     } catch (IOException e) {
       // Whoever may not delete a policy could not make one.
@@ -103,9 +101,8 @@ public final class ManagementAdmin implements ClusterAdmin {
   }
 
   static Optional<QueueType> typeOf(JsonNode queue) {
-    return Stream.of(QueueType.values())
-        .filter(type -> queue.path("type").asText().equals(type.toString()))
-        .findFirst();
+    return Optional.ofNullable(
+        EnumUtils.getEnumIgnoreCase(QueueType.class, queue.path("type").asText()));
   }
 
   @Override

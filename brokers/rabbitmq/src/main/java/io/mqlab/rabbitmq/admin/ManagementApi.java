@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** RabbitMQ's HTTP API, on the user's cluster. */
 public final class ManagementApi {
   public static final ObjectMapper JSON = new ObjectMapper();
-  private static final int TIMEOUT_MILLIS = 3000;
+  static final Duration TIMEOUT = Duration.ofSeconds(3);
   private static final int LARGEST_ANSWER = 32 * 1024 * 1024;
   private static final Pattern FORM =
       Pattern.compile("(?i)(https?)://(?:(.*)@)?([^/@#?]+)((?:/[\\w.~%-]+)*?)(?:/api)?/?(?:#.*)?");
@@ -74,28 +74,29 @@ public final class ManagementApi {
     return URLEncoder.encode(name, UTF_8).replace("+", "%20");
   }
 
-  public JsonNode get(String path) throws IOException {
-    return call("GET", path, null);
+  /** The user who is logged in. */
+  public JsonNode whoAmI() throws IOException {
+    JsonNode user = get("whoami", TIMEOUT);
+    if (!user.has("name")) {
+      throw new IOException("it is not RabbitMQ's management API");
+    }
+    return user;
   }
 
   /** A missing node if there is no answer. */
   public JsonNode find(String path) {
     try {
-      return get(path);
+      return get(path, TIMEOUT);
     } catch (IOException e) {
       return MissingNode.getInstance();
     }
   }
 
   public JsonNode get(String path, Duration answerTime) throws IOException {
-    return call("GET", path, null, (int) answerTime.toMillis());
+    return call("GET", path, null, answerTime);
   }
 
-  JsonNode call(String method, String path, @Nullable Map<String, ?> body) throws IOException {
-    return call(method, path, body, TIMEOUT_MILLIS);
-  }
-
-  JsonNode call(String method, String path, @Nullable Map<String, ?> body, int answerMillis)
+  JsonNode call(String method, String path, @Nullable Map<String, ?> body, Duration answerTime)
       throws IOException {
     HttpURLConnection http =
         (HttpURLConnection) URI.create(base + "/api/" + path).toURL().openConnection();
@@ -105,8 +106,8 @@ public final class ManagementApi {
         https.setHostnameVerifier((host, session) -> true);
       }
     }
-    http.setConnectTimeout(TIMEOUT_MILLIS);
-    http.setReadTimeout(answerMillis);
+    http.setConnectTimeout((int) TIMEOUT.toMillis());
+    http.setReadTimeout((int) answerTime.toMillis());
     http.setInstanceFollowRedirects(false);
     http.setRequestMethod(method);
     http.setRequestProperty("Authorization", authorization);

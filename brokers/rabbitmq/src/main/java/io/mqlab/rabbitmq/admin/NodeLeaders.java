@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -18,7 +19,7 @@ final class NodeLeaders implements Leaders {
   private final NodeAgents agents;
   private final Topology topology;
   private List<String> members = List.of();
-  private long leadersIndex;
+  private long lastLeaderIndex;
 
   NodeLeaders(NodeAgents agents, Topology topology) {
     this.agents = agents;
@@ -36,13 +37,8 @@ final class NodeLeaders implements Leaders {
       return Optional.empty();
     }
     long term = answers.values().stream().mapToLong(NodeLeaders::term).max().orElseThrow();
-    Set<String> claimants = new TreeSet<>();
-    answers.forEach(
-        (node, answer) -> {
-          if (hasRole(answer, "leader")) {
-            claimants.add(node);
-          }
-        });
+    Set<String> claimants = new TreeSet<>(answers.keySet());
+    claimants.removeIf(node -> !hasRole(Objects.requireNonNull(answers.get(node)), "leader"));
     Optional<Map.Entry<String, JsonNode>> leader =
         answers.entrySet().stream()
             .filter(it -> claimants.contains(it.getKey()))
@@ -52,17 +48,17 @@ final class NodeLeaders implements Leaders {
       return Optional.of(new View(null, claimants, members, Set.of(), false));
     }
     String name = leader.get().getKey();
-    JsonNode leaders = leader.get().getValue();
+    JsonNode report = leader.get().getValue();
     claimants.remove(name);
-    members = NodeAgents.names(leaders.path("members")).stream().sorted().toList();
+    members = NodeAgents.names(report.path("members")).stream().sorted().toList();
     Set<String> inSync = new TreeSet<>(Set.of(name));
     answers.forEach(
         (node, answer) -> {
-          if (members.contains(node) && keepsUp(node, answer, leaders)) {
+          if (members.contains(node) && keepsUp(node, answer, report)) {
             inSync.add(node);
           }
         });
-    leadersIndex = leaders.path("index").asLong();
+    lastLeaderIndex = report.path("index").asLong();
     // A mirror that is down drops out of the list, where a Raft member stays.
     int fewest = topology.plan.rules().copies(agents.names().size());
     int nodes = agents.names().size();
@@ -86,7 +82,7 @@ final class NodeLeaders implements Leaders {
         ? NodeAgents.names(leader.path("synced")).contains(node)
         : term(follower) == term(leader)
             && follower.path("index").asLong()
-                >= Math.min(leadersIndex, leader.path("index").asLong());
+                >= Math.min(lastLeaderIndex, leader.path("index").asLong());
   }
 
   private static boolean hasRole(JsonNode answer, String role) {

@@ -81,7 +81,7 @@ public record RabbitCleaner(ManagementApi api, String virtualHost) implements Cl
   public void remove(Item item) {
     Kind kind = KINDS.stream().filter(it -> it.word().equals(item.kind())).findAny().orElseThrow();
     try {
-      api.call("DELETE", path(kind) + "/" + item.name(), null, (int) ANSWER_TIME.toMillis());
+      api.call("DELETE", path(kind) + "/" + item.name(), null, ANSWER_TIME);
     } catch (IOException e) {
       if (!(e instanceof ManagementApi.Refusal refusal
           && refusal.status == HttpURLConnection.HTTP_NOT_FOUND)) {

@@ -20,21 +20,16 @@ record ReplicaChanges(NodeAgents agents, Topology topology, Leaders leaders) imp
 
   @Override
   public Optional<String> add(String node, Deadline deadline) {
+    Predicate<Leaders.View> done = view -> view.inSync().contains(node);
     return changeAll("add", node, deadline)
-        .or(
-            () ->
-                await(view -> view.inSync().contains(node), node + " did not catch up", deadline));
+        .or(() -> await(done, node + " did not catch up", deadline));
   }
 
   @Override
   public Optional<String> remove(String node, Deadline deadline) {
+    Predicate<Leaders.View> done = view -> view.leader() != null && !view.replicas().contains(node);
     return changeAll("remove", node, deadline)
-        .or(
-            () ->
-                await(
-                    view -> view.leader() != null && !view.replicas().contains(node),
-                    "no leader without " + node + " was seen",
-                    deadline));
+        .or(() -> await(done, "no leader without " + node + " was seen", deadline));
   }
 
   @Override
@@ -81,11 +76,9 @@ record ReplicaChanges(NodeAgents agents, Topology topology, Leaders leaders) imp
 
   private Optional<String> change(
       String change, Topology.Queue queue, String node, String asker, Deadline deadline) {
-    return agents.command(
-        asker,
-        Map.of(
-            "ask", change, "queue", queue.name(), "node", NodeAgents.erlangName(agents.host(node))),
-        deadline.atMost(Duration.ofSeconds(15)).remaining());
+    String erlangName = NodeAgents.erlangName(agents.host(node));
+    Map<String, ?> request = Map.of("ask", change, "queue", queue.name(), "node", erlangName);
+    return agents.command(asker, request, deadline.atMost(Duration.ofSeconds(15)).remaining());
   }
 
   private Optional<String> await(Predicate<Leaders.View> done, String failure, Deadline deadline) {

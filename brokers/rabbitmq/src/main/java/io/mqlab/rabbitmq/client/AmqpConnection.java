@@ -24,11 +24,15 @@ public final class AmqpConnection {
   final ClusterAccess.Endpoint node;
   final BufferedSocket socket;
   final ConnectionWatch watch;
+
+  /** The windows whose oldest send {@link #enforceDeadlines} looks at. */
+  final List<ConfirmWindow> windows = new CopyOnWriteArrayList<>();
+
   private final Connection connection;
   private final Alarms alarms;
   private final long timeoutNanos;
   private final long blockedTimeoutNanos;
-  private final List<ConfirmWindow> windows = new CopyOnWriteArrayList<>();
+
   private boolean blocked;
   private long blockChangedNanos = System.nanoTime();
   private volatile @Nullable Deadline closeBy;
@@ -70,11 +74,6 @@ public final class AmqpConnection {
         .orElseThrow(
             () ->
                 new CannotRunException(node.name() + " allows no more channels on a connection."));
-  }
-
-  /** The windows whose oldest send {@link #enforceDeadlines} looks at. */
-  List<ConfirmWindow> windows() {
-    return windows;
   }
 
   /** Drops the connection if a write, a confirm or the goodbye has taken too long. */

@@ -21,7 +21,9 @@ final class BufferedSocket extends Socket {
   private static final int BUFFER_BYTES = 32 * 1024;
   private static final long IDLE = Long.MIN_VALUE;
 
-  private final List<Runnable> beforeEachRead = new CopyOnWriteArrayList<>();
+  /** These run on the reading thread, when it has dealt with all that it has and may wait. */
+  final List<Runnable> beforeEachRead = new CopyOnWriteArrayList<>();
+
   private @Nullable InputStream in;
   private @Nullable OutputStream out;
   private volatile @Nullable Thread holder;
@@ -56,11 +58,6 @@ final class BufferedSocket extends Socket {
 
   void flush() throws IOException {
     getOutputStream().flush();
-  }
-
-  /** These run on the reading thread, when it has dealt with all that it has and may wait. */
-  List<Runnable> beforeEachRead() {
-    return beforeEachRead;
   }
 
   /** When the write that is under way began. */

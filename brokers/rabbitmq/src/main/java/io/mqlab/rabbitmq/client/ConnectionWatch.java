@@ -52,18 +52,15 @@ final class ConnectionWatch {
   }
 
   void watch(Channel channel) {
-    channel.addShutdownListener(
-        cause ->
-            ClientErrors.reply(cause)
-                .filter(ClientErrors.Reply::channelOnly)
-                .ifPresent(
-                    reply ->
-                        note(
-                            "channel",
-                            "the broker closed it with " + reply.text().replaceFirst("\\.$", ""),
-                            reply.text().contains(CONSUMER_TIMEOUT)
-                                ? "Lower consumer.prefetch, or raise the broker's consumer_timeout."
-                                : null)));
+    channel.addShutdownListener(cause -> ClientErrors.reply(cause).ifPresent(this::closed));
+  }
+
+  private void closed(ClientErrors.Reply reply) {
+    if (reply.channelOnly()) {
+      String reason = "the broker closed it with " + reply.text().replaceFirst("\\.$", "");
+      String remedy = "Lower consumer.prefetch, or raise the broker's consumer_timeout.";
+      note("channel", reason, reply.text().contains(CONSUMER_TIMEOUT) ? remedy : null);
+    }
   }
 
   void cancelled(String queue) {

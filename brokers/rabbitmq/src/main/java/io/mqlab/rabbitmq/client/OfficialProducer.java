@@ -212,11 +212,11 @@ public final class OfficialProducer implements Producer {
       observations.unconfirmedConnections.add(connection);
     }
     channel.addReturnListener((Return returned) -> takeBack(sent, returned));
-    connection.windows().add(sent);
+    connection.windows.add(sent);
     channel.addShutdownListener(
         cause -> {
           sent.end(ClientErrors.inDoubt(cause));
-          connection.windows().remove(sent);
+          connection.windows.remove(sent);
         });
     Map<Integer, String> routes = new HashMap<>();
     IntStream.range(0, partitions)

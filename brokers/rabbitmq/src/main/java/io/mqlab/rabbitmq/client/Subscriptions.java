@@ -120,8 +120,8 @@ final class Subscriptions {
       if (prefetch > 0) {
         on.channel.basicQos(prefetch);
       }
-      connection.socket.beforeEachRead().remove(wake);
-      connection.socket.beforeEachRead().add(wake);
+      connection.socket.beforeEachRead.remove(wake);
+      connection.socket.beforeEachRead.add(wake);
       current = on;
     }
     return on;

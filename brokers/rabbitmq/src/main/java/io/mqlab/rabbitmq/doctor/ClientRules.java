@@ -37,13 +37,13 @@ final class ClientRules {
   private ClientRules() {}
 
   static Optional<Diagnosis> check(ClientFile file) {
-    return file.settings().stream().anyMatch(it -> it.scope().isKindOfClient())
+    return file.settings().all().stream().anyMatch(it -> it.scope().isKindOfClient())
         ? Optional.of(Diagnosis.of(file, ALL))
         : Optional.empty();
   }
 
   private static void invalid(ClientFile file, RuleOutput output) {
-    for (Setting setting : file.settings()) {
+    for (Setting setting : file.settings().all()) {
       for (ClientKey key : ClientKey.values()) {
         if (key.toString().equals(setting.name()) && !setting.value().contains("${")) {
           try {
@@ -65,7 +65,7 @@ final class ClientRules {
     return new Rule<>(
         rule,
         (file, output) -> {
-          Settings settings = file.all();
+          Settings settings = file.settings();
           String value = settings.in(key.scope).getOrDefault(key.text, Boolean.toString(!risky));
           if (!value.matches("true|false")) {
             throw new Observed.Unseen(key + " is not valid, or is filled in later.");

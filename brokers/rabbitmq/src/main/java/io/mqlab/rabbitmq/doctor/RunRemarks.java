@@ -1,15 +1,18 @@
 package io.mqlab.rabbitmq.doctor;
 
+import static io.mqlab.rabbitmq.admin.ManagementApi.JSON;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.mqlab.api.broker.Finding;
+import io.mqlab.api.broker.Remarks;
 import io.mqlab.api.scenario.Load;
 import io.mqlab.api.scenario.Mode;
-import io.mqlab.rabbitmq.admin.ManagementApi;
 import io.mqlab.rabbitmq.admin.Topology;
 import io.mqlab.rabbitmq.client.ClientObservations;
 import io.mqlab.rabbitmq.doctor.inspect.ApiListing;
 import io.mqlab.rabbitmq.doctor.inspect.ApiListing.Kind;
+import io.mqlab.rabbitmq.doctor.inspect.QueueSnapshot;
 import io.mqlab.rabbitmq.doctor.inspect.Snapshot;
 import io.mqlab.rabbitmq.doctor.rules.Rules;
 import io.mqlab.rabbitmq.settings.ClientKey;
@@ -26,18 +29,16 @@ import java.util.Map;
  * The doctor's rules, applied to a benchmark. It describes the run's own queues and clients as the
  * management API would, so it needs no such API and asks the cluster nothing.
  */
-public record RunRemarks(
-    QueuePlan plan,
-    String queue,
-    ServerVersion version,
-    long messages,
-    long bytes,
-    double seconds) {
+public record RunRemarks(Topology topology, ServerVersion version, ClientObservations observations)
+    implements Remarks {
   private static final String PRODUCERS = "of the producers";
   private static final String CONSUMERS = "of the consumers";
 
-  public static RunRemarks of(
-      Topology topology, ServerVersion version, ClientObservations observations, Instant start) {
+  @Override
+  public List<Finding> findings(Instant start) {
+    if (topology.plan.scenario().mode() == Mode.VERIFY) {
+      return List.of();
+    }
     Load load = topology.plan.scenario().load();
     Duration elapsed = Duration.between(start, Instant.now());
     // Nothing is published during the drain.
@@ -47,48 +48,42 @@ public record RunRemarks(
             .filter(it -> it.compareTo(elapsed) < 0)
             .orElse(elapsed);
     double seconds = Math.max(1, (double) sending.toMillis() / 1000);
-    return new RunRemarks(
-        topology.plan,
-        topology.first().name(),
-        version,
-        observations.messages.sum(),
-        observations.bytes.sum(),
-        seconds);
-  }
-
-  public List<Finding> findings() {
-    if (plan.scenario().mode() == Mode.VERIFY) {
-      return List.of();
-    }
-    return Rules.annotate(Snapshot.exact(listing(0, 0), listing(messages, bytes), seconds));
+    ApiListing after = listing(observations.messages.sum(), observations.bytes.sum());
+    return Rules.annotate(Snapshot.exact(listing(0, 0), after, seconds));
   }
 
   private ApiListing listing(long published, long received) {
-    ClientSettings settings = plan.options();
+    ClientSettings settings = topology.plan.options();
 
-    ObjectNode connection = object().put("name", PRODUCERS).put("recv_oct", received);
+    ObjectNode connection =
+        JSON.createObjectNode().put("name", PRODUCERS).put("recv_oct", received);
     ObjectNode publishing =
-        object().put("name", PRODUCERS).put("confirm", settings.on(ClientKey.CONFIRMS));
+        JSON.createObjectNode()
+            .put("name", PRODUCERS)
+            .put("confirm", settings.on(ClientKey.CONFIRMS));
     publishing.putObject("connection_details").put("name", PRODUCERS);
     publishing.putObject("message_stats").put("publish", published);
     ObjectNode consuming =
-        object().put("name", CONSUMERS).put("prefetch_count", 0).put("global_prefetch_count", 0);
+        JSON.createObjectNode()
+            .put("name", CONSUMERS)
+            .put("prefetch_count", 0)
+            .put("global_prefetch_count", 0);
     List<JsonNode> consumers = new ArrayList<>();
-    for (int index = 0; index < plan.scenario().load().consumers(); index++) {
+    for (int index = 0; index < topology.plan.scenario().load().consumers(); index++) {
       ObjectNode consumer =
-          object()
+          JSON.createObjectNode()
               .put("consumer_tag", index)
               .put("ack_required", !settings.on(ClientKey.AUTO_ACK))
               .put("prefetch_count", settings.number(ClientKey.PREFETCH));
       consumer.putObject("channel_details").put("name", CONSUMERS);
-      consumer.putObject("queue").put("vhost", "/").put("name", queue);
+      consumer.putObject("queue").put("vhost", "/").put("name", topology.first().name());
       consumers.add(consumer);
     }
     return ApiListing.described(
         version.text(),
         Map.of(
             Kind.QUEUES,
-            plan.existing().isPresent() ? List.of() : List.of(declared()),
+            topology.own() ? List.of(declared()) : List.of(),
             Kind.CONNECTIONS,
             List.of(connection),
             Kind.CHANNELS,
@@ -99,22 +94,18 @@ public record RunRemarks(
 
   /** All of a run's queues are alike, so the first stands for them. */
   private JsonNode declared() {
+    QueuePlan plan = topology.plan;
+    long messages = observations.messages.sum();
     ObjectNode declared =
-        object()
+        JSON.createObjectNode()
             .put("vhost", "/")
-            .put("name", queue)
+            .put("name", topology.first().name())
             .put("type", plan.rules().type().toString())
             .put("durable", plan.options().on(ClientKey.DURABLE))
             .put("auto_delete", plan.options().on(ClientKey.AUTO_DELETE))
             .put("messages", messages)
             .put("messages_persistent", plan.options().on(ClientKey.PERSISTENT) ? messages : 0);
-    declared.set("arguments", ManagementApi.JSON.valueToTree(plan.rules().arguments()));
-    declared.set(
-        "effective_policy_definition", ManagementApi.JSON.valueToTree(plan.rules().policy()));
-    return declared;
-  }
-
-  private static ObjectNode object() {
-    return ManagementApi.JSON.createObjectNode();
+    declared.set("arguments", JSON.valueToTree(plan.rules().arguments()));
+    return declared.set(QueueSnapshot.POLICY, JSON.valueToTree(plan.rules().policy()));
   }
 }

@@ -65,7 +65,7 @@ final class Definitions {
       Map<String, FileKey> settings,
       List<Item> policies) {}
 
-  private final Map<String, List<Item>> lists = new HashMap<>();
+  private final List<Item> all = new ArrayList<>();
   private final Policies policies;
   private final Map<String, FileKey> usualTypes = new HashMap<>();
   private final Optional<FileKey> nodesType;
@@ -99,13 +99,8 @@ final class Definitions {
       if (name.isEmpty()) {
         throw queue.first().problem("is in a queue that has no name.");
       }
-      add(
-          queue.text("vhost", "/"),
-          name,
-          queue,
-          Optional.empty(),
-          it -> it.matches().test(name),
-          queues);
+      Predicate<Policy> matching = it -> it.matches().test(name);
+      add(queue.text("vhost", "/"), name, queue, Optional.empty(), matching, queues);
     }
     if (!queues.isEmpty()) {
       return queues;
@@ -123,13 +118,8 @@ final class Definitions {
             policy.key("apply-to").filter(it -> it.value().matches("\\w+_queues|streams"));
         if ((type.isPresent() || !catchAll.test(policy))
             && Stream.of(QueueType.values()).anyMatch(policy::suits)) {
-          add(
-              vhost,
-              "(policy " + policy.item().text("name", "") + ")",
-              none,
-              type,
-              catchAll.or(policy::equals),
-              queues);
+          String name = "(policy " + policy.item().text("name", "") + ")";
+          add(vhost, name, none, type, catchAll.or(policy::equals), queues);
         }
       }
     }
@@ -145,15 +135,12 @@ final class Definitions {
       List<Queue> queues) {
     // Only a queue that could be a quorum queue takes a default type.
     boolean lasting = queue.flag("durable", true) && !queue.flag("auto_delete", false);
+    Optional<FileKey> usual = Optional.ofNullable(usualTypes.get(vhost)).or(() -> nodesType);
     Optional<FileKey> from =
         forced
             .or(() -> queue.key("arguments.x-queue-type").filter(Definitions::isSet))
             .or(() -> queue.key("type").filter(Definitions::isSet))
-            .or(
-                () ->
-                    Optional.ofNullable(usualTypes.get(vhost))
-                        .or(() -> nodesType)
-                        .filter(it -> lasting));
+            .or(() -> lasting ? usual : Optional.empty());
     QueueType type = from.map(Definitions::type).orElse(QueueType.CLASSIC);
     for (List<Policy> applied : policies.choices(vhost, type, matching)) {
       Map<String, FileKey> settings = new LinkedHashMap<>(queue.under("arguments"));
@@ -176,20 +163,13 @@ final class Definitions {
   }
 
   private void read(List<FileKey> file) {
-    Map<String, Item> items = new HashMap<>();
+    Map<String, Item> items = new LinkedHashMap<>();
     for (FileKey key : file) {
       Matcher item = ITEM.matcher(key.key());
       if (item.lookingAt()) {
-        items
-            .computeIfAbsent(
-                item.group(),
-                path -> {
-                  Item added = new Item(path, new LinkedHashMap<>());
-                  lists.computeIfAbsent(item.group(1), it -> new ArrayList<>()).add(added);
-                  return added;
-                })
-            .keys()
-            .put(key.key().substring(item.end()), key);
+        Item owner =
+            items.computeIfAbsent(item.group(), path -> new Item(path, new LinkedHashMap<>()));
+        owner.keys().put(key.key().substring(item.end()), key);
       } else if (key.key().matches("rabbit(mq)?_version")) {
         version =
             Optional.of(key)
@@ -199,9 +179,10 @@ final class Definitions {
         usualTypes.put("/", key);
       }
     }
+    all.addAll(items.values());
   }
 
   private List<Item> list(String name) {
-    return lists.getOrDefault(name, List.of());
+    return all.stream().filter(it -> it.path().startsWith(name + "[")).toList();
   }
 }

@@ -10,6 +10,7 @@ import io.mqlab.rabbitmq.files.Definitions.Queue;
 import io.mqlab.rabbitmq.settings.QueueSetting;
 import io.mqlab.rabbitmq.settings.QueueType;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -38,12 +39,10 @@ record DescribedCluster(NodeConf conf, Definitions definitions, List<FileKey> ex
             .put(FileRules.COPIES, copies(queue));
     ObjectNode arguments = listed.putObject("arguments");
     ObjectNode policy = listed.putObject("effective_policy_definition");
-    queue
-        .settings()
-        .forEach(
-            (name, key) ->
-                (name.startsWith(QueueSetting.POLICY) ? policy : arguments)
-                    .put(name.replaceFirst("^policy\\.", ""), key.value()));
+    for (Map.Entry<String, FileKey> setting : queue.settings().entrySet()) {
+      ObjectNode owner = setting.getKey().startsWith(QueueSetting.POLICY) ? policy : arguments;
+      owner.put(setting.getKey().replaceFirst("^policy\\.", ""), setting.getValue().value());
+    }
     return listed;
   }
 

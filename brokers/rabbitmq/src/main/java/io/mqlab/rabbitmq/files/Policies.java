@@ -114,14 +114,13 @@ final class Policies {
   static Map<String, FileKey> definition(List<Policy> choice) {
     Map<String, FileKey> settings = new LinkedHashMap<>();
     for (Policy policy : choice) {
-      policy
-          .definition()
-          .forEach(
-              (name, key) ->
-                  settings.merge(
-                      QueueSetting.POLICY + name,
-                      key,
-                      (own, operators) -> stricter(name, own, operators)));
+      for (Map.Entry<String, FileKey> entry : policy.definition().entrySet()) {
+        String name = entry.getKey();
+        settings.merge(
+            QueueSetting.POLICY + name,
+            entry.getValue(),
+            (own, other) -> stricter(name, own, other));
+      }
     }
     return settings;
   }

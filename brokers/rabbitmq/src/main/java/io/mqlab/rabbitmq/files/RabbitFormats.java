@@ -63,7 +63,7 @@ public final class RabbitFormats {
   }
 
   private Settings read() {
-    boolean spring = file.keys().stream().anyMatch(key -> SpringKeys.under(key, ROOT).isPresent());
+    boolean spring = !file.under(ROOT).isEmpty();
     if (spring) {
       spring();
     } else {
@@ -74,17 +74,15 @@ public final class RabbitFormats {
     }
     for (FileKey key : file.keys()) {
       String name = SpringKeys.relaxed(key.key()).replace(".", "");
-      STRAYS.stream()
-          .filter(
-              stray -> !reading.knows(key) && !key.value().isEmpty() && name.matches(stray.names()))
-          .findFirst()
-          .ifPresent(
-              stray ->
-                  reading.refuse(
-                      key,
-                      stray.key().toString(),
-                      "The client does not read it under this name, so it counts only if the"
-                          + " application's code passes it on."));
+      for (Stray stray : STRAYS) {
+        if (!reading.knows(key) && !key.value().isEmpty() && name.matches(stray.names())) {
+          reading.refuse(
+              key,
+              stray.key().toString(),
+              "The client does not read it under this name, so it counts only if the application's"
+                  + " code passes it on.");
+        }
+      }
     }
     return reading.finish(
         spring ? "Spring Boot's settings for RabbitMQ" : "the RabbitMQ client's properties",
@@ -147,11 +145,9 @@ public final class RabbitFormats {
         List.of("auto", "manual"));
     take(listener + ".prefetch", ClientKey.PREFETCH, UnaryOperator.identity());
     take(listener + ".batch-size", ClientKey.ACK_EVERY, UnaryOperator.identity());
-    for (FileKey key : file.keys()) {
-      if (!reading.knows(key)
-          && SpringKeys.under(key, ROOT + ".listener")
-              .filter(it -> it.matches("(?i)(simple|direct|stream)\\..*"))
-              .isPresent()) {
+    for (FileKey key : file.under(ROOT + ".listener")) {
+      String rest = SpringKeys.under(key, ROOT + ".listener").orElseThrow();
+      if (!reading.knows(key) && rest.matches("(?i)(simple|direct|stream)\\..*")) {
         reading.leaveOut(
             key, "it is for another kind of listener, or for the application's handlers");
       }

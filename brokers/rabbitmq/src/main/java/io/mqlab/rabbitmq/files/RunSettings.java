@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.EnumUtils;
 
 /** What a run that stands for one queue makes of each key of the files. */
 record RunSettings(DescribedCluster files, Queue queue, ClusterReading run) {
@@ -90,12 +91,8 @@ record RunSettings(DescribedCluster files, Queue queue, ClusterReading run) {
         "x-queue-type",
         type);
     // A flag may try the queue as another type, which the settings of this one would not suit.
-    QueueType inForce =
-        Stream.of(QueueType.values())
-            .filter(
-                it -> it.toString().equalsIgnoreCase(run.given().typed().get("topic.x-queue-type")))
-            .findFirst()
-            .orElse(queue.type());
+    String typed = run.given().typed().get("topic.x-queue-type");
+    QueueType inForce = EnumUtils.getEnumIgnoreCase(QueueType.class, typed, queue.type());
     for (String flag : List.of("durable", "auto_delete")) {
       FileKey key = queue.item().keys().get(flag);
       if (key != null && inForce == queue.type()) {

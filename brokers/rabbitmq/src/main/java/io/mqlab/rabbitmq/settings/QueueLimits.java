@@ -37,14 +37,13 @@ public record QueueLimits(
     if (observations.partial) {
       return makeDeadLetters(version);
     }
+    long messages = observations.messages.sum();
+    boolean full =
+        within(lowest("max-length"), messages + observations.foreignMessages.sum())
+            || within(
+                lowest("max-length-bytes"), observations.bytes.sum() + OVERHEAD_BYTES * messages);
     return within(lowest("message-ttl"), observations.ageMillis())
-        || (dropsOldest()
-            && (within(
-                    lowest("max-length"),
-                    observations.messages.sum() + observations.foreignMessages.sum())
-                || within(
-                    lowest("max-length-bytes"),
-                    observations.bytes.sum() + OVERHEAD_BYTES * observations.messages.sum())))
+        || (dropsOldest() && full)
         || nearDeliveryLimit(observations, version);
   }
 

@@ -1,5 +1,6 @@
 package io.mqlab.rocketmq.admin;
 
+import io.mqlab.api.Attempts;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Daemons;
@@ -10,12 +11,14 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.apache.rocketmq.client.ClientConfig;
 import org.apache.rocketmq.client.impl.ClientRemotingProcessor;
 import org.apache.rocketmq.client.impl.MQClientAPIImpl;
 import org.apache.rocketmq.common.MixAll;
+import org.apache.rocketmq.common.constant.PermName;
 import org.apache.rocketmq.remoting.netty.NettyClientConfig;
 import org.apache.rocketmq.remoting.protocol.ResponseCode;
 import org.apache.rocketmq.remoting.protocol.route.BrokerData;
@@ -136,11 +139,18 @@ public final class AdminClient implements AutoCloseable {
 
   /** The answer, unless the question fails. */
   public <T> Optional<T> ask(Question<T> question) {
-    try {
-      return Optional.of(get(question));
-    } catch (Failure e) {
-      return Optional.empty();
-    }
+    return Attempts.once(() -> get(question));
+  }
+
+  /** A broker's settings; none if it will not say. */
+  public Properties config(String address) {
+    return ask(it -> it.getBrokerConfig(address, CALL_MS)).orElseGet(Properties::new);
+  }
+
+  /** An operator closes a broker to writes in order to drain it. */
+  public boolean takesWrites(String master) {
+    return PermName.isWriteable(
+        Integer.parseInt(config(master).getProperty("brokerPermission", "6")));
   }
 
   Optional<TopicRouteData> route(String topic) {

@@ -124,12 +124,9 @@ public final class CreatedResources {
   private boolean forget(String topic, String nameServers) {
     boolean done = true;
     for (String address : nameServers.split(";", -1)) {
-      try {
-        admin.run(api -> api.deleteTopicInNameServer(address, topic, CALL_MS));
-      } catch (AdminClient.Failure e) {
-        // One that is down keeps nothing, and learns its routes anew from the brokers.
-        done &= Causes.include(e, RemotingConnectException.class);
-      }
+      var failure = admin.tryRun(api -> api.deleteTopicInNameServer(address, topic, CALL_MS));
+      // One that is down keeps nothing, and learns its routes anew from the brokers.
+      done &= failure.map(e -> Causes.include(e, RemotingConnectException.class)).orElse(true);
     }
     return done;
   }

@@ -18,9 +18,9 @@ import org.apache.rocketmq.common.message.MessageQueue;
 import org.apache.rocketmq.remoting.protocol.admin.TopicOffset;
 
 /**
- * Finds the ends of the queues, up to which the groups must read. The end that a master reports stops at
- * what it has confirmed and indexed, which after a restart can be well short of what it has
- * acknowledged; a marker is queued behind all of that.
+ * Finds the ends of the queues, up to which the groups must read. The end that a master reports
+ * stops at what it has confirmed and indexed, which after a restart can be well short of what it
+ * has acknowledged; a marker is queued behind all of that.
  */
 public record DrainGoals(
     Probes probes, NodeLeaders masters, QueueNumbers queues, List<ConsumerGroup> groups) {
@@ -71,7 +71,7 @@ public record DrainGoals(
   /**
    * Reached once the group has been handed a marker from each queue. A position beyond one is no
    * proof, as it may date from before the log was cut back. Such a consumer is moved to the end,
-   * past the marker, so more are markers until it has seen one.
+   * past the marker, so more are written until it has seen one.
    */
   private DrainGoal goal(Markers first) {
     return new DrainGoal() {

@@ -47,9 +47,7 @@ public final class NodeLeaders implements Leaders {
   Optional<Map<String, String>> undisputed() {
     Map<String, BrokerData> listed = admin.brokers().orElse(Map.of());
     Map<String, String> masters = new HashMap<>();
-    listed.forEach(
-        (name, broker) ->
-            AdminClient.master(broker).ifPresent(address -> masters.put(name, address)));
+    listed.forEach((name, it) -> AdminClient.master(it).ifPresent(at -> masters.put(name, at)));
     return brokers.stream()
             .allMatch(it -> it.undisputedMaster(listed.get(it.brokerName())).isPresent())
         ? Optional.of(masters)

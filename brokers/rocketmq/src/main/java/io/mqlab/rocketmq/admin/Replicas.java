@@ -1,6 +1,6 @@
 package io.mqlab.rocketmq.admin;
 
-import io.mqlab.api.Daemons;
+import io.mqlab.api.Attempts;
 import io.mqlab.api.broker.Leaders;
 import java.time.Duration;
 import java.util.Comparator;
@@ -11,8 +11,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.stream.Collectors;
 import org.apache.rocketmq.remoting.protocol.body.HARuntimeInfo;
 import org.apache.rocketmq.remoting.protocol.route.BrokerData;
@@ -21,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 /** One broker's replicas, as the name server and each of them tell it. */
 public final class Replicas {
   private static final long CATCH_UP_NANOS = Duration.ofSeconds(2).toNanos();
-
-  private static final Executor THREADS = ask -> Daemons.start("rocketmq", ask);
 
   /** What a replica says of itself. Under ACL it may say no more than that it is there. */
   private record Report(String address, boolean opaque, boolean master, long logEnd) {}
@@ -62,10 +58,7 @@ public final class Replicas {
   public Leaders.View look(@Nullable BrokerData listed) {
     List<String> all = remember(listed);
     Map<String, Report> reports = new TreeMap<>();
-    all.stream()
-        .map(address -> CompletableFuture.supplyAsync(() -> report(address), THREADS))
-        .toList()
-        .forEach(answer -> answer.join().ifPresent(it -> reports.put(it.address(), it)));
+    Attempts.ofEach(all, this::report).forEach(it -> reports.put(it.address(), it));
     // The name server prefers the newer of two masters. One that is silent may only be slow.
     Optional<String> leader =
         AdminClient.master(listed)

@@ -41,7 +41,7 @@ public final class RocketCleaner implements Cleaner {
     groupHolders.clear();
     List<Item> items = new ArrayList<>();
     try {
-      admin.reach(nameServers).values().forEach(this::survey);
+      admin.reach(nameServers).values().forEach(this::noteHoldings);
       for (String topic : topicHolders.keySet()) {
         String retried = StringUtils.substringAfter(topic, MixAll.RETRY_GROUP_TOPIC_PREFIX);
         (topic.startsWith(MixAll.RETRY_GROUP_TOPIC_PREFIX)
@@ -53,19 +53,18 @@ public final class RocketCleaner implements Cleaner {
         RunNames.runOf(group, RunNames.GROUP)
             .ifPresent(run -> items.add(new Item(run, GROUP, group, hasMembers(group), List.of())));
       }
-      heartbeats()
-          .forEach(
-              (name, value) ->
-                  RunNames.runOf(name, RunNames.HEARTBEAT)
-                      .ifPresent(
-                          run -> items.add(new Item(run, "key", name, false, List.of(value)))));
+      for (Map.Entry<String, String> key : heartbeats().entrySet()) {
+        List<String> value = List.of(key.getValue());
+        RunNames.runOf(key.getKey(), RunNames.HEARTBEAT)
+            .ifPresent(run -> items.add(new Item(run, "key", key.getKey(), false, value)));
+      }
     } catch (AdminClient.Failure e) {
       throw e.explained("cannot list the topics and groups");
     }
     return items;
   }
 
-  private void survey(BrokerData broker) {
+  private void noteHoldings(BrokerData broker) {
     String address = AdminClient.first(broker);
     admin
         .get(api -> api.getAllTopicConfig(address, CALL_MS).getTopicConfigTable().keySet())

@@ -9,7 +9,8 @@ import org.apache.rocketmq.remoting.protocol.route.BrokerData;
 import org.apache.rocketmq.remoting.protocol.subscription.SubscriptionGroupConfig;
 
 /** Makes the run's consumer groups on the brokers. */
-public record RunGroups(Probes probes, CreatedResources resources, QueueNumbers queues) {
+public record RunGroups(
+    AdminClient admin, Probes probes, CreatedResources resources, QueueNumbers queues) {
   public void prepare(int group, BrokerData broker) {
     SubscriptionGroupConfig config = new SubscriptionGroupConfig();
     String name = probes.clients().groupName(group);
@@ -22,10 +23,8 @@ public record RunGroups(Probes probes, CreatedResources resources, QueueNumbers 
             .toList();
     try {
       try {
-        probes
-            .admin()
-            .onEveryReplica(
-                broker, address -> api -> api.createSubscriptionGroup(address, config, CALL_MS));
+        admin.onEveryReplica(
+            broker, address -> api -> api.createSubscriptionGroup(address, config, CALL_MS));
       } catch (AdminClient.Failure e) {
         // The broker may still make the group at its first use.
         if (!e.denied()) {
@@ -49,9 +48,7 @@ public record RunGroups(Probes probes, CreatedResources resources, QueueNumbers 
     start.setTopic(queue.getTopic());
     start.setQueueId(queue.getQueueId());
     start.setCommitOffset(queues.firstOffset(queue));
-    probes
-        .admin()
-        .onEveryReplica(
-            broker, address -> api -> api.updateConsumerOffset(address, start, CALL_MS));
+    admin.onEveryReplica(
+        broker, address -> api -> api.updateConsumerOffset(address, start, CALL_MS));
   }
 }

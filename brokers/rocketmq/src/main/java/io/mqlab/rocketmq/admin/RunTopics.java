@@ -100,7 +100,7 @@ public final class RunTopics {
   private List<BrokerData> chooseCluster(Map<String, BrokerData> listed) {
     Map<String, List<BrokerData>> clusters =
         listed.values().stream()
-            .filter(broker -> AdminClient.master(broker).filter(this::takesWrites).isPresent())
+            .filter(broker -> AdminClient.master(broker).filter(admin::takesWrites).isPresent())
             .sorted()
             .collect(
                 Collectors.groupingBy(BrokerData::getCluster, TreeMap::new, Collectors.toList()));
@@ -158,15 +158,6 @@ public final class RunTopics {
       }
     }
     return List.copyOf(holders);
-  }
-
-  /** An operator closes a broker to writes in order to drain it. */
-  private boolean takesWrites(String master) {
-    return admin
-        .ask(api -> api.getBrokerConfig(master, CALL_MS))
-        .map(config -> config.getProperty("brokerPermission"))
-        .map(permission -> PermName.isWriteable(Integer.parseInt(permission)))
-        .orElse(true);
   }
 
   private boolean routed(String topic, int partitions) {
@@ -242,10 +233,10 @@ public final class RunTopics {
               .formatted(topic));
     }
     // Reading starts at the end of what the topic already holds, unless that is the job.
-    spans
-        .get()
-        .forEach(
-            (it, span) -> numbers.beginAt(it, writes ? span.getMaxOffset() : span.getMinOffset()));
+    for (var span : spans.get().entrySet()) {
+      TopicOffset held = span.getValue();
+      numbers.beginAt(span.getKey(), writes ? held.getMaxOffset() : held.getMinOffset());
+    }
     List<String> holders = numbers.all().stream().map(MessageQueue::getBrokerName).toList();
     return route.getBrokerDatas().stream()
         .filter(it -> holders.contains(it.getBrokerName()))

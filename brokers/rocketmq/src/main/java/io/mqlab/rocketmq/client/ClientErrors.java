@@ -14,7 +14,7 @@ import org.apache.rocketmq.remoting.exception.RemotingException;
 import org.apache.rocketmq.remoting.exception.RemotingTooMuchRequestException;
 import org.apache.rocketmq.remoting.protocol.ResponseCode;
 
-/** Sorts RocketMQ's errors by whether the message can have been written. */
+/** Classifies RocketMQ's errors by whether the message can have been written. */
 public final class ClientErrors {
   public static final String FULL_DISK = "RocketMQ refuses writes while its disk is over 90% full";
   static final SendError ABANDONED =

@@ -3,7 +3,6 @@ package io.mqlab.rocketmq.client;
 import io.mqlab.api.broker.Disconnections;
 import io.mqlab.api.broker.Partition;
 import io.mqlab.rocketmq.admin.QueueNumbers;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -47,34 +46,23 @@ public final class ConsumerGroup implements AllocateMessageQueueStrategy {
 
   /** Whether so many members are there, and each has just its share of the queues. */
   public boolean joined(int expected) {
-    List<GroupConsumer> present =
-        members.stream().sorted(Comparator.comparing(GroupConsumer::id)).toList();
-    if (present.size() != expected) {
-      return false;
-    }
-    for (MessageQueue queue : numbers.all()) {
-      for (int member = 0; member < expected; member++) {
-        if (present.get(member).reads(queue) != (member == owner(queue, expected))) {
-          return false;
-        }
-      }
-    }
-    return true;
+    List<String> ids = members.stream().map(GroupConsumer::id).sorted().toList();
+    return ids.size() == expected
+        && members.stream().allMatch(member -> hasItsShare(member, ids, expected));
   }
 
   /** As {@link #joined}, for a group that has members in other processes too. */
   public boolean settled(int here, int everywhere) {
     return members.size() == here
         && members.stream()
-            .allMatch(
-                member -> {
-                  List<String> all = heardBy.getOrDefault(member.id(), List.of());
-                  int place = all.indexOf(member.id());
-                  return all.size() == everywhere
-                      && numbers.all().stream()
-                          .allMatch(
-                              queue -> member.reads(queue) == (place == owner(queue, everywhere)));
-                });
+            .allMatch(it -> hasItsShare(it, heardBy.getOrDefault(it.id(), List.of()), everywhere));
+  }
+
+  private boolean hasItsShare(GroupConsumer member, List<String> ids, int expected) {
+    int place = ids.indexOf(member.id());
+    return ids.size() == expected
+        && numbers.all().stream()
+            .allMatch(queue -> member.reads(queue) == (place == owner(queue, expected)));
   }
 
   /** The offset before which a member has finished with everything. */

@@ -200,9 +200,9 @@ public final class OfficialProducer implements Producer {
 
     @Override
     public void onException(Throwable error) {
-      SendError sorted = ClientErrors.of(error, retries);
+      SendError classified = ClientErrors.of(error, retries);
       cutOff = ClientErrors.of(error, false).kind() == SendError.Kind.NOT_SENT;
-      fail(sorted);
+      fail(classified);
     }
 
     void fail(SendError error) {

@@ -34,7 +34,7 @@ public record RunRemarks(
     AdminClient admin,
     QueueNumbers queues,
     Map<String, String> inForce,
-    SendWaits roundTrips)
+    SendWaits waits)
     implements Remarks {
   private static final Duration WAIT = Duration.ofSeconds(3);
 
@@ -49,7 +49,7 @@ public record RunRemarks(
     OptionalDouble rate = scenario.load().ratePerSecond();
     return rate.isEmpty() || scenario.faults().any() || scenario.mode() == Mode.STRESS
         ? Optional.empty()
-        : roundTrips.capBelow(rate.getAsDouble(), scenario.load().producers());
+        : waits.capBelow(rate.getAsDouble(), scenario.load().producers());
   }
 
   private List<Finding> diagnosis(Instant start) {
@@ -64,16 +64,10 @@ public record RunRemarks(
           .spans(admin, Clock.SYSTEM.after(WAIT))
           .orElse(Map.of())
           .forEach(
-              (queue, span) ->
-                  written.put(
-                      queue,
-                      new Snapshot.Queue(
-                          queue.getBrokerName(),
-                          queue.getQueueId(),
-                          true,
-                          span.getMinOffset(),
-                          List.of(queues.firstOffset(queue), span.getMaxOffset()),
-                          0)));
+              (queue, span) -> {
+                List<Long> ends = List.of(queues.firstOffset(queue), span.getMaxOffset());
+                written.put(queue, Snapshot.Queue.of(queue, true, span, ends, 0));
+              });
     }
     Map<String, String> config = new HashMap<>();
     inForce.forEach((name, value) -> config.put(name.replaceFirst("^broker\\.", ""), value));

@@ -49,13 +49,12 @@ public final class RocketDriverImport implements DriverImport {
   @Override
   public Imported read(DriverFile file, Context context) {
     List<Setting> settings = new ArrayList<>();
-    new TreeMap<>(SETTINGS)
-        .forEach(
-            (key, name) ->
-                file.get(key)
-                    .filter(entry -> !entry.text().isBlank())
-                    .filter(entry -> !(context.startsCluster() && OF_ITS_OWN_CLUSTER.contains(key)))
-                    .ifPresent(entry -> settings.add(setting(name, entry.text(), entry))));
+    for (Map.Entry<String, String> key : new TreeMap<>(SETTINGS).entrySet()) {
+      file.get(key.getKey())
+          .filter(entry -> !entry.text().isBlank())
+          .filter(entry -> !(context.startsCluster() && OF_ITS_OWN_CLUSTER.contains(key.getKey())))
+          .ifPresent(entry -> settings.add(setting(key.getValue(), entry.text(), entry)));
+    }
     file.get(BATCH_QUEUES)
         .ifPresent(entry -> settings.add(setting("topic.queue.type", queueType(entry), entry)));
     List<String> notes = new ArrayList<>();

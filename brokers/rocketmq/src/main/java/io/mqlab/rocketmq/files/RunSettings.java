@@ -53,12 +53,9 @@ record RunSettings(DescribedBroker broker, ClusterReading run) {
     }
     boolean elected =
         Stream.of(CONTROLLER, DLEDGER)
-            .anyMatch(
-                it ->
-                    Boolean.parseBoolean(
-                        run.given()
-                            .typed()
-                            .getOrDefault("broker." + it, broker.settings().value(it))));
+            .map(
+                it -> run.given().typed().getOrDefault("broker." + it, broker.settings().value(it)))
+            .anyMatch(Boolean::parseBoolean);
     run.note(
         ("The files imply at least %s of a broker, and name no release. Give --replicas and"
                 + " --broker-version if yours differ.")
@@ -72,13 +69,12 @@ record RunSettings(DescribedBroker broker, ClusterReading run) {
       }
     }
     Optional<FileKey> home = broker.settings().chosen().values().stream().findFirst();
-    new TreeMap<>(DEFAULTS)
-        .forEach(
-            (key, usual) -> {
-              if (!(key.equals(ROLE) && elected) && !key.equals(UNCLEAN)) {
-                run.byDefault(home, key, Scope.BROKER, key, usual.value());
-              }
-            });
+    for (var usual : new TreeMap<>(DEFAULTS).entrySet()) {
+      String key = usual.getKey();
+      if (!(key.equals(ROLE) && elected) && !key.equals(UNCLEAN)) {
+        run.byDefault(home, key, Scope.BROKER, key, usual.getValue().value());
+      }
+    }
     run.leaveOut(keys, it -> it, "the run stands for another broker");
   }
 

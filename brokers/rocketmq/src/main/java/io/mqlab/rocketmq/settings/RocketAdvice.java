@@ -87,11 +87,11 @@ public record RocketAdvice(Map<String, String> settings, Set<String> releases, b
   private Optional<Cause> combined(UnsafeSettings unsafe) {
     List<Cause> causes = new ArrayList<>();
     unsafe.cause().ifPresent(causes::add);
-    ControllerDefect.among(releases)
-        .filter(any -> controlled())
-        .map(affected -> "Controller mode has a defect in RocketMQ " + affected + ": ")
-        .ifPresent(
-            it -> causes.add(new Cause(it + ControllerDefect.MECHANISM, ControllerDefect.REMEDY)));
+    Optional<String> affected = ControllerDefect.among(releases);
+    if (controlled() && affected.isPresent()) {
+      String defect = "Controller mode has a defect in RocketMQ " + affected.get() + ": ";
+      causes.add(new Cause(defect + ControllerDefect.MECHANISM, ControllerDefect.REMEDY));
+    }
     if (unsafe.isEmpty() && powerCut && (dledger() || !is("topic.replicas", "1"))) {
       causes.add(
           new Cause(

@@ -76,7 +76,7 @@ class RocketAdviceTest {
   }
 
   @Test
-  void everyHoleIsNamed() {
+  void everyUnsafeSettingIsNamed() {
     settings.put("broker.allAckInSyncStateSet", "false");
     settings.put("broker.minInSyncReplicas", "1");
 

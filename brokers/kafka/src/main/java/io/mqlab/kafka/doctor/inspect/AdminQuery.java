@@ -37,7 +37,7 @@ final class AdminQuery {
   }
 
   static <T> Optional<T> maybe(Future<T> call, Deadline deadline) {
-    return ask(call, deadline, "", "").ifSeen();
+    return AdminCalls.attempt(call, deadline.remaining());
   }
 
   static int millis(Deadline deadline) {

@@ -91,23 +91,23 @@ public record ClusterDescriber(Admin admin) {
         Observed<Config> config =
             AdminQuery.ask(
                 call.getValue(), deadline, "the topics' settings", "DescribeConfigs on each");
-        settings.put(call.getKey().name(), config.map(it -> values(it, SETTINGS)));
+        settings.put(call.getKey().name(), config.map(ClusterDescriber::values));
       }
     }
     return settings;
   }
 
-  Map<String, String> brokerSettings(int id, Set<String> names, Deadline deadline) {
+  Optional<String> brokerSetting(int id, String name, Deadline deadline) {
     ConfigResource broker = new ConfigResource(ConfigResource.Type.BROKER, String.valueOf(id));
     return AdminQuery.maybe(admin.describeConfigs(List.of(broker)).all(), deadline)
         .map(all -> all.get(broker))
-        .map(config -> values(config, names))
-        .orElse(Map.of());
+        .map(config -> config.get(name))
+        .map(ConfigEntry::value);
   }
 
-  private static Map<String, String> values(Config config, Set<String> names) {
+  private static Map<String, String> values(Config config) {
     return config.entries().stream()
-        .filter(entry -> names.contains(entry.name()) && entry.value() != null)
+        .filter(entry -> SETTINGS.contains(entry.name()) && entry.value() != null)
         .collect(Collectors.toMap(ConfigEntry::name, ConfigEntry::value));
   }
 
@@ -173,21 +173,8 @@ public record ClusterDescriber(Admin admin) {
         .map(features -> features.supportedFeatures().get("metadata.version"))
         .map(levels -> RELEASES.floorEntry((int) levels.maxVersion()))
         .map(Map.Entry::getValue)
-        .or(
-            () ->
-                Optional.ofNullable(
-                    brokerSettings(broker, Set.of(protocol), deadline).get(protocol)))
+        .or(() -> brokerSetting(broker, protocol, deadline))
         .flatMap(Version::parse);
-  }
-
-  static List<TopicPartition> withLeader(Collection<TopicDescription> topics) {
-    return topics.stream()
-        .flatMap(
-            topic ->
-                topic.partitions().stream()
-                    .filter(part -> leader(part) != TopicSnapshot.NO_LEADER)
-                    .map(part -> new TopicPartition(topic.name(), part.partition())))
-        .toList();
   }
 
   static int leader(TopicPartitionInfo part) {

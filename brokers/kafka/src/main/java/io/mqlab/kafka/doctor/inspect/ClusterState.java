@@ -2,6 +2,7 @@ package io.mqlab.kafka.doctor.inspect;
 
 import io.mqlab.ability.doctor.Observed;
 import io.mqlab.api.Clock;
+import io.mqlab.kafka.admin.RunTopics;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -32,9 +33,11 @@ public record ClusterState(
   public static ClusterState of(Admin admin, Collection<String> topics, Duration wait) {
     ClusterDescriber cluster = new ClusterDescriber(admin);
     Map<String, TopicDescription> layout = cluster.describe(topics, Clock.SYSTEM.after(wait));
+    Map<TopicPartition, TopicPartitionInfo> led = RunTopics.byPartition(layout);
+    led.values().removeIf(part -> ClusterDescriber.leader(part) == TopicSnapshot.NO_LEADER);
     return new ClusterState(
         layout,
-        cluster.starts(ClusterDescriber.withLeader(layout.values()), wait),
+        cluster.starts(led.keySet(), wait),
         cluster.settings(layout.keySet(), Clock.SYSTEM.after(wait)),
         cluster.reassignments(Clock.SYSTEM.after(wait)));
   }

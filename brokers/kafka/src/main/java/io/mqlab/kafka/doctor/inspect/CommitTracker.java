@@ -1,6 +1,7 @@
 package io.mqlab.kafka.doctor.inspect;
 
 import io.mqlab.ability.doctor.Observed;
+import io.mqlab.kafka.doctor.inspect.GroupSnapshot.Position;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -10,10 +11,11 @@ import java.util.function.UnaryOperator;
 
 /** Follows one group's commits in one topic from poll to poll. */
 public final class CommitTracker {
-  private static final String NOT_READ = "What lies behind the commit was not read.";
+  private static final Observed<GroupSnapshot.Unread> NOT_READ =
+      Observed.missing("What lies behind the commit was not read.");
 
   private final String topic;
-  private final Map<Integer, GroupSnapshot.Position> positions = new TreeMap<>();
+  private final Map<Integer, Position> positions = new TreeMap<>();
   private final List<GroupSnapshot.Totals> atCommits = new ArrayList<>();
   private GroupSnapshot.Totals totals = new GroupSnapshot.Totals(0, 0, 0);
   private int polls;
@@ -34,25 +36,22 @@ public final class CommitTracker {
     long read = 0;
     long written = 0;
     for (Map.Entry<Integer, Offsets> entry : poll.entrySet()) {
-      Offsets now = entry.getValue();
-      long lag = Math.max(0, now.end() - now.commit());
-      GroupSnapshot.Position before = positions.get(entry.getKey());
-      long more = before == null ? 0 : Math.max(0, now.end() - before.end());
+      int id = entry.getKey();
+      long commit = entry.getValue().commit();
+      long end = entry.getValue().end();
+      long lag = Math.max(0, end - commit);
       // A first commit in the middle of the watch is a commit too.
-      boolean committed = before == null ? polls > 0 : before.commit() != now.commit();
+      OptionalLong atFirst = polls > 0 ? OptionalLong.of(lag) : OptionalLong.empty();
+      Position before =
+          positions.getOrDefault(id, new Position(id, commit, end, 0, lag, atFirst, NOT_READ));
+      long more = Math.max(0, end - before.end());
+      OptionalLong atCommit =
+          commit != before.commit() ? OptionalLong.of(lag) : before.lagAtCommit();
       positions.put(
-          entry.getKey(),
-          new GroupSnapshot.Position(
-              entry.getKey(),
-              now.commit(),
-              now.end(),
-              before == null ? 0 : before.written() + more,
-              before == null ? lag : before.lagAtFirst(),
-              committed
-                  ? OptionalLong.of(lag)
-                  : before == null ? OptionalLong.empty() : before.lagAtCommit(),
-              Observed.missing(NOT_READ)));
-      read += before == null ? 0 : Math.max(0, now.commit() - before.commit());
+          id,
+          new Position(
+              id, commit, end, before.written() + more, before.lagAtFirst(), atCommit, NOT_READ));
+      read += Math.max(0, commit - before.commit());
       written += more;
     }
     if (polls++ > 0) {
@@ -68,10 +67,10 @@ public final class CommitTracker {
   }
 
   long lag() {
-    return positions.values().stream().mapToLong(GroupSnapshot.Position::lag).sum();
+    return positions.values().stream().mapToLong(Position::lag).sum();
   }
 
-  public GroupSnapshot.Progress progress(UnaryOperator<GroupSnapshot.Position> completion) {
+  public GroupSnapshot.Progress progress(UnaryOperator<Position> completion) {
     return new GroupSnapshot.Progress(
         topic,
         positions.values().stream().map(completion).toList(),

@@ -5,6 +5,8 @@ import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Gauge;
+import io.mqlab.kafka.doctor.inspect.GroupSnapshot.Position;
+import io.mqlab.kafka.doctor.inspect.GroupSnapshot.Unread;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -19,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiFunction;
 import java.util.function.DoubleSupplier;
 import java.util.function.UnaryOperator;
 import org.apache.kafka.clients.admin.Admin;
@@ -50,22 +53,15 @@ final class GroupWatch {
   private final Set<String> unseen = new LinkedHashSet<>();
   private final Set<String> charted = new HashSet<>();
 
-  /** Reads what lies behind a group's commit in a partition. */
-  interface UnreadSource {
-    Observed<GroupSnapshot.Unread> read(TopicPartition partition, GroupSnapshot.Position position);
-  }
-
   GroupWatch(Admin admin, Deadline deadline) {
     this.admin = admin;
     ListGroupsResult answer =
         admin.listGroups(new ListGroupsOptions().timeoutMs(AdminQuery.millis(deadline) / 2));
     listed = AdminQuery.ask(answer.valid(), deadline, "the list of groups", PERMISSION);
-    AdminQuery.maybe(answer.errors(), deadline)
-        .filter(errors -> !errors.isEmpty())
-        .ifPresent(
-            errors ->
-                unseen.add(
-                    Words.count(errors.size(), "broker") + " did not list the groups there."));
+    int silent = AdminQuery.maybe(answer.errors(), deadline).map(Collection::size).orElse(0);
+    if (silent > 0) {
+      unseen.add(Words.count(silent, "broker") + " did not list the groups there.");
+    }
     Set<String> others = new TreeSet<>();
     for (GroupListing group : listed.orElse(List.of())) {
       if (group.type().filter(Set.of(GroupType.SHARE, GroupType.STREAMS)::contains).isPresent()) {
@@ -93,26 +89,24 @@ final class GroupWatch {
     partitions.retainAll(starts.keySet());
     Map<TopicPartition, Long> ends = new ClusterDescriber(admin).stableEnds(partitions, wait);
     double now = seconds.getAsDouble();
-    committed.forEach(
-        (group, offsets) -> {
-          Map<String, Map<Integer, CommitTracker.Offsets>> byTopic = new HashMap<>();
-          offsets.forEach(
-              (partition, commit) -> {
-                Long end = ends.get(partition);
-                if (commit != null && end != null) {
-                  long from = Math.max(commit.offset(), starts.getOrDefault(partition, 0L));
-                  byTopic
-                      .computeIfAbsent(partition.topic(), unused -> new HashMap<>())
-                      .put(partition.partition(), new CommitTracker.Offsets(from, end));
-                } else if (commit != null && partitions.contains(partition)) {
-                  failures.put(group, TopicSnapshot.NO_OFFSETS);
-                }
-              });
-          Map<String, CommitTracker> own =
-              commits.computeIfAbsent(group, unused -> new TreeMap<>());
-          byTopic.forEach(
-              (topic, poll) -> own.computeIfAbsent(topic, CommitTracker::new).add(poll, now));
-        });
+    for (var group : committed.entrySet()) {
+      Map<String, Map<Integer, CommitTracker.Offsets>> byTopic = new HashMap<>();
+      for (TopicPartition partition : group.getValue().keySet()) {
+        OffsetAndMetadata commit = group.getValue().get(partition);
+        Long end = ends.get(partition);
+        if (commit != null && end != null) {
+          long from = Math.max(commit.offset(), starts.getOrDefault(partition, 0L));
+          byTopic
+              .computeIfAbsent(partition.topic(), unused -> new HashMap<>())
+              .put(partition.partition(), new CommitTracker.Offsets(from, end));
+        } else if (commit != null && partitions.contains(partition)) {
+          failures.put(group.getKey(), TopicSnapshot.NO_OFFSETS);
+        }
+      }
+      Map<String, CommitTracker> own =
+          commits.computeIfAbsent(group.getKey(), unused -> new TreeMap<>());
+      byTopic.forEach((topic, it) -> own.computeIfAbsent(topic, CommitTracker::new).add(it, now));
+    }
     return backlogs(committed.keySet());
   }
 
@@ -155,29 +149,26 @@ final class GroupWatch {
           .forEach(it -> charted.add(it.getKey()));
     }
     Map<String, Double> readings = new HashMap<>();
-    lags.forEach(
-        (group, lag) ->
-            readings.merge(
-                Gauge.BACKLOG.of(charted.contains(group) ? "group " + group : "other groups"),
-                (double) lag,
-                Double::sum));
+    for (var lag : lags.entrySet()) {
+      String line = charted.contains(lag.getKey()) ? "group " + lag.getKey() : "other groups";
+      readings.merge(Gauge.BACKLOG.of(line), lag.getValue().doubleValue(), Double::sum);
+    }
     return readings;
   }
 
-  /** The groups that were seen throughout. */
-  Observed<List<GroupSnapshot>> finish(UnreadSource unread, Deadline deadline) {
+  /** The groups that were seen throughout. The function reads what lies behind a commit. */
+  Observed<List<GroupSnapshot>> finish(
+      BiFunction<TopicPartition, Position, Observed<Unread>> unread, Deadline deadline) {
     if (listed.isMissing()) {
       return Observed.missing(listed.reason());
     }
     List<ConsumerGroupDescription> described = new ArrayList<>();
     Set<String> names = new TreeSet<>(joins.keySet());
     names.removeAll(failures.keySet());
-    if (!names.isEmpty()) {
-      var calls = new TreeMap<>(admin.describeConsumerGroups(names).describedGroups());
-      calls.forEach(
-          (name, call) ->
-              orFail(name, AdminQuery.ask(call, deadline, "the groups' members", PERMISSION))
-                  .ifPresent(described::add));
+    for (var call :
+        new TreeMap<>(admin.describeConsumerGroups(names).describedGroups()).entrySet()) {
+      var answer = AdminQuery.ask(call.getValue(), deadline, "the groups' members", PERMISSION);
+      orFail(call.getKey(), answer).ifPresent(described::add);
     }
     // Reading is rationed, and a group that has members is the likelier to matter.
     described.sort(Comparator.comparing(group -> group.members().isEmpty()));
@@ -205,7 +196,9 @@ final class GroupWatch {
     return answer.ifSeen();
   }
 
-  private GroupSnapshot group(ConsumerGroupDescription described, UnreadSource unread) {
+  private GroupSnapshot group(
+      ConsumerGroupDescription described,
+      BiFunction<TopicPartition, Position, Observed<Unread>> unread) {
     List<GroupSnapshot.Progress> topics = new ArrayList<>();
     GroupSnapshot group =
         new GroupSnapshot(
@@ -218,10 +211,10 @@ final class GroupWatch {
     for (var tracked : commits.getOrDefault(group.name(), Map.of()).entrySet()) {
       String topic = tracked.getKey();
       boolean reads = group.reads(topic);
-      UnaryOperator<GroupSnapshot.Position> withUnread =
+      UnaryOperator<Position> withUnread =
           it ->
               reads && it.waiting()
-                  ? it.with(unread.read(new TopicPartition(topic, it.partition()), it))
+                  ? it.with(unread.apply(new TopicPartition(topic, it.partition()), it))
                   : it;
       topics.add(tracked.getValue().progress(withUnread));
     }

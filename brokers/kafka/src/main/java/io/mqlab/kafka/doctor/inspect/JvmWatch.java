@@ -40,26 +40,23 @@ final class JvmWatch implements AutoCloseable {
   private final List<String> failures = new ArrayList<>();
 
   JvmWatch(List<Address> addresses, ClusterDescriber cluster) {
-    Map<Address, Future<JmxGauges>> attempts = new LinkedHashMap<>();
-    addresses.forEach(
-        address -> attempts.put(address, threads.submit(() -> new JmxGauges(address))));
+    Map<String, Future<JmxGauges>> attempts = new LinkedHashMap<>();
+    addresses.forEach(it -> attempts.put(it.toString(), threads.submit(() -> new JmxGauges(it))));
     Deadline deadline = Clock.SYSTEM.after(CONNECT_TIME);
-    attempts.forEach(
-        (address, attempt) -> {
-          try {
-            JmxGauges jvm = AdminCalls.await(attempt, deadline.remaining());
-            jvms.put(address.toString(), jvm);
-            Deadline soon = Clock.SYSTEM.after(READ_TIME);
-            AdminQuery.maybe(threads.submit(jvm::brokerId), soon)
-                .flatMap(id -> id)
-                .map(id -> cluster.brokerSettings(id, Set.of(LIMIT), soon).get(LIMIT))
-                .ifPresent(
-                    limit -> connectionLimits.put(address.toString(), Double.valueOf(limit)));
-          } catch (KafkaException e) {
-            failures.add(
-                "JMX at " + address + " could not be read (" + Causes.rootMessage(e) + ").");
-          }
-        });
+    for (var attempt : attempts.entrySet()) {
+      String address = attempt.getKey();
+      try {
+        JmxGauges jvm = AdminCalls.await(attempt.getValue(), deadline.remaining());
+        jvms.put(address, jvm);
+        Deadline soon = Clock.SYSTEM.after(READ_TIME);
+        AdminQuery.maybe(threads.submit(jvm::brokerId), soon)
+            .flatMap(id -> id)
+            .flatMap(id -> cluster.brokerSetting(id, LIMIT, soon))
+            .ifPresent(limit -> connectionLimits.put(address, Double.valueOf(limit)));
+      } catch (KafkaException e) {
+        failures.add("JMX at " + address + " could not be read (" + Causes.rootMessage(e) + ").");
+      }
+    }
   }
 
   Map<String, Double> read() {
@@ -76,15 +73,13 @@ final class JvmWatch implements AutoCloseable {
     pending.values().removeIf(Future::isDone);
     // The admin API gives this for every broker, under the broker's name.
     readings.keySet().removeIf(name -> name.startsWith(Gauge.MESSAGES_IN.of("")));
-    Gauge.CONNECTIONS
-        .in(readings)
-        .forEach(
-            (name, open) -> {
-              double limit = connectionLimits.getOrDefault(name, 0.0);
-              if (limit > 0) {
-                readings.merge(Gauge.CONNECTION_SHARE.of(name), open / limit, Math::max);
-              }
-            });
+    for (var open : Gauge.CONNECTIONS.in(readings).entrySet()) {
+      double limit = connectionLimits.getOrDefault(open.getKey(), 0.0);
+      if (limit > 0) {
+        readings.merge(
+            Gauge.CONNECTION_SHARE.of(open.getKey()), open.getValue() / limit, Math::max);
+      }
+    }
     return readings;
   }
 

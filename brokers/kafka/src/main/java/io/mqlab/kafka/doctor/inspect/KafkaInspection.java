@@ -8,8 +8,8 @@ import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.broker.Gauge;
 import io.mqlab.kafka.admin.AdminCalls;
-import io.mqlab.kafka.admin.ConnectFailure;
 import io.mqlab.kafka.admin.DiskGauges;
+import io.mqlab.kafka.admin.RunTopics;
 import io.mqlab.kafka.client.ClientErrors;
 import io.mqlab.kafka.doctor.inspect.Snapshot.BrokerNode;
 import java.time.Duration;
@@ -27,11 +27,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.LogDirDescription;
-import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.TopicPartitionInfo;
 
 /** Watches a cluster through the admin API and JMX, and gathers the {@link Snapshot}. */
 public final class KafkaInspection implements Inspection {
@@ -82,25 +79,21 @@ public final class KafkaInspection implements Inspection {
     this.rules = rules;
     this.showKeys = request.showKeys();
     this.describer = new ClusterDescriber(admin);
-    try {
-      brokers = byId(AdminCalls.await(admin.describeCluster().nodes(), REACH_TIME));
-    } catch (KafkaException e) {
-      throw ConnectFailure.explain(settings, e);
-    }
-    names = describer.topicNames(inTime());
-    for (TopicDescription topic : describer.describe(names.orElse(Set.of()), inTime()).values()) {
-      for (TopicPartitionInfo part : topic.partitions()) {
-        TopicPartition partition = new TopicPartition(topic.name(), part.partition());
-        if (ClusterDescriber.leader(part) != TopicSnapshot.NO_LEADER) {
-          leaders.put(partition, ClusterDescriber.leader(part));
-        }
-        if (!leaders.containsKey(partition) || part.isr().size() < part.replicas().size()) {
-          unhealthyAtFirst.add(partition);
-        }
-      }
-    }
+    brokers = byId(AdminCalls.reach(admin, settings, REACH_TIME));
+    names = describer.topicNames(deadline());
+    var layout = describer.describe(names.orElse(Set.of()), deadline());
+    RunTopics.byPartition(layout)
+        .forEach(
+            (partition, part) -> {
+              if (ClusterDescriber.leader(part) != TopicSnapshot.NO_LEADER) {
+                leaders.put(partition, ClusterDescriber.leader(part));
+              }
+              if (!leaders.containsKey(partition) || part.isr().size() < part.replicas().size()) {
+                unhealthyAtFirst.add(partition);
+              }
+            });
     starts = describer.starts(leaders.keySet(), CALL_TIME);
-    groups = new GroupWatch(admin, inTime());
+    groups = new GroupWatch(admin, deadline());
     jvms = new JvmWatch(request.scenario().cluster().jmx(), describer);
   }
 
@@ -113,10 +106,10 @@ public final class KafkaInspection implements Inspection {
       nextDiskReading =
           Clock.SYSTEM.after(Duration.ofNanos((Clock.SYSTEM.nanos() - began) * DISK_PAUSE_FACTOR));
     }
-    disks.forEach(
-        (id, seen) ->
-            seen.ifSeen()
-                .ifPresent(it -> DiskGauges.put(BrokerNode.name(id), it.values(), readings)));
+    for (var disk : disks.entrySet()) {
+      String broker = BrokerNode.name(disk.getKey());
+      disk.getValue().ifSeen().ifPresent(it -> DiskGauges.put(broker, it.values(), readings));
+    }
     readings.putAll(groups.poll(starts, this::seconds, POLL_TIME));
     Map<TopicPartition, Long> ends = describer.ends(starts.keySet(), POLL_TIME);
     // A topic that was deleted, or a leader that died, would hold up every later poll.
@@ -152,10 +145,10 @@ public final class KafkaInspection implements Inspection {
   private Snapshot snapshot() {
     // Only a broker's answer makes the list trustworthy, so a failure keeps the earlier one.
     List<Node> up =
-        AdminQuery.maybe(admin.describeCluster().nodes(), inTime())
+        AdminQuery.maybe(admin.describeCluster().nodes(), deadline())
             .map(KafkaInspection::byId)
             .orElse(brokers);
-    disks = describer.disks(up, inTime());
+    disks = describer.disks(up, deadline());
     ClusterState state = ClusterState.of(admin, names.orElse(Set.of()), CALL_TIME);
     Map<TopicPartition, Map<Integer, Long>> bytes = replicaBytes();
     List<TopicSnapshot> topics = state.topics(tracker, unhealthyAtFirst, bytes);
@@ -168,7 +161,7 @@ public final class KafkaInspection implements Inspection {
           groups.finish(
               (partition, position) ->
                   sampler.unread(partition, position, state.starts().getOrDefault(partition, 0L)),
-              inTime());
+              deadline());
     }
     Observed<Integer> hidden = hiddenTopics(bytes.keySet(), state);
     // Without Describe on the cluster, brokers list only what the user may see, and do not say so.
@@ -180,7 +173,7 @@ public final class KafkaInspection implements Inspection {
     ToolCommands tools =
         new ToolCommands(
             String.valueOf(settings.get("bootstrap.servers")),
-            up.stream().findFirst().flatMap(broker -> describer.version(broker.id(), inTime())),
+            up.stream().findFirst().flatMap(broker -> describer.version(broker.id(), deadline())),
             !"PLAINTEXT".equalsIgnoreCase(String.valueOf(protocol)));
     String whyNoTopics =
         names.isMissing()
@@ -218,7 +211,7 @@ public final class KafkaInspection implements Inspection {
     hidden.removeIf(topic -> ClusterDescriber.internal(topic) || state.layout().containsKey(topic));
     if (!hidden.isEmpty()) {
       Set<String> atFirst = names.orElse(Set.of());
-      Set<String> now = describer.topicNames(inTime()).orElse(atFirst);
+      Set<String> now = describer.topicNames(deadline()).orElse(atFirst);
       hidden.removeIf(topic -> now.contains(topic) != atFirst.contains(topic));
     }
     return Observed.of(hidden.size());
@@ -234,11 +227,9 @@ public final class KafkaInspection implements Inspection {
 
   private BrokerNode broker(Node node) {
     Collection<LogDirDescription> folders = folders(node.id());
-    return new BrokerNode(
-        node.id(),
-        node.host(),
-        node.rack(),
-        !folders.isEmpty() && folders.stream().allMatch(LogDirDescription::isCordoned));
+    boolean cordoned =
+        !folders.isEmpty() && folders.stream().allMatch(LogDirDescription::isCordoned);
+    return new BrokerNode(node.id(), node.host(), node.rack(), cordoned);
   }
 
   private static List<Node> byId(Collection<Node> nodes) {
@@ -249,7 +240,7 @@ public final class KafkaInspection implements Inspection {
     return (double) (Clock.SYSTEM.nanos() - origin) / 1e9;
   }
 
-  private static Deadline inTime() {
+  private static Deadline deadline() {
     return Clock.SYSTEM.after(CALL_TIME);
   }
 

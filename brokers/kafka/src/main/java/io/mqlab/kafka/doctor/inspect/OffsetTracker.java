@@ -10,7 +10,7 @@ import org.apache.kafka.common.TopicPartition;
 /** Follows the partitions' ends from poll to poll, in memory that does not grow with time. */
 public final class OffsetTracker {
   private static final class Track {
-    final TrafficSteadiness pace = new TrafficSteadiness();
+    final TrafficSteadiness steadiness = new TrafficSteadiness();
     long end = -1;
   }
 
@@ -30,7 +30,7 @@ public final class OffsetTracker {
           Track track = tracks.computeIfAbsent(partition, unused -> new Track());
           if (track.end >= 0) {
             long more = Math.max(0, end - track.end);
-            track.pace.add(more);
+            track.steadiness.add(more);
             rates.put(partition, (double) more / gap);
           }
           track.end = end;
@@ -59,7 +59,7 @@ public final class OffsetTracker {
                 new TopicSnapshot.Offsets(
                     Math.min(start, track.end),
                     track.end,
-                    track.pace.total(),
-                    track.pace.steady()));
+                    track.steadiness.total(),
+                    track.steadiness.steady()));
   }
 }

@@ -84,11 +84,9 @@ final class LagRules {
     }
     for (TopicPartition partition : uncommitted) {
       TopicSnapshot topic = topics.get(partition.topic());
-      if (topic != null
-          && topic
-              .offsets(partition.partition())
-              .filter(offsets -> offsets.end() > offsets.start() || offsets.written() > 0)
-              .isPresent()) {
+      Optional<TopicSnapshot.Offsets> held =
+          topic == null ? Optional.empty() : topic.offsets(partition.partition());
+      if (held.filter(it -> it.end() > it.start() || it.written() > 0).isPresent()) {
         output.skip(
             "No offset is committed.", "group " + group.name() + " on partition " + partition);
       }

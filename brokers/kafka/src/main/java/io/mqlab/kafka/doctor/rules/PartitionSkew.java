@@ -6,6 +6,7 @@ import static io.mqlab.api.broker.Finding.Severity.WARNING;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Finding;
 import io.mqlab.kafka.doctor.inspect.KeyHashes;
+import io.mqlab.kafka.doctor.inspect.PartitionSample;
 import io.mqlab.kafka.doctor.inspect.PartitionSpread;
 import io.mqlab.kafka.doctor.inspect.Snapshot;
 import io.mqlab.kafka.doctor.inspect.TopicSnapshot;
@@ -50,12 +51,8 @@ record PartitionSkew(String cause, Finding.Severity severity, String evidence, S
 
   /** Whether the hottest partition's sample is large enough to tell causes apart. */
   static boolean sampled(TopicSnapshot topic, PartitionSpread spread) {
-    return topic
-        .samples()
-        .ifSeen()
-        .map(samples -> samples.get(spread.hottest()))
-        .filter(sample -> sample.messages() >= FEWEST_SAMPLED)
-        .isPresent();
+    PartitionSample sample = topic.samples().orElse(Map.of()).get(spread.hottest());
+    return sample != null && sample.messages() >= FEWEST_SAMPLED;
   }
 
   private record Analysis(TopicSnapshot topic, PartitionSpread spread, Snapshot.Span span) {
@@ -208,13 +205,9 @@ record PartitionSkew(String cause, Finding.Severity severity, String evidence, S
     private Optional<PartitionSkew> ifBeyondUsualTurns(PartitionSkew skew) {
       int turnBytes = usualTurnBytes();
       PartitionSpread ever = PartitionSpread.ever(topic);
-      return Optional.of(skew)
-          .filter(
-              it ->
-                  beyondTurnsOf(turnBytes, spread)
-                      || (ever.isUneven()
-                          && ever.hottest() == spread.hottest()
-                          && beyondTurnsOf(turnBytes, ever)));
+      boolean always =
+          ever.isUneven() && ever.hottest() == spread.hottest() && beyondTurnsOf(turnBytes, ever);
+      return always || beyondTurnsOf(turnBytes, spread) ? Optional.of(skew) : Optional.empty();
     }
 
     private int usualTurnBytes() {

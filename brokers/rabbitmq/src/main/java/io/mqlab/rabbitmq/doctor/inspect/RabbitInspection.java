@@ -56,14 +56,9 @@ public final class RabbitInspection implements Inspection {
 
   private void logIn(ManagementApi offered) {
     try {
-      JsonNode user = offered.get("whoami");
-      if (!user.has("name")) {
-        throw new IOException("it is not RabbitMQ's management API");
-      }
+      JsonNode tags = offered.whoAmI().path("tags");
       monitoring =
-          user.path("tags")
-              .valueStream()
-              .anyMatch(tag -> tag.asText().matches("monitoring|administrator"));
+          tags.valueStream().anyMatch(tag -> tag.asText().matches("monitoring|administrator"));
       api = Optional.of(offered);
     } catch (IOException e) {
       whyNoApi =

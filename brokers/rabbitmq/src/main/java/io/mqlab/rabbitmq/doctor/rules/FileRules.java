@@ -6,7 +6,6 @@ import static io.mqlab.api.broker.Finding.Severity.WARNING;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.mqlab.ability.doctor.Diagnosis;
 import io.mqlab.ability.doctor.GroupedFindings;
-import io.mqlab.ability.doctor.Observed;
 import io.mqlab.ability.doctor.Rule;
 import io.mqlab.ability.doctor.RuleOutput;
 import io.mqlab.ability.settings.ClusterFiles;
@@ -50,13 +49,7 @@ public final class FileRules {
       int count,
       Optional<FileKey> partitions,
       Optional<FileKey> watermark,
-      Optional<FileKey> lowDiskLimit) {
-    void needConfiguration() {
-      if (!configured) {
-        throw new Observed.Unseen("Give rabbitmq.conf to --broker-config too.");
-      }
-    }
-  }
+      Optional<FileKey> lowDiskLimit) {}
 
   private FileRules() {}
 
@@ -69,7 +62,12 @@ public final class FileRules {
     Snapshot cluster = new Snapshot(List.of(listing), 0, true);
     return ClusterFiles.diagnose(cluster, Rules.ALL, ANSWERABLE)
         .and(Diagnosis.of(cluster, List.of(new Rule<>("single-replica", FileRules::oneCopy))))
-        .and(Diagnosis.of(node, OF_NODES));
+        .and(
+            node.configured()
+                ? Diagnosis.of(node, OF_NODES)
+                : Diagnosis.EMPTY.withUnchecked(
+                    OF_NODES.stream().map(Rule::name),
+                    "Give rabbitmq.conf to --broker-config too."));
   }
 
   private static void oneCopy(Snapshot cluster, RuleOutput output) {
@@ -86,7 +84,6 @@ public final class FileRules {
   }
 
   private static void partitions(Node node, RuleOutput output) {
-    node.needConfiguration();
     String handling = node.partitions().map(FileKey::value).orElse("ignore");
     if (handling.matches("ignore|autoheal")
         && node.count() != 1
@@ -104,7 +101,7 @@ public final class FileRules {
   }
 
   private static void memory(Node node, RuleOutput output) {
-    node.needConfiguration();
+
     if (node.watermark()
         .filter(it -> Double.parseDouble(it.value()) > HIGHEST_WATERMARK)
         .isPresent()) {
@@ -119,7 +116,7 @@ public final class FileRules {
   }
 
   private static void disk(Node node, RuleOutput output) {
-    node.needConfiguration();
+
     if (node.lowDiskLimit().isPresent()) {
       output.add(
           WARNING,

@@ -1,5 +1,7 @@
 package io.mqlab.rocketmq.doctor.inspect;
 
+import static io.mqlab.rocketmq.admin.AdminClient.CALL_MS;
+
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.rocketmq.admin.AdminClient;
@@ -72,30 +74,20 @@ public final class OffsetListing {
   private void readTopics(AdminClient admin, BrokerData broker, String master, Deadline deadline) {
     Map<String, TopicConfig> topics =
         new TreeMap<>(
-            admin
-                .get(api -> api.getAllTopicConfig(master, AdminClient.CALL_MS))
-                .getTopicConfigTable());
-    boolean open =
-        admin
-            .ask(api -> api.getBrokerConfig(master, AdminClient.CALL_MS))
-            .map(config -> config.getProperty("brokerPermission", "6").matches("[2367]"))
-            .orElse(true);
+            admin.get(api -> api.getAllTopicConfig(master, CALL_MS)).getTopicConfigTable());
+    boolean open = admin.takesWrites(master);
     sawTopics = true;
     for (TopicConfig topic : topics.values()) {
       if (!ofTheSystem(topic.getTopicName(), broker) && inTime(deadline)) {
         try {
-          admin
-              .get(api -> api.getTopicStatsInfo(master, topic.getTopicName(), AdminClient.CALL_MS))
-              .getOffsetTable()
-              .forEach(
-                  (queue, span) -> {
-                    spans.put(queue, span);
-                    if (open
-                        && PermName.isWriteable(topic.getPerm())
-                        && queue.getQueueId() < topic.getWriteQueueNums()) {
-                      writable.add(queue);
-                    }
-                  });
+          String name = topic.getTopicName();
+          var own = admin.get(api -> api.getTopicStatsInfo(master, name, CALL_MS)).getOffsetTable();
+          spans.putAll(own);
+          if (open && PermName.isWriteable(topic.getPerm())) {
+            own.keySet().stream()
+                .filter(queue -> queue.getQueueId() < topic.getWriteQueueNums())
+                .forEach(writable::add);
+          }
         } catch (AdminClient.Failure e) {
           if (!e.has(ResponseCode.TOPIC_NOT_EXIST)) {
             gaps.add(
@@ -117,16 +109,12 @@ public final class OffsetListing {
 
   /** The request for one group's progress would give 0 for a queue in which it has no commit. */
   private void readCommits(AdminClient admin, String broker, String master) {
+    RemotingCommand request =
+        RemotingCommand.createRequestCommand(RequestCode.GET_ALL_CONSUMER_OFFSET, null);
     ConsumerOffsetSerializeWrapper all =
         admin.get(
             api -> {
-              RemotingCommand answer =
-                  api.getRemotingClient()
-                      .invokeSync(
-                          master,
-                          RemotingCommand.createRequestCommand(
-                              RequestCode.GET_ALL_CONSUMER_OFFSET, null),
-                          AdminClient.CALL_MS);
+              RemotingCommand answer = api.getRemotingClient().invokeSync(master, request, CALL_MS);
               if (answer.getCode() != ResponseCode.SUCCESS) {
                 throw new MQBrokerException(answer.getCode(), answer.getRemark());
               }
@@ -134,18 +122,14 @@ public final class OffsetListing {
                   answer.getBody(), ConsumerOffsetSerializeWrapper.class);
             });
     sawCommits = true;
-    all.getOffsetTable()
-        .forEach(
-            (topicAtGroup, offsets) -> {
-              String[] names = topicAtGroup.split("@", 2);
-              if (names.length == 2 && !MixAll.isSysConsumerGroup(names[1])) {
-                Map<MessageQueue, Long> own =
-                    commits.computeIfAbsent(
-                        new Subscription(names[1], names[0]), unused -> new TreeMap<>());
-                offsets.forEach(
-                    (id, offset) -> own.put(new MessageQueue(names[0], broker, id), offset));
-              }
-            });
+    for (var offsets : all.getOffsetTable().entrySet()) {
+      String[] names = offsets.getKey().split("@", 2);
+      if (names.length == 2 && !MixAll.isSysConsumerGroup(names[1])) {
+        Map<MessageQueue, Long> own =
+            commits.computeIfAbsent(new Subscription(names[1], names[0]), any -> new TreeMap<>());
+        offsets.getValue().forEach((id, at) -> own.put(new MessageQueue(names[0], broker, id), at));
+      }
+    }
   }
 
   /** The queues that every listing saw. */
@@ -161,15 +145,9 @@ public final class OffsetListing {
                   .toList();
           long newest = span.getLastUpdateTimestamp();
           if (ends.size() == listings.size()) {
+            double quiet = newest > 0 ? (double) (nowMillis - newest) / 1000 : 0;
             queues.put(
-                queue,
-                new Snapshot.Queue(
-                    queue.getBrokerName(),
-                    queue.getQueueId(),
-                    last.writable.contains(queue),
-                    span.getMinOffset(),
-                    ends,
-                    newest > 0 ? (double) (nowMillis - newest) / 1000 : 0));
+                queue, Snapshot.Queue.of(queue, last.writable.contains(queue), span, ends, quiet));
           }
         });
     return queues;

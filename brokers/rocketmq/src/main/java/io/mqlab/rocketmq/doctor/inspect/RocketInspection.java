@@ -1,5 +1,7 @@
 package io.mqlab.rocketmq.doctor.inspect;
 
+import static io.mqlab.rocketmq.admin.AdminClient.CALL_MS;
+
 import io.mqlab.ability.doctor.Diagnosis;
 import io.mqlab.ability.doctor.Inspection;
 import io.mqlab.ability.doctor.Observed;
@@ -147,24 +149,15 @@ public final class RocketInspection implements Inspection {
     List<String> addresses = AdminClient.replicas(broker);
     String address = addresses.stream().findFirst().orElse("");
     Observed<Map<String, String>> config =
-        seen(
-            "the settings of broker " + name,
-            deadline,
-            api -> texts(api.getBrokerConfig(address, AdminClient.CALL_MS)));
+        settings("broker " + name, deadline, api -> api.getBrokerConfig(address, CALL_MS));
     Map<String, String> known = config.orElse(Map.of());
+    List<String> first = List.of(known.getOrDefault("controllerAddr", "").split(";", -1)[0]);
     Observed<Map<String, String>> controller =
         "true".equals(known.get("enableControllerMode"))
-            ? seen(
-                "the settings of the controller of " + name,
+            ? settings(
+                "the controller of " + name,
                 deadline,
-                api -> {
-                  String first = known.getOrDefault("controllerAddr", "").split(";", -1)[0];
-                  return texts(
-                      api.getControllerConfig(List.of(first), AdminClient.CALL_MS)
-                          .values()
-                          .iterator()
-                          .next());
-                })
+                api -> api.getControllerConfig(first, CALL_MS).values().iterator().next())
             : Observed.missing("Broker " + name + " has no controller.");
     Map<String, Double> disks = new TreeMap<>();
     addresses.forEach(
@@ -200,11 +193,13 @@ public final class RocketInspection implements Inspection {
         .toList();
   }
 
-  private <T> Observed<T> seen(String what, Deadline deadline, AdminClient.Question<T> question) {
+  private Observed<Map<String, String>> settings(
+      String owner, Deadline deadline, AdminClient.Question<Properties> question) {
+    String what = "the settings of " + owner;
     try {
       return deadline.passed()
           ? Observed.missing("There was no time to read " + what + ".")
-          : Observed.of(admin.get(question));
+          : Observed.of(admin.get(api -> texts(question.ask(api))));
     } catch (AdminClient.Failure e) {
       return Observed.missing("Could not read " + what + ": " + e.getMessage() + ".");
     }

@@ -7,6 +7,8 @@ import io.mqlab.api.broker.Leaders;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.rocketmq.common.message.MessageQueue;
+import org.apache.rocketmq.remoting.protocol.admin.TopicOffset;
 
 /**
  * A watch over a cluster.
@@ -120,6 +122,12 @@ public record Snapshot(
    */
   public record Queue(
       String broker, int id, boolean writable, long start, List<Long> ends, double quietSeconds) {
+    public static Queue of(
+        MessageQueue queue, boolean writable, TopicOffset span, List<Long> ends, double quiet) {
+      return new Queue(
+          queue.getBrokerName(), queue.getQueueId(), writable, span.getMinOffset(), ends, quiet);
+    }
+
     public String name() {
       return broker + ":" + id;
     }

@@ -81,7 +81,7 @@ class RulesTest {
   }
 
   @Test
-  void aReplicaOrMasterIsMissingOnlyIfAtEveryLook() {
+  void aReplicaOrMasterIsMissingOnlyIfAtEveryPoll() {
     assertThat(said("under-replicated", broker("", 3, 0.5, 2, 2))).isEqualTo("warning");
     assertThat(said("under-replicated", broker("", 3, 0.5, 1, 1))).isEqualTo("critical");
     assertThat(said("under-replicated", broker("", 3, 0.5, 3, 2))).isEmpty();
