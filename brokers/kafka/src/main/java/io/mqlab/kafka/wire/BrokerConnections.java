@@ -22,7 +22,9 @@ import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.common.utils.internals.LogContext;
 import org.jspecify.annotations.Nullable;
 
-/** One producer's pipelines, which of them leads to each partition, and the wait for their sockets. */
+/**
+ * One producer's pipelines, which of them leads to each partition, and the wait for their sockets.
+ */
 final class BrokerConnections implements AutoCloseable {
   private static final long MILLISECOND = Duration.ofMillis(1).toNanos();
   private static final long SHORT_PAUSE_NANOS = 50_000;
