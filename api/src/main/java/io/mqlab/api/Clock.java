@@ -31,4 +31,9 @@ public interface Clock {
   default Deadline after(Duration wait) {
     return new Deadline(this, nanos() + wait.toNanos());
   }
+
+  /** For a wait that something else is sure to end. */
+  default Deadline unlimited() {
+    return after(Duration.ofDays(365));
+  }
 }

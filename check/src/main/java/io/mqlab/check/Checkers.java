@@ -31,7 +31,7 @@ public final class Checkers {
 
   /** Jepsen's {@code total-queue}: all that was acknowledged comes out, and nothing unsent does. */
   public static Checker totalQueue() {
-    return new TotalQueueChecker(null);
+    return history -> TotalQueueChecker.check(history, null);
   }
 
   /**
@@ -42,7 +42,7 @@ public final class Checkers {
    * has finished, a missing message is unread and not lost.
    */
   public static Checker totalQueue(Guarantee guarantee) {
-    return new TotalQueueChecker(guarantee);
+    return history -> TotalQueueChecker.check(history, guarantee);
   }
 
   /**
@@ -56,7 +56,7 @@ public final class Checkers {
 
   /** Jepsen's {@code set}: the last read has every acknowledged add, and nothing never added. */
   public static Checker set() {
-    return new SetChecker(null);
+    return history -> SetChecker.check(history, null);
   }
 
   /**
@@ -64,17 +64,17 @@ public final class Checkers {
    * duplicates if the guarantee forbids them.
    */
   public static Checker set(Guarantee guarantee) {
-    return new SetChecker(guarantee);
+    return history -> SetChecker.check(history, guarantee);
   }
 
   /** Jepsen's {@code set-full}: follows each element through every read. Reads may be stale. */
   public static Checker setFull() {
-    return new FullSetChecker(false);
+    return history -> FullSetChecker.check(history, false);
   }
 
   /** As {@link #setFull()}, and a stale read fails. */
   public static Checker setFullWithFreshReads() {
-    return new FullSetChecker(true);
+    return history -> FullSetChecker.check(history, true);
   }
 
   /** Whether each operation can be given one instant at which it took effect on the model. */
@@ -93,7 +93,7 @@ public final class Checkers {
 
   /** For consume, transform, produce: aborted reads, torn transactions, loss and duplicates. */
   public static Checker transactions() {
-    return new TransactionChecker();
+    return TransactionChecker::check;
   }
 
   /** Measures latency and rate. It has no limits to hold them to, so it does not fail. */

@@ -37,10 +37,6 @@ public final class PlugIns {
     return brokers;
   }
 
-  public static Broker serving(Target target) {
-    return serving(target, Optional.empty());
-  }
-
   public static Broker serving(Target target, Optional<Path> plugIn) {
     Map<String, Broker> known = new TreeMap<>();
     String wanted;

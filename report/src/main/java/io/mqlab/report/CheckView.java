@@ -35,8 +35,7 @@ public record CheckView(String name, Verdict verdict, String explanation, List<P
         check.verdict(),
         check.explanation(),
         check.details().entrySet().stream()
-            .filter(
-                entry -> entry.getValue() != null && !entry.getKey().equals(CheckResult.ANOMALIES))
+            .filter(it -> it.getValue() != null && !it.getKey().equals(CheckResult.ANOMALIES))
             .map(entry -> new Pair(entry.getKey(), format(entry.getValue())))
             .toList());
   }

@@ -1,5 +1,6 @@
 package io.mqlab.store;
 
+import static io.mqlab.api.BadInputException.refuseIf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mqlab.api.BadInputException;
@@ -41,10 +42,8 @@ public final class UserFiles {
   public static byte[] bytes(Path file, int largestBytes) {
     try (InputStream in = BOMInputStream.builder().setPath(file).get()) {
       byte[] bytes = in.readNBytes(largestBytes);
-      if (in.read() >= 0) {
-        throw new BadInputException(
-            file + " is larger than the limit of " + Words.bytes(largestBytes) + ".");
-      }
+      refuseIf(
+          in.read() >= 0, file + " is larger than the limit of " + Words.bytes(largestBytes) + ".");
       return bytes;
     } catch (NoSuchFileException e) {
       throw new BadInputException(file + " does not exist.", e);

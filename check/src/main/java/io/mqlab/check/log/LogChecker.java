@@ -84,10 +84,9 @@ public record LogChecker(Guarantee guarantee) implements Checker {
       }
       if (cases.forbidden > 0) {
         builder.fail(
-            clause(anomaly, cases, text),
-            cases.examples.get(0).stream().mapToInt(text::position).toArray());
+            clause(cases, text), cases.examples.get(0).stream().mapToInt(text::position).toArray());
       } else {
-        harmless.add(clause(anomaly, cases, text));
+        harmless.add(clause(cases, text));
       }
     }
     List<String> doubts = losses.doubts();
@@ -123,8 +122,8 @@ public record LogChecker(Guarantee guarantee) implements Checker {
     return details;
   }
 
-  private static String clause(LogAnomaly anomaly, AnomalyCounts.Cases cases, EvidenceText text) {
-    return anomaly.headline(cases.count)
+  private static String clause(AnomalyCounts.Cases cases, EvidenceText text) {
+    return cases.anomaly.headline(cases.count)
         + (cases.count == 1 ? ": " : ". For example, ")
         + text.clauses(cases.examples.get(0));
   }

@@ -52,13 +52,11 @@ final class OffsetCheck {
       }
     }
     counts.measure(LogAnomaly.COPIED);
-    IntStream.range(0, index.messages)
-        .filter(index::copied)
-        .forEach(
-            message ->
-                counts.add(
-                    LogAnomaly.COPIED,
-                    guarantee.forbidsDuplicates() && readFromTwo.get(message),
-                    () -> EvidenceStep.seen(index.firstPlaced[message], index.elsewhere[message])));
+    for (int message : IntStream.range(0, index.messages).filter(index::copied).toArray()) {
+      counts.add(
+          LogAnomaly.COPIED,
+          guarantee.forbidsDuplicates() && readFromTwo.get(message),
+          () -> EvidenceStep.seen(index.firstPlaced[message], index.elsewhere[message]));
+    }
   }
 }

@@ -4,6 +4,7 @@ import io.mqlab.check.CheckResult;
 import io.mqlab.check.Checker;
 import io.mqlab.check.History;
 import io.mqlab.check.ResultBuilder;
+import io.mqlab.check.ValueIds;
 import io.mqlab.check.Wording;
 import io.mqlab.check.format.Values;
 import java.util.Map;
@@ -16,7 +17,7 @@ public final class QueueChecker implements Checker {
   @Override
   public CheckResult check(History history) {
     QueueOps.requireQueueHistory(history, "queue");
-    QueueTraffic traffic = new QueueTraffic(history);
+    QueueTraffic traffic = new QueueTraffic(history, new ValueIds());
     ResultBuilder builder = new ResultBuilder();
     int[] queued = new int[traffic.messages.size()];
     int[] lastTaken = History.none(queued.length);

@@ -9,7 +9,7 @@ import java.util.Collection;
 /** Every send and delivery in a history, tallied by message. Arrays are indexed by message id. */
 final class QueueTraffic {
   final History history;
-  final ValueIds messages = new ValueIds();
+  final ValueIds messages;
 
   /** For each delivery in order, the message and the completion that reported it. */
   final IntArrayList deliveredMessage = new IntArrayList();
@@ -36,8 +36,9 @@ final class QueueTraffic {
 
   final int[] lastDelivery;
 
-  QueueTraffic(History history) {
+  QueueTraffic(History history, ValueIds messages) {
     this.history = history;
+    this.messages = messages;
     IntArrayList acknowledgedMessage = new IntArrayList();
     IntArrayList acknowledgedAt = new IntArrayList();
     for (int at = 0; at < history.size(); at++) {

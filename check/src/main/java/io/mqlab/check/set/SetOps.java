@@ -13,8 +13,8 @@ import java.util.List;
 
 /** The adds and reads of a set's history. Elements that were added have the lowest ids. */
 final class SetOps {
-  final History history;
-  final ValueIds elements = new ValueIds();
+  private final History history;
+  private final ValueIds elements;
 
   /**
    * For each added element, the invocation of its first add that did not fail, or else of the
@@ -31,8 +31,9 @@ final class SetOps {
   /** The completions of the successful reads, in order of invocation. */
   final IntArrayList reads = new IntArrayList();
 
-  SetOps(History history, String checker) {
+  SetOps(History history, String checker, ValueIds elements) {
     this.history = history;
+    this.elements = elements;
     List<String> found = history.clientFunctions();
     // Other operations are ignored, as in Jepsen, unless that would plainly change the verdict.
     boolean beyondGrowOnly = found.stream().anyMatch(f -> f.matches(".*(remove|delete).*|.+read"));

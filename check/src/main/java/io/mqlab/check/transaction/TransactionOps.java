@@ -27,7 +27,7 @@ final class TransactionOps {
    */
   record FinalRead(int position, List<OutputRecord> outputs, Set<Long> unconsumed) {}
 
-  final History history;
+  private final History history;
   final Map<Long, Integer> sends = new LinkedHashMap<>();
   final Map<Long, Integer> transactions = new LinkedHashMap<>();
   final List<Occurrence> occurrences = new ArrayList<>();

@@ -4,7 +4,6 @@ import static io.mqlab.cli.command.Flags.require;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.CannotRunException;
-import io.mqlab.api.Causes;
 import io.mqlab.check.CheckResult;
 import io.mqlab.check.Checkers;
 import io.mqlab.check.Guarantee;
@@ -152,7 +151,7 @@ public final class CheckCommand extends ResultCommand {
     } catch (NoSuchFileException e) {
       throw new BadInputException(file + ": there is no such file.", e);
     } catch (IOException e) {
-      throw new BadInputException("cannot read " + file + ": " + Causes.ofFile(e) + ".", e);
+      throw RunFolder.unreadable(file, e);
     }
   }
 

@@ -25,7 +25,7 @@ final class ConsumerGroupRun {
       List<ReadMeter> members,
       List<Map<String, Object>> metrics) {
     ReadMeter.Amount amount() {
-      return ReadMeter.amountOf(members);
+      return ReadMeter.sum(members).amount();
     }
   }
 

@@ -50,16 +50,7 @@ final class ConsumerLines {
   }
 
   void notes(ConsumerGroupRun.Result result, long wanted) {
-    ReadMeter.Ages ages = ReadMeter.agesOf(result.members());
-    output.latency("latency from the record's timestamp", ages.known(), 0);
-    if (ages.known().percentiles() != null) {
-      output.note(
-          "timestamps are whole milliseconds on the writer's clock, and a record written before"
-              + " this run counts its time in the log.");
-    }
-    output.leftOut(
-        "latency", ages.ahead(), "stamped ahead of this machine's clock, so the rest may read low");
-    output.leftOut("latency", ages.unstamped(), "with no timestamp");
+    ReadMeter.sum(result.members()).noteAges(output);
     if (result.members().size() > 1) {
       List<String> shares =
           result.members().stream().map(it -> Long.toString(it.amount().messages())).toList();
@@ -76,19 +67,17 @@ final class ConsumerLines {
     long fetchMs = lengthMs - joinMs;
     double mebibytes = (double) (to.amount().bytes() - from.amount().bytes()) / MEBIBYTE;
     double records = (double) (to.amount().messages() - from.amount().messages());
-    output.line(
-        String.format(
-            Locale.ROOT,
-            "%s, %.4f, %.4f, %d, %.4f, %d, %d, %.4f, %.4f",
-            firstTwoColumns,
-            (double) to.amount().bytes() / MEBIBYTE,
-            perSecond(mebibytes, lengthMs),
-            to.amount().messages(),
-            perSecond(records, lengthMs),
-            joinMs,
-            fetchMs,
-            perSecond(mebibytes, fetchMs),
-            perSecond(records, fetchMs)));
+    output.format(
+        "%s, %.4f, %.4f, %d, %.4f, %d, %d, %.4f, %.4f",
+        firstTwoColumns,
+        (double) to.amount().bytes() / MEBIBYTE,
+        perSecond(mebibytes, lengthMs),
+        to.amount().messages(),
+        perSecond(records, lengthMs),
+        joinMs,
+        fetchMs,
+        perSecond(mebibytes, fetchMs),
+        perSecond(records, fetchMs));
   }
 
   private static double perSecond(double amount, long millis) {

@@ -205,24 +205,18 @@ public final class ConsumerPerfCommand extends ToolCommand {
     properties.put(
         "bootstrap.servers",
         servers != null ? servers : Objects.requireNonNullElse(brokerList, ""));
-    Map.of(
-            "group.id",
-            group,
-            "receive.buffer.bytes",
-            Integer.toString(socketBufferSize),
-            "max.partition.fetch.bytes",
-            Integer.toString(fetchSize),
-            "auto.offset.reset",
-            fromLatest ? "latest" : "earliest",
-            "check.crcs",
-            "false")
-        .forEach(
-            (name, value) -> {
-              String given = properties.put(name, value);
-              if (given != null && !given.equals(value)) {
-                note(name + " is " + value + ": as in Kafka's tool, the property is overridden.");
-              }
-            });
+    override(properties, "group.id", group);
+    override(properties, "receive.buffer.bytes", Integer.toString(socketBufferSize));
+    override(properties, "max.partition.fetch.bytes", Integer.toString(fetchSize));
+    override(properties, "auto.offset.reset", fromLatest ? "latest" : "earliest");
+    override(properties, "check.crcs", "false");
     return properties;
+  }
+
+  private void override(Map<String, String> properties, String name, String value) {
+    String given = properties.put(name, value);
+    if (given != null && !given.equals(value)) {
+      note(name + " is " + value + ": as in Kafka's tool, the property is overridden.");
+    }
   }
 }

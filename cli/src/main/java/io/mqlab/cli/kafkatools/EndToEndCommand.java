@@ -124,16 +124,14 @@ public final class EndToEndCommand extends ToolCommand {
     validate();
     Map<String, String> properties =
         properties(config.isEmpty() ? null : Path.of(config), List.of());
-    properties.putAll(
-        Map.of(
-            "bootstrap.servers", servers,
-            "acks", acks,
-            "linger.ms", "0",
-            "max.block.ms", "60000",
-            "group.id", "test-group-" + System.currentTimeMillis(),
-            "enable.auto.commit", "false",
-            "auto.offset.reset", "latest",
-            "fetch.max.wait.ms", "0"));
+    properties.put("bootstrap.servers", servers);
+    properties.put("acks", acks);
+    properties.put("linger.ms", "0");
+    properties.put("max.block.ms", "60000");
+    properties.put("group.id", "test-group-" + System.currentTimeMillis());
+    properties.put("enable.auto.commit", "false");
+    properties.put("auto.offset.reset", "latest");
+    properties.put("fetch.max.wait.ms", "0");
     ToolClients clients = new ToolClients(properties);
     EndToEndLines lines = new EndToEndLines(this);
     ToolSupervisor supervisor = new ToolSupervisor(clients, null, this);

@@ -1,7 +1,6 @@
 package io.mqlab.cli.kafkatools;
 
 import io.mqlab.engine.record.measure.IntervalCounts;
-import java.util.Locale;
 
 /** What the end-to-end test prints. */
 final class EndToEndLines {
@@ -36,7 +35,7 @@ final class EndToEndLines {
   synchronized long summary() {
     if (count > 0) {
       double meanMs = (double) totalNanos / 1e6 / (double) count;
-      output.line(String.format(Locale.ROOT, "Avg latency: %.4f ms", meanMs));
+      output.format("Avg latency: %.4f ms", meanMs);
       output.line(
           "Percentiles: 50th = %s, 99th = %s, 99.9th = %s"
               .formatted(wholeMs(500), wholeMs(990), wholeMs(999)));

@@ -6,7 +6,6 @@ import io.mqlab.cli.kafkatools.PlainSendMeter.Summary;
 import io.mqlab.cli.kafkatools.PlainSendMeter.Total;
 import io.mqlab.engine.record.measure.IntervalCounts;
 import io.mqlab.engine.record.measure.SendMeter.ErrorCount;
-import java.util.Locale;
 
 /** What the producer prints. As in Kafka, a latency on standard output starts at the send. */
 record ProducerLines(ToolOutput output) implements PlainSendMeter.Listener {
@@ -23,16 +22,14 @@ record ProducerLines(ToolOutput output) implements PlainSendMeter.Listener {
     if (firstAfterWarmUp) {
       output.line("In steady state.");
     }
-    output.line(
-        String.format(
-            Locale.ROOT,
-            "%d records sent, %.1f records/sec (%.2f MB/sec), %.1f ms avg latency, %.1f ms max"
-                + " latency.",
-            sent.messages(),
-            perSecond(sent.messages(), lengthNanos),
-            perSecond(sent.bytes(), lengthNanos) / MEBIBYTE,
-            meanMs(sent),
-            (double) wholeMs(sent, 100)));
+    output.format(
+        "%d records sent, %.1f records/sec (%.2f MB/sec), %.1f ms avg latency, %.1f ms max"
+            + " latency.",
+        sent.messages(),
+        perSecond(sent.messages(), lengthNanos),
+        perSecond(sent.bytes(), lengthNanos) / MEBIBYTE,
+        meanMs(sent),
+        (double) wholeMs(sent, 100));
   }
 
   @Override
@@ -47,21 +44,19 @@ record ProducerLines(ToolOutput output) implements PlainSendMeter.Listener {
 
   private void total(String kind, Total total) {
     IntervalCounts sent = total.fromSend();
-    output.line(
-        String.format(
-            Locale.ROOT,
-            "%d%s records sent, %f records/sec (%.2f MB/sec), %.2f ms avg latency, %.2f ms max"
-                + " latency, %d ms 50th, %d ms 95th, %d ms 99th, %d ms 99.9th.",
-            sent.messages(),
-            kind,
-            perSecond(sent.messages(), total.lengthNanos()),
-            perSecond(sent.bytes(), total.lengthNanos()) / MEBIBYTE,
-            meanMs(sent),
-            (double) wholeMs(sent, 100),
-            wholeMs(sent, 50),
-            wholeMs(sent, 95),
-            wholeMs(sent, 99),
-            wholeMs(sent, 99.9)));
+    output.format(
+        "%d%s records sent, %f records/sec (%.2f MB/sec), %.2f ms avg latency, %.2f ms max"
+            + " latency, %d ms 50th, %d ms 95th, %d ms 99th, %d ms 99.9th.",
+        sent.messages(),
+        kind,
+        perSecond(sent.messages(), total.lengthNanos()),
+        perSecond(sent.bytes(), total.lengthNanos()) / MEBIBYTE,
+        meanMs(sent),
+        (double) wholeMs(sent, 100),
+        wholeMs(sent, 50),
+        wholeMs(sent, 95),
+        wholeMs(sent, 99),
+        wholeMs(sent, 99.9));
   }
 
   /** What Kafka's lines leave out: finer latencies, and every record that is not in them. */

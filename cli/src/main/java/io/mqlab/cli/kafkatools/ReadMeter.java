@@ -9,14 +9,6 @@ final class ReadMeter {
   /** How much has been read so far. */
   record Amount(long messages, long bytes) {}
 
-  /**
-   * How old messages were when they were read.
-   *
-   * @param ahead how many were stamped later than they were read, and so have no age
-   * @param unstamped how many had no timestamp
-   */
-  record Ages(IntervalCounts known, long ahead, long unstamped) {}
-
   private final IntervalCounts ages = new IntervalCounts();
   private long messages;
   private long bytes;
@@ -40,22 +32,30 @@ final class ReadMeter {
     return new Amount(messages, bytes);
   }
 
-  static Amount amountOf(List<ReadMeter> meters) {
-    return meters.stream()
-        .map(ReadMeter::amount)
-        .reduce(new Amount(0, 0), (a, b) -> new Amount(a.messages + b.messages, a.bytes + b.bytes));
-  }
-
-  static Ages agesOf(List<ReadMeter> meters) {
-    Ages all = new Ages(new IntervalCounts(), 0, 0);
-    for (ReadMeter meter : meters) {
-      all = meter.addedTo(all);
-    }
+  static ReadMeter sum(List<ReadMeter> meters) {
+    ReadMeter all = new ReadMeter();
+    meters.forEach(meter -> meter.addTo(all));
     return all;
   }
 
-  private synchronized Ages addedTo(Ages others) {
-    others.known.add(ages);
-    return new Ages(others.known, others.ahead + ahead, others.unstamped + unstamped);
+  /** Tells how old the messages were when they were read, and how many had no age. */
+  synchronized void noteAges(ToolOutput output) {
+    output.latency("latency from the record's timestamp", ages, 0);
+    if (ages.percentiles() != null) {
+      output.note(
+          "timestamps are whole milliseconds on the writer's clock, and a record written before"
+              + " this run counts its time in the log.");
+    }
+    output.leftOut(
+        "latency", ahead, "stamped ahead of this machine's clock, so the rest may read low");
+    output.leftOut("latency", unstamped, "with no timestamp");
+  }
+
+  private synchronized void addTo(ReadMeter all) {
+    all.ages.add(ages);
+    all.messages += messages;
+    all.bytes += bytes;
+    all.ahead += ahead;
+    all.unstamped += unstamped;
   }
 }

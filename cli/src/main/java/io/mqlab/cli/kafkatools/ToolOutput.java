@@ -12,6 +12,11 @@ interface ToolOutput {
 
   void note(String text);
 
+  /** A line whose figures read the same in every locale. */
+  default void format(String form, Object... figures) {
+    line(String.format(Locale.ROOT, form, figures));
+  }
+
   /** Notes the percentiles, if there are any, to so many decimal places of a millisecond. */
   default void latency(String what, IntervalCounts counts, int places) {
     Percentiles all = counts.percentiles();
@@ -50,14 +55,8 @@ interface ToolOutput {
   default void metrics(Map<String, Object> metrics) {
     String name = "%-" + metrics.keySet().stream().mapToInt(String::length).max().orElse(1) + "s";
     line("");
-    line(String.format(Locale.ROOT, name + "   Value", "Metric Name"));
+    format(name + "   Value", "Metric Name");
     metrics.forEach(
-        (key, value) ->
-            line(
-                String.format(
-                    Locale.ROOT,
-                    name + (value instanceof Double ? " : %.3f" : " : %s"),
-                    key,
-                    value)));
+        (key, value) -> format(name + (value instanceof Double ? " : %.3f" : " : %s"), key, value));
   }
 }

@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Takes a test's scenario through the steps that a command would. */
 public final class Scenarios {
@@ -47,7 +48,7 @@ public final class Scenarios {
   }
 
   static Installation install(Scenario scenario, Cache cache) {
-    return PlugIns.serving(scenario.target())
+    return PlugIns.serving(scenario.target(), Optional.empty())
         .install(scenario, new Downloads(cache, progress -> {}, () -> false));
   }
 

@@ -59,10 +59,8 @@ public final class FaultRecords {
     OptionalLong stalledAt =
         outages.stream()
             .filter(it -> it.millis() >= NEAR_MS)
-            .filter(
-                it ->
-                    it.endMs() + NEAR_MS >= disruption.startMs()
-                        && it.startMs() <= disruption.endMs())
+            .filter(it -> it.endMs() + NEAR_MS >= disruption.startMs())
+            .filter(it -> it.startMs() <= disruption.endMs())
             .mapToLong(Outage::startMs)
             .min();
     if (stalledAt.isEmpty() && !disruption.reported()) {

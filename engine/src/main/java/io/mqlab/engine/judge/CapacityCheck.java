@@ -106,15 +106,13 @@ final class CapacityCheck {
   }
 
   private static String describe(StressResult.Overload overload) {
-    String backOff = " at " + Words.rate(overload.backOffPerSecond());
-    return "Overloaded with %s, the system %s (%s), and "
-            .formatted(
-                Words.rate(overload.offeredPerSecond()),
-                overload.response().toString().replace('-', ' '),
-                overload.evidence())
-        + (overload.recoveryMs() == null
-            ? "did not recover" + backOff
-            : "recovered in " + Words.seconds(overload.recoveryMs()) + backOff)
-        + ".";
+    Long recoveryMs = overload.recoveryMs();
+    return "Overloaded with %s, the system %s (%s), and %s at %s."
+        .formatted(
+            Words.rate(overload.offeredPerSecond()),
+            overload.response().toString().replace('-', ' '),
+            overload.evidence(),
+            recoveryMs == null ? "did not recover" : "recovered in " + Words.seconds(recoveryMs),
+            Words.rate(overload.backOffPerSecond()));
   }
 }

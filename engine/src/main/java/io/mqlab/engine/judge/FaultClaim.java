@@ -37,17 +37,17 @@ record FaultClaim(RecordedRun run, FaultWindows windows) {
     if (!doubts.isEmpty()) {
       return Optional.of(FAULTS_IN_FORCE.is(UNKNOWN, String.join(" ", doubts)));
     }
-    if (run.plan().faults().isEmpty()) {
-      return run.faults().isEmpty() && run.plan().mode() != Mode.VERIFY
-          ? Optional.empty()
-          : Optional.of(
-              FAULTS_IN_FORCE.is(
-                  NOT_TESTED,
-                  run.faults().isEmpty()
-                      ? "No fault was injected."
-                      : "The leader changed during the run, with no fault from mqlab."));
+    if (!run.plan().faults().isEmpty()) {
+      return Optional.of(inForce());
     }
-    return Optional.of(inForce());
+    if (!run.faults().isEmpty()) {
+      return Optional.of(
+          FAULTS_IN_FORCE.is(
+              NOT_TESTED, "The leader changed during the run, with no fault from mqlab."));
+    }
+    return run.plan().mode() == Mode.VERIFY
+        ? Optional.of(FAULTS_IN_FORCE.is(NOT_TESTED, "No fault was injected."))
+        : Optional.empty();
   }
 
   private Claim inForce() {

@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Tells, from a run's evidence, which messages went missing, when, under which fault, and why. */
-final class LossExplanation {
+record LossExplanation(RecordedRun run, MessageAccount account, LossSpan.Kind kind, long count) {
   private static final long NEAR_MS = 15_000;
   // Injecting and recording take a moment, which is not worth a "just before" or "just after".
   private static final long SLACK_MS = 150;
@@ -33,20 +33,6 @@ final class LossExplanation {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss 'UTC'", Locale.ROOT)
           .withZone(ZoneOffset.UTC);
-
-  private final RecordedRun run;
-  private final MessageAccount account;
-  private final LossSpan.Kind kind;
-  private final List<LossSpan> spans;
-  private final long count;
-
-  LossExplanation(RecordedRun run, MessageAccount account, LossSpan.Kind kind, long count) {
-    this.run = run;
-    this.account = account;
-    this.kind = kind;
-    this.count = count;
-    this.spans = account.losses().stream().filter(span -> span.kind() == kind).toList();
-  }
 
   Finding finding() {
     Long inLog = kind == LossSpan.Kind.LOST ? account.lostStillInLog() : Long.valueOf(0);
@@ -94,7 +80,8 @@ final class LossExplanation {
   /** One sentence for each fault that losses gather round, the largest first. */
   private List<String> episodes() {
     Map<Optional<FaultRecord>, List<LossSpan>> byFault =
-        spans.stream()
+        account.losses().stream()
+            .filter(span -> span.kind() == kind)
             .collect(
                 Collectors.groupingBy(this::nearestFault, LinkedHashMap::new, Collectors.toList()));
     return byFault.entrySet().stream()

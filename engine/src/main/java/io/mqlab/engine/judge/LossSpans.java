@@ -22,16 +22,12 @@ final class LossSpans {
   }
 
   void add(LossSpan.Kind kind, long acknowledgedMs, @Nullable String node) {
-    spans.merge(
-        new Key(kind, acknowledgedMs / binMs, node),
-        new LossSpan(kind, acknowledgedMs, acknowledgedMs, 1, node),
-        (old, one) ->
-            new LossSpan(
-                kind,
-                Math.min(old.startMs(), acknowledgedMs),
-                Math.max(old.endMs(), acknowledgedMs),
-                old.count() + 1,
-                node));
+    Key key = new Key(kind, acknowledgedMs / binMs, node);
+    LossSpan old =
+        spans.getOrDefault(key, new LossSpan(kind, acknowledgedMs, acknowledgedMs, 0, node));
+    long startMs = Math.min(old.startMs(), acknowledgedMs);
+    long endMs = Math.max(old.endMs(), acknowledgedMs);
+    spans.put(key, new LossSpan(kind, startMs, endMs, old.count() + 1, node));
   }
 
   List<LossSpan> inOrder() {

@@ -29,13 +29,11 @@ final class WorkClaim {
       long received = account.count(MessageCounts::received);
       long wanted = Objects.requireNonNullElse(plan.messages(), 1L) * plan.groups();
       String read = Words.count(received, "message");
-      return received >= wanted
-          ? WORK_DONE.is(HOLDS, "The consumers read " + read + ".")
-          : WORK_DONE.is(
-              UNKNOWN,
-              received == 0
-                  ? "The topic gave no messages to read."
-                  : "The topic gave only " + read + " of " + Words.count(wanted) + ".");
+      if (received >= wanted) {
+        return WORK_DONE.is(HOLDS, "The consumers read " + read + ".");
+      }
+      String some = "The topic gave only " + read + " of " + Words.count(wanted) + ".";
+      return WORK_DONE.is(UNKNOWN, received == 0 ? "The topic gave no messages to read." : some);
     }
     long sent = account.count(MessageCounts::acknowledged);
     long removed = account.count(MessageCounts::removed);

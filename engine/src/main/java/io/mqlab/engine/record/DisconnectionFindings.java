@@ -41,19 +41,15 @@ public final class DisconnectionFindings {
   private static Finding warning(
       List<Event> alike, boolean more, Instant start, boolean amongFaults) {
     Event first = alike.get(0);
-    String times = (more ? " at least " : " ") + Words.count(alike.size(), "time");
+    String times = (more ? " at least " : " ") + Words.count(alike.size(), "time") + ", first";
+    String when =
+        Words.seconds(Math.max(0, millis(start, first)))
+            + (amongFaults ? ", with no fault in force" : "");
+    String evidence =
+        "%s%s at %s: %s."
+            .formatted(first.what(), alike.size() > 1 ? times : "", when, first.reason());
     return new Finding(
-        "client-disconnected",
-        Finding.Severity.WARNING,
-        "clients",
-        first.what()
-            + (alike.size() > 1 ? times + ", first" : "")
-            + " at "
-            + Words.seconds(Math.max(0, millis(start, first)))
-            + (amongFaults ? ", with no fault in force: " : ": ")
-            + first.reason()
-            + ".",
-        first.remedy());
+        "client-disconnected", Finding.Severity.WARNING, "clients", evidence, first.remedy());
   }
 
   private static long millis(Instant start, Event event) {

@@ -1,20 +1,18 @@
 package io.mqlab.engine.record;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.mqlab.api.Names;
 import io.mqlab.engine.PlugIns;
 import io.mqlab.result.run.RunResult;
 import io.mqlab.store.run.Json;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.run.StoredJson;
-import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.Resolver;
 import io.mqlab.store.scenario.ScenarioDraft;
 import java.io.DataInput;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -31,12 +29,9 @@ final class FirstShardLayout {
     if (!tree.has(OPTIONS)) {
       return;
     }
-    ScenarioDraft draft = ScenarioDraft.EMPTY;
-    for (Map.Entry<String, JsonNode> option : tree.get(OPTIONS).properties()) {
-      draft =
-          draft.with(
-              Names.parse(Option.class, "option", option.getKey()), option.getValue().asText());
-    }
+    Map<String, String> options = new HashMap<>();
+    tree.get(OPTIONS).properties().forEach(it -> options.put(it.getKey(), it.getValue().asText()));
+    ScenarioDraft draft = ScenarioDraft.EMPTY.withAll(options, folder.shard().toString());
     ObjectNode flat = tree.deepCopy();
     try (DataInputStream in = RecordReader.openLedger(folder)) {
       flat.set("evidence", Json.tree(evidence(in, tree.path("drained").asBoolean())));

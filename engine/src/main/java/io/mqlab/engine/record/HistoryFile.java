@@ -2,11 +2,10 @@ package io.mqlab.engine.record;
 
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
+import io.mqlab.api.Io;
 import io.mqlab.check.HistoryWriter;
 import io.mqlab.check.Keyword;
 import io.mqlab.check.Op;
-import io.mqlab.store.run.RunFolder;
-import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -23,11 +22,7 @@ public final class HistoryFile implements AutoCloseable {
 
   public HistoryFile(Path file, Op firstLine, Clock clock) {
     this.clock = clock;
-    try {
-      this.writer = HistoryWriter.create(file);
-    } catch (IOException e) {
-      throw RunFolder.unwritable(file, e);
-    }
+    this.writer = Io.attempt("write " + file, () -> HistoryWriter.create(file));
     append(firstLine);
   }
 

@@ -5,20 +5,17 @@ import io.mqlab.engine.record.measure.IntervalCounts;
 import io.mqlab.engine.record.measure.Meter;
 import io.mqlab.result.run.Latencies;
 import io.mqlab.result.run.Sample;
-import io.mqlab.store.run.LatencyTag;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.run.SampleWriter;
 import io.mqlab.store.run.SeriesReader;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
-import org.HdrHistogram.Histogram;
 
 /** Adds the shards' series up, interval by interval, holding only one of each in memory. */
 public final class SeriesMerge {
@@ -60,15 +57,11 @@ public final class SeriesMerge {
 
   private void copy(long start, SampleWriter out) {
     List<Sample> samples = new ArrayList<>();
-    Map<LatencyTag, Histogram> histograms = new EnumMap<>(LatencyTag.class);
+
     Map<String, Double> gauges = new TreeMap<>();
     IntervalCounts publish = new IntervalCounts();
     IntervalCounts endToEnd = new IntervalCounts();
-    boolean warming = start < warmupMs;
-    histograms.put(
-        warming ? LatencyTag.WARMUP_PUBLISH : LatencyTag.PUBLISH, publish.latencyMicros());
-    histograms.put(
-        warming ? LatencyTag.WARMUP_END_TO_END : LatencyTag.END_TO_END, endToEnd.latencyMicros());
+
     for (SeriesReader shard : shards) {
       Map<String, Double> readings = Map.of();
       while (shard.peek().filter(it -> intervalOf(it) == start).isPresent()) {
@@ -80,7 +73,7 @@ public final class SeriesMerge {
       addReadings(readings, gauges);
     }
     long end = nextInterval().orElse(samples.stream().mapToLong(Sample::endMs).max().orElseThrow());
-    out.append(
+    Sample sum =
         new Sample(
             start,
             end,
@@ -90,8 +83,8 @@ public final class SeriesMerge {
             samples.stream().mapToLong(Sample::received).sum(),
             new Latencies(publish.percentiles(), endToEnd.percentiles()),
             samples.stream().mapToLong(Sample::writeGapMs).max().orElseThrow(),
-            gauges),
-        histograms);
+            gauges);
+    out.append(sum, start < warmupMs, publish.latencyMicros(), endToEnd.latencyMicros());
   }
 
   /**

@@ -1,5 +1,7 @@
 package io.mqlab.engine.record;
 
+import static io.mqlab.api.BadInputException.refuseIf;
+
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.scenario.Load;
 import java.util.List;
@@ -23,9 +25,7 @@ public record Shard(int index, int count) {
 
   public static Shard parse(String text) {
     Matcher form = FORM.matcher(text.strip());
-    if (!form.matches()) {
-      throw new BadInputException("'" + text + "' must be I/N, such as 0/3.");
-    }
+    refuseIf(!form.matches(), "'" + text + "' must be I/N, such as 0/3.");
     int index = Integer.parseInt(form.group(1));
     int count = checkCount(Integer.parseInt(form.group(2)));
     if (index >= count) {
@@ -37,9 +37,7 @@ public record Shard(int index, int count) {
   }
 
   public static int checkCount(int count) {
-    if (count < 1 || count > MOST) {
-      throw new BadInputException("a run has from 1 to " + MOST + " shards.");
-    }
+    refuseIf(count < 1 || count > MOST, "a run has from 1 to " + MOST + " shards.");
     return count;
   }
 

@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Has a run done by a child JVM in namespaces of its own, and passes on what it says. */
 final class ChildLauncher {
-  private static final Duration UNLIMITED = Duration.ofDays(365);
   private static final Duration STOP_TIME = Duration.ofSeconds(90);
 
   private final Run run;
@@ -55,9 +54,7 @@ final class ChildLauncher {
     try (PrintWriter orders = new PrintWriter(child.outputWriter(UTF_8), true)) {
       relay.start("relay", () -> child.inputReader(UTF_8).lines().forEach(this::relay));
       orders.println(Json.line(request));
-      Clock.SYSTEM
-          .after(UNLIMITED)
-          .await(() -> !child.isAlive() || run.interrupted().getAsBoolean());
+      Clock.SYSTEM.unlimited().await(() -> !child.isAlive() || run.interrupted().getAsBoolean());
       orders.println(ChildRequest.STOP);
       Clock.SYSTEM.after(STOP_TIME).await(() -> !child.isAlive());
       relay.awaitEnd(Clock.SYSTEM.after(Duration.ofSeconds(5)));

@@ -1,5 +1,6 @@
 package io.mqlab.engine.workers;
 
+import static io.mqlab.api.BadInputException.refuseIf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mqlab.api.BadInputException;
@@ -60,9 +61,7 @@ public final class SshWorkers implements WorkerLauncher {
   /** The shards are dealt out among the hosts in turn. */
   public SshWorkers(List<SshHost> hosts, int shards, Optional<Path> config, Class<?> main) {
     this.main = main;
-    if (shards < hosts.size()) {
-      throw new BadInputException("--shards: there are fewer shards than hosts.");
-    }
+    refuseIf(shards < hosts.size(), "--shards: there are fewer shards than hosts.");
     this.places = IntStream.range(0, shards).mapToObj(it -> hosts.get(it % hosts.size())).toList();
     this.config = config;
     for (SshHost host : hosts) {

@@ -31,7 +31,6 @@ public final class WorkerController {
   // Ctrl-C allows two minutes, and the Job has still to be removed and the report drawn.
   private static final Duration AFTER_A_STOP = Duration.ofSeconds(85);
   private static final Duration LONGEST_TRANSFER = Duration.ofMinutes(20);
-  private static final Duration UNLIMITED = Duration.ofDays(365);
 
   private final WorkerJob job;
   private final Progress.Listener progress;
@@ -93,7 +92,7 @@ public final class WorkerController {
       collectors.start("worker-" + shard, () -> collect(shard, remotes.get(shard), folder));
     }
 
-    Clock.SYSTEM.after(UNLIMITED).await(() -> ended(0) || interrupted.getAsBoolean());
+    Clock.SYSTEM.unlimited().await(() -> ended(0) || interrupted.getAsBoolean());
     boolean stopping = interrupted.getAsBoolean() || failures.containsKey(0);
     if (stopping) {
       ThreadSet stoppers = new ThreadSet();

@@ -29,17 +29,9 @@ public record WorkerJob(ResolvedScenario resolved, ScenarioBundle bundle, ShardC
    * bundle has it again, with its credentials.
    */
   List<String> arguments(String index, String bundleFile) {
-    List<String> words =
-        new ArrayList<>(
-            List.of(
-                "bench",
-                ScenarioBundle.plainTarget(resolved),
-                "--shard",
-                index + "/" + shards(),
-                "--run-id",
-                config.runId(),
-                "--start-wait",
-                config.startWait().toMillis() + "ms"));
+    List<String> words = new ArrayList<>(List.of("bench", ScenarioBundle.plainTarget(resolved)));
+    words.addAll(List.of("--shard", index + "/" + shards(), "--run-id", config.runId()));
+    words.addAll(List.of("--start-wait", config.startWait().toMillis() + "ms"));
     config.startAt().ifPresent(at -> words.addAll(List.of("--start-at", at.toString())));
     words.addAll(List.of("--parcel", bundleFile));
     return words;

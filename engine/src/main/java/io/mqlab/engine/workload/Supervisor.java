@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Supervisor {
   private static final Duration AFTER_STOP = Duration.ofSeconds(15);
-  private static final Duration UNLIMITED = Duration.ofDays(365);
 
   private final Run run;
   private final Runnable eachPoll;
@@ -40,14 +39,13 @@ public final class Supervisor {
 
   /** Waits for the condition, and returns false if the run must end first. */
   public boolean superviseUntil(BooleanSupplier done) {
-    run.clock()
-        .after(UNLIMITED)
-        .await(
-            () -> {
-              eachPoll.run();
-              cutShort = cutShort.or(this::abandoned).or(alarms);
-              return cutShort.isPresent() || done.getAsBoolean();
-            });
+    BooleanSupplier over =
+        () -> {
+          eachPoll.run();
+          cutShort = cutShort.or(this::abandoned).or(alarms);
+          return cutShort.isPresent() || done.getAsBoolean();
+        };
+    run.clock().unlimited().await(over);
     return cutShort.isEmpty();
   }
 

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
@@ -34,13 +35,11 @@ final class Overlays {
   Overlays(Case scenario, Path home) {
     this.scenario = scenario;
     Path from = home.toAbsolutePath().normalize();
+    Function<Comparison.Run, RunFolder> folder =
+        run -> new RunFolder(from.resolve(run.folder()).normalize());
     this.sides =
         scenario.sides().stream()
-            .map(
-                side ->
-                    side.counted().stream()
-                        .map(run -> new RunFolder(from.resolve(run.folder()).normalize()))
-                        .toList())
+            .map(side -> side.counted().stream().map(folder).toList())
             .toList();
     this.endToEnd = has(Metric.END_TO_END_P50) || has(Metric.SUSTAINABLE);
   }

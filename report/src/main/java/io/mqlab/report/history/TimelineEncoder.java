@@ -71,24 +71,23 @@ final class TimelineEncoder {
       count++;
     }
     Map<String, Object> header =
-        Map.of(
-            "count", count,
-            "timed", timed,
-            "originNanos", origin,
-            "names", IntStream.range(0, names.size()).mapToObj(this::name).toList(),
-            "texts", IntStream.range(0, texts.size()).mapToObj(texts::value).toList(),
-            "witness",
-                witness.stream()
-                    .map(this::invocation)
-                    .filter(at -> at >= from && at < to)
-                    .map(at -> at - from)
-                    .distinct()
-                    .toList(),
-            "faults",
-                FaultSpans.of(history).stream()
-                    .map(span -> List.of(span.from() - from, span.to() - from, span.label()))
-                    .toList());
-    return deflate(Json.line(new TreeMap<>(header)) + "\n");
+        new TreeMap<>(Map.of("count", count, "timed", timed, "originNanos", origin));
+    header.put("names", IntStream.range(0, names.size()).mapToObj(this::name).toList());
+    header.put("texts", IntStream.range(0, texts.size()).mapToObj(texts::value).toList());
+    header.put(
+        "witness",
+        witness.stream()
+            .map(this::invocation)
+            .filter(at -> at >= from && at < to)
+            .map(at -> at - from)
+            .distinct()
+            .toList());
+    header.put(
+        "faults",
+        FaultSpans.of(history).stream()
+            .map(span -> List.of(span.from() - from, span.to() - from, span.label()))
+            .toList());
+    return deflate(Json.line(header) + "\n");
   }
 
   private void putDetails(int at, int end) {

@@ -43,13 +43,9 @@ record Headline(String label, String value, Tone tone, List<String> details) {
     all.add(throughput(result.throughput(), StringUtils.capitalize(Phrases.acknowledged(result))));
     all.add(
         latency("Publish", result.latency().publish(), leftOut(result, "failed", "indeterminate")));
-    all.add(
-        latency(
-            "End-to-end",
-            result.latency().endToEnd(),
-            Stream.concat(
-                WorkersView.of(result).map(WorkersView::bound).stream(),
-                leftOut(result, "lost", "unread", "removed"))));
+    Stream<String> bound = WorkersView.of(result).map(WorkersView::bound).stream();
+    Stream<String> caveats = Stream.concat(bound, leftOut(result, "lost", "unread", "removed"));
+    all.add(latency("End-to-end", result.latency().endToEnd(), caveats));
     longestOutage(result).ifPresent(all::add);
     return all;
   }
@@ -145,16 +141,12 @@ record Headline(String label, String value, Tone tone, List<String> details) {
     if (latencies == null) {
       return new Headline(name + " p99", Phrases.NOT_MEASURED, Tone.QUIET, List.of());
     }
-    return new Headline(
-        name + " p99",
-        Percentile.P99.format(latencies),
-        Percentile.P99.isSupportedBy(latencies) ? Tone.PLAIN : Tone.QUIET,
-        Stream.concat(
-                Stream.of(
-                    "p50 " + Percentile.P50.format(latencies),
-                    "max " + Percentile.MAX.format(latencies)),
-                caveats)
-            .toList());
+    List<String> details = new ArrayList<>();
+    details.add("p50 " + Percentile.P50.format(latencies));
+    details.add("max " + Percentile.MAX.format(latencies));
+    caveats.forEach(details::add);
+    Tone tone = Percentile.P99.isSupportedBy(latencies) ? Tone.PLAIN : Tone.QUIET;
+    return new Headline(name + " p99", Percentile.P99.format(latencies), tone, details);
   }
 
   private static Optional<Headline> longestOutage(RunResult result) {

@@ -7,7 +7,7 @@ import io.mqlab.result.run.Progress;
 import io.mqlab.result.run.Sample;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.stream.Stream;
+import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +33,7 @@ public record ProgressSpan(
 
   public static ProgressSpan of(Progress.Tick tick, long silentMs) {
     Sample sample = tick.sample();
+    Percentiles latency = sample.latency().furthest();
     return new ProgressSpan(
         tick.phase(),
         tick.success(),
@@ -41,7 +42,7 @@ public record ProgressSpan(
         sample.acknowledged(),
         sample.unacknowledged(),
         sample.received(),
-        worst(Stream.ofNullable(sample.latency().furthest()).map(Percentiles::p99Ms)),
+        latency == null ? null : latency.p99Ms(),
         sample.writeGapMs(),
         silentMs);
   }
@@ -60,7 +61,7 @@ public record ProgressSpan(
         acknowledged + next.acknowledged,
         unacknowledged + next.unacknowledged,
         received + next.received,
-        worst(Stream.concat(Stream.ofNullable(p99Ms), Stream.ofNullable(next.p99Ms))),
+        ObjectUtils.max(p99Ms, next.p99Ms),
         Math.max(stallMs, next.stallMs),
         next.silentMs);
   }
@@ -112,9 +113,5 @@ public record ProgressSpan(
             unacknowledged == 0 ? "" : errors,
             gapMs < NOTABLE_MS ? "" : gap)
         .stripTrailing();
-  }
-
-  private static @Nullable Double worst(Stream<Double> latencies) {
-    return latencies.max(Double::compare).orElse(null);
   }
 }

@@ -75,16 +75,10 @@ record StressView(StressResult stress) {
             new Series("p50", "quiet", Stroke.SOLID, of(steps, any -> true, p50)));
     List<Tick> points =
         byRate.keySet().stream().map(rate -> new Tick(Math.log10(rate), Words.rate(rate))).toList();
-    return Optional.of(
-        new Chart.Curve(
-            new Chart.Lines(
-                "Latency against offered rate",
-                "log scales; large dots did not hold",
-                Chart.Scale.LATENCY,
-                220,
-                series),
-            points,
-            spaced(points)));
+    String subtitle = "log scales; large dots did not hold";
+    Chart.Lines lines =
+        new Chart.Lines("Latency against offered rate", subtitle, Chart.Scale.LATENCY, 220, series);
+    return Optional.of(new Chart.Curve(lines, points, spaced(points)));
   }
 
   private static List<Tick> spaced(List<Tick> points) {

@@ -90,26 +90,18 @@ public record TuneView(TuneResult result, RunFolder folder) implements ResultVie
     plotted.forEach(
         it -> points.add(new Tick(delivered(it), Words.rate(delivered(it)) + ": " + it.label())));
     points.add(new Tick(highest * 1.05, ""));
+    Predicate<Candidate> start = it -> it.changes().isEmpty();
     List<Series> series =
         List.of(
-            dots(
-                "recommended",
-                "green",
-                Stroke.LARGE_DOTS,
-                it -> isChosen(it) && !it.changes().isEmpty()),
-            dots("start", "orange", Stroke.LARGE_DOTS, it -> it.changes().isEmpty()),
-            dots("candidate", "blue", Stroke.DOTS, it -> !isChosen(it) && !it.changes().isEmpty()));
-    return new Chart.Curve(
-        new Chart.Lines(
-            "Latency against throughput",
-            ("p99 at %s, over what each delivers flat out; the large dots are the start and the"
-                    + " recommendation")
-                .formatted(rate()),
-            Chart.Scale.LATENCY,
-            260,
-            series),
-        points,
-        ticks);
+            dots("recommended", "green", Stroke.LARGE_DOTS, start.negate().and(this::isChosen)),
+            dots("start", "orange", Stroke.LARGE_DOTS, start),
+            dots("candidate", "blue", Stroke.DOTS, start.or(this::isChosen).negate()));
+    String subtitle =
+        "p99 at %s, over what each delivers flat out;".formatted(rate())
+            + " the large dots are the start and the recommendation";
+    Chart.Lines lines =
+        new Chart.Lines("Latency against throughput", subtitle, Chart.Scale.LATENCY, 260, series);
+    return new Chart.Curve(lines, points, ticks);
   }
 
   private Series dots(String label, String colour, Stroke stroke, Predicate<Candidate> among) {

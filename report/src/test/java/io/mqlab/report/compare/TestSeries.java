@@ -4,11 +4,9 @@ import io.mqlab.report.run.TestRun;
 import io.mqlab.result.run.Latencies;
 import io.mqlab.result.run.Percentiles;
 import io.mqlab.result.run.Sample;
-import io.mqlab.store.run.LatencyTag;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.run.SampleWriter;
 import java.time.Instant;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Random;
@@ -47,15 +45,8 @@ public record TestSeries(TestRun run) {
   private void append(
       SampleWriter series, long start, Histogram publish, Histogram endToEnd, Random random) {
     boolean warm = start >= run.phases.warmupEndMs();
-    Map<LatencyTag, Histogram> histograms = new EnumMap<>(LatencyTag.class);
-    if (run.latency.publish() != null) {
-      histograms.put(warm ? LatencyTag.PUBLISH : LatencyTag.WARMUP_PUBLISH, publish);
-    }
     boolean lost =
         run.losses.stream().anyMatch(l -> start + 250 > l.startMs() && start < l.endMs());
-    if (run.latency.endToEnd() != null && !lost) {
-      histograms.put(warm ? LatencyTag.END_TO_END : LatencyTag.WARMUP_END_TO_END, endToEnd);
-    }
     Map<String, Double> readings = new LinkedHashMap<>();
     for (String gauge : run.gauges) {
       double level = gauge.startsWith("memory") ? 1.7e8 + start * 900 : 20;
@@ -76,7 +67,9 @@ public record TestSeries(TestRun run) {
                 run.latency.endToEnd() == null || lost ? null : summary(endToEnd)),
             0,
             readings),
-        histograms);
+        !warm,
+        run.latency.publish() == null ? new Histogram(3) : publish,
+        run.latency.endToEnd() == null || lost ? new Histogram(3) : endToEnd);
   }
 
   private static Percentiles summary(Histogram micros) {

@@ -1,5 +1,6 @@
 package io.mqlab.store.run;
 
+import io.mqlab.api.Io;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -14,11 +15,7 @@ final class GrowingFile implements AutoCloseable {
 
   GrowingFile(Path file) {
     this.file = file;
-    try {
-      this.out = Files.newOutputStream(file);
-    } catch (IOException e) {
-      throw RunFolder.unwritable(file, e);
-    }
+    this.out = Io.attempt("write " + file, () -> Files.newOutputStream(file));
   }
 
   void append(byte[] bytes) {

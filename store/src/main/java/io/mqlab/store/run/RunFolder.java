@@ -1,10 +1,12 @@
 package io.mqlab.store.run;
 
+import static io.mqlab.api.BadInputException.refuseIf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Causes;
+import io.mqlab.api.Io;
 import io.mqlab.api.MqlabException;
 import io.mqlab.api.Words;
 import io.mqlab.result.Result;
@@ -170,7 +172,7 @@ public record RunFolder(Path path) {
         }
       }
     } catch (IOException e) {
-      throw new CannotRunException("cannot tidy " + path + ": " + Causes.ofFile(e) + ".", e);
+      throw Io.failure("tidy " + path, e);
     }
   }
 
@@ -189,8 +191,7 @@ public record RunFolder(Path path) {
                     logs(), Causes.ofFile(failures.get(0)), Words.count(failures.size(), "log")));
       }
     } catch (IOException e) {
-      throw new CannotRunException(
-          "cannot hide secrets in " + logs() + ": " + Causes.ofFile(e) + ".", e);
+      throw Io.failure("hide secrets in " + logs(), e);
     }
   }
 
@@ -246,16 +247,11 @@ public record RunFolder(Path path) {
       throw new BadInputException(
           path + (Files.exists(path) ? " is a file. Name the run's folder." : " does not exist."));
     }
-    if (!Files.exists(result())) {
-      throw new BadInputException(
-          path + " has no result.json: it is not a run folder, or its run did not finish.");
-    }
-    if (holds(ModelResult.class)) {
-      throw new BadInputException(path + " holds a check by 'mqlab model', and no run.");
-    }
-    if (holds(DoctorResult.class)) {
-      throw new BadInputException(path + " holds a diagnosis by 'mqlab doctor', and no run.");
-    }
+    refuseIf(
+        !Files.exists(result()),
+        path + " has no result.json: it is not a run folder, or its run did not finish.");
+    refuseIf(holds(ModelResult.class), path + " holds a check by 'mqlab model', and no run.");
+    refuseIf(holds(DoctorResult.class), path + " holds a diagnosis by 'mqlab doctor', and no run.");
     return read(RunResult.class);
   }
 
@@ -299,7 +295,7 @@ public record RunFolder(Path path) {
   }
 
   public static CannotRunException unwritable(Path file, IOException e) {
-    return new CannotRunException("cannot write " + file + ": " + Causes.ofFile(e) + ".", e);
+    return Io.failure("write " + file, e);
   }
 
   /** A full disk is no mistake of the user's. */

@@ -1,6 +1,6 @@
 package io.mqlab.store.run;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
+import io.mqlab.api.Attempts;
 import io.mqlab.result.run.Sample;
 import java.io.IOException;
 import java.io.LineNumberReader;
@@ -40,24 +40,17 @@ final class SampleReader implements AutoCloseable {
   }
 
   private Sample parse(String line) {
-    try {
-      Sample sample = Json.parse(line, Sample.class);
-      if (sample != null
-          && sample.latency() != null
-          && sample.gauges() != null
-          && !sample.gauges().containsValue(null)
-          && sample.startMs() >= 0
-          && sample.endMs() >= sample.startMs()) {
-        return sample;
-      }
-    } catch (JsonProcessingException e) {
-      throw RunFolder.damaged(file, place());
-    }
-    throw RunFolder.damaged(file, place());
+    return Attempts.once(() -> Json.parse(line, Sample.class))
+        .filter(SampleReader::isWhole)
+        .orElseThrow(() -> RunFolder.damaged(file, " at line " + lines.getLineNumber()));
   }
 
-  private String place() {
-    return " at line " + lines.getLineNumber();
+  private static boolean isWhole(Sample sample) {
+    return sample.latency() != null
+        && sample.gauges() != null
+        && !sample.gauges().containsValue(null)
+        && sample.startMs() >= 0
+        && sample.endMs() >= sample.startMs();
   }
 
   @Override

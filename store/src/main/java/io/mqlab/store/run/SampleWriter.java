@@ -8,7 +8,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.Map;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.HistogramLogWriter;
 
@@ -43,17 +42,24 @@ public final class SampleWriter implements AutoCloseable {
     writePrinted();
   }
 
-  public void append(Sample sample, Map<LatencyTag, Histogram> histograms) {
-    histograms.forEach(
-        (tag, histogram) -> {
-          if (histogram.getTotalCount() > 0) {
-            histogram.setTag(tag.toString());
-            latency.outputIntervalHistogram(
-                sample.startMs() / 1000.0, sample.endMs() / 1000.0, histogram, MICROS_PER_MILLI);
-          }
-        });
+  public void append(Sample sample, boolean warmup, Histogram publish, Histogram endToEnd) {
+    log(sample, warmup ? LatencyTag.WARMUP_PUBLISH : LatencyTag.PUBLISH, publish);
+    log(sample, warmup ? LatencyTag.WARMUP_END_TO_END : LatencyTag.END_TO_END, endToEnd);
+    append(sample);
+  }
+
+  /** For an interval that has no latencies. */
+  public void append(Sample sample) {
     writePrinted();
     samples.append((Json.line(sample) + "\n").getBytes(UTF_8));
+  }
+
+  private void log(Sample sample, LatencyTag tag, Histogram histogram) {
+    if (histogram.getTotalCount() > 0) {
+      histogram.setTag(tag.toString());
+      latency.outputIntervalHistogram(
+          sample.startMs() / 1000.0, sample.endMs() / 1000.0, histogram, MICROS_PER_MILLI);
+    }
   }
 
   private void writePrinted() {

@@ -1,8 +1,8 @@
 package io.mqlab.store.run;
 
-import io.mqlab.api.BadInputException;
-import io.mqlab.api.CannotRunException;
-import io.mqlab.api.Causes;
+import static io.mqlab.api.BadInputException.refuseIf;
+
+import io.mqlab.api.Io;
 import io.mqlab.result.compare.Comparison;
 import io.mqlab.result.compare.Series;
 import io.mqlab.result.run.RunResult;
@@ -38,9 +38,7 @@ public record SeriesFolder(Path path) {
 
   public Series read() {
     Series series = new StoredJson(list(), Series.FORMAT).read(Series.class);
-    if (!isWhole(series)) {
-      throw new BadInputException(list() + " is not the list of an mqlab series.");
-    }
+    refuseIf(!isWhole(series), list() + " is not the list of an mqlab series.");
     refuseIfNewer();
     series.runs().forEach(entry -> run(entry).stored(RunResult.class).refuseIfNewer());
     return series;
@@ -62,7 +60,7 @@ public record SeriesFolder(Path path) {
         files().discardIfUnused(folderToo);
       }
     } catch (IOException e) {
-      throw new CannotRunException("cannot tidy " + path + ": " + Causes.ofFile(e) + ".", e);
+      throw Io.failure("tidy " + path, e);
     }
   }
 

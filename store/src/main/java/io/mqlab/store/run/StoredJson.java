@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.mqlab.api.Attempts;
 import io.mqlab.api.BadInputException;
 import io.mqlab.check.CheckResult;
 import io.mqlab.store.UserFiles;
@@ -28,13 +29,7 @@ public record StoredJson(Path file, int format) {
 
   /** Passes over a file that is missing or broken. */
   public void refuseIfNewer() {
-    JsonNode tree;
-    try {
-      tree = tree();
-    } catch (BadInputException notThisChecksConcern) {
-      return;
-    }
-    refuseIfNewer(tree);
+    Attempts.once(this::tree).ifPresent(this::refuseIfNewer);
   }
 
   public JsonNode read() {

@@ -1,5 +1,7 @@
 package io.mqlab.store.scenario;
 
+import static io.mqlab.api.BadInputException.refuseIf;
+
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Names;
 import io.mqlab.api.Units;
@@ -136,10 +138,9 @@ public final class OptionReader {
   public static Function<String, Long> wholeBetween(long least, long most) {
     return text -> {
       long value = Units.count(text);
-      if (value < least || value > most) {
-        throw new BadInputException(
-            "'" + text + "' must be from " + least + " to " + Words.count(most) + ".");
-      }
+      refuseIf(
+          value < least || value > most,
+          "'" + text + "' must be from " + least + " to " + Words.count(most) + ".");
       return value;
     };
   }
@@ -158,9 +159,7 @@ public final class OptionReader {
   }
 
   public static Path path(String text) {
-    if (text.isBlank()) {
-      throw new BadInputException("the path is empty.");
-    }
+    refuseIf(text.isBlank(), "the path is empty.");
     try {
       return text.startsWith("~/")
           ? Path.of(System.getProperty("user.home"), text.substring(2))

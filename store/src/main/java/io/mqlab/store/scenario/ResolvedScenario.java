@@ -49,14 +49,10 @@ public record ResolvedScenario(
   /** The options and the given settings, as a report may show them. */
   public Map<String, String> describe(Map<String, String> settingsInForce) {
     Map<String, String> shown = new LinkedHashMap<>();
-    Secrets.replacedByReferences(draft())
-        .options()
+    ScenarioDraft safe = draft().forRecord();
+    safe.options()
         .forEach(
-            (option, value) -> {
-              if (option != Option.OUT && !option.is(Option.Trait.FLAG_ONLY)) {
-                shown.put("run." + option.key(), value.text().replace("\n", ", "));
-              }
-            });
+            (option, value) -> shown.put("run." + option.key(), value.text().replace("\n", ", ")));
     settingsInForce.forEach(
         (name, value) ->
             shown.put(name, Secrets.isSecret(name, value) ? Secrets.HIDDEN : secrets.scrub(value)));

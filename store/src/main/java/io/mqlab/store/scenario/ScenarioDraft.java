@@ -1,6 +1,7 @@
 package io.mqlab.store.scenario;
 
 import io.mqlab.api.BadInputException;
+import io.mqlab.api.Names;
 import io.mqlab.api.scenario.Scope;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -33,6 +34,24 @@ public record ScenarioDraft(Map<Option, OptionValue> options, Map<String, Option
   /** With a value that mqlab has worked out. */
   public ScenarioDraft with(Option option, String text) {
     return with(option, new OptionValue(text, "--" + option.key()));
+  }
+
+  /** With values by name: an option's, or a setting's {@code scope.key}. */
+  public ScenarioDraft withAll(Map<String, String> values, String place) {
+    ScenarioDraft draft = this;
+    for (Map.Entry<String, String> it : values.entrySet()) {
+      draft =
+          it.getKey().contains(".")
+              ? draft.withSetting(it.getKey(), new OptionValue(it.getValue(), place))
+              : draft.with(Names.parse(Option.class, "option", it.getKey()), it.getValue());
+    }
+    return draft;
+  }
+
+  /** What may be written down: no secret, no run folder, and nothing that only a flag may say. */
+  ScenarioDraft forRecord() {
+    Option[] flagOnly = Option.having(Option.Trait.FLAG_ONLY).toArray(Option[]::new);
+    return Secrets.replacedByReferences(this).without(Option.OUT).without(flagOnly);
   }
 
   public ScenarioDraft without(Option... dropped) {

@@ -103,19 +103,14 @@ public final class ScenarioFile {
 
   /** What {@link #toYaml} writes, as maps. */
   public static Map<String, Object> toDocument(ScenarioDraft draft) {
-    ScenarioDraft safe = Secrets.replacedByReferences(draft);
+    ScenarioDraft safe = draft.forRecord();
     Map<String, Object> document = new LinkedHashMap<>();
     document.put("format", plain(FORMAT));
-    safe.options()
-        .forEach(
-            (option, value) -> {
-              if (!option.is(Option.Trait.FLAG_ONLY)) {
-                boolean paths = option.isPath() && option.repeatable();
-                document.put(
-                    option.key(), paths ? value.text().lines().toList() : plain(value.text()));
-              }
-            });
-    document.remove(Option.OUT.key());
+    for (Map.Entry<Option, OptionValue> entry : safe.options().entrySet()) {
+      String text = entry.getValue().text();
+      boolean paths = entry.getKey().isPath() && entry.getKey().repeatable();
+      document.put(entry.getKey().key(), paths ? text.lines().toList() : plain(text));
+    }
     if (!safe.settings().isEmpty()) {
       Map<String, Object> settings = new LinkedHashMap<>();
       safe.settings().forEach((name, value) -> settings.put(name, plain(value.text())));

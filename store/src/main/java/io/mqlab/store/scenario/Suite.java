@@ -1,15 +1,12 @@
 package io.mqlab.store.scenario;
 
 import io.mqlab.api.BadInputException;
-import io.mqlab.api.Causes;
+import io.mqlab.api.Io;
 import io.mqlab.api.Words;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** A folder of scenario files. */
 public final class Suite {
@@ -19,16 +16,10 @@ public final class Suite {
 
   /** The folder's YAML files, by their names without the ending. */
   public static SortedMap<String, Path> in(Path folder) {
-    List<Path> files;
-    try (Stream<Path> entries = Files.list(folder)) {
-      files =
-          entries
-              .filter(file -> file.getFileName().toString().matches("(?i)[^.].*\\.ya?ml"))
-              .limit(MOST_FILES + 1)
-              .toList();
-    } catch (IOException e) {
-      throw new BadInputException("cannot read " + folder + ": " + Causes.ofFile(e) + ".", e);
-    }
+    List<Path> files =
+        Io.entries(folder).stream()
+            .filter(file -> file.getFileName().toString().matches("(?i)[^.].*\\.ya?ml"))
+            .toList();
     if (files.isEmpty() || files.size() > MOST_FILES) {
       throw new BadInputException(
           folder + " must hold from 1 to " + Words.count(MOST_FILES) + " .yaml files.");

@@ -1,5 +1,7 @@
 package io.mqlab.store.scenario;
 
+import static io.mqlab.api.BadInputException.refuseIf;
+
 import io.mqlab.api.Address;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Names;
@@ -103,26 +105,22 @@ record ValueType(String label, Shape shape, Function<String, ?> parser, @Nullabl
       return OptionalDouble.empty();
     }
     double rate = Units.number(text.replaceFirst("(?i)/s\\s*$", ""));
-    if (rate < 0.01 || rate > HIGHEST_RATE) {
-      throw new BadInputException(
-          "'" + text + "' must be 'max', or from 0.01 to " + Words.count(HIGHEST_RATE) + ".");
-    }
+    refuseIf(
+        rate < 0.01 || rate > HIGHEST_RATE,
+        "'" + text + "' must be 'max', or from 0.01 to " + Words.count(HIGHEST_RATE) + ".");
     return OptionalDouble.of(rate);
   }
 
   static int messageSize(String text) {
     long bytes = Units.bytes(text);
-    if (bytes < 1 || bytes > LARGEST_MESSAGE_BYTES) {
-      throw new BadInputException(
-          "'" + text + "' must be from 1 B to " + Words.bytes(LARGEST_MESSAGE_BYTES) + ".");
-    }
+    refuseIf(
+        bytes < 1 || bytes > LARGEST_MESSAGE_BYTES,
+        "'" + text + "' must be from 1 B to " + Words.bytes(LARGEST_MESSAGE_BYTES) + ".");
     return (int) bytes;
   }
 
   static String runName(String text) {
-    if (text.isBlank() || text.length() > 100) {
-      throw new BadInputException("a name has 1 to 100 characters.");
-    }
+    refuseIf(text.isBlank() || text.length() > 100, "a name has 1 to 100 characters.");
     return text.strip();
   }
 

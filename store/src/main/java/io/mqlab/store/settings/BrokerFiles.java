@@ -86,14 +86,14 @@ public record BrokerFiles(
   public ClusterReading reading(ClusterFiles.Subject subject, ClusterReading.Given given) {
     ClusterReading run = new ClusterReading(keys.get(0).file(), given);
     List<String> others = names().stream().filter(it -> !it.equals(subject.name())).toList();
+    String which = subject.equals(leastSafe()) ? ", the least safe" : "";
+    String rest = which + ", and not for " + Words.some(others) + ". --like NAME chooses.";
     run.note(
-        "The run stands for the %s %s".formatted(cluster.noun(), subject.name())
-            + (others.isEmpty()
-                ? "."
-                : (subject.equals(leastSafe()) ? ", the least safe" : "")
-                    + ", and not for "
-                    + Words.some(others)
-                    + ". --like NAME chooses."));
+        "The run stands for the "
+            + cluster.noun()
+            + " "
+            + subject.name()
+            + (others.isEmpty() ? "." : rest));
     if (Stream.concat(Stream.of(subject.name()), others.stream())
         .anyMatch(it -> it.endsWith(")"))) {
       run.note(

@@ -5,6 +5,7 @@ import io.mqlab.ability.settings.ClientFormats;
 import io.mqlab.ability.settings.FileKey;
 import io.mqlab.ability.settings.FileReading;
 import io.mqlab.ability.settings.SpringKeys;
+import io.mqlab.api.Attempts;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Names;
 import io.mqlab.api.Words;
@@ -234,10 +235,6 @@ public final class ClientConfig implements AppFile {
 
   @Override
   public Optional<String> text(Path file) {
-    try {
-      return Optional.of(UserFiles.text(file));
-    } catch (BadInputException e) {
-      return Optional.empty();
-    }
+    return Attempts.once(() -> UserFiles.text(file));
   }
 }

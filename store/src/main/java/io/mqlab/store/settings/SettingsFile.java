@@ -1,5 +1,6 @@
 package io.mqlab.store.settings;
 
+import static io.mqlab.api.BadInputException.refuseIf;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -61,9 +62,7 @@ public final class SettingsFile {
   public static List<FileKey> read(Path file) {
     SettingsFile reader = new SettingsFile(file);
     String text = decode(UserFiles.bytes(file, LARGEST_BYTES));
-    if (text.indexOf(0) >= 0) {
-      throw new BadInputException(file + " is not UTF-8 or Latin-1 text. Save it as UTF-8.");
-    }
+    refuseIf(text.indexOf(0) >= 0, file + " is not UTF-8 or Latin-1 text. Save it as UTF-8.");
     if (reader.file.matches("(?is).*\\.ya?ml(\\.[^/]*)?")) {
       reader.yaml(text);
     } else if (reader.file.matches("(?is).*\\.json") || text.stripLeading().startsWith("{")) {

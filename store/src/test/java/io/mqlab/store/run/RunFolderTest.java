@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.Map;
 import org.HdrHistogram.Histogram;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -75,8 +74,8 @@ class RunFolderTest {
     latencies.recordValue(4_000_000);
     try (SampleWriter out = new RunFolder(path).writeSamples()) {
       out.begin(Instant.EPOCH);
-      out.append(sample, Map.of(LatencyTag.PUBLISH, latencies));
-      out.append(sample, Map.of(LatencyTag.PUBLISH, latencies));
+      out.append(sample, false, latencies, new Histogram(3));
+      out.append(sample, false, latencies, new Histogram(3));
     }
   }
 }

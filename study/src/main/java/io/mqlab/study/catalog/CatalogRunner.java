@@ -76,16 +76,12 @@ public record CatalogRunner(
     String folder = entry.name() + "/" + (fixed ? "fixed" : "unsafe") + "-" + seed;
     RunResult result = study.run(folder, draft.with(Option.SEED, String.valueOf(seed)));
     List<Finding> anomalies = StudyRunner.anomalies(result);
+    boolean shown = anomalies.stream().anyMatch(it -> entry.expected().contains(it.rule()));
+    boolean asExpected = fixed ? result.verdict() == Verdict.PASS : shown;
+    List<String> names =
+        anomalies.stream().map(it -> it.rule() + " (" + it.subject() + ")").toList();
     return Optional.of(
-        new Trial(
-            seed,
-            folder,
-            result.verdict(),
-            fixed
-                ? result.verdict() == Verdict.PASS
-                : anomalies.stream().anyMatch(it -> entry.expected().contains(it.rule())),
-            anomalies.stream().map(it -> it.rule() + " (" + it.subject() + ")").toList(),
-            result.reason()));
+        new Trial(seed, folder, result.verdict(), asExpected, names, result.reason()));
   }
 
   static CatalogResult.Entry judge(

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -25,15 +26,12 @@ public record Comparer(
     List<String> unmatched) {
   /** Each scenario's variants, against its first. */
   public static Comparer within(RunSet set, Kind kind) {
-    Map<String, ScenarioSides> byScenario = new LinkedHashMap<>();
-    for (VariantRuns group : set.groups()) {
-      byScenario
-          .computeIfAbsent(group.scenario(), name -> new ScenarioSides(name, new ArrayList<>()))
-          .sides()
-          .add(group);
-    }
-    return new Comparer(
-        kind, set.name(), List.of(set), List.copyOf(byScenario.values()), List.of());
+    List<ScenarioSides> scenarios = new ArrayList<>();
+    set.groups().stream()
+        .collect(
+            Collectors.groupingBy(VariantRuns::scenario, LinkedHashMap::new, Collectors.toList()))
+        .forEach((name, sides) -> scenarios.add(new ScenarioSides(name, sides)));
+    return new Comparer(kind, set.name(), List.of(set), scenarios, List.of());
   }
 
   /** Each scenario and variant of the new, against the same one of the base. */
@@ -47,10 +45,8 @@ public record Comparer(
         (title, first) -> {
           VariantRuns second = after.get(title);
           if (second != null) {
-            scenarios.add(
-                new ScenarioSides(
-                    title.isEmpty() ? first.scenario() : title,
-                    List.of(first.called("base"), second.called("new"))));
+            List<VariantRuns> sides = List.of(first.called("base"), second.called("new"));
+            scenarios.add(new ScenarioSides(title.isEmpty() ? first.scenario() : title, sides));
           }
         });
     if (scenarios.isEmpty()) {

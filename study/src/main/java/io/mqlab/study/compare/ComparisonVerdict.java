@@ -32,6 +32,13 @@ final class ComparisonVerdict {
       return interval == null ? 0 : Statistics.worsening(interval, metric.higherIsBetter()).high();
     }
 
+    String tooNoisy() {
+      double share = metric.higherIsBetter() ? -mostWorsening() : mostWorsening();
+      return " The runs vary too much: %s may have changed by as much as %s."
+              .formatted(name, Change.percent(share))
+          + " Add repeats, or let fewer figures decide with --metric.";
+    }
+
     String withChange() {
       return name + " " + Change.percent(Objects.requireNonNull(change).share());
     }
@@ -155,13 +162,7 @@ final class ComparisonVerdict {
         + having(Outcome.CANNOT_TELL, Outcome.WORSE)
             .filter(it -> it.change() != null)
             .max(Comparator.comparingDouble(Deciding::mostWorsening))
-            .map(
-                it ->
-                    " The runs vary too much: %s may have changed by as much as "
-                            .formatted(it.name())
-                        + Change.percent(
-                            it.metric().higherIsBetter() ? -it.mostWorsening() : it.mostWorsening())
-                        + ". Add repeats, or let fewer figures decide with --metric.")
+            .map(Deciding::tooNoisy)
             .orElse("");
   }
 

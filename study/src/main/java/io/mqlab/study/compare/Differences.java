@@ -28,11 +28,9 @@ final class Differences {
 
   static List<Difference> among(List<VariantRuns> sides) {
     List<List<RunResult>> results = sides.stream().map(Differences::results).toList();
+    Function<String, About> about = name -> is(Option.Kind.LOAD, name) ? About.LOAD : About.SETTING;
     return Stream.concat(
-            of(
-                results,
-                Differences::settings,
-                name -> is(Option.Kind.LOAD, name) ? About.LOAD : About.SETTING),
+            of(results, Differences::settings, about),
             of(results, Differences::environment, name -> About.ENVIRONMENT))
         .sorted(Comparator.comparing(Difference::about))
         .toList();

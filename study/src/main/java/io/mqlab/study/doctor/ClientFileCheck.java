@@ -1,5 +1,6 @@
 package io.mqlab.study.doctor;
 
+import static io.mqlab.api.BadInputException.refuseIf;
 import static io.mqlab.api.broker.Finding.Severity.WARNING;
 
 import io.mqlab.ability.doctor.Diagnosis;
@@ -7,7 +8,6 @@ import io.mqlab.ability.doctor.Doctor;
 import io.mqlab.ability.doctor.Rule;
 import io.mqlab.ability.doctor.RuleOutput;
 import io.mqlab.ability.settings.ClientFormats;
-import io.mqlab.api.BadInputException;
 import io.mqlab.api.broker.Broker;
 import io.mqlab.api.scenario.KeyUse;
 import io.mqlab.api.scenario.Settings;
@@ -60,14 +60,13 @@ public record ClientFileCheck(String name, Settings settings, Diagnosis diagnosi
                   " %s, at %s, cannot be checked. %s".formatted(key.key(), key.place(), key.why()))
           .forEach(refusals::add);
     }
-    if (checks.isEmpty()) {
-      throw new BadInputException(
-          file
-              + " holds no setting of a producer or consumer that mqlab knows."
-              + refusals.stream()
-                  .findFirst()
-                  .orElse(" docs/your-settings.md lists the formats that it reads."));
-    }
+    refuseIf(
+        checks.isEmpty(),
+        file
+            + " holds no setting of a producer or consumer that mqlab knows."
+            + refusals.stream()
+                .findFirst()
+                .orElse(" docs/your-settings.md lists the formats that it reads."));
     return checks;
   }
 

@@ -16,7 +16,6 @@ import io.mqlab.api.broker.Finding;
 import io.mqlab.api.scenario.FileUse;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Target;
-import io.mqlab.engine.PlugIns;
 import io.mqlab.result.run.Latencies;
 import io.mqlab.result.run.Sample;
 import io.mqlab.result.study.DoctorResult;
@@ -85,7 +84,7 @@ public final class DoctorRun {
     Optional<BrokerFileCheck> brokers = request.brokerFiles().map(BrokerFileCheck::new);
     Diagnosis files = brokers.map(BrokerFileCheck::diagnosis).orElse(Diagnosis.EMPTY).and(clients);
     if (request.cluster().isPresent()) {
-      return visit(request.cluster().get().scenario(), files);
+      return visit(request.cluster().get(), files);
     }
     RunFolder folder =
         RunFolder.create(request.out(), brokers.isEmpty() ? "doctor-client" : "doctor-files");
@@ -103,8 +102,9 @@ public final class DoctorRun {
     return folder;
   }
 
-  private RunFolder visit(Scenario scenario, Diagnosis clients) {
-    Broker broker = PlugIns.serving(scenario.target());
+  private RunFolder visit(ResolvedScenario cluster, Diagnosis clients) {
+    Scenario scenario = cluster.scenario();
+    Broker broker = cluster.broker();
     Doctor doctor =
         broker
             .ability(Doctor.class)
@@ -153,8 +153,7 @@ public final class DoctorRun {
         readings.add(gauges);
         long fromMs = atMs;
         atMs = clock.millis() - beganMs;
-        series.append(
-            new Sample(fromMs, atMs, 0, 0, 0, 0, new Latencies(null, null), 0, gauges), Map.of());
+        series.append(new Sample(fromMs, atMs, 0, 0, 0, 0, new Latencies(null, null), 0, gauges));
       }
     }
     return atMs;

@@ -16,13 +16,12 @@ record DoctorVerdict(Verdict verdict, String reason) {
   static DoctorVerdict of(
       Diagnosis found, Optional<Finding.Severity> failOn, Optional<String> doubt) {
     long unchecked = found.notChecked().stream().map(NotChecked::rule).distinct().count();
+    String gaps =
+        unchecked == 0
+            ? ""
+            : "; " + Words.count(unchecked, "rule") + " could not be checked in full";
     String reason =
-        doubt.map(it -> it + " ").orElse("")
-            + "Found "
-            + tally(found.findings())
-            + (unchecked == 0
-                ? "."
-                : "; " + Words.count(unchecked, "rule") + " could not be checked in full.");
+        doubt.map(it -> it + " ").orElse("") + "Found " + tally(found.findings()) + gaps + ".";
     Optional<Finding.Severity> worst =
         found.findings().stream().map(Finding::severity).max(Comparator.naturalOrder());
     if (failOn.isPresent() && worst.filter(it -> it.compareTo(failOn.get()) >= 0).isPresent()) {

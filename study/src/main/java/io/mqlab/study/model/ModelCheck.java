@@ -12,7 +12,6 @@ import io.mqlab.study.StudyRunner;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Has TLC check a specification, and leaves the result in the study's folder. */
@@ -73,9 +72,7 @@ public final class ModelCheck {
       @Nullable ModelScope scope,
       ModelResult.@Nullable Replay replay) {
     boolean complete = output.completed();
-    ModelResult.Search search =
-        new ModelResult.Search(
-            complete, boxed(output.states()), complete ? boxed(output.depth()) : null, tookMs);
+    Long depth = complete ? output.depth().orElse(null) : null;
     ModelResult result =
         new ModelResult(
             ModelResult.FORMAT,
@@ -85,7 +82,7 @@ public final class ModelCheck {
             subject,
             started.toString(),
             output.version().orElse(null),
-            search,
+            new ModelResult.Search(complete, output.states().orElse(null), depth, tookMs),
             scope,
             spec.config(),
             verdict.reached(),
@@ -93,9 +90,5 @@ public final class ModelCheck {
             verdict.counterexample().orElse(null),
             replay);
     study.folder().writeResult(result);
-  }
-
-  private static @Nullable Long boxed(OptionalLong number) {
-    return number.isPresent() ? number.getAsLong() : null;
   }
 }

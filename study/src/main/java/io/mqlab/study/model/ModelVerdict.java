@@ -15,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.TreeMap;
 
 /**
@@ -47,7 +46,7 @@ record ModelVerdict(
     if (!output.completed()) {
       return unfinished(output, subject, "violation");
     }
-    long states = output.states().orElse(0);
+    long states = output.states().orElse(0L);
     if (states == 0) {
       return unknown("TLC found no initial state, so nothing was checked.");
     }
@@ -87,7 +86,7 @@ record ModelVerdict(
         missed.add(milestone.name());
       }
     }
-    String states = Words.count(output.states().orElse(0), "state");
+    String states = Words.count(output.states().orElse(0L), "state");
     if (!missed.isEmpty()) {
       return unknown(
           "The search came upon no %s in its %s, so it says nothing of loss."
@@ -142,9 +141,8 @@ record ModelVerdict(
   private static ModelVerdict unfinished(TlcOutput output, String subject, String sought) {
     Optional<String> obstacle = output.obstacle();
     if (obstacle.isPresent()) {
-      OptionalLong states = output.states();
       String within =
-          states.isEmpty() ? "" : " in the first " + Words.count(states.getAsLong(), "state");
+          output.states().map(it -> " in the first " + Words.count(it, "state")).orElse("");
       return unknown(
           "%s. No %s had been found%s, which decides nothing."
               .formatted(obstacle.get(), sought, within));

@@ -2,7 +2,6 @@ package io.mqlab.study.model;
 
 import io.mqlab.ability.model.FormalModel;
 import io.mqlab.api.MqlabException;
-import io.mqlab.api.Names;
 import io.mqlab.api.Words;
 import io.mqlab.api.scenario.Step;
 import io.mqlab.check.Verdict;
@@ -12,13 +11,11 @@ import io.mqlab.result.study.ModelResult;
 import io.mqlab.result.study.ModelResult.Outcome;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.scenario.Option;
-import io.mqlab.store.scenario.OptionValue;
 import io.mqlab.store.scenario.ScenarioDraft;
 import io.mqlab.store.scenario.ScenarioFile;
 import io.mqlab.study.StudyRunner;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -81,20 +78,14 @@ record Replay(StudyRunner study, ScenarioDraft checked, FormalModel.Counterexamp
   }
 
   private ScenarioDraft scenario() {
-    ScenarioDraft draft =
-        checked
-            .without(Option.FAULT, Option.OUT)
-            .with(Option.NAME, "counterexample")
-            // The load goes on for as long as the timeline does.
-            .with(Option.DURATION, "1s")
-            .with(Option.TIMELINE, String.join(", ", timeline()));
-    for (Map.Entry<String, String> option : counterexample.cluster().entrySet()) {
-      draft = draft.with(Names.parse(Option.class, "option", option.getKey()), option.getValue());
-    }
-    for (Map.Entry<String, String> setting : counterexample.settings().entrySet()) {
-      draft = draft.withSetting(setting.getKey(), new OptionValue(setting.getValue(), "the model"));
-    }
-    return draft;
+    return checked
+        .without(Option.FAULT, Option.OUT)
+        .with(Option.NAME, "counterexample")
+        // The load goes on for as long as the timeline does.
+        .with(Option.DURATION, "1s")
+        .with(Option.TIMELINE, String.join(", ", timeline()))
+        .withAll(counterexample.cluster(), "the model")
+        .withAll(counterexample.settings(), "the model");
   }
 
   private List<String> timeline() {

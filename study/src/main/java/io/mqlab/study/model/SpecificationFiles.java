@@ -1,7 +1,8 @@
 package io.mqlab.study.model;
 
+import static io.mqlab.api.BadInputException.refuseIf;
+
 import io.mqlab.ability.model.Specification;
-import io.mqlab.api.BadInputException;
 import io.mqlab.store.UserFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,26 +38,21 @@ public final class SpecificationFiles {
   public static Specification read(Path file, Optional<Path> config) {
     String text = text(file);
     Matcher header = HEADER.matcher(text);
-    if (!header.find()) {
-      throw new BadInputException(file + " has no line '---- MODULE Name ----'.");
-    }
+    refuseIf(!header.find(), file + " has no line '---- MODULE Name ----'.");
     Path beside =
         file.resolveSibling(file.getFileName().toString().replaceFirst("\\.\\w+$", ".cfg"));
-    if (config.isEmpty() && !Files.exists(beside)) {
-      throw new BadInputException(
-          "TLC needs a configuration that says what to check, and there is no "
-              + beside
-              + ". Write it, or give --cfg FILE.");
-    }
+    refuseIf(
+        config.isEmpty() && !Files.exists(beside),
+        "TLC needs a configuration that says what to check, and there is no "
+            + beside
+            + ". Write it, or give --cfg FILE.");
     Map<String, String> modules = new LinkedHashMap<>(Map.of(header.group(1), text));
     Deque<String> unread = new ArrayDeque<>(used(text));
     while (!unread.isEmpty()) {
       String name = unread.remove();
       Path other = file.resolveSibling(name + ".tla");
       if (!modules.containsKey(name) && Files.isRegularFile(other)) {
-        if (modules.size() == MOST_MODULES) {
-          throw new BadInputException(file + " uses over " + MOST_MODULES + " modules.");
-        }
+        refuseIf(modules.size() == MOST_MODULES, file + " uses over " + MOST_MODULES + " modules.");
         modules.put(name, text(other));
         unread.addAll(used(Objects.requireNonNull(modules.get(name))));
       }

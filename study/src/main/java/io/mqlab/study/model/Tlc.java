@@ -49,18 +49,13 @@ public final class Tlc {
       Limits limits,
       Map<String, String> environment,
       Progress.Listener progress) {
-    this.classPath =
-        absolute(
-            given
-                .or(() -> Optional.ofNullable(environment.get(VARIABLE)))
-                .filter(it -> !it.isBlank())
-                .orElseThrow(
-                    () ->
-                        new CannotRunException(
-                            "this needs TLC, the TLA+ model checker. Give --tlc PATH, or set "
-                                + VARIABLE
-                                + ". "
-                                + WHERE)));
+    String named = given.orElse(environment.getOrDefault(VARIABLE, ""));
+    if (named.isBlank()) {
+      throw new CannotRunException(
+          "this needs TLC, the TLA+ model checker. Give --tlc PATH, or set %s. %s"
+              .formatted(VARIABLE, WHERE));
+    }
+    this.classPath = absolute(named);
     this.limits = limits;
     this.environment = environment;
     this.progress = progress;

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -71,22 +70,20 @@ record TlcOutput(
     return messages.last(VERSION).map(it -> it.replace("TLC2 Version", "TLC"));
   }
 
-  OptionalLong states() {
+  Optional<Long> states() {
     return messages
         .last(STATS)
         .or(() -> messages.last(PROGRESS))
         .map(DISTINCT::matcher)
         .filter(Matcher::find)
-        .stream()
-        .mapToLong(found -> Long.parseLong(found.group(1).replace(",", "")))
-        .findFirst();
+        .map(found -> Long.parseLong(found.group(1).replace(",", "")));
   }
 
   /** The steps to the farthest state. */
-  OptionalLong depth() {
-    return messages.last(DEPTH).map(it -> it.replaceAll("\\D", "")).stream()
-        .mapToLong(states -> Math.max(0, Long.parseLong(states) - 1))
-        .findFirst();
+  Optional<Long> depth() {
+    return messages
+        .last(DEPTH)
+        .map(it -> Math.max(0, Long.parseLong(it.replaceAll("\\D", "")) - 1));
   }
 
   /** How many transitions each action made, if TLC was asked to count. */
@@ -207,14 +204,12 @@ record TlcOutput(
       case TEMPORAL_PROPERTY -> traced(oneLine(said), false);
       default -> {
         int at = said.indexOf(FAILED_ASSERTION);
-        yield at < 0
-            ? Optional.empty()
-            : traced(
-                "An assertion fails%s: %s."
-                    .formatted(
-                        place().map(it -> " at " + it).orElse(""),
-                        oneLine(said.substring(at + FAILED_ASSERTION.length()))),
-                true);
+        if (at < 0) {
+          yield Optional.empty();
+        }
+        String where = place().map(it -> " at " + it).orElse("");
+        String what = oneLine(said.substring(at + FAILED_ASSERTION.length()));
+        yield traced("An assertion fails" + where + ": " + what + ".", true);
       }
     };
   }

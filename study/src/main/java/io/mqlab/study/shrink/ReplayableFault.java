@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
@@ -109,15 +110,10 @@ record ReplayableFault(
 
   private static List<String> inState(
       List<NodeTimeline> nodes, NodeTimeline.State state, long beforeMs) {
+    Predicate<NodeTimeline.Span> then =
+        it -> it.state() == state && it.startMs() < beforeMs && beforeMs <= it.endMs();
     return nodes.stream()
-        .filter(
-            node ->
-                node.spans().stream()
-                    .anyMatch(
-                        it ->
-                            it.state() == state
-                                && it.startMs() < beforeMs
-                                && beforeMs <= it.endMs()))
+        .filter(node -> node.spans().stream().anyMatch(then))
         .map(NodeTimeline::name)
         .toList();
   }

@@ -1,6 +1,7 @@
 package io.mqlab.study.shrink;
 
-import io.mqlab.api.BadInputException;
+import static io.mqlab.api.BadInputException.refuseIf;
+
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.Words;
@@ -52,14 +53,12 @@ public final class Shrinker {
 
   /** Refuses a run that cannot be made smaller. */
   public static void check(RunResult result, Scenario scenario) {
-    if (result.verdict() != Verdict.FAIL) {
-      throw new BadInputException(
-          "the run's verdict is " + result.verdict() + ", so it has no failure to shrink.");
-    }
-    if (scenario.faults().injected().isEmpty()) {
-      throw new BadInputException(
-          "mqlab injected no fault in this run, so there are none to remove.");
-    }
+    refuseIf(
+        result.verdict() != Verdict.FAIL,
+        "the run's verdict is " + result.verdict() + ", so it has no failure to shrink.");
+    refuseIf(
+        scenario.faults().injected().isEmpty(),
+        "mqlab injected no fault in this run, so there are none to remove.");
   }
 
   public ShrinkResult run() {
@@ -78,14 +77,12 @@ public final class Shrinker {
     }
     int undecided = runs - searchRuns - repeats.size();
     int failed = Collections.frequency(repeats, true);
-    String reason =
-        (smallest.size() < all.size()
-                ? Words.count(all.size(), "fault") + " came down to " + smallest.size()
-                : "No fault of " + all.size() + " could be removed")
-            + " in "
-            + Words.count(searchRuns, "run")
-            + ". "
-            + aboutRepeats(failed, repeats.size(), undecided, failure);
+    String outcome =
+        smallest.size() < all.size()
+            ? Words.count(all.size(), "fault") + " came down to " + smallest.size()
+            : "No fault of " + all.size() + " could be removed";
+    String repeated = aboutRepeats(failed, repeats.size(), undecided, failure);
+    String reason = outcome + " in " + Words.count(searchRuns, "run") + ". " + repeated;
     String comment = "# " + reason.replaceAll("\\R", " ") + "\n";
     Path file = study.folder().path().resolve(ShrinkResult.SCENARIO_FILE);
     study.folder().write(file, comment + ScenarioFile.toYaml(with(smallest, result.seed())));

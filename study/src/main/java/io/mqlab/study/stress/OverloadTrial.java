@@ -40,7 +40,7 @@ final class OverloadTrial {
         rate * Math.max(LEAST_NORMAL_DELAY_SECONDS, usual == null ? 0 : usual.p99Ms() / 1000) + 2;
     LongAccumulator smallest = new LongAccumulator(Math::min, Long.MAX_VALUE);
     StallDetector stall = new StallDetector(smallest::get, scenario.drainTimeout(), clock);
-    List<String> allRestarted = new ArrayList<>(restarted);
+    List<String> restartedSince = new ArrayList<>();
     Long normalSinceMs = null;
     long failed = load.totals().unacknowledged();
     while (normalSinceMs == null
@@ -49,7 +49,7 @@ final class OverloadTrial {
       if (!load.runFor(POLL_INTERVAL)) {
         return Optional.empty();
       }
-      allRestarted.addAll(load.restartCrashed());
+      restartedSince.addAll(load.restartCrashed());
       long backlog = load.backlog();
       smallest.accumulate(backlog);
       // Sends that fail at once leave no backlog, and are no recovery.
@@ -65,9 +65,7 @@ final class OverloadTrial {
     MeasuredInterval measured = overload.measured();
     measured.add(load.lap());
     List<String> crashed =
-        Stream.concat(overload.restarted().stream(), allRestarted.stream().skip(restarted.size()))
-            .distinct()
-            .toList();
+        Stream.concat(overload.restarted().stream(), restartedSince.stream()).distinct().toList();
     StressResult.Step step = overload.step();
     long outageMs = measured.longestOutage().millis();
     StressResult.Response response;
@@ -97,7 +95,7 @@ final class OverloadTrial {
             step.offeredPerSecond(),
             response,
             evidence,
-            allRestarted.stream().distinct().toList(),
+            Stream.concat(restarted.stream(), restartedSince.stream()).distinct().toList(),
             rate,
             normalSinceMs == null ? null : normalSinceMs - backOffMs));
   }

@@ -131,11 +131,9 @@ record StepTrial(Scenario scenario, LoadControl load) {
     if (grew || measured.sent().messages() == 0) {
       return Optional.of(StressResult.BACKLOG_GREW);
     }
+    int groups = scenario.load().readingGroups();
     return scenario.slos().stream()
-        .filter(
-            slo ->
-                SloCheck.of(slo, measured, 0, 0, scenario.load().readingGroups()).verdict()
-                    == Verdict.FAIL)
+        .filter(slo -> SloCheck.of(slo, measured, 0, 0, groups).verdict() == Verdict.FAIL)
         .findFirst()
         .map(slo -> slo.text() + " was missed");
   }

@@ -6,6 +6,7 @@ import io.mqlab.engine.judge.Bottlenecks;
 import io.mqlab.engine.workload.queue.LoadControl;
 import io.mqlab.result.run.Bottleneck;
 import io.mqlab.result.run.StressResult;
+import io.mqlab.study.stress.StepTrial.MeasuredStep;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;
@@ -38,7 +39,7 @@ public final class Stress {
   private final LoadControl load;
   private final StepTrial trial;
   private final Duration stepLength;
-  private final List<StepTrial.MeasuredStep> tried = new ArrayList<>();
+  private final List<MeasuredStep> tried = new ArrayList<>();
   private boolean ended;
   private int retrials;
 
@@ -70,7 +71,7 @@ public final class Stress {
 
   /** Tries again a rate whose failure another step speaks against. Says if the answer moved. */
   private boolean retryContradicted() {
-    Optional<StepTrial.MeasuredStep> before = bestConfirmed();
+    Optional<MeasuredStep> before = bestConfirmed();
     for (; retrials < MOST_RETRIALS && !ended && before.isPresent(); retrials++) {
       StressResult soFar = result(Optional.empty());
       Optional<StressResult.Step> doubted = soFar.contradicted();
@@ -84,12 +85,11 @@ public final class Stress {
   }
 
   private StressResult result(Optional<StressResult.Overload> overload) {
-    Optional<StepTrial.MeasuredStep> best = bestConfirmed();
-    Optional<StepTrial.MeasuredStep> beyond =
-        lowestRefutedAbove(best.map(StepTrial.MeasuredStep::rate).orElse(0.0));
+    Optional<MeasuredStep> best = bestConfirmed();
+    Optional<MeasuredStep> beyond = lowestRefutedAbove(best.map(MeasuredStep::rate).orElse(0.0));
     return new StressResult(
-        best.map(StepTrial.MeasuredStep::rate).orElse(null),
-        beyond.map(StepTrial.MeasuredStep::rate).orElse(null),
+        best.map(MeasuredStep::rate).orElse(null),
+        beyond.map(MeasuredStep::rate).orElse(null),
         beyond.map(this::bottleneck).orElse(null),
         steps(),
         overload.orElse(null));
@@ -142,9 +142,8 @@ public final class Stress {
         step < MOST_CONFIRMATIONS && !ended && rate >= 1 && rate <= HIGHEST_RATE;
         step++) {
       holds(StressResult.Purpose.CONFIRM, rate, CONFIRMING_STEPS_LONG);
-      Optional<Double> low = bestConfirmed().map(StepTrial.MeasuredStep::rate);
-      Optional<Double> high =
-          low.flatMap(this::lowestRefutedAbove).map(StepTrial.MeasuredStep::rate);
+      Optional<Double> low = bestConfirmed().map(MeasuredStep::rate);
+      Optional<Double> high = low.flatMap(this::lowestRefutedAbove).map(MeasuredStep::rate);
       if (low.isEmpty()) {
         rate = rounded(rate / STRIDE);
       } else if (high.isEmpty()) {
@@ -159,14 +158,14 @@ public final class Stress {
   }
 
   private Optional<StressResult.Overload> overload() {
-    Optional<StepTrial.MeasuredStep> best = bestConfirmed();
+    Optional<MeasuredStep> best = bestConfirmed();
     if (ended || best.isEmpty()) {
       return Optional.empty();
     }
     StressResult.Step confirmed = best.get().step();
     double failedRate = lowestRefutedAbove(best.get().rate()).orElse(best.get()).rate();
     load.note("Overloading with " + Words.rate(2 * failedRate));
-    Optional<StepTrial.MeasuredStep> step =
+    Optional<MeasuredStep> step =
         trial.run(
             StressResult.Purpose.OVERLOAD,
             2 * failedRate,
@@ -177,7 +176,7 @@ public final class Stress {
   }
 
   private boolean holds(StressResult.Purpose purpose, double rate, int stepsLong) {
-    Optional<StepTrial.MeasuredStep> outcome =
+    Optional<MeasuredStep> outcome =
         ended ? Optional.empty() : trial.run(purpose, rate, stepLength.multipliedBy(stepsLong));
     if (outcome.isEmpty()) {
       ended = true;
@@ -196,18 +195,14 @@ public final class Stress {
   /**
    * The step just beyond the limit shows it faintly, so the overload speaks where that one cannot.
    */
-  private Bottleneck bottleneck(StepTrial.MeasuredStep beyond) {
+  private Bottleneck bottleneck(MeasuredStep beyond) {
+    int cores = Runtime.getRuntime().availableProcessors();
+    boolean shared = scenario.sharesMachine();
     List<Bottleneck> seen =
         tried.stream()
             .filter(it -> !it.held() && it.rate() >= beyond.rate())
-            .sorted(Comparator.comparingDouble(StepTrial.MeasuredStep::rate))
-            .map(
-                it ->
-                    Bottlenecks.in(
-                        it.readings(),
-                        Runtime.getRuntime().availableProcessors(),
-                        scenario.sharesMachine(),
-                        it.onlyConsumersLagged()))
+            .sorted(Comparator.comparingDouble(MeasuredStep::rate))
+            .map(it -> Bottlenecks.in(it.readings(), cores, shared, it.onlyConsumersLagged()))
             .toList();
     boolean onlyLatency = String.valueOf(beyond.step().failure()).endsWith("was missed");
     Stream<Bottleneck> eligible = onlyLatency ? seen.stream().limit(1) : seen.stream();
@@ -217,22 +212,22 @@ public final class Stress {
         .orElse(seen.get(0));
   }
 
-  private Optional<StepTrial.MeasuredStep> bestConfirmed() {
+  private Optional<MeasuredStep> bestConfirmed() {
     return tried.stream()
         .filter(it -> it.held() && it.step().purpose() == StressResult.Purpose.CONFIRM)
-        .max(Comparator.comparingDouble(StepTrial.MeasuredStep::rate));
+        .max(Comparator.comparingDouble(MeasuredStep::rate));
   }
 
-  private Optional<StepTrial.MeasuredStep> lowestRefutedAbove(double rate) {
+  private Optional<MeasuredStep> lowestRefutedAbove(double rate) {
     List<StressResult.Step> failures =
         new StressResult(null, null, null, steps(), null).standingFailures();
     return tried.stream()
         .filter(it -> it.rate() > rate && failures.contains(it.step()))
-        .min(Comparator.comparingDouble(StepTrial.MeasuredStep::rate));
+        .min(Comparator.comparingDouble(MeasuredStep::rate));
   }
 
   private List<StressResult.Step> steps() {
-    return tried.stream().map(StepTrial.MeasuredStep::step).toList();
+    return tried.stream().map(MeasuredStep::step).toList();
   }
 
   private static double between(double low, double high) {

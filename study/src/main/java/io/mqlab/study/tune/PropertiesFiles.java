@@ -27,10 +27,9 @@ final class PropertiesFiles {
     for (Scope scope : List.of(Scope.PRODUCER, Scope.CONSUMER)) {
       List<String> lines = new ArrayList<>();
       lines.add(
-          "# "
-              + (changes.isEmpty()
-                  ? "The starting settings: mqlab tune recommends no change. Its report says why."
-                  : "The starting settings, with the changes that mqlab tune found."));
+          changes.isEmpty()
+              ? "# The starting settings: mqlab tune recommends no change. Its report says why."
+              : "# The starting settings, with the changes that mqlab tune found.");
       if (hasConfig) {
         lines.add("# Add the settings of your --config file.");
       }

@@ -5,7 +5,6 @@ import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.MqlabException;
-import io.mqlab.api.Names;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Finding;
 import io.mqlab.check.CheckResult;
@@ -16,7 +15,6 @@ import io.mqlab.result.run.RunResult;
 import io.mqlab.result.study.TuneResult.Candidate;
 import io.mqlab.result.study.TuneResult.Goal;
 import io.mqlab.store.scenario.Option;
-import io.mqlab.store.scenario.OptionValue;
 import io.mqlab.store.scenario.ScenarioDraft;
 import io.mqlab.study.StudyRunner;
 import java.nio.file.Path;
@@ -157,14 +155,7 @@ final class TrialRunner {
   }
 
   static ScenarioDraft changed(ScenarioDraft draft, Map<String, String> changes) {
-    ScenarioDraft over = ScenarioDraft.EMPTY;
-    for (Map.Entry<String, String> change : changes.entrySet()) {
-      over =
-          change.getKey().contains(".")
-              ? over.withSetting(change.getKey(), new OptionValue(change.getValue(), "tune"))
-              : over.with(Names.parse(Option.class, "option", change.getKey()), change.getValue());
-    }
-    return draft.overriddenBy(over);
+    return draft.overriddenBy(ScenarioDraft.EMPTY.withAll(changes, "tune"));
   }
 
   /**

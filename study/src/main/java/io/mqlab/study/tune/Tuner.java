@@ -1,5 +1,7 @@
 package io.mqlab.study.tune;
 
+import static io.mqlab.api.BadInputException.refuseIf;
+
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
@@ -52,17 +54,13 @@ public record Tuner(StudyRunner study, ScenarioDraft start, Goal goal, Duration 
                 .formatted(option.key()));
       }
     }
-    if (scenario.load().producers() == 0 || scenario.load().consumers() == 0) {
-      throw new BadInputException(
-          "tune judges by what is delivered, so it needs producers and consumers.");
-    }
-    if (scenario.client() != ClientKind.OFFICIAL) {
-      throw new BadInputException(
-          "--client: tune finds settings for applications, which use the official client.");
-    }
-    if (budget.toSeconds() < 30) {
-      throw new BadInputException("--budget: a search needs at least 30s.");
-    }
+    refuseIf(
+        scenario.load().producers() == 0 || scenario.load().consumers() == 0,
+        "tune judges by what is delivered, so it needs producers and consumers.");
+    refuseIf(
+        scenario.client() != ClientKind.OFFICIAL,
+        "--client: tune finds settings for applications, which use the official client.");
+    refuseIf(budget.toSeconds() < 30, "--budget: a search needs at least 30s.");
     if (resolved.broker().knobs(scenario).isEmpty()) {
       throw new BadInputException("this target has no settings that mqlab can tune.");
     }

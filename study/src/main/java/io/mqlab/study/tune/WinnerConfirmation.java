@@ -37,7 +37,7 @@ final class WinnerConfirmation {
   private final Goal goal;
   private final boolean hasLimits;
   private final Supplier<Optional<String>> obstacle;
-  private final List<String> sentences = new ArrayList<>();
+
   private Optional<Confirmation> confirmation = Optional.empty();
 
   WinnerConfirmation(
@@ -66,10 +66,8 @@ final class WinnerConfirmation {
         }
       }
     } catch (MqlabException e) {
-      sentences.clear();
       return undecided("Nothing is confirmed, since a run could not be done: " + e.getMessage());
     }
-    sentences.clear();
     return undecided(
         "Nothing is confirmed, since the search ended early: " + obstacle.get().orElseThrow());
   }
@@ -107,10 +105,10 @@ final class WinnerConfirmation {
                 .formatted(winner.label(), held.explanation()));
       }
     }
-    confirmation.ifPresent(it -> sentences.add(describe(winner, it)));
+    String figures = confirmation.map(it -> describe(winner, it) + " ").orElse("");
     if (confirmation.filter(it -> it.change().outcome() == Change.Outcome.BETTER).isPresent()) {
-      return say(
-          Verdict.PASS, true, hasLimits ? "It holds the limits" + atReference() + "." : "Use it.");
+      String advice = hasLimits ? "It holds the limits" + atReference() + "." : "Use it.";
+      return say(Verdict.PASS, true, figures + advice);
     }
     if (start.unfit() != null) {
       CheckResult held = runner.holdsLimits(start, LIMIT_TIME);
@@ -118,15 +116,15 @@ final class WinnerConfirmation {
         return say(
             Verdict.PASS,
             true,
-            "Use %s, which holds up%s where the starting settings do not: %s"
-                .formatted(winner.label(), atReference(), held.explanation()));
+            "%sUse %s, which holds up%s where the starting settings do not: %s"
+                .formatted(figures, winner.label(), atReference(), held.explanation()));
       }
     }
+    String noGain = "That does not show a gain, so keep the starting settings.";
+    String unsound = "A run that was to confirm %s was not sound, so nothing is confirmed.";
     return confirmation.isPresent()
-        ? say(Verdict.PASS, false, "That does not show a gain, so keep the starting settings.")
-        : undecided(
-            "A run that was to confirm %s was not sound, so nothing is confirmed."
-                .formatted(winner.label()));
+        ? say(Verdict.PASS, false, figures + noGain)
+        : undecided(unsound.formatted(winner.label()));
   }
 
   /**
@@ -190,7 +188,7 @@ final class WinnerConfirmation {
   }
 
   private Decision say(Verdict verdict, boolean adopt, String sentence) {
-    sentences.add(sentence.endsWith(".") ? sentence : sentence + ".");
-    return new Decision(verdict, adopt, String.join(" ", sentences), confirmation);
+    return new Decision(
+        verdict, adopt, sentence.endsWith(".") ? sentence : sentence + ".", confirmation);
   }
 }

@@ -6,11 +6,9 @@ import io.mqlab.api.scenario.Load;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.result.run.Progress;
 import io.mqlab.result.run.Sample;
-import io.mqlab.store.run.LatencyTag;
 import io.mqlab.store.run.SampleWriter;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,7 +16,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.HdrHistogram.Histogram;
 
 /** Gathers the clients' meters at intervals, streams the series and keeps the totals. */
 public final class Meter {
@@ -89,13 +86,7 @@ public final class Meter {
   }
 
   public synchronized void tick(SampleWriter series) {
-    reportProgress(endInterval(series, false));
-  }
-
-  private void reportProgress(Sample sample) {
-    String phase =
-        sample.endMs() > loadEndMs ? "drain" : sample.startMs() < warmupMs ? "warm-up" : "load";
-    progress.on(new Progress.Tick(phase, sample, success));
+    endInterval(series, false);
   }
 
   public synchronized void loadEnded() {
@@ -166,7 +157,7 @@ public final class Meter {
 
   /** Errors are quoted, so they are scrubbed of secrets. */
   public synchronized SavedMeasurements finish(SampleWriter series, UnaryOperator<String> scrub) {
-    reportProgress(endInterval(series, true));
+    endInterval(series, true);
     return new SavedMeasurements(
         SavedMeasurements.Interval.of(warmup),
         SavedMeasurements.Interval.of(measured),
@@ -190,7 +181,7 @@ public final class Meter {
     lap.add(fresh);
   }
 
-  private Sample endInterval(SampleWriter series, boolean last) {
+  private void endInterval(SampleWriter series, boolean last) {
     // Read before gathering: whatever is counted after the warm-up then ended after its end.
     long now = Math.max(intervalStartMs + 1, clock.millis());
     gather(last);
@@ -219,17 +210,12 @@ public final class Meter {
             current.latencies(),
             current.longestOutage.millis(),
             readings);
-    Map<LatencyTag, Histogram> histograms = new EnumMap<>(LatencyTag.class);
-    histograms.put(
-        warming ? LatencyTag.WARMUP_PUBLISH : LatencyTag.PUBLISH, current.sent.latencyMicros());
-    histograms.put(
-        warming ? LatencyTag.WARMUP_END_TO_END : LatencyTag.END_TO_END,
-        current.received.latencyMicros());
-    series.append(sample, histograms);
+    series.append(sample, warming, current.sent.latencyMicros(), current.received.latencyMicros());
     recovery.add(sample);
     current = new MeasuredInterval();
     intervalStartMs = now;
-    return sample;
+    String phase = now > loadEndMs ? "drain" : warming ? "warm-up" : "load";
+    progress.on(new Progress.Tick(phase, sample, success));
   }
 
   /** Takes the least time that some unsent messages had waited, and their number. */

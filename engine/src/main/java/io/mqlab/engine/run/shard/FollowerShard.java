@@ -1,11 +1,9 @@
 package io.mqlab.engine.run.shard;
 
 import io.mqlab.api.CannotRunException;
-import io.mqlab.api.Deadline;
 import io.mqlab.engine.record.ClockSkew;
 import io.mqlab.engine.record.Observations;
 import io.mqlab.engine.workload.Peers.Ending;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.Objects;
 import java.util.Optional;
@@ -18,11 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The part of every shard but the first: it sets its clock by the leader's, and follows orders. */
 public final class FollowerShard implements ShardRole {
-  private static final Duration UNLIMITED = Duration.ofDays(365);
 
   private final StatusExchange exchange;
   private final BooleanSupplier interrupted;
-  private final Deadline unlimited;
+
   private long leader;
   private boolean ready;
   private @Nullable Long origin;
@@ -32,7 +29,6 @@ public final class FollowerShard implements ShardRole {
   public FollowerShard(StatusExchange exchange, BooleanSupplier interrupted) {
     this.exchange = exchange;
     this.interrupted = interrupted;
-    this.unlimited = exchange.clock.after(UNLIMITED);
   }
 
   @Override
@@ -89,7 +85,7 @@ public final class FollowerShard implements ShardRole {
 
   private void awaitLeader(BooleanSupplier condition) {
     exchange.await(
-        unlimited,
+        exchange.clock.unlimited(),
         interrupted,
         () -> {
           if (!orders().started()
@@ -124,8 +120,10 @@ public final class FollowerShard implements ShardRole {
   }
 
   private boolean follow(ShardStatus.Step order, BooleanSupplier giveUp) {
-    unlimited.await(
-        () -> leader().reached(order) || exchange.silent(leader) || giveUp.getAsBoolean());
+    exchange
+        .clock
+        .unlimited()
+        .await(() -> leader().reached(order) || exchange.silent(leader) || giveUp.getAsBoolean());
     return leader().reached(order);
   }
 

@@ -36,7 +36,6 @@ public final class LeaderShard implements ShardRole {
   private static final Duration LEAST_STANDSTILL = Duration.ofSeconds(3);
   private static final Duration CLOCK_CHECK_TIME = Duration.ofSeconds(20);
   private static final Duration LEAVING_TIME = Duration.ofSeconds(45);
-  private static final Duration UNLIMITED = Duration.ofDays(365);
 
   private final StatusExchange exchange;
   private final Scenario scenario;
@@ -136,7 +135,7 @@ public final class LeaderShard implements ShardRole {
   public Ending drain(BooleanSupplier giveUp, Consumer<Boolean> beforeLeaving) {
     exchange.advance(ShardStatus.Step.SENT);
     // A shard that is still sending ends that by itself, so the drain's time starts only then.
-    awaitOrOut(clock.after(UNLIMITED), giveUp, status -> status.reached(ShardStatus.Step.SENT));
+    awaitOrOut(clock.unlimited(), giveUp, status -> status.reached(ShardStatus.Step.SENT));
     Ending ending = awaitDeliveries(giveUp);
     if (ending == Ending.COMPLETE) {
       exchange.declareComplete();
@@ -191,11 +190,8 @@ public final class LeaderShard implements ShardRole {
     // One that is no member still sends, and a broker may make a deleted topic anew for it.
     leaving.await(() -> exchange.others().stream().allMatch(this::isOut));
     return exchange.others().stream()
-        .filter(
-            status ->
-                members.containsValue(status.nonce())
-                    ? !status.reached(ShardStatus.Step.GONE)
-                    : !isOut(status))
+        .filter(it -> !it.reached(ShardStatus.Step.GONE))
+        .filter(it -> members.containsValue(it.nonce()) || !exchange.silent(it.nonce()))
         .map(ShardStatus::shard)
         .distinct()
         .sorted()

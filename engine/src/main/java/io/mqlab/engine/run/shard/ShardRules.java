@@ -1,5 +1,7 @@
 package io.mqlab.engine.run.shard;
 
+import static io.mqlab.api.BadInputException.refuseIf;
+
 import io.mqlab.ability.Sharing;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Words;
@@ -57,11 +59,5 @@ public final class ShardRules {
                 () -> new BadInputException(resolved.broker().name() + " takes no workers."));
     sharing.validate(scenario);
     return sharing;
-  }
-
-  private static void refuseIf(boolean wrong, String why) {
-    if (wrong) {
-      throw new BadInputException(why);
-    }
   }
 }

@@ -21,32 +21,18 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The part of a run from the first operation to the last, in a workload that is no queue. */
-public final class OperationWorkload {
-
-  private final WorkloadContext context;
-  private final Supervisor supervisor;
-  private final Scenario scenario;
-  private final Workload workload;
-  private final OperationSession session;
-  private final Generator generator;
-
-  public OperationWorkload(WorkloadContext context, Workload workload) {
-    this.context = context;
-    this.supervisor = context.supervisor();
-    this.scenario = context.scenario();
-    this.workload = workload;
-    if (!(context.cluster().session() instanceof OperationSession operations)) {
+public record OperationWorkload(WorkloadContext context, Workload workload) {
+  public Observations.ClientsSeen perform() {
+    if (!(context.cluster().session() instanceof OperationSession session)) {
       throw new CannotRunException(
           "the plug-in offers the workload " + workload.name() + ", but no OperationSession.");
     }
-    this.session = operations;
-    this.generator = workload.generator().apply(scenario.load().producers());
-  }
-
-  public Observations.ClientsSeen perform() {
     Run run = context.run();
+    Scenario scenario = context.scenario();
+    Supervisor supervisor = context.supervisor();
     Clock clock = context.clock();
     int count = scenario.load().producers();
+    Generator generator = workload.generator().apply(count);
     WorkloadLine line = new WorkloadLine(run.broker().name(), workload.name());
     try (OperationLog log = new OperationLog(run.folder().history(), line, clock, run::scrub);
         OperationWorkers workers =

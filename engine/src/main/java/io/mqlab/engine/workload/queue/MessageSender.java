@@ -20,7 +20,6 @@ import java.util.function.IntFunction;
 /** Sends message by message. In verify it waits for each answer, as a Jepsen process does. */
 final class MessageSender extends Sender {
   private static final Duration LAST_SEND_TIME = Duration.ofSeconds(1);
-  private static final Duration UNLIMITED = Duration.ofDays(365);
   private static final long POLL_NANOS = 100_000;
 
   private final ClientContext context;
@@ -127,7 +126,7 @@ final class MessageSender extends Sender {
 
   /** What falls due meanwhile is sent late, and its wait counts as latency. */
   private boolean awaitReplacement() {
-    clock.after(UNLIMITED).await(() -> !dead || closed);
+    clock.unlimited().await(() -> !dead || closed);
     return !closed;
   }
 

@@ -1,8 +1,8 @@
 package io.mqlab.engine.workload.queue;
 
+import static io.mqlab.api.BadInputException.refuseIf;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.mqlab.api.BadInputException;
 import io.mqlab.api.broker.Envelope;
 import io.mqlab.api.scenario.Payload;
 import io.mqlab.store.UserFiles;
@@ -88,18 +88,15 @@ public sealed interface Payloads {
     static Lines read(Path file) {
       // Latin-1 maps each byte to itself, so the lines stay as they are in any encoding.
       String text = new String(UserFiles.bytes(file, LARGEST_FILE_BYTES), ISO_8859_1);
-      if (text.startsWith("\u00ff\u00fe") || text.startsWith("\u00fe\u00ff")) {
-        throw new BadInputException(
-            file + " is UTF-16, which has no lines of bytes. Save it as UTF-8.");
-      }
+      refuseIf(
+          text.startsWith("\u00ff\u00fe") || text.startsWith("\u00fe\u00ff"),
+          file + " is UTF-16, which has no lines of bytes. Save it as UTF-8.");
       List<byte[]> lines =
           text.lines()
               .filter(line -> !line.isBlank())
               .map(line -> line.getBytes(ISO_8859_1))
               .toList();
-      if (lines.isEmpty()) {
-        throw new BadInputException(file + " has no lines to send.");
-      }
+      refuseIf(lines.isEmpty(), file + " has no lines to send.");
       return new Lines(lines);
     }
 

@@ -19,7 +19,6 @@ final class Receiver implements Consumer.Handler {
   // A consumer that is to be killed waits this long for a message to die on, since that is the
   // dangerous moment.
   private static final Duration LAST_WORK_TIME = Duration.ofSeconds(2);
-  private static final Duration UNLIMITED = Duration.ofDays(365);
   private static final long LONGEST_OVERSLEEP_NANOS = 1_000_000;
 
   private final ClientContext context;
@@ -63,7 +62,7 @@ final class Receiver implements Consumer.Handler {
   void run(Consumer first, Supplier<Consumer> another) {
     for (Consumer client = first; serve(client); client = another.get()) {
       dead = true;
-      context.clock().after(UNLIMITED).await(() -> killDeadline == null || stopped.getAsBoolean());
+      context.clock().unlimited().await(() -> killDeadline == null || stopped.getAsBoolean());
       if (stopped.getAsBoolean()) {
         return;
       }
