@@ -58,7 +58,7 @@ final class NatsConsumer implements Consumer {
     handler.delivered(0, 0, sequence - 1, body == null ? new byte[0] : body, header);
   }
 
-  /** Closing flushes nothing and says no goodbye. */
+  /** Closing flushes nothing, and only drops the connection. */
   @Override
   public void kill() {
     close();

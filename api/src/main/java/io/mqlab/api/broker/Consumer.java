@@ -14,7 +14,7 @@ public interface Consumer extends AutoCloseable {
    */
   void poll(Duration wait, Handler handler);
 
-  /** Ends as a crashed process would: with no commit, acknowledgement or goodbye. */
+  /** Ends as a crashed process would: with no commit, acknowledgement or clean close. */
   void kill();
 
   @Override

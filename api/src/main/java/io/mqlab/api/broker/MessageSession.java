@@ -14,7 +14,10 @@ public interface MessageSession extends Session {
   /** Whether the group's consumers, as they poll, are ready for the first message. */
   boolean joined(int group);
 
-  /** What the groups must read to have all that the broker now offers; empty if it cannot say. It is asked first, so a plug-in that reaches users' own topics must write nothing here. */
+  /**
+   * What the groups must read to have all that the broker now offers; empty if it cannot say. It is
+   * asked first, so a plug-in that reaches users' own topics must write nothing here.
+   */
   default Optional<DrainGoal> drainGoal(Deadline deadline) {
     return certainDrainGoal(deadline);
   }

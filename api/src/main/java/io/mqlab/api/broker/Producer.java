@@ -44,7 +44,7 @@ public interface Producer extends AutoCloseable {
     return OptionalLong.empty();
   }
 
-  /** Ends as a crashed process would: with no flush or goodbye. Otherwise as {@link #close}. */
+  /** Ends as a crashed process would: with no flush or clean close. Otherwise as {@link #close}. */
   default void kill() {
     close();
   }
