@@ -48,6 +48,14 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- One Netty, for the relay and for RocketMQ's client. -->
+      <dependency>
+        <groupId>io.netty</groupId>
+        <artifactId>netty-bom</artifactId>
+        <version>4.1.130.Final</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
@@ -156,6 +164,11 @@
         <groupId>it.unimi.dsi</groupId>
         <artifactId>fastutil-core</artifactId>
         <version>8.5.18</version>
+      </dependency>
+      <dependency>
+        <groupId>com.github.oshi</groupId>
+        <artifactId>oshi-core</artifactId>
+        <version>6.12.0</version>
       </dependency>
       <dependency>
         <groupId>org.yaml</groupId>

@@ -59,6 +59,14 @@ public interface Broker extends Abilities {
     return Duration.ofSeconds(2);
   }
 
+  /**
+   * Why its traffic cannot go through mqlab's relay, to follow "because". Empty promises that peers
+   * and clients use only {@link Host#advertised} addresses.
+   */
+  default Optional<String> relayObstacle(Scenario scenario) {
+    return Optional.of("its plug-in gives out the addresses that its nodes bind");
+  }
+
   /** Refuses settings that are misspelt, out of range or unsafe for mqlab to honour. */
   void validate(Scenario scenario);
 

@@ -13,7 +13,7 @@ import java.util.Set;
 public interface Host {
   String name();
 
-  /** The address that the node binds, and that its peers and clients use. */
+  /** The address that the node binds. */
   String address();
 
   /**
@@ -22,9 +22,17 @@ public interface Host {
    */
   int port(int usual);
 
-  /** The {@link #address} with the {@link #port}. */
+  /** What the node binds: the {@link #address} with the {@link #port}. */
   default Address endpoint(int usualPort) {
     return new Address(address(), port(usualPort));
+  }
+
+  /**
+   * Where peers and clients are to reach that port. It differs from the {@link #endpoint} when
+   * mqlab's relay carries the traffic.
+   */
+  default Address advertised(int usualPort) {
+    return endpoint(usualPort);
   }
 
   /** A private folder, removed after the run. */

@@ -27,7 +27,8 @@ public record ClusterSpec(
     boolean tls,
     List<Address> jmx,
     @Nullable String managementUrl,
-    Hosts hosts) {
+    Hosts hosts,
+    Zones zones) {
 
   ClusterSpec of(Release release) {
     return new ClusterSpec(
@@ -40,7 +41,8 @@ public record ClusterSpec(
         tls,
         jmx,
         managementUrl,
-        hosts);
+        hosts,
+        zones);
   }
 
   public List<String> brokerNames() {

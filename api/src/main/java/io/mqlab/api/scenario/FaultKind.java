@@ -26,6 +26,9 @@ public record FaultKind(
     CLIENT_PARTITION,
     PACKET_LOSS,
     RATE_LIMIT,
+    DELAY,
+    /** Nodes in zones. The fault strikes a whole zone, whichever of its nodes is named. */
+    ZONES,
     /** A disk image that loses what was not synced. */
     POWER_CUT,
     /** A file system of the node's own. */
@@ -36,7 +39,7 @@ public record FaultKind(
     MEMBERSHIP;
 
     public boolean onNetwork() {
-      return Set.of(PARTITION, CLIENT_PARTITION, PACKET_LOSS, RATE_LIMIT).contains(this);
+      return Set.of(PARTITION, CLIENT_PARTITION, PACKET_LOSS, RATE_LIMIT, DELAY).contains(this);
     }
   }
 
@@ -78,6 +81,10 @@ public record FaultKind(
   /** Whether mqlab itself brings it about. */
   public boolean injected() {
     return !equals(EXTERNAL) && !equals(NONE);
+  }
+
+  public boolean onNetwork() {
+    return needs.stream().anyMatch(Need::onNetwork);
   }
 
   public boolean killsClient() {

@@ -43,6 +43,11 @@ public record Scenario(
     return startsCluster() && !cluster.hosts().any();
   }
 
+  /** Whether any link has a delay, always or in a fault. */
+  public boolean delaysLinks() {
+    return cluster.zones().delayed() || faults.needs(FaultKind.Need.DELAY);
+  }
+
   public Scenario withSettings(Settings changed) {
     return with(cluster, changed);
   }

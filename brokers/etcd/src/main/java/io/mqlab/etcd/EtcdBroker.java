@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** etcd 3.4 or later, through its JSON gateway. */
 public final class EtcdBroker implements Broker {
@@ -36,6 +37,11 @@ public final class EtcdBroker implements Broker {
   @Override
   public List<Workload> workloads() {
     return List.of(Workload.REGISTER, Workload.SET);
+  }
+
+  @Override
+  public Optional<String> relayObstacle(Scenario scenario) {
+    return Optional.empty();
   }
 
   @Override

@@ -31,7 +31,7 @@ final class EtcdDeployment implements Deployment {
     this.hosts = hosts;
     this.members =
         hosts.stream()
-            .map(host -> new EtcdMember(host.name(), host.endpoint(EtcdBroker.CLIENT_PORT)))
+            .map(host -> new EtcdMember(host.name(), host.advertised(EtcdBroker.CLIENT_PORT)))
             .toList();
   }
 
@@ -75,9 +75,9 @@ final class EtcdDeployment implements Deployment {
     Map<String, String> flags = new EtcdSettings(scenario).flags();
     flags.put("name", host.name());
     flags.put("data-dir", "data");
-    flags.put("listen-client-urls", url(host, EtcdBroker.CLIENT_PORT));
+    flags.put("listen-client-urls", "http://" + host.endpoint(EtcdBroker.CLIENT_PORT));
     flags.put("advertise-client-urls", url(host, EtcdBroker.CLIENT_PORT));
-    flags.put("listen-peer-urls", url(host, PEER_PORT));
+    flags.put("listen-peer-urls", "http://" + host.endpoint(PEER_PORT));
     flags.put("initial-advertise-peer-urls", url(host, PEER_PORT));
     flags.put(
         "initial-cluster",
@@ -103,6 +103,6 @@ final class EtcdDeployment implements Deployment {
   }
 
   private static String url(Host host, int usualPort) {
-    return "http://" + host.endpoint(usualPort);
+    return "http://" + host.advertised(usualPort);
   }
 }

@@ -68,6 +68,11 @@ public final class KafkaBroker implements Broker {
   }
 
   @Override
+  public Optional<String> relayObstacle(Scenario scenario) {
+    return Optional.empty();
+  }
+
+  @Override
   public void validate(Scenario scenario) {
     if (scenario.target() instanceof Target.Running url) {
       clients(scenario, url, "mqlab");

@@ -8,6 +8,7 @@ import io.mqlab.api.deploy.NodePlan;
 import io.mqlab.lab.ScratchFolder;
 import io.mqlab.lab.cluster.Cluster;
 import io.mqlab.lab.cluster.Lab;
+import io.mqlab.lab.cluster.LocalLab;
 import io.mqlab.lab.cluster.Server;
 import io.mqlab.lab.cluster.ServerPlan;
 import io.mqlab.lab.fetch.Cache;
@@ -33,7 +34,7 @@ final class LoopbackCluster implements AutoCloseable {
     ResolvedScenario resolved = Scenarios.resolve(draft);
     Cache cache = Cache.from(System.getenv());
     scratch = ScratchFolder.createIn(cache.folder("data"));
-    lab = Lab.onLoopback(hostNames, scratch.path());
+    lab = LocalLab.onLoopback(hostNames, scratch.path());
     installation = Scenarios.install(resolved.scenario(), cache);
     Deployment deployment = resolved.broker().deploy(resolved.scenario(), installation, hosts());
     List<NodePlan> plans =

@@ -12,6 +12,7 @@ import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Hosts;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Target;
+import io.mqlab.api.scenario.Zones;
 import io.mqlab.engine.Run;
 import io.mqlab.engine.Teardown;
 import io.mqlab.engine.record.Observations;
@@ -69,6 +70,7 @@ public final class ClusterUnderTest {
                 lab.services(),
                 named.nodeNames(),
                 named.coordinatorNames(),
+                Zones.NONE,
                 lab.network(),
                 Optional.empty());
       }
@@ -99,6 +101,7 @@ public final class ClusterUnderTest {
             started.nodes(scenario),
             scenario.cluster().brokerNames(),
             run.broker().serviceNames(),
+            scenario.cluster().zones(),
             lab.network(),
             membership);
     return cluster;
@@ -170,11 +173,12 @@ public final class ClusterUnderTest {
         watch.timelines(),
         crashes,
         List.copyOf(removalRules),
-        causes);
+        causes,
+        lab.filter(Lab::relayed).isPresent() ? Boolean.TRUE : null);
   }
 
-  public Optional<String> lostHost() {
-    return lab.flatMap(Lab::lostHost);
+  public Optional<String> failure() {
+    return lab.flatMap(Lab::failure);
   }
 
   public GaugeCollector gauges(Clock clock) {

@@ -145,11 +145,25 @@ final class Caveats {
               + ", so the figures are not those of a real disk.",
           null);
     }
+    List<String> delays = plan.delays();
+    String added = delays == null ? "" : "a delay of " + Words.list(delays);
+    boolean relayed = Boolean.TRUE.equals(run.cluster().relayed());
+    if (relayed) {
+      inform(
+          "relay",
+          "figures",
+          "mqlab's relay carried all the traffic"
+              + (delays == null ? "" : ", and added " + added)
+              + ". Its own cost is in the latency, and in mqlab's CPU.");
+    } else if (delays != null) {
+      inform("delay", "figures", "The hosts added " + added + ".");
+    }
     if (plan.sharesMachine()) {
       inform(
           "shared-machine",
           "figures",
-          "Brokers and clients shared one machine with no network between them"
+          "Brokers and clients shared one machine"
+              + (relayed ? "" : " with no network between them")
               + (plan.mode() == Mode.VERIFY && plan.queues()
                   ? ", and the servers were tuned to start quickly. For speed, use bench."
                   : "."));

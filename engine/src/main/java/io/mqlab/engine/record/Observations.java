@@ -124,6 +124,7 @@ public record Observations(
    * @param crashes for each node that ended by itself, its last complaint
    * @param removalRules what the broker said that it had removed messages by
    * @param causes the settings in force that allow an anomaly
+   * @param relayed true if mqlab's relay carried the traffic
    */
   public record ClusterSeen(
       String client,
@@ -134,7 +135,8 @@ public record Observations(
       List<NodeTimeline> nodes,
       Map<String, String> crashes,
       List<String> removalRules,
-      Map<Advice.Anomaly, Advice.Cause> causes) {
+      Map<Advice.Anomaly, Advice.Cause> causes,
+      @Nullable Boolean relayed) {
 
     /** What took the messages that count as removed. */
     public String remover() {

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * plug-in or secret, so a run can be judged anywhere.
  *
  * @param partitions of each topic; null for the user's own
+ * @param delays those that were in force throughout, in words; null if none were
  * @param faultSteps how many steps of the timeline are faults
  */
 public record RunPlan(
@@ -41,6 +42,7 @@ public record RunPlan(
     long warmupMs,
     @Nullable Integer partitions,
     boolean sharesMachine,
+    @Nullable List<String> delays,
     List<FaultKind> faults,
     long faultSteps,
     boolean fixedFaultLength) {
@@ -67,6 +69,7 @@ public record RunPlan(
         load.warmup().toMillis(),
         scenario.topics() instanceof Topics.Created topics ? topics.partitions() : null,
         scenario.sharesMachine(),
+        scenario.cluster().zones().delayed() ? scenario.cluster().zones().delays() : null,
         faults.any() ? faults.kinds() : List.of(),
         faults.timeline().stream().filter(step -> step.fault().isPresent()).count(),
         faults.duration().isPresent());

@@ -9,6 +9,8 @@ import io.mqlab.engine.ThreadSet;
 import io.mqlab.engine.cluster.StartedCluster;
 import io.mqlab.engine.workload.queue.LoadControl;
 import io.mqlab.lab.cluster.LocalLab;
+import io.mqlab.lab.fault.FaultRequirements;
+import io.mqlab.lab.host.Namespaces;
 import io.mqlab.result.run.Progress;
 import io.mqlab.store.run.Json;
 import io.mqlab.store.run.RunFolder;
@@ -72,7 +74,13 @@ public final class ChildJvm {
               interrupted::get,
               Clock.SYSTEM);
       List<String> hosts = StartedCluster.hostNames(resolved);
-      LocalLab lab = LocalLab.inNamespaces(hosts, request.scratch());
+      LocalLab lab;
+      if (FaultRequirements.needsRelay(resolved.scenario(), /* inNamespaces= */ true)) {
+        Namespaces.raiseLoopback();
+        lab = LocalLab.behindRelay(resolved.scenario(), hosts, request.scratch());
+      } else {
+        lab = LocalLab.inNamespaces(hosts, request.scratch());
+      }
       built.set(lab);
       lab.mountVolumes(resolved.scenario().faults(), resolved.scenario().cluster().nodeNames());
       new Lifecycle(run, stressSearch).onOwnCluster(request.releases(), lab);

@@ -21,6 +21,7 @@ import io.mqlab.engine.workload.queue.LoadControl;
 import io.mqlab.engine.workload.queue.Payloads;
 import io.mqlab.lab.ScratchFolder;
 import io.mqlab.lab.cluster.Lab;
+import io.mqlab.lab.cluster.LocalLab;
 import io.mqlab.lab.fault.FaultRequirements;
 import io.mqlab.lab.fetch.Cache;
 import io.mqlab.lab.fetch.Downloads;
@@ -113,7 +114,9 @@ public final class Runner {
               new ChildLauncher(lifecycle.run(), childMain)
                   .supervise(available, releases, scratch.path());
             } else {
-              lifecycle.onOwnCluster(releases, onLoopback(resolved, scratch));
+              try (Lab lab = onLoopback(resolved, scratch)) {
+                lifecycle.onOwnCluster(releases, lab);
+              }
             }
           });
     }
@@ -219,15 +222,18 @@ public final class Runner {
 
   private Releases releases(ResolvedScenario resolved) {
     Scenario scenario = resolved.scenario();
-    if (scenario.sharesMachine() && !scenario.faults().injected().isEmpty()) {
-      FaultRequirements.check(scenario.faults(), Namespaces.probe());
+    if (scenario.sharesMachine() && (scenario.delaysLinks() || scenario.faults().any())) {
+      FaultRequirements.check(scenario, resolved.broker(), Namespaces.probe());
     }
     return Releases.install(
         resolved.broker(), scenario, new Downloads(Cache.from(environment), progress, interrupted));
   }
 
   private static Lab onLoopback(ResolvedScenario resolved, ScratchFolder scratch) {
-    return Lab.onLoopback(StartedCluster.hostNames(resolved), scratch.path());
+    List<String> names = StartedCluster.hostNames(resolved);
+    return FaultRequirements.needsRelay(resolved.scenario(), /* inNamespaces= */ false)
+        ? LocalLab.behindRelay(resolved.scenario(), names, scratch.path())
+        : LocalLab.onLoopback(names, scratch.path());
   }
 
   private RemoteLab overSsh(ResolvedScenario resolved, Releases releases) {

@@ -43,7 +43,7 @@ public record WorkloadContext(
             run,
             watch::refresh,
             () ->
-                cluster.lostHost().or(() -> disks.check(remoteDisks.get())).or(peers::stopRequest));
+                cluster.failure().or(() -> disks.check(remoteDisks.get())).or(peers::stopRequest));
     return new WorkloadContext(run, cluster, peers, clock, gauges, meter, watch, supervisor);
   }
 

@@ -111,7 +111,7 @@ final class TestRecords {
 
   static Observations.ClusterSeen cluster(boolean unconfirmed, Map<String, String> crashes) {
     return new Observations.ClusterSeen(
-        "made-up", 3, true, true, unconfirmed, List.of(), crashes, List.of(), Map.of());
+        "made-up", 3, true, true, unconfirmed, List.of(), crashes, List.of(), Map.of(), null);
   }
 
   static void write(

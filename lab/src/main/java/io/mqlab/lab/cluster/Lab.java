@@ -2,8 +2,6 @@ package io.mqlab.lab.cluster;
 
 import io.mqlab.api.Clock;
 import io.mqlab.api.deploy.Host;
-import io.mqlab.lab.host.LocalHost;
-import io.mqlab.lab.host.LoopbackHost;
 import io.mqlab.lab.host.Network;
 import java.nio.file.Path;
 import java.util.List;
@@ -12,16 +10,9 @@ import java.util.Optional;
 
 /** The hosts of one run. */
 public interface Lab extends AutoCloseable {
-  static LocalLab onLoopback(List<String> names, Path scratch) {
-
-    return new LocalLab(
-        names.stream().<LocalHost>map(name -> new LoopbackHost(name, scratch)).toList(),
-        Optional.empty());
-  }
-
   List<? extends Host> hosts();
 
-  /** Absent on loopback, where links cannot be cut. */
+  /** Absent on plain loopback, where links cannot be cut. */
   Optional<Network> network();
 
   /** The server that follows this plan, on the host of its name. It is not yet started. */
@@ -38,9 +29,14 @@ public interface Lab extends AutoCloseable {
     return Map.of();
   }
 
-  /** Why one of the hosts can no longer be reached, if one cannot. */
-  default Optional<String> lostHost() {
+  /** Why the run cannot go on here, as when a host is lost. */
+  default Optional<String> failure() {
     return Optional.empty();
+  }
+
+  /** Whether mqlab's relay carries the traffic. */
+  default boolean relayed() {
+    return false;
   }
 
   /** Where the nodes are, to end a sentence: "on loopback". */

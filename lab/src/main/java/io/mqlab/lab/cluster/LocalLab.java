@@ -2,24 +2,51 @@ package io.mqlab.lab.cluster;
 
 import io.mqlab.api.Clock;
 import io.mqlab.api.scenario.FaultPlan;
+import io.mqlab.api.scenario.Scenario;
 import io.mqlab.lab.host.LocalHost;
+import io.mqlab.lab.host.LoopbackHost;
 import io.mqlab.lab.host.Namespaces;
 import io.mqlab.lab.host.Network;
 import io.mqlab.lab.host.RoutedNetwork;
 import io.mqlab.lab.host.Volume;
+import io.mqlab.lab.relay.RelayNetwork;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Hosts on this machine. */
-public record LocalLab(List<LocalHost> hosts, Optional<Network> network) implements Lab {
+public record LocalLab(List<LocalHost> hosts, Optional<Network> network, List<Server> servers)
+    implements Lab {
+  /** With nothing between the nodes. */
+  public static LocalLab onLoopback(List<String> names, Path scratch) {
+    List<LocalHost> hosts =
+        names.stream()
+            .<LocalHost>map(name -> new LoopbackHost(name, scratch, port -> port))
+            .toList();
+    return new LocalLab(hosts, Optional.empty(), new CopyOnWriteArrayList<>());
+  }
+
+  /** On loopback, where the nodes and the clients reach each other only through the relay. */
+  public static LocalLab behindRelay(Scenario scenario, List<String> names, Path scratch) {
+    List<Server> servers = new CopyOnWriteArrayList<>();
+    RelayNetwork relay =
+        new RelayNetwork(scenario.cluster().zones(), scenario.seed(), () -> processes(servers));
+    List<LocalHost> hosts =
+        names.stream()
+            .<LocalHost>map(
+                name -> new LoopbackHost(name, scratch, port -> relay.listen(0, name, port)))
+            .toList();
+    return new LocalLab(hosts, Optional.of(relay), servers);
+  }
 
   /** Builds a network. The caller must be the first process of {@link Namespaces.Available}. */
   public static LocalLab inNamespaces(List<String> names, Path scratch) {
     RoutedNetwork network = new RoutedNetwork(names, scratch);
-    return new LocalLab(network.hosts(), Optional.of(network));
+    return new LocalLab(network.hosts(), Optional.of(network), new CopyOnWriteArrayList<>());
   }
 
   /** Gives the nodes file systems of their own, if the faults need them. */
@@ -33,7 +60,9 @@ public record LocalLab(List<LocalHost> hosts, Optional<Network> network) impleme
   public Server server(ServerPlan plan, Path log, Clock clock) {
     LocalHost host =
         hosts.stream().filter(it -> it.name().equals(plan.name())).findFirst().orElseThrow();
-    return new NodeProcess(plan, host, new NodeLog(log), clock);
+    Server server = new NodeProcess(plan, host, new NodeLog(log), clock);
+    servers.add(server);
+    return server;
   }
 
   @Override
@@ -51,8 +80,20 @@ public record LocalLab(List<LocalHost> hosts, Optional<Network> network) impleme
   }
 
   @Override
+  public Optional<String> failure() {
+    return relay().flatMap(RelayNetwork::bypass);
+  }
+
+  @Override
+  public boolean relayed() {
+    return relay().isPresent();
+  }
+
+  @Override
   public String place() {
-    return network.isPresent() ? "in network namespaces" : "on loopback";
+    return relayed()
+        ? "on loopback, behind mqlab's relay"
+        : network.isPresent() ? "in network namespaces" : "on loopback";
   }
 
   @Override
@@ -60,14 +101,28 @@ public record LocalLab(List<LocalHost> hosts, Optional<Network> network) impleme
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put(
         "lab",
-        network.isPresent()
-            ? "one network namespace for each node, on one machine"
-            : "loopback, on one machine");
+        relayed()
+            ? "loopback behind mqlab's relay, on one machine"
+            : network.isPresent()
+                ? "one network namespace for each node, on one machine"
+                : "loopback, on one machine");
     facts.put("data file system", hosts.get(0).fileSystem());
     return facts;
   }
 
   /** Its namespaces end with this process, and its folder is the caller's. */
   @Override
-  public void close() {}
+  public void close() {
+    relay().ifPresent(RelayNetwork::close);
+  }
+
+  private Optional<RelayNetwork> relay() {
+    return network.filter(RelayNetwork.class::isInstance).map(RelayNetwork.class::cast);
+  }
+
+  private static Map<Long, String> processes(List<Server> servers) {
+    Map<Long, String> names = new HashMap<>();
+    servers.forEach(node -> node.handle().ifPresent(it -> names.put(it.pid(), node.name())));
+    return names;
+  }
 }

@@ -1,6 +1,7 @@
 package io.mqlab.lab.fault;
 
 import io.mqlab.api.broker.Leaders;
+import io.mqlab.api.scenario.FaultKind.Need;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -22,7 +23,8 @@ final class Candidates {
   /** The named nodes or, with none, the fault's own choice. */
   List<String> victimsOf(Fault fault, List<String> named) {
     order = shuffled(nemesis.targets.names());
-    return named.isEmpty() ? fault.victims.apply(this) : named;
+    List<String> chosen = named.isEmpty() ? fault.victims.apply(this) : named;
+    return fault.kind.needs(Need.ZONES) ? nemesis.targets.zonesOf(chosen) : chosen;
   }
 
   /** The cluster as it was last seen. */

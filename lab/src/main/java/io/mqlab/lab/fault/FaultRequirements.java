@@ -1,10 +1,11 @@
 package io.mqlab.lab.fault;
 
 import io.mqlab.api.CannotRunException;
+import io.mqlab.api.broker.Broker;
 import io.mqlab.api.deploy.NodePlan;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultKind.Need;
-import io.mqlab.api.scenario.FaultPlan;
+import io.mqlab.api.scenario.Scenario;
 import io.mqlab.lab.Commands;
 import io.mqlab.lab.host.Namespaces;
 import java.nio.file.Files;
@@ -16,15 +17,55 @@ import java.util.Optional;
 public final class FaultRequirements {
   private FaultRequirements() {}
 
-  /** Refuses the first fault that cannot be brought about here, with the reason. */
-  public static void check(FaultPlan plan, Namespaces namespaces) {
-    for (FaultKind kind : plan.injected()) {
+  /** Whether the relay must carry the links: the kernel's rules are preferred, but add no delay. */
+  public static boolean needsRelay(Scenario scenario, boolean inNamespaces) {
+    return scenario.delaysLinks()
+        || (!inNamespaces && scenario.faults().kinds().stream().anyMatch(FaultKind::onNetwork));
+  }
+
+  /** Refuses the first fault or delay that cannot be brought about here, with the reason. */
+  public static void check(Scenario scenario, Broker broker, Namespaces namespaces) {
+    boolean relayed = needsRelay(scenario, namespaces instanceof Namespaces.Available);
+    Optional<String> obstacle =
+        broker
+            .relayObstacle(scenario)
+            .map(why -> "mqlab's relay cannot carry " + broker.name() + ", because " + why + ".");
+    if (scenario.delaysLinks() && obstacle.isPresent()) {
+      throw new CannotRunException("a delay needs the relay, and " + obstacle.get());
+    }
+    for (FaultKind kind : scenario.faults().injected()) {
       Optional<String> lack =
-          kind.needs().stream().sorted().flatMap(it -> lack(it, namespaces).stream()).findFirst();
+          kind.needs().stream()
+              .sorted()
+              .flatMap(
+                  it ->
+                      (it.onNetwork() && relayed
+                              ? lackInRelay(it, obstacle, namespaces)
+                              : lack(it, namespaces))
+                          .stream())
+              .findFirst();
       if (lack.isPresent()) {
         throw new CannotRunException("the fault " + kind + " needs " + lack.get());
       }
     }
+  }
+
+  private static Optional<String> lackInRelay(
+      Need need, Optional<String> obstacle, Namespaces namespaces) {
+    Optional<String> why =
+        need == Need.PACKET_LOSS
+            ? Optional.of("mqlab's relay carries streams, and so cannot drop packets.")
+            : obstacle;
+    return why.map(
+        it ->
+            namespaces instanceof Namespaces.Unavailable none
+                ? without("network", none, it + " ")
+                : "the kernel to carry the links, so it cannot go with a delay: " + it);
+  }
+
+  private static String without(String kind, Namespaces.Unavailable none, String remark) {
+    return "%s namespaces, and %s. %s%s Process faults work here: try --fault kill-leader,hammer-time."
+        .formatted(kind, none.reason(), remark, none.remedy());
   }
 
   private static Optional<String> lack(Need need, Namespaces namespaces) {
@@ -35,11 +76,8 @@ public final class FaultRequirements {
               + " substitute, since the page cache survives it. Run mqlab as root; a container"
               + " needs --privileged.");
     }
-    if ((need.onNetwork() || need == Need.VOLUME)
-        && namespaces instanceof Namespaces.Unavailable none) {
-      return Optional.of(
-          "%s namespaces, and %s. %s Process faults work here: try --fault kill-leader,hammer-time."
-              .formatted(need.onNetwork() ? "network" : "mount", none.reason(), none.remedy()));
+    if (need == Need.VOLUME && namespaces instanceof Namespaces.Unavailable none) {
+      return Optional.of(without("mount", none, ""));
     }
     return switch (need) {
       case PACKET_LOSS -> program("nft", "nftables");
@@ -52,7 +90,15 @@ public final class FaultRequirements {
                       .succeeded()
               ? Optional.empty()
               : Optional.of("setsid, and the env of GNU coreutils 8.31 or later.");
-      case KILL, PAUSE, PARTITION, CLIENT_PARTITION, KILL_PRODUCER, KILL_CONSUMER, MEMBERSHIP ->
+      case KILL,
+          PAUSE,
+          PARTITION,
+          CLIENT_PARTITION,
+          DELAY,
+          ZONES,
+          KILL_PRODUCER,
+          KILL_CONSUMER,
+          MEMBERSHIP ->
           Optional.empty();
     };
   }

@@ -1,6 +1,7 @@
 package io.mqlab.lab.fault;
 
 import io.mqlab.api.broker.Membership;
+import io.mqlab.api.scenario.Zones;
 import io.mqlab.lab.Commands;
 import io.mqlab.lab.cluster.Node;
 import io.mqlab.lab.host.Network;
@@ -17,11 +18,13 @@ public record FaultTargets(
     List<? extends Node> nodes,
     List<String> brokers,
     List<String> services,
+    Zones zones,
     Optional<Network> network,
     Optional<Membership> membership) {
   /** A cluster that mqlab did not start. */
   public static final FaultTargets NONE =
-      new FaultTargets(List.of(), List.of(), List.of(), Optional.empty(), Optional.empty());
+      new FaultTargets(
+          List.of(), List.of(), List.of(), Zones.NONE, Optional.empty(), Optional.empty());
 
   public List<String> names() {
     return nodes.stream().map(Node::name).toList();
@@ -30,6 +33,22 @@ public record FaultTargets(
   /** The nodes, and then the services. */
   List<String> hosts() {
     return Commands.join(names(), services);
+  }
+
+  /** The nodes of a zone, or the node of that name. */
+  List<String> called(String name) {
+    return zones.names().contains(name)
+        ? names().stream().filter(it -> zones.of(it).equals(Optional.of(name))).toList()
+        : List.of(name);
+  }
+
+  /** All the nodes of the zones in which these are. */
+  List<String> zonesOf(List<String> some) {
+    return some.stream()
+        .flatMap(it -> zones.of(it).stream())
+        .distinct()
+        .flatMap(it -> called(it).stream())
+        .toList();
   }
 
   Node node(String name) {

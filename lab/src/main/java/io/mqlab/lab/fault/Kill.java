@@ -25,6 +25,12 @@ final class Kill extends Fault {
           new FaultKind("kill-random-processes", "SIGKILL on some nodes, or all.", Need.KILL)
               .withTraits(Trait.REMOVES_NODES),
           Candidates::someNodes);
+  static final Fault ZONE =
+      new Kill(
+          new FaultKind("kill-zone", "SIGKILL on every node of a zone.", Need.KILL, Need.ZONES)
+              .withNodes(2, 3)
+              .withTraits(Trait.REMOVES_NODES),
+          Candidates::anyReplica);
 
   private Kill(FaultKind kind, Function<Candidates, List<String>> victims) {
     super(kind, victims);

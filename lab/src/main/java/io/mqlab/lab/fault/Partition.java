@@ -44,6 +44,17 @@ final class Partition extends Fault {
               .withTraits(Trait.REMOVES_NODES, Trait.CHOOSES_TARGET),
           Candidates::allNodes,
           Partition::ring);
+  static final Fault ZONE =
+      new Partition(
+          new FaultKind(
+                  "partition-zone",
+                  "A zone is cut off from the others.",
+                  Need.PARTITION,
+                  Need.ZONES)
+              .withNodes(2, 3)
+              .withTraits(Trait.REMOVES_NODES),
+          Candidates::anyReplica,
+          Partition::twoSides);
   // A leader may well stay under this one.
   static final Fault ONE_WAY =
       new Partition(

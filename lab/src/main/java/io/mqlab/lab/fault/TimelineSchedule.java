@@ -92,7 +92,11 @@ final class TimelineSchedule {
   private List<String> nodesOf(Step step, Candidates candidates) {
     List<List<String>> each =
         step.nodes().stream()
-            .map(it -> Step.Role.named(it).map(role -> of(role, candidates)).orElse(List.of(it)))
+            .map(
+                it ->
+                    Step.Role.named(it)
+                        .map(role -> of(role, candidates))
+                        .orElse(nemesis.targets.called(it)))
             .toList();
     return each.contains(List.of())
         ? List.of()

@@ -1,5 +1,6 @@
 package io.mqlab.lab.host;
 
+import io.mqlab.api.Address;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.lab.Commands;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.IntUnaryOperator;
 
 /** A node on loopback, with ports of its own. */
 public final class LoopbackHost extends LocalHost {
@@ -21,8 +23,13 @@ public final class LoopbackHost extends LocalHost {
   // lives.
   private final List<DatagramSocket> claims = new ArrayList<>();
 
-  public LoopbackHost(String name, Path scratch) {
+  private final Map<Integer, Integer> advertised = new HashMap<>();
+  private final IntUnaryOperator expose;
+
+  /** {@code expose} gives the port at which others reach one that the node binds. */
+  public LoopbackHost(String name, Path scratch, IntUnaryOperator expose) {
     super(name, scratch);
+    this.expose = expose;
   }
 
   @Override
@@ -33,6 +40,12 @@ public final class LoopbackHost extends LocalHost {
   @Override
   public synchronized int port(int usual) {
     return ports.computeIfAbsent(usual, unused -> freePort());
+  }
+
+  @Override
+  public synchronized Address advertised(int usual) {
+    return new Address(
+        address(), advertised.computeIfAbsent(usual, it -> expose.applyAsInt(port(it))));
   }
 
   @Override

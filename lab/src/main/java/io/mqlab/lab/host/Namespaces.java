@@ -1,5 +1,6 @@
 package io.mqlab.lab.host;
 
+import io.mqlab.api.CannotRunException;
 import io.mqlab.lab.Commands;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,6 +54,16 @@ public sealed interface Namespaces {
         "Run mqlab as root, or allow user namespaces: the sysctls user.max_user_namespaces above 0,"
             + " kernel.unprivileged_userns_clone=1 and"
             + " kernel.apparmor_restrict_unprivileged_userns=0. A container needs --privileged.");
+  }
+
+  /** The first thing to do in a run's new namespaces, and refused anywhere else. */
+  static void raiseLoopback() {
+    // A guard for the machine's own network: a new namespace has no addresses at all.
+    if (ProcessHandle.current().pid() != 1
+        || !Commands.run(ip("-oneline address show")).equals(new Commands.Output(0, ""))) {
+      throw new CannotRunException("refusing to build a network outside mqlab's own namespaces.");
+    }
+    Commands.require(ip("link set lo up"));
   }
 
   /** An {@code ip} command. The words are mqlab's own, never a user's. */

@@ -1,5 +1,7 @@
 package io.mqlab.lab.host;
 
+import io.mqlab.api.scenario.Delay;
+
 /**
  * The nodes' links. Each impairment is a method, so that no network can be without one. Faults may
  * overlap, so a rule lasts until all who asked for it remove it.
@@ -31,6 +33,9 @@ public interface Network {
 
   /** Lets this much through in each direction, and queues or drops the rest. */
   Rule limitRate(String node, long bytesPerSecond);
+
+  /** Delays all that goes to or from a node. */
+  Rule delay(String node, Delay delay);
 
   /** Clients' packets reach the node, and none of its own reach them. */
   Rule dropAnswers(String node);

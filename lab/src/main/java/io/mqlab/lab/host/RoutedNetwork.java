@@ -1,7 +1,7 @@
 package io.mqlab.lab.host;
 
-import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Io;
+import io.mqlab.api.scenario.Delay;
 import io.mqlab.lab.Commands;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,13 +33,7 @@ public final class RoutedNetwork implements Network {
 
   /** Gives each of the names a host, in a namespace of its own. */
   public RoutedNetwork(List<String> names, Path scratch) {
-    // A guard for the machine's own network: a new namespace has no addresses at all.
-    if (ProcessHandle.current().pid() != 1
-        || !Commands.run(Namespaces.ip("-oneline address show"))
-            .equals(new Commands.Output(0, ""))) {
-      throw new CannotRunException("refusing to build a network outside mqlab's own namespaces.");
-    }
-    Commands.require(Namespaces.ip("link set lo up"));
+    Namespaces.raiseLoopback();
     Commands.require(Commands.script(NamespaceHost.NO_PATH_FILTER, List.of()));
     Io.attempt(
         "route between the nodes",
@@ -86,6 +80,11 @@ public final class RoutedNetwork implements Network {
         atBothEnds(node, "tc", link -> "qdisc add dev " + link + limit),
         atBothEnds(node, "tc", link -> "qdisc delete dev " + link + " root"),
         prints(atBothEnds(node, "tc", link -> "-s qdisc show dev " + link), "overlimits [1-9]"));
+  }
+
+  @Override
+  public Rule delay(String node, Delay delay) {
+    throw new IllegalStateException("a scenario with a delay runs behind the relay");
   }
 
   @Override

@@ -182,7 +182,7 @@ public final class RemoteLab implements Lab {
   }
 
   @Override
-  public Optional<String> lostHost() {
+  public Optional<String> failure() {
     return pool.remotes().stream().flatMap(remote -> remote.lost().stream()).findFirst();
   }
 

@@ -1,6 +1,7 @@
 package io.mqlab.lab.remote;
 
 import io.mqlab.api.CannotRunException;
+import io.mqlab.api.scenario.Delay;
 import io.mqlab.lab.agent.Agent;
 import io.mqlab.lab.agent.DropRule;
 import io.mqlab.lab.host.Network;
@@ -109,6 +110,11 @@ final class RemoteNetwork implements Network {
   @Override
   public Rule limitRate(String node, long bytesPerSecond) {
     return impair(node, bothWays(node, 1, bytesPerSecond));
+  }
+
+  @Override
+  public Rule delay(String node, Delay delay) {
+    throw new IllegalStateException("delays on hosts are refused before a run");
   }
 
   @Override

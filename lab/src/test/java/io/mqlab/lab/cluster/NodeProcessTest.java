@@ -27,7 +27,7 @@ class NodeProcessTest {
     // A shell cannot trap a signal that it inherits as ignored.
     String server =
         "trap ': > stopped; exit' " + signal + "; : > up; for n in $(seq 300); do sleep 0.1; done";
-    LocalHost host = Lab.onLoopback(List.of("n1"), folder).hosts().get(0);
+    LocalHost host = LocalLab.onLoopback(List.of("n1"), folder).hosts().get(0);
     NodePlan plan =
         new NodePlan("n1", List.of(), List.of(), List.of("sh", "-c", server), Map.of(), signal);
     NodeProcess node =

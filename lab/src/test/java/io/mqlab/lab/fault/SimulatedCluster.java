@@ -7,10 +7,12 @@ import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.broker.Leaders;
 import io.mqlab.api.broker.Membership;
+import io.mqlab.api.scenario.Delay;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultPlan;
 import io.mqlab.api.scenario.Step;
 import io.mqlab.api.scenario.Timeouts;
+import io.mqlab.api.scenario.Zones;
 import io.mqlab.lab.cluster.Node;
 import io.mqlab.lab.host.Network;
 import io.mqlab.result.compare.Series.State;
@@ -67,6 +69,7 @@ final class SimulatedCluster implements RunHooks, Network, Membership {
         names.stream().map(SimulatedNode::new).toList(),
         names,
         services,
+        new Zones(Math.min(3, names.size()), Delay.NONE, Delay.NONE),
         Optional.of(this),
         Optional.of(this));
   }
@@ -129,6 +132,11 @@ final class SimulatedCluster implements RunHooks, Network, Membership {
   public Rule limitRate(String node, long bytesPerSecond) {
     events.add("limit " + node + " to " + bytesPerSecond);
     return rule(node + " is slow");
+  }
+
+  @Override
+  public Rule delay(String node, Delay delay) {
+    return rule(node + " is late by " + delay);
   }
 
   @Override

@@ -15,7 +15,9 @@ class LoopbackHostTest {
   void runsThatKnowNothingOfEachOtherShareNoPort() {
     // Chosen freely, 400 of the 12,000 ports would nearly always hold a pair.
     List<LoopbackHost> runs =
-        IntStream.range(0, 40).mapToObj(run -> new LoopbackHost("n" + run, folder)).toList();
+        IntStream.range(0, 40)
+            .mapToObj(run -> new LoopbackHost("n" + run, folder, port -> port))
+            .toList();
 
     assertThat(runs.stream().flatMap(host -> IntStream.range(0, 10).mapToObj(host::port)))
         .doesNotHaveDuplicates();

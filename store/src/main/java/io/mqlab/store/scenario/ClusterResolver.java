@@ -6,11 +6,13 @@ import io.mqlab.api.Names;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Broker;
 import io.mqlab.api.scenario.ClusterSpec;
+import io.mqlab.api.scenario.Delay;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultPlan;
 import io.mqlab.api.scenario.Hosts;
 import io.mqlab.api.scenario.Settings;
 import io.mqlab.api.scenario.Timeouts;
+import io.mqlab.api.scenario.Zones;
 import io.mqlab.store.settings.BrokerFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -115,7 +117,8 @@ final class ClusterResolver {
         false,
         jmx.stream().distinct().toList(),
         reader.optional(Option.MANAGEMENT_URL, String.class).orElse(null),
-        hosts);
+        hosts,
+        Zones.NONE);
   }
 
   private ClusterSpec toStart(FaultPlan faults, OptionalInt replicas, Timeouts timeouts) {
@@ -127,7 +130,12 @@ final class ClusterResolver {
     }
     int forFaults = faults.kinds().stream().mapToInt(FaultKind::usualNodes).max().orElse(1);
     int usual = Math.max(forFaults, Math.max(verify ? 3 : 1, replicas.orElse(1)));
-    int nodes = reader.count(Option.NODES, usual);
+    Zones zones = zones(faults);
+    int nodes = reader.count(Option.NODES, Math.max(usual, zones.count()));
+    if (zones.count() > nodes) {
+      throw reader.problem(
+          Option.ZONES, "there are more zones than the " + Words.count(nodes, "node") + ".");
+    }
     int controllers = controllers();
     Hosts used = hostsFor(nodes, controllers);
     requireNodes(faults.kinds(), nodes + controllers);
@@ -146,7 +154,23 @@ final class ClusterResolver {
         reader.get(Option.TLS, Boolean.class),
         List.of(),
         null,
-        used);
+        used,
+        zones);
+  }
+
+  private Zones zones(FaultPlan faults) {
+    Delay between = reader.get(Option.ZONE_DELAY, Delay.class);
+    boolean needed = between.any() || faults.needs(FaultKind.Need.ZONES);
+    if (needed) {
+      reader.setDefault(
+          Option.ZONES, Math.min(3, reader.optional(Option.NODES, Long.class).orElse(3L)));
+    }
+    int count = reader.optional(Option.ZONES, Long.class).orElse(0L).intValue();
+    if (needed && count < 2) {
+      throw reader.problem(
+          Option.ZONES, "a fault on a zone, or a delay between zones, needs at least 2.");
+    }
+    return new Zones(count, between, reader.get(Option.CLIENT_DELAY, Delay.class));
   }
 
   private int controllers() {

@@ -76,6 +76,7 @@ final class FaultResolver {
   void checkTimeline(FaultPlan plan, ClusterSpec cluster) {
     List<String> known =
         new ArrayList<>(started ? cluster.nodeNames() : cluster.hosts().nodeNames());
+    known.addAll(cluster.zones().names());
     Stream.of(Step.Role.values()).map(Names::of).forEach(known::add);
     Duration latest = Duration.ZERO;
     boolean struck = false;
@@ -176,6 +177,8 @@ final class FaultResolver {
     } else if (Stream.of(Need.POWER_CUT, Need.VOLUME, Need.MEMBERSHIP).anyMatch(kind::needs)
         || (kind.has(Trait.UPGRADES) && plan.upgrade().isPresent())) {
       lack = "would change your cluster's data, so it is only for a cluster that mqlab starts.";
+    } else if (kind.needs(Need.ZONES)) {
+      lack = "is only for a cluster that mqlab starts, whose zones it knows.";
     } else if (kind.needs(Need.GRACEFUL_STOP) && service.stop().isEmpty()) {
       lack = "needs a stop-command and a start-command.";
     } else if ((kind.needs(Need.KILL) || kind.needs(Need.PAUSE)) && service.pid().isEmpty()) {

@@ -25,6 +25,7 @@ import static io.mqlab.store.scenario.ValueType.time;
 import io.mqlab.api.Names;
 import io.mqlab.api.Units;
 import io.mqlab.api.scenario.ClientKind;
+import io.mqlab.api.scenario.Delay;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Slo;
 import io.mqlab.api.scenario.SshHost;
@@ -33,6 +34,7 @@ import io.mqlab.api.scenario.Timeouts;
 import io.mqlab.check.Guarantee;
 import io.mqlab.lab.fault.FaultOption;
 import io.mqlab.lab.fault.Faults;
+import io.mqlab.lab.fault.LinkDelay;
 import io.mqlab.lab.fault.PacketLoss;
 import io.mqlab.lab.fault.SlowLink;
 import io.mqlab.store.scenario.ValueType.Shape;
@@ -80,6 +82,22 @@ public enum Option {
       "Controllers on nodes of their own; with 0 they share the brokers' nodes.",
       STARTED_ONLY,
       BROKERS_ONLY),
+  ZONES(
+      SETTING,
+      count(1, ClusterResolver.MOST_NODES),
+      "Zones to spread the nodes and replicas over. Default: none, or 3 if a fault or a delay needs"
+          + " them.",
+      STARTED_ONLY),
+  ZONE_DELAY(
+      SETTING,
+      single("TIME[+-TIME]", Delay::parse).or("0ms"),
+      "The one-way delay between zones, with any jitter: 15ms or 15ms+-2ms.",
+      STARTED_ONLY),
+  CLIENT_DELAY(
+      SETTING,
+      single("TIME[+-TIME]", Delay::parse).or("0ms"),
+      "The one-way delay between the clients and every node, with any jitter.",
+      STARTED_ONLY),
   BROKER_VERSION(SETTING, text("VERSION"), "The release to fetch and start.", STARTED_ONLY),
   BROKER_HOME(SETTING, path("DIR"), "Start your own build of the broker.", STARTED_ONLY),
   BROKER_CONFIG(
@@ -274,6 +292,7 @@ public enum Option {
       "Exact faults: 'at 5s cut the leader, at 17s heal, then restart it'."),
   PACKET_LOSS(PacketLoss.SHARE),
   BANDWIDTH(SlowLink.BANDWIDTH),
+  DELAY(LinkDelay.DELAY),
   TO_VERSION(
       LOAD, text("VERSION"), "The release that the fault rolling-restart moves the nodes to."),
   TO_HOME(LOAD, path("DIR"), "As --to-version, for your own build."),

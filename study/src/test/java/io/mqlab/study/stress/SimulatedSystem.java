@@ -14,6 +14,7 @@ import io.mqlab.api.scenario.Settings;
 import io.mqlab.api.scenario.Target;
 import io.mqlab.api.scenario.Timeouts;
 import io.mqlab.api.scenario.Topics;
+import io.mqlab.api.scenario.Zones;
 import io.mqlab.check.Guarantee;
 import io.mqlab.engine.record.measure.MeasuredInterval;
 import io.mqlab.engine.record.measure.Meter;
@@ -38,7 +39,17 @@ final class SimulatedSystem implements LoadControl, Clock {
           new Target.Started("simulated"),
           "queue",
           new ClusterSpec(
-              1, 0, null, null, Timeouts.STOCK, null, false, List.of(), null, Hosts.NONE),
+              1,
+              0,
+              null,
+              null,
+              Timeouts.STOCK,
+              null,
+              false,
+              List.of(),
+              null,
+              Hosts.NONE,
+              Zones.NONE),
           new Topics.Created(1, 1, OptionalInt.empty()),
           new Load(
               Optional.of(Duration.ofSeconds(5)),

@@ -2,6 +2,7 @@ package io.mqlab.kafka.deploy;
 
 import io.mqlab.ability.Sharing;
 import io.mqlab.api.Address;
+import io.mqlab.api.Version;
 import io.mqlab.api.broker.Session;
 import io.mqlab.api.deploy.Deployment;
 import io.mqlab.api.deploy.Host;
@@ -58,6 +59,7 @@ public final class KafkaDeployment implements Deployment {
     this.brokers = hosts.stream().filter(host -> brokerNames.contains(host.name())).toList();
     List<Host> apart = hosts.stream().filter(host -> !brokers.contains(host)).toList();
     this.controllers = apart.isEmpty() ? brokers : apart;
+    // mqlab watches the nodes directly, on ports that clients do not use.
     Map<Integer, Address> peers = new TreeMap<>();
     brokers.forEach(host -> peers.put(idOf(host), host.endpoint(PEER_PORT)));
     this.leaders =
@@ -114,7 +116,7 @@ public final class KafkaDeployment implements Deployment {
   }
 
   private Session open(Scenario run, String runName, Sharing.Role role) {
-    List<Address> bootstrap = brokers.stream().map(host -> host.endpoint(CLIENT_PORT)).toList();
+    List<Address> bootstrap = brokers.stream().map(host -> host.advertised(CLIENT_PORT)).toList();
     Scenario forClients = run.cluster().tls() ? SelfSignedTls.forClients(run, brokers) : run;
     return KafkaSession.open(
         ClientSettings.of(forClients, bootstrap, runName), Optional.of(leaders), role);
@@ -142,17 +144,32 @@ public final class KafkaDeployment implements Deployment {
   private String properties(Host host) {
     List<String> roles = new ArrayList<>();
     List<String> listeners = new ArrayList<>();
+    List<String> advertised = new ArrayList<>();
     Map<String, String> properties = new ServerSettings(scenario).all();
     if (brokers.contains(host)) {
       roles.add("broker");
       listeners.add("CLIENT://" + host.endpoint(CLIENT_PORT));
       listeners.add("PEER://" + host.endpoint(PEER_PORT));
-      properties.put("advertised.listeners", String.join(",", listeners));
+      advertised.add("CLIENT://" + host.advertised(CLIENT_PORT));
+      advertised.add("PEER://" + host.advertised(PEER_PORT));
     }
     if (controllers.contains(host)) {
       roles.add("controller");
       listeners.add("CONTROLLER://" + host.endpoint(CONTROLLER_PORT));
+      // From 3.9 a leader tells the voters its own address, and before that it may not name one.
+      if (!host.advertised(CONTROLLER_PORT).equals(host.endpoint(CONTROLLER_PORT))
+          && Version.parse(installation.version()).map(it -> it.atLeast(3, 9)).orElse(true)) {
+        advertised.add("CONTROLLER://" + host.advertised(CONTROLLER_PORT));
+      }
     }
+    if (!advertised.isEmpty()) {
+      properties.put("advertised.listeners", String.join(",", advertised));
+    }
+    scenario
+        .cluster()
+        .zones()
+        .of(host.name())
+        .ifPresent(zone -> properties.put("broker.rack", zone));
     properties.put("node.id", Integer.toString(idOf(host)));
     properties.put("process.roles", String.join(",", roles));
     properties.put("listeners", String.join(",", listeners));
@@ -168,7 +185,7 @@ public final class KafkaDeployment implements Deployment {
     properties.put(
         "controller.quorum.voters",
         controllers.stream()
-            .map(voter -> idOf(voter) + "@" + voter.endpoint(CONTROLLER_PORT))
+            .map(voter -> idOf(voter) + "@" + voter.advertised(CONTROLLER_PORT))
             .collect(Collectors.joining(",")));
     // Relative to the node's folder, because a comma in a full path would make it two.
     properties.put("log.dirs", "data");

@@ -1,0 +1,123 @@
+package io.mqlab.lab.relay;
+
+import io.mqlab.api.CannotRunException;
+import io.mqlab.api.Causes;
+import io.mqlab.api.Daemons;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.WriteBufferWaterMark;
+import io.netty.channel.nio.NioEventLoopGroup;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
+
+/**
+ * Carries TCP connections to nodes on loopback, under rules that hold, delay or slow each
+ * direction. One thread does it all, so that a rule is in force everywhere at one instant.
+ */
+public final class Relay implements AutoCloseable {
+  public static final String ADDRESS = "127.0.0.1";
+  static final WriteBufferWaterMark WRITE_BUFFER = new WriteBufferWaterMark(128 << 10, 256 << 10);
+
+  /** Finds out who is at the other end of an accepted connection. */
+  @FunctionalInterface
+  public interface Callers {
+    /** It must not block. Any thread may give the answer, which is a name that rules know. */
+    void identify(int callersPort, int relaysPort, Consumer<String> answer);
+  }
+
+  private final EventLoopGroup thread = new NioEventLoopGroup(1, Daemons.named("relay"));
+  private final Set<RelayedConnection> connections = new LinkedHashSet<>();
+  private final List<LinkRule> rules = new ArrayList<>();
+  private final Callers callers;
+  private final RandomGenerator random;
+
+  public Relay(Callers callers, long seed) {
+    this.callers = callers;
+    this.random = new SplittableRandom(seed);
+  }
+
+  /**
+   * Listens for a node, and returns the port.
+   *
+   * @param port 0 for any
+   */
+  public int listen(int port, String node, int nodesPort) {
+    InetSocketAddress target = new InetSocketAddress(ADDRESS, nodesPort);
+    ChannelFuture bound =
+        new ServerBootstrap()
+            .group(thread)
+            .channel(NioServerSocketChannel.class)
+            .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
+            .childOption(ChannelOption.WRITE_BUFFER_WATER_MARK, WRITE_BUFFER)
+            .childHandler(
+                new ChannelInitializer<SocketChannel>() {
+                  @Override
+                  protected void initChannel(SocketChannel caller) {
+                    accept(caller, node, target);
+                  }
+                })
+            .bind(ADDRESS, port)
+            .awaitUninterruptibly();
+    if (!bound.isSuccess()) {
+      throw new CannotRunException("cannot listen on " + ADDRESS + ":" + port + ": " + Causes.rootMessage(bound.cause()) + ".", bound.cause());
+    }
+    return ((InetSocketAddress) bound.channel().localAddress()).getPort();
+  }
+
+  /** It is in force when this returns. */
+  public void add(LinkRule rule) {
+    change(() -> rules.add(rule));
+  }
+
+  public void remove(LinkRule rule) {
+    change(() -> rules.remove(rule));
+  }
+
+  /** The ports from which the relay now calls nodes. */
+  public Set<Integer> outgoingPorts() {
+    return await(() -> connections.stream().map(RelayedConnection::outgoingPort).collect(Collectors.toSet()));
+  }
+
+  @Override
+  public void close() {
+    if (!thread.isShuttingDown()) {
+      await(Executors.callable(() -> List.copyOf(connections).forEach(RelayedConnection::reset)));
+      thread.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+    }
+  }
+
+  private void accept(SocketChannel caller, String node, InetSocketAddress target) {
+    RelayedConnection connection = new RelayedConnection(caller, node, target, random, connections::remove);
+    connections.add(connection);
+    callers.identify(
+        caller.remoteAddress().getPort(),
+        caller.localAddress().getPort(),
+        source -> thread.execute(() -> connection.identify(source, rules)));
+  }
+
+  private void change(Runnable ofRules) {
+    await(Executors.callable(() -> {
+      ofRules.run();
+      List.copyOf(connections).forEach(it -> it.obey(rules));
+    }));
+  }
+
+  private <T> T await(Callable<T> task) {
+    return thread.submit(task).syncUninterruptibly().getNow();
+  }
+}

@@ -1,0 +1,126 @@
+package io.mqlab.lab.relay;
+
+import io.mqlab.api.scenario.Delay;
+import io.mqlab.api.scenario.Zones;
+import io.mqlab.lab.host.Network;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/** The links of nodes on loopback, as rules of a {@link Relay} through which they all go. */
+public final class RelayNetwork implements Network, AutoCloseable {
+  static final String CLIENTS = "the clients";
+
+  /** A caller that closed before it could be told. Every cut holds it, in case it is a node. */
+  static final String UNKNOWN = "someone";
+
+  private final SocketWatch sockets;
+  private final Relay relay;
+
+  /** Starts the relay. The servers are the nodes' own processes as they now are, by id. */
+  public RelayNetwork(Zones zones, long seed, Supplier<Map<Long, String>> servers) {
+    this.sockets = new SocketWatch(servers, this::outgoingPorts);
+    this.relay = new Relay(sockets, seed);
+    if (zones.between().any()) {
+      relay.add(new LinkRule((from, to) -> isHost(from) && isHost(to) && !zones.of(from).equals(zones.of(to)), new LinkRule.Delayed(zones.between())));
+    }
+    if (zones.toClients().any()) {
+      relay.add(new LinkRule((from, to) -> !isHost(from) || !isHost(to), new LinkRule.Delayed(zones.toClients())));
+    }
+  }
+
+  /**
+   * Carries connections to a node's port, and returns the port at which it takes them.
+   *
+   * @param port 0 for any
+   */
+  public int listen(int port, String node, int nodesPort) {
+    int bound = relay.listen(port, node, nodesPort);
+    sockets.route(bound, node, nodesPort);
+    return bound;
+  }
+
+  /** Why its cuts and delays cannot be trusted, once that has been seen. */
+  public Optional<String> bypass() {
+    return sockets.bypass();
+  }
+
+  /** Some pairs have nothing to say to each other, so the evidence is that no way was left open. */
+  @Override
+  public Rule cut(String from, String to) {
+    LinkRule hold = new LinkRule((one, other) -> mayBe(one, from) && mayBe(other, to), new LinkRule.Hold());
+    return add(List.of(hold), sockets::carriesPeers);
+  }
+
+  @Override
+  public boolean isAsPlanned(String from, String to) {
+    return bypass().isEmpty();
+  }
+
+  @Override
+  public Rule dropShare(String node, double share) {
+    throw new IllegalStateException("the relay carries streams, and so cannot drop packets");
+  }
+
+  @Override
+  public Rule limitRate(String node, long bytesPerSecond) {
+    return bothWays(node, new LinkRule.Slowed(bytesPerSecond));
+  }
+
+  @Override
+  public Rule delay(String node, Delay delay) {
+    return bothWays(node, new LinkRule.Delayed(delay));
+  }
+
+  @Override
+  public Rule dropAnswers(String node) {
+    return impair(new LinkRule.Hold(), List.of((from, to) -> from.equals(node) && !isHost(to)));
+  }
+
+  @Override
+  public void close() {
+    sockets.close();
+    relay.close();
+  }
+
+  static boolean isHost(String end) {
+    return !end.equals(CLIENTS) && !end.equals(UNKNOWN);
+  }
+
+  private static boolean mayBe(String end, String host) {
+    return end.equals(host) || end.equals(UNKNOWN);
+  }
+
+  private Set<Integer> outgoingPorts() {
+    return relay.outgoingPorts();
+  }
+
+  private Rule bothWays(String node, LinkRule.Effect effect) {
+    return impair(effect, List.of((from, to) -> from.equals(node), (from, to) -> to.equals(node)));
+  }
+
+  private Rule impair(LinkRule.Effect effect, List<BiPredicate<String, String>> ways) {
+    List<LinkRule> rules = ways.stream().map(way -> new LinkRule(way, effect)).toList();
+    return add(rules, () -> rules.stream().anyMatch(LinkRule::heldUpData));
+  }
+
+  private Rule add(List<LinkRule> rules, BooleanSupplier evidence) {
+    rules.forEach(relay::add);
+    return new Rule() {
+      @Override
+      public boolean hadEffect() {
+        sockets.read();
+        return bypass().isEmpty() && evidence.getAsBoolean();
+      }
+
+      @Override
+      public void remove() {
+        rules.forEach(relay::remove);
+      }
+    };
+  }
+}

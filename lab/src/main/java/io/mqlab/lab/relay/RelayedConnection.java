@@ -1,0 +1,184 @@
+package io.mqlab.lab.relay;
+
+import io.netty.bootstrap.Bootstrap;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import java.net.InetSocketAddress;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** An accepted connection, and the one that carries it on to a node. Only the relay's thread acts. */
+@SuppressWarnings("FutureReturnValueIgnored") // Nothing waits for a close.
+final class RelayedConnection {
+  private final SocketChannel caller;
+  private final String node;
+  private final InetSocketAddress target;
+  private final Consumer<RelayedConnection> closed;
+  private final Pipe requests;
+  private final Pipe answers;
+  private @Nullable String source;
+  private @Nullable SocketChannel callee;
+  private int halfClosed;
+
+  RelayedConnection(SocketChannel caller, String node, InetSocketAddress target, RandomGenerator random, Consumer<RelayedConnection> closed) {
+    this.caller = caller;
+    this.node = node;
+    this.target = target;
+    this.closed = closed;
+    this.requests = new Pipe(random, how -> pass(how, callee));
+    this.answers = new Pipe(random, how -> pass(how, caller));
+    requests.readFrom(caller);
+    answers.writeTo(caller);
+    caller.pipeline().addLast(new Reader(requests, answers));
+  }
+
+  /** Nothing is carried until it is known who called. */
+  void identify(String caller, Collection<LinkRule> rules) {
+    source = caller;
+    obey(rules);
+  }
+
+  void obey(Collection<LinkRule> rules) {
+    if (source != null) {
+      requests.obey(between(source, node, rules));
+      answers.obey(between(node, source, rules));
+      if (callee == null && caller.isOpen() && !cut()) {
+        connect();
+      }
+    }
+  }
+
+  /** The port from which the relay calls the node, once it does. */
+  int outgoingPort() {
+    InetSocketAddress own = callee == null ? null : callee.localAddress();
+    return own == null ? 0 : own.getPort();
+  }
+
+  void reset() {
+    for (SocketChannel channel : new SocketChannel[] {caller, callee}) {
+      if (channel != null && channel.isOpen()) {
+        channel.config().setSoLinger(0);
+      }
+    }
+    close();
+  }
+
+  private static List<LinkRule> between(String from, String to, Collection<LinkRule> rules) {
+    return rules.stream().filter(rule -> !from.equals(to) && rule.links.test(from, to)).toList();
+  }
+
+  /** A handshake needs both directions. */
+  private boolean cut() {
+    return requests.held() || answers.held();
+  }
+
+  private void connect() {
+    ChannelFuture attempt =
+        new Bootstrap()
+            .group(caller.eventLoop())
+            .channel(NioSocketChannel.class)
+            .option(ChannelOption.ALLOW_HALF_CLOSURE, true)
+            .option(ChannelOption.WRITE_BUFFER_WATER_MARK, Relay.WRITE_BUFFER)
+            .handler(new Reader(answers, requests))
+            .connect(target);
+    if (!(attempt.channel() instanceof SocketChannel channel)) {
+      reset();
+      return;
+    }
+    callee = channel;
+    answers.readFrom(channel);
+    attempt.addListener(
+        done -> {
+          if (done.isSuccess()) {
+            requests.writeTo(channel);
+          } else {
+            // The caller has been accepted, so this is the nearest thing to a refusal.
+            answers.end(Pipe.End.RESET);
+          }
+        });
+  }
+
+  private void pass(Pipe.End how, @Nullable SocketChannel to) {
+    if (how == Pipe.End.RESET || to == null) {
+      reset();
+    } else if (++halfClosed == 2) {
+      close();
+    } else {
+      to.shutdownOutput();
+    }
+  }
+
+  private void close() {
+    requests.discard();
+    answers.discard();
+    caller.close();
+    if (callee != null) {
+      callee.close();
+    }
+    closed.accept(this);
+  }
+
+  /** Fills one pipe from a channel, and lets the other write to it. */
+  private final class Reader extends ChannelInboundHandlerAdapter {
+    private final Pipe in;
+    private final Pipe out;
+
+    Reader(Pipe in, Pipe out) {
+      this.in = in;
+      this.out = out;
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object bytes) {
+      in.add((ByteBuf) bytes);
+    }
+
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
+      in.flush();
+    }
+
+    @Override
+    public void channelWritabilityChanged(ChannelHandlerContext context) {
+      if (context.channel().isWritable()) {
+        // Later, since this may come from within a write of the same pipe.
+        context.executor().execute(out::flush);
+      }
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+      if (event instanceof ChannelInputShutdownEvent) {
+        end(Pipe.End.HALF_CLOSE);
+      }
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable error) {
+      end(Pipe.End.RESET);
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+      end(Pipe.End.RESET);
+    }
+
+    private void end(Pipe.End how) {
+      if (callee == null && cut()) {
+        // On a real network it would never have connected, so the node is never to hear of it.
+        reset();
+      } else {
+        in.end(how);
+      }
+    }
+  }
+}

@@ -1,0 +1,141 @@
+package io.mqlab.lab.relay;
+
+import io.mqlab.api.Causes;
+import io.mqlab.api.Daemons;
+import io.mqlab.lab.relay.SocketTable.Socket;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import oshi.SystemInfo;
+import oshi.software.os.InternetProtocolStats;
+
+/**
+ * Reads the machine's sockets, to tell the relay who is calling and to catch traffic that goes
+ * around it. One reading serves all the connections that are waiting.
+ */
+final class SocketWatch implements Relay.Callers, AutoCloseable {
+  // A reading can pass over a socket while others come and go.
+  private static final int MOST_READINGS = 3;
+  private static final int SECONDS_BETWEEN_CHECKS = 5;
+
+  private record Question(Socket caller, Consumer<String> answer, int readings) {}
+
+  private record Route(String node, int nodesPort) {}
+
+  private final InternetProtocolStats system = new SystemInfo().getOperatingSystem().getInternetProtocolStats();
+  private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(Daemons.named("sockets"));
+  private final Queue<Question> questions = new ConcurrentLinkedQueue<>();
+  private final Map<Integer, Route> routes = new ConcurrentHashMap<>();
+  private final Supplier<Map<Long, String>> servers;
+  private final Supplier<Set<Integer>> relaysOwnPorts;
+  // Those that clients reach through the relay. A plug-in may watch its nodes directly on others.
+  private final Set<Integer> clientPorts = new HashSet<>();
+  private Set<Socket> suspects = Set.of();
+  private volatile boolean carriesPeers;
+  private volatile @Nullable String bypass;
+
+  @SuppressWarnings("FutureReturnValueIgnored") // A reading keeps its failure as the bypass.
+  SocketWatch(Supplier<Map<Long, String>> servers, Supplier<Set<Integer>> relaysOwnPorts) {
+    this.servers = servers;
+    this.relaysOwnPorts = relaysOwnPorts;
+    thread.scheduleWithFixedDelay(this::read, SECONDS_BETWEEN_CHECKS, SECONDS_BETWEEN_CHECKS, TimeUnit.SECONDS);
+  }
+
+  void route(int relaysPort, String node, int nodesPort) {
+    routes.put(relaysPort, new Route(node, nodesPort));
+  }
+
+  @Override
+  public void identify(int callersPort, int relaysPort, Consumer<String> answer) {
+    ask(new Question(new Socket(callersPort, relaysPort), answer, 1));
+  }
+
+  /** Whether a connection from one node to another has ever been told apart from the clients'. */
+  boolean carriesPeers() {
+    return carriesPeers;
+  }
+
+  /** Why the relay's rules cannot be trusted, once that has been seen. */
+  Optional<String> bypass() {
+    return Optional.ofNullable(bypass);
+  }
+
+  /** Answers the waiting questions, and checks for a bypass. */
+  synchronized void read() {
+    List<Question> waiting = new ArrayList<>();
+    for (Question next = questions.poll(); next != null; next = questions.poll()) {
+      waiting.add(next);
+    }
+    try {
+      SocketTable table = new SocketTable(system, servers.get());
+      waiting.forEach(question -> answer(question, table));
+      findBypass(table);
+    } catch (RuntimeException | LinkageError e) {
+      bypass = "the relay could not tell who was calling: " + Causes.rootMessage(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    thread.shutdownNow();
+  }
+
+  private void ask(Question question) {
+    questions.add(question);
+    thread.execute(() -> {
+      if (!questions.isEmpty()) {
+        read();
+      }
+    });
+  }
+
+  private void answer(Question question, SocketTable table) {
+    Optional<String> owner = table.owner(question.caller);
+    if (owner.isEmpty() && question.readings < MOST_READINGS) {
+      ask(new Question(question.caller, question.answer, question.readings + 1));
+      return;
+    }
+    String caller = owner.orElse(RelayNetwork.UNKNOWN);
+    Route route = routes.get(question.caller.peersPort());
+    if (route != null && caller.equals(RelayNetwork.CLIENTS)) {
+      clientPorts.add(route.nodesPort);
+    } else if (route != null && RelayNetwork.isHost(caller) && !caller.equals(route.node)) {
+      carriesPeers = true;
+    }
+    question.answer.accept(caller);
+  }
+
+  private void findBypass(SocketTable table) {
+    Set<Integer> own = relaysOwnPorts.get();
+    Set<Socket> direct = new HashSet<>();
+    for (Socket socket : table.established()) {
+      String node = table.listener(socket.peersPort()).orElse(null);
+      if (node == null || own.contains(socket.port())) {
+        continue;
+      }
+      String caller = table.owner(socket).orElseThrow();
+      if (RelayNetwork.isHost(caller) && !caller.equals(node)) {
+        bypass = caller + " reached " + node + " around the relay, on port " + socket.peersPort();
+      } else if (caller.equals(RelayNetwork.CLIENTS) && clientPorts.contains(socket.peersPort())) {
+        // It may be one of the relay's own that has just closed, and then it will not be seen again.
+        direct.add(socket);
+        if (suspects.contains(socket)) {
+          bypass = "a client reached " + node + " around the relay, on port " + socket.peersPort();
+        }
+      }
+    }
+    suspects = direct;
+  }
+}
