@@ -190,15 +190,41 @@ class VerifyIT {
   }
 
   @Test
-  void withoutNamespacesANetworkFaultIsRefusedAtOnce() {
-    Mqlab.Ended run = withoutNamespaces().run("verify kafka").exits(4);
+  void withoutNamespacesTheRelayCutsOffTheLeader() {
+    Mqlab.Ended run =
+        withoutNamespaces()
+            .run("verify kafka --set producer.acks=1 --fault partition-leader --duration 1s")
+            .exits(1);
 
-    assertThat(run.err())
+    assertThat(run.result().messages().lost()).isPositive();
+    assertThat(run.result().faults()).allMatch(it -> it.failover() != null && it.doubt() == null);
+    assertThat(run.out()).contains("mqlab's relay carried all the traffic");
+  }
+
+  @Test
+  void whatTheRelayCannotDoIsRefusedAtOnce() {
+    assertThat(withoutNamespaces().run("verify kafka --fault packet-loss").exits(4).err())
         .contains(
-            "partition-leader needs network namespaces",
-            "user.max_user_namespaces",
-            "--fault kill-leader");
+            "packet-loss needs network namespaces",
+            "cannot drop packets",
+            "user.max_user_namespaces");
+    assertThat(new Mqlab(folder).run("verify kafka --fault packet-loss,delay").exits(4).err())
+        .contains("cannot go with a delay");
     assertThat(folder.resolve("mqlab-runs")).doesNotExist();
+  }
+
+  @Test
+  void aWriteToSeveralZonesTakesARoundTripAndSurvivesTheLossOfOne() {
+    RunResult result =
+        new Mqlab(folder)
+            .run(
+                "verify etcd --workload set --zone-delay 25ms --duration 8s --timeline",
+                "at 2s delay follower for 1s, then partition-zone leader until failover")
+            .exits(0)
+            .result();
+
+    assertThat(result.latency().publish().p50Ms()).isGreaterThan(50);
+    assertThat(result.faults()).hasSize(2).anyMatch(it -> it.failover() != null);
   }
 
   @Test
@@ -210,7 +236,7 @@ class VerifyIT {
                     + " --duration 1s")
             .exits(0);
 
-    assertThat(run.result().environment().get("lab")).startsWith("loopback");
+    assertThat(run.result().environment().get("lab")).isEqualTo("loopback, on one machine");
     assertThat(run.result().faults().get(0).recoveryMs()).isNotNull();
   }
 

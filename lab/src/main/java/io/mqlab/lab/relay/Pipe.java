@@ -38,6 +38,7 @@ final class Pipe {
   private @Nullable SocketChannel from;
   private @Nullable SocketChannel to;
   private List<LinkRule> rules = List.of();
+  private boolean held;
   private long queuedBytes;
   private @Nullable End end;
   // The first so many bytes of the queue's head may go at this time; -1 if that is not settled.
@@ -63,6 +64,7 @@ final class Pipe {
   void obey(List<LinkRule> changed) {
     if (!changed.equals(rules)) {
       rules = changed;
+      held = rules.stream().anyMatch(rule -> rule.effect instanceof LinkRule.Hold);
       dueBytes = -1;
       headIsDelayed = false;
       stopTimer();
@@ -71,7 +73,7 @@ final class Pipe {
   }
 
   boolean held() {
-    return rules.stream().anyMatch(rule -> rule.effect instanceof LinkRule.Hold);
+    return held;
   }
 
   void add(ByteBuf bytes) {
@@ -91,7 +93,6 @@ final class Pipe {
   /** Writes what is due, and reads on only while there is room. */
   void flush() {
     SocketChannel out = to;
-    boolean held = !rules.isEmpty() && held();
     if (held && !queue.isEmpty()) {
       rules.forEach(rule -> rule.heldUpData |= rule.effect instanceof LinkRule.Hold);
     } else if (out != null && timer == null) {

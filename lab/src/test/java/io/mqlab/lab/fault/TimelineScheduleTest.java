@@ -14,22 +14,21 @@ import org.junit.jupiter.api.Test;
 
 /** Steps run on threads of their own, so these look at the order of events and not at times. */
 class TimelineScheduleTest {
-  private final SimulatedCluster cluster =
-      new SimulatedCluster(
-          3,
-          new Clock() {
-            private final long origin = Clock.SYSTEM.nanos();
+  private final Clock clock =
+      new Clock() {
+        private final long origin = Clock.SYSTEM.nanos();
 
-            @Override
-            public long nanos() {
-              return Clock.SYSTEM.nanos() - origin;
-            }
+        @Override
+        public long nanos() {
+          return Clock.SYSTEM.nanos() - origin;
+        }
 
-            @Override
-            public void pause(long nanos) {
-              Clock.SYSTEM.pause(nanos);
-            }
-          });
+        @Override
+        public void pause(long nanos) {
+          Clock.SYSTEM.pause(nanos);
+        }
+      };
+  private SimulatedCluster cluster = new SimulatedCluster(3, clock);
 
   @Test
   void itIsTheNodeThatTheLastFaultStruck() {
@@ -109,6 +108,27 @@ class TimelineScheduleTest {
                 faults.stream()
                     .anyMatch(
                         other -> one.startMs() < other.startMs() && other.startMs() < one.endMs()));
+  }
+
+  @Test
+  void aFaultOnAZoneStrikesAllOfIt() {
+    cluster = new SimulatedCluster(6, clock);
+
+    assertThat(
+            play(
+                "at 0 kill-zone n2 for 1ms, then partition-zone z3 for 1ms, then pause z1 for 1ms"))
+        .extracting(FaultRecord::description)
+        .containsExactly(
+            "n2 and n5 were killed",
+            "n3 and n6 were cut off from n1, n2, n4 and n5",
+            "n1 and n4 were paused");
+  }
+
+  @Test
+  void aDelayIsOnTheNamedNodesLink() {
+    assertThat(play("at 0 delay n2 for 1ms"))
+        .extracting(FaultRecord::description)
+        .containsExactly("the link of n2 was delayed by 200ms each way");
   }
 
   private List<FaultRecord> play(String steps) {

@@ -160,7 +160,7 @@ final class ClusterResolver {
 
   private Zones zones(FaultPlan faults) {
     Delay between = reader.get(Option.ZONE_DELAY, Delay.class);
-    boolean needed = between.any() || faults.needs(FaultKind.Need.ZONES);
+    boolean needed = reader.has(Option.ZONE_DELAY) || faults.needs(FaultKind.Need.ZONES);
     if (needed) {
       reader.setDefault(
           Option.ZONES, Math.min(3, reader.optional(Option.NODES, Long.class).orElse(3L)));

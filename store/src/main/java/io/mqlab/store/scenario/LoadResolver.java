@@ -5,6 +5,7 @@ import io.mqlab.api.scenario.Load;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Payload;
 import io.mqlab.api.scenario.Topics;
+import io.mqlab.api.scenario.Zones;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
@@ -28,8 +29,10 @@ final class LoadResolver {
   private final boolean verify;
   private final boolean stress;
   private final Topics topics;
+  private final Zones zones;
 
-  LoadResolver(OptionReader reader, Mode mode, Topics topics) {
+  LoadResolver(OptionReader reader, Mode mode, Topics topics, Zones zones) {
+    this.zones = zones;
     this.reader = reader;
     this.verify = mode == Mode.VERIFY;
     this.stress = mode == Mode.STRESS;
@@ -56,7 +59,9 @@ final class LoadResolver {
     OptionalLong backlog = backlog(producers, consumers);
     OptionalDouble rate =
         reader.orDefault(
-            Option.RATE, usualRate(producers == 0 || backlog.isPresent()), OptionalDouble.class);
+            Option.RATE,
+            usualRate(producers, producers == 0 || backlog.isPresent()),
+            OptionalDouble.class);
     if (stress && rate.isEmpty()) {
       throw reader.problem(
           Option.RATE, "in stress this is the first step's rate, so it must be a number.");
@@ -94,8 +99,15 @@ final class LoadResolver {
         reader.get(Option.PROCESSING_TIME, Duration.class));
   }
 
-  private String usualRate(boolean flatOut) {
-    return flatOut ? "max" : verify ? "200" : stress ? "1k" : "10k";
+  private String usualRate(int producers, boolean flatOut) {
+    return flatOut ? "max" : verify ? awaitedRate(producers, zones) : stress ? "1k" : "10k";
+  }
+
+  /** For clients that wait for each answer, which may take two round trips over each delay. */
+  static String awaitedRate(int clients, Zones zones) {
+    double seconds =
+        5e-9 * (double) zones.between().mean().plus(zones.toClients().mean()).toNanos();
+    return String.valueOf(Math.max(1, (long) Math.min(200, clients / seconds)));
   }
 
   /** With a backlog the load lasts until it is read, so this is only the least. */

@@ -226,7 +226,8 @@ public enum Option {
   RATE(
       LOAD,
       single("N|max", ValueType::rate),
-      "Messages a second, over all producers. Default: 10k in bench, 200 in verify."),
+      "Messages a second, over all producers. Default: 10k in bench; 200 in verify, or less if"
+          + " links have a delay."),
   SIZE(
       LOAD,
       single("SIZE", ValueType::messageSize),

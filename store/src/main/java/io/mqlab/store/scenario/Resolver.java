@@ -105,7 +105,7 @@ public final class Resolver {
       reader.narrow(Option.CONSUMERS, verify ? 1 : 0, LoadResolver.MOST_CONSUMERS);
       int consumers = reader.count(Option.CONSUMERS, verify && !alone ? 2 : 1);
       topics = topics(broker.consumersSharePartitions() ? 1 : consumers, replicas);
-      load = new LoadResolver(reader, mode, topics).resolve(consumers);
+      load = new LoadResolver(reader, mode, topics, cluster.zones()).resolve(consumers);
     } else {
       topics = workloads.topics(replicas);
       load = workloads.load(cluster);

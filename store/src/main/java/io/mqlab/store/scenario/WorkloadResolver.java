@@ -74,7 +74,9 @@ final class WorkloadResolver {
   Load load(ClusterSpec cluster) {
     int usualWorkers = Math.max(USUAL_WORKERS, 2 * cluster.nodes());
     int workers = reader.count(Option.CONCURRENCY, usualWorkers);
-    OptionalDouble rate = reader.orDefault(Option.RATE, "200", OptionalDouble.class);
+    OptionalDouble rate =
+        reader.orDefault(
+            Option.RATE, LoadResolver.awaitedRate(workers, cluster.zones()), OptionalDouble.class);
     Duration duration = reader.orDefault(Option.DURATION, "10s", Duration.class);
     if (rate.orElse(0) * (double) duration.toMillis() / 1000 > MOST_OPERATIONS) {
       throw reader.problem(
