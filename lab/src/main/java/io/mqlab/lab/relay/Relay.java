@@ -22,6 +22,8 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 
@@ -32,6 +34,14 @@ import java.util.stream.Collectors;
 public final class Relay implements AutoCloseable {
   public static final String ADDRESS = "127.0.0.1";
   static final WriteBufferWaterMark WRITE_BUFFER = new WriteBufferWaterMark(128 << 10, 256 << 10);
+
+  // Netty would print warnings, as of a namespace with no hardware address. A logger that nothing
+  // holds loses its level.
+  private static final Logger NETTY_LOG = Logger.getLogger("io.netty");
+
+  static {
+    NETTY_LOG.setLevel(Level.OFF);
+  }
 
   /** Finds out who is at the other end of an accepted connection. */
   @FunctionalInterface
@@ -74,7 +84,15 @@ public final class Relay implements AutoCloseable {
             .bind(ADDRESS, port)
             .awaitUninterruptibly();
     if (!bound.isSuccess()) {
-      throw new CannotRunException("cannot listen on " + ADDRESS + ":" + port + ": " + Causes.rootMessage(bound.cause()) + ".", bound.cause());
+      throw new CannotRunException(
+          "cannot listen on "
+              + ADDRESS
+              + ":"
+              + port
+              + ": "
+              + Causes.rootMessage(bound.cause())
+              + ".",
+          bound.cause());
     }
     return ((InetSocketAddress) bound.channel().localAddress()).getPort();
   }
@@ -90,7 +108,9 @@ public final class Relay implements AutoCloseable {
 
   /** The ports from which the relay now calls nodes. */
   public Set<Integer> outgoingPorts() {
-    return await(() -> connections.stream().map(RelayedConnection::outgoingPort).collect(Collectors.toSet()));
+    return await(
+        () ->
+            connections.stream().map(RelayedConnection::outgoingPort).collect(Collectors.toSet()));
   }
 
   @Override
@@ -102,7 +122,8 @@ public final class Relay implements AutoCloseable {
   }
 
   private void accept(SocketChannel caller, String node, InetSocketAddress target) {
-    RelayedConnection connection = new RelayedConnection(caller, node, target, random, connections::remove);
+    RelayedConnection connection =
+        new RelayedConnection(caller, node, target, random, connections::remove);
     connections.add(connection);
     callers.identify(
         caller.remoteAddress().getPort(),
@@ -111,10 +132,12 @@ public final class Relay implements AutoCloseable {
   }
 
   private void change(Runnable ofRules) {
-    await(Executors.callable(() -> {
-      ofRules.run();
-      List.copyOf(connections).forEach(it -> it.obey(rules));
-    }));
+    await(
+        Executors.callable(
+            () -> {
+              ofRules.run();
+              List.copyOf(connections).forEach(it -> it.obey(rules));
+            }));
   }
 
   private <T> T await(Callable<T> task) {
