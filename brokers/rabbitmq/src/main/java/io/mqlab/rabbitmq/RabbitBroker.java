@@ -26,6 +26,7 @@ import io.mqlab.rabbitmq.settings.ClientKey;
 import io.mqlab.rabbitmq.settings.ClientSettings;
 import io.mqlab.rabbitmq.settings.ClusterAccess;
 import io.mqlab.rabbitmq.settings.QueuePlan;
+import io.mqlab.rabbitmq.settings.QueueType;
 import io.mqlab.rabbitmq.settings.ServerSettings;
 import java.net.URL;
 import java.util.ArrayList;
@@ -49,6 +50,14 @@ public final class RabbitBroker implements Broker {
   @Override
   public boolean consumersSharePartitions() {
     return true;
+  }
+
+  @Override
+  public Optional<String> relayObstacle(Scenario scenario) {
+    return scenario.cluster().nodes() > 1
+            && QueuePlan.of(scenario).rules().type() == QueueType.STREAM
+        ? Optional.of("a stream's replicas reach each other on ports of their own choice")
+        : Optional.empty();
   }
 
   @Override

@@ -60,21 +60,23 @@ record NodeLayout(Host host, List<Host> all, Scenario scenario) {
       """;
 
   Address clientAddress() {
-    return new Address(
-        host.address(),
-        host.port(scenario.cluster().tls() ? ClusterAccess.TLS_PORT : ClusterAccess.PLAIN_PORT));
+    return host.advertised(clientPort());
+  }
+
+  private int clientPort() {
+    return scenario.cluster().tls() ? ClusterAccess.TLS_PORT : ClusterAccess.PLAIN_PORT;
   }
 
   void writeFiles(ServerSettings server, String cookie, String password) {
     Map<String, String> settings = server.inForce();
     if (scenario.cluster().tls()) {
       settings.put("listeners.tcp", "none");
-      settings.put("listeners.ssl.1", clientAddress().toString());
+      settings.put("listeners.ssl.1", host.endpoint(clientPort()).toString());
       settings.put("ssl_options.certfile", CERTIFICATE);
       settings.put("ssl_options.keyfile", "node.key");
       settings.putIfAbsent("ssl_options.verify", "verify_none");
     } else {
-      settings.put("listeners.tcp.1", clientAddress().toString());
+      settings.put("listeners.tcp.1", host.endpoint(clientPort()).toString());
     }
     settings.put("default_user", USER);
     settings.put("default_pass", password);
@@ -173,9 +175,26 @@ record NodeLayout(Host host, List<Host> all, Scenario scenario) {
         "{osiris, [{port_range, {" + ports.get(0) + ", " + ports.get(STREAM_PORTS - 1) + "}}]}");
   }
 
-  /** Nodes that share an address must share an epmd, since each asks its own port of the others. */
+  /**
+   * Nodes that share an address must share an epmd, since each asks its own port of the others.
+   * Behind the relay, that is how each comes to ask an epmd of its own where its peers are.
+   */
   private Host epmdHost() {
-    return all.stream().filter(it -> it.address().equals(host.address())).findFirst().orElseThrow();
+    return relayed()
+        ? host
+        : all.stream().filter(it -> it.address().equals(host.address())).findFirst().orElseThrow();
+  }
+
+  private boolean relayed() {
+    return !host.advertised(DISTRIBUTION_PORT).equals(host.endpoint(DISTRIBUTION_PORT));
+  }
+
+  /** What {@code agent.erl} registers with the node's own epmd: "n2:40001 n3:40003". */
+  private String relayedPeers() {
+    return all.stream()
+        .filter(peer -> relayed() && peer != host)
+        .map(peer -> peer.name() + ":" + peer.advertised(DISTRIBUTION_PORT).port())
+        .collect(Collectors.joining(" "));
   }
 
   private Map<String, String> environment(Installer installer) {
@@ -213,6 +232,7 @@ record NodeLayout(Host host, List<Host> all, Scenario scenario) {
     variables.put("RABBITMQ_LOG_BASE", folder.toString());
     variables.put("RABBITMQ_LOGS", "-");
     variables.put("MQLAB_ADDRESS", host.address());
+    variables.put("MQLAB_RELAYED_PEERS", relayedPeers());
     variables.put("MQLAB_AGENT_PORT", String.valueOf(host.port(NodeAgents.PORT)));
     return variables;
   }

@@ -7,6 +7,21 @@
 %% Stream replicas look up this machine's name, which means nothing in the node's network.
 inet_db:add_host(Address, [element(2, inet:gethostname())]).
 
+%% Behind mqlab's relay this node has an epmd of its own, which is to give out the relay's port for
+%% each peer. epmd keeps a name for as long as the connection that registered it.
+Register = fun(Peer) ->
+  [Name, Port] = string:split(Peer, ":"),
+  {ok, Epmd} = gen_tcp:connect(
+    Address, list_to_integer(os:getenv("ERL_EPMD_PORT")), [binary, {active, false}]),
+  %% ALIVE2_REQ: a normal node, over TCP, that speaks versions 5 and 6 of the protocol.
+  Alive = <<$x, (list_to_integer(Port)):16, $M, 0, 6:16, 5:16,
+            (length(Name)):16, (list_to_binary(Name))/binary, 0:16>>,
+  ok = gen_tcp:send(Epmd, [<<(byte_size(Alive)):16>>, Alive]),
+  {ok, <<_, 0>>} = gen_tcp:recv(Epmd, 2),
+  ok = gen_tcp:controlling_process(Epmd, spawn(timer, sleep, [infinity]))
+end.
+lists:foreach(Register, string:lexemes(os:getenv("MQLAB_RELAYED_PEERS", ""), " ")).
+
 Or = fun(Default, Ask) -> try Ask() catch _:_ -> Default end end.
 Text = fun(Term) -> unicode:characters_to_binary(io_lib:format("~0tp", [Term])) end.
 Resource = fun(Name) -> rabbit_misc:r(<<"/">>, queue, Name) end.
