@@ -62,6 +62,11 @@ public final class RocketBroker implements Broker {
   }
 
   @Override
+  public Optional<String> relayObstacle(Scenario scenario) {
+    return Optional.empty();
+  }
+
+  @Override
   public void validate(Scenario scenario) {
     if (scenario.target() instanceof Target.Running url) {
       clients(scenario, url, "mqlab");

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.rocketmq.remoting.protocol.route.BrokerData;
 import org.jspecify.annotations.Nullable;
 
@@ -64,7 +65,7 @@ public final class RocketDeployment implements Deployment {
         apart.isEmpty() && layout.replication() == ClusterLayout.Replication.CONTROLLER
             ? List.of(nameServer)
             : apart;
-    brokers.forEach(host -> nodeNames.put(host.endpoint(CLIENT_PORT).toString(), host.name()));
+    brokers.forEach(host -> nodeNames.put(host.advertised(CLIENT_PORT).toString(), host.name()));
   }
 
   @Override
@@ -121,22 +122,35 @@ public final class RocketDeployment implements Deployment {
   }
 
   private ClientSettings clients(Scenario run, String runName) {
-    return new ClientSettings(run, nameServer.endpoint(NAME_SERVER_PORT).toString(), runName);
+    return new ClientSettings(run, nameServer.advertised(NAME_SERVER_PORT).toString(), runName);
   }
 
   private NodePlan plan(Host host, Installation release) {
+    return new NodePlan(host.name(), List.of(), command(host, release));
+  }
+
+  private List<String> command(Host host, Installation release) {
     ServerCommands commands = new ServerCommands(scenario, release);
     Path config = Objects.requireNonNull(configs.get(host.name()));
+    if (brokers.contains(host)) {
+      boolean dledger = layout.replication() == ClusterLayout.Replication.DLEDGER;
+      return commands.broker(
+          host,
+          config,
+          Stream.of(CLIENT_PORT, FAST_PORT, dledger ? DLEDGER_PORT : REPLICATION_PORT)
+              .map(host::port)
+              .toList(),
+          brokers.stream()
+              .filter(it -> it.advertised(CLIENT_PORT).port() - 2 != it.port(FAST_PORT))
+              .map(it -> it.advertised(CLIENT_PORT))
+              .toList());
+    }
     String service =
-        host.equals(nameServer)
-            ? "org.apache.rocketmq.namesrv.NamesrvStartup"
-            : "org.apache.rocketmq.controller.ControllerStartup";
-    return new NodePlan(
-        host.name(),
-        List.of(),
-        brokers.contains(host)
-            ? commands.broker(host, config, host.port(FAST_PORT))
-            : commands.service(host, service, config));
+        host.equals(nameServer) ? ControllerLauncher.NAME_SERVER : ControllerLauncher.CONTROLLER;
+    return controllers.contains(host)
+            && !host.advertised(CONTROLLER_PORT).equals(host.endpoint(CONTROLLER_PORT))
+        ? commands.relayedController(host, service, config, host.port(CONTROLLER_PORT))
+        : commands.service(host, service, config);
   }
 
   /** Each kind of server picks out the shared settings that it knows. */
@@ -169,9 +183,9 @@ public final class RocketDeployment implements Deployment {
     settings.put("brokerName", layout.brokerName(node));
     settings.put("brokerIP1", host.address());
     settings.put("brokerIP2", host.address());
-    settings.put("listenPort", String.valueOf(host.port(CLIENT_PORT)));
-    settings.put("haListenPort", String.valueOf(host.port(REPLICATION_PORT)));
-    settings.put("namesrvAddr", nameServer.endpoint(NAME_SERVER_PORT).toString());
+    settings.put("listenPort", String.valueOf(host.advertised(CLIENT_PORT).port()));
+    settings.put("haListenPort", String.valueOf(host.advertised(REPLICATION_PORT).port()));
+    settings.put("namesrvAddr", nameServer.advertised(NAME_SERVER_PORT).toString());
     // Relative to the node's folder, because a comma in a full path would make it two.
     settings.put("storePathRootDir", "store");
     switch (layout.replication()) {
@@ -181,7 +195,7 @@ public final class RocketDeployment implements Deployment {
         settings.put(
             "controllerAddr",
             controllers.stream()
-                .map(it -> it.endpoint(CONTROLLER_PORT).toString())
+                .map(it -> it.advertised(CONTROLLER_PORT).toString())
                 .collect(Collectors.joining(";")));
       }
       case DLEDGER -> {
@@ -215,7 +229,7 @@ public final class RocketDeployment implements Deployment {
   /** DLedger wants ids of one letter and a number. */
   private static String peers(List<Host> members, int usualPort) {
     return IntStream.range(0, members.size())
-        .mapToObj(rank -> "n" + rank + "-" + members.get(rank).endpoint(usualPort))
+        .mapToObj(rank -> "n" + rank + "-" + members.get(rank).advertised(usualPort))
         .collect(Collectors.joining(";"));
   }
 }

@@ -1,5 +1,6 @@
 package io.mqlab.rocketmq.deploy;
 
+import io.mqlab.api.Address;
 import io.mqlab.api.Io;
 import io.mqlab.api.deploy.Host;
 import io.mqlab.api.deploy.Installation;
@@ -42,14 +43,13 @@ record ServerCommands(Scenario scenario, Installation installation) {
     return scenario.mode() == Mode.VERIFY ? JavaServer.QUICK_TO_START : AS_IN_PRODUCTION;
   }
 
-  List<String> broker(Host host, Path config, int fastPort) {
-    return java(
-        host,
-        brokerFlags(),
-        BrokerLauncher.class.getName(),
-        config.toString(),
-        host.address(),
-        String.valueOf(fastPort));
+  /** The ports and the addresses are as {@link BrokerLauncher#main} takes them. */
+  List<String> broker(Host host, Path config, List<Integer> ports, List<Address> withoutFast) {
+    List<String> words =
+        new ArrayList<>(List.of(BrokerLauncher.class.getName(), config.toString(), host.address()));
+    ports.forEach(port -> words.add(port.toString()));
+    withoutFast.forEach(address -> words.add(address.toString()));
+    return java(host, brokerFlags(), words.toArray(String[]::new));
   }
 
   /** No message passes through a name server or a controller, so their speed matters little. */
@@ -57,10 +57,24 @@ record ServerCommands(Scenario scenario, Installation installation) {
     return java(host, JavaServer.QUICK_TO_START, mainClass, "-c", config.toString());
   }
 
+  /** As {@link #service}, where the controller binds another port than its peers know it by. */
+  List<String> relayedController(Host host, String mainClass, Path config, int port) {
+    return java(
+        host,
+        JavaServer.QUICK_TO_START,
+        ControllerLauncher.class.getName(),
+        mainClass,
+        config.toString(),
+        String.valueOf(port));
+  }
+
   /** Writes all that a server on this host reads, and returns its configuration file. */
   static Path writeFiles(Host host, Map<String, String> settings) {
-    String launcher = BrokerLauncher.class.getName().replace('.', '/') + ".class";
-    host.write(LAUNCHER_FOLDER + "/" + launcher, Io.resource(BrokerLauncher.class, "/" + launcher));
+    for (Class<?> launcher :
+        List.of(BrokerLauncher.class, ControllerLauncher.class, ConnectTimeout.class)) {
+      String file = launcher.getName().replace('.', '/') + ".class";
+      host.write(LAUNCHER_FOLDER + "/" + file, Io.resource(launcher, "/" + file));
+    }
     host.write("logback.xml", LOGGING);
     return host.write("server.properties", JavaServer.propertiesText(settings));
   }
