@@ -21,6 +21,8 @@ import io.mqlab.cli.study.DoctorCommand;
 import io.mqlab.cli.study.ModelCommand;
 import io.mqlab.cli.study.ShrinkCommand;
 import io.mqlab.cli.study.TuneCommand;
+import io.mqlab.cli.up.FaultCommand;
+import io.mqlab.cli.up.UpCommand;
 import io.mqlab.engine.MachineFacts;
 import io.mqlab.store.scenario.Secrets;
 import java.io.PrintWriter;
@@ -49,6 +51,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       BenchCommand.class,
       StressCommand.class,
       RunCommand.class,
+      UpCommand.class,
+      FaultCommand.class,
       CompareCommand.class,
       MergeCommand.class,
       CheckCommand.class,

@@ -44,6 +44,11 @@ public interface Leaders {
       List<String> replicas,
       Set<String> inSync,
       boolean whole) {
+    /** Of a cluster that has no such partition. */
+    public static View leaderless(boolean whole) {
+      return new View(null, Set.of(), List.of(), Set.of(), whole);
+    }
+
     /**
      * For a broker whose answers carry no term or epoch: the view of most nodes.
      *

@@ -30,6 +30,11 @@ public interface Deployment {
     throw new BadInputException("this plug-in cannot share a cluster between runs.");
   }
 
+  /** For a broker with {@link OutsideClients}, in place of {@link #connect}. */
+  default OpenCluster open() {
+    throw new BadInputException("this plug-in does not say how other clients reach its cluster.");
+  }
+
   /** Facts for the report, such as the server's JVM flags. */
   Map<String, String> environment();
 }

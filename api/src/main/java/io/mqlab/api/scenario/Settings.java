@@ -83,6 +83,15 @@ public record Settings(List<Setting> all, List<FileUse> files) {
         Stream.concat(marked, others.files.stream()).toList());
   }
 
+  /** These over a plug-in's defaults for its brokers. */
+  public Settings overBrokerDefaults(Map<String, String> defaults) {
+    Stream<Setting> settings =
+        new TreeMap<>(defaults)
+            .entrySet().stream()
+                .map(it -> new Setting(Scope.BROKER, it.getKey(), it.getValue(), "mqlab", false));
+    return new Settings(settings.toList()).overriddenBy(this);
+  }
+
   public List<KeyUse> refused() {
     return files.stream()
         .flatMap(file -> file.keys().stream())

@@ -75,7 +75,11 @@ public record Step(
 
   /** Reads a step. {@code faults} finds a fault by its name, or refuses the name. */
   public static Step parse(String text, Function<String, FaultKind> faults) {
-    String words = text.strip().toLowerCase(Locale.ROOT).replaceAll("\\s+", " ");
+    return parse(text, "", faults);
+  }
+
+  private static Step parse(String text, String lead, Function<String, FaultKind> faults) {
+    String words = lead + text.strip().toLowerCase(Locale.ROOT).replaceAll("\\s+", " ");
     Matcher form = GRAMMAR.matcher(words);
     if (words.length() > 500 || !form.matches()) {
       throw new BadInputException("cannot read the step '" + text.strip() + "'. " + FORM);
@@ -101,6 +105,11 @@ public record Step(
     } catch (BadInputException e) {
       throw e.at("'" + text.strip() + "'");
     }
+  }
+
+  /** As {@link #parse}, but a step with no time is due at once. */
+  public static Step parseUntimed(String text, Function<String, FaultKind> faults) {
+    return parse(text, text.matches("(?is)\\s*(at|after|then)\\s.*") ? "" : "then ", faults);
   }
 
   private void check(Optional<FaultKind> kind) {

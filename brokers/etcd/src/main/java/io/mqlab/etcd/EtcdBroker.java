@@ -10,6 +10,7 @@ import io.mqlab.api.deploy.Artifacts;
 import io.mqlab.api.deploy.Deployment;
 import io.mqlab.api.deploy.Host;
 import io.mqlab.api.deploy.Installation;
+import io.mqlab.api.deploy.OutsideClients;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Target;
@@ -21,7 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** etcd 3.4 or later, through its JSON gateway. */
-public final class EtcdBroker implements Broker {
+public final class EtcdBroker implements Broker, OutsideClients {
   static final int CLIENT_PORT = 2379;
 
   @Override
@@ -42,6 +43,11 @@ public final class EtcdBroker implements Broker {
   @Override
   public Optional<String> relayObstacle(Scenario scenario) {
     return Optional.empty();
+  }
+
+  @Override
+  public int usualPort() {
+    return CLIENT_PORT;
   }
 
   @Override

@@ -5,6 +5,7 @@ import io.mqlab.api.deploy.Deployment;
 import io.mqlab.api.deploy.Host;
 import io.mqlab.api.deploy.Installation;
 import io.mqlab.api.deploy.NodePlan;
+import io.mqlab.api.deploy.OpenCluster;
 import io.mqlab.api.scenario.Scenario;
 import java.io.IOException;
 import java.time.Duration;
@@ -64,6 +65,13 @@ final class EtcdDeployment implements Deployment {
   @Override
   public Session connect(String runName) {
     return new EtcdSession(scenario, members, runName);
+  }
+
+  @Override
+  public OpenCluster open() {
+    return new OpenEtcd(
+        hosts.stream().map(host -> host.advertised(EtcdBroker.CLIENT_PORT)).toList(),
+        new NodeLeaders(members));
   }
 
   @Override

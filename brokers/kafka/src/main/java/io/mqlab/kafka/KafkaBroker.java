@@ -35,7 +35,7 @@ import java.util.stream.Stream;
 
 /** Apache Kafka in KRaft mode. */
 public final class KafkaBroker implements Broker {
-  private static final int USUAL_PORT = 9092;
+  static final int USUAL_PORT = 9092;
 
   @Override
   public String name() {
@@ -99,6 +99,7 @@ public final class KafkaBroker implements Broker {
   public List<?> abilities() {
     return List.of(
         new KafkaSharing(),
+        new KafkaOutsideClients(),
         new KafkaDriverImport(),
         new KafkaFiles(),
         new KafkaFormats(),

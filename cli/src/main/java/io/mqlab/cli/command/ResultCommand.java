@@ -22,7 +22,7 @@ import picocli.CommandLine;
 public abstract class ResultCommand extends BaseCommand implements Callable<Integer> {
   @CommandLine.Option(
       names = "--json",
-      description = "Print the result as JSON, and nothing else, on standard output.")
+      description = "Print JSON, and nothing else, on standard output.")
   protected boolean json;
 
   /** Shows the result in a folder, whatever its kind, and returns the exit code. */
@@ -39,6 +39,11 @@ public abstract class ResultCommand extends BaseCommand implements Callable<Inte
     ResultView view = Views.draw(new ComparisonView(comparison, folder), folder);
     folder.writeResult(comparison);
     return print(view);
+  }
+
+  /** For a command whose standard output has another use: the summary goes to standard error. */
+  protected final void publishAside(RunFolder folder) {
+    err().println(Views.draw(folder).summary(false).stripTrailing());
   }
 
   private int print(ResultView view) {

@@ -19,8 +19,9 @@ import picocli.CommandLine.ParseResult;
  * draft.
  *
  * @param settings whether it takes {@code --set} too
+ * @param hidden flags that it reads only in order to say why it refuses them
  */
-public record ScenarioOptions(List<Option> options, boolean settings) {
+public record ScenarioOptions(List<Option> options, boolean settings, List<Option> hidden) {
   public static final ScenarioOptions ALL = new ScenarioOptions(List.of(Option.values()), true);
 
   /** For a command that is named for its mode, and takes the target as an argument. */
@@ -32,6 +33,10 @@ public record ScenarioOptions(List<Option> options, boolean settings) {
           true);
 
   private static final String SET = "--set";
+
+  private ScenarioOptions(List<Option> options, boolean settings) {
+    this(options, settings, List.of());
+  }
 
   public static ScenarioOptions of(Option... options) {
     return new ScenarioOptions(List.of(options), false);
@@ -53,16 +58,8 @@ public record ScenarioOptions(List<Option> options, boolean settings) {
               "A setting under the broker's own name. Scopes: client (all clients), producer,"
                   + " consumer, topic, broker."));
     }
-    for (Option option : options) {
-      String name = "--" + option.key();
-      command.addOption(
-          option.isSwitch()
-              ? OptionSpec.builder(name)
-                  .description(option.description())
-                  .type(boolean.class)
-                  .build()
-              : flag(name, option.label(), option.description()));
-    }
+    options.forEach(option -> command.addOption(flag(option)));
+    hidden.forEach(option -> command.addOption(flag(option).toBuilder().hidden(true).build()));
     return command;
   }
 
@@ -96,6 +93,13 @@ public record ScenarioOptions(List<Option> options, boolean settings) {
     List<String> sections = new ArrayList<>(usage.sectionKeys());
     sections.add(sections.indexOf(UsageMessageSpec.SECTION_KEY_FOOTER_HEADING), "faults");
     usage.sectionKeys(sections);
+  }
+
+  private static OptionSpec flag(Option option) {
+    String name = "--" + option.key();
+    return option.isSwitch()
+        ? OptionSpec.builder(name).description(option.description()).type(boolean.class).build()
+        : flag(name, option.label(), option.description());
   }
 
   private static OptionSpec flag(String name, String label, String description) {

@@ -5,9 +5,11 @@ import io.mqlab.report.catalog.CatalogView;
 import io.mqlab.report.doctor.DoctorView;
 import io.mqlab.report.model.ModelView;
 import io.mqlab.report.run.RunView;
+import io.mqlab.report.run.UpView;
 import io.mqlab.report.shrink.ShrinkView;
 import io.mqlab.report.tune.TuneView;
 import io.mqlab.result.Result;
+import io.mqlab.result.run.UpResult;
 import io.mqlab.result.study.CatalogResult;
 import io.mqlab.result.study.DoctorResult;
 import io.mqlab.result.study.ModelResult;
@@ -25,6 +27,7 @@ public final class Views {
           new Kind<>(TuneResult.class, TuneView::new),
           new Kind<>(CatalogResult.class, CatalogView::new),
           new Kind<>(ShrinkResult.class, ShrinkView::new),
+          new Kind<>(UpResult.class, UpView::new),
           new Kind<>(ModelResult.class, ModelView::new),
           new Kind<>(DoctorResult.class, DoctorView::new));
 

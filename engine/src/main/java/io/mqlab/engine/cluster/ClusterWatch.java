@@ -72,6 +72,11 @@ public final class ClusterWatch {
     refresh();
   }
 
+  /** The polls that follow are of another topic, whose leader has taken over from no one. */
+  public synchronized void forgetLeader() {
+    lastLeader = null;
+  }
+
   /** The newest view, if it was asked for at or after this time. */
   public synchronized Optional<Leaders.View> viewSince(long millis) {
     return latest.askedAtMs() >= millis ? latest.view() : Optional.empty();
@@ -117,7 +122,7 @@ public final class ClusterWatch {
             .toList();
   }
 
-  synchronized List<NodeTimeline> timelines() {
+  public synchronized List<NodeTimeline> timelines() {
     return ended;
   }
 

@@ -69,7 +69,7 @@ public record StartedCluster(Lab lab, Deployment deployment, Cluster cluster, Re
   }
 
   /** Those that faults may strike: all but the services. */
-  List<Server> nodes(Scenario scenario) {
+  public List<Server> nodes(Scenario scenario) {
     return cluster.nodes().stream()
         .filter(node -> scenario.cluster().nodeNames().contains(node.name()))
         .toList();
@@ -83,7 +83,7 @@ public record StartedCluster(Lab lab, Deployment deployment, Cluster cluster, Re
         .findFirst();
   }
 
-  Map<String, String> environment() {
+  public Map<String, String> environment() {
     Map<String, String> facts = new LinkedHashMap<>(deployment.environment());
     Installation upgrade = releases.upgrade();
     if (upgrade != null) {

@@ -49,6 +49,14 @@ public record LocalLab(List<LocalHost> hosts, Optional<Network> network, List<Se
     return new LocalLab(network.hosts(), Optional.of(network), new CopyOnWriteArrayList<>());
   }
 
+  /** Behind the relay and before the cluster is laid out: listens on this port for a host's. */
+  public void fixPort(String name, int usualPort, int port) {
+    LoopbackHost host =
+        (LoopbackHost)
+            hosts.stream().filter(it -> it.name().equals(name)).findFirst().orElseThrow();
+    host.advertise(usualPort, relay().orElseThrow().listen(port, name, host.port(usualPort)));
+  }
+
   /** Gives the nodes file systems of their own, if the faults need them. */
   public void mountVolumes(FaultPlan faults, List<String> nodes) {
     hosts.stream()

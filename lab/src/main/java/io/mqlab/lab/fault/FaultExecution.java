@@ -1,9 +1,11 @@
 package io.mqlab.lab.fault;
 
+import io.mqlab.api.Causes;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Words;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultKind.Trait;
+import io.mqlab.api.scenario.FaultPlan;
 import io.mqlab.lab.cluster.Node;
 import io.mqlab.result.run.Failover;
 import io.mqlab.result.run.FaultRecord;
@@ -40,6 +42,7 @@ final class FaultExecution {
    */
   FaultExecution(
       Nemesis nemesis,
+      FaultPlan plan,
       Fault fault,
       List<String> victims,
       Optional<Duration> length,
@@ -49,7 +52,7 @@ final class FaultExecution {
     this.clock = nemesis.clock;
     this.fault = fault;
     this.kind = fault.kind;
-    this.injection = new Injection(nemesis, victims);
+    this.injection = new Injection(nemesis, plan, victims);
     this.length = untilFailover ? Optional.of(nemesis.changeTime) : length;
     this.untilFailover = untilFailover;
     this.runsItsCourse = kind.has(Trait.RUNS_ITS_COURSE);
@@ -57,6 +60,20 @@ final class FaultExecution {
 
   List<String> nodes() {
     return injection.nodes;
+  }
+
+  FaultKind kind() {
+    return kind;
+  }
+
+  /** What has been done. Ask once it is held, or has ended. */
+  String description() {
+    return injection.description();
+  }
+
+  /** Why it may have had no effect. Ask once it is held, or has ended. */
+  Optional<String> doubt() {
+    return injection.doubt();
   }
 
   /** Whether it ends with no {@link #heal}. */
@@ -90,9 +107,9 @@ final class FaultExecution {
     startMs = clock.millis();
     if (injection.victims.isEmpty()) {
       boolean leader = kind.has(Trait.TARGETS_LEADER);
-      nemesis.recordMiss(
-          kind.name(),
-          leader ? "no leader could be found to strike" : "it found nothing to strike");
+      String why = leader ? "no leader could be found to strike" : "it found nothing to strike";
+      injection.doubt(why);
+      nemesis.recordMiss(kind.name(), why);
       endMs = startMs;
       return;
     }
@@ -104,11 +121,11 @@ final class FaultExecution {
       record(injection.description(), "it broke off before its end", null);
       throw e;
     }
-    if (run.over()) {
+    if (run.over() && run.hasLoad()) {
       injection.doubt("the load ended while it was in force");
     } else if (failover.isEmpty()
         && (kind.has(Trait.TARGETS_LEADER)
-            || (untilFailover && !nemesis.plan.timeline().isEmpty()))) {
+            || (untilFailover && !injection.plan.timeline().isEmpty()))) {
       injection.doubt("no other node took over as leader in " + Words.seconds(inForceMs));
     }
     boolean recovered = nemesis.awaitRecovery();
@@ -156,6 +173,9 @@ final class FaultExecution {
         } else {
           injectAndHold();
         }
+      } catch (RuntimeException e) {
+        injection.doubt("it broke off: " + Causes.rootMessage(e));
+        throw e;
       } finally {
         injection.undo();
       }

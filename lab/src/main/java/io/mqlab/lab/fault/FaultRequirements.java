@@ -85,9 +85,7 @@ public final class FaultRequirements {
       case POWER_CUT -> program("mkfs.ext4", "e2fsprogs");
       case VOLUME -> program("mount", "mount");
       case GRACEFUL_STOP ->
-          Commands.find("setsid").isPresent()
-                  && Commands.run(Commands.inOwnSession(List.of("true"), NodePlan.StopSignal.TERM))
-                      .succeeded()
+          canStopGracefully()
               ? Optional.empty()
               : Optional.of("setsid, and the env of GNU coreutils 8.31 or later.");
       case KILL,
@@ -101,6 +99,12 @@ public final class FaultRequirements {
           MEMBERSHIP ->
           Optional.empty();
     };
+  }
+
+  public static boolean canStopGracefully() {
+    return Commands.find("setsid").isPresent()
+        && Commands.run(Commands.inOwnSession(List.of("true"), NodePlan.StopSignal.TERM))
+            .succeeded();
   }
 
   private static Optional<String> program(String name, String debianPackage) {

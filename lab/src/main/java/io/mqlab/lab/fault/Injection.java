@@ -1,6 +1,7 @@
 package io.mqlab.lab.fault;
 
 import io.mqlab.api.Words;
+import io.mqlab.api.scenario.FaultPlan;
 import io.mqlab.lab.cluster.Node;
 import io.mqlab.lab.host.Network;
 import java.util.ArrayList;
@@ -23,6 +24,9 @@ final class Injection {
   final Nemesis nemesis;
   final FaultTargets targets;
 
+  /** That of the run, or of one order. */
+  final FaultPlan plan;
+
   /** As they were chosen: nodes, or whatever else the fault strikes. */
   final List<String> victims;
 
@@ -34,9 +38,10 @@ final class Injection {
   private final List<Runnable> undos = new ArrayList<>();
   private List<String> affected = List.of();
   private String description = NOTHING;
-  private Optional<String> doubt = Optional.empty();
+  private volatile Optional<String> doubt = Optional.empty();
 
-  Injection(Nemesis nemesis, List<String> victims) {
+  Injection(Nemesis nemesis, FaultPlan plan, List<String> victims) {
+    this.plan = plan;
     this.nemesis = nemesis;
     this.targets = nemesis.targets;
     this.victims = victims;

@@ -23,7 +23,7 @@ public final class PacketLoss extends Fault {
 
   @Override
   void inject(Injection injection) {
-    double share = SHARE.in(injection.nemesis.plan);
+    double share = SHARE.in(injection.plan);
     String percent = String.format(Locale.ROOT, "%.1f%%", share * 100);
     injection.impair(
         (network, node) -> network.dropShare(node, share),

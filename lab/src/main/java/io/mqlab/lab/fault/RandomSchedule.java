@@ -80,7 +80,7 @@ final class RandomSchedule {
         plan.duration().isEmpty()
             && candidates.view().filter(view -> deposes(fault.kind, victims, view)).isPresent();
     return new FaultExecution(
-        nemesis, fault, victims, Optional.of(nemesis.usualLength), untilFailover);
+        nemesis, plan, fault, victims, Optional.of(nemesis.usualLength), untilFailover);
   }
 
   /** Whether the fault should make another node the leader. */

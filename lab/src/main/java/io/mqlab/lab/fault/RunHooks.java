@@ -28,6 +28,11 @@ public interface RunHooks {
   /** Whether the load has ended, or the run is being stopped. */
   boolean over();
 
+  /** Whether mqlab sends the load, so that a fault which outlasts it proves nothing. */
+  default boolean hasLoad() {
+    return true;
+  }
+
   /** Whether the load is planned to go on until this time. */
   boolean loadLastsUntil(long millis);
 

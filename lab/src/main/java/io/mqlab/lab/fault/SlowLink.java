@@ -25,7 +25,7 @@ public final class SlowLink extends Fault {
 
   @Override
   void inject(Injection injection) {
-    long rate = BANDWIDTH.in(injection.nemesis.plan);
+    long rate = BANDWIDTH.in(injection.plan);
     injection.impair(
         (network, node) -> network.limitRate(node, rate),
         were(injection.nodes) + " held to " + Words.bytes(rate) + " a second");

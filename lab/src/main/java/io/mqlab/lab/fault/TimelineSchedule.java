@@ -1,6 +1,7 @@
 package io.mqlab.lab.fault;
 
 import io.mqlab.api.Words;
+import io.mqlab.api.scenario.FaultPlan;
 import io.mqlab.api.scenario.Step;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -51,18 +52,25 @@ final class TimelineSchedule {
             "the step '%s' came %s late"
                 .formatted(step, Words.seconds(nemesis.clock.millis() - due)));
       }
-      previousDone = step.fault().isPresent() ? inject(step, step.fault().get()) : heal(step);
+      previousDone = () -> true;
+      if (step.fault().isPresent()) {
+        FaultExecution execution = inject(step, nemesis.plan);
+        previousDone = () -> !execution.endsItself() || execution.ended();
+      } else if (heal(step).isEmpty() && !step.nodes().isEmpty()) {
+        nemesis.recordMiss("timeline", "the step '" + step + "' found no fault on those nodes");
+      }
     }
   }
 
-  private BooleanSupplier inject(Step step, String name) {
-    Fault fault = Faults.named(name);
+  /** Returns once the fault has begun. The plan gives its options. */
+  FaultExecution inject(Step step, FaultPlan plan) {
+    Fault fault = Faults.named(step.fault().orElseThrow());
     Candidates candidates = new Candidates(nemesis);
     List<String> named = nodesOf(step, candidates);
     List<String> victims =
         named.isEmpty() && !step.nodes().isEmpty() ? named : candidates.victimsOf(fault, named);
     FaultExecution execution =
-        new FaultExecution(nemesis, fault, victims, step.length(), step.untilFailover());
+        new FaultExecution(nemesis, plan, fault, victims, step.length(), step.untilFailover());
     if (!fault.kind.killsClient()) {
       lastStruck = execution.nodes();
     }
@@ -71,21 +79,28 @@ final class TimelineSchedule {
     }
     concurrentFaults.start(execution);
     await(execution::begun);
-    return execution.endsItself() ? execution::ended : () -> true;
+    return execution;
   }
 
-  private BooleanSupplier heal(Step step) {
+  /** Returns the faults that the step names, once they have ended. */
+  List<FaultExecution> heal(Step step) {
     List<String> named = nodesOf(step, new Candidates(nemesis));
     List<FaultExecution> healed =
         concurrentFaults.inForce().stream()
             .filter(it -> step.nodes().isEmpty() || !Collections.disjoint(it.nodes(), named))
             .toList();
-    if (healed.isEmpty() && !step.nodes().isEmpty()) {
-      nemesis.recordMiss("timeline", "the step '" + step + "' found no fault on those nodes");
-    }
     healed.forEach(FaultExecution::heal);
     await(() -> healed.stream().allMatch(FaultExecution::ended));
-    return () -> true;
+    return healed;
+  }
+
+  ConcurrentFaults faults() {
+    return concurrentFaults;
+  }
+
+  /** Whether the roles "it" and "others" mean anything yet. */
+  boolean hasStruck() {
+    return !lastStruck.isEmpty();
   }
 
   /** The nodes that a step's words stand for; empty if one of the words fits none. */
@@ -115,7 +130,7 @@ final class TimelineSchedule {
   }
 
   /** Every fault has deadlines of its own. */
-  private void await(BooleanSupplier done) {
+  void await(BooleanSupplier done) {
     nemesis
         .clock
         .after(UNLIMITED)

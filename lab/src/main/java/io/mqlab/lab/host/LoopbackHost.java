@@ -2,6 +2,7 @@ package io.mqlab.lab.host;
 
 import io.mqlab.api.Address;
 import io.mqlab.api.CannotRunException;
+import io.mqlab.api.deploy.NodePlan;
 import io.mqlab.lab.Commands;
 import java.io.IOException;
 import java.net.DatagramSocket;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.function.IntUnaryOperator;
 
@@ -46,6 +48,18 @@ public final class LoopbackHost extends LocalHost {
   public synchronized Address advertised(int usual) {
     return new Address(
         address(), advertised.computeIfAbsent(usual, it -> expose.applyAsInt(port(it))));
+  }
+
+  /** Fixes where others reach that port. Call it before {@link #advertised}. */
+  public synchronized void advertise(int usual, int port) {
+    advertised.put(usual, port);
+  }
+
+  /** The watcher joins the server's session, or a SIGKILL to mqlab's group would end only it. */
+  @Override
+  public ProcessBuilder builder(List<String> command, Optional<NodePlan.StopSignal> stop) {
+    List<String> tied = enter(command);
+    return Commands.builder(stop.map(signal -> Commands.inOwnSession(tied, signal)).orElse(tied));
   }
 
   @Override

@@ -22,7 +22,13 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** The parts of a run's timeline that are drawn from its result: events and nodes' states. */
-record RunLanes(RunResult result) {
+record RunLanes(
+    List<FaultRecord> records,
+    List<NodeTimeline> timelines,
+    List<LossSpan> lossSpans,
+    List<Span> phases,
+    long runMs,
+    String roles) {
   private static final long LONGEST_PAUSE_IN_A_LOSS_MS = 500;
   private static final List<State> MILDEST_FIRST =
       List.of(
@@ -35,6 +41,16 @@ record RunLanes(RunResult result) {
           State.KILLED,
           State.STALE_LEADER,
           State.CRASHED);
+
+  RunLanes(RunResult result) {
+    this(
+        result.faults(),
+        result.nodes(),
+        result.losses(),
+        spans(result.phases()),
+        result.phases().endMs(),
+        result.operations() == null ? "roles for the first partition" : "roles");
+  }
 
   Lanes events() {
     List<Lane> lanes =
@@ -60,8 +76,7 @@ record RunLanes(RunResult result) {
         .toList();
   }
 
-  private List<Span> phases() {
-    Phases phases = result.phases();
+  private static List<Span> spans(Phases phases) {
     return Stream.of(
             new Span(0, phases.warmupEndMs(), Style.ASIDE, "warm-up", ""),
             new Span(phases.warmupEndMs(), phases.loadEndMs(), Style.NEUTRAL, "load", ""),
@@ -86,7 +101,7 @@ record RunLanes(RunResult result) {
     List<Span> spans = new ArrayList<>();
     int number = 1;
     for (List<FaultRecord> group :
-        MarkGroups.of(result.faults(), runMs(), FaultRecord::startMs, FaultRecord::endMs)) {
+        MarkGroups.of(records, runMs(), FaultRecord::startMs, FaultRecord::endMs)) {
       FaultRecord first = group.get(0);
       boolean alone = group.size() == 1;
       spans.add(
@@ -103,7 +118,7 @@ record RunLanes(RunResult result) {
 
   private List<Span> failovers() {
     List<Failover> failovers =
-        result.faults().stream().map(FaultRecord::failover).filter(Objects::nonNull).toList();
+        records.stream().map(FaultRecord::failover).filter(Objects::nonNull).toList();
     List<Span> spans = new ArrayList<>();
     for (List<Failover> group : MarkGroups.of(failovers, runMs(), Failover::atMs, Failover::atMs)) {
       Failover first = group.get(0);
@@ -122,7 +137,7 @@ record RunLanes(RunResult result) {
     List<List<LossSpan>> episodes = new ArrayList<>();
     long endMs = 0;
     for (LossSpan loss :
-        result.losses().stream()
+        lossSpans.stream()
             .filter(any -> any.kind() == kind)
             .sorted(Comparator.comparingLong(LossSpan::startMs))
             .toList()) {
@@ -152,7 +167,7 @@ record RunLanes(RunResult result) {
 
   Lanes nodes() {
     List<NodeTimeline.Span> all =
-        result.nodes().stream().flatMap(node -> node.spans().stream()).toList();
+        timelines.stream().flatMap(node -> node.spans().stream()).toList();
     List<LegendKey> keys = new ArrayList<>();
     all.stream()
         .map(NodeTimeline.Span::state)
@@ -162,13 +177,12 @@ record RunLanes(RunResult result) {
     if (all.stream().anyMatch(NodeTimeline.Span::partitioned)) {
       keys.add(new LegendKey("partitioned", Style.UNDERLINE));
     }
-    boolean crowded = result.nodes().stream().anyMatch(node -> MarkGroups.areMany(node.spans()));
+    boolean crowded = timelines.stream().anyMatch(node -> MarkGroups.areMany(node.spans()));
     return new Lanes(
         "Nodes",
-        (result.operations() == null ? "roles for the first partition" : "roles")
-            + (crowded ? "; the worst, where states crowd" : ""),
+        roles + (crowded ? "; the worst, where states crowd" : ""),
         keys,
-        result.nodes().stream().map(this::lane).toList());
+        timelines.stream().map(this::lane).toList());
   }
 
   private Lane lane(NodeTimeline node) {
@@ -220,9 +234,5 @@ record RunLanes(RunResult result) {
       case STOPPED, KILLED -> Style.DEAD;
       case CRASHED -> Style.LOSS;
     };
-  }
-
-  private long runMs() {
-    return result.phases().endMs();
   }
 }

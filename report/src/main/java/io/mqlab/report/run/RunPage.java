@@ -123,9 +123,13 @@ record RunPage(
   }
 
   List<Group> settings() {
+    return groups(result.settings());
+  }
+
+  static List<Group> groups(Map<String, String> settings) {
     Map<String, List<Pair>> byScope = new LinkedHashMap<>();
     SCOPES.forEach(scope -> byScope.put(scope, new ArrayList<>()));
-    new TreeMap<>(result.settings())
+    new TreeMap<>(settings)
         .forEach(
             (name, value) -> {
               int dot = name.indexOf('.');

@@ -12,6 +12,7 @@ import io.mqlab.api.Words;
 import io.mqlab.result.Result;
 import io.mqlab.result.run.RunResult;
 import io.mqlab.result.run.Sample;
+import io.mqlab.result.run.UpResult;
 import io.mqlab.result.study.DoctorResult;
 import io.mqlab.result.study.ModelResult;
 import io.mqlab.store.scenario.Secrets;
@@ -252,6 +253,7 @@ public record RunFolder(Path path) {
         path + " has no result.json: it is not a run folder, or its run did not finish.");
     refuseIf(holds(ModelResult.class), path + " holds a check by 'mqlab model', and no run.");
     refuseIf(holds(DoctorResult.class), path + " holds a diagnosis by 'mqlab doctor', and no run.");
+    refuseIf(holds(UpResult.class), path + " holds the record of 'mqlab up', and no run.");
     return read(RunResult.class);
   }
 

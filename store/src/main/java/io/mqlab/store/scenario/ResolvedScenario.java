@@ -28,6 +28,10 @@ public record ResolvedScenario(
         scenario, broker, classes, workload, options, Optional.of(folder), secrets);
   }
 
+  public ResolvedScenario with(Scenario changed) {
+    return new ResolvedScenario(changed, broker, classes, workload, options, out, secrets);
+  }
+
   /** With every default filled in. It resolves to the same scenario again. */
   public ScenarioDraft draft() {
     return options.completed();

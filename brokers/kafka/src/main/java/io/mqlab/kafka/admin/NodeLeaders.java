@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.requests.AbstractRequest;
@@ -54,8 +55,30 @@ public final class NodeLeaders {
   public Optional<Leaders.View> look(List<String> topics) {
     List<String> withOffsets = new ArrayList<>(topics);
     withOffsets.add("__consumer_offsets");
-    Map<Integer, MetadataResponse> answers = askAll(withOffsets);
-    TopicPartition watched = new TopicPartition(topics.get(0), 0);
+    return viewOf(topics.get(0), askAll(withOffsets));
+  }
+
+  /** Whole only if every topic of the cluster is. */
+  Optional<Leaders.View> lookAtAll(Optional<String> topic) {
+    Map<Integer, MetadataResponse> answers = askAll(MetadataRequest.Builder.allTopics());
+    return answers.isEmpty()
+        ? Optional.empty()
+        : topic
+            .flatMap(it -> viewOf(it, answers))
+            .or(() -> Optional.of(Leaders.View.leaderless(allInSync(answers))));
+  }
+
+  /** Those that any broker lists, without Kafka's own. */
+  Set<String> topics() {
+    return askAll(MetadataRequest.Builder.allTopics()).values().stream()
+        .flatMap(answer -> answer.topicMetadata().stream())
+        .filter(topic -> !topic.isInternal())
+        .map(MetadataResponse.TopicMetadata::topic)
+        .collect(Collectors.toSet());
+  }
+
+  private Optional<Leaders.View> viewOf(String topic, Map<Integer, MetadataResponse> answers) {
+    TopicPartition watched = new TopicPartition(topic, 0);
     Map<Integer, PartitionMetadata> opinions = new TreeMap<>();
     answers.forEach(
         (id, answer) ->
@@ -76,17 +99,9 @@ public final class NodeLeaders {
       Map<Integer, PartitionMetadata> opinions,
       Map<Integer, MetadataResponse> answers) {
     boolean whole =
-        allServing(answers)
-            && controllersApart.stream()
-                .allMatch(
-                    it -> ask(it, new ApiVersionsRequest.Builder().build((short) 0)).isPresent())
+        allInSync(answers)
             && opinions.size() == brokers.size()
-            && opinions.values().stream().allMatch(it -> it.leaderEpoch.equals(newest.leaderEpoch))
-            && answers.values().stream()
-                .flatMap(NodeLeaders::partitions)
-                .allMatch(
-                    it ->
-                        it.leaderId.isPresent() && it.inSyncReplicaIds.containsAll(it.replicaIds));
+            && opinions.values().stream().allMatch(it -> it.leaderEpoch.equals(newest.leaderEpoch));
     List<Integer> stale =
         opinions.entrySet().stream()
             .filter(NodeLeaders::claimsToLead)
@@ -99,6 +114,16 @@ public final class NodeLeaders {
         names(newest.replicaIds),
         Set.copyOf(names(newest.inSyncReplicaIds)),
         whole);
+  }
+
+  private boolean allInSync(Map<Integer, MetadataResponse> answers) {
+    return allServing(answers)
+        && controllersApart.stream()
+            .allMatch(it -> ask(it, new ApiVersionsRequest.Builder().build((short) 0)).isPresent())
+        && answers.values().stream()
+            .flatMap(NodeLeaders::partitions)
+            .allMatch(
+                it -> it.leaderId.isPresent() && it.inSyncReplicaIds.containsAll(it.replicaIds));
   }
 
   private boolean allServing(Map<Integer, MetadataResponse> answers) {
@@ -119,8 +144,12 @@ public final class NodeLeaders {
   }
 
   private Map<Integer, MetadataResponse> askAll(List<String> topics) {
+    return askAll(new MetadataRequest.Builder(topics, false));
+  }
+
+  private Map<Integer, MetadataResponse> askAll(MetadataRequest.Builder request) {
     Map<Integer, MetadataResponse> answers = new TreeMap<>();
-    AbstractRequest question = new MetadataRequest.Builder(topics, false).build(METADATA_VERSION);
+    AbstractRequest question = request.build(METADATA_VERSION);
     brokers.forEach(
         (id, address) ->
             ask(address, question).ifPresent(it -> answers.put(id, (MetadataResponse) it)));

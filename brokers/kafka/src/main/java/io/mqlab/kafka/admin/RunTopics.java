@@ -241,7 +241,7 @@ public final class RunTopics {
     recordShape(wanted.partitions(), replicas);
   }
 
-  private static NewTopic placed(String name, int partitions, List<Integer> brokers) {
+  static NewTopic placed(String name, int partitions, List<Integer> brokers) {
     return new NewTopic(
         name,
         IntStream.range(0, partitions).boxed().collect(Collectors.toMap(it -> it, it -> brokers)));

@@ -9,10 +9,12 @@ import io.mqlab.api.deploy.Host;
 import io.mqlab.api.deploy.Installation;
 import io.mqlab.api.deploy.JavaServer;
 import io.mqlab.api.deploy.NodePlan;
+import io.mqlab.api.deploy.OpenCluster;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.kafka.KafkaSession;
 import io.mqlab.kafka.admin.NodeLeaders;
+import io.mqlab.kafka.admin.OpenKafka;
 import io.mqlab.kafka.settings.ClientSettings;
 import io.mqlab.kafka.settings.ServerSettings;
 import java.util.ArrayList;
@@ -113,6 +115,12 @@ public final class KafkaDeployment implements Deployment {
   @Override
   public Session connectAgain(Scenario trial, String runName) {
     return open(trial, runName, Sharing.Role.SOLE);
+  }
+
+  @Override
+  public OpenCluster open() {
+    return new OpenKafka(
+        scenario, brokers.stream().map(host -> host.advertised(CLIENT_PORT)).toList(), leaders);
   }
 
   private Session open(Scenario run, String runName, Sharing.Role role) {

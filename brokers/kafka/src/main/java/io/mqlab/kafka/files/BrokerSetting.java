@@ -8,6 +8,7 @@ import java.io.StringReader;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -20,7 +21,7 @@ import org.apache.kafka.common.config.ConfigException;
  * Which settings of a user's file reach a started node. Only listed ones do, so that no file can
  * point a node at an address, a folder or a class.
  */
-final class BrokerSetting {
+public final class BrokerSetting {
   static final Pattern LAYOUT =
       Pattern.compile(
           "(advertised\\.)?(listeners|port|host\\.name)|(metadata\\.)?log\\.dirs?|process\\.roles"
@@ -111,6 +112,14 @@ final class BrokerSetting {
         .replaceFirst("^roll\\.", "segment.")
         .replaceFirst("^flush\\.interval\\.", "flush.")
         .replace("message.max.bytes", "max.message.bytes");
+  }
+
+  /** The broker's setting that is the default of this one of a topic, if there is one. */
+  public static Optional<String> defaultOf(String ofTopic) {
+    return names().stream()
+        .filter(name -> topicName(name).equals(ofTopic) && !name.matches(".*\\.(hours|minutes)"))
+        .sorted()
+        .findFirst();
   }
 
   private static boolean parses(String name, String value, ConfigDef.Type type) {
