@@ -196,6 +196,7 @@ public final class SessionSetup {
         cluster.admin().setPolicy(runName, topology.pattern(), rules.policy());
       }
       topology.declare(control, List.copyOf(reached.keySet()));
+      cluster.admin().spreadOverZones(topology);
       return session;
     } catch (IOException | CannotRunException e) {
       String problem =

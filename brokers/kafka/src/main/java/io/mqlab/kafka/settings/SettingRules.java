@@ -84,11 +84,18 @@ public final class SettingRules {
       case CONSUMER -> checkClient(setting, consumer, OWN_CONSUMER);
       case CLIENT -> checkClient(setting, producer, consumer, AdminClientConfig.configDef());
       case TOPIC -> checkTopic(setting, scenario);
-      case BROKER ->
-          refuseIf(
-              RESERVED_BROKER.matcher(setting.key()).matches(),
-              setting.name() + " cannot be set: mqlab lays out the nodes' addresses and files.");
+      case BROKER -> checkBroker(setting, scenario);
     }
+  }
+
+  private static void checkBroker(Setting setting, Scenario scenario) {
+    refuseIf(
+        RESERVED_BROKER.matcher(setting.key()).matches(),
+        setting.name() + " cannot be set: mqlab lays out the nodes' addresses and files.");
+    refuseIf(
+        setting.key().equals("broker.rack") && scenario.cluster().zones().count() > 0,
+        setting.name()
+            + " cannot be set on a cluster with zones, where each node's rack is its zone.");
   }
 
   private static void checkClient(Setting setting, ConfigDef... definitions) {

@@ -4,12 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.broker.Gauge;
 import io.mqlab.api.broker.Leaders;
+import io.mqlab.api.scenario.Zones;
 import io.mqlab.rabbitmq.settings.QueueLimits;
 import io.mqlab.rabbitmq.settings.QueueType;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Administers a cluster that mqlab started. */
 public record AgentAdmin(NodeAgents agents) implements ClusterAdmin {
@@ -36,6 +38,17 @@ public record AgentAdmin(NodeAgents agents) implements ClusterAdmin {
   @Override
   public boolean removePolicy(String name) {
     return command(Map.of("ask", "remove-policy", "name", name)).isEmpty();
+  }
+
+  @Override
+  public void spreadOverZones(Topology topology) {
+    Zones zones = topology.plan.scenario().cluster().zones();
+    if (topology.type == QueueType.QUORUM && zones.count() > 1 && zones.count() < nodes()) {
+      Stream.concat(
+              topology.queues().stream().map(Topology.Queue::name),
+              topology.deadLetterQueue().stream())
+          .forEach(new ZonePlacement(agents, zones)::spread);
+    }
   }
 
   /** No one else has given this cluster a policy. */

@@ -20,6 +20,9 @@ public interface ClusterAdmin {
     throw new IllegalStateException("a policy needs a management URL");
   }
 
+  /** Spreads the replicas of the queues that have just been declared over the zones, if any. */
+  default void spreadOverZones(Topology topology) {}
+
   /** Returns whether it is gone. */
   default boolean removePolicy(String name) {
     return false;

@@ -88,7 +88,7 @@ record ReplicaChanges(NodeAgents agents, Topology topology, Leaders leaders) imp
   }
 
   /** Raft allows one change at a time, and none during an election, so a refusal may pass. */
-  private static Optional<String> retry(Deadline deadline, Supplier<Optional<String>> attempt) {
+  static Optional<String> retry(Deadline deadline, Supplier<Optional<String>> attempt) {
     Optional<String> failure = attempt.get();
     while (failure.isPresent() && deadline.remaining().compareTo(BETWEEN_ATTEMPTS) > 0) {
       deadline.atMost(BETWEEN_ATTEMPTS).sleep();

@@ -102,6 +102,26 @@ record SettingRules(
         ClientKey.PRIORITY,
         "on a classic queue without queue.x-max-priority");
     checkRouting();
+    checkZones();
+  }
+
+  /** Only a quorum queue's replicas are moved. Those of others fall as RabbitMQ lets them. */
+  private void checkZones() {
+    int nodes = scenario.cluster().nodes();
+    int zones = scenario.cluster().zones().count();
+    long copies =
+        rules.arguments().get("x-initial-cluster-size") instanceof Long size
+            ? size
+            : rules.copies(nodes);
+    refuseIf(
+        zones > 1
+            && zones < nodes
+            && copies > 1
+            && copies < nodes
+            && !"nodes".equals(rules.policy().get("ha-mode")),
+        ("the replicas of a %s queue cannot be spread over zones, so several might share one. Use"
+                + " quorum queues, or give as many --replicas, or as many --zones, as nodes.")
+            .formatted(rules.type()));
   }
 
   private void checkRouting() {
