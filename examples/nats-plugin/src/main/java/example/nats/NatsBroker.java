@@ -13,6 +13,7 @@ import io.mqlab.api.scenario.Timeouts;
 import io.mqlab.api.scenario.Topics;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The plug-in: its target's name, what it accepts, and where its server comes from. */
 public final class NatsBroker implements Broker {
@@ -36,6 +37,11 @@ public final class NatsBroker implements Broker {
   }
 
   /** Whatever the plug-in would ignore is refused. */
+  @Override
+  public Optional<String> relayObstacle(Scenario scenario) {
+    return Optional.empty();
+  }
+
   @Override
   public void validate(Scenario scenario) {
     ClusterSpec cluster = scenario.cluster();

@@ -37,7 +37,10 @@ record NatsCluster(
       """;
   private static final String CLUSTER =
       """
-      cluster { name: mqlab, listen: "%s", authorization { user: peer, password: "%s" }, routes: %s }
+      cluster {
+        name: mqlab, listen: "%s", advertise: "%s"
+        authorization { user: peer, password: "%s" }, routes: %s
+      }
       """;
 
   @Override
@@ -51,8 +54,10 @@ record NatsCluster(
     if (hosts.size() > 1) {
       String route = "\"nats://peer:" + PASSWORD + "@%s\"";
       List<String> routes =
-          hosts.stream().map(it -> route.formatted(it.endpoint(ROUTE_PORT))).toList();
-      config += CLUSTER.formatted(host.endpoint(ROUTE_PORT), PASSWORD, routes);
+          hosts.stream().map(it -> route.formatted(it.advertised(ROUTE_PORT))).toList();
+      config +=
+          CLUSTER.formatted(
+              host.endpoint(ROUTE_PORT), host.advertised(ROUTE_PORT), PASSWORD, routes);
     }
     String program = host.copyOf(server).files().get(0).toString();
     String file = host.write("nats.conf", config).toString();
@@ -105,7 +110,7 @@ record NatsCluster(
 
   private Options options(List<Host> nodes) {
     Options.Builder options = Options.builder();
-    nodes.forEach(it -> options.server("nats://" + it.endpoint(CLIENT_PORT)));
+    nodes.forEach(it -> options.server("nats://" + it.advertised(CLIENT_PORT)));
     return options
         .token(PASSWORD.toCharArray())
         .noRandomize()
