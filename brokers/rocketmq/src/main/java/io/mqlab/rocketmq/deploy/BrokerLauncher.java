@@ -56,11 +56,19 @@ public final class BrokerLauncher {
         | InterruptedException
         | RuntimeException
         | LinkageError e) {
-      // The broker's threads would keep a process alive that serves nothing.
-      System.err.println(
-          "ERROR mqlab cannot start this release's broker: " + getRootCauseMessage(e));
-      System.exit(1);
+      fail("start this release's broker", e);
     }
+  }
+
+  /** Ends the process, which the server's threads would keep alive while it serves nothing. */
+  static void fail(String what, Throwable cause) {
+    log("ERROR mqlab cannot " + what + ": " + getRootCauseMessage(cause));
+    System.exit(1);
+  }
+
+  /** Adds a line to the node's log. */
+  static void log(String line) {
+    System.err.println(line);
   }
 
   /** The configuration of the listener of a commit log, or a controller, that runs on DLedger. */

@@ -1,6 +1,5 @@
 package io.mqlab.rocketmq.deploy;
 
-import static org.apache.commons.lang3.exception.ExceptionUtils.getRootCauseMessage;
 import static org.apache.commons.lang3.reflect.FieldUtils.readField;
 import static org.apache.commons.lang3.reflect.MethodUtils.invokeMethod;
 
@@ -44,10 +43,7 @@ record ConnectTimeout(Object store) implements Runnable {
         | IOException
         | InterruptedException
         | RuntimeException e) {
-      System.err.println(
-          "ERROR mqlab cannot run this release's broker behind its relay: "
-              + getRootCauseMessage(e));
-      System.exit(1);
+      BrokerLauncher.fail("run this release's broker behind its relay", e);
     }
   }
 
@@ -64,7 +60,7 @@ record ConnectTimeout(Object store) implements Runnable {
       if (channel.getRemoteAddress() instanceof InetSocketAddress peer
           && !String.valueOf(master).endsWith(":" + peer.getPort())) {
         channel.close();
-        System.out.println("mqlab timed out the connection to the former master at " + peer);
+        BrokerLauncher.log("mqlab timed out the connection to the former master at " + peer);
       }
     } catch (ClosedChannelException already) {
       // The slave will notice.

@@ -22,9 +22,7 @@ public final class ControllerLauncher {
     try {
       start(create(arguments[0], arguments[1]), Integer.parseInt(arguments[2]));
     } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
-      System.err.println(
-          "ERROR mqlab cannot start this release's controller: " + getRootCauseMessage(e));
-      System.exit(1);
+      BrokerLauncher.fail("start this release's controller", e);
     }
   }
 
@@ -53,7 +51,7 @@ public final class ControllerLauncher {
     try {
       invokeMethod(manager, "shutdown");
     } catch (ReflectiveOperationException e) {
-      System.err.println("ERROR the controller did not stop cleanly: " + getRootCauseMessage(e));
+      BrokerLauncher.log("ERROR the controller did not stop cleanly: " + getRootCauseMessage(e));
     }
   }
 }
