@@ -45,7 +45,7 @@ public final class ServerJars {
   /** Brokers ignore a misspelt setting, and the run would then test something else than meant. */
   public static void checkSettings(
       Settings settings, Installation installation, String product, SettingCheck check) {
-    if (settings.in(Scope.BROKER).isEmpty()) {
+    if (settings.all().stream().noneMatch(it -> it.scope() == Scope.BROKER)) {
       return;
     }
     try (URLClassLoader server = JavaServer.loader(installation)) {

@@ -67,6 +67,14 @@ public interface Broker extends Abilities {
     return Optional.of("its plug-in gives out the addresses that its nodes bind");
   }
 
+  /**
+   * Whether a setting may be given to one node. True promises that each node's configuration comes
+   * from {@link Scenario#onNode}.
+   */
+  default boolean takesNodeSettings() {
+    return false;
+  }
+
   /** Refuses settings that are misspelt, out of range or unsafe for mqlab to honour. */
   void validate(Scenario scenario);
 

@@ -52,6 +52,13 @@ public record Scenario(
     return with(cluster, changed);
   }
 
+  /**
+   * With that node's own settings over the brokers' shared ones, to make its configuration from.
+   */
+  public Scenario onNode(String node) {
+    return withSettings(settings.onNode(node));
+  }
+
   /** The scenario as if it started with the release that it upgrades to, if it does. */
   public Optional<Scenario> upgraded() {
     return faults.upgrade().map(release -> with(cluster.of(release), settings));

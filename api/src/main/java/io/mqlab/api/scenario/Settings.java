@@ -28,14 +28,31 @@ public record Settings(List<Setting> all, List<FileUse> files) {
     this(all, List.of());
   }
 
+  /** Those that are for all in the scope. One node's are in {@link #onNode}. */
   public Map<String, String> in(Scope scope) {
     Map<String, String> values = new LinkedHashMap<>();
     for (Setting setting : all) {
-      if (setting.scope() == scope) {
+      if (setting.scope() == scope && setting.node() == null) {
         values.put(setting.key(), setting.value());
       }
     }
     return values;
+  }
+
+  /** Those that are for one node each. */
+  public List<Setting> ofSingleNodes() {
+    return all.stream().filter(it -> it.node() != null).toList();
+  }
+
+  /** As one node has them: its own are in the scope {@code broker}, and other nodes' are gone. */
+  public Settings onNode(String node) {
+    List<Setting> own =
+        all.stream()
+            .filter(it -> node.equals(it.node()))
+            .map(it -> new Setting(it.scope(), it.key(), it.value(), it.place(), it.borrowed()))
+            .toList();
+    return new Settings(all.stream().filter(it -> it.node() == null).toList(), files)
+        .overriddenBy(new Settings(own));
   }
 
   /**

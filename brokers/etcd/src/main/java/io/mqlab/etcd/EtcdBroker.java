@@ -51,6 +51,11 @@ public final class EtcdBroker implements Broker, OutsideClients {
   }
 
   @Override
+  public boolean takesNodeSettings() {
+    return true;
+  }
+
+  @Override
   public void validate(Scenario scenario) {
     if (scenario.target() instanceof Target.Running url) {
       members(url);

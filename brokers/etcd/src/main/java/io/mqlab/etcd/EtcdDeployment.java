@@ -80,7 +80,7 @@ final class EtcdDeployment implements Deployment {
   }
 
   private NodePlan plan(Host host, Installation release) {
-    Map<String, String> flags = new EtcdSettings(scenario).flags();
+    Map<String, String> flags = new EtcdSettings(scenario.onNode(host.name())).flags();
     flags.put("name", host.name());
     flags.put("data-dir", "data");
     flags.put("listen-client-urls", "http://" + host.endpoint(EtcdBroker.CLIENT_PORT));

@@ -73,6 +73,11 @@ public final class KafkaBroker implements Broker {
   }
 
   @Override
+  public boolean takesNodeSettings() {
+    return true;
+  }
+
+  @Override
   public void validate(Scenario scenario) {
     if (scenario.target() instanceof Target.Running url) {
       clients(scenario, url, "mqlab");

@@ -2,6 +2,7 @@ package io.mqlab.kafka;
 
 import io.mqlab.ability.Sharing;
 import io.mqlab.ability.clean.Heartbeat;
+import io.mqlab.ability.support.NodeAdvice;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.broker.Advice;
@@ -16,6 +17,7 @@ import io.mqlab.api.broker.Producer;
 import io.mqlab.api.scenario.ClientKind;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
+import io.mqlab.api.scenario.Settings;
 import io.mqlab.api.workload.Client;
 import io.mqlab.kafka.admin.AdminCalls;
 import io.mqlab.kafka.admin.AdminLeaders;
@@ -36,6 +38,7 @@ import io.mqlab.kafka.client.GroupConsumer;
 import io.mqlab.kafka.client.Messages;
 import io.mqlab.kafka.client.OfficialProducer;
 import io.mqlab.kafka.doctor.RunRemarks;
+import io.mqlab.kafka.files.BrokerSetting;
 import io.mqlab.kafka.settings.ClientSettings;
 import io.mqlab.kafka.settings.KafkaAdvice;
 import io.mqlab.kafka.settings.ServerSettings;
@@ -255,7 +258,17 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
         new ReplicaChanges(topics),
         disconnections,
         new RunRemarks(topics, settings()),
-        new KafkaAdvice(settings(), scenario.faults(), scenario.settings()));
+        new NodeAdvice(scenario, this::advice));
+  }
+
+  /** Where nodes differ in a default for topics, the topic's settings leave it out. */
+  private Advice advice(Settings ofNode) {
+    Map<String, String> settings = settings();
+    ofNode
+        .in(Scope.BROKER)
+        .forEach(
+            (key, value) -> settings.putIfAbsent("topic." + BrokerSetting.topicName(key), value));
+    return new KafkaAdvice(settings, scenario.faults(), ofNode);
   }
 
   @Override

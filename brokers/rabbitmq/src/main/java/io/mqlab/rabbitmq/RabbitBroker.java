@@ -61,6 +61,11 @@ public final class RabbitBroker implements Broker {
   }
 
   @Override
+  public boolean takesNodeSettings() {
+    return true;
+  }
+
+  @Override
   public void validate(Scenario scenario) {
     ClientSettings settings = QueuePlan.of(scenario).options();
     List<String> nodes = scenario.cluster().brokerNames();

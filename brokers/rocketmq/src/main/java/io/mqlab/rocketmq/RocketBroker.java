@@ -67,6 +67,11 @@ public final class RocketBroker implements Broker {
   }
 
   @Override
+  public boolean takesNodeSettings() {
+    return true;
+  }
+
+  @Override
   public void validate(Scenario scenario) {
     if (scenario.target() instanceof Target.Running url) {
       clients(scenario, url, "mqlab");

@@ -2,6 +2,7 @@ package io.mqlab.rocketmq;
 
 import io.mqlab.ability.Sharing;
 import io.mqlab.ability.clean.Heartbeat;
+import io.mqlab.ability.support.NodeAdvice;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
@@ -13,6 +14,7 @@ import io.mqlab.api.broker.DrainGoal;
 import io.mqlab.api.broker.Producer;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
+import io.mqlab.api.scenario.Settings;
 import io.mqlab.rocketmq.admin.AdminClient;
 import io.mqlab.rocketmq.admin.ClusterGauges;
 import io.mqlab.rocketmq.admin.CreatedResources;
@@ -145,6 +147,8 @@ public final class RocketSession implements Sharing.Shared {
         .filter(config::containsKey)
         .forEach(key -> settings.put("broker." + key, config.getProperty(key)));
     if (scenario.startsCluster()) {
+      // The node that answered may have a value of its own.
+      scenario.settings().ofSingleNodes().forEach(it -> settings.remove("broker." + it.key()));
       settings.putAll(Scope.BROKER.qualify(new ServerSettings(scenario).all()));
     }
   }
@@ -211,20 +215,24 @@ public final class RocketSession implements Sharing.Shared {
     // A topic whose policy mqlab may not see could be compacted.
     boolean compacted =
         scenario.load().keys() > 0 && !"DELETE".equals(settings.get("topic.cleanup.policy"));
-    boolean powerCut = scenario.faults().cutsPower() || !scenario.startsCluster();
-    Advice plain = new RocketAdvice(settings, gauges.releases(), powerCut);
-    Advice advice = anomaly -> plain.explain(anomaly).map(this::respelled);
     return List.of(
         leaders,
         gauges,
-        advice,
+        new NodeAdvice(scenario, this::advice),
         disconnections,
         new RunRemarks(clients, admin, numbers, settings, waits),
         new TopicLog(probes, drainGoals, numbers, compacted));
   }
 
-  private Advice.Cause respelled(Advice.Cause cause) {
-    return new Advice.Cause(cause.mechanism(), scenario.settings().respell(cause.remedy()));
+  private Advice advice(Settings ofNode) {
+    Map<String, String> inForce = new TreeMap<>(settings);
+    inForce.putAll(Scope.BROKER.qualify(ofNode.in(Scope.BROKER)));
+    boolean powerCut = scenario.faults().cutsPower() || !scenario.startsCluster();
+    Advice plain = new RocketAdvice(inForce, gauges.releases(), powerCut);
+    return anomaly ->
+        plain
+            .explain(anomaly)
+            .map(cause -> new Advice.Cause(cause.mechanism(), ofNode.respell(cause.remedy())));
   }
 
   @Override

@@ -56,7 +56,7 @@ public record ScenarioOptions(List<Option> options, boolean settings, List<Optio
               SET,
               "SCOPE.KEY=VALUE",
               "A setting under the broker's own name. Scopes: client (all clients), producer,"
-                  + " consumer, topic, broker."));
+                  + " consumer, topic, broker (all nodes), or one node, such as n2."));
     }
     options.forEach(option -> command.addOption(flag(option)));
     hidden.forEach(option -> command.addOption(flag(option).toBuilder().hidden(true).build()));

@@ -1,5 +1,6 @@
 package io.mqlab.engine.run;
 
+import io.mqlab.ability.support.NodeAdvice;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.broker.Disconnections;
 import io.mqlab.api.broker.Finding;
@@ -34,6 +35,7 @@ import io.mqlab.store.run.Json;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -66,7 +68,7 @@ record Lifecycle(Run run, LoadControl.StressSearch stressSearch) {
     List<Finding> findings = new ArrayList<>();
     try {
       cluster = opener.apply(teardown);
-      settings = cluster.session().settings();
+      settings = withThoseOfNodes(cluster.session().settings());
       WorkloadContext context = WorkloadContext.of(run, cluster, peers, disks);
       clientsSeen = runWorkload(context, payloads);
       clusterSeen = cluster.observe(context.watch(), run::scrub);
@@ -111,14 +113,20 @@ record Lifecycle(Run run, LoadControl.StressSearch stressSearch) {
   }
 
   /** What only the plug-in can have noticed. */
-  private static List<Finding> findingsOf(Session session, Observations.ClientsSeen clients) {
+  private Map<String, String> withThoseOfNodes(Map<String, String> shared) {
+    Map<String, String> settings = new LinkedHashMap<>(shared);
+    run.scenario().settings().ofSingleNodes().forEach(it -> settings.put(it.name(), it.value()));
+    return settings;
+  }
+
+  private List<Finding> findingsOf(Session session, Observations.ClientsSeen clients) {
     Instant start = Instant.parse(clients.startedAt());
     List<Finding> findings = new ArrayList<>();
     session
         .ability(Disconnections.class)
         .ifPresent(it -> findings.addAll(DisconnectionFindings.of(it, start, clients.faults())));
     session.ability(Remarks.class).ifPresent(it -> findings.addAll(it.findings(start)));
-    return findings;
+    return findings.stream().map(it -> NodeAdvice.qualify(it, run.scenario().settings())).toList();
   }
 
   private void judge(Session session) {

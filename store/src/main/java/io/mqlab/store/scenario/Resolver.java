@@ -125,7 +125,7 @@ public final class Resolver {
             reader.list(Option.SLO, Slo.class),
             reader.orDefault(Option.DRAIN_TIMEOUT, Duration.class),
             reader.orDefault(Option.SEED, new Random().nextInt(1_000_000), Long.class),
-            typedSettings());
+            typedSettings(broker, cluster));
     Scenario scenario = typed.withSettings(settings(broker, typed, brokerFiles));
     workload.ifPresentOrElse(
         it -> workloads.refuseIdleFaults(it, scenario, faultOptions.source()),
@@ -193,20 +193,32 @@ public final class Resolver {
     return all;
   }
 
-  private Settings typedSettings() {
+  private Settings typedSettings(Broker broker, ClusterSpec cluster) {
     List<Setting> settings = new ArrayList<>();
     for (Map.Entry<String, OptionValue> typed : reader.completed().settings().entrySet()) {
       String name = typed.getKey();
       OptionValue value = typed.getValue();
       String[] parts = name.split("\\.", 2);
-      Scope scope = Scope.parse(parts[0]);
+      String node = ScenarioDraft.isNode(parts[0]) ? parts[0] : null;
+      Scope scope = node == null ? Scope.parse(parts[0]) : Scope.BROKER;
       if (scope == Scope.BROKER && !started) {
         throw value.problem(name + ": mqlab does not change the brokers of your cluster.");
+      }
+      if (node != null && !broker.takesNodeSettings()) {
+        throw value.problem(
+            "%s: the plug-in %s cannot give a setting to one node. broker.%s is for all."
+                .formatted(name, broker.name(), parts[1]));
+      }
+      if (node != null && !cluster.nodeNames().contains(node)) {
+        throw value.problem(
+            "%s: there is no node %s. The cluster has %s."
+                .formatted(name, node, Words.list(cluster.nodeNames())));
       }
       if (scope == Scope.TOPIC && reader.has(Option.TOPIC)) {
         throw value.problem(name + ": mqlab does not change an existing topic.");
       }
-      settings.add(new Setting(scope, parts[1], value.expand(environment), value.place(), false));
+      settings.add(
+          new Setting(scope, parts[1], value.expand(environment), value.place(), false, node));
     }
     return new Settings(settings);
   }

@@ -71,7 +71,8 @@ public record ScenarioBundle(
   }
 
   private static Setting with(Setting setting, String value) {
-    return new Setting(setting.scope(), setting.key(), value, setting.place(), setting.borrowed());
+    return new Setting(
+        setting.scope(), setting.key(), value, setting.place(), setting.borrowed(), setting.node());
   }
 
   public static Settings settings(Path carried) {

@@ -107,7 +107,8 @@ public record ScenarioDraft(Map<Option, OptionValue> options, Map<String, Option
     }
     int dot = name.indexOf('.');
     try {
-      Scope scope = Scope.parse(dot < 0 ? name : name.substring(0, dot));
+      String first = dot < 0 ? name : name.substring(0, dot);
+      String scope = isNode(first) ? first : Scope.parse(first).toString();
       if (dot < 0 || dot == name.length() - 1) {
         throw new BadInputException("it has a scope and no key.");
       }
@@ -115,5 +116,10 @@ public record ScenarioDraft(Map<Option, OptionValue> options, Map<String, Option
     } catch (BadInputException e) {
       throw e.at(value.place() + ": '" + name + "' must be SCOPE.KEY, such as producer.acks");
     }
+  }
+
+  /** Whether a setting's name starts with a node's in place of a scope. */
+  static boolean isNode(String firstPart) {
+    return firstPart.matches("[nc]\\d+");
   }
 }

@@ -152,7 +152,7 @@ final class WorkloadResolver {
     }
     reader.refuse(Option.Trait.BROKERS_ONLY, "this means nothing for " + broker.name() + ".");
     for (Map.Entry<String, OptionValue> it : reader.completed().settings().entrySet()) {
-      if (!it.getKey().matches("(client|broker)\\..*")) {
+      if (it.getKey().matches("(producer|consumer|topic)\\..*")) {
         String why = broker.name() + " has only client and broker settings.";
         throw it.getValue().problem(it.getKey() + ": " + why);
       }

@@ -14,6 +14,7 @@ import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Topics;
 import io.mqlab.kafka.client.ClientErrors;
+import io.mqlab.kafka.files.BrokerSetting;
 import io.mqlab.kafka.settings.ClientSettings;
 import io.mqlab.kafka.settings.ReplicaAssignment;
 import java.time.Duration;
@@ -297,7 +298,7 @@ public final class RunTopics {
             AdminCalls.await(admin.describeConfigs(List.of(topic)).all(), deadline.remaining());
         for (ConfigEntry entry : Objects.requireNonNull(answer.get(topic)).entries()) {
           if (entry.value() != null
-              && (NOTABLE.contains(entry.name())
+              && ((NOTABLE.contains(entry.name()) && !differsByNode(entry.name()))
                   || entry.source() == ConfigEntry.ConfigSource.DYNAMIC_TOPIC_CONFIG)) {
             settings.put("topic." + entry.name(), entry.value());
           }
@@ -309,6 +310,13 @@ public final class RunTopics {
         return;
       }
     }
+  }
+
+  /** Any one broker describes a topic, and fills in its own defaults. */
+  private boolean differsByNode(String topicSetting) {
+    return scenario.settings().ofSingleNodes().stream()
+        .map(it -> BrokerSetting.topicName(it.key()))
+        .anyMatch(topicSetting::equals);
   }
 
   private void recordShape(int partitionCount, int replicas) {

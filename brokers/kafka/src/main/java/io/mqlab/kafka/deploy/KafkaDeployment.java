@@ -153,7 +153,7 @@ public final class KafkaDeployment implements Deployment {
     List<String> roles = new ArrayList<>();
     List<String> listeners = new ArrayList<>();
     List<String> advertised = new ArrayList<>();
-    Map<String, String> properties = new ServerSettings(scenario).all();
+    Map<String, String> properties = new ServerSettings(scenario.onNode(host.name())).all();
     if (brokers.contains(host)) {
       roles.add("broker");
       listeners.add("CLIENT://" + host.endpoint(CLIENT_PORT));

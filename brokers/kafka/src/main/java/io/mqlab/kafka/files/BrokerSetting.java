@@ -106,7 +106,7 @@ public final class BrokerSetting {
   }
 
   /** The topic's setting of which this is the default. */
-  static String topicName(String name) {
+  public static String topicName(String name) {
     return name.replaceFirst("^log\\.(cleaner\\.)?", "")
         .replaceFirst("\\.(hours|minutes)$", ".ms")
         .replaceFirst("^roll\\.", "segment.")

@@ -165,6 +165,10 @@ record Constants(
       if (setting.name().equals(Scope.TOPIC + "." + ReplicationModel.ASSIGNMENT)) {
         throw problem(setting, "the model places the replicas itself. Give --replicas.");
       }
+      if (setting.node() != null) {
+        throw problem(
+            setting, "the model's nodes are all alike. Set broker." + setting.key() + ".");
+      }
       if (MODELLED.contains(setting.name())) {
         continue;
       }

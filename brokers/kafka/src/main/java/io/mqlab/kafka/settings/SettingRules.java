@@ -96,6 +96,11 @@ public final class SettingRules {
         setting.key().equals("broker.rack") && scenario.cluster().zones().count() > 0,
         setting.name()
             + " cannot be set on a cluster with zones, where each node's rack is its zone.");
+    refuseIf(
+        setting.node() != null && setting.key().equals("min.insync.replicas"),
+        setting.name()
+            + " would have no effect: the topic's value, or the cluster's, stands over it. Set"
+            + " topic.min.insync.replicas.");
   }
 
   private static void checkClient(Setting setting, ConfigDef... definitions) {

@@ -122,7 +122,7 @@ record NodeLayout(Host host, List<Host> all, Scenario scenario) {
         List.of("-name", NodeAgents.erlangName(host), "-start_epmd", "false", "-noinput"));
     server.addAll(List.of("-boot", "start_sasl", "-eval", "ok = file:eval(\"agent.erl\")"));
     server.addAll(List.of("-s", "rabbit", "boot"));
-    server.addAll(List.of(flags(installer.version()).split(" ", -1)));
+    server.addAll(List.of(flags(scenario, installer.version()).split(" ", -1)));
     int port = host.port(DISTRIBUTION_PORT);
     Stream.of(
             "-kernel inet_dist_use_interface {" + host.address().replace('.', ',') + "}",
@@ -146,7 +146,7 @@ record NodeLayout(Host host, List<Host> all, Scenario scenario) {
   }
 
   /** Those of RabbitMQ's start script, but for binding schedulers to cores, which nodes share. */
-  String flags(ServerVersion version) {
+  static String flags(Scenario scenario, ServerVersion version) {
     String flags =
         "+W w +B i +MBas ageffcbf +MHas ageffcbf +MBlmbcs 512 +MHlmbcs 512 +MMmcs 30 +P 1048576"
             + " +t 5000000 +Q 65536 +zdbbl 128000 +sbwt none +sbwtdcpu none +sbwtdio none";

@@ -41,13 +41,19 @@ public final class RabbitDeployment implements Deployment {
   public RabbitDeployment(Scenario scenario, Installer installer, List<Host> hosts) {
     this.scenario = scenario;
     this.installer = installer;
-    this.layouts = hosts.stream().map(host -> new NodeLayout(host, hosts, scenario)).toList();
+    this.layouts =
+        hosts.stream()
+            .map(host -> new NodeLayout(host, hosts, scenario.onNode(host.name())))
+            .toList();
     this.agents = new NodeAgents(hosts, cookie);
   }
 
   @Override
   public List<NodePlan> nodes() {
-    layouts.forEach(node -> node.writeFiles(server(), cookie, password));
+    layouts.forEach(
+        node ->
+            node.writeFiles(
+                new ServerSettings(node.scenario(), installer.version()), cookie, password));
     return layouts.stream().map(node -> node.plan(installer.installation())).toList();
   }
 
@@ -95,7 +101,7 @@ public final class RabbitDeployment implements Deployment {
         "broker",
         "RabbitMQ " + installer.version() + " on " + installer.erts().getFileName(),
         "broker VM flags",
-        layouts.get(0).flags(installer.version()));
+        NodeLayout.flags(scenario, installer.version()));
   }
 
   private Session open(Scenario run, String runName, Sharing.Role role) {

@@ -21,7 +21,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
-/** The part of {@code rabbitmq.conf} that is the same on every node, and the user's to change. */
+/** The part of {@code rabbitmq.conf} that is the user's to change. */
 public record ServerSettings(Scenario scenario, ServerVersion version) {
   /** mqlab's own name for enabling {@code rabbitmq_management}. */
   static final String MANAGEMENT = "management-plugin";
@@ -54,9 +54,9 @@ public record ServerSettings(Scenario scenario, ServerVersion version) {
   public static void check(Scenario scenario) {
     scenario.settings().check(Scope.BROKER, ServerSettings::checkForm);
     for (Setting setting : scenario.settings().all()) {
-      if (setting.name().equals("broker." + MANAGEMENT)) {
+      if (setting.scope() == Scope.BROKER && setting.key().equals(MANAGEMENT)) {
         ValueFormat.FLAG.read(setting);
-      } else if (setting.name().equals("broker." + TICK_TIME)) {
+      } else if (setting.scope() == Scope.BROKER && setting.key().equals(TICK_TIME)) {
         ValueFormat.whole(1, 86_400).read(setting);
       }
     }
@@ -79,6 +79,23 @@ public record ServerSettings(Scenario scenario, ServerVersion version) {
 
   /** Holds the names to those that this very release defines. */
   public void checkAgainst(Function<List<String>, List<Path>> schemasOf) {
+    Set<String> shared = names(schemasOf);
+    scenario
+        .settings()
+        .check(
+            Scope.BROKER,
+            setting -> {
+              // Only that node may have the management plug-in.
+              String node = setting.node();
+              checkName(
+                  setting,
+                  node == null
+                      ? shared
+                      : new ServerSettings(scenario.onNode(node), version).names(schemasOf));
+            });
+  }
+
+  private Set<String> names(Function<List<String>, List<Path>> schemasOf) {
     Set<String> names = new TreeSet<>(Set.of(MANAGEMENT));
     for (Path schema :
         schemasOf.apply(
@@ -90,7 +107,7 @@ public record ServerSettings(Scenario scenario, ServerVersion version) {
           .results()
           .forEach(it -> names.add(it.group(1)));
     }
-    scenario.settings().check(Scope.BROKER, setting -> checkName(setting, names));
+    return names;
   }
 
   private void checkName(Setting setting, Set<String> names) {

@@ -6,6 +6,7 @@ import io.mqlab.ability.support.ServerJars;
 import io.mqlab.api.Names;
 import io.mqlab.api.deploy.Artifacts;
 import io.mqlab.api.deploy.Installation;
+import io.mqlab.api.scenario.ClusterSpec;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
@@ -31,13 +32,11 @@ public final class Installer {
   private static final String RELEASE = "\\d{1,3}\\.\\d{1,3}\\.\\d{1,3}(?:-SNAPSHOT)?";
   private static final Pattern BROKER_JAR =
       Pattern.compile("rocketmq-broker-(" + RELEASE + ")\\.jar");
-  private static final List<String> CONFIGURATIONS =
-      List.of(
-          "common.BrokerConfig",
-          "common.ControllerConfig",
-          "store.config.MessageStoreConfig",
-          "remoting.netty.NettyServerConfig",
-          "remoting.netty.NettyClientConfig");
+  private static final List<String> OF_BROKERS =
+      List.of("common.BrokerConfig", "store.config.MessageStoreConfig");
+  private static final List<String> OF_CONTROLLERS = List.of("common.ControllerConfig");
+  private static final List<String> OF_BOTH =
+      List.of("remoting.netty.NettyServerConfig", "remoting.netty.NettyClientConfig");
 
   private Installer() {}
 
@@ -55,7 +54,10 @@ public final class Installer {
     }
     String version = installation.version();
     ServerJars.checkSettings(
-        scenario.settings(), installation, "RocketMQ", server -> settingCheck(server, version));
+        scenario.settings(),
+        installation,
+        "RocketMQ",
+        server -> settingCheck(server, version, scenario.cluster()));
     return scenario.mode() == Mode.VERIFY ? installation.quickToStart(artifacts) : installation;
   }
 
@@ -75,8 +77,9 @@ public final class Installer {
   /** ACL keeps its users there. */
   private static boolean usesRocksDb(Scenario scenario) {
     return AccessKeys.of(scenario).isPresent()
-        || scenario.settings().in(Scope.BROKER).entrySet().stream()
-            .anyMatch(it -> (it.getKey() + it.getValue()).matches("(?is).*rocksdb.*"));
+        || scenario.settings().all().stream()
+            .filter(it -> it.scope() == Scope.BROKER)
+            .anyMatch(it -> (it.key() + it.value()).matches("(?is).*rocksdb.*"));
   }
 
   /**
@@ -110,19 +113,34 @@ public final class Installer {
   }
 
   /** Holds a setting to the setters of the server's own classes. */
-  private static Consumer<Setting> settingCheck(ClassLoader server, String version)
-      throws ClassNotFoundException {
-    List<Class<?>> classes = new ArrayList<>();
-    for (String name : CONFIGURATIONS) {
-      classes.add(server.loadClass("org.apache.rocketmq." + name));
-    }
-    Setters known = new Setters(classes);
+  private static Consumer<Setting> settingCheck(
+      ClassLoader server, String version, ClusterSpec cluster) throws ClassNotFoundException {
+    Setters known = setters(server, List.of(OF_BROKERS, OF_CONTROLLERS, OF_BOTH));
+    Setters ofBrokers = setters(server, List.of(OF_BROKERS, OF_BOTH));
+    Setters ofControllers = setters(server, List.of(OF_CONTROLLERS, OF_BOTH));
     return setting -> {
       if (!known.names().contains(setting.key())) {
         throw Names.unknown(
             "RocketMQ " + version + " broker setting", setting.key(), known.names());
       }
       known.check(setting);
+      String node = setting.node();
+      if (node != null) {
+        boolean broker = cluster.brokerNames().contains(node);
+        refuseIf(
+            !(broker ? ofBrokers : ofControllers).names().contains(setting.key()),
+            "%s would have no effect: only a %s reads %s, and %s is not one."
+                .formatted(setting.name(), broker ? "controller" : "broker", setting.key(), node));
+      }
     };
+  }
+
+  private static Setters setters(ClassLoader server, List<List<String>> groups)
+      throws ClassNotFoundException {
+    List<Class<?>> classes = new ArrayList<>();
+    for (String name : groups.stream().flatMap(List::stream).toList()) {
+      classes.add(server.loadClass("org.apache.rocketmq." + name));
+    }
+    return new Setters(classes);
   }
 }

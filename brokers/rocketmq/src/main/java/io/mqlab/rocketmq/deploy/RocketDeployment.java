@@ -155,7 +155,8 @@ public final class RocketDeployment implements Deployment {
 
   /** Each kind of server picks out the shared settings that it knows. */
   private Map<String, String> settings(Host host) {
-    Map<String, String> settings = new HashMap<>(shared.all());
+    Map<String, String> settings =
+        new HashMap<>(new ServerSettings(scenario.onNode(host.name())).all());
     settings.put("bindAddress", host.address());
     if (brokers.contains(host)) {
       describeBroker(brokers.indexOf(host), settings);

@@ -6,9 +6,13 @@ import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Topics;
 import java.util.Map;
+import java.util.Set;
 
 /** How a started cluster's nodes are arranged: in brokers of so many replicas each. */
 public record ClusterLayout(ClusterLayout.Replication replication, int nodes, int replicas) {
+  static final Set<String> KEYS =
+      Set.of("enableDLegerCommitLog", "enableControllerMode", "brokerRole");
+
   /** What copies the log and chooses the master. */
   public enum Replication {
     NONE("no replication"),

@@ -55,6 +55,10 @@ public final class SettingRules {
     refuseIf(
         ServerSettings.isReserved(setting.key()),
         "mqlab sets " + setting.name() + " itself." + acl);
+    refuseIf(
+        setting.node() != null && ClusterLayout.KEYS.contains(setting.key()),
+        "%s decides how all the nodes are arranged, so it cannot be given to one. Set broker.%s."
+            .formatted(setting.name(), setting.key()));
   }
 
   private static void checkOptions(Scenario scenario) {
