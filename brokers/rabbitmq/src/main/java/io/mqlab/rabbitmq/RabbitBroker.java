@@ -107,6 +107,7 @@ public final class RabbitBroker implements Broker {
   @Override
   public List<?> abilities() {
     return List.of(
+        new RabbitOutsideClients(),
         new RabbitSharing(),
         new RabbitFiles(),
         new RabbitDoctor(),

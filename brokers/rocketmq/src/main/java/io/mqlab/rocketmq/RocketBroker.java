@@ -97,6 +97,7 @@ public final class RocketBroker implements Broker {
   @Override
   public List<?> abilities() {
     return List.of(
+        new RocketOutsideClients(),
         new RocketSharing(),
         new RocketFiles(),
         new RocketDoctor(request -> clients(request.scenario(), request.target(), "mqlab-doctor")),

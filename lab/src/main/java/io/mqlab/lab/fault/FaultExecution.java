@@ -180,7 +180,7 @@ final class FaultExecution {
         injection.undo();
       }
       run.faultEnded(kind, nodes());
-      if (!runsItsCourse) {
+      if (!runsItsCourse && !injection.description().equals(Injection.NOTHING)) {
         run.announce(kind + ": healed");
       }
     } finally {

@@ -224,7 +224,7 @@ public final class ManualSchedule implements AutoCloseable {
       refuseIf(
           !step.relative() && step.time().toMillis() < earliestMs,
           ("'%s' would come too late: 'at' counts from when the cluster came up, and by then that"
-               + " is %s ago. Use 'after', or leave the time out.")
+                  + " is %s ago. Use 'after', or leave the time out.")
               .formatted(step, Words.seconds(earliestMs)));
       earliestMs = step.time().toMillis() + (step.relative() ? earliestMs : 0);
       refuseIf(
@@ -251,7 +251,7 @@ public final class ManualSchedule implements AutoCloseable {
   }
 
   private Optional<String> obstacle(Need need) {
-    String verify = ". 'mqlab verify' has it";
+    String verify = ". Try 'mqlab verify'";
     return switch (need) {
       case KILL, PAUSE, ZONES -> Optional.empty();
       case PARTITION, CLIENT_PARTITION, RATE_LIMIT, DELAY -> linkObstacle.get();

@@ -40,7 +40,7 @@ final class SimulatedCluster implements RunHooks, Network, Membership {
   final List<String> names;
   List<String> services = List.of();
   long failoverAfterMs = 7000;
-  long stopAtMs = Long.MAX_VALUE;
+  volatile long stopAtMs = Long.MAX_VALUE;
   long plannedMs;
   long releasedAtMs = -1;
   boolean cutsWork = true;

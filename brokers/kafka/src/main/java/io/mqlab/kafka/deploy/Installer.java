@@ -114,6 +114,8 @@ public final class Installer {
   /** Holds a setting to the names that the server's own classes give. */
   private static Consumer<Setting> nameCheck(ClassLoader server, String version, boolean ownBuild)
       throws ReflectiveOperationException {
+    // Its classes log as they load, and here that would be on the user's terminal.
+    System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "off");
     Object names =
         server.loadClass("kafka.server.KafkaConfig").getMethod("configNames").invoke(null);
     Object joined =

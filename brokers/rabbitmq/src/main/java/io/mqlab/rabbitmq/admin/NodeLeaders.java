@@ -12,24 +12,48 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Who leads the first queue, pieced together from what each started node says of itself. */
+/** Who leads a queue, pieced together from what each started node says of itself. */
 final class NodeLeaders implements Leaders {
   private static final Duration ANSWER_TIME = Duration.ofMillis(900);
 
   private final NodeAgents agents;
-  private final Topology topology;
+  private final String queue;
+  private final QueueType type;
+  private final int fewestCopies;
   private List<String> members = List.of();
   private long lastLeaderIndex;
 
+  /** For a run's first queue. */
   NodeLeaders(NodeAgents agents, Topology topology) {
+    this(
+        agents,
+        topology.first().name(),
+        topology.type,
+        topology.plan.rules().copies(agents.names().size()));
+  }
+
+  NodeLeaders(NodeAgents agents, String queue, QueueType type, int fewestCopies) {
     this.agents = agents;
-    this.topology = topology;
+    this.queue = queue;
+    this.type = type;
+    this.fewestCopies = fewestCopies;
+  }
+
+  /** Whether every node serves, and sees all the others. */
+  static boolean allServing(NodeAgents agents) {
+    return allServing(agents, agents.askAll(Map.of("ask", "role", "queue", ""), ANSWER_TIME));
+  }
+
+  private static boolean allServing(NodeAgents agents, Map<String, JsonNode> answers) {
+    int nodes = agents.names().size();
+    return answers.size() == nodes
+        && answers.values().stream()
+            .allMatch(it -> it.path("serving").asBoolean() && it.path("peers").size() >= nodes - 1);
   }
 
   @Override
   public Optional<View> look() {
-    return viewOf(
-        agents.askAll(Map.of("ask", "role", "queue", topology.first().name()), ANSWER_TIME));
+    return viewOf(agents.askAll(Map.of("ask", "role", "queue", queue), ANSWER_TIME));
   }
 
   private synchronized Optional<View> viewOf(Map<String, JsonNode> answers) {
@@ -42,7 +66,7 @@ final class NodeLeaders implements Leaders {
     Optional<Map.Entry<String, JsonNode>> leader =
         answers.entrySet().stream()
             .filter(it -> claimants.contains(it.getKey()))
-            .filter(it -> topology.type != QueueType.QUORUM || term(it.getValue()) == term)
+            .filter(it -> type != QueueType.QUORUM || term(it.getValue()) == term)
             .max(Comparator.comparingLong(it -> term(it.getValue())));
     if (leader.isEmpty()) {
       return Optional.of(new View(null, claimants, members, Set.of(), false));
@@ -60,16 +84,11 @@ final class NodeLeaders implements Leaders {
         });
     lastLeaderIndex = report.path("index").asLong();
     // A mirror that is down drops out of the list, where a Raft member stays.
-    int fewest = topology.plan.rules().copies(agents.names().size());
-    int nodes = agents.names().size();
     boolean whole =
         claimants.isEmpty()
             && inSync.containsAll(members)
-            && members.size() >= fewest
-            && answers.size() == nodes
-            && answers.values().stream()
-                .allMatch(
-                    it -> it.path("serving").asBoolean() && it.path("peers").size() >= nodes - 1);
+            && members.size() >= fewestCopies
+            && allServing(agents, answers);
     return Optional.of(new View(name, claimants, members, inSync, whole));
   }
 
@@ -78,7 +97,7 @@ final class NodeLeaders implements Leaders {
     if (!hasRole(follower, "follower") || !NodeAgents.names(leader.path("peers")).contains(node)) {
       return false;
     }
-    return topology.type == QueueType.CLASSIC
+    return type == QueueType.CLASSIC
         ? NodeAgents.names(leader.path("synced")).contains(node)
         : term(follower) == term(leader)
             && follower.path("index").asLong()

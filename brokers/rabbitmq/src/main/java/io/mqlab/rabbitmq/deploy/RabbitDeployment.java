@@ -1,6 +1,7 @@
 package io.mqlab.rabbitmq.deploy;
 
 import io.mqlab.ability.Sharing;
+import io.mqlab.api.Address;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.broker.Leaders;
@@ -9,10 +10,12 @@ import io.mqlab.api.deploy.Deployment;
 import io.mqlab.api.deploy.Host;
 import io.mqlab.api.deploy.Installation;
 import io.mqlab.api.deploy.NodePlan;
+import io.mqlab.api.deploy.OpenCluster;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.rabbitmq.SessionSetup;
 import io.mqlab.rabbitmq.admin.AgentAdmin;
 import io.mqlab.rabbitmq.admin.NodeAgents;
+import io.mqlab.rabbitmq.admin.OpenRabbit;
 import io.mqlab.rabbitmq.client.ClientTls;
 import io.mqlab.rabbitmq.settings.ClusterAccess;
 import io.mqlab.rabbitmq.settings.QueuePlan;
@@ -93,6 +96,12 @@ public final class RabbitDeployment implements Deployment {
   @Override
   public Session connectAgain(Scenario trial, String runName) {
     return open(trial, runName, Sharing.Role.SOLE);
+  }
+
+  @Override
+  public OpenCluster open() {
+    List<Address> nodes = layouts.stream().map(NodeLayout::clientAddress).toList();
+    return new OpenRabbit(QueuePlan.of(scenario), agents, nodes, NodeLayout.USER, password);
   }
 
   @Override

@@ -99,6 +99,10 @@ Answer = fun
     end),
     (Or(#{}, fun() -> Role(Lookup(Name)) end))#{
       serving => rabbit:is_booted() andalso Unsettled =:= [], peers => nodes()};
+  (#{<<"ask">> := <<"queues">>}) ->
+    #{queues => maps:from_list(
+      [{element(4, amqqueue:get_name(Queue)), amqqueue:get_type(Queue)}
+       || Queue <- rabbit_amqqueue:list(<<"/">>), amqqueue:get_exclusive_owner(Queue) =:= none])};
   (#{<<"ask">> := <<"gauges">>, <<"queues">> := Names}) ->
     Depths = lists:append([Or([], fun() -> [Depth(Lookup(Name))] end) || Name <- Names]),
     Readings = [

@@ -8,9 +8,11 @@ import io.mqlab.api.deploy.Deployment;
 import io.mqlab.api.deploy.Host;
 import io.mqlab.api.deploy.Installation;
 import io.mqlab.api.deploy.NodePlan;
+import io.mqlab.api.deploy.OpenCluster;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.rocketmq.RocketSession;
 import io.mqlab.rocketmq.admin.AdminClient;
+import io.mqlab.rocketmq.admin.OpenRocket;
 import io.mqlab.rocketmq.admin.Replicas;
 import io.mqlab.rocketmq.client.ClientErrors;
 import io.mqlab.rocketmq.settings.ClientSettings;
@@ -108,6 +110,12 @@ public final class RocketDeployment implements Deployment {
   @Override
   public Session connectAgain(Scenario trial, String runName) {
     return RocketSession.open(clients(trial, runName), nodeNames, Sharing.Role.SOLE);
+  }
+
+  @Override
+  public OpenCluster open() {
+    return new OpenRocket(
+        clients(scenario, "mqlab"), nameServer.advertised(NAME_SERVER_PORT), nodeNames);
   }
 
   @Override
