@@ -56,6 +56,9 @@ class UpClientsIT {
     DefaultMQPushConsumer consumer = new DefaultMQPushConsumer("readers");
     try (Held rocket = Held.await(new Mqlab(folder).start("up rocketmq --json"))) {
       producer.setNamesrvAddr(rocket.get("bootstrap"));
+      // Left at 30 s, these would only make the test longer.
+      producer.setPollNameServerInterval(2000);
+      consumer.setHeartbeatBrokerInterval(2000);
       producer.start();
       send(producer, "a");
       rocket.strikeLeader("kill-leader", "orders");

@@ -24,6 +24,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -79,7 +80,8 @@ public record ControlFolder(Path path, UserPrincipal user) {
       if (!socket.toString().endsWith(SUFFIX) || !Files.exists(socket)) {
         throw notUp(named);
       }
-      Io.attempt("look at " + socket.getParent(), () -> requirePrivate(socket.getParent()));
+      Path folder = Objects.requireNonNull(socket.getParent());
+      Io.attempt("look at " + folder, () -> requirePrivate(folder));
       if (!answers(socket)) {
         throw notUp(named);
       }

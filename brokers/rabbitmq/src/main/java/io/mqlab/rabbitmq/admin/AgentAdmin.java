@@ -6,6 +6,7 @@ import io.mqlab.api.broker.Gauge;
 import io.mqlab.api.broker.Leaders;
 import io.mqlab.api.scenario.Zones;
 import io.mqlab.rabbitmq.settings.QueueLimits;
+import io.mqlab.rabbitmq.settings.QueuePlan;
 import io.mqlab.rabbitmq.settings.QueueType;
 import java.time.Duration;
 import java.util.List;
@@ -42,12 +43,18 @@ public record AgentAdmin(NodeAgents agents) implements ClusterAdmin {
 
   @Override
   public void spreadOverZones(Topology topology) {
-    Zones zones = topology.plan.scenario().cluster().zones();
-    if (topology.type == QueueType.QUORUM && zones.count() > 1 && zones.count() < nodes()) {
-      Stream.concat(
-              topology.queues().stream().map(Topology.Queue::name),
-              topology.deadLetterQueue().stream())
-          .forEach(new ZonePlacement(agents, zones)::spread);
+    spreadOverZones(
+        topology.plan,
+        Stream.concat(
+                topology.queues().stream().map(Topology.Queue::name),
+                topology.deadLetterQueue().stream())
+            .toList());
+  }
+
+  void spreadOverZones(QueuePlan plan, List<String> queues) {
+    Zones zones = plan.scenario().cluster().zones();
+    if (plan.rules().type() == QueueType.QUORUM && zones.count() > 1 && zones.count() < nodes()) {
+      queues.forEach(new ZonePlacement(agents, zones)::spread);
     }
   }
 

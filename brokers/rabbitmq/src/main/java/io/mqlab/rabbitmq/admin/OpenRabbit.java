@@ -92,6 +92,7 @@ public final class OpenRabbit implements OpenCluster {
       throw new CannotRunException(
           "RabbitMQ would not create a queue: " + Causes.rootMessage(e) + ".", e);
     }
+    new AgentAdmin(agents).spreadOverZones(plan, topics);
   }
 
   @Override
