@@ -125,10 +125,17 @@ public final class Relay implements AutoCloseable {
     RelayedConnection connection =
         new RelayedConnection(caller, node, target, random, connections::remove);
     connections.add(connection);
-    callers.identify(
-        caller.remoteAddress().getPort(),
-        caller.localAddress().getPort(),
-        source -> thread.execute(() -> connection.identify(source, rules)));
+    int from = caller.remoteAddress().getPort();
+    int to = caller.localAddress().getPort();
+    Runnable identify =
+        () ->
+            callers.identify(
+                from, to, name -> thread.execute(() -> connection.identify(name, rules)));
+    if (rules.stream().anyMatch(rule -> rule.effect instanceof LinkRule.Hold)) {
+      identify.run();
+    } else {
+      connection.connectFirst(identify);
+    }
   }
 
   private void change(Runnable ofRules) {

@@ -26,10 +26,15 @@ public final class RelayNetwork implements Network, AutoCloseable {
     this.sockets = new SocketWatch(servers, this::outgoingPorts);
     this.relay = new Relay(sockets, seed);
     if (zones.between().any()) {
-      relay.add(new LinkRule((from, to) -> isHost(from) && isHost(to) && !zones.of(from).equals(zones.of(to)), new LinkRule.Delayed(zones.between())));
+      relay.add(
+          new LinkRule(
+              (from, to) -> isHost(from) && isHost(to) && !zones.of(from).equals(zones.of(to)),
+              new LinkRule.Delayed(zones.between())));
     }
     if (zones.toClients().any()) {
-      relay.add(new LinkRule((from, to) -> !isHost(from) || !isHost(to), new LinkRule.Delayed(zones.toClients())));
+      relay.add(
+          new LinkRule(
+              (from, to) -> !isHost(from) || !isHost(to), new LinkRule.Delayed(zones.toClients())));
     }
   }
 
@@ -52,7 +57,8 @@ public final class RelayNetwork implements Network, AutoCloseable {
   /** Some pairs have nothing to say to each other, so the evidence is that no way was left open. */
   @Override
   public Rule cut(String from, String to) {
-    LinkRule hold = new LinkRule((one, other) -> mayBe(one, from) && mayBe(other, to), new LinkRule.Hold());
+    LinkRule hold =
+        new LinkRule((one, other) -> mayBe(one, from) && mayBe(other, to), new LinkRule.Hold());
     return add(List.of(hold), sockets::carriesPeers);
   }
 
@@ -113,7 +119,7 @@ public final class RelayNetwork implements Network, AutoCloseable {
     return new Rule() {
       @Override
       public boolean hadEffect() {
-        sockets.read();
+        sockets.check();
         return bypass().isEmpty() && evidence.getAsBoolean();
       }
 

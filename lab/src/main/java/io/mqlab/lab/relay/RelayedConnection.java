@@ -12,11 +12,14 @@ import io.netty.channel.socket.nio.NioSocketChannel;
 import java.net.InetSocketAddress;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** An accepted connection, and the one that carries it on to a node. Only the relay's thread acts. */
+/**
+ * An accepted connection, and the one that carries it on to a node. Only the relay's thread acts.
+ */
 @SuppressWarnings("FutureReturnValueIgnored") // Nothing waits for a close.
 final class RelayedConnection {
   private final SocketChannel caller;
@@ -29,7 +32,12 @@ final class RelayedConnection {
   private @Nullable SocketChannel callee;
   private int halfClosed;
 
-  RelayedConnection(SocketChannel caller, String node, InetSocketAddress target, RandomGenerator random, Consumer<RelayedConnection> closed) {
+  RelayedConnection(
+      SocketChannel caller,
+      String node,
+      InetSocketAddress target,
+      RandomGenerator random,
+      Consumer<RelayedConnection> closed) {
     this.caller = caller;
     this.node = node;
     this.target = target;
@@ -37,14 +45,25 @@ final class RelayedConnection {
     this.requests = new Pipe(random, how -> pass(how, callee));
     this.answers = new Pipe(random, how -> pass(how, caller));
     requests.readFrom(caller);
-    answers.writeTo(caller);
     caller.pipeline().addLast(new Reader(requests, answers));
   }
 
-  /** Nothing is carried until it is known who called. */
-  void identify(String caller, Collection<LinkRule> rules) {
-    source = caller;
+  /**
+   * Calls the node before it is known who called, for when no link is cut. Finding that out is
+   * costly, and clients call a node that is down many times a second.
+   */
+  void connectFirst(Runnable answered) {
+    connect(answered, this::reset);
+  }
+
+  /** Nothing is carried until this. */
+  void identify(String name, Collection<LinkRule> rules) {
+    source = name;
     obey(rules);
+    answers.writeTo(caller);
+    if (callee != null && callee.isActive()) {
+      requests.writeTo(callee);
+    }
   }
 
   void obey(Collection<LinkRule> rules) {
@@ -52,7 +71,10 @@ final class RelayedConnection {
       requests.obey(between(source, node, rules));
       answers.obey(between(node, source, rules));
       if (callee == null && caller.isOpen() && !cut()) {
-        connect();
+        // The caller has been accepted, so a reset is the nearest thing to a refusal.
+        connect(
+            () -> requests.writeTo(Objects.requireNonNull(callee)),
+            () -> answers.end(Pipe.End.RESET));
       }
     }
   }
@@ -81,7 +103,7 @@ final class RelayedConnection {
     return requests.held() || answers.held();
   }
 
-  private void connect() {
+  private void connect(Runnable answered, Runnable refused) {
     ChannelFuture attempt =
         new Bootstrap()
             .group(caller.eventLoop())
@@ -96,15 +118,7 @@ final class RelayedConnection {
     }
     callee = channel;
     answers.readFrom(channel);
-    attempt.addListener(
-        done -> {
-          if (done.isSuccess()) {
-            requests.writeTo(channel);
-          } else {
-            // The caller has been accepted, so this is the nearest thing to a refusal.
-            answers.end(Pipe.End.RESET);
-          }
-        });
+    attempt.addListener(done -> (done.isSuccess() ? answered : refused).run());
   }
 
   private void pass(Pipe.End how, @Nullable SocketChannel to) {

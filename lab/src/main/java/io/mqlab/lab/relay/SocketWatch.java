@@ -34,8 +34,10 @@ final class SocketWatch implements Relay.Callers, AutoCloseable {
 
   private record Route(String node, int nodesPort) {}
 
-  private final InternetProtocolStats system = new SystemInfo().getOperatingSystem().getInternetProtocolStats();
-  private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(Daemons.named("sockets"));
+  private final InternetProtocolStats system =
+      new SystemInfo().getOperatingSystem().getInternetProtocolStats();
+  private final ScheduledExecutorService thread =
+      Executors.newSingleThreadScheduledExecutor(Daemons.named("sockets"));
   private final Queue<Question> questions = new ConcurrentLinkedQueue<>();
   private final Map<Integer, Route> routes = new ConcurrentHashMap<>();
   private final Supplier<Map<Long, String>> servers;
@@ -50,7 +52,8 @@ final class SocketWatch implements Relay.Callers, AutoCloseable {
   SocketWatch(Supplier<Map<Long, String>> servers, Supplier<Set<Integer>> relaysOwnPorts) {
     this.servers = servers;
     this.relaysOwnPorts = relaysOwnPorts;
-    thread.scheduleWithFixedDelay(this::read, SECONDS_BETWEEN_CHECKS, SECONDS_BETWEEN_CHECKS, TimeUnit.SECONDS);
+    thread.scheduleWithFixedDelay(
+        this::read, SECONDS_BETWEEN_CHECKS, SECONDS_BETWEEN_CHECKS, TimeUnit.SECONDS);
   }
 
   void route(int relaysPort, String node, int nodesPort) {
@@ -72,8 +75,15 @@ final class SocketWatch implements Relay.Callers, AutoCloseable {
     return Optional.ofNullable(bypass);
   }
 
-  /** Answers the waiting questions, and checks for a bypass. */
-  synchronized void read() {
+  /** Brings {@link #bypass} up to now. A suspect must be seen twice. */
+  synchronized void check() {
+    read();
+    if (!suspects.isEmpty()) {
+      read();
+    }
+  }
+
+  private synchronized void read() {
     List<Question> waiting = new ArrayList<>();
     for (Question next = questions.poll(); next != null; next = questions.poll()) {
       waiting.add(next);
@@ -94,11 +104,12 @@ final class SocketWatch implements Relay.Callers, AutoCloseable {
 
   private void ask(Question question) {
     questions.add(question);
-    thread.execute(() -> {
-      if (!questions.isEmpty()) {
-        read();
-      }
-    });
+    thread.execute(
+        () -> {
+          if (!questions.isEmpty()) {
+            read();
+          }
+        });
   }
 
   private void answer(Question question, SocketTable table) {
@@ -129,7 +140,8 @@ final class SocketWatch implements Relay.Callers, AutoCloseable {
       if (RelayNetwork.isHost(caller) && !caller.equals(node)) {
         bypass = caller + " reached " + node + " around the relay, on port " + socket.peersPort();
       } else if (caller.equals(RelayNetwork.CLIENTS) && clientPorts.contains(socket.peersPort())) {
-        // It may be one of the relay's own that has just closed, and then it will not be seen again.
+        // It may be one of the relay's own that has just closed, and then it will not be seen
+        // again.
         direct.add(socket);
         if (suspects.contains(socket)) {
           bypass = "a client reached " + node + " around the relay, on port " + socket.peersPort();
