@@ -100,4 +100,17 @@ public interface Agent {
   long dropped(int block);
 
   void unblock(int block);
+
+  /**
+   * Delays the packets that a block towards the others would drop, in place of any delay so far.
+   */
+  void delay(
+      Set<String> others,
+      Set<Integer> ports,
+      Set<Integer> sshPorts,
+      long micros,
+      long jitterMicros);
+
+  /** How many packets have met that delay; -1 if it is not in force, or they went around it. */
+  long delayed(Set<String> others);
 }

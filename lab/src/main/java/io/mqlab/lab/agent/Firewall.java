@@ -37,7 +37,17 @@ final class Firewall {
     this.undo = undo;
   }
 
-  synchronized int add(DropRule dropRule, Set<Integer> sshPorts) {
+  int add(DropRule dropRule, Set<Integer> sshPorts) {
+    return add(dropRule, sshPorts, "drop");
+  }
+
+  /** Sends the packets to a class of the interface's queueing discipline, and drops none. */
+  int classify(DropRule packets, Set<Integer> sshPorts, String htbClass) {
+    // Without quotes, nft cannot read a class that a semicolon follows.
+    return add(packets, sshPorts, "meta priority set \"" + htbClass + "\"");
+  }
+
+  private synchronized int add(DropRule dropRule, Set<Integer> sshPorts, String action) {
     List<String> lines = new ArrayList<>();
     if (blocks == 0) {
       // Adding it first makes the deletion succeed even if a reboot has removed it.
@@ -56,7 +66,8 @@ final class Firewall {
           case FROM_STRANGERS -> "input priority -10";
         };
     lines.add("add chain " + chain(number) + " { type filter hook " + hook + "; policy accept; }");
-    rules(dropRule, sshPorts).forEach(rule -> lines.add("add rule " + chain(number) + " " + rule));
+    rules(dropRule, sshPorts, action)
+        .forEach(rule -> lines.add("add rule " + chain(number) + " " + rule));
     withNewLease(lines);
     inForce.add(number);
     return number;
@@ -67,7 +78,7 @@ final class Firewall {
     inForce.remove(number);
   }
 
-  long dropped(int number) {
+  long matched(int number) {
     Commands.Output listed =
         Commands.run(nft(List.of("list set " + table + " lease", "list chain " + chain(number))));
     Matcher counter = COUNTER.matcher(listed.text());
@@ -82,8 +93,8 @@ final class Firewall {
     }
   }
 
-  /** Whatever is not to be dropped leaves the chain before its last rule. */
-  static List<String> rules(DropRule dropRule, Set<Integer> sshPorts) {
+  /** Whatever is to be left alone leaves the chain before its last rule. */
+  private static List<String> rules(DropRule dropRule, Set<Integer> sshPorts, String action) {
     boolean outward = dropRule.direction() == DropRule.Direction.TO_OTHERS;
     List<String> rules = new ArrayList<>();
     rules.add((outward ? "oif" : "iif") + " lo return");
@@ -121,7 +132,8 @@ final class Firewall {
                 ? " numgen random mod 1000 < " + Math.round(dropRule.share() * 1000)
                 : "")
             + (rate > 0 ? " limit rate over " + rate + " bytes/second" : "")
-            + " counter drop");
+            + " counter "
+            + action);
     return rules;
   }
 
@@ -148,7 +160,7 @@ final class Firewall {
   }
 
   /** Other hosts have told of these, and nft would read anything else as more commands. */
-  private static String address(String text) {
+  static String address(String text) {
     if (!ADDRESS.matcher(text).matches()) {
       throw new CannotRunException("'" + text + "' is not an address.");
     }

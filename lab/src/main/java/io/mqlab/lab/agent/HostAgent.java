@@ -40,6 +40,7 @@ public final class HostAgent implements Agent {
   private final Path state;
   private final UndoLog undo;
   private final Firewall firewall;
+  private final Netem netem;
   private final PortProbes probes = new PortProbes();
   private volatile @Nullable WholeMachineHost host;
   private volatile @Nullable NodeProcess server;
@@ -54,6 +55,7 @@ public final class HostAgent implements Agent {
     this.state = state;
     this.undo = new UndoLog(state);
     this.firewall = new Firewall(undo);
+    this.netem = new Netem(undo, firewall);
   }
 
   /**
@@ -209,12 +211,28 @@ public final class HostAgent implements Agent {
 
   @Override
   public long dropped(int block) {
-    return firewall.dropped(block);
+    return firewall.matched(block);
   }
 
   @Override
   public void unblock(int block) {
     firewall.remove(block);
+  }
+
+  @Override
+  public void delay(
+      Set<String> others,
+      Set<Integer> ports,
+      Set<Integer> sshPorts,
+      long micros,
+      long jitterMicros) {
+    netem.set(
+        DropRule.all(DropRule.Direction.TO_OTHERS, others, ports), sshPorts, micros, jitterMicros);
+  }
+
+  @Override
+  public long delayed(Set<String> others) {
+    return netem.delayed(others);
   }
 
   private boolean act(NodeProcess node, Act act) {

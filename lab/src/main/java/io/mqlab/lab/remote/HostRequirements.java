@@ -31,18 +31,23 @@ record HostRequirements(
         : Volume.Kind.NONE;
   }
 
-  boolean cutsLinks() {
-    return scenario.faults().kinds().stream()
-        .flatMap(kind -> kind.needs().stream())
-        .anyMatch(Need::onNetwork);
+  boolean changesLinks() {
+    return scenario.delaysLinks()
+        || scenario.faults().kinds().stream()
+            .flatMap(kind -> kind.needs().stream())
+            .anyMatch(Need::onNetwork);
   }
 
   HostSurvey survey(String node, SshConnection host) {
     List<String> programs = new ArrayList<>(List.of("tar", "flock", "setsid", "xargs"));
     List<String> asRoot = new ArrayList<>();
-    if (scenario.startsCluster() || cutsLinks()) {
+    if (scenario.startsCluster() || changesLinks()) {
       programs.add("nft");
       asRoot.add("nft list tables");
+    }
+    if (scenario.delaysLinks()) {
+      programs.addAll(List.of("ip", "tc"));
+      asRoot.add("tc qdisc show");
     }
     if (volume(node) != Volume.Kind.NONE) {
       programs.addAll(List.of("unshare", "setpriv", "mount"));

@@ -105,7 +105,7 @@ final class Reachability {
   }
 
   private RemoteNetwork network() {
-    if (requirements.cutsLinks()) {
+    if (requirements.changesLinks()) {
       forEach(this::requireOwnAddresses);
     }
     Map<String, RemoteNetwork.Member> members = new HashMap<>();
@@ -120,10 +120,16 @@ final class Reachability {
               Objects.requireNonNull(clients.get(remote))));
       sshPorts.add(remote.host.sshPort());
     }
-    return new RemoteNetwork(
-        members,
-        requirements.ports().values().stream().flatMap(Set::stream).collect(Collectors.toSet()),
-        sshPorts);
+    RemoteNetwork network =
+        new RemoteNetwork(
+            members,
+            requirements.ports().values().stream().flatMap(Set::stream).collect(Collectors.toSet()),
+            sshPorts,
+            requirements.scenario().cluster().zones());
+    if (requirements.scenario().delaysLinks()) {
+      forEach(remote -> network.delays().prepare(remote.host.node()));
+    }
+    return network;
   }
 
   private void requireOwnAddresses(AgentConnection remote) {
@@ -131,15 +137,17 @@ final class Reachability {
     if (clients.values().stream().anyMatch(of(remote)::contains)) {
       problems.add(
           host,
-          "the clients' packets come from its address, so a partition would cut them off too."
-              + " Run mqlab on a machine that is not one of the hosts.");
+          "the clients' packets come from its address, so a partition or a delay would strike them"
+              + " too. Run mqlab on a machine that is not one of the hosts.");
     }
     for (AgentConnection other : remotes) {
       if (other != remote && !Collections.disjoint(of(other), of(remote))) {
         String whose = other.host.name();
         problems.add(
             host,
-            "its packets cannot be told from those of " + whose + ", so no partition can be made.");
+            "its packets cannot be told from those of "
+                + whose
+                + ", so no partition or delay can be made.");
       }
     }
   }

@@ -183,7 +183,10 @@ public final class RemoteLab implements Lab {
 
   @Override
   public Optional<String> failure() {
-    return pool.remotes().stream().flatMap(remote -> remote.lost().stream()).findFirst();
+    return pool.remotes().stream()
+        .flatMap(remote -> remote.lost().stream())
+        .findFirst()
+        .or(network.delays()::failure);
   }
 
   @Override

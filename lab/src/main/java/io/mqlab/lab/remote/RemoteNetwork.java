@@ -2,6 +2,7 @@ package io.mqlab.lab.remote;
 
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.scenario.Delay;
+import io.mqlab.api.scenario.Zones;
 import io.mqlab.lab.agent.Agent;
 import io.mqlab.lab.agent.DropRule;
 import io.mqlab.lab.host.Network;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -25,9 +27,19 @@ final class RemoteNetwork implements Network {
    * @param addresses all that its packets may come from
    * @param clients the address that it sees the clients at
    */
-  record Member(Agent agent, BooleanSupplier lost, Set<String> addresses, String clients) {}
+  record Member(Agent agent, BooleanSupplier lost, Set<String> addresses, String clients) {
+    /** A lost host heals itself, and counts as crashed. The others must still be healed. */
+    void unlessLost(Runnable call) {
+      try {
+        call.run();
+      } catch (CannotRunException e) {
+        if (!lost.getAsBoolean()) {
+          throw e;
+        }
+      }
+    }
+  }
 
-  /** A lost host heals itself, and counts as crashed. The others must still be healed. */
   private record Blocks(Member host, List<Integer> numbers) implements Rule {
     boolean inForce() {
       return numbers.stream().allMatch(block -> host.agent().dropped(block) >= 0);
@@ -36,39 +48,34 @@ final class RemoteNetwork implements Network {
     /** Whether it dropped a packet, and is in force still. */
     @Override
     public boolean hadEffect() {
-      return unlessLost(() -> numbers.stream().anyMatch(block -> host.agent().dropped(block) > 0));
+      AtomicBoolean dropped = new AtomicBoolean();
+      host.unlessLost(
+          () -> dropped.set(numbers.stream().anyMatch(block -> host.agent().dropped(block) > 0)));
+      return dropped.get();
     }
 
     @Override
     public void remove() {
-      unlessLost(
-          () -> {
-            numbers.forEach(host.agent()::unblock);
-            return true;
-          });
-    }
-
-    private boolean unlessLost(BooleanSupplier call) {
-      try {
-        return call.getAsBoolean();
-      } catch (CannotRunException e) {
-        if (host.lost().getAsBoolean()) {
-          return false;
-        }
-        throw e;
-      }
+      host.unlessLost(() -> numbers.forEach(host.agent()::unblock));
     }
   }
 
   private final Map<String, Member> members;
   private final Set<Integer> ports;
   private final Set<Integer> sshPorts;
+  private final RemoteDelays delays;
   private final SharedRules<Blocks> rules = new SharedRules<>();
 
-  RemoteNetwork(Map<String, Member> members, Set<Integer> ports, Set<Integer> sshPorts) {
+  RemoteNetwork(
+      Map<String, Member> members, Set<Integer> ports, Set<Integer> sshPorts, Zones zones) {
     this.members = members;
     this.ports = ports;
     this.sshPorts = sshPorts;
+    this.delays = new RemoteDelays(members, ports, sshPorts, zones);
+  }
+
+  RemoteDelays delays() {
+    return delays;
   }
 
   /** A test cluster has no passwords, so its ports are closed to all but its nodes and clients. */
@@ -114,7 +121,7 @@ final class RemoteNetwork implements Network {
 
   @Override
   public Rule delay(String node, Delay delay) {
-    throw new IllegalStateException("delays on hosts are refused before a run");
+    return delays.add(node, delay);
   }
 
   @Override

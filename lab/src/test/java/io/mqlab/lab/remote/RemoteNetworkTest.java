@@ -2,6 +2,7 @@ package io.mqlab.lab.remote;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mqlab.api.scenario.Zones;
 import io.mqlab.lab.agent.Agent;
 import io.mqlab.lab.host.ResourceUsage;
 import java.io.IOException;
@@ -56,7 +57,8 @@ class RemoteNetworkTest {
                 "n2",
                     new RemoteNetwork.Member(agent, () -> false, Set.of("127.0.0.2"), "127.0.0.9")),
             ports,
-            Set.of(22));
+            Set.of(22),
+            Zones.NONE);
     network.cut("n1", "n2");
     return network.isAsPlanned("n1", "n2");
   }
