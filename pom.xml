@@ -400,7 +400,7 @@
   </build>
 
   <profiles>
-    <!-- The example plug-ins are built wherever tests are, and not by the launcher. -->
+    <!-- The JUnit extension and the examples are built wherever tests are, and not by the launcher. -->
     <profile>
       <id>examples</id>
       <activation>
@@ -409,7 +409,9 @@
         </property>
       </activation>
       <modules>
+        <module>junit</module>
         <module>examples/jdbc-plugin</module>
+        <module>examples/junit-test</module>
         <module>examples/nats-plugin</module>
       </modules>
     </profile>

@@ -1,0 +1,5 @@
+/** A JUnit 5 extension, {@link io.mqlab.junit.MqlabCluster}. It runs mqlab as another process. */
+@NullMarked
+package io.mqlab.junit;
+
+import org.jspecify.annotations.NullMarked;
