@@ -17,6 +17,7 @@ import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -106,6 +107,7 @@ class SshDelayIT {
   }
 
   @Test
+  @Tag("long")
   void onlyTheNodesTrafficIsQueuedAndADelayThatEndsEarlyProvesNothing() {
     Mqlab.Running running =
         hosts
