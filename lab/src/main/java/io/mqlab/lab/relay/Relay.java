@@ -12,6 +12,8 @@ import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.util.NetUtil;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -32,7 +34,8 @@ import java.util.stream.Collectors;
  * direction. One thread does it all, so that a rule is in force everywhere at one instant.
  */
 public final class Relay implements AutoCloseable {
-  public static final String ADDRESS = "127.0.0.1";
+  // Not the JVM's loopback address, which may be IPv6's: nodes are told of this one.
+  public static final InetAddress ADDRESS = NetUtil.LOCALHOST4;
   static final WriteBufferWaterMark WRITE_BUFFER = new WriteBufferWaterMark(128 << 10, 256 << 10);
 
   // Netty would print warnings, as of a namespace with no hardware address. A logger that nothing
@@ -85,13 +88,7 @@ public final class Relay implements AutoCloseable {
             .awaitUninterruptibly();
     if (!bound.isSuccess()) {
       throw new CannotRunException(
-          "cannot listen on "
-              + ADDRESS
-              + ":"
-              + port
-              + ": "
-              + Causes.rootMessage(bound.cause())
-              + ".",
+          "cannot listen on 127.0.0.1:" + port + ": " + Causes.rootMessage(bound.cause()) + ".",
           bound.cause());
     }
     return ((InetSocketAddress) bound.channel().localAddress()).getPort();

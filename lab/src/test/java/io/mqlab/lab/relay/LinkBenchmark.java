@@ -4,7 +4,6 @@ import io.mqlab.api.Daemons;
 import io.mqlab.api.scenario.Delay;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.Arrays;
@@ -16,7 +15,7 @@ public final class LinkBenchmark {
   private LinkBenchmark() {}
 
   public static void main(String[] arguments) throws IOException {
-    try (ServerSocket node = new ServerSocket(0, 50, InetAddress.getByName(Relay.ADDRESS));
+    try (ServerSocket node = new ServerSocket(0, 50, Relay.ADDRESS);
         Relay relay = new Relay((port, relaysPort, answer) -> answer.accept("client"), 1)) {
       Daemons.start("echo", () -> echo(node));
       int port = relay.listen(0, "node", node.getLocalPort());
@@ -35,7 +34,7 @@ public final class LinkBenchmark {
 
   private static void print(String link, int port, int trips) throws IOException {
     double[] millis = new double[trips];
-    try (Socket socket = new Socket(InetAddress.getByName(Relay.ADDRESS), port)) {
+    try (Socket socket = new Socket(Relay.ADDRESS, port)) {
       socket.setTcpNoDelay(true);
       for (int trip = -trips / 5; trip < trips; trip++) {
         long began = System.nanoTime();

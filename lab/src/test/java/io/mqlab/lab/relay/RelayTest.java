@@ -9,7 +9,6 @@ import io.mqlab.api.scenario.Delay;
 import io.mqlab.lab.Parallel;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketException;
@@ -32,7 +31,7 @@ class RelayTest {
 
   @BeforeEach
   void listen() throws IOException {
-    node = new ServerSocket(0, 50, InetAddress.getByName(Relay.ADDRESS));
+    node = new ServerSocket(0, 50, Relay.ADDRESS);
     port = relay.listen(0, "b", node.getLocalPort());
   }
 
@@ -47,11 +46,14 @@ class RelayTest {
     add("a", new LinkRule.Delayed(Delay.parse("3ms+-3ms")));
     byte[] sent = new byte[10 << 20];
     new Random(1).nextBytes(sent);
-    try (Socket caller = call(); Socket callee = node.accept()) {
-      CompletableFuture<Void> writing = inBackground(() -> {
-        caller.getOutputStream().write(sent);
-        caller.shutdownOutput();
-      });
+    try (Socket caller = call();
+        Socket callee = node.accept()) {
+      CompletableFuture<Void> writing =
+          inBackground(
+              () -> {
+                caller.getOutputStream().write(sent);
+                caller.shutdownOutput();
+              });
       assertThat(callee.getInputStream().readAllBytes()).isEqualTo(sent);
       writing.join();
 
@@ -63,7 +65,8 @@ class RelayTest {
 
   @Test
   void aHoldKeepsDataAndTheCloseOfOneDirectionUntilItIsRemoved() throws IOException {
-    try (Socket caller = call(); Socket callee = node.accept()) {
+    try (Socket caller = call();
+        Socket callee = node.accept()) {
       LinkRule hold = add("a", new LinkRule.Hold());
       caller.getOutputStream().write(1);
       caller.shutdownOutput();
@@ -79,7 +82,8 @@ class RelayTest {
 
   @Test
   void aResetWaitsForTheHealAndArrivesAsAReset() throws IOException {
-    try (Socket caller = call(); Socket callee = node.accept()) {
+    try (Socket caller = call();
+        Socket callee = node.accept()) {
       LinkRule hold = add("b", new LinkRule.Hold());
       callee.setSoLinger(true, 0);
       callee.close();
@@ -93,11 +97,13 @@ class RelayTest {
   @Test
   void aCallerThatGivesUpDuringACutNeverReachesTheNode() throws IOException {
     LinkRule hold = add("b", new LinkRule.Hold());
-    try (Socket impatient = call(); Socket patient = call()) {
+    try (Socket impatient = call();
+        Socket patient = call()) {
       impatient.getOutputStream().write(1);
       impatient.shutdownOutput();
       patient.getOutputStream().write(2);
-      assertThatThrownBy(() -> impatient.getInputStream().read()).isInstanceOf(SocketException.class);
+      assertThatThrownBy(() -> impatient.getInputStream().read())
+          .isInstanceOf(SocketException.class);
 
       relay.remove(hold);
       try (Socket callee = node.accept()) {
@@ -111,24 +117,31 @@ class RelayTest {
   @Test
   void aNodeThatIsDownResetsTheCaller() throws IOException {
     node.close();
-    assertThatThrownBy(() -> {
-      try (Socket caller = call()) {
-        caller.getInputStream().read();
-      }
-    }).isInstanceOf(SocketException.class);
+    assertThatThrownBy(
+            () -> {
+              try (Socket caller = call()) {
+                caller.getInputStream().read();
+              }
+            })
+        .isInstanceOf(SocketException.class);
   }
 
   @Test
   void aHeldSenderFeelsBackPressureAndLosesNothing() throws IOException {
     long all = 200 << 20;
     AtomicLong written = new AtomicLong();
-    try (Socket caller = call(); Socket callee = node.accept()) {
+    try (Socket caller = call();
+        Socket callee = node.accept()) {
       LinkRule hold = add("a", new LinkRule.Hold());
-      CompletableFuture<Void> writing = inBackground(() -> {
-        for (byte[] block = new byte[1 << 20]; written.get() < all; written.addAndGet(block.length)) {
-          caller.getOutputStream().write(block);
-        }
-      });
+      CompletableFuture<Void> writing =
+          inBackground(
+              () -> {
+                for (byte[] block = new byte[1 << 20];
+                    written.get() < all;
+                    written.addAndGet(block.length)) {
+                  caller.getOutputStream().write(block);
+                }
+              });
       await().until(hold::heldUpData);
       // The kernel's buffers take some megabytes too.
       await().during(Duration.ofMillis(500)).until(() -> written.get() < 32 << 20);
@@ -144,7 +157,8 @@ class RelayTest {
     add("a", new LinkRule.Delayed(Delay.parse("40ms")));
     add("a", new LinkRule.Delayed(Delay.parse("30ms")));
     LinkRule back = add("b", new LinkRule.Delayed(Delay.parse("1s")));
-    try (Socket caller = call(); Socket callee = node.accept()) {
+    try (Socket caller = call();
+        Socket callee = node.accept()) {
       long began = System.nanoTime();
       caller.getOutputStream().write(1);
 
@@ -157,7 +171,10 @@ class RelayTest {
   @Test
   void connectionsShareARate() throws IOException {
     LinkRule slow = add("a", new LinkRule.Slowed(100_000));
-    try (Socket one = call(); Socket first = node.accept(); Socket other = call(); Socket second = node.accept()) {
+    try (Socket one = call();
+        Socket first = node.accept();
+        Socket other = call();
+        Socket second = node.accept()) {
       long began = System.nanoTime();
       one.getOutputStream().write(new byte[20_000]);
       other.getOutputStream().write(new byte[20_000]);
@@ -171,7 +188,9 @@ class RelayTest {
 
   @Test
   void aPortThatIsTakenIsNamed() {
-    assertThatThrownBy(() -> relay.listen(port, "c", 1)).isInstanceOf(CannotRunException.class).hasMessageContaining("127.0.0.1:" + port);
+    assertThatThrownBy(() -> relay.listen(port, "c", 1))
+        .isInstanceOf(CannotRunException.class)
+        .hasMessageContaining("127.0.0.1:" + port);
   }
 
   private interface Io {
@@ -179,18 +198,20 @@ class RelayTest {
   }
 
   private static CompletableFuture<Void> inBackground(Io task) {
-    return Parallel.begin(() -> {
-      try {
-        task.run();
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    });
+    return Parallel.begin(
+        () -> {
+          try {
+            task.run();
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        });
   }
 
   private static void assertSilent(Socket socket) throws IOException {
     socket.setSoTimeout(200);
-    assertThatThrownBy(() -> socket.getInputStream().read()).isInstanceOf(SocketTimeoutException.class);
+    assertThatThrownBy(() -> socket.getInputStream().read())
+        .isInstanceOf(SocketTimeoutException.class);
     socket.setSoTimeout(0);
   }
 
