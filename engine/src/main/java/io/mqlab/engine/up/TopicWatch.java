@@ -66,8 +66,10 @@ final class TopicWatch {
     if (!topics.contains(topic)) {
       throw Names.unknown("topic or queue", topic, topics).at("--topic");
     }
-    turnTo(Optional.of(topic));
-    watch.poll();
+    if (!followed.equals(Optional.of(topic))) {
+      turnTo(Optional.of(topic));
+      watch.poll();
+    }
     return "The leader and followers are those of '%s'%s."
         .formatted(
             topic,

@@ -14,6 +14,7 @@ import io.mqlab.rabbitmq.settings.QueuePlan;
 import io.mqlab.rabbitmq.settings.QueueType;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -97,12 +98,15 @@ public final class OpenRabbit implements OpenCluster {
 
   @Override
   public Set<String> topics() {
-    return queues().stream().map(Queue::name).collect(Collectors.toSet());
+    return queues(askForQueues()).stream().map(Queue::name).collect(Collectors.toSet());
   }
 
   @Override
   public synchronized Optional<Leaders.View> look(Optional<String> topic) {
-    Set<Queue> queues = queues();
+    Collection<JsonNode> answers = askForQueues();
+    // A node that has not listed its queues may know of one that is not whole.
+    boolean listed = answers.stream().filter(it -> it.has("queues")).count() == nodes.size();
+    Set<Queue> queues = queues(answers);
     leaders.keySet().retainAll(queues);
     Optional<Queue> watched =
         queues.stream().filter(it -> topic.equals(Optional.of(it.name()))).findFirst();
@@ -117,7 +121,8 @@ public final class OpenRabbit implements OpenCluster {
                     it.staleLeaders(),
                     it.replicas(),
                     it.inSync(),
-                    it.whole()
+                    listed
+                        && it.whole()
                         && queues.stream()
                             .allMatch(
                                 other -> look(other).filter(Leaders.View::whole).isPresent())));
@@ -130,10 +135,14 @@ public final class OpenRabbit implements OpenCluster {
         .look();
   }
 
+  private Collection<JsonNode> askForQueues() {
+    return agents.askAll(Map.of("ask", "queues"), ANSWER_TIME).values();
+  }
+
   /** Without the exclusive ones, which end with their connections. */
-  private Set<Queue> queues() {
+  private static Set<Queue> queues(Collection<JsonNode> answers) {
     Set<Queue> queues = new HashSet<>();
-    for (JsonNode answer : agents.askAll(Map.of("ask", "queues"), ANSWER_TIME).values()) {
+    for (JsonNode answer : answers) {
       for (Map.Entry<String, JsonNode> queue : answer.path("queues").properties()) {
         Stream.of(QueueType.values())
             .filter(type -> queue.getValue().asText().equals("rabbit_" + type + "_queue"))
