@@ -161,7 +161,7 @@ public final class UpCommand extends ResultCommand {
                     broker,
                     access.bootstrap(),
                     alone
-                        ? "Try: mqlab fault 'kill n2'. Ctrl-C stops it."
+                        ? "Try: mqlab fault 'kill n1'. Ctrl-C stops it."
                         : "Running the command."));
   }
 
