@@ -48,8 +48,6 @@ public final class ServerJars {
     if (settings.all().stream().noneMatch(it -> it.scope() == Scope.BROKER)) {
       return;
     }
-    // The server's classes log as they load, and would do so on mqlab's standard error.
-    System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "off");
     try (URLClassLoader server = JavaServer.loader(installation)) {
       settings.check(Scope.BROKER, check.from(server));
     } catch (IOException | ReflectiveOperationException | LinkageError e) {

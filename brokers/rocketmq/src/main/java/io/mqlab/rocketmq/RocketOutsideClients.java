@@ -32,7 +32,7 @@ final class RocketOutsideClients implements OutsideClients {
               || topic.matches("broker-[a-z]")
               || OpenRocket.isRocketMqs(topic),
           ("--topic: '%s' is no name for a RocketMQ topic. Use up to 127 letters, digits, '-' and"
-               + " '_', and none of RocketMQ's own names.")
+                  + " '_', and none of RocketMQ's own names.")
               .formatted(topic));
     }
     scenario

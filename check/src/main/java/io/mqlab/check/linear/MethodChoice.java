@@ -55,7 +55,7 @@ record MethodChoice(Model<?> model, Algorithm algorithm, WindowSearch.Tuning tun
     } else if (model instanceof QueueModel<?>) {
       boolean ordered = model instanceof QueueModel.Fifo;
       QueueCalls queue = new QueueCalls(calls);
-      QueueRules rules = new QueueRules(queue, ordered);
+      QueueDecider rules = new QueueDecider(queue, ordered);
       Violation violation = rules.find();
       return violation != null || rules.areComplete()
           ? new Decision("queue-rules", violation)

@@ -9,7 +9,7 @@ import io.mqlab.cli.output.ExitCode;
 import io.mqlab.engine.up.UpRequest;
 import io.mqlab.lab.control.ControlClient;
 import io.mqlab.lab.control.ControlFolder;
-import io.mqlab.lab.control.Order;
+import io.mqlab.lab.control.FaultRequest;
 import io.mqlab.lab.fault.FaultOption;
 import io.mqlab.lab.fault.Faults;
 import io.mqlab.lab.fault.LinkDelay;
@@ -61,19 +61,19 @@ public final class FaultCommand extends BaseCommand implements Callable<Integer>
   @Override
   public Integer call() {
     Flags.require(topic == null || !topic.isBlank(), "--topic: the name is empty.");
-    Order order =
-        new Order(
+    FaultRequest request =
+        new FaultRequest(
             String.join(" ", words), Optional.ofNullable(topic), UpRequest.faultOptions(flags()));
-    List<String> faults = order.parse().stream().flatMap(step -> step.fault().stream()).toList();
+    List<String> faults = request.parse().stream().flatMap(step -> step.fault().stream()).toList();
     for (FaultOption<?> option : List.of(LinkDelay.DELAY, SlowLink.BANDWIDTH)) {
       List<String> readers = Faults.reading(option).stream().map(FaultKind::name).toList();
       Flags.require(
-          !order.options().containsKey(option.key()) || !Collections.disjoint(faults, readers),
+          !request.options().containsKey(option.key()) || !Collections.disjoint(faults, readers),
           "--%s: it takes effect only with the fault %s."
               .formatted(option.key(), Words.list(readers)));
     }
     Path socket = ControlFolder.of(System.getenv()).find(System.getenv());
-    ControlClient.give(order, socket, text -> out().println(PlainText.line(text)));
+    ControlClient.send(request, socket, text -> out().println(PlainText.line(text)));
     return ExitCode.PASS;
   }
 }

@@ -8,7 +8,7 @@ import io.mqlab.cli.command.ScenarioOptions;
 import io.mqlab.cli.output.ExitCode;
 import io.mqlab.cli.output.ProgressPrinter;
 import io.mqlab.engine.run.Runner;
-import io.mqlab.engine.up.Access;
+import io.mqlab.engine.up.ClientAccess;
 import io.mqlab.engine.up.HeldCluster;
 import io.mqlab.engine.up.UpRequest;
 import io.mqlab.lab.ForegroundCommand;
@@ -138,7 +138,7 @@ public final class UpCommand extends ResultCommand {
   }
 
   private void announce(String broker, HeldCluster cluster) {
-    Access access = cluster.access();
+    ClientAccess access = cluster.access();
     boolean alone = command.isEmpty();
     if (json) {
       Ready ready =

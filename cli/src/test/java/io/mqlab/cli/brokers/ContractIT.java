@@ -53,7 +53,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** What the engine relies on in every message plug-in, against a real broker of each kind. */
 class ContractIT {
-  private static final Duration PATIENCE = Duration.ofSeconds(45);
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(45);
 
   enum Subject {
     KAFKA(() -> TestKafka.shared().url(), () -> TestKafka.shared().node(), "kafka"),
@@ -93,7 +93,7 @@ class ContractIT {
             .toList()
             .forEach(ContractIT::assertAcknowledged);
       }
-      DrainGoal goal = session.certainDrainGoal(Clock.SYSTEM.after(PATIENCE)).orElseThrow();
+      DrainGoal goal = session.certainDrainGoal(Clock.SYSTEM.after(LONGEST_WAIT)).orElseThrow();
       assertThat(goal.reachedBy(0)).as("nothing has been handed over yet").isFalse();
 
       first.pollUntil(() -> goal.reachedBy(0));
@@ -227,7 +227,7 @@ class ContractIT {
   private static void awaitJoined(MessageSession session, Reader... readers) {
     assertThat(
             Clock.SYSTEM
-                .after(PATIENCE)
+                .after(LONGEST_WAIT)
                 .await(
                     () -> {
                       Stream.of(readers).forEach(Reader::poll);
@@ -251,7 +251,7 @@ class ContractIT {
     }
 
     List<Optional<SendError>> await() {
-      Clock.SYSTEM.after(PATIENCE).await(() -> !ends.isEmpty());
+      Clock.SYSTEM.after(LONGEST_WAIT).await(() -> !ends.isEmpty());
       return ends;
     }
   }
@@ -284,7 +284,7 @@ class ContractIT {
     void pollUntil(BooleanSupplier done) {
       assertThat(
               Clock.SYSTEM
-                  .after(PATIENCE)
+                  .after(LONGEST_WAIT)
                   .await(
                       () -> {
                         poll();

@@ -312,14 +312,14 @@ class WorkersIT {
     try (Stream<Path> files = Files.walk(hosts.home("h2").resolve(".cache/mqlab/runs"), 2)) {
       assertThat(files).anyMatch(it -> it.getFileName().toString().startsWith("mqlab-data-"));
     }
-    Set<String> boards = topicsOf("");
-    boards.removeIf(it -> before.contains(it) || !it.endsWith("-talk-0"));
+    Set<String> statusTopics = topicsOf("");
+    statusTopics.removeIf(it -> before.contains(it) || !it.endsWith("-talk-0"));
 
     control.process().destroyForcibly();
 
     Clock.SYSTEM.after(Duration.ofMinutes(3)).await(() -> workers.get().findAny().isEmpty());
     assertThat(workers.get()).isEmpty();
-    assertThat(boards).hasSize(1).allSatisfy(it -> awaitRemoval(it.split("-", -1)[1]));
+    assertThat(statusTopics).hasSize(1).allSatisfy(it -> awaitRemoval(it.split("-", -1)[1]));
   }
 
   /** Lets these hosts reach the broker, and returns a command that lacks only its workers. */

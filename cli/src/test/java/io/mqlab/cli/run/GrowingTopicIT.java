@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Someone adds partitions to a topic while a run is writing to it. */
 class GrowingTopicIT {
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final Duration LONGEST_WAIT = Duration.ofMinutes(2);
 
   @TempDir Path folder;
 
@@ -59,7 +59,7 @@ class GrowingTopicIT {
             topic,
             "--keys 100 --drain-timeout 20s --set producer.pollNameServerInterval=200"
                 + " --set consumer.pollNameServerInterval=600000");
-    await().atMost(PATIENCE).until(() -> end(rocket, topic, 0) > 0);
+    await().atMost(LONGEST_WAIT).until(() -> end(rocket, topic, 0) > 0);
     rocket
         .admin()
         .createTopic(
@@ -75,7 +75,7 @@ class GrowingTopicIT {
     TestKafka kafka = TestKafka.shared();
     String topic = kafka.createTopic(1, Map.of());
     Mqlab.Running running = start(command, kafka.url(), topic, "--keys 100 " + options);
-    await().atMost(PATIENCE).ignoreExceptions().until(() -> end(kafka, topic, 0) > 0);
+    await().atMost(LONGEST_WAIT).ignoreExceptions().until(() -> end(kafka, topic, 0) > 0);
     kafka.admin().createPartitions(Map.of(topic, NewPartitions.increaseTo(4))).all().get();
 
     RunResult result = running.await().exits(0).result();

@@ -32,7 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** {@code clean URL} with a killed run, a live one that is all but idle, and others' topics. */
 class CleanIT {
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final Duration LONGEST_WAIT = Duration.ofMinutes(2);
   private static final String LOOKALIKE = "mqlab-00000000000000cc";
 
   private final List<Process> started = new ArrayList<>();
@@ -59,7 +59,7 @@ class CleanIT {
           kafka.admin().listGroups().all().get().forEach(group -> all.add(group.groupId()));
           return all;
         };
-    await().atMost(PATIENCE).until(() -> names.call().containsAll(others));
+    await().atMost(LONGEST_WAIT).until(() -> names.call().containsAll(others));
 
     String said = cleanBeside(kafka.url(), names, "--topics 2", "--topic " + users);
 
@@ -142,7 +142,7 @@ class CleanIT {
       throws Exception {
     Set<String> before = Set.copyOf(names.call());
     Mqlab.Running live = start(url, "--consumers 0");
-    await().atMost(PATIENCE).until(() -> hearts(names, before).size() == 1);
+    await().atMost(LONGEST_WAIT).until(() -> hearts(names, before).size() == 1);
     String liveRun = hearts(names, before).iterator().next();
     List<Mqlab.Running> killed = new ArrayList<>();
     for (String options : doomed) {
@@ -169,7 +169,7 @@ class CleanIT {
     }
 
     await()
-        .atMost(PATIENCE)
+        .atMost(LONGEST_WAIT)
         .untilAsserted(() -> assertThat(names.call()).hasSameElementsAs(toStay));
     assertThat(cleaned.out())
         .containsPattern(liveRun + ": (its process, \\d+, is still there|it is running)")
@@ -178,7 +178,7 @@ class CleanIT {
     live.process().destroy();
     assertThat(live.await().result().messages().failed()).isZero();
     await()
-        .atMost(PATIENCE)
+        .atMost(LONGEST_WAIT)
         .untilAsserted(() -> assertThat(names.call()).noneMatch(it -> it.contains(liveRun)));
     return cleaned.out();
   }

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Clients with their usual defaults, through a leader's kill and a partition. */
 @Tag("long")
 class UpClientsIT {
-  private static final Duration PATIENCE = Duration.ofMinutes(3);
+  private static final Duration LONGEST_WAIT = Duration.ofMinutes(3);
   private static final Path ORDERS =
       Mqlab.CHECKOUT.resolve("cli/src/test/resources/io/mqlab/cli/up/orders.py");
 
@@ -79,7 +79,7 @@ class UpClientsIT {
                 return ConsumeConcurrentlyStatus.CONSUME_SUCCESS;
               });
       consumer.start();
-      Clock.SYSTEM.after(PATIENCE).await(() -> read.size() == 3);
+      Clock.SYSTEM.after(LONGEST_WAIT).await(() -> read.size() == 3);
       assertThat(read).containsOnly("a", "b", "c");
       consumer.shutdown();
       assertFailovers(rocket.stop());
@@ -109,7 +109,7 @@ class UpClientsIT {
 
   private static void send(DefaultMQProducer producer, String body) {
     Attempts.within(
-        PATIENCE,
+        LONGEST_WAIT,
         "send " + body,
         () -> {
           SendStatus status =

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class UpIT {
-  private static final Duration PATIENCE = Duration.ofMinutes(1);
+  private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
 
   @TempDir Path folder;
 
@@ -81,7 +81,7 @@ class UpIT {
       List<ProcessHandle> family = killed.process().descendants().toList();
       assertThat(family).anyMatch(it -> it.info().command().orElse("").endsWith("sleep"));
       killed.process().destroyForcibly();
-      Clock.SYSTEM.after(PATIENCE).await(() -> family.stream().noneMatch(UpIT::runs));
+      Clock.SYSTEM.after(LONGEST_WAIT).await(() -> family.stream().noneMatch(UpIT::runs));
       assertThat(family).noneMatch(UpIT::runs);
       for (Address address : Address.parseAll(Mqlab.read(killed.out()).strip(), 0).orElseThrow()) {
         assertThatThrownBy(() -> new Socket(address.host(), address.port()).close())

@@ -23,7 +23,7 @@ import io.mqlab.lab.cluster.Lab;
 import io.mqlab.lab.cluster.LocalLab;
 import io.mqlab.lab.control.ControlFolder;
 import io.mqlab.lab.control.ControlServer;
-import io.mqlab.lab.control.Order;
+import io.mqlab.lab.control.FaultRequest;
 import io.mqlab.lab.fault.FaultTargets;
 import io.mqlab.lab.fetch.Cache;
 import io.mqlab.lab.fetch.Downloads;
@@ -59,12 +59,12 @@ public final class HeldCluster implements AutoCloseable {
   private final StartedCluster started;
   private final RunClock clock = new RunClock(Clock.SYSTEM);
   private final ThreadSet.Failure watchFailure = new ThreadSet.Failure();
-  private final Troubles troubles;
+  private final ClusterProblems problems;
   private final DiskGuard disks;
   private final TopicWatch topics;
-  private final OrderedFaults faults;
+  private final RequestedFaults faults;
   private final Instant startedAt;
-  private final Access access;
+  private final ClientAccess access;
 
   private HeldCluster(
       UpRequest request,
@@ -78,7 +78,7 @@ public final class HeldCluster implements AutoCloseable {
     this.request = request;
     this.folder = folder;
     this.teardown = teardown;
-    this.troubles = new Troubles(resolved.secrets(), progress);
+    this.problems = new ClusterProblems(resolved.secrets(), progress);
     ControlFolder sockets = ControlFolder.of(environment);
     Cache cache = Cache.from(environment);
     Lab lab = lab(request, cache, teardown);
@@ -109,11 +109,11 @@ public final class HeldCluster implements AutoCloseable {
             Optional.empty());
     this.startedAt = clock.begin();
     this.topics = new TopicWatch(open, request.topics(), targets, clock);
-    this.faults = new OrderedFaults(request, lab, targets, topics, progress, clock);
+    this.faults = new RequestedFaults(request, lab, targets, topics, progress, clock);
     topics.poll();
-    ControlServer orders = new ControlServer(sockets, resolved.broker().name(), this::obey);
+    ControlServer orders = new ControlServer(sockets, resolved.broker().name(), this::handle);
     teardown.add(orders::close);
-    this.access = Access.of(open, orders.socket());
+    this.access = ClientAccess.of(open, orders.socket());
     new ThreadSet(watchFailure).start("watch", faults::watch);
   }
 
@@ -139,7 +139,7 @@ public final class HeldCluster implements AutoCloseable {
     }
   }
 
-  public Access access() {
+  public ClientAccess access() {
     return access;
   }
 
@@ -150,7 +150,7 @@ public final class HeldCluster implements AutoCloseable {
   /** Returns when the condition holds, or sooner if it is no longer safe to go on. */
   public void holdUntil(BooleanSupplier done) {
     while (!clock.after(BETWEEN_CHECKS).await(done)) {
-      troubles.lookAt(started);
+      problems.check(started);
       Optional<String> unsafe =
           disks
               .check(Map.of())
@@ -161,7 +161,7 @@ public final class HeldCluster implements AutoCloseable {
                           .map(
                               e -> "it could no longer watch the nodes: " + Causes.rootMessage(e)));
       if (unsafe.isPresent()) {
-        troubles.add(
+        problems.add(
             "stopped-early", "cluster", "mqlab stopped the cluster, since " + unsafe.get() + ".");
         return;
       }
@@ -170,17 +170,17 @@ public final class HeldCluster implements AutoCloseable {
 
   /** Stops the cluster, and leaves its result in the folder. */
   public UpResult finish(OptionalInt commandExitCode) {
-    troubles.lookAt(started);
+    problems.check(started);
     long heldMs = clock.millis();
     try {
       faults.end();
     } catch (RuntimeException e) {
-      troubles.add(
+      problems.add(
           "fault-broke-off", "cluster", "A fault broke off: " + Causes.rootMessage(e) + ".");
     }
     Map<String, String> facts = MachineFacts.describe(started.environment());
     teardown.close();
-    teardown.leftBehind().forEach(what -> troubles.add("left-behind", what, what));
+    teardown.leftBehind().forEach(what -> problems.add("left-behind", what, what));
     Scenario scenario = request.resolved().scenario();
     List<FileUse> files = scenario.settings().files();
     UpResult result =
@@ -198,7 +198,7 @@ public final class HeldCluster implements AutoCloseable {
             faults.records(),
             topics.nodes().timelines(),
             topics.roles(),
-            troubles.findings(),
+            problems.findings(),
             settings(),
             files.isEmpty() ? null : files,
             facts);
@@ -211,12 +211,12 @@ public final class HeldCluster implements AutoCloseable {
     teardown.close();
   }
 
-  private void obey(Order order, Consumer<String> tell, BooleanSupplier gone) {
+  private void handle(FaultRequest faultRequest, Consumer<String> tell, BooleanSupplier gone) {
     Secrets.hiding(
         request.resolved().secrets()::scrub,
         () -> {
-          faults.obey(order, tell, gone);
-          return order;
+          faults.handle(faultRequest, tell, gone);
+          return faultRequest;
         });
   }
 
@@ -274,7 +274,7 @@ public final class HeldCluster implements AutoCloseable {
                 Words.seconds(heldMs),
                 records.isEmpty() ? "no fault" : Words.count(records.size(), "fault"),
                 doubted == 0 ? "" : " (" + doubted + " in doubt)");
-    return Stream.concat(Stream.of(held), troubles.findings().stream().map(Finding::evidence))
+    return Stream.concat(Stream.of(held), problems.findings().stream().map(Finding::evidence))
         .collect(Collectors.joining(" "));
   }
 

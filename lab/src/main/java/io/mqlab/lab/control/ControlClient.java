@@ -18,12 +18,12 @@ public final class ControlClient {
   private ControlClient() {}
 
   /** Returns once it has been carried out, and throws the server's refusal if it was not. */
-  public static void give(Order order, Path socket, Consumer<String> told) {
+  public static void send(FaultRequest request, Path socket, Consumer<String> told) {
     try (SocketChannel server = SocketChannel.open(UnixDomainSocketAddress.of(socket))) {
-      order.write(new DataOutputStream(Channels.newOutputStream(server)));
+      request.write(new DataOutputStream(Channels.newOutputStream(server)));
       DataInputStream in = new DataInputStream(Channels.newInputStream(server));
       while (true) {
-        Order.Answer kind = Order.Answer.valueOf(in.readUTF());
+        FaultRequest.Answer kind = FaultRequest.Answer.valueOf(in.readUTF());
         String text = in.readUTF();
         switch (kind) {
           case TOLD -> told.accept(text);

@@ -38,7 +38,7 @@ public final class ControlServer implements AutoCloseable {
   @FunctionalInterface
   public interface Handler {
     /** {@code gone} says whether the sender has stopped waiting. */
-    void obey(Order order, Consumer<String> tell, BooleanSupplier gone);
+    void handle(FaultRequest request, Consumer<String> tell, BooleanSupplier gone);
   }
 
   public ControlServer(ControlFolder folder, String target, Handler handler) {
@@ -81,23 +81,27 @@ public final class ControlServer implements AutoCloseable {
   private void serve(SocketChannel sender) {
     try (sender) {
       try {
-        Order order = Order.read(new DataInputStream(Channels.newInputStream(sender)));
+        FaultRequest request =
+            FaultRequest.read(new DataInputStream(Channels.newInputStream(sender)));
         // The folder keeps out everyone but root.
         if (!sender.getOption(ExtendedSocketOptions.SO_PEERCRED).user().equals(folder.user())) {
           throw new CannotRunException("only the user who holds a cluster can give it orders.");
         }
         CompletableFuture<Void> gone = Parallel.begin(() -> awaitEnd(sender));
-        handler.obey(order, text -> answer(sender, Order.Answer.TOLD, text), gone::isDone);
-        answer(sender, Order.Answer.DONE, "");
+        handler.handle(
+            request, text -> answer(sender, FaultRequest.Answer.TOLD, text), gone::isDone);
+        answer(sender, FaultRequest.Answer.DONE, "");
       } catch (MqlabException e) {
         boolean badInput = e instanceof BadInputException;
         answer(
             sender,
-            badInput ? Order.Answer.BAD_INPUT : Order.Answer.CANNOT_RUN,
+            badInput ? FaultRequest.Answer.BAD_INPUT : FaultRequest.Answer.CANNOT_RUN,
             String.valueOf(e.getMessage()));
       } catch (RuntimeException e) {
         answer(
-            sender, Order.Answer.CANNOT_RUN, "internal error: " + ExceptionUtils.getStackTrace(e));
+            sender,
+            FaultRequest.Answer.CANNOT_RUN,
+            "internal error: " + ExceptionUtils.getStackTrace(e));
       }
     } catch (IOException noOrderCame) {
       // That is how others find out whether this cluster is up.
@@ -112,7 +116,7 @@ public final class ControlServer implements AutoCloseable {
     }
   }
 
-  private static void answer(SocketChannel sender, Order.Answer kind, String text) {
+  private static void answer(SocketChannel sender, FaultRequest.Answer kind, String text) {
     try {
       DataOutputStream out = new DataOutputStream(Channels.newOutputStream(sender));
       out.writeUTF(kind.name());

@@ -19,6 +19,7 @@ public final class LinkRule {
 
   final BiPredicate<String, String> links;
   final Effect effect;
+
   /** Under {@link Slowed}, when the last data that was let through will have passed. */
   long busyUntilNanos = System.nanoTime();
 

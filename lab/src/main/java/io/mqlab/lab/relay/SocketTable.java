@@ -40,28 +40,35 @@ final class SocketTable {
   /** A node, the clients or {@link RelayNetwork#UNKNOWN}; empty if the table lacks the socket. */
   Optional<String> owner(Socket socket) {
     return Optional.ofNullable(connected.get(socket))
-        .map(it -> {
-          if (it.getowningProcessId() > 0) {
-            return ownerOf(it.getowningProcessId());
-          }
-          // An open socket with no owner in sight is another user's, and so no node's.
-          return it.getState() == TcpState.ESTABLISHED ? RelayNetwork.CLIENTS : RelayNetwork.UNKNOWN;
-        });
+        .map(
+            it -> {
+              if (it.getowningProcessId() > 0) {
+                return ownerOf(it.getowningProcessId());
+              }
+              // An open socket with no owner in sight is another user's, and so no node's.
+              return it.getState() == TcpState.ESTABLISHED
+                  ? RelayNetwork.CLIENTS
+                  : RelayNetwork.UNKNOWN;
+            });
   }
 
   /** The node that listens there, if one does. */
   Optional<String> listener(int port) {
-    return Optional.ofNullable(listeners.get(port)).map(this::ownerOf).filter(servers::containsValue);
+    return Optional.ofNullable(listeners.get(port))
+        .map(this::ownerOf)
+        .filter(servers::containsValue);
   }
 
   private String ownerOf(int pid) {
-    return owners.computeIfAbsent(pid, unused -> {
-      Optional<ProcessHandle> process = ProcessHandle.of(pid);
-      String otherwise = process.isPresent() ? RelayNetwork.CLIENTS : RelayNetwork.UNKNOWN;
-      while (process.isPresent() && !servers.containsKey(process.get().pid())) {
-        process = process.get().parent();
-      }
-      return process.map(it -> servers.get(it.pid())).orElse(otherwise);
-    });
+    return owners.computeIfAbsent(
+        pid,
+        unused -> {
+          Optional<ProcessHandle> process = ProcessHandle.of(pid);
+          String otherwise = process.isPresent() ? RelayNetwork.CLIENTS : RelayNetwork.UNKNOWN;
+          while (process.isPresent() && !servers.containsKey(process.get().pid())) {
+            process = process.get().parent();
+          }
+          return process.map(it -> servers.get(it.pid())).orElse(otherwise);
+        });
   }
 }

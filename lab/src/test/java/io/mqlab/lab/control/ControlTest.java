@@ -19,8 +19,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ControlTest {
-  private static final Order ORDER =
-      new Order("delay n2", Optional.of("orders"), Map.of("delay", "5ms"));
+  private static final FaultRequest ORDER =
+      new FaultRequest("delay n2", Optional.of("orders"), Map.of("delay", "5ms"));
 
   @TempDir Path parent;
 
@@ -28,13 +28,13 @@ class ControlTest {
   void anOrderArrivesWholeAndItsRefusalComesBack() {
     List<String> told = new ArrayList<>();
     ControlServer.Handler handler =
-        (order, tell, gone) -> {
-          tell.accept(order.toString());
+        (request, tell, gone) -> {
+          tell.accept(request.toString());
           throw new BadInputException("no.");
         };
     try (ControlServer server = new ControlServer(folder(), "kafka", handler)) {
       assertThat(folder().find(Map.of())).isEqualTo(server.socket());
-      assertThatThrownBy(() -> ControlClient.give(ORDER, server.socket(), told::add))
+      assertThatThrownBy(() -> ControlClient.send(ORDER, server.socket(), told::add))
           .isInstanceOf(BadInputException.class)
           .hasMessage("no.");
     }
@@ -45,8 +45,9 @@ class ControlTest {
   @Test
   void anotherUsersOrderIsRefused() {
     ControlFolder ofAnother = new ControlFolder(folder().path(), () -> "another");
-    try (ControlServer server = new ControlServer(ofAnother, "kafka", (order, tell, gone) -> {})) {
-      assertThatThrownBy(() -> ControlClient.give(ORDER, server.socket(), text -> {}))
+    try (ControlServer server =
+        new ControlServer(ofAnother, "kafka", (request, tell, gone) -> {})) {
+      assertThatThrownBy(() -> ControlClient.send(ORDER, server.socket(), text -> {}))
           .hasMessageContaining("only the user who holds");
       assertThatThrownBy(
               () -> ofAnother.find(Map.of(ControlFolder.VARIABLE, server.socket().toString())))

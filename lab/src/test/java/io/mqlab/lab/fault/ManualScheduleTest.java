@@ -9,7 +9,7 @@ import io.mqlab.api.MqlabException;
 import io.mqlab.api.scenario.Step;
 import io.mqlab.api.scenario.Timeouts;
 import io.mqlab.lab.cluster.Node;
-import io.mqlab.lab.control.Order;
+import io.mqlab.lab.control.FaultRequest;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -128,7 +128,7 @@ class ManualScheduleTest {
 
   private void order(String steps) {
     schedule.play(
-        new Order(steps, Optional.empty(), Map.of()).parse(),
+        new FaultRequest(steps, Optional.empty(), Map.of()).parse(),
         Map.of("delay", "7ms"),
         new ManualSchedule.Caller() {
           @Override

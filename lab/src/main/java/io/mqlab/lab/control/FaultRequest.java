@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * @param topic whose leader and followers the steps mean
  * @param options the text of the faults' own options, by name
  */
-public record Order(String steps, Optional<String> topic, Map<String, String> options) {
+public record FaultRequest(String steps, Optional<String> topic, Map<String, String> options) {
   private static final String PROTOCOL = "mqlab-order-1";
   private static final int LONGEST_TEXT = 10_000;
 
@@ -55,7 +55,7 @@ public record Order(String steps, Optional<String> topic, Map<String, String> op
     }
   }
 
-  static Order read(DataInputStream in) throws IOException {
+  static FaultRequest read(DataInputStream in) throws IOException {
     if (!in.readUTF().equals(PROTOCOL)) {
       throw new CannotRunException(
           "another release of mqlab holds this cluster. Use the same one.");
@@ -66,6 +66,6 @@ public record Order(String steps, Optional<String> topic, Map<String, String> op
     for (int left = in.readUnsignedByte(); left > 0; left--) {
       options.put(in.readUTF(), in.readUTF());
     }
-    return new Order(steps, topic, options);
+    return new FaultRequest(steps, topic, options);
   }
 }

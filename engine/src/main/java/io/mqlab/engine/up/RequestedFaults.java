@@ -10,7 +10,7 @@ import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Step;
 import io.mqlab.engine.cluster.ClusterWatch;
 import io.mqlab.lab.cluster.Lab;
-import io.mqlab.lab.control.Order;
+import io.mqlab.lab.control.FaultRequest;
 import io.mqlab.lab.fault.ClientTargets;
 import io.mqlab.lab.fault.FaultTargets;
 import io.mqlab.lab.fault.ManualSchedule;
@@ -28,7 +28,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** Carries out the orders of {@code mqlab fault}, and watches the cluster for them. */
-final class OrderedFaults implements RunHooks {
+final class RequestedFaults implements RunHooks {
   private static final Duration POLL_DURING_FAULTS = Duration.ofMillis(200);
   private static final Duration POLL_WHEN_CALM = Duration.ofSeconds(2);
 
@@ -42,7 +42,7 @@ final class OrderedFaults implements RunHooks {
   private volatile boolean viewWanted;
   private volatile boolean over;
 
-  OrderedFaults(
+  RequestedFaults(
       UpRequest request,
       Lab lab,
       FaultTargets targets,
@@ -76,15 +76,15 @@ final class OrderedFaults implements RunHooks {
     }
   }
 
-  void obey(Order order, Consumer<String> tell, BooleanSupplier gone) {
+  void handle(FaultRequest faultRequest, Consumer<String> tell, BooleanSupplier gone) {
     Broker broker = request.resolved().broker();
-    if (order.topic().isPresent() && !broker.hasQueues()) {
+    if (faultRequest.topic().isPresent() && !broker.hasQueues()) {
       throw new BadInputException("--topic: this means nothing for " + broker.name() + ".");
     }
     Map<String, String> options = new HashMap<>(request.faultOptions());
-    options.putAll(order.options());
+    options.putAll(faultRequest.options());
     schedule.play(
-        order.parse(),
+        faultRequest.parse(),
         options,
         new ManualSchedule.Caller() {
           private Optional<String> whoseRoles = Optional.empty();
@@ -93,8 +93,9 @@ final class OrderedFaults implements RunHooks {
           public void before(Step step) {
             boolean follows =
                 broker.hasQueues()
-                    && (order.topic().isPresent() || ManualSchedule.needsLeader(step));
-            whoseRoles = follows ? Optional.of(topics.follow(order.topic())) : Optional.empty();
+                    && (faultRequest.topic().isPresent() || ManualSchedule.needsLeader(step));
+            whoseRoles =
+                follows ? Optional.of(topics.follow(faultRequest.topic())) : Optional.empty();
           }
 
           @Override

@@ -13,39 +13,39 @@ import java.util.TreeMap;
 import java.util.function.Function;
 
 /** Cuts links between nodes, in one of several shapes. Clients still reach them all. */
-final class Partition extends Fault {
+final class NetworkPartition extends Fault {
   static final Fault RANDOM_NODE =
-      new Partition(
+      new NetworkPartition(
           kind("partition-random-node", "A random node is cut off from the others."),
           Candidates::anyNode,
-          Partition::twoSides);
+          NetworkPartition::twoSides);
   static final Fault RANDOM_HALVES =
-      new Partition(
+      new NetworkPartition(
           kind("partition-random-halves", "Half of the nodes are cut off from the others."),
           all -> all.allNodes().subList(0, all.allNodes().size() / 2),
-          Partition::twoSides);
+          NetworkPartition::twoSides);
   static final Fault LEADER =
-      new Partition(
+      new NetworkPartition(
           kind("partition-leader", "The leader is cut off from the others.")
               .withTraits(Trait.REMOVES_NODES, Trait.TARGETS_LEADER, Trait.CHOOSES_TARGET),
           Candidates::leader,
-          Partition::twoSides);
+          NetworkPartition::twoSides);
   static final Fault BRIDGE =
-      new Partition(
+      new NetworkPartition(
           kind("bridge", "Two sides, and one node that reaches both.")
               .withNodes(3, 5)
               .withTraits(Trait.REMOVES_NODES, Trait.CHOOSES_TARGET),
-          Partition::allButTheMiddle,
-          Partition::bridge);
+          NetworkPartition::allButTheMiddle,
+          NetworkPartition::bridge);
   static final Fault MAJORITIES_RING =
-      new Partition(
+      new NetworkPartition(
           kind("partition-majorities-ring", "Each node sees a different majority.")
               .withNodes(4, 5)
               .withTraits(Trait.REMOVES_NODES, Trait.CHOOSES_TARGET),
           Candidates::allNodes,
-          Partition::ring);
+          NetworkPartition::ring);
   static final Fault ZONE =
-      new Partition(
+      new NetworkPartition(
           new FaultKind(
                   "partition-zone",
                   "A zone is cut off from the others.",
@@ -54,20 +54,20 @@ final class Partition extends Fault {
               .withNodes(2, 3)
               .withTraits(Trait.REMOVES_NODES),
           Candidates::anyReplica,
-          Partition::twoSides);
+          NetworkPartition::twoSides);
   // A leader may well stay under this one.
   static final Fault ONE_WAY =
-      new Partition(
+      new NetworkPartition(
           kind("partition-one-way", "A random node is not heard, or does not hear.").withTraits(),
-          Partition::oneOrTheRest,
-          Partition::oneWay);
+          NetworkPartition::oneOrTheRest,
+          NetworkPartition::oneWay);
 
   /** For each host, the hosts that its packets do not reach. */
   private record Cut(Map<String, List<String>> unreachable, String description) {}
 
   private final Function<Injection, Cut> shape;
 
-  private Partition(
+  private NetworkPartition(
       FaultKind kind, Function<Candidates, List<String>> victims, Function<Injection, Cut> shape) {
     super(kind, victims);
     this.shape = shape;

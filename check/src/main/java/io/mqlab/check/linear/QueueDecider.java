@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Repeated values are left out after being counted. Removing all calls on a value keeps a
  * history linearizable, so a violation among the rest is real, but finding none decides nothing.
  */
-final class QueueRules {
+final class QueueDecider {
   private static final int NONE = -1;
 
   private final QueueCalls queue;
@@ -34,7 +34,7 @@ final class QueueRules {
 
   private final int[] byEnd;
 
-  QueueRules(QueueCalls queue, boolean ordered) {
+  QueueDecider(QueueCalls queue, boolean ordered) {
     this.queue = queue;
     this.calls = queue.calls;
     this.ordered = ordered;

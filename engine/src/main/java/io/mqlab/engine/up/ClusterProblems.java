@@ -10,17 +10,17 @@ import java.util.List;
 import java.util.Map;
 
 /** What has gone wrong with a held cluster itself. The user is told of each thing once. */
-final class Troubles {
+final class ClusterProblems {
   private final Map<String, Finding> seen = new LinkedHashMap<>();
   private final Secrets secrets;
   private final Progress.Listener progress;
 
-  Troubles(Secrets secrets, Progress.Listener progress) {
+  ClusterProblems(Secrets secrets, Progress.Listener progress) {
     this.secrets = secrets;
     this.progress = progress;
   }
 
-  void lookAt(StartedCluster started) {
+  void check(StartedCluster started) {
     for (Server node : started.cluster().nodes()) {
       node.crash()
           .ifPresent(

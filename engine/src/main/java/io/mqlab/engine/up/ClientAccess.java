@@ -16,8 +16,9 @@ import java.util.stream.Collectors;
  * @param lab the socket that takes orders
  * @param environment all of this, as variables
  */
-public record Access(String bootstrap, String url, String lab, Map<String, String> environment) {
-  static Access of(OpenCluster cluster, Path socket) {
+public record ClientAccess(
+    String bootstrap, String url, String lab, Map<String, String> environment) {
+  static ClientAccess of(OpenCluster cluster, Path socket) {
     String bootstrap =
         cluster.bootstrap().stream().map(Address::toString).collect(Collectors.joining(","));
     Map<String, String> environment = new LinkedHashMap<>();
@@ -25,7 +26,7 @@ public record Access(String bootstrap, String url, String lab, Map<String, Strin
     environment.put("MQLAB_URL", cluster.url());
     environment.put(ControlFolder.VARIABLE, socket.toString());
     environment.putAll(new TreeMap<>(cluster.variables()));
-    return new Access(bootstrap, cluster.url(), socket.toString(), environment);
+    return new ClientAccess(bootstrap, cluster.url(), socket.toString(), environment);
   }
 
   /** A word of a command, with {@code {bootstrap}} and {@code {url}} replaced. */
