@@ -46,6 +46,8 @@ class NodeSettingsTest {
         "bench kafka://localhost:1 --set n1.num.io.threads=1 | does not change the brokers",
         "bench kafka --set n1.log.dirs=x | n1.log.dirs cannot be set",
         "bench kafka --set n1.min.insync.replicas=1 | would have no effect",
+        "bench kafka --set n1.unclean.leader.election.enable=true | the active controller",
+        "bench kafka --controllers 1 --set c1.log.flush.interval.messages=1 | holds no replica",
         "bench kafka --zones 3 --set broker.broker.rack=a | each node's rack is its zone",
         "bench kafka --zone-delay 1ms --set n2.broker.rack=a | each node's rack is its zone",
         "bench rabbitmq --set n1.default_user=x | n1.default_user cannot be set",

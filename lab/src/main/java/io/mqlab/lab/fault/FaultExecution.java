@@ -52,7 +52,7 @@ final class FaultExecution {
     this.clock = nemesis.clock;
     this.fault = fault;
     this.kind = fault.kind;
-    this.injection = new Injection(nemesis, plan, victims);
+    this.injection = new Injection(nemesis, plan, kind, victims);
     this.length = untilFailover ? Optional.of(nemesis.changeTime) : length;
     this.untilFailover = untilFailover;
     this.runsItsCourse = kind.has(Trait.RUNS_ITS_COURSE);

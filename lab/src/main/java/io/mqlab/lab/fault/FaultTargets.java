@@ -51,6 +51,13 @@ public record FaultTargets(
         .toList();
   }
 
+  /** The services that share a zone with any of these nodes. */
+  List<String> servicesBeside(List<String> some) {
+    return services.stream()
+        .filter(it -> some.stream().map(zones::of).anyMatch(zones.of(it)::equals))
+        .toList();
+  }
+
   Node node(String name) {
     return nodes.get(names().indexOf(name));
   }

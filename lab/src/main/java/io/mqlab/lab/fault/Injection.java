@@ -1,6 +1,7 @@
 package io.mqlab.lab.fault;
 
 import io.mqlab.api.Words;
+import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultPlan;
 import io.mqlab.lab.cluster.Node;
 import io.mqlab.lab.host.Network;
@@ -33,6 +34,8 @@ final class Injection {
   /** Those of the victims that are nodes, sorted. */
   final List<String> nodes;
 
+  // Services of a zone that is struck. A real loss of the zone would take them too.
+  private final List<String> spared;
   // Overlapping faults read these.
   private final List<Act> begun = new CopyOnWriteArrayList<>();
   private final List<Runnable> undos = new ArrayList<>();
@@ -40,12 +43,13 @@ final class Injection {
   private String description = NOTHING;
   private volatile Optional<String> doubt = Optional.empty();
 
-  Injection(Nemesis nemesis, FaultPlan plan, List<String> victims) {
+  Injection(Nemesis nemesis, FaultPlan plan, FaultKind kind, List<String> victims) {
     this.plan = plan;
     this.nemesis = nemesis;
     this.targets = nemesis.targets;
     this.victims = victims;
     this.nodes = Fault.sorted(victims.stream().filter(targets.names()::contains).toList());
+    this.spared = kind.needs(FaultKind.Need.ZONES) ? targets.servicesBeside(nodes) : List.of();
   }
 
   /** Undos run in the order given. Give one before its action, in case that fails half way. */
@@ -61,7 +65,11 @@ final class Injection {
   /** All that has been done by now, in the past tense, and to which nodes. */
   void done(List<String> nodes, String description) {
     this.affected = List.copyOf(nodes);
-    this.description = description;
+    this.description =
+        description
+            + (spared.isEmpty()
+                ? ""
+                : " (" + Fault.were(spared) + " spared, though in the same zone)");
   }
 
   /** Says why the fault proves nothing. The first reason is kept. */

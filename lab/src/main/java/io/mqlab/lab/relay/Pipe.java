@@ -72,6 +72,10 @@ final class Pipe {
     }
   }
 
+  boolean ended() {
+    return end != null;
+  }
+
   boolean held() {
     return held;
   }
@@ -96,8 +100,7 @@ final class Pipe {
     if (held && !queue.isEmpty()) {
       rules.forEach(rule -> rule.heldUpData |= rule.effect instanceof LinkRule.Hold);
     } else if (out != null && timer == null) {
-      // What is written to a closed channel is dropped, as the sender will learn from the reset.
-      while (!queue.isEmpty() && (out.isWritable() || !out.isActive()) && headIsDue(out)) {
+      while (!queue.isEmpty() && hasRoom(out) && headIsDue(out)) {
         writeHead(out);
       }
       out.flush();
@@ -113,6 +116,11 @@ final class Pipe {
     queue.forEach(part -> part.bytes.release());
     queue.clear();
     end = End.RESET;
+  }
+
+  /** One that is closed takes anything, and drops it. A reset must still get through. */
+  private static boolean hasRoom(SocketChannel out) {
+    return out.isWritable() || !out.isActive() || out.isOutputShutdown();
   }
 
   private boolean headIsDue(SocketChannel out) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiPredicate;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -20,17 +21,23 @@ public final class RelayNetwork implements Network, AutoCloseable {
 
   private final SocketWatch sockets;
   private final Relay relay;
+  private final Optional<LinkRule> zoneDelay;
+  private final AtomicBoolean cutSinceCheck = new AtomicBoolean();
 
   /** Starts the relay. The servers are the nodes' own processes as they now are, by id. */
   public RelayNetwork(Zones zones, long seed, Supplier<Map<Long, String>> servers) {
     this.sockets = new SocketWatch(servers, this::outgoingPorts);
     this.relay = new Relay(sockets, seed);
-    if (zones.between().any()) {
-      relay.add(
-          new LinkRule(
-              (from, to) -> isHost(from) && isHost(to) && !zones.of(from).equals(zones.of(to)),
-              new LinkRule.Delayed(zones.between())));
-    }
+    this.zoneDelay =
+        Optional.of(zones.between())
+            .filter(Delay::any)
+            .map(
+                delay ->
+                    new LinkRule(
+                        (from, to) ->
+                            isHost(from) && isHost(to) && !zones.of(from).equals(zones.of(to)),
+                        new LinkRule.Delayed(delay)));
+    zoneDelay.ifPresent(relay::add);
     if (zones.toClients().any()) {
       relay.add(
           new LinkRule(
@@ -49,9 +56,18 @@ public final class RelayNetwork implements Network, AutoCloseable {
     return bound;
   }
 
-  /** Why its cuts and delays cannot be trusted, once that has been seen. */
+  /** Why its cuts and delays cannot be trusted. Ask once the nodes have formed their cluster. */
   public Optional<String> bypass() {
-    return sockets.bypass();
+    return sockets
+        .bypass()
+        .or(
+            () ->
+                zoneDelay
+                    .filter(rule -> !rule.heldUpData())
+                    .map(
+                        rule ->
+                            "the relay saw no traffic from one zone to another, and so delayed"
+                                + " none"));
   }
 
   /** Some pairs have nothing to say to each other, so the evidence is that no way was left open. */
@@ -59,11 +75,15 @@ public final class RelayNetwork implements Network, AutoCloseable {
   public Rule cut(String from, String to) {
     LinkRule hold =
         new LinkRule((one, other) -> mayBe(one, from) && mayBe(other, to), new LinkRule.Hold());
+    cutSinceCheck.set(true);
     return add(List.of(hold), sockets::carriesPeers);
   }
 
   @Override
   public boolean isAsPlanned(String from, String to) {
+    if (cutSinceCheck.getAndSet(false)) {
+      sockets.check();
+    }
     return bypass().isEmpty();
   }
 

@@ -60,6 +60,7 @@ final class RelayedConnection {
   void identify(String name, Collection<LinkRule> rules) {
     source = name;
     obey(rules);
+    resetIfAbandoned();
     answers.writeTo(caller);
     if (callee != null && callee.isActive()) {
       requests.writeTo(callee);
@@ -101,6 +102,13 @@ final class RelayedConnection {
   /** A handshake needs both directions. */
   private boolean cut() {
     return requests.held() || answers.held();
+  }
+
+  /** On a real network it would never have connected, so the node is never to hear of it. */
+  private void resetIfAbandoned() {
+    if (callee == null && cut() && requests.ended()) {
+      reset();
+    }
   }
 
   private void connect(Runnable answered, Runnable refused) {
@@ -187,12 +195,8 @@ final class RelayedConnection {
     }
 
     private void end(Pipe.End how) {
-      if (callee == null && cut()) {
-        // On a real network it would never have connected, so the node is never to hear of it.
-        reset();
-      } else {
-        in.end(how);
-      }
+      in.end(how);
+      resetIfAbandoned();
     }
   }
 }

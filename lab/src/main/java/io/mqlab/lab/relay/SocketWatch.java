@@ -17,8 +17,10 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.apache.commons.lang3.SystemUtils;
 import org.jspecify.annotations.Nullable;
 import oshi.SystemInfo;
+import oshi.software.common.os.linux.LinuxInternetProtocolStats;
 import oshi.software.os.InternetProtocolStats;
 
 /**
@@ -34,16 +36,20 @@ final class SocketWatch implements Relay.Callers, AutoCloseable {
 
   private record Route(String node, int nodesPort) {}
 
+  // On Linux that needs no native library, which a container may have no place to unpack.
   private final InternetProtocolStats system =
-      new SystemInfo().getOperatingSystem().getInternetProtocolStats();
+      SystemUtils.IS_OS_LINUX
+          ? new LinuxInternetProtocolStats()
+          : new SystemInfo().getOperatingSystem().getInternetProtocolStats();
   private final ScheduledExecutorService thread =
       Executors.newSingleThreadScheduledExecutor(Daemons.named("sockets"));
   private final Queue<Question> questions = new ConcurrentLinkedQueue<>();
   private final Map<Integer, Route> routes = new ConcurrentHashMap<>();
   private final Supplier<Map<Long, String>> servers;
   private final Supplier<Set<Integer>> relaysOwnPorts;
-  // Those that clients reach through the relay. A plug-in may watch its nodes directly on others.
+  // By who has reached them through the relay. A plug-in may watch its nodes on their peers' ports.
   private final Set<Integer> clientPorts = new HashSet<>();
+  private final Set<Integer> peerPorts = new HashSet<>();
   private Set<Socket> suspects = Set.of();
   private volatile boolean carriesPeers;
   private volatile @Nullable String bypass;
@@ -124,6 +130,7 @@ final class SocketWatch implements Relay.Callers, AutoCloseable {
       clientPorts.add(route.nodesPort);
     } else if (route != null && RelayNetwork.isHost(caller) && !caller.equals(route.node)) {
       carriesPeers = true;
+      peerPorts.add(route.nodesPort);
     }
     question.answer.accept(caller);
   }
@@ -139,7 +146,9 @@ final class SocketWatch implements Relay.Callers, AutoCloseable {
       String caller = table.owner(socket).orElseThrow();
       if (RelayNetwork.isHost(caller) && !caller.equals(node)) {
         bypass = caller + " reached " + node + " around the relay, on port " + socket.peersPort();
-      } else if (caller.equals(RelayNetwork.CLIENTS) && clientPorts.contains(socket.peersPort())) {
+      } else if (caller.equals(RelayNetwork.CLIENTS)
+          && clientPorts.contains(socket.peersPort())
+          && !peerPorts.contains(socket.peersPort())) {
         // It may be one of the relay's own that has just closed, and then it will not be seen
         // again.
         direct.add(socket);

@@ -125,6 +125,15 @@ class TimelineScheduleTest {
   }
 
   @Test
+  void aServiceThatOutlivesItsZoneIsNamed() {
+    cluster.services = List.of("ns");
+
+    assertThat(play("at 0 kill-zone z1 for 1ms, then kill-zone z2 for 1ms"))
+        .extracting(FaultRecord::description)
+        .containsExactly("n1 was killed (ns was spared, though in the same zone)", "n2 was killed");
+  }
+
+  @Test
   void aDelayIsOnTheNamedNodesLink() {
     assertThat(play("at 0 delay n2 for 1ms"))
         .extracting(FaultRecord::description)

@@ -3,6 +3,7 @@ package io.mqlab.lab.relay;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.mqlab.api.scenario.Delay;
 import io.mqlab.api.scenario.Zones;
 import io.mqlab.lab.Commands;
 import io.mqlab.lab.host.Network;
@@ -44,7 +45,7 @@ class RelayNetworkIT {
       """;
 
   private final Map<Long, String> servers = new ConcurrentHashMap<>();
-  private final RelayNetwork network = new RelayNetwork(Zones.NONE, 1, () -> servers);
+  private RelayNetwork network = new RelayNetwork(Zones.NONE, 1, () -> servers);
 
   private record Node(Process process, BufferedReader out, int ownPort, int port) {
     boolean reaches(int port, boolean expected) throws IOException {
@@ -104,6 +105,7 @@ class RelayNetworkIT {
     Network.Rule cut = network.cut("n1", "n2");
 
     assertThat(n1.reaches(n2.ownPort, true)).isTrue();
+    assertThat(network.isAsPlanned("n1", "n2")).isFalse();
     assertThat(cut.end()).isFalse();
     assertThat(network.bypass()).contains("n1 reached n2 around the relay, on port " + n2.ownPort);
   }
@@ -125,6 +127,18 @@ class RelayNetworkIT {
     assertThat(clientReaches(start("n1").port, 30_000)).isTrue();
 
     assertThat(network.cut("n1", "n2").end()).isFalse();
+  }
+
+  @Test
+  void aDelayBetweenZonesIsInDoubtUntilItHasMetTraffic() throws IOException {
+    network.close();
+    network = new RelayNetwork(new Zones(2, Delay.parse("1ms"), Delay.NONE), 1, () -> servers);
+    Node n1 = start("n1");
+    assertThat(start("n3").reaches(n1.port, true)).isTrue();
+    assertThat(network.bypass().orElseThrow()).contains("no traffic from one zone to another");
+
+    assertThat(start("n2").reaches(n1.port, true)).isTrue();
+    assertThat(network.bypass()).isEmpty();
   }
 
   private Node start(String name) throws IOException {

@@ -95,6 +95,23 @@ class RelayTest {
   }
 
   @Test
+  void aCallerThatOnlyWritesLearnsThatTheNodeHasClosed() throws IOException {
+    try (Socket caller = call()) {
+      node.accept().close();
+      assertThat(caller.getInputStream().read()).isEqualTo(-1);
+
+      assertThatThrownBy(
+              () -> {
+                for (int write = 0; write < 2000; write++) {
+                  caller.getOutputStream().write(1);
+                  Thread.sleep(10);
+                }
+              })
+          .isInstanceOf(SocketException.class);
+    }
+  }
+
+  @Test
   void aCallerThatGivesUpDuringACutNeverReachesTheNode() throws IOException {
     LinkRule hold = add("b", new LinkRule.Hold());
     try (Socket impatient = call();

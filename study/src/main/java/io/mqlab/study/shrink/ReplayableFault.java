@@ -35,6 +35,11 @@ record ReplayableFault(
         if (fault.lengthMs() > 0 && kind.name().equals(fault.name())) {
           List<String> roles =
               kind.has(Trait.CHOOSES_TARGET) ? List.of() : roles(fault, run.nodes());
+          if (kind.needs(FaultKind.Need.ZONES)) {
+            // Next time, two roles may be in two zones.
+            String leader = Names.of(Step.Role.LEADER);
+            roles = roles.contains(leader) ? List.of(leader) : fault.nodes();
+          }
           all.add(
               new ReplayableFault(
                   kind, fault.nodes(), roles, fault.startMs(), rounded(fault.lengthMs())));

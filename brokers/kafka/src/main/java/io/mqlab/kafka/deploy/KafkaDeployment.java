@@ -2,6 +2,7 @@ package io.mqlab.kafka.deploy;
 
 import io.mqlab.ability.Sharing;
 import io.mqlab.api.Address;
+import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Version;
 import io.mqlab.api.broker.Session;
 import io.mqlab.api.deploy.Deployment;
@@ -78,6 +79,12 @@ public final class KafkaDeployment implements Deployment {
   @Override
   public NodePlan upgraded(NodePlan node, Installation release) {
     Host host = hosts.stream().filter(it -> it.name().equals(node.name())).findAny().orElseThrow();
+    if (controllers.contains(host)
+        && advertisesController(host, release) != advertisesController(host, installation)) {
+      throw new CannotRunException(
+          "behind mqlab's relay, Kafka cannot be moved between a release before 3.9 and a later"
+              + " one, since their controllers give out their addresses differently.");
+    }
     return new NodePlan(node.name(), List.of(), server(host, release));
   }
 
@@ -164,9 +171,7 @@ public final class KafkaDeployment implements Deployment {
     if (controllers.contains(host)) {
       roles.add("controller");
       listeners.add("CONTROLLER://" + host.endpoint(CONTROLLER_PORT));
-      // From 3.9 a leader tells the voters its own address, and before that it may not name one.
-      if (!host.advertised(CONTROLLER_PORT).equals(host.endpoint(CONTROLLER_PORT))
-          && Version.parse(installation.version()).map(it -> it.atLeast(3, 9)).orElse(true)) {
+      if (advertisesController(host, installation)) {
         advertised.add("CONTROLLER://" + host.advertised(CONTROLLER_PORT));
       }
     }
@@ -198,6 +203,12 @@ public final class KafkaDeployment implements Deployment {
     // Relative to the node's folder, because a comma in a full path would make it two.
     properties.put("log.dirs", "data");
     return JavaServer.propertiesText(properties);
+  }
+
+  /** From 3.9 a leader tells the voters its own address, and before that it may not name one. */
+  private static boolean advertisesController(Host host, Installation release) {
+    return !host.advertised(CONTROLLER_PORT).equals(host.endpoint(CONTROLLER_PORT))
+        && Version.parse(release.version()).map(it -> it.atLeast(3, 9)).orElse(true);
   }
 
   private List<String> server(Host host, Installation release) {

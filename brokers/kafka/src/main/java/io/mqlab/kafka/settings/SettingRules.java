@@ -57,6 +57,9 @@ public final class SettingRules {
   private static final ConfigDef OWN_CONSUMER =
       new ConfigDef()
           .define(COMMIT_FIRST, ConfigDef.Type.BOOLEAN, false, ConfigDef.Importance.LOW, "");
+  private static final Pattern OF_THE_ACTIVE_CONTROLLER =
+      Pattern.compile(
+          "unclean\\.leader\\..*|broker\\.session\\.timeout\\.ms|auto\\.leader\\..*|leader\\.imbalance\\..*");
 
   private SettingRules() {}
 
@@ -101,6 +104,18 @@ public final class SettingRules {
         setting.name()
             + " would have no effect: the topic's value, or the cluster's, stands over it. Set"
             + " topic.min.insync.replicas.");
+    String node = setting.node();
+    if (node != null) {
+      refuseIf(
+          OF_THE_ACTIVE_CONTROLLER.matcher(setting.key()).matches(),
+          "%s would count only while %s is the active controller. Set broker.%s."
+              .formatted(setting.name(), node, setting.key()));
+      refuseIf(
+          scenario.cluster().controllerNames().contains(node)
+              && setting.key().matches("(log|replica)\\..*"),
+          "%s would have no effect: %s is only a controller, and holds no replica."
+              .formatted(setting.name(), node));
+    }
   }
 
   private static void checkClient(Setting setting, ConfigDef... definitions) {
