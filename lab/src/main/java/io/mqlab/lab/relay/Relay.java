@@ -128,11 +128,15 @@ public final class Relay implements AutoCloseable {
         () ->
             callers.identify(
                 from, to, name -> thread.execute(() -> connection.identify(name, rules)));
-    if (rules.stream().anyMatch(rule -> rule.effect instanceof LinkRule.Hold)) {
+    if (anyCut()) {
       identify.run();
     } else {
-      connection.connectFirst(identify);
+      connection.connectFirst(identify, this::anyCut);
     }
+  }
+
+  private boolean anyCut() {
+    return rules.stream().anyMatch(rule -> rule.effect instanceof LinkRule.Hold);
   }
 
   private void change(Runnable ofRules) {

@@ -13,6 +13,7 @@ import java.net.InetSocketAddress;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -52,8 +53,18 @@ final class RelayedConnection {
    * Calls the node before it is known who called, for when no link is cut. Finding that out is
    * costly, and clients call a node that is down many times a second.
    */
-  void connectFirst(Runnable answered) {
-    connect(answered, this::reset);
+  void connectFirst(Runnable identify, BooleanSupplier anyCut) {
+    connect(
+        identify,
+        () -> {
+          if (anyCut.getAsBoolean()) {
+            // A cut began meanwhile, and the refusal must not cross it.
+            answers.end(Pipe.End.RESET);
+            identify.run();
+          } else {
+            reset();
+          }
+        });
   }
 
   /** Nothing is carried until this. */

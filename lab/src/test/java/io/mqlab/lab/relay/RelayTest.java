@@ -19,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -80,7 +81,8 @@ class RelayTest {
     }
   }
 
-  @Test
+  // The cut races with the relay's own call to the node, and either may come first.
+  @RepeatedTest(20)
   void aResetWaitsForTheHealAndArrivesAsAReset() throws IOException {
     try (Socket caller = call();
         Socket callee = node.accept()) {
