@@ -410,6 +410,7 @@
       </activation>
       <modules>
         <module>junit</module>
+        <module>examples/apps</module>
         <module>examples/jdbc-plugin</module>
         <module>examples/junit-test</module>
         <module>examples/nats-plugin</module>
