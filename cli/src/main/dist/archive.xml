@@ -11,6 +11,11 @@
       <fileMode>0755</fileMode>
     </file>
     <file>
+      <source>../examples/apps/run</source>
+      <outputDirectory>examples/apps</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
       <source>target/mqlab.jar</source>
       <fileMode>0644</fileMode>
     </file>
@@ -43,6 +48,8 @@
       </includes>
       <excludes>
         <exclude>**/target/**</exclude>
+        <exclude>**/node_modules/**</exclude>
+        <exclude>examples/apps/run</exclude>
         <exclude>**/mqlab-runs/**</exclude>
       </excludes>
       <fileMode>0644</fileMode>

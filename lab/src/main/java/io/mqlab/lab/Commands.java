@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.ExecutionException;
@@ -24,6 +25,9 @@ import java.util.stream.Stream;
 
 /** The one way to run a program to its end. Arguments are never interpreted by a shell. */
 public final class Commands {
+  /** The property in which the launcher keeps the user's {@code LC_ALL}. */
+  public static final String USERS_LOCALE = "mqlab.locale";
+
   private static final Duration QUICK = Duration.ofSeconds(20);
   // An ordinary user's PATH often lacks the folders that hold `ip`.
   private static final List<String> SYSTEM_FOLDERS = List.of("/usr/sbin", "/sbin");
@@ -154,6 +158,22 @@ public final class Commands {
     return join(
         List.of(locate("setsid"), locate("env"), "--default-signal=" + stop.name()),
         script("exec \"$@\"", command));
+  }
+
+  /** Whether this machine has what {@link #inOwnSession} needs. */
+  public static boolean hasSessions() {
+    return find("setsid").isPresent()
+        && run(inOwnSession(List.of("true"), NodePlan.StopSignal.TERM)).succeeded();
+  }
+
+  /** For a program of the user's: the environment that mqlab was given, and these over it. */
+  public static void giveUsersEnvironment(ProcessBuilder builder, Map<String, String> variables) {
+    Map<String, String> environment = builder.environment();
+    // The launcher has changed this for the JVM's sake.
+    Optional.ofNullable(System.getProperty(USERS_LOCALE))
+        .ifPresent(locale -> environment.put("LC_ALL", locale));
+    environment.remove("LC_ALL", "");
+    environment.putAll(variables);
   }
 
   /** Through sudo, unless this is root already, as the first process of a run's namespaces is. */

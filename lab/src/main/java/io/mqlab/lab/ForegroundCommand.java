@@ -1,6 +1,5 @@
 package io.mqlab.lab;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Clock;
@@ -24,37 +23,10 @@ public final class ForegroundCommand implements AutoCloseable {
   private static final Duration TO_END_UNASKED = Duration.ofSeconds(2);
   private static final Duration TO_END = Duration.ofSeconds(10);
 
-  // It reads the program's id from a pipe that only mqlab holds, and then waits. If the pipe closes
-  // with no further line, mqlab has died. Each generation is frozen before its children are looked
-  // up, so that none is born or orphaned unseen.
-  private static final String WATCHER =
-      """
-      read -r found || exit
-      read -r _ && exit
-      parents() {
-        [ -d /proc/self ] || { ps -A -o pid= -o ppid=; return; }
-        for file in /proc/[0-9]*/stat; do
-          read -r stat <"$file" && rest=${stat##*) } && rest=${rest#* } && echo "${stat%% *} ${rest%% *}"
-        done
-      }
-      children() {
-        parents | while read -r pid parent; do
-          case " $found " in *" $parent "*) printf '%s ' "$pid" ;; esac
-        done
-      }
-      all=
-      while [ -n "$found" ]; do
-        kill -s STOP $found
-        all="$all $found"
-        found=$(children)
-      done
-      kill -s KILL $all
-      """;
-
-  private final Process watcher;
+  private final ProcessWatcher watcher;
   private final Process process;
 
-  private ForegroundCommand(Process watcher, Process process) {
+  private ForegroundCommand(ProcessWatcher watcher, Process process) {
     this.watcher = watcher;
     this.process = process;
   }
@@ -76,22 +48,17 @@ public final class ForegroundCommand implements AutoCloseable {
     }
   }
 
-  /** {@code variables} are set over mqlab's own; an empty value removes one. */
+  /** {@code variables} are set over mqlab's own. */
   public static ForegroundCommand start(List<String> command, Map<String, String> variables) {
     ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
-    builder.environment().putAll(variables);
-    variables.keySet().forEach(name -> builder.environment().remove(name, ""));
-    ProcessBuilder watching =
-        Commands.builder(Commands.script(WATCHER, List.of()))
-            .redirectErrorStream(true)
-            .redirectOutput(ProcessBuilder.Redirect.DISCARD);
-    Process watcher = Io.attempt("run sh", watching::start);
+    Commands.giveUsersEnvironment(builder, variables);
+    ProcessWatcher watcher = new ProcessWatcher("");
     try {
       ForegroundCommand started = new ForegroundCommand(watcher, builder.start());
-      started.tellWatcher(Long.toString(started.process.pid()));
+      watcher.watch(List.of(started.process.toHandle()));
       return started;
     } catch (IOException e) {
-      watcher.destroyForcibly();
+      watcher.close();
       throw Io.failure("run " + command.get(0), e);
     }
   }
@@ -112,7 +79,7 @@ public final class ForegroundCommand implements AutoCloseable {
     signal(family, any -> {}, TO_END_UNASKED);
     signal(family, ProcessHandle::destroy, TO_END);
     signal(family, ProcessHandle::destroyForcibly, TO_END);
-    tellWatcher("ended");
+    watcher.close();
   }
 
   private void signal(Set<ProcessHandle> family, Consumer<ProcessHandle> signal, Duration wait) {
@@ -131,14 +98,5 @@ public final class ForegroundCommand implements AutoCloseable {
                 ended()
                     && family.stream()
                         .noneMatch(it -> it.isAlive() && it.info().command().isPresent()));
-  }
-
-  private void tellWatcher(String line) {
-    try {
-      watcher.getOutputStream().write((line + "\n").getBytes(UTF_8));
-      watcher.getOutputStream().flush();
-    } catch (IOException killedBySomeoneElse) {
-      // The program then outlives only a SIGKILL of mqlab.
-    }
   }
 }

@@ -24,8 +24,11 @@ public final class RunNames {
 
   private RunNames() {}
 
-  /** The user's topic, or else so many of the run's own. */
+  /** The application's topics, the user's topic, or else so many of the run's own. */
   public static List<String> topics(Scenario scenario, String runName, int count) {
+    if (scenario.app().isPresent()) {
+      return scenario.app().get().topics();
+    }
     return scenario.topics() instanceof Topics.Existing existing
         ? List.of(existing.name())
         : IntStream.range(0, count).mapToObj(number -> runName + "-" + number).toList();

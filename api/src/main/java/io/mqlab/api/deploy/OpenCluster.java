@@ -2,6 +2,7 @@ package io.mqlab.api.deploy;
 
 import io.mqlab.api.Address;
 import io.mqlab.api.BadInputException;
+import io.mqlab.api.app.AppSession;
 import io.mqlab.api.broker.Leaders;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +37,11 @@ public interface OpenCluster extends AutoCloseable {
    * not exist, a broker with queues has no leader. It is whole only if all the topics are.
    */
   Optional<Leaders.View> look(Optional<String> topic);
+
+  /** For a run of the user's application, once its topics are there. */
+  default AppSession session(String runName) {
+    throw new BadInputException("this plug-in cannot test an application.");
+  }
 
   @Override
   default void close() {}

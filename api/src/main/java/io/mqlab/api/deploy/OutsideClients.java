@@ -4,8 +4,8 @@ import io.mqlab.api.scenario.Scenario;
 import java.util.List;
 
 /**
- * The ability of a broker whose started cluster other programs can use, under {@code mqlab up}. Its
- * deployments implement {@link Deployment#open}.
+ * The ability of a broker whose started cluster other programs can use, under {@code mqlab up} or
+ * {@code --app}. Its deployments implement {@link Deployment#open}.
  */
 public interface OutsideClients {
   /** The usual port at which clients first connect. */

@@ -35,6 +35,8 @@ public record FaultKind(
     VOLUME,
     KILL_PRODUCER,
     KILL_CONSUMER,
+    /** The user's application, of which the fault strikes one instance. */
+    APP,
     /** The broker's ability of that name. */
     MEMBERSHIP;
 
@@ -87,8 +89,9 @@ public record FaultKind(
     return needs.stream().anyMatch(Need::onNetwork);
   }
 
-  public boolean killsClient() {
-    return needs(Need.KILL_PRODUCER) || needs(Need.KILL_CONSUMER);
+  /** Whether it strikes one of mqlab's clients or the user's application, and no node. */
+  public boolean strikesClient() {
+    return needs(Need.KILL_PRODUCER) || needs(Need.KILL_CONSUMER) || needs(Need.APP);
   }
 
   @Override

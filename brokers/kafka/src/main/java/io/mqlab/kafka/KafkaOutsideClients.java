@@ -29,7 +29,7 @@ final class KafkaOutsideClients implements OutsideClients {
     for (String topic : topics) {
       refuseIf(
           !topic.matches("(?!\\.\\.?$|__)[\\w.-]{1,249}"),
-          ("--topic: '%s' is no name for a Kafka topic. Use up to 249 letters, digits, '.', '-' and"
+          ("'%s' is no name for a Kafka topic. Use up to 249 letters, digits, '.', '-' and"
                   + " '_', and do not start with '__'.")
               .formatted(topic));
     }

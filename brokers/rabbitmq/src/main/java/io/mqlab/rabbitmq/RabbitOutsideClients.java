@@ -11,7 +11,9 @@ import io.mqlab.rabbitmq.settings.ClientKey;
 import io.mqlab.rabbitmq.settings.ClusterAccess;
 import io.mqlab.rabbitmq.settings.QueueArguments;
 import io.mqlab.rabbitmq.settings.QueuePlan;
+import io.mqlab.rabbitmq.settings.QueueType;
 import java.util.List;
+import java.util.Map;
 
 /** Clients declare their own queues, so only a policy of the scenario's reaches those. */
 final class RabbitOutsideClients implements OutsideClients {
@@ -27,10 +29,10 @@ final class RabbitOutsideClients implements OutsideClients {
     for (String queue : topics) {
       refuseIf(
           queue.startsWith("amq.") || queue.getBytes(UTF_8).length > LONGEST_NAME_BYTES,
-          "--topic: a queue's name has at most 255 bytes, and does not start with 'amq.'.");
+          "a queue's name has at most 255 bytes, and does not start with 'amq.'.");
     }
     Topics.Created shape = (Topics.Created) scenario.topics();
-    refuseIf(shape.partitions() > 1, "--partitions: a queue has none. Name several: --topic a,b.");
+    refuseIf(shape.partitions() > 1, "--partitions: a queue has none.");
     String ownQueues =
         " is for queues that mqlab creates, and clients declare their own. Give --topic NAME.";
     boolean ofFile = !scenario.settings().files().isEmpty();
@@ -46,10 +48,18 @@ final class RabbitOutsideClients implements OutsideClients {
                       || setting.name().equals(ClientKey.DURABLE.toString());
               refuseIf(
                   !ofQueue && !rules.inForce().containsKey(setting.name()) && !setting.borrowed(),
-                  setting
-                      + " is for mqlab's own clients, and under 'mqlab up' the clients are yours.");
+                  setting + " is for mqlab's own clients, and here the clients are yours.");
               refuseIf(ofQueue && topics.isEmpty(), setting + ownQueues);
             });
-    return scenario;
+    if (scenario.app().isEmpty()) {
+      return scenario;
+    }
+    refuseIf(
+        rules.type() == QueueType.STREAM,
+        "--app cannot go with streams, since nothing shows how far a stream's reader has got.");
+    // As it ships, a broker takes two minutes to give up on a client that has gone silent.
+    return scenario.cluster().timeouts().shortened()
+        ? scenario.withSettings(scenario.settings().overBrokerDefaults(Map.of("heartbeat", "10")))
+        : scenario;
   }
 }

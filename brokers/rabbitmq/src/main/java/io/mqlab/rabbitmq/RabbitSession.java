@@ -258,7 +258,7 @@ public final class RabbitSession implements Sharing.Shared {
   private boolean disturbed() {
     FaultPlan faults = plan.scenario().faults();
     return faults.external()
-        || !faults.injected().stream().allMatch(FaultKind::killsClient)
+        || !faults.injected().stream().allMatch(FaultKind::strikesClient)
         || connector.anyBroke()
         || (!plan.scenario().startsCluster() && cluster.admin().nodes() != 1);
   }

@@ -9,6 +9,7 @@ import io.mqlab.api.scenario.Topics;
 import io.mqlab.rocketmq.admin.OpenRocket;
 import io.mqlab.rocketmq.deploy.RocketDeployment;
 import io.mqlab.rocketmq.settings.SettingRules;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -28,10 +29,11 @@ final class RocketOutsideClients implements OutsideClients {
   public Scenario prepare(Scenario scenario, List<String> topics) {
     for (String topic : topics) {
       refuseIf(
-          !topic.matches("[\\w|-]{1,127}")
-              || topic.matches("broker-[a-z]")
-              || OpenRocket.isRocketMqs(topic),
-          ("--topic: '%s' is no name for a RocketMQ topic. Use up to 127 letters, digits, '-' and"
+          !OpenRocket.isDeadLetters(topic)
+              && (!topic.matches("[\\w|-]{1,127}")
+                  || topic.matches("broker-[a-z]")
+                  || OpenRocket.isRocketMqs(topic)),
+          ("'%s' is no name for a RocketMQ topic. Use up to 127 letters, digits, '-' and"
                   + " '_', and none of RocketMQ's own names.")
               .formatted(topic));
     }
@@ -48,15 +50,16 @@ final class RocketOutsideClients implements OutsideClients {
                   setting + " is for topics that mqlab creates. Give --topic NAME.");
             });
     int partitions = ((Topics.Created) scenario.topics()).partitions();
-    return scenario.withSettings(
-        scenario
-            .settings()
-            .overBrokerDefaults(
-                Map.of(
-                    "autoCreateTopicEnable", "true",
-                    "autoCreateSubscriptionGroup", "true",
-                    "defaultTopicQueueNums", Integer.toString(partitions),
-                    // Verify has no use for delayed messages, but the user's clients may.
-                    "timerWheelEnable", "true")));
+    Map<String, String> defaults = new HashMap<>();
+    defaults.put("autoCreateTopicEnable", "true");
+    defaults.put("autoCreateSubscriptionGroup", "true");
+    defaults.put("defaultTopicQueueNums", Integer.toString(partitions));
+    // Verify has no use for delayed messages, but the user's clients may.
+    defaults.put("timerWheelEnable", "true");
+    if (scenario.app().isPresent() && scenario.cluster().timeouts().shortened()) {
+      // As it ships, a silent consumer keeps its queues for 2 minutes. Heartbeats are 30 s apart.
+      defaults.put("channelExpiredTimeout", "45000");
+    }
+    return scenario.withSettings(scenario.settings().overBrokerDefaults(defaults));
   }
 }

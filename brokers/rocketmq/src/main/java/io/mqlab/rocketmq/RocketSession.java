@@ -42,7 +42,6 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.apache.rocketmq.common.MQVersion;
 import org.apache.rocketmq.remoting.protocol.route.BrokerData;
 
 /** One run's topics, groups and clients on a RocketMQ cluster. */
@@ -201,8 +200,7 @@ public final class RocketSession implements Sharing.Shared {
 
   @Override
   public String client() {
-    return "rocketmq-client "
-        + MQVersion.getVersionDesc(MQVersion.CURRENT_VERSION).substring(1).replace('_', '.');
+    return ClientSettings.library();
   }
 
   @Override

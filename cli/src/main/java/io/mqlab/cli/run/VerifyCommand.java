@@ -8,6 +8,7 @@ import picocli.CommandLine.Command;
     description = "Run clients under faults, record every operation, and check for lost messages.",
     footer = {
       "%nExamples:",
+      "  mqlab verify kafka --app 'python3 billing.py' --app-reads orders --app-writes invoices",
       "  mqlab verify kafka",
       "  mqlab verify kafka --set producer.acks=1 --fault partition-leader",
       "  mqlab verify kafka --workload transactions",

@@ -7,22 +7,21 @@ import io.mqlab.cli.command.ResultCommand;
 import io.mqlab.cli.command.ScenarioOptions;
 import io.mqlab.cli.output.ExitCode;
 import io.mqlab.cli.output.ProgressPrinter;
+import io.mqlab.engine.cluster.ClientAccess;
 import io.mqlab.engine.run.Runner;
-import io.mqlab.engine.up.ClientAccess;
 import io.mqlab.engine.up.HeldCluster;
 import io.mqlab.engine.up.UpRequest;
 import io.mqlab.lab.ForegroundCommand;
+import io.mqlab.lab.control.ControlFolder;
 import io.mqlab.result.run.UpResult;
 import io.mqlab.store.run.Json;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.scenario.Option;
 import io.mqlab.study.stress.Stress;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -125,12 +124,10 @@ public final class UpCommand extends ResultCommand {
       cluster.holdUntil(signalled);
       return OptionalInt.empty();
     }
-    Map<String, String> variables = new HashMap<>(cluster.access().environment());
-    // The launcher has changed this for the JVM's sake.
-    Optional.ofNullable(System.getProperty("mqlab.locale"))
-        .ifPresent(it -> variables.put("LC_ALL", it));
     ForegroundCommand running =
-        ForegroundCommand.start(command.stream().map(cluster.access()::fillIn).toList(), variables);
+        ForegroundCommand.start(
+            command.stream().map(cluster.access()::fillIn).toList(),
+            cluster.access().environment());
     try (running) {
       cluster.holdUntil(() -> running.ended() || signalled.getAsBoolean());
     }
@@ -146,7 +143,7 @@ public final class UpCommand extends ResultCommand {
               broker,
               access.bootstrap(),
               alone ? access.url() : null,
-              access.lab(),
+              access.environment().get(ControlFolder.VARIABLE),
               ProcessHandle.current().pid(),
               cluster.folder().path().toAbsolutePath().toString(),
               alone ? access.environment() : null);

@@ -8,6 +8,8 @@ import io.mqlab.api.broker.Log;
 import io.mqlab.api.broker.Membership;
 import io.mqlab.api.broker.MessageSession;
 import io.mqlab.api.broker.Session;
+import io.mqlab.api.deploy.OpenCluster;
+import io.mqlab.api.scenario.App;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Hosts;
 import io.mqlab.api.scenario.Scenario;
@@ -43,6 +45,7 @@ public final class ClusterUnderTest {
   private Optional<Lab> lab = Optional.empty();
   private List<Server> servers = List.of();
   private FaultTargets targets = FaultTargets.NONE;
+  private Optional<ClientAccess> access = Optional.empty();
 
   public ClusterUnderTest(Session session) {
     this.session = session;
@@ -90,7 +93,10 @@ public final class ClusterUnderTest {
             run.resolved(), releases, lab, run.folder().logs(), run.progress(), run.interrupted());
     teardown.add(lab::close);
     teardown.add(started.cluster()::close);
-    ClusterUnderTest cluster = on(started, started.deployment().connect(run.name()), teardown);
+    ClusterUnderTest cluster =
+        scenario.app().isPresent()
+            ? forApp(run, scenario.app().get(), started, teardown)
+            : on(started, started.deployment().connect(run.name()), teardown);
     Optional<Membership> membership = cluster.session.ability(Membership.class);
     if (membership.isEmpty() && scenario.faults().needs(FaultKind.Need.MEMBERSHIP)) {
       throw new BadInputException("the fault membership is not possible with this target.");
@@ -104,6 +110,18 @@ public final class ClusterUnderTest {
             scenario.cluster().zones(),
             lab.network(),
             membership);
+    return cluster;
+  }
+
+  /** With no topic named, the leader is that of the first that the application makes. */
+  private static ClusterUnderTest forApp(
+      Run run, App app, StartedCluster started, Teardown teardown) {
+    OpenCluster open = started.open(app.topics(), teardown, run.folder().logs(), run.interrupted());
+    ClusterUnderTest cluster = on(started, open.session(run.name()), teardown);
+    Optional<String> named = app.topics().stream().findFirst();
+    cluster.leaders =
+        Optional.of(() -> open.look(named.or(() -> open.topics().stream().sorted().findFirst())));
+    cluster.access = Optional.of(ClientAccess.of(open, Map.of()));
     return cluster;
   }
 
@@ -122,6 +140,11 @@ public final class ClusterUnderTest {
 
   public MessageSession messages() {
     return (MessageSession) session;
+  }
+
+  /** In a run of the user's application. */
+  public ClientAccess access() {
+    return access.orElseThrow();
   }
 
   /** They name nodes as the {@link #targets} do. */

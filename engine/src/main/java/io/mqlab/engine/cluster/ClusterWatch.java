@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Follows who leads and which nodes are up, and keeps each node's timeline. */
@@ -31,6 +32,7 @@ public final class ClusterWatch {
   private final FaultTargets targets;
   private final Clock clock;
   private final Map<String, List<NodeTimeline.Span>> timelines = new LinkedHashMap<>();
+  private final Map<String, Supplier<Node.State>> processes = new LinkedHashMap<>();
   private final List<Disruption> disruptions = new ArrayList<>();
   private final List<Failover> failovers = new ArrayList<>();
   private Poll latest = new Poll(Long.MIN_VALUE, Optional.empty());
@@ -43,7 +45,13 @@ public final class ClusterWatch {
     this.leaders = leaders;
     this.targets = targets;
     this.clock = clock;
-    targets.names().forEach(name -> timelines.put(name, new ArrayList<>()));
+    targets.nodes().forEach(node -> follow(node.name(), node::state));
+  }
+
+  /** Keeps the timeline of a node, or of an instance of the user's application. */
+  public synchronized void follow(String name, Supplier<Node.State> state) {
+    processes.put(name, state);
+    timelines.put(name, new ArrayList<>());
   }
 
   public boolean canSeeLeaders() {
@@ -100,11 +108,11 @@ public final class ClusterWatch {
           .forEach(name -> timelines.putIfAbsent(name, new ArrayList<>()));
       timelines.keySet().forEach(name -> extend(name, role(name)));
     }
-    for (Node node : targets.nodes()) {
+    for (Map.Entry<String, Supplier<Node.State>> process : processes.entrySet()) {
       extend(
-          node.name(),
-          switch (node.state()) {
-            case RUNNING -> role(node.name());
+          process.getKey(),
+          switch (process.getValue().get()) {
+            case RUNNING -> role(process.getKey());
             case PAUSED -> NodeTimeline.State.PAUSED;
             case STOPPED -> NodeTimeline.State.STOPPED;
             case KILLED -> NodeTimeline.State.KILLED;

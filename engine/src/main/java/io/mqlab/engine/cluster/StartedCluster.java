@@ -1,13 +1,17 @@
 package io.mqlab.engine.cluster;
 
+import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Broker;
+import io.mqlab.api.broker.Leaders;
 import io.mqlab.api.deploy.Deployment;
 import io.mqlab.api.deploy.Installation;
 import io.mqlab.api.deploy.NodePlan;
+import io.mqlab.api.deploy.OpenCluster;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Scenario;
+import io.mqlab.engine.Teardown;
 import io.mqlab.lab.Commands;
 import io.mqlab.lab.cluster.Cluster;
 import io.mqlab.lab.cluster.Lab;
@@ -16,6 +20,7 @@ import io.mqlab.lab.cluster.ServerPlan;
 import io.mqlab.result.run.Progress;
 import io.mqlab.store.scenario.ResolvedScenario;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,6 +30,8 @@ import java.util.function.BooleanSupplier;
 
 /** A cluster that mqlab has started, with all its nodes serving. */
 public record StartedCluster(Lab lab, Deployment deployment, Cluster cluster, Releases releases) {
+  private static final Duration WHOLE_TIME = Duration.ofMinutes(2);
+
   public static StartedCluster start(
       ResolvedScenario resolved,
       Releases releases,
@@ -66,6 +73,34 @@ public record StartedCluster(Lab lab, Deployment deployment, Cluster cluster, Re
   public static List<String> hostNames(ResolvedScenario resolved) {
     return Commands.join(
         resolved.scenario().cluster().nodeNames(), resolved.broker().serviceNames());
+  }
+
+  /** Makes the topics, and returns once the user's clients can use them. */
+  public OpenCluster open(
+      List<String> topics, Teardown teardown, Path logs, BooleanSupplier interrupted) {
+    OpenCluster open = deployment.open();
+    teardown.add(open::close);
+    if (!topics.isEmpty()) {
+      open.create(topics);
+    }
+    BooleanSupplier usable =
+        () -> {
+          Optional<String> obstacle =
+              interrupted.getAsBoolean()
+                  ? Optional.of("stopped before the cluster was up.")
+                  : firstCrash();
+          if (obstacle.isPresent()) {
+            throw new CannotRunException(obstacle.get());
+          }
+          return open.topics().containsAll(topics)
+              && open.look(topics.stream().findFirst()).filter(Leaders.View::whole).isPresent();
+        };
+    if (!Clock.SYSTEM.after(WHOLE_TIME).await(Duration.ofMillis(200), usable)) {
+      throw new CannotRunException(
+          "the cluster started, but was not whole after %s. See %s."
+              .formatted(Words.seconds(WHOLE_TIME.toMillis()), logs));
+    }
+    return open;
   }
 
   /** Those that faults may strike: all but the services. */

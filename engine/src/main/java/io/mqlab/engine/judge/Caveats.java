@@ -109,6 +109,7 @@ final class Caveats {
     if (publish != null
         && endToEnd != null
         && account.undelivered() == 0
+        && run.app() == null
         && (publish.p50Ms() > endToEnd.p50Ms() * CLEARLY_MORE
             || publish.p99Ms() > endToEnd.p99Ms() * CLEARLY_MORE)) {
       inform(
@@ -192,7 +193,7 @@ final class Caveats {
       warn("node-crashed", node, node + " stopped by itself: " + crash.getValue() + ".", null);
     }
     long removed = account.count(MessageCounts::removed);
-    if (removed > 0) {
+    if (removed > 0 && run.app() == null) {
       warn(
           cluster.removalRules().isEmpty() ? "removed-by-retention" : "removed-by-rule",
           "topic",

@@ -70,10 +70,10 @@ record FaultClaim(RecordedRun run, FaultWindows windows) {
                   .collect(Collectors.joining(" to "));
           lengths.add(
               name + (faults.size() > 1 ? " " + faults.size() + " times" : "") + " for " + range);
-          boolean killsClient =
+          boolean strikesClient =
               run.plan().faults().stream()
-                  .anyMatch(it -> it.killsClient() && it.name().equals(name));
-          if (!killsClient && faults.stream().noneMatch(windows::noticed)) {
+                  .anyMatch(it -> it.strikesClient() && it.name().equals(name));
+          if (!strikesClient && faults.stream().noneMatch(windows::noticed)) {
             (ms.getMax() < FaultWindows.SHORTEST_TELLING_MS ? tooShort : unnoticed).add(name);
           }
         });
@@ -92,14 +92,12 @@ record FaultClaim(RecordedRun run, FaultWindows windows) {
   private List<String> unproven() {
     RunPlan plan = run.plan();
     List<String> doubts = new ArrayList<>();
+    List<String> neverBegun = new ArrayList<>();
     for (FaultKind kind : plan.injected()) {
       List<FaultRecord> tries =
           run.faults().stream().filter(it -> it.name().equals(kind.name())).toList();
       if (tries.isEmpty()) {
-        String remedy = plan.queues() ? " Send more --messages." : " Lower --rate.";
-        doubts.add(
-            "The load ended before the fault %s began.".formatted(kind)
-                + (run.cutShort().isPresent() ? "" : remedy));
+        neverBegun.add(kind.name());
       } else if (tries.stream().allMatch(fault -> fault.doubt() != null)) {
         doubts.add(
             "The fault %s proves nothing: %s.".formatted(kind, tries.get(0).doubt())
@@ -107,6 +105,13 @@ record FaultClaim(RecordedRun run, FaultWindows windows) {
                     ? " Without --fault-duration it lasts until a failover."
                     : ""));
       }
+    }
+    if (!neverBegun.isEmpty()) {
+      String remedy = plan.queues() ? " Send more --messages." : " Lower --rate.";
+      doubts.add(
+          "The load ended before the fault%s %s began."
+                  .formatted(neverBegun.size() == 1 ? "" : "s", Words.list(neverBegun))
+              + (run.cutShort().isPresent() ? "" : remedy));
     }
     Optional<FaultRecord> missed =
         run.faults().stream().filter(it -> it.doubt() != null).findFirst();

@@ -7,6 +7,7 @@ import io.mqlab.check.Verdict;
 import io.mqlab.engine.record.Observations;
 import io.mqlab.engine.record.RecordedRun;
 import io.mqlab.engine.record.RunPlan;
+import io.mqlab.engine.record.app.AppSeen;
 import io.mqlab.result.run.Claim;
 import io.mqlab.result.run.MessageCounts;
 import io.mqlab.result.run.OperationResult;
@@ -41,6 +42,7 @@ public final class Judge {
   private final RecordedRun run;
   private final RunPlan plan;
   private final Observations.ClientsSeen clients;
+  private final Optional<AppAccount> app;
   private final MessageAccount account;
   private final WorkerSummary workers;
   private final FaultWindows windows;
@@ -53,7 +55,11 @@ public final class Judge {
     this.run = run;
     this.plan = run.plan();
     this.clients = run.first().clients();
-    this.account = MessageAccount.of(run, options);
+    this.app =
+        clients.app() == null || run.app() == null
+            ? Optional.empty()
+            : Optional.of(new AppAccount(run, clients.app(), run.app()));
+    this.account = app.map(AppAccount::messages).orElseGet(() -> MessageAccount.of(run, options));
     this.workers = new WorkerSummary(run);
     this.windows = new FaultWindows(run);
     judge(options);
@@ -69,6 +75,14 @@ public final class Judge {
   }
 
   private void judge(CheckOptions options) {
+    app.map(AppCaveats::of).ifPresent(findings::addAll);
+    AppSeen.Idle idle = app.map(it -> it.seen.idle()).orElse(null);
+    if (idle != null) {
+      String why = new IdleExplanation(app.orElseThrow(), idle).text();
+      claim(DELIVERY, Claim.Subject.WORK_DONE.is(Claim.State.UNKNOWN, why));
+      findings.addAll(workers.findings());
+      return;
+    }
     WorkerChecks shared = new WorkerChecks(run, workers.result());
     shared.doubts().forEach(this::state);
     StressResult stress = clients.stress();
@@ -98,14 +112,20 @@ public final class Judge {
   }
 
   private void judgeMessages() {
-    Violations violations = new Violations(run, account);
-    DeliveryClaims delivery = new DeliveryClaims(run, account);
+    if (app.isPresent()) {
+      AppClaims ofApp = new AppClaims(app.get(), account);
+      claim(DELIVERY, ofApp.delivered(found(ofApp.violations())));
+      claim(COVERAGE, ofApp.work());
+    } else {
+      Violations violations = new Violations(run, account);
+      DeliveryClaims delivery = new DeliveryClaims(run, account);
+      claim(DELIVERY, delivery.delivered(found(violations.ofDelivery())));
+      delivery.noneErased(found(violations.ofErasure())).ifPresent(it -> claim(DELIVERY, it));
+      claim(COVERAGE, WorkClaim.of(run, account));
+    }
     long attempted = account.count(MessageCounts::attempted);
     LoadClaim load =
         new LoadClaim(run, windows, attempted, account.count(MessageCounts::acknowledged));
-    claim(DELIVERY, delivery.delivered(found(violations.ofDelivery())));
-    delivery.noneErased(found(violations.ofErasure())).ifPresent(it -> claim(DELIVERY, it));
-    claim(COVERAGE, WorkClaim.of(run, account));
     findings.addAll(load.refusals());
     load.claim().ifPresent(it -> claim(COVERAGE, it));
   }
@@ -204,6 +224,7 @@ public final class Judge {
         account.counts(),
         run.cluster().unconfirmed() ? true : null,
         operations,
+        app.map(AppAccount::result).orElse(null),
         Rates.of(run, account.count(MessageCounts::acknowledged)),
         run.measured().measured().latencies(),
         plan.warmupMs() == 0 ? null : run.measured().warmup().latencies(),

@@ -5,6 +5,7 @@ import io.mqlab.api.broker.Advice;
 import io.mqlab.api.broker.Finding;
 import io.mqlab.api.broker.Producer;
 import io.mqlab.api.scenario.FileUse;
+import io.mqlab.engine.record.app.AppSeen;
 import io.mqlab.engine.record.measure.SavedMeasurements;
 import io.mqlab.result.run.BacklogResult;
 import io.mqlab.result.run.FaultRecord;
@@ -51,6 +52,7 @@ public record Observations(
    *
    * @param cutShort why the run did not go on as planned
    * @param operations in a workload other than the queue
+   * @param app in a run of the user's application
    */
   public record ClientsSeen(
       String startedAt,
@@ -62,7 +64,24 @@ public record Observations(
       List<FaultRecord> faults,
       @Nullable StressResult stress,
       @Nullable BacklogResult backlog,
-      @Nullable Operations operations) {}
+      @Nullable Operations operations,
+      @Nullable AppSeen app) {
+
+    public ClientsSeen with(AppSeen seen) {
+      return new ClientsSeen(
+          startedAt,
+          phases,
+          measured,
+          sending,
+          evidence,
+          cutShort,
+          faults,
+          stress,
+          backlog,
+          operations,
+          seen);
+    }
+  }
 
   /**
    * How the load went.

@@ -5,6 +5,8 @@ import io.mqlab.api.scenario.Mode;
 import io.mqlab.check.History;
 import io.mqlab.check.MalformedHistoryException;
 import io.mqlab.check.queue.QueueOps;
+import io.mqlab.engine.record.app.AppFiles;
+import io.mqlab.engine.record.app.AppLedger;
 import io.mqlab.engine.record.ledger.Ledger;
 import io.mqlab.engine.record.ledger.LedgerState;
 import io.mqlab.engine.record.ledger.ReadMessages;
@@ -52,10 +54,15 @@ public final class RecordReader {
         throw e.at(folders.get(at).path().toString());
       }
     }
+    AppLedger app = shards.get(0).clients().app() == null ? null : AppFiles.read(folder);
     History history =
-        plan.mode() == Mode.VERIFY ? history(folder, shards.get(0).clients().operations()) : null;
+        plan.mode() == Mode.VERIFY && app == null
+            ? history(folder, shards.get(0).clients().operations())
+            : null;
     LedgerState state;
-    if (history == null) {
+    if (app != null) {
+      state = LedgerState.of(plan);
+    } else if (history == null) {
       state = mergeLedgers(shards, folders);
     } else {
       Ledger ledger = new Ledger(plan, Shard.ONLY, false, folder);
@@ -74,6 +81,7 @@ public final class RecordReader {
         sum.finish(repeats, shards.size() == shards.get(0).shard().count()),
         state,
         history,
+        app,
         folder::forEachSample);
   }
 

@@ -2,6 +2,7 @@ package io.mqlab.engine.record;
 
 import io.mqlab.api.broker.Producer;
 import io.mqlab.check.History;
+import io.mqlab.engine.record.app.AppLedger;
 import io.mqlab.engine.record.ledger.LedgerState;
 import io.mqlab.engine.record.measure.Measurements;
 import io.mqlab.result.run.FaultRecord;
@@ -21,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param shards those that gave results, in order
  * @param workers what a control process knew of each, by shard; null unless shards were merged
  * @param ledger of the messages; empty in a workload other than the queue
- * @param history null unless the run is a verify
+ * @param history null unless the run is a verify of mqlab's own clients
+ * @param app null unless the run is of the user's application; the other ledger is then empty
  * @param series streams the samples, since a long run has too many to hold
  */
 public record RecordedRun(
@@ -30,6 +32,7 @@ public record RecordedRun(
     Measurements measured,
     LedgerState ledger,
     @Nullable History history,
+    @Nullable AppLedger app,
     Consumer<Consumer<Sample>> series) {
 
   /**

@@ -76,7 +76,9 @@ public final class ChildJvm {
       List<String> hosts = StartedCluster.hostNames(resolved);
       LocalLab lab;
       if (FaultRequirements.needsRelay(resolved.scenario(), /* inNamespaces= */ true)) {
-        Namespaces.raiseLoopback();
+        if (resolved.scenario().app().isEmpty()) {
+          Namespaces.raiseLoopback();
+        }
         lab = LocalLab.behindRelay(resolved.scenario(), hosts, request.scratch());
       } else {
         lab = LocalLab.inNamespaces(hosts, request.scratch());

@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Has a run done by a child JVM in namespaces of its own, and passes on what it says. */
@@ -84,6 +85,8 @@ final class ChildLauncher {
     command.add("-Djava.io.tmpdir=" + scratch);
     // In a user namespace the JVM would take itself for root's.
     command.add("-Duser.home=" + System.getProperty("user.home"));
+    Optional.ofNullable(System.getProperty(Commands.USERS_LOCALE))
+        .ifPresent(locale -> command.add("-D" + Commands.USERS_LOCALE + "=" + locale));
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), childMain.getName()));
     return command;
   }

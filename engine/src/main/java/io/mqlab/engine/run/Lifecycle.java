@@ -25,6 +25,7 @@ import io.mqlab.engine.record.RunPlan;
 import io.mqlab.engine.workload.Peers;
 import io.mqlab.engine.workload.Supervisor;
 import io.mqlab.engine.workload.WorkloadContext;
+import io.mqlab.engine.workload.app.AppWorkload;
 import io.mqlab.engine.workload.operation.OperationWorkload;
 import io.mqlab.engine.workload.queue.LoadControl;
 import io.mqlab.engine.workload.queue.Payloads;
@@ -106,6 +107,11 @@ record Lifecycle(Run run, LoadControl.StressSearch stressSearch) {
     Optional<Workload> operations = run.resolved().workload();
     if (operations.isPresent()) {
       return new OperationWorkload(context, operations.get()).perform();
+    }
+    if (run.scenario().app().isPresent()) {
+      try (AppWorkload app = new AppWorkload(context, stressSearch)) {
+        return app.perform();
+      }
     }
     try (QueueWorkload queue = new QueueWorkload(context, payloads, stressSearch)) {
       return queue.perform();

@@ -1,5 +1,7 @@
 package io.mqlab.engine.run;
 
+import static io.mqlab.api.BadInputException.refuseIf;
+
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.MqlabException;
@@ -78,7 +80,7 @@ public final class Runner {
 
   /** The plug-in can be asked about the result on this thread, even if it needs --client-jar. */
   public ResolvedScenario resolve(ScenarioDraft draft) {
-    PlugInConsent.require(draft, environment);
+    Consent.require(draft, environment);
     ResolvedScenario resolved = Resolver.resolve(draft, environment, PlugIns::serving);
     resolved.useClasses();
     return resolved;
@@ -109,10 +111,11 @@ public final class Runner {
       return inFolder(
           resolved,
           lifecycle -> {
-            if (Namespaces.probe() instanceof Namespaces.Available available) {
+            Optional<Namespaces.Available> namespaces = namespacesFor(resolved.scenario());
+            if (namespaces.isPresent()) {
               // The child goes on in ChildJvm.serve, with a Lifecycle of its own.
               new ChildLauncher(lifecycle.run(), childMain)
-                  .supervise(available, releases, scratch.path());
+                  .supervise(namespaces.get(), releases, scratch.path());
             } else {
               try (Lab lab = onLoopback(resolved, scratch)) {
                 lifecycle.onOwnCluster(releases, lab);
@@ -120,6 +123,17 @@ public final class Runner {
             }
           });
     }
+  }
+
+  /**
+   * An application keeps this machine's network, and its user's identity unless disks must fail.
+   */
+  private static Optional<Namespaces.Available> namespacesFor(Scenario scenario) {
+    boolean app = scenario.app().isPresent();
+    boolean disks = scenario.faults().cutsPower() || scenario.faults().needs(FaultKind.Need.VOLUME);
+    return (!app || disks) && Namespaces.probe() instanceof Namespaces.Available available
+        ? Optional.of(app ? available.onThisNetwork() : available)
+        : Optional.empty();
   }
 
   private RunFolder onUsersCluster(ResolvedScenario resolved) {
@@ -174,6 +188,9 @@ public final class Runner {
 
   /** The cluster of this scenario, started if need be, for many runs. Its logs go to the folder. */
   public SharedCluster hold(ResolvedScenario resolved, RunFolder folder) {
+    refuseIf(
+        resolved.scenario().app().isPresent(),
+        "--app goes with verify, bench and stress. To compare settings, give them --vary.");
     Runner quiet = new Runner(environment, childMain, stressSearch, event -> {}, interrupted);
     Optional<SharedCluster.Held> held =
         resolved.scenario().startsCluster()

@@ -5,7 +5,6 @@ import io.mqlab.api.Causes;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Finding;
-import io.mqlab.api.broker.Leaders;
 import io.mqlab.api.deploy.OpenCluster;
 import io.mqlab.api.deploy.OutsideClients;
 import io.mqlab.api.scenario.FileUse;
@@ -15,6 +14,7 @@ import io.mqlab.engine.MachineFacts;
 import io.mqlab.engine.RunClock;
 import io.mqlab.engine.Teardown;
 import io.mqlab.engine.ThreadSet;
+import io.mqlab.engine.cluster.ClientAccess;
 import io.mqlab.engine.cluster.DiskGuard;
 import io.mqlab.engine.cluster.Releases;
 import io.mqlab.engine.cluster.StartedCluster;
@@ -50,7 +50,6 @@ import java.util.stream.Stream;
 
 /** A cluster on this machine's loopback, held for the user's own clients until it is closed. */
 public final class HeldCluster implements AutoCloseable {
-  private static final Duration WHOLE_TIME = Duration.ofMinutes(2);
   private static final Duration BETWEEN_CHECKS = Duration.ofMillis(500);
 
   private final UpRequest request;
@@ -92,12 +91,7 @@ public final class HeldCluster implements AutoCloseable {
     this.started =
         StartedCluster.start(resolved, releases, lab, folder.logs(), progress, interrupted);
     teardown.add(started.cluster()::close);
-    OpenCluster open = started.deployment().open();
-    teardown.add(open::close);
-    if (!request.topics().isEmpty()) {
-      open.create(request.topics());
-    }
-    awaitUsable(open, interrupted);
+    OpenCluster open = started.open(request.topics(), teardown, folder.logs(), interrupted);
 
     FaultTargets targets =
         new FaultTargets(
@@ -113,7 +107,7 @@ public final class HeldCluster implements AutoCloseable {
     topics.poll();
     ControlServer orders = new ControlServer(sockets, resolved.broker().name(), this::handle);
     teardown.add(orders::close);
-    this.access = ClientAccess.of(open, orders.socket());
+    this.access = ClientAccess.of(open, Map.of(ControlFolder.VARIABLE, orders.socket().toString()));
     new ThreadSet(watchFailure).start("watch", faults::watch);
   }
 
@@ -241,27 +235,6 @@ public final class HeldCluster implements AutoCloseable {
           "--port: " + e.getMessage() + " Choose another, or leave it out.", e);
     }
     return lab;
-  }
-
-  private void awaitUsable(OpenCluster open, BooleanSupplier interrupted) {
-    List<String> wanted = request.topics();
-    BooleanSupplier usable =
-        () -> {
-          Optional<String> obstacle =
-              interrupted.getAsBoolean()
-                  ? Optional.of("stopped before the cluster was up.")
-                  : started.firstCrash();
-          if (obstacle.isPresent()) {
-            throw new CannotRunException(obstacle.get());
-          }
-          return open.topics().containsAll(wanted)
-              && open.look(wanted.stream().findFirst()).filter(Leaders.View::whole).isPresent();
-        };
-    if (!Clock.SYSTEM.after(WHOLE_TIME).await(Duration.ofMillis(200), usable)) {
-      throw new CannotRunException(
-          "the cluster started, but was not whole after %s. See %s."
-              .formatted(Words.seconds(WHOLE_TIME.toMillis()), folder.logs()));
-    }
   }
 
   private String reason(long heldMs) {

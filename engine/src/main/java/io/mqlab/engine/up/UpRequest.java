@@ -10,7 +10,7 @@ import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Target;
 import io.mqlab.engine.run.Runner;
-import io.mqlab.lab.fault.FaultRequirements;
+import io.mqlab.lab.Commands;
 import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.OptionReader;
 import io.mqlab.store.scenario.OptionValue;
@@ -136,7 +136,7 @@ public record UpRequest(
   /** Nodes can be stopped gracefully, or upgraded, only if they were started with that in view. */
   private static String preparedFault(ScenarioDraft flags) {
     boolean upgrades = flags.has(Option.TO_VERSION) || flags.has(Option.TO_HOME);
-    if (FaultRequirements.canStopGracefully()) {
+    if (Commands.hasSessions()) {
       return upgrades ? "rolling-restart" : "restart";
     } else if (upgrades) {
       throw new CannotRunException(

@@ -11,6 +11,7 @@ import io.mqlab.engine.ThreadSet;
 import io.mqlab.engine.cluster.ClusterWatch;
 import io.mqlab.engine.record.measure.Meter;
 import io.mqlab.lab.cluster.Node;
+import io.mqlab.lab.fault.AppTargets;
 import io.mqlab.lab.fault.ClientTargets;
 import io.mqlab.lab.fault.FaultTargets;
 import io.mqlab.lab.fault.Nemesis;
@@ -38,6 +39,7 @@ public final class FaultDriver implements RunHooks, AutoCloseable {
   private volatile boolean over;
   private ClientTargets producers = ClientTargets.NONE;
   private ClientTargets consumers = ClientTargets.NONE;
+  private Optional<AppTargets> app = Optional.empty();
   private List<? extends Node> usersNodes = List.of();
 
   /** Puts a fault's start or end among the clients' operations. */
@@ -59,6 +61,16 @@ public final class FaultDriver implements RunHooks, AutoCloseable {
   public void start(FaultTargets targets, ClientTargets producers, ClientTargets consumers) {
     this.producers = producers;
     this.consumers = consumers;
+    start(targets, Duration.ZERO);
+  }
+
+  /** For a run of the user's application, which first works undisturbed for so long. */
+  public void start(FaultTargets targets, AppTargets app, Duration calm) {
+    this.app = Optional.of(app);
+    start(targets, calm);
+  }
+
+  private void start(FaultTargets targets, Duration calm) {
     Scenario scenario = run.scenario();
     usersNodes = scenario.startsCluster() ? List.of() : targets.nodes();
     if (scenario.faults().external()) {
@@ -73,7 +85,7 @@ public final class FaultDriver implements RunHooks, AutoCloseable {
               this,
               clock);
       records = nemesis::records;
-      thread.start("nemesis", () -> nemesis.run(scenario.load().warmup().toMillis()));
+      thread.start("nemesis", () -> nemesis.run(scenario.load().warmup().plus(calm).toMillis()));
     }
   }
 
@@ -117,6 +129,11 @@ public final class FaultDriver implements RunHooks, AutoCloseable {
   @Override
   public ClientTargets consumers() {
     return consumers;
+  }
+
+  @Override
+  public Optional<AppTargets> app() {
+    return app;
   }
 
   @Override

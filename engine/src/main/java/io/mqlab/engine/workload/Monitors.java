@@ -110,7 +110,8 @@ public final class Monitors implements AutoCloseable {
             run.scenario().faults(), injected, watch.disruptions(), meter.outages()),
         stress,
         backlog,
-        operations);
+        operations,
+        null);
   }
 
   @Override

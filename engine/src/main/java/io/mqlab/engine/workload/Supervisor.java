@@ -22,7 +22,7 @@ public final class Supervisor {
   private final Runnable eachPoll;
   private final Supplier<Optional<String>> alarms;
   private final ThreadSet.Failure failure = new ThreadSet.Failure();
-  private Optional<String> cutShort = Optional.empty();
+  private volatile Optional<String> cutShort = Optional.empty();
   private @Nullable Deadline last;
 
   /** The alarms are the reasons that lie outside this process. */
@@ -42,7 +42,9 @@ public final class Supervisor {
     BooleanSupplier over =
         () -> {
           eachPoll.run();
-          cutShort = cutShort.or(this::abandoned).or(alarms);
+          if (cutShort.isEmpty()) {
+            abandoned().or(alarms).ifPresent(this::cutShort);
+          }
           return cutShort.isPresent() || done.getAsBoolean();
         };
     run.clock().unlimited().await(over);
@@ -72,7 +74,8 @@ public final class Supervisor {
     return last != null && last.passed();
   }
 
-  public void cutShort(String why) {
+  /** Any thread may call it. */
+  public synchronized void cutShort(String why) {
     cutShort = cutShort.or(() -> Optional.of(why));
   }
 

@@ -29,6 +29,11 @@ abstract class Fault {
    */
   abstract void inject(Injection injection);
 
+  /** How often it comes in a round, since some strike in more ways than one. */
+  int turns(RunHooks run) {
+    return 1;
+  }
+
   /** "n1 was", "n1 and n2 were". */
   static String were(List<String> nodes) {
     return Words.list(nodes) + (nodes.size() == 1 ? " was" : " were");

@@ -2,6 +2,7 @@ package io.mqlab.lab.fault;
 
 import io.mqlab.api.Causes;
 import io.mqlab.api.Clock;
+import io.mqlab.api.Deadline;
 import io.mqlab.api.Words;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultKind.Trait;
@@ -62,6 +63,11 @@ final class FaultExecution {
     return injection.nodes;
   }
 
+  /** As {@link Injection#strikeBy}. */
+  void strikeBy(long millis) {
+    injection.strikeBy(millis);
+  }
+
   FaultKind kind() {
     return kind;
   }
@@ -113,7 +119,7 @@ final class FaultExecution {
       endMs = startMs;
       return;
     }
-    run.faultStarted(kind, nodes());
+    run.faultStarted(kind, struck());
     nemesis.executions.add(this);
     try {
       injectAndUndo();
@@ -139,6 +145,10 @@ final class FaultExecution {
     if (!recovered && !run.over()) {
       run.notRecovered(kind);
     }
+  }
+
+  private List<String> struck() {
+    return kind.needs(FaultKind.Need.APP) ? injection.victims : nodes();
   }
 
   private void record(String description, @Nullable String doubt, @Nullable Long recoveryMs) {
@@ -179,7 +189,7 @@ final class FaultExecution {
       } finally {
         injection.undo();
       }
-      run.faultEnded(kind, nodes());
+      run.faultEnded(kind, struck());
       if (!runsItsCourse && !injection.description().equals(Injection.NOTHING)) {
         run.announce(kind + ": healed");
       }
@@ -212,6 +222,10 @@ final class FaultExecution {
       }
       long pauseMs = Math.min(Nemesis.POLL.toMillis(), end - clock.millis());
       clock.pause(TimeUnit.MILLISECONDS.toNanos(pauseMs));
+    }
+    if (injection.plan.duration().isEmpty() && injection.plan.timeline().isEmpty()) {
+      new Deadline(clock, TimeUnit.MILLISECONDS.toNanos(since) + nemesis.changeTime.toNanos())
+          .await(Duration.ofMillis(500), () -> healNow || run.over() || injection.complete());
     }
     noteInForceSince(since);
   }

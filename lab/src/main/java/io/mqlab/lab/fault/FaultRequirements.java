@@ -2,7 +2,6 @@ package io.mqlab.lab.fault;
 
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.broker.Broker;
-import io.mqlab.api.deploy.NodePlan;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultKind.Need;
 import io.mqlab.api.scenario.Scenario;
@@ -10,16 +9,19 @@ import io.mqlab.lab.Commands;
 import io.mqlab.lab.host.Namespaces;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 
 /** What faults need of this machine. A fault that cannot be had never becomes a milder one. */
 public final class FaultRequirements {
   private FaultRequirements() {}
 
-  /** Whether the relay must carry the links: the kernel's rules are preferred, but add no delay. */
+  /**
+   * Whether the relay must carry the links: the kernel's rules are preferred, but add no delay, and
+   * cannot reach an application.
+   */
   public static boolean needsRelay(Scenario scenario, boolean inNamespaces) {
     return scenario.delaysLinks()
+        || (scenario.app().isPresent() && scenario.faults().any())
         || (!inNamespaces && scenario.faults().kinds().stream().anyMatch(FaultKind::onNetwork));
   }
 
@@ -85,7 +87,7 @@ public final class FaultRequirements {
       case POWER_CUT -> program("mkfs.ext4", "e2fsprogs");
       case VOLUME -> program("mount", "mount");
       case GRACEFUL_STOP ->
-          canStopGracefully()
+          Commands.hasSessions()
               ? Optional.empty()
               : Optional.of("setsid, and the env of GNU coreutils 8.31 or later.");
       case KILL,
@@ -96,15 +98,10 @@ public final class FaultRequirements {
           ZONES,
           KILL_PRODUCER,
           KILL_CONSUMER,
+          APP,
           MEMBERSHIP ->
           Optional.empty();
     };
-  }
-
-  public static boolean canStopGracefully() {
-    return Commands.find("setsid").isPresent()
-        && Commands.run(Commands.inOwnSession(List.of("true"), NodePlan.StopSignal.TERM))
-            .succeeded();
   }
 
   private static Optional<String> program(String name, String debianPackage) {

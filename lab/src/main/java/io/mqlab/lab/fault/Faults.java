@@ -32,6 +32,10 @@ public final class Faults {
           new FullDisk(),
           KillClient.CONSUMER,
           KillClient.PRODUCER,
+          new KillApp(),
+          new RestartApp(),
+          new PauseApp(),
+          new PartitionApp(),
           new MembershipChange());
 
   private Faults() {}

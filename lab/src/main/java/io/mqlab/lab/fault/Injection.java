@@ -5,13 +5,16 @@ import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultPlan;
 import io.mqlab.lab.cluster.Node;
 import io.mqlab.lab.host.Network;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
 /**
@@ -19,6 +22,7 @@ import java.util.function.Predicate;
  */
 final class Injection {
   static final String NOTHING = "nothing was done";
+  private static final Duration AIM_POLL = Duration.ofMillis(5);
 
   private record Act(List<String> nodes, long atMs) {}
 
@@ -39,6 +43,8 @@ final class Injection {
   // Overlapping faults read these.
   private final List<Act> begun = new CopyOnWriteArrayList<>();
   private final List<Runnable> undos = new ArrayList<>();
+  private volatile long strikeByMs = Long.MAX_VALUE;
+  private BooleanSupplier complete = () -> true;
   private List<String> affected = List.of();
   private String description = NOTHING;
   private volatile Optional<String> doubt = Optional.empty();
@@ -70,6 +76,42 @@ final class Injection {
             + (spared.isEmpty()
                 ? ""
                 : " (" + Fault.were(spared) + " spared, though in the same zone)");
+  }
+
+  /** It is not to {@link #aim} beyond this time. */
+  void strikeBy(long millis) {
+    strikeByMs = millis;
+  }
+
+  /** Waits for the moment to strike, if that comes soon enough, and says whether it came. */
+  boolean aim(Duration longest, BooleanSupplier moment) {
+    long untilMs = Math.min(strikeByMs, nemesis.clock.millis() + longest.toMillis());
+    while (!moment.getAsBoolean()) {
+      if (nemesis.clock.millis() >= untilMs || nemesis.run.over()) {
+        return false;
+      }
+      nemesis.clock.pause(AIM_POLL.toNanos());
+    }
+    return true;
+  }
+
+  /**
+   * Unless it has been given a length, the fault goes on until this has happened. Its description
+   * then says whether it did.
+   */
+  void lastsUntil(BooleanSupplier event, String ifSeen, String ifNot) {
+    AtomicBoolean seen = new AtomicBoolean();
+    complete =
+        () -> {
+          seen.set(seen.get() || event.getAsBoolean());
+          return seen.get();
+        };
+    undos.add(0, () -> description = complete.getAsBoolean() ? ifSeen : ifNot);
+  }
+
+  /** Asking may cost a request. */
+  boolean complete() {
+    return complete.getAsBoolean();
   }
 
   /** Says why the fault proves nothing. The first reason is kept. */

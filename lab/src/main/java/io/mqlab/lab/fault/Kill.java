@@ -38,6 +38,6 @@ final class Kill extends Fault {
 
   @Override
   void inject(Injection injection) {
-    injection.takeDown(Node::kill, "killed");
+    AppFault.withSendInFlight(injection, () -> injection.takeDown(Node::kill, "killed"));
   }
 }

@@ -105,7 +105,7 @@ public final class ManualSchedule implements AutoCloseable {
     synchronized (this) {
       requireRunning();
       caller.before(step);
-      execution = timeline.inject(step, plan);
+      execution = timeline.inject(step, plan, Long.MAX_VALUE);
     }
     if (execution.kind().has(Trait.RUNS_ITS_COURSE)) {
       timeline.await(execution::ended);
@@ -264,6 +264,7 @@ public final class ManualSchedule implements AutoCloseable {
       case POWER_CUT, VOLUME -> Optional.of("its nodes have no disks of their own" + verify);
       case KILL_PRODUCER, KILL_CONSUMER ->
           Optional.of("its clients are yours, and mqlab leaves them be");
+      case APP -> Optional.of("mqlab has not started your application" + verify + " with --app");
       case MEMBERSHIP -> Optional.of("mqlab does not move the replicas of your topics" + verify);
     };
   }

@@ -1,5 +1,6 @@
 package io.mqlab.lab.fault;
 
+import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.broker.Leaders;
@@ -71,6 +72,7 @@ public final class Nemesis {
         new RandomSchedule(this).run(fromMillis);
       } else {
         new TimelineSchedule(this).run();
+        awaitApp();
       }
     } finally {
       run.releaseLoad(clock.millis() + AFTER_RECOVERY.toMillis());
@@ -80,6 +82,17 @@ public final class Nemesis {
   /** The faults that have ended, even if another has failed. */
   public List<FaultRecord> records() {
     return records.stream().sorted(Comparator.comparingLong(FaultRecord::startMs)).toList();
+  }
+
+  /** How many faults of this kind have begun. */
+  long begun(FaultKind kind) {
+    return executions.stream().filter(it -> it.kind().equals(kind)).count();
+  }
+
+  /** Says whether the application, if there is one, is at work again after the last fault. */
+  boolean awaitApp() {
+    long healedMs = executions.stream().mapToLong(FaultExecution::endMs).max().orElse(0);
+    return run.app().map(app -> app.awaitRecovery(healedMs)).orElse(true);
   }
 
   void record(FaultRecord fault) {
@@ -144,8 +157,9 @@ public final class Nemesis {
     return await(RECOVERY_TIME, Leaders.View::whole, anyHeld).isPresent();
   }
 
+  /** A cluster that is whole with no leader has no topic yet. */
   Optional<Leaders.View> awaitLeader() {
-    return await(changeTime, view -> view.leader() != null, () -> false);
+    return await(changeTime, view -> view.leader() != null || view.whole(), () -> false);
   }
 
   /** Returns false if the run is over first. */

@@ -19,11 +19,15 @@ final class RandomSchedule {
   private final Nemesis nemesis;
   private final FaultPlan plan;
   private final Deque<FaultKind> round = new ArrayDeque<>();
+  private final List<FaultKind> kinds = new ArrayList<>();
   private int drawn;
 
   RandomSchedule(Nemesis nemesis) {
     this.nemesis = nemesis;
     this.plan = nemesis.plan;
+    for (FaultKind kind : plan.injected()) {
+      kinds.addAll(Collections.nCopies(Faults.named(kind.name()).turns(nemesis.run), kind));
+    }
   }
 
   void run(long fromMillis) {
@@ -31,11 +35,18 @@ final class RandomSchedule {
     long needed = nemesis.usualLength.plus(plan.interval()).toMillis();
     while (true) {
       long start = Math.max(due, nemesis.clock.millis());
-      boolean owed = drawn < plan.injected().size();
+      boolean owed = drawn < kinds.size();
       if ((!owed && !nemesis.run.loadLastsUntil(start + needed)) || !nemesis.waitUntil(start)) {
         return;
       }
-      due = burst() + plan.interval().toMillis();
+      long healedMs = burst();
+      if (!nemesis.awaitApp()) {
+        return;
+      }
+      // The calm between an application's faults shows what it drops on purpose.
+      due =
+          (nemesis.run.app().isPresent() ? nemesis.clock.millis() : healedMs)
+              + plan.interval().toMillis();
     }
   }
 
@@ -65,9 +76,9 @@ final class RandomSchedule {
 
   private FaultExecution next(boolean firstOfBurst) {
     if (round.isEmpty()) {
-      List<FaultKind> kinds = new ArrayList<>(plan.injected());
-      Collections.shuffle(kinds, nemesis.random);
-      round.addAll(kinds);
+      List<FaultKind> shuffled = new ArrayList<>(kinds);
+      Collections.shuffle(shuffled, nemesis.random);
+      round.addAll(shuffled);
     }
     drawn++;
     Fault fault = Faults.named(round.remove().name());

@@ -25,6 +25,11 @@ public interface RunHooks {
 
   ClientTargets consumers();
 
+  /** The user's application, if the run has one. */
+  default Optional<AppTargets> app() {
+    return Optional.empty();
+  }
+
   /** Whether the load has ended, or the run is being stopped. */
   boolean over();
 

@@ -38,7 +38,9 @@ final class TimelineSchedule {
 
   private void play() {
     BooleanSupplier previousDone = () -> true;
-    for (Step step : nemesis.plan.timeline()) {
+    List<Step> steps = nemesis.plan.timeline();
+    for (int at = 0; at < steps.size(); at++) {
+      Step step = steps.get(at);
       if (step.relative()) {
         await(previousDone);
       }
@@ -54,7 +56,8 @@ final class TimelineSchedule {
       }
       previousDone = () -> true;
       if (step.fault().isPresent()) {
-        FaultExecution execution = inject(step, nemesis.plan);
+        FaultExecution execution =
+            inject(step, nemesis.plan, strikeByMs(step, steps.subList(at + 1, steps.size())));
         previousDone = () -> !execution.endsItself() || execution.ended();
       } else if (heal(step).isEmpty() && !step.nodes().isEmpty()) {
         nemesis.recordMiss("timeline", "the step '" + step + "' found no fault on those nodes");
@@ -62,8 +65,18 @@ final class TimelineSchedule {
     }
   }
 
+  /** A fault that waits for its moment must leave the next step that has a time its own. */
+  private static long strikeByMs(Step step, List<Step> later) {
+    return later.stream()
+        .filter(next -> !next.relative())
+        .mapToLong(
+            next -> next.time().minus(step.length().orElse(Duration.ofSeconds(1))).toMillis())
+        .findFirst()
+        .orElse(Long.MAX_VALUE);
+  }
+
   /** Returns once the fault has begun. The plan gives its options. */
-  FaultExecution inject(Step step, FaultPlan plan) {
+  FaultExecution inject(Step step, FaultPlan plan, long strikeByMs) {
     Fault fault = Faults.named(step.fault().orElseThrow());
     Candidates candidates = new Candidates(nemesis);
     List<String> named = nodesOf(step, candidates);
@@ -71,7 +84,8 @@ final class TimelineSchedule {
         named.isEmpty() && !step.nodes().isEmpty() ? named : candidates.victimsOf(fault, named);
     FaultExecution execution =
         new FaultExecution(nemesis, plan, fault, victims, step.length(), step.untilFailover());
-    if (!fault.kind.killsClient()) {
+    execution.strikeBy(strikeByMs);
+    if (!fault.kind.strikesClient()) {
       lastStruck = execution.nodes();
     }
     if (!execution.endsItself()) {

@@ -1,29 +1,19 @@
 package io.mqlab.lab.host;
 
 import io.mqlab.api.Address;
-import io.mqlab.api.CannotRunException;
 import io.mqlab.api.deploy.NodePlan;
 import io.mqlab.lab.Commands;
-import java.io.IOException;
-import java.net.DatagramSocket;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Random;
 import java.util.function.IntUnaryOperator;
 
 /** A node on loopback, with ports of its own. */
 public final class LoopbackHost extends LocalHost {
   private final Map<Integer, Integer> ports = new HashMap<>();
-  // A node binds its port seconds after it is chosen, and lets go of it while it is down. The UDP
-  // port of the same number keeps other nodes and other runs off it, for as long as this host
-  // lives.
-  private final List<DatagramSocket> claims = new ArrayList<>();
+  private final FreePorts free = new FreePorts();
 
   private final Map<Integer, Integer> advertised = new HashMap<>();
   private final IntUnaryOperator expose;
@@ -41,7 +31,7 @@ public final class LoopbackHost extends LocalHost {
 
   @Override
   public synchronized int port(int usual) {
-    return ports.computeIfAbsent(usual, unused -> freePort());
+    return ports.computeIfAbsent(usual, unused -> free.claim());
   }
 
   @Override
@@ -65,20 +55,5 @@ public final class LoopbackHost extends LocalHost {
   @Override
   public List<String> enter(List<String> command) {
     return Commands.tiedToMqlab(command);
-  }
-
-  /** Below the range of outgoing ports, so that none takes it while the node is down. */
-  private int freePort() {
-    Random random = new Random();
-    for (int attempt = 0; attempt < 1000; attempt++) {
-      int port = random.nextInt(20_000, 32_000);
-      try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getByName(address()))) {
-        claims.add(new DatagramSocket(port, probe.getInetAddress()));
-        return port;
-      } catch (IOException inUse) {
-        // Another is tried.
-      }
-    }
-    throw new CannotRunException("found no free port on loopback.");
   }
 }

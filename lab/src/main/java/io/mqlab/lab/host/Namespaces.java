@@ -13,6 +13,11 @@ public sealed interface Namespaces {
       // unshare may restore the default action for Ctrl-C, so it is ignored again inside.
       return Commands.join(unshare, Commands.builder(command).command());
     }
+
+    /** With no network namespace, for a run whose application needs the machine's own. */
+    public Available onThisNetwork() {
+      return new Available(unshare.stream().filter(flag -> !flag.equals("--net")).toList());
+    }
   }
 
   /** Why there are none, and how to get them. */

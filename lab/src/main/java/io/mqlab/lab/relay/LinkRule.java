@@ -1,5 +1,6 @@
 package io.mqlab.lab.relay;
 
+import io.mqlab.api.app.Requests;
 import io.mqlab.api.scenario.Delay;
 import java.util.function.BiPredicate;
 
@@ -10,6 +11,9 @@ public final class LinkRule {
 
   /** Nothing arrives, not even a close, until the rule is removed. New connections wait too. */
   public record Hold() implements Effect {}
+
+  /** As {@link Hold}, on each open connection from its next request of this kind on. */
+  public record HoldFrom(Requests.Kind kind) implements Effect {}
 
   /** Delays add up. */
   public record Delayed(Delay delay) implements Effect {}

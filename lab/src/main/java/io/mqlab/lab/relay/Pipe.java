@@ -1,14 +1,17 @@
 package io.mqlab.lab.relay;
 
+import io.mqlab.api.app.Requests;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.socket.SocketChannel;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +33,16 @@ final class Pipe {
     RESET
   }
 
+  /** Sees the data on its way. */
+  @FunctionalInterface
+  interface Inspector {
+    /** How many of the bytes may go, given the kinds of request that must wait. */
+    int admit(ByteBuffer bytes, Predicate<Requests.Kind> held);
+
+    /** These were read, and will never be written. */
+    default void dropped(ByteBuffer bytes) {}
+  }
+
   private record Part(long readNanos, ByteBuf bytes, int memory, @Nullable End end) {}
 
   private final Deque<Part> queue = new ArrayDeque<>();
@@ -39,6 +52,8 @@ final class Pipe {
   private @Nullable SocketChannel to;
   private List<LinkRule> rules = List.of();
   private boolean held;
+  private @Nullable Inspector inspector;
+  private @Nullable LinkRule stoppedBy;
   private long queuedBytes;
   private @Nullable End end;
   // The first so many bytes of the queue's head may go at this time; -1 if that is not settled.
@@ -61,12 +76,23 @@ final class Pipe {
     flush();
   }
 
+  /** Call it before anything is written. */
+  void showTo(Inspector inspector) {
+    this.inspector = inspector;
+  }
+
+  /** Whether a request now waits because of this rule. */
+  boolean stoppedBy(LinkRule rule) {
+    return rule.equals(stoppedBy);
+  }
+
   void obey(List<LinkRule> changed) {
     if (!changed.equals(rules)) {
       rules = changed;
       held = rules.stream().anyMatch(rule -> rule.effect instanceof LinkRule.Hold);
       dueBytes = -1;
       headIsDelayed = false;
+      stoppedBy = null;
       stopTimer();
       flush();
     }
@@ -100,7 +126,7 @@ final class Pipe {
     if (held && !queue.isEmpty()) {
       rules.forEach(rule -> rule.heldUpData |= rule.effect instanceof LinkRule.Hold);
     } else if (out != null && timer == null) {
-      while (!queue.isEmpty() && hasRoom(out) && headIsDue(out)) {
+      while (stoppedBy == null && !queue.isEmpty() && hasRoom(out) && headIsDue(out)) {
         writeHead(out);
       }
       out.flush();
@@ -113,7 +139,12 @@ final class Pipe {
 
   void discard() {
     stopTimer();
-    queue.forEach(part -> part.bytes.release());
+    for (Part part : queue) {
+      if (inspector != null) {
+        inspector.dropped(part.bytes.nioBuffer());
+      }
+      part.bytes.release();
+    }
     queue.clear();
     end = End.RESET;
   }
@@ -160,7 +191,11 @@ final class Pipe {
 
   private void writeHead(SocketChannel out) {
     Part head = queue.element();
-    int bytes = dueBytes;
+    int bytes =
+        inspector == null
+            ? dueBytes
+            : inspector.admit(
+                head.bytes.nioBuffer(head.bytes.readerIndex(), dueBytes), this::stops);
     dueBytes = -1;
     if (bytes < head.bytes.readableBytes()) {
       out.write(head.bytes.readRetainedSlice(bytes));
@@ -174,6 +209,16 @@ final class Pipe {
     } else {
       out.write(head.bytes).addListener(written -> endArrived.accept(how));
     }
+  }
+
+  private boolean stops(Requests.Kind kind) {
+    for (LinkRule rule : rules) {
+      if (rule.effect instanceof LinkRule.HoldFrom hold && hold.kind() == kind) {
+        rule.heldUpData = true;
+        stoppedBy = rule;
+      }
+    }
+    return stoppedBy != null;
   }
 
   private void timeIsUp() {

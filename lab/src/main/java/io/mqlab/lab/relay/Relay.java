@@ -3,6 +3,7 @@ package io.mqlab.lab.relay;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Causes;
 import io.mqlab.api.Daemons;
+import io.mqlab.api.app.Requests;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
@@ -18,6 +19,7 @@ import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
@@ -58,6 +60,7 @@ public final class Relay implements AutoCloseable {
   private final List<LinkRule> rules = new ArrayList<>();
   private final Callers callers;
   private final RandomGenerator random;
+  private volatile Optional<AppLinks> app = Optional.empty();
 
   public Relay(Callers callers, long seed) {
     this.callers = callers;
@@ -103,6 +106,22 @@ public final class Relay implements AutoCloseable {
     change(() -> rules.remove(rule));
   }
 
+  /** From now on it reads the traffic of callers that are the application's instances. */
+  AppLinks follow(Requests protocol, AppLinks.Tap tap) {
+    AppLinks links = new AppLinks(this, protocol, tap);
+    app = Optional.of(links);
+    return links;
+  }
+
+  /** Resets the connections on which a request waits because of this rule. */
+  void resetHeldBy(LinkRule rule) {
+    change(
+        () ->
+            List.copyOf(connections).stream()
+                .filter(it -> it.stoppedBy(rule))
+                .forEach(RelayedConnection::reset));
+  }
+
   /** The ports from which the relay now calls nodes. */
   public Set<Integer> outgoingPorts() {
     return await(
@@ -125,14 +144,18 @@ public final class Relay implements AutoCloseable {
     int from = caller.remoteAddress().getPort();
     int to = caller.localAddress().getPort();
     Runnable identify =
-        () ->
-            callers.identify(
-                from, to, name -> thread.execute(() -> connection.identify(name, rules)));
+        () -> callers.identify(from, to, name -> thread.execute(() -> identify(connection, name)));
     if (anyCut()) {
       identify.run();
     } else {
       connection.connectFirst(identify, this::anyCut);
     }
+  }
+
+  private void identify(RelayedConnection connection, String caller) {
+    app.ifPresent(
+        it -> it.ofRequests(caller).ifPresent(gate -> connection.showTo(gate, it.ofAnswers())));
+    connection.identify(caller, rules);
   }
 
   private boolean anyCut() {

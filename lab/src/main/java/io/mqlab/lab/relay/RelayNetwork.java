@@ -1,8 +1,10 @@
 package io.mqlab.lab.relay;
 
+import io.mqlab.api.app.Requests;
 import io.mqlab.api.scenario.Delay;
 import io.mqlab.api.scenario.Zones;
 import io.mqlab.lab.host.Network;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,10 +25,11 @@ public final class RelayNetwork implements Network, AutoCloseable {
   private final Relay relay;
   private final Optional<LinkRule> zoneDelay;
   private final AtomicBoolean cutSinceCheck = new AtomicBoolean();
+  private volatile Supplier<Map<Long, String>> instances = Map::of;
 
   /** Starts the relay. The servers are the nodes' own processes as they now are, by id. */
   public RelayNetwork(Zones zones, long seed, Supplier<Map<Long, String>> servers) {
-    this.sockets = new SocketWatch(servers, this::outgoingPorts);
+    this.sockets = new SocketWatch(() -> withInstances(servers.get()), this::outgoingPorts);
     this.relay = new Relay(sockets, seed);
     this.zoneDelay =
         Optional.of(zones.between())
@@ -54,6 +57,18 @@ public final class RelayNetwork implements Network, AutoCloseable {
     int bound = relay.listen(port, node, nodesPort);
     sockets.route(bound, node, nodesPort);
     return bound;
+  }
+
+  /**
+   * Tells the application's connections from those of mqlab's own clients. Call it before that
+   * starts.
+   *
+   * @param instances the application's processes as they now are, by id
+   */
+  public AppLinks follow(
+      Supplier<Map<Long, String>> instances, Requests protocol, AppLinks.Tap tap) {
+    this.instances = instances;
+    return relay.follow(protocol, tap);
   }
 
   /** Why its cuts and delays cannot be trusted. Ask once the nodes have formed their cluster. */
@@ -114,7 +129,17 @@ public final class RelayNetwork implements Network, AutoCloseable {
   }
 
   static boolean isHost(String end) {
-    return !end.equals(CLIENTS) && !end.equals(UNKNOWN);
+    return !isClient(end) && !end.equals(UNKNOWN);
+  }
+
+  static boolean isClient(String end) {
+    return end.equals(CLIENTS) || AppLinks.isInstance(end);
+  }
+
+  private Map<Long, String> withInstances(Map<Long, String> servers) {
+    Map<Long, String> all = new HashMap<>(servers);
+    instances.get().forEach((pid, instance) -> all.put(pid, AppLinks.caller(instance)));
+    return all;
   }
 
   private static boolean mayBe(String end, String host) {

@@ -67,6 +67,16 @@ final class RelayedConnection {
         });
   }
 
+  /** Call it before {@link #identify}. */
+  void showTo(Pipe.Inspector ofRequests, Pipe.Inspector ofAnswers) {
+    requests.showTo(ofRequests);
+    answers.showTo(ofAnswers);
+  }
+
+  boolean stoppedBy(LinkRule rule) {
+    return requests.stoppedBy(rule);
+  }
+
   /** Nothing is carried until this. */
   void identify(String name, Collection<LinkRule> rules) {
     source = name;

@@ -54,9 +54,7 @@ final class SocketTable {
 
   /** The node that listens there, if one does. */
   Optional<String> listener(int port) {
-    return Optional.ofNullable(listeners.get(port))
-        .map(this::ownerOf)
-        .filter(servers::containsValue);
+    return Optional.ofNullable(listeners.get(port)).map(this::ownerOf).filter(RelayNetwork::isHost);
   }
 
   private String ownerOf(int pid) {

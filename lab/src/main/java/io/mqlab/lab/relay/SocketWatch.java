@@ -3,9 +3,8 @@ package io.mqlab.lab.relay;
 import io.mqlab.api.Causes;
 import io.mqlab.api.Daemons;
 import io.mqlab.lab.relay.SocketTable.Socket;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
@@ -90,16 +89,19 @@ final class SocketWatch implements Relay.Callers, AutoCloseable {
   }
 
   private synchronized void read() {
-    List<Question> waiting = new ArrayList<>();
+    Queue<Question> waiting = new ArrayDeque<>();
     for (Question next = questions.poll(); next != null; next = questions.poll()) {
       waiting.add(next);
     }
     try {
       SocketTable table = new SocketTable(system, servers.get());
-      waiting.forEach(question -> answer(question, table));
+      for (; !waiting.isEmpty(); waiting.remove()) {
+        answer(waiting.element(), table);
+      }
       findBypass(table);
     } catch (RuntimeException | LinkageError e) {
       bypass = "the relay could not tell who was calling: " + Causes.rootMessage(e);
+      waiting.forEach(question -> question.answer.accept(RelayNetwork.UNKNOWN));
     }
   }
 
@@ -126,7 +128,7 @@ final class SocketWatch implements Relay.Callers, AutoCloseable {
     }
     String caller = owner.orElse(RelayNetwork.UNKNOWN);
     Route route = routes.get(question.caller.peersPort());
-    if (route != null && caller.equals(RelayNetwork.CLIENTS)) {
+    if (route != null && RelayNetwork.isClient(caller)) {
       clientPorts.add(route.nodesPort);
     } else if (route != null && RelayNetwork.isHost(caller) && !caller.equals(route.node)) {
       carriesPeers = true;
@@ -146,7 +148,7 @@ final class SocketWatch implements Relay.Callers, AutoCloseable {
       String caller = table.owner(socket).orElseThrow();
       if (RelayNetwork.isHost(caller) && !caller.equals(node)) {
         bypass = caller + " reached " + node + " around the relay, on port " + socket.peersPort();
-      } else if (caller.equals(RelayNetwork.CLIENTS)
+      } else if (RelayNetwork.isClient(caller)
           && clientPorts.contains(socket.peersPort())
           && !peerPorts.contains(socket.peersPort())) {
         // It may be one of the relay's own that has just closed, and then it will not be seen

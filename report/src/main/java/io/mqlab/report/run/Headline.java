@@ -4,6 +4,7 @@ import io.mqlab.api.Words;
 import io.mqlab.api.scenario.Timeouts;
 import io.mqlab.report.Phrases;
 import io.mqlab.report.page.Tone;
+import io.mqlab.result.run.AppResult;
 import io.mqlab.result.run.FaultRecord;
 import io.mqlab.result.run.Percentile;
 import io.mqlab.result.run.Percentiles;
@@ -40,6 +41,10 @@ record Headline(String label, String value, Tone tone, List<String> details) {
       all.addAll(atTheLimit(result.stress()));
       return all;
     }
+    if (result.app() != null) {
+      all.addAll(ofApp(result, result.app()));
+      return all;
+    }
     all.add(throughput(result.throughput(), StringUtils.capitalize(Phrases.acknowledged(result))));
     all.add(
         latency("Publish", result.latency().publish(), leftOut(result, "failed", "indeterminate")));
@@ -47,6 +52,30 @@ record Headline(String label, String value, Tone tone, List<String> details) {
     Stream<String> caveats = Stream.concat(bound, leftOut(result, "lost", "unread", "removed"));
     all.add(latency("End-to-end", result.latency().endToEnd(), caveats));
     longestOutage(result).ifPresent(all::add);
+    return all;
+  }
+
+  /** A broker takes far more than an application can do, so the rate is that of its results. */
+  private static List<Headline> ofApp(RunResult result, AppResult app) {
+    List<Headline> all = new ArrayList<>();
+    Throughput rates = result.throughput();
+    if (rates.receivedPerSecond() != null && rates.sentPerSecond() != null) {
+      List<String> sent = List.of(Words.rate(rates.sentPerSecond()) + " went in");
+      all.add(new Headline("Results", Words.rate(rates.receivedPerSecond()), Tone.PLAIN, sent));
+    }
+    Stream<String> caveats = leftOut(result, "lost", "dropped", "unread", "dead-lettered");
+    all.add(latency("Input to output", result.latency().endToEnd(), caveats));
+    result.faults().stream()
+        .filter(fault -> fault.doubt() == null)
+        .max(Comparator.comparing(fault -> app.recoveryMs(fault).orElse(Long.MAX_VALUE)))
+        .map(
+            fault ->
+                new Headline(
+                    "Slowest recovery",
+                    app.recoveryMs(fault).map(Words::length).orElse("not seen"),
+                    Tone.PLAIN,
+                    List.of("after " + fault.name())))
+        .ifPresent(all::add);
     return all;
   }
 
@@ -77,7 +106,7 @@ record Headline(String label, String value, Tone tone, List<String> details) {
     CountView chief =
         Stream.<Predicate<CountView>>of(
                 count -> count.tone() == Tone.BAD,
-                count -> count.name().equals("unread") && count.isPositive(),
+                count -> count.name().matches("unread|dropped") && count.isPositive(),
                 count -> count.name().equals("lost"))
             .flatMap(wanted -> counts.stream().filter(wanted))
             .findFirst()

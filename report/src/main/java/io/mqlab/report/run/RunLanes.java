@@ -28,6 +28,7 @@ record RunLanes(
     List<LossSpan> lossSpans,
     List<Span> phases,
     long runMs,
+    String title,
     String roles) {
   private static final long LONGEST_PAUSE_IN_A_LOSS_MS = 500;
   private static final List<State> MILDEST_FIRST =
@@ -49,6 +50,7 @@ record RunLanes(
         result.losses(),
         spans(result.phases()),
         result.phases().endMs(),
+        result.app() == null ? "Nodes" : "Nodes and application",
         result.operations() == null ? "roles for the first partition" : "roles");
   }
 
@@ -162,7 +164,9 @@ record RunLanes(
         episode.stream().mapToLong(LossSpan::endMs).max().orElseThrow(),
         Style.LOSS,
         Words.count(episode.stream().mapToLong(LossSpan::count).sum()) + " " + first.kind(),
-        "acknowledged by " + Words.list(nodes));
+        episode.stream().allMatch(loss -> loss.node() == null)
+            ? ""
+            : "acknowledged by " + Words.list(nodes));
   }
 
   Lanes nodes() {
@@ -179,7 +183,7 @@ record RunLanes(
     }
     boolean crowded = timelines.stream().anyMatch(node -> MarkGroups.areMany(node.spans()));
     return new Lanes(
-        "Nodes",
+        title,
         roles + (crowded ? "; the worst, where states crowd" : ""),
         keys,
         timelines.stream().map(this::lane).toList());

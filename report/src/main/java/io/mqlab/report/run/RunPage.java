@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +49,13 @@ record RunPage(
 
   List<Headline> headlines() {
     return Headline.all(result);
+  }
+
+  /** Empty unless the run is of an application that has printed something. */
+  String appLog() {
+    return result.app() == null
+        ? ""
+        : result.app().logEnd().stream().map(PlainText::line).collect(Collectors.joining("\n"));
   }
 
   boolean hasLosses() {

@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -33,6 +34,12 @@ record RunSummary(RunResult result, TerminalRows out) {
 
   void write(Path report) {
     out.verdict(result);
+    if (result.app() != null && Objects.equals(result.messages().attempted(), 0L)) {
+      out.rows("Log", result.app().logEnd());
+      findings();
+      out.row("Report", report.toString());
+      return;
+    }
     if (result.operations() == null) {
       messages();
     } else {
@@ -164,6 +171,15 @@ record RunSummary(RunResult result, TerminalRows out) {
     }
     if (fault.recoveryMs() != null) {
       parts.add("recovery " + Words.length(fault.recoveryMs()));
+    }
+    if (result.app() != null && fault.lengthMs() > 0) {
+      parts.add(
+          "the application "
+              + result
+                  .app()
+                  .recoveryMs(fault)
+                  .map(it -> "caught up in " + Words.length(it))
+                  .orElse("was not seen to catch up"));
     }
     if (fault.doubt() != null) {
       parts.add("proves nothing: " + fault.doubt());

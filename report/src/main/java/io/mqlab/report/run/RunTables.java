@@ -6,6 +6,7 @@ import io.mqlab.report.page.Table;
 import io.mqlab.report.page.Table.Cell;
 import io.mqlab.report.page.Table.Column;
 import io.mqlab.report.page.Tone;
+import io.mqlab.result.run.AppResult;
 import io.mqlab.result.run.Failover;
 import io.mqlab.result.run.FaultRecord;
 import io.mqlab.result.run.Latencies;
@@ -74,16 +75,29 @@ record RunTables(RunResult result) {
   }
 
   Table faults() {
-    return new Table(
-        List.of(
-            Column.text("Fault"),
-            Column.number("Began"),
-            Column.number("Lasted"),
-            Column.text("What happened"),
-            Column.name("Failover"),
-            Column.number(either("Write outage", "Outage")),
-            Column.number("Recovery")),
-        NotableFaults.of(result, MOST_ROWS).stream().map(RunTables::row).toList());
+    List<Column> columns =
+        new ArrayList<>(
+            List.of(
+                Column.text("Fault"),
+                Column.number("Began"),
+                Column.number("Lasted"),
+                Column.text("What happened"),
+                Column.name("Failover"),
+                Column.number(either("Write outage", "Outage")),
+                Column.number("Recovery")));
+    AppResult app = result.app();
+    if (app != null) {
+      columns.add(Column.number("Application"));
+    }
+    List<List<Cell>> rows = new ArrayList<>();
+    for (NotableFaults.Numbered listed : NotableFaults.of(result, MOST_ROWS)) {
+      List<Cell> row = new ArrayList<>(row(listed));
+      if (app != null) {
+        row.add(length(app.recoveryMs(listed.fault()).orElse(null), "not seen"));
+      }
+      rows.add(row);
+    }
+    return new Table(columns, rows);
   }
 
   private static List<Cell> row(NotableFaults.Numbered listed) {

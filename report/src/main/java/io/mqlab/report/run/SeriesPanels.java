@@ -65,7 +65,16 @@ public record SeriesPanels(List<ChartPoint> points, long samplesPerPoint) {
       panels.add(throughput(result));
       addLatency(
           panels, ofMessages(result) ? "Publish latency" : "Latency", "blue", ChartPoint::publish);
-      addLatency(panels, "End-to-end latency", "orange", ChartPoint::endToEnd);
+      addLatency(
+          panels,
+          result.app() == null ? "End-to-end latency" : "Latency from input to output",
+          "orange",
+          ChartPoint::endToEnd);
+      // The application's lag belongs beside its latency, and not among the machine's readings.
+      SortedSet<String> lags = families().get(Names.of(Gauge.LAG));
+      if (lags != null) {
+        panels.add(gauges(Gauge.LAG.title(), Gauge.LAG.unit(), List.copyOf(lags)));
+      }
     }
     return panels;
   }
@@ -137,8 +146,7 @@ public record SeriesPanels(List<ChartPoint> points, long samplesPerPoint) {
     }
   }
 
-  /** One panel for each family of gauges: {@code cpu.n1} and {@code cpu.n2} share "cpu". */
-  public List<Panel> gauges() {
+  private Map<String, SortedSet<String>> families() {
     Map<String, SortedSet<String>> families = new TreeMap<>();
     for (ChartPoint point : points) {
       for (String name : point.gauges().keySet()) {
@@ -148,6 +156,13 @@ public record SeriesPanels(List<ChartPoint> points, long samplesPerPoint) {
             .add(name);
       }
     }
+    return families;
+  }
+
+  /** One panel for each family of gauges: {@code cpu.n1} and {@code cpu.n2} share "cpu". */
+  public List<Panel> gauges() {
+    Map<String, SortedSet<String>> families = families();
+    families.remove(Names.of(Gauge.LAG));
     List<Panel> panels = new ArrayList<>();
     for (Gauge kind : Gauge.values()) {
       SortedSet<String> names = families.remove(Names.of(kind));

@@ -54,6 +54,7 @@ public record UpView(UpResult result, RunFolder folder) implements ResultView {
             List.of(),
             topics(),
             endMs,
+            "Nodes",
             result.roles().isEmpty() ? "states" : "roles for the topic above");
     List<Chart.Lane> events =
         lanes.events().lanes().stream()

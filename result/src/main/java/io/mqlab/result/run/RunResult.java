@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *     acknowledged has then only been sent
  * @param operations of a workload other than the queue. Its messages then have no counts, and what
  *     is said of sends is said of operations
+ * @param app in a run of the user's application. A message is then received once its result is
  * @param latency after the warm-up
  * @param crew the workers, if the load came from several processes
  * @param sendErrors how often each error ended a send
@@ -48,6 +49,7 @@ public record RunResult(
     MessageCounts messages,
     @Nullable Boolean unconfirmed,
     @Nullable OperationResult operations,
+    @Nullable AppResult app,
     Throughput throughput,
     Latencies latency,
     @Nullable Latencies warmupLatency,

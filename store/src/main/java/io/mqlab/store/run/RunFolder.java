@@ -113,6 +113,16 @@ public record RunFolder(Path path) {
     return path.resolve("shard-ledger.gz");
   }
 
+  /** What became of each message for the user's application. */
+  public Path appLedger() {
+    return path.resolve("app-ledger.gz");
+  }
+
+  /** Those of them that have no result, for the user. */
+  public Path missing() {
+    return path.resolve("missing.csv");
+  }
+
   /** In a merged run, the folder of one of its shards. */
   public RunFolder ofShard(int index) {
     return new RunFolder(path.resolve("shards").resolve(Integer.toString(index)));

@@ -3,6 +3,7 @@ package io.mqlab.store.scenario;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Names;
 import io.mqlab.api.Words;
+import io.mqlab.api.scenario.App;
 import io.mqlab.api.scenario.ClusterSpec;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultKind.Need;
@@ -11,6 +12,7 @@ import io.mqlab.api.scenario.FaultPlan;
 import io.mqlab.api.scenario.Hosts;
 import io.mqlab.api.scenario.Release;
 import io.mqlab.api.scenario.Step;
+import io.mqlab.check.Guarantee;
 import io.mqlab.lab.fault.Faults;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -38,11 +40,11 @@ final class FaultResolver {
     this.started = started;
   }
 
-  FaultPlan resolve(Hosts hosts) {
+  FaultPlan resolve(Hosts hosts, Optional<App> app) {
     List<Step> timeline = reader.list(Option.TIMELINE, Step.class);
     boolean exact = reader.has(Option.TIMELINE);
     if (!exact) {
-      reader.setDefault(Option.FAULT, usual(hosts));
+      reader.setDefault(Option.FAULT, usual(hosts, app));
     }
     List<FaultKind> named =
         exact
@@ -102,7 +104,7 @@ final class FaultResolver {
         throw problem(step, "it is beyond the limit of 30 days.");
       }
       struck = true;
-      struckNode |= step.fault().filter(name -> !Faults.kind(name).killsClient()).isPresent();
+      struckNode |= step.fault().filter(name -> !Faults.kind(name).strikesClient()).isPresent();
     }
   }
 
@@ -191,7 +193,7 @@ final class FaultResolver {
     }
   }
 
-  private String usual(Hosts hosts) {
+  private String usual(Hosts hosts, Optional<App> app) {
     if (!verify || (!started && !hosts.any())) {
       return "none";
     }
@@ -202,9 +204,25 @@ final class FaultResolver {
           : stops ? "restart" : "none";
     }
     boolean alone = reader.optional(Option.NODES, Long.class).orElse(0L) == 1;
-    return USUAL.stream()
+    return app.map(it -> usualFor(it, alone)).orElse(USUAL).stream()
         .filter(name -> !alone || Faults.kind(name).fewestNodes() == 1)
         .collect(Collectors.joining(","));
+  }
+
+  private List<String> usualFor(App app, boolean oneNode) {
+    List<String> names = new ArrayList<>(List.of("kill-app", "restart-app", "partition-app"));
+    if (reader.get(Option.GUARANTEE, Guarantee.class) != Guarantee.AT_LEAST_ONCE) {
+      // A zombie repeats and reorders. It takes a session time-out to make one.
+      names.add("pause-app");
+    }
+    boolean leaders =
+        !oneNode
+            && !app.topics().isEmpty()
+            && reader.optional(Option.REPLICAS, Long.class).orElse(3L) > 1
+            && reader.completed().settings().keySet().stream()
+                .noneMatch(name -> name.endsWith("queue-type"));
+    names.addAll(leaders ? List.of("kill-leader", "partition-leader") : List.of("kill-node"));
+    return names;
   }
 
   private Optional<Release> upgrade() {

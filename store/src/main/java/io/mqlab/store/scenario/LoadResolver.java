@@ -26,6 +26,7 @@ final class LoadResolver {
   }
 
   private final OptionReader reader;
+  private final Mode mode;
   private final boolean verify;
   private final boolean stress;
   private final Topics topics;
@@ -34,6 +35,7 @@ final class LoadResolver {
   LoadResolver(OptionReader reader, Mode mode, Topics topics, Zones zones) {
     this.zones = zones;
     this.reader = reader;
+    this.mode = mode;
     this.verify = mode == Mode.VERIFY;
     this.stress = mode == Mode.STRESS;
     this.topics = topics;
@@ -62,13 +64,7 @@ final class LoadResolver {
             Option.RATE,
             usualRate(producers, producers == 0 || backlog.isPresent()),
             OptionalDouble.class);
-    if (stress && rate.isEmpty()) {
-      throw reader.problem(
-          Option.RATE, "in stress this is the first step's rate, so it must be a number.");
-    }
-    if (stress && reader.has(Option.MESSAGES)) {
-      throw reader.problem(Option.MESSAGES, "stress goes on until it has found the limit.");
-    }
+    checkStress(reader, mode, rate);
     if (producers == 0 && rate.isPresent()) {
       throw reader.problem(Option.RATE, "a rate is for producers; consumers read at full speed.");
     }
@@ -78,7 +74,10 @@ final class LoadResolver {
             ? reader.optional(Option.DURATION, Duration.class)
             : Optional.of(
                 reader.orDefault(
-                    Option.DURATION, usualDuration(backlog.isPresent()), Duration.class));
+                    // With a backlog the load lasts until it is read, so this is only the least.
+                    Option.DURATION,
+                    backlog.isPresent() ? "1s" : usualDuration(mode),
+                    Duration.class));
     Duration warmup =
         reader.orDefault(
             Option.WARMUP, verify || counted || backlog.isPresent() ? "0s" : "5s", Duration.class);
@@ -110,9 +109,22 @@ final class LoadResolver {
     return String.valueOf(Math.max(1, (long) Math.min(200, clients / seconds)));
   }
 
-  /** With a backlog the load lasts until it is read, so this is only the least. */
-  private String usualDuration(boolean backlog) {
-    return backlog ? "1s" : verify ? "10s" : stress ? "5s" : "30s";
+  static String usualDuration(Mode mode) {
+    return switch (mode) {
+      case VERIFY -> "10s";
+      case STRESS -> "5s";
+      case BENCH -> "30s";
+    };
+  }
+
+  static void checkStress(OptionReader reader, Mode mode, OptionalDouble rate) {
+    if (mode == Mode.STRESS && rate.isEmpty()) {
+      throw reader.problem(
+          Option.RATE, "in stress this is the first step's rate, so it must be a number.");
+    }
+    if (mode == Mode.STRESS && reader.has(Option.MESSAGES)) {
+      throw reader.problem(Option.MESSAGES, "stress goes on until it has found the limit.");
+    }
   }
 
   private OptionalLong backlog(int producers, int consumers) {

@@ -3,15 +3,20 @@ package io.mqlab.store.scenario;
 import static io.mqlab.store.scenario.Option.Kind.INCIDENTAL;
 import static io.mqlab.store.scenario.Option.Kind.LOAD;
 import static io.mqlab.store.scenario.Option.Kind.SETTING;
+import static io.mqlab.store.scenario.Option.Trait.APP_ONLY;
 import static io.mqlab.store.scenario.Option.Trait.BROKERS_ONLY;
 import static io.mqlab.store.scenario.Option.Trait.CLIENT_FILE;
 import static io.mqlab.store.scenario.Option.Trait.CODE;
+import static io.mqlab.store.scenario.Option.Trait.COMMAND;
 import static io.mqlab.store.scenario.Option.Trait.FLAG_ONLY;
+import static io.mqlab.store.scenario.Option.Trait.OWN_CLIENTS;
 import static io.mqlab.store.scenario.Option.Trait.QUEUE_ONLY;
 import static io.mqlab.store.scenario.Option.Trait.SECRET;
 import static io.mqlab.store.scenario.Option.Trait.STARTED_ONLY;
 import static io.mqlab.store.scenario.Option.Trait.USERS_HOSTS_ONLY;
+import static io.mqlab.store.scenario.ValueType.command;
 import static io.mqlab.store.scenario.ValueType.count;
+import static io.mqlab.store.scenario.ValueType.linesOf;
 import static io.mqlab.store.scenario.ValueType.listOf;
 import static io.mqlab.store.scenario.ValueType.onOrOff;
 import static io.mqlab.store.scenario.ValueType.oneOf;
@@ -24,6 +29,7 @@ import static io.mqlab.store.scenario.ValueType.time;
 
 import io.mqlab.api.Names;
 import io.mqlab.api.Units;
+import io.mqlab.api.scenario.App;
 import io.mqlab.api.scenario.ClientKind;
 import io.mqlab.api.scenario.Delay;
 import io.mqlab.api.scenario.Mode;
@@ -124,12 +130,14 @@ public enum Option {
       onOrOff(),
       "Clients reach the started cluster over TLS, to show what it costs.",
       STARTED_ONLY,
-      BROKERS_ONLY),
+      BROKERS_ONLY,
+      OWN_CLIENTS),
   HOSTS(
       SETTING,
       listOf("HOST[,...]", SshHost::parse),
-      "Machines to reach over SSH: one for each node to start, or those of your cluster."),
-  HOSTS_FILE(SETTING, path("FILE"), "As --hosts, one a line."),
+      "Machines to reach over SSH: one for each node to start, or those of your cluster.",
+      OWN_CLIENTS),
+  HOSTS_FILE(SETTING, path("FILE"), "As --hosts, one a line.", OWN_CLIENTS),
   COORDINATOR_HOSTS(
       SETTING,
       listOf("HOST[,...]", SshHost::parse),
@@ -174,41 +182,127 @@ public enum Option {
       SETTING,
       path("FILE"),
       "Your application's settings: client properties, Spring Boot's or librdkafka's.",
-      CLIENT_FILE),
+      CLIENT_FILE,
+      OWN_CLIENTS),
   CONFIG_FORMAT(
       SETTING,
       text("NAME"),
       "Whose the file is, if its names fit both: java (default) or librdkafka.",
-      CLIENT_FILE),
+      CLIENT_FILE,
+      OWN_CLIENTS),
   PROFILE(
       SETTING,
       listOf("NAME[,NAME]", String::strip),
       "The active Spring profiles. Default: those that the file makes active.",
-      CLIENT_FILE),
-  JAAS_FILE(SETTING, path("FILE"), "A JAAS file with the clients' login.", CLIENT_FILE),
+      CLIENT_FILE,
+      OWN_CLIENTS),
+  JAAS_FILE(
+      SETTING, path("FILE"), "A JAAS file with the clients' login.", CLIENT_FILE, OWN_CLIENTS),
   CLIENT_JAR(
       SETTING,
       paths("JAR"),
       "A jar that the clients' login needs. Its code runs with your rights.",
-      CODE),
-  TOPIC(LOAD, text("NAME"), "Use this existing topic, and leave it in place.", QUEUE_ONLY),
+      CODE,
+      OWN_CLIENTS),
+  TOPIC(
+      LOAD,
+      text("NAME"),
+      "Use this existing topic, and leave it in place.",
+      QUEUE_ONLY,
+      OWN_CLIENTS),
   ALLOW_OTHER_CONSUMERS(
       SETTING,
       onOrOff(),
       "Write to --topic though other groups read it. They will get test messages.",
       QUEUE_ONLY,
-      FLAG_ONLY),
-  TOPICS(LOAD, count(1, Resolver.MOST_PARTITIONS).or("1"), "Topics to create.", QUEUE_ONLY),
+      FLAG_ONLY,
+      OWN_CLIENTS),
+  TOPICS(
+      LOAD,
+      count(1, Resolver.MOST_PARTITIONS).or("1"),
+      "Topics to create.",
+      QUEUE_ONLY,
+      OWN_CLIENTS),
   PARTITIONS(
       LOAD,
       count(1, Resolver.MOST_PARTITIONS),
-      "Partitions in each topic. Default: 1 in verify, one a consumer in bench.",
+      "Partitions in each topic. Default: 1 in verify, one a consumer in bench, 3 with --app.",
       BROKERS_ONLY),
   REPLICAS(
       SETTING,
       count(1, ClusterResolver.MOST_NODES),
       "Replicas of each partition. Default: 3, or as many as there are nodes.",
       BROKERS_ONLY),
+  APP(
+      LOAD,
+      command(),
+      "Test your application: a shell command that starts it. It finds the cluster in"
+          + " MQLAB_BOOTSTRAP or {bootstrap}.",
+      COMMAND,
+      SECRET),
+  APP_DIR(
+      INCIDENTAL,
+      path("DIR"),
+      "Where its commands run. Default: the current folder, or the scenario file's.",
+      APP_ONLY),
+  APP_INSTANCES(
+      SETTING, count(1, 16).or("1"), "How many instances of the application run.", APP_ONLY),
+  APP_READS(
+      LOAD,
+      single("NAME", AppResolver::topic),
+      "The topic or queue that the application reads.",
+      APP_ONLY),
+  APP_POST(
+      LOAD,
+      single("URL", AppResolver::localUrl),
+      "Or where it takes HTTP posts, such as http://localhost:{port}/orders.",
+      APP_ONLY,
+      SECRET),
+  APP_WRITES(
+      LOAD,
+      listOf("NAME[,NAME]", AppResolver::topic),
+      "The topics or queues to which it writes its results.",
+      APP_ONLY),
+  APP_RESULTS(
+      LOAD,
+      command(),
+      "Or a shell command that prints all that it has stored. It is run many times.",
+      APP_ONLY,
+      COMMAND,
+      SECRET),
+  APP_DEAD_LETTERS(
+      LOAD,
+      single("NAME", AppResolver::topic),
+      "Where it puts what it gives up on. Those are not lost.",
+      APP_ONLY),
+  APP_START_TIMEOUT(
+      SETTING,
+      positiveTime().or("60s"),
+      "The longest wait for a first message to come through it.",
+      APP_ONLY),
+  APP_QUIET(
+      SETTING,
+      positiveTime().or("15s"),
+      "How long its output must be quiet before a missing message counts as lost.",
+      APP_ONLY),
+  MESSAGE(
+      LOAD,
+      single("TEXT|@FILE", text -> text).or("{\"id\":\"{id}\"}"),
+      "The body of each message for the application. {id} is unique.",
+      APP_ONLY,
+      SECRET),
+  MESSAGE_KEY(LOAD, text("TEXT").or("{id}"), "Each message's key.", APP_ONLY),
+  MESSAGE_HEADER(
+      LOAD,
+      linesOf("'NAME: TEXT'", AppResolver::header),
+      "A header of each message. It may be repeated.",
+      APP_ONLY,
+      SECRET),
+  MESSAGE_ID(
+      LOAD,
+      oneOf(App.IdForm.class, "kind of id").or("text"),
+      "What {id} becomes: letters and digits, a number or a UUID.",
+      APP_ONLY),
   DURATION(
       LOAD,
       positiveTime(),
@@ -227,58 +321,74 @@ public enum Option {
       LOAD,
       single("N|max", ValueType::rate),
       "Messages a second, over all producers. Default: 10k in bench; 200 in verify, or less if"
-          + " links have a delay."),
+          + " links have a delay; with --app, max in bench and 30 in verify."),
   SIZE(
       LOAD,
       single("SIZE", ValueType::messageSize),
       "Bytes in each message. Default: 1KiB in bench, 100B in verify.",
-      QUEUE_ONLY),
+      QUEUE_ONLY,
+      OWN_CLIENTS),
   COMPRESSIBILITY(
       LOAD,
       single("0..1", Units::share).or("0"),
       "The share of each message that compresses away.",
-      QUEUE_ONLY),
+      QUEUE_ONLY,
+      OWN_CLIENTS),
   CONTENT(
       LOAD,
       oneOf(LoadResolver.Content.class, "content").or("random"),
       "What generated messages hold: random bytes, or JSON events.",
-      QUEUE_ONLY),
-  PAYLOAD_FILE(LOAD, path("FILE"), "Send this file's lines in turn, unaltered.", QUEUE_ONLY),
+      QUEUE_ONLY,
+      OWN_CLIENTS),
+  PAYLOAD_FILE(
+      LOAD, path("FILE"), "Send this file's lines in turn, unaltered.", QUEUE_ONLY, OWN_CLIENTS),
   BACKLOG(
       LOAD,
       single("SIZE", Units::bytes),
       "Send this much before the consumers start, and time how they catch up.",
-      QUEUE_ONLY),
-  KEYS(LOAD, count(0, Integer.MAX_VALUE), "Distinct message keys; 0 sends none.", QUEUE_ONLY),
+      QUEUE_ONLY,
+      OWN_CLIENTS),
+  KEYS(
+      LOAD,
+      count(0, Integer.MAX_VALUE),
+      "Distinct message keys; 0 sends none.",
+      QUEUE_ONLY,
+      OWN_CLIENTS),
   CLIENT(
       LOAD,
       oneOf(ClientKind.class, "client").or("official"),
       "What sends: the broker's library, or in bench a faster path.",
-      QUEUE_ONLY),
+      QUEUE_ONLY,
+      OWN_CLIENTS),
   PRODUCERS(
       LOAD,
       count(0, 1000),
       "Producers; may be 0 in bench. Default: 1 in bench, 4 in verify.",
-      QUEUE_ONLY),
+      QUEUE_ONLY,
+      OWN_CLIENTS),
   CONSUMERS(
       LOAD,
       count(0, LoadResolver.MOST_CONSUMERS),
       "Consumers in each group; may be 0 in bench. Default: 1 in bench, 2 in verify.",
-      QUEUE_ONLY),
+      QUEUE_ONLY,
+      OWN_CLIENTS),
   GROUPS(
       LOAD,
       count(1, LoadResolver.MOST_CONSUMERS).or("1"),
       "Consumer groups, each of which reads every message.",
-      QUEUE_ONLY),
+      QUEUE_ONLY,
+      OWN_CLIENTS),
   CONCURRENCY(
       LOAD,
       count(1, WorkloadResolver.MOST_WORKERS),
-      "Clients in a workload other than the queue. Default: 6, or two for each node."),
+      "Clients in a workload other than the queue. Default: 6, or two for each node.",
+      OWN_CLIENTS),
   PROCESSING_TIME(
       LOAD,
       time(Duration.ofMinutes(10), "10 minutes").or("0s"),
       "How long a consumer takes over each message.",
-      QUEUE_ONLY),
+      QUEUE_ONLY,
+      OWN_CLIENTS),
   FAULT(
       LOAD,
       listOf("NAME[,NAME]", Faults::kind),
@@ -309,8 +419,8 @@ public enum Option {
       QUEUE_ONLY),
   DRAIN_TIMEOUT(
       SETTING,
-      positiveTime().or("60s"),
-      "The longest wait for the last answers, and for the drain."),
+      positiveTime(),
+      "The longest wait for the last answers, and for the drain. Default: 60s, or 90s with --app."),
   SEED(INCIDENTAL, single("N", ValueType::seed), "The seed of every random choice."),
   OUT(INCIDENTAL, path("DIR"), "The run folder, new or empty. Default: mqlab-runs/<time>-<name>.");
 
@@ -338,6 +448,14 @@ public enum Option {
     FLAG_ONLY,
     /** It names code to run, which needs the user's consent. */
     CODE,
+    /** It is a shell command to run here, which needs the user's consent too. */
+    COMMAND,
+    /** It means nothing without {@link Option#APP}. */
+    APP_ONLY,
+    /**
+     * It is for a run of mqlab's own producers and consumers, and cannot go with an application.
+     */
+    OWN_CLIENTS,
     /** Its value may hold a password, which must not be saved. */
     SECRET,
     /** It helps to make the clients' settings. Workers get those in its place. */
@@ -405,19 +523,21 @@ public enum Option {
    * @throws BadInputException if the option takes no such value
    */
   public Object read(String text) {
-    return type.shape() == Shape.LIST
-        ? OptionReader.commaSeparated(type.parser()).apply(text)
-        : type.parser().apply(text);
+    return switch (type.shape()) {
+      case LIST -> OptionReader.commaSeparated(type.parser()).apply(text);
+      case LINES -> text.lines().filter(line -> !line.isBlank()).map(type.parser()).toList();
+      default -> type.parser().apply(text);
+    };
   }
 
   /** Whether it takes several values, which are kept joined by its {@link #separator}. */
   public boolean repeatable() {
-    return type.shape() == Shape.LIST || type.shape() == Shape.PATHS;
+    return List.of(Shape.LIST, Shape.LINES, Shape.PATHS).contains(type.shape());
   }
 
-  /** A path may have a comma in it. */
+  /** A path or a header may have a comma in it. */
   public String separator() {
-    return isPath() ? "\n" : ",";
+    return isPath() || type.shape() == Shape.LINES ? "\n" : ",";
   }
 
   /** Whether its flag stands alone. */
@@ -450,6 +570,8 @@ public enum Option {
               || other == FAULT_INTERVAL
               || other == FAULT_OVERLAP
               || other == FAULT_DURATION;
+      case APP_POST -> other == APP_READS || other == MESSAGE_KEY;
+      case APP_RESULTS -> other == APP_WRITES;
       case HOSTS_FILE -> other == HOSTS;
       case TO_HOME -> other == TO_VERSION;
       case BACKLOG -> other == MESSAGES;

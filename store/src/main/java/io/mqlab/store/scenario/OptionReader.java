@@ -106,11 +106,16 @@ public final class OptionReader {
   public List<Path> absolutePaths(Option option) {
     UnaryOperator<String> absolute = text -> path(text).toAbsolutePath().normalize().toString();
     Optional<String> paths = optional(option, text -> option.mapPaths(text, absolute));
-    Optional<OptionValue> typed = draft.get(option).filter(value -> !value.hasReference());
-    if (typed.isPresent()) {
-      draft = draft.with(option, typed.get().with(paths.orElseThrow()));
-    }
+    paths.ifPresent(text -> respell(option, text));
     return paths.stream().flatMap(option::splitPaths).map(Path::of).toList();
+  }
+
+  /** Puts other text in place of what was typed, unless that refers to the environment. */
+  void respell(Option option, String text) {
+    draft
+        .get(option)
+        .filter(value -> !value.hasReference())
+        .ifPresent(value -> draft = draft.with(option, value.with(text)));
   }
 
   /** Gives the option a value, unless it has one or another option rules it out. */

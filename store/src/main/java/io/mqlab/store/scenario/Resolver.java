@@ -4,6 +4,7 @@ import io.mqlab.ability.settings.ClientFormats;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Broker;
+import io.mqlab.api.scenario.App;
 import io.mqlab.api.scenario.ClientKind;
 import io.mqlab.api.scenario.ClusterSpec;
 import io.mqlab.api.scenario.FaultKind;
@@ -88,18 +89,24 @@ public final class Resolver {
                 jar.isPresent() ? Option.PLUGIN : Option.TARGET,
                 unused -> brokers.serving(target, jar))
             .orElseThrow();
+    AppResolver appOptions = new AppResolver(reader, broker, mode);
+    Optional<App> app = appOptions.resolve(started);
     Settings brokerFiles = ClusterResolver.fromFiles(reader, broker, verify);
     WorkloadResolver workloads = new WorkloadResolver(reader, broker);
     Optional<Workload> workload = workloads.choose(mode, started);
     ClusterResolver clusterOptions = new ClusterResolver(reader, broker, verify, started);
-    FaultPlan faults = faultOptions.resolve(clusterOptions.hosts());
+    FaultPlan faults = faultOptions.resolve(clusterOptions.hosts(), app);
+    appOptions.checkFaults(faults, faultOptions.source());
     OptionalInt replicas =
         reader.optional(Option.REPLICAS, Long.class).stream().mapToInt(Long::intValue).findFirst();
     ClusterSpec cluster = clusterOptions.resolve(faults, replicas);
     faultOptions.checkTimeline(faults, cluster);
     Topics topics;
     Load load;
-    if (workload.isEmpty()) {
+    if (app.isPresent()) {
+      topics = appOptions.topics(app.get(), replicas);
+      load = appOptions.load(app.get());
+    } else if (workload.isEmpty()) {
       // Consumers that compete for a queue's messages finish them in any order.
       boolean alone = broker.consumersSharePartitions() && guarantee(broker).forbidsReordering();
       reader.narrow(Option.CONSUMERS, verify ? 1 : 0, LoadResolver.MOST_CONSUMERS);
@@ -113,20 +120,26 @@ public final class Resolver {
     Scenario typed =
         new Scenario(
             mode,
-            reader.orDefault(Option.NAME, mode + "-" + broker.name(), String.class),
+            reader.orDefault(
+                Option.NAME,
+                mode + "-" + broker.name() + (app.isPresent() ? "-app" : ""),
+                String.class),
             target,
             workload.map(Workload::name).orElse(Workload.QUEUE),
             cluster,
             topics,
             load,
-            workload.isEmpty() ? client(load) : ClientKind.OFFICIAL,
+            app,
+            workload.isEmpty() && app.isEmpty() ? client(load) : ClientKind.OFFICIAL,
             faults,
             guarantee(broker),
             reader.list(Option.SLO, Slo.class),
-            reader.orDefault(Option.DRAIN_TIMEOUT, Duration.class),
+            // An application may have to wait out the minute of a transaction that died with it.
+            reader.orDefault(Option.DRAIN_TIMEOUT, app.isPresent() ? "90s" : "60s", Duration.class),
             reader.orDefault(Option.SEED, new Random().nextInt(1_000_000), Long.class),
             typedSettings(broker, cluster));
-    Scenario scenario = typed.withSettings(settings(broker, typed, brokerFiles));
+    Scenario scenario =
+        appOptions.prepare(typed.withSettings(settings(broker, typed, brokerFiles)));
     workload.ifPresentOrElse(
         it -> workloads.refuseIdleFaults(it, scenario, faultOptions.source()),
         () -> refuseUnmeasurable(scenario));

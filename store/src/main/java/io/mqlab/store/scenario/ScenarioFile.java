@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -108,8 +109,8 @@ public final class ScenarioFile {
     document.put("format", plain(FORMAT));
     for (Map.Entry<Option, OptionValue> entry : safe.options().entrySet()) {
       String text = entry.getValue().text();
-      boolean paths = entry.getKey().isPath() && entry.getKey().repeatable();
-      document.put(entry.getKey().key(), paths ? text.lines().toList() : plain(text));
+      boolean lines = entry.getKey().repeatable() && entry.getKey().separator().equals("\n");
+      document.put(entry.getKey().key(), lines ? text.lines().toList() : plain(text));
     }
     if (!safe.settings().isEmpty()) {
       Map<String, Object> settings = new LinkedHashMap<>();
@@ -149,7 +150,10 @@ public final class ScenarioFile {
         readOption(option(key, entry.getKeyNode()), entry.getValueNode());
       }
     }
-    return draft;
+    Optional<OptionValue> app = draft.get(Option.APP);
+    return app.isEmpty() || draft.has(Option.APP_DIR)
+        ? draft
+        : draft.with(Option.APP_DIR, app.get().with(besideFile(".")));
   }
 
   private void readCatalog(Node node) {
@@ -240,6 +244,9 @@ public final class ScenarioFile {
             .map(item -> scalar(item, option.key()).text())
             .map(value -> option.isPath() ? option.mapPaths(value, this::besideFile) : value)
             .collect(Collectors.joining(option.separator()));
+    if (option == Option.MESSAGE && text.startsWith(AppResolver.FROM_FILE)) {
+      text = AppResolver.FROM_FILE + besideFile(text.substring(1));
+    }
     draft = draft.with(option, new OptionValue(text, place(node)));
   }
 
@@ -291,7 +298,12 @@ public final class ScenarioFile {
 
   private OptionValue scalar(Node node, String what) {
     if (!(node instanceof ScalarNode scalar)) {
-      throw problem(node, "'" + what + "' takes one plain value.");
+      boolean braces =
+          node instanceof MappingNode it && it.getFlowStyle() == DumperOptions.FlowStyle.FLOW;
+      throw problem(
+          node,
+          "'%s' takes one plain value.%s"
+              .formatted(what, braces ? " Put text that starts with { in single quotes." : ""));
     }
     if (scalar.isPlain() && scalar.getValue().isEmpty()) {
       throw problem(node, "'" + what + "' has no value.");

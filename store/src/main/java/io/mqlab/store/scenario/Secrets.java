@@ -3,6 +3,7 @@ package io.mqlab.store.scenario;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.MqlabException;
+import io.mqlab.api.scenario.App;
 import io.mqlab.api.scenario.Hosts;
 import io.mqlab.api.scenario.KeyUse;
 import io.mqlab.api.scenario.Scenario;
@@ -41,6 +42,10 @@ public final class Secrets {
   private static final Pattern FLAGGED_SECRET =
       Pattern.compile(
           "(?i)(?<!\\S)(?:--?[\\w-]{0,30}(?:pass(?:w[a-z]{0,3})?|secret|token)\\s++|(?:-u|--user)[\\s=]*+[\"']?[^\\s:]{1,99}:)[\"']?([^\\s\"']++)");
+  private static final Pattern HEADER_SECRET =
+      Pattern.compile(
+          "(?i)\\b[\\w-]{0,40}(?:authorization|cookie|api-?key|token|secret|password)[\"']?:["
+              + " \"']*+(?:(?:bearer|basic) ++)?([^\\s\"'{]++)");
   // As a target is read: from the first colon to the last "@", escaped or not.
   private static final Pattern URL_PASSWORD =
       Pattern.compile("://(?:\\$\\{env:\\w++}|[^:])*+:(.+)@");
@@ -86,7 +91,23 @@ public final class Secrets {
     Hosts.Service service = scenario.cluster().hosts().service();
     Stream.of(service.stop(), service.start(), service.pid())
         .forEach(words -> values.addAll(embeddedIn(String.join(" ", words))));
+    scenario.app().ifPresent(app -> values.addAll(valuesIn(app)));
     return new Secrets(values);
+  }
+
+  private static List<String> valuesIn(App app) {
+    List<String> texts = new ArrayList<>(app.commands());
+    texts.add(app.message().body());
+    app.message().headers().forEach((name, value) -> texts.add(name + ": " + value));
+    if (app.input() instanceof App.Post post) {
+      texts.add(post.url());
+    }
+    return texts.stream().flatMap(text -> embeddedIn(text).stream()).toList();
+  }
+
+  /** These, and any in the text, such as the password of a URL. */
+  public Secrets and(String text) {
+    return new Secrets(Stream.concat(longestFirst.stream(), embeddedIn(text).stream()).toList());
   }
 
   /** The same settings, with an account of their files that can be shown. */
@@ -204,7 +225,7 @@ public final class Secrets {
   }
 
   private static List<String> embeddedIn(String text) {
-    return Stream.of(ASSIGNED_SECRET, FLAGGED_SECRET, URL_PASSWORD)
+    return Stream.of(ASSIGNED_SECRET, FLAGGED_SECRET, HEADER_SECRET, URL_PASSWORD)
         .flatMap(pattern -> pattern.matcher(text).results())
         .flatMap(match -> IntStream.rangeClosed(1, match.groupCount()).mapToObj(match::group))
         .filter(Objects::nonNull)

@@ -30,6 +30,8 @@ record ValueType(String label, Shape shape, Function<String, ?> parser, @Nullabl
     /** Its flag stands alone. */
     SWITCH,
     LIST,
+    /** Several values, each of one line. */
+    LINES,
     PATH,
     PATHS
   }
@@ -40,6 +42,20 @@ record ValueType(String label, Shape shape, Function<String, ?> parser, @Nullabl
 
   static ValueType listOf(String label, Function<String, ?> member) {
     return new ValueType(label, Shape.LIST, member, null);
+  }
+
+  static ValueType linesOf(String label, Function<String, ?> member) {
+    return new ValueType(label, Shape.LINES, member, null);
+  }
+
+  static ValueType command() {
+    return single(
+        "COMMAND",
+        text -> {
+          refuseIf(text.isBlank(), "the command is empty.");
+          refuseIf(text.contains("\0"), "a command cannot hold the character NUL.");
+          return text.strip();
+        });
   }
 
   static ValueType text(String label) {

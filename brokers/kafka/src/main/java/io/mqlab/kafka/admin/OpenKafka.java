@@ -3,12 +3,15 @@ package io.mqlab.kafka.admin;
 import io.mqlab.api.Address;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.CannotRunException;
+import io.mqlab.api.app.AppSession;
 import io.mqlab.api.broker.Leaders;
 import io.mqlab.api.deploy.OpenCluster;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Topics;
+import io.mqlab.kafka.app.KafkaAppSession;
 import io.mqlab.kafka.client.ClientErrors;
+import io.mqlab.kafka.settings.ClientSettings;
 import io.mqlab.kafka.settings.ReplicaAssignment;
 import java.time.Duration;
 import java.util.HashMap;
@@ -63,6 +66,11 @@ public record OpenKafka(Scenario scenario, List<Address> bootstrap, NodeLeaders 
   @Override
   public Optional<Leaders.View> look(Optional<String> topic) {
     return leaders.lookAtAll(topic);
+  }
+
+  @Override
+  public AppSession session(String runName) {
+    return new KafkaAppSession(ClientSettings.of(scenario, bootstrap, runName), this::topics);
   }
 
   /** It has the brokers' default shape, as one that a client's first use makes. */

@@ -329,7 +329,7 @@ public final class RunTopics {
     heardOf(firstPartitions);
   }
 
-  private static Map<TopicPartition, Long> offsetsOf(
+  public static Map<TopicPartition, Long> offsetsOf(
       Map<TopicPartition, ListOffsetsResultInfo> answer) {
     return answer.entrySet().stream()
         .collect(Collectors.toMap(Map.Entry::getKey, entry -> entry.getValue().offset()));

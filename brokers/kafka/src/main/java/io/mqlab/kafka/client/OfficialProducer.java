@@ -47,13 +47,18 @@ public final class OfficialProducer implements Producer, Gauges {
   }
 
   @Override
-  @SuppressWarnings("FutureReturnValueIgnored") // The callback hears the outcome.
   public void send(
       int topic, byte @Nullable [] key, byte[] body, byte @Nullable [] header, Callback callback) {
     ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(topics.get(topic), key, body);
     if (header != null) {
       record.headers().add(Messages.ENVELOPE_HEADER, header);
     }
+    send(record, callback);
+  }
+
+  /** As {@link Producer#send}, for a record that is ready. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback hears the outcome.
+  public void send(ProducerRecord<byte[], byte[]> record, Callback callback) {
     Completion completion = new Completion(callback);
     try {
       client.send(record, completion);

@@ -102,11 +102,31 @@ public record AgentAdmin(NodeAgents agents) implements ClusterAdmin {
     return gauges.all;
   }
 
+  /** Its messages, ready or unacknowledged; empty while it has no leader, or two. */
+  Optional<Long> depth(String queue) {
+    List<JsonNode> leaders =
+        agents
+            .askAll(Map.of("ask", "gauges", "queues", List.of(queue)), READING_TIME)
+            .values()
+            .stream()
+            .filter(answer -> answer.path("led").asInt() == 1)
+            .toList();
+    return leaders.stream()
+        .filter(any -> leaders.size() == 1)
+        .map(it -> it.path("ready").asLong() + it.path("unacknowledged").asLong())
+        .findFirst();
+  }
+
   @Override
   public List<?> abilities(Topology topology) {
     Leaders leaders = new NodeLeaders(agents, topology);
     return topology.type == QueueType.QUORUM
-        ? List.of(leaders, new ReplicaChanges(agents, topology, new NodeLeaders(agents, topology)))
+        ? List.of(
+            leaders,
+            new ReplicaChanges(
+                agents,
+                topology.queues().stream().map(Topology.Queue::name).toList(),
+                new NodeLeaders(agents, topology)))
         : List.of(leaders);
   }
 

@@ -7,9 +7,12 @@ import com.rabbitmq.client.ConnectionFactory;
 import io.mqlab.api.Address;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Causes;
+import io.mqlab.api.app.AppSession;
 import io.mqlab.api.broker.Leaders;
 import io.mqlab.api.deploy.OpenCluster;
+import io.mqlab.rabbitmq.client.Connector;
 import io.mqlab.rabbitmq.settings.ClientKey;
+import io.mqlab.rabbitmq.settings.ClusterAccess;
 import io.mqlab.rabbitmq.settings.QueuePlan;
 import io.mqlab.rabbitmq.settings.QueueType;
 import java.io.IOException;
@@ -23,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A started cluster for the user's clients. Its topics are the queues of the virtual host "/". */
@@ -34,6 +38,7 @@ public final class OpenRabbit implements OpenCluster {
   private final List<Address> nodes;
   private final String user;
   private final String password;
+  private final Map<String, String> server;
   // Each remembers how far its leader had got.
   private final Map<Queue, NodeLeaders> leaders = new HashMap<>();
 
@@ -41,7 +46,13 @@ public final class OpenRabbit implements OpenCluster {
 
   /** Gives all queues the scenario's policy, if it has one. */
   public OpenRabbit(
-      QueuePlan plan, NodeAgents agents, List<Address> nodes, String user, String password) {
+      QueuePlan plan,
+      NodeAgents agents,
+      List<Address> nodes,
+      String user,
+      String password,
+      Map<String, String> server) {
+    this.server = server;
     this.plan = plan;
     this.agents = agents;
     this.nodes = nodes;
@@ -85,9 +96,11 @@ public final class OpenRabbit implements OpenCluster {
     factory.setAutomaticRecoveryEnabled(false);
     try (Connection connection = factory.newConnection()) {
       Channel channel = connection.createChannel();
+      Map<String, Object> arguments = plan.rules().arguments();
+      // Clients declare a classic queue with no type, and older releases take that for another.
+      arguments.remove("x-queue-type", "classic");
       for (String queue : topics) {
-        channel.queueDeclare(
-            queue, plan.options().on(ClientKey.DURABLE), false, false, plan.rules().arguments());
+        channel.queueDeclare(queue, plan.options().on(ClientKey.DURABLE), false, false, arguments);
       }
     } catch (IOException | TimeoutException e) {
       throw new CannotRunException(
@@ -126,6 +139,18 @@ public final class OpenRabbit implements OpenCluster {
                         && queues.stream()
                             .allMatch(
                                 other -> look(other).filter(Leaders.View::whole).isPresent())));
+  }
+
+  @Override
+  public AppSession session(String runName) {
+    List<String> names = List.copyOf(agents.names());
+    List<ClusterAccess.Endpoint> endpoints =
+        IntStream.range(0, nodes.size())
+            .mapToObj(at -> new ClusterAccess.Endpoint(names.get(at), nodes.get(at)))
+            .toList();
+    ClusterAccess access = new ClusterAccess(endpoints, user, password, "/", Optional.empty());
+    return new RabbitAppSession(
+        this, plan, agents, new Connector(access, plan.options(), runName), server);
   }
 
   private Optional<Leaders.View> look(Queue queue) {

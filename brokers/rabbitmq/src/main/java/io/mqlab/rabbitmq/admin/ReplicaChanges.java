@@ -15,7 +15,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Changes the members of the run's quorum queues, as {@code rabbitmq-queues} does. */
-record ReplicaChanges(NodeAgents agents, Topology topology, Leaders leaders) implements Membership {
+record ReplicaChanges(NodeAgents agents, List<String> queues, Leaders leaders)
+    implements Membership {
   private static final Duration BETWEEN_ATTEMPTS = Duration.ofMillis(300);
 
   @Override
@@ -51,13 +52,13 @@ record ReplicaChanges(NodeAgents agents, Topology topology, Leaders leaders) imp
               view.inSync().stream().filter(it -> !it.equals(leader)).findFirst();
           return successor.isEmpty()
               ? Optional.of("no follower was in sync")
-              : change("lead", topology.first(), successor.get(), leader, deadline)
+              : change("lead", queues.get(0), successor.get(), leader, deadline)
                   .or(() -> Optional.of(leader + " still leads"));
         });
   }
 
   private Optional<String> changeAll(String change, String node, Deadline deadline) {
-    for (Topology.Queue queue : topology.queues()) {
+    for (String queue : queues) {
       // Only a member can find the queue's leader, and which nodes are members differs by queue.
       List<String> askers = new ArrayList<>(agents.names());
       Optional<String> failure =
@@ -75,9 +76,9 @@ record ReplicaChanges(NodeAgents agents, Topology topology, Leaders leaders) imp
   }
 
   private Optional<String> change(
-      String change, Topology.Queue queue, String node, String asker, Deadline deadline) {
+      String change, String queue, String node, String asker, Deadline deadline) {
     String erlangName = NodeAgents.erlangName(agents.host(node));
-    Map<String, ?> request = Map.of("ask", change, "queue", queue.name(), "node", erlangName);
+    Map<String, ?> request = Map.of("ask", change, "queue", queue, "node", erlangName);
     return agents.command(asker, request, deadline.atMost(Duration.ofSeconds(15)).remaining());
   }
 

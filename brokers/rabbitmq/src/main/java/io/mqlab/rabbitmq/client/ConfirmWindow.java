@@ -1,9 +1,11 @@
 package io.mqlab.rabbitmq.client;
 
+import com.rabbitmq.client.Channel;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.broker.Envelope;
 import io.mqlab.api.broker.Producer;
 import io.mqlab.api.broker.SendError;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -47,6 +49,22 @@ final class ConfirmWindow {
       hash = (hash ^ bytes[at]) * 0x9E3779B97F4A7C15L;
     }
     return hash;
+  }
+
+  /** Takes the channel's confirms, if it is to ask for any, and ends with it. */
+  void follow(AmqpConnection connection, Channel channel, boolean confirms) throws IOException {
+    if (confirms) {
+      channel.confirmSelect();
+      channel.addConfirmListener(
+          (sequence, multiple) -> settle(sequence, multiple, null),
+          (sequence, multiple) -> settle(sequence, multiple, OfficialProducer.NACK));
+    }
+    connection.windows.add(this);
+    channel.addShutdownListener(
+        cause -> {
+          end(ClientErrors.inDoubt(cause));
+          connection.windows.remove(this);
+        });
   }
 
   synchronized boolean full() {

@@ -203,21 +203,11 @@ public final class OfficialProducer implements Producer {
     Channel channel = connection.channel();
     connection.watch.watch(channel);
     ConfirmWindow sent = new ConfirmWindow(window);
-    if (confirms) {
-      channel.confirmSelect();
-      channel.addConfirmListener(
-          (sequence, multiple) -> sent.settle(sequence, multiple, null),
-          (sequence, multiple) -> sent.settle(sequence, multiple, NACK));
-    } else {
+    sent.follow(connection, channel, confirms);
+    if (!confirms) {
       observations.unconfirmedConnections.add(connection);
     }
     channel.addReturnListener((Return returned) -> takeBack(sent, returned));
-    connection.windows.add(sent);
-    channel.addShutdownListener(
-        cause -> {
-          sent.end(ClientErrors.inDoubt(cause));
-          connection.windows.remove(sent);
-        });
     Map<Integer, String> routes = new HashMap<>();
     IntStream.range(0, partitions)
         .forEach(partition -> routes.put(partition, connection.node.name()));

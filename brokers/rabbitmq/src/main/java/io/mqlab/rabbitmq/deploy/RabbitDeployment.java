@@ -101,7 +101,8 @@ public final class RabbitDeployment implements Deployment {
   @Override
   public OpenCluster open() {
     List<Address> nodes = layouts.stream().map(NodeLayout::clientAddress).toList();
-    return new OpenRabbit(QueuePlan.of(scenario), agents, nodes, NodeLayout.USER, password);
+    return new OpenRabbit(
+        QueuePlan.of(scenario), agents, nodes, NodeLayout.USER, password, server().inForce());
   }
 
   @Override

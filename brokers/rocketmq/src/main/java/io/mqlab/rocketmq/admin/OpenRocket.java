@@ -4,6 +4,7 @@ import static io.mqlab.rocketmq.admin.AdminClient.CALL_MS;
 import static io.mqlab.rocketmq.admin.AdminClient.POLL_MS;
 
 import io.mqlab.api.Address;
+import io.mqlab.api.app.AppSession;
 import io.mqlab.api.broker.Leaders;
 import io.mqlab.api.deploy.OpenCluster;
 import io.mqlab.api.scenario.Scenario;
@@ -90,8 +91,14 @@ public final class OpenRocket implements OpenCluster {
         .ask(api -> api.getTopicListFromNameServer(POLL_MS).getTopicList())
         .orElse(Set.of())
         .stream()
-        .filter(topic -> !isRocketMqs(topic) && !brokers.containsKey(topic))
+        .filter(
+            topic -> (isDeadLetters(topic) || !isRocketMqs(topic)) && !brokers.containsKey(topic))
         .collect(Collectors.toSet());
+  }
+
+  /** Whether it is the topic in which a broker puts what a group gives up on. */
+  public static boolean isDeadLetters(String topic) {
+    return topic.matches("%DLQ%[\\w|-]{1,120}");
   }
 
   /** Whether RocketMQ keeps this name for itself. */
@@ -104,6 +111,12 @@ public final class OpenRocket implements OpenCluster {
   public Optional<Leaders.View> look(Optional<String> topic) {
     Optional<String> first = topic.flatMap(this::firstBroker);
     return admin.brokers().map(listed -> view(first, listed));
+  }
+
+  @Override
+  public AppSession session(String runName) {
+    return new RocketAppSession(
+        this, clients, new MasterQueues(admin, List.copyOf(brokers.keySet())));
   }
 
   @Override

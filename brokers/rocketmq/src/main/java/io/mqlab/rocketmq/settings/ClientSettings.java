@@ -18,6 +18,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.rocketmq.client.ClientConfig;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
 import org.apache.rocketmq.client.producer.DefaultMQProducer;
+import org.apache.rocketmq.common.MQVersion;
 import org.apache.rocketmq.remoting.RPCHook;
 
 /**
@@ -78,6 +79,12 @@ public record ClientSettings(Scenario scenario, String nameServers, String runNa
   private static final AtomicInteger INSTANCES = new AtomicInteger();
   // Two processes of one run may have the same address, and in containers the same process id.
   private static final String PROCESS = UUID.randomUUID().toString().substring(0, 8);
+
+  /** The client library and its version. */
+  public static String library() {
+    return "rocketmq-client "
+        + MQVersion.getVersionDesc(MQVersion.CURRENT_VERSION).substring(1).replace('_', '.');
+  }
 
   /** The names that a scope takes. */
   public static Set<String> offered(Scope scope) {

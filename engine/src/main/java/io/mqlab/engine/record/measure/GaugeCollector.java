@@ -29,6 +29,7 @@ public final class GaugeCollector {
   private final Clock clock;
   private final Counters threadCounters;
   private volatile Slow slow;
+  private volatile Gauges ofWorkload = Map::of;
 
   private record Slow(Map<String, Double> readings, Deadline expiry) {}
 
@@ -49,6 +50,11 @@ public final class GaugeCollector {
     this.nodes = nodes;
     this.hosts = hosts;
     this.machine = new MachineGauges(Gauge.HERE, dataFolder);
+  }
+
+  /** Adds readings that are at hand with no wait. */
+  public void include(Gauges more) {
+    ofWorkload = more;
   }
 
   /** Takes the readings that can keep a thread waiting. They stand for a few seconds. */
@@ -80,6 +86,7 @@ public final class GaugeCollector {
     processes.put(Gauge.MQLAB, ProcessHandle.current());
     readings.putAll(machine.read(processes));
     readings.putAll(hosts.get());
+    readings.putAll(ofWorkload.read());
     readings.replaceAll((name, value) -> Math.rint(value * 1000) / 1000);
     return readings;
   }

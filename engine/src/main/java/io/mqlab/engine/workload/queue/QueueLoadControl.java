@@ -10,19 +10,20 @@ import io.mqlab.lab.cluster.Node;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongSupplier;
 
 /** Steers a queue workload's load. */
-final class QueueLoadControl implements LoadControl {
+public final class QueueLoadControl implements LoadControl {
   private final WorkloadContext context;
-  private final Senders senders;
+  private final LongSupplier attempted;
   private final LoadSchedule schedule;
   private final int groups;
   private long attemptedBeforeThisRate;
   private long writtenOff;
 
-  QueueLoadControl(WorkloadContext context, LoadSchedule schedule, Senders senders) {
+  public QueueLoadControl(WorkloadContext context, LoadSchedule schedule, LongSupplier attempted) {
     this.context = context;
-    this.senders = senders;
+    this.attempted = attempted;
     this.schedule = schedule;
     this.groups = context.scenario().load().readingGroups();
   }
@@ -35,7 +36,7 @@ final class QueueLoadControl implements LoadControl {
   @Override
   public void offer(double perSecond) {
     unsent(context.meter().neverSent());
-    attemptedBeforeThisRate = senders.attempted();
+    attemptedBeforeThisRate = attempted.getAsLong();
     schedule.changeRate(perSecond);
   }
 
@@ -56,7 +57,7 @@ final class QueueLoadControl implements LoadControl {
         groups == 0
             ? totals.acknowledged()
             : Math.min(totals.acknowledged(), totals.received() / groups);
-    long underWay = senders.attempted() - totals.unacknowledged() - through;
+    long underWay = attempted.getAsLong() - totals.unacknowledged() - through;
     // What was written off may turn up after all, and must not then hide a new backlog.
     writtenOff = Math.max(0, Math.min(writtenOff, underWay));
     return Math.max(0, underWay - writtenOff) + unsent((nanos, messages) -> {});
@@ -93,6 +94,6 @@ final class QueueLoadControl implements LoadControl {
   }
 
   private long unsent(Meter.Unsent listener) {
-    return schedule.unsent(senders.attempted() - attemptedBeforeThisRate, listener);
+    return schedule.unsent(attempted.getAsLong() - attemptedBeforeThisRate, listener);
   }
 }

@@ -141,7 +141,7 @@ public final class QueueWorkload implements AutoCloseable {
     try (faults) {
       faults.start(context.cluster().targets(), senders, receivers);
       if (scenario.mode() == Mode.STRESS) {
-        stress = search.run(scenario, new QueueLoadControl(context, schedule, senders));
+        stress = search.run(scenario, new QueueLoadControl(context, schedule, senders::attempted));
         schedule.endNow();
       } else if (load.backlogBytes().isPresent()) {
         BacklogTrial trial = new BacklogTrial(context, schedule, senders, receivers);

@@ -1,0 +1,73 @@
+package io.mqlab.rabbitmq.client;
+
+import com.rabbitmq.client.AMQP;
+import io.mqlab.api.app.Requests;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** The frames of AMQP 0-9-1: a type, a channel, a length, the payload and an end byte. */
+public final class AmqpRequests implements Requests {
+  private static final int GREETING_BYTES = 8;
+  private static final long GREETING = 0x414D5150_00000901L;
+  private static final int PAYLOAD_AT = 7;
+  // A class in the upper half, and a method in the lower.
+  private static final int BASIC_CONSUME = 60 << 16 | 20;
+  private static final int BASIC_PUBLISH = 60 << 16 | 40;
+  private static final int BASIC_ACK = 60 << 16 | 80;
+  private static final int CONFIRM_SELECT = 85 << 16 | 10;
+  private static final int TX_SELECT = 90 << 16 | 10;
+  private static final int NO_ACK_BIT = 2;
+
+  private volatile boolean published;
+  private volatile boolean confirms;
+  private volatile boolean autoAcks;
+
+  @Override
+  public @Nullable Request first(ByteBuffer bytes) {
+    if (bytes.remaining() < GREETING_BYTES) {
+      return null;
+    }
+    if (bytes.get(0) == 'A') {
+      return bytes.getLong(0) == GREETING
+          ? new Request(GREETING_BYTES, Kind.OTHER)
+          : Request.UNREADABLE;
+    }
+    long length = PAYLOAD_AT + Integer.toUnsignedLong(bytes.getInt(3)) + 1;
+    if (bytes.get(0) != AMQP.FRAME_METHOD) {
+      return new Request(length, Kind.OTHER);
+    }
+    if (bytes.remaining() < PAYLOAD_AT + Integer.BYTES) {
+      return null;
+    }
+    int method = bytes.getInt(PAYLOAD_AT);
+    switch (method) {
+      case BASIC_PUBLISH -> published = true;
+      case CONFIRM_SELECT, TX_SELECT -> confirms = true;
+      case BASIC_CONSUME -> noteAutoAck(bytes);
+      default -> {}
+    }
+    return new Request(
+        length,
+        method == BASIC_PUBLISH ? Kind.SEND : method == BASIC_ACK ? Kind.COMMIT : Kind.OTHER);
+  }
+
+  /** Whether a client has published, and none has asked for confirms or a transaction. */
+  public boolean publishesUnconfirmed() {
+    return published && !confirms;
+  }
+
+  public boolean autoAcks() {
+    return autoAcks;
+  }
+
+  /** Its flags follow a reserved number, the queue's name and the consumer's tag. */
+  private void noteAutoAck(ByteBuffer frame) {
+    int at = PAYLOAD_AT + Integer.BYTES + Short.BYTES;
+    for (int text = 0; text < 2 && at < frame.limit(); text++) {
+      at += 1 + Byte.toUnsignedInt(frame.get(at));
+    }
+    if (at < frame.limit() && (frame.get(at) & NO_ACK_BIT) != 0) {
+      autoAcks = true;
+    }
+  }
+}
