@@ -54,8 +54,11 @@ final class RocketOutsideClients implements OutsideClients {
     defaults.put("autoCreateTopicEnable", "true");
     defaults.put("autoCreateSubscriptionGroup", "true");
     defaults.put("defaultTopicQueueNums", Integer.toString(partitions));
-    // Verify has no use for delayed messages, but the user's clients may.
-    defaults.put("timerWheelEnable", "true");
+    // The user's clients may send timed messages. But the wheel makes each question about a broker's
+    // state cost most of a CPU second, which would starve a run under faults.
+    if (scenario.app().isEmpty()) {
+      defaults.put("timerWheelEnable", "true");
+    }
     if (scenario.app().isPresent() && scenario.cluster().timeouts().shortened()) {
       // As it ships, a silent consumer keeps its queues for 2 minutes. Heartbeats are 30 s apart.
       defaults.put("channelExpiredTimeout", "45000");

@@ -71,6 +71,12 @@ record RocketAppSession(OpenRocket cluster, ClientSettings clients, MasterQueues
   }
 
   @Override
+  public Optional<String> likelyCause(String log) {
+    return Optional.of("It sends timed messages. Give --set broker.timerWheelEnable=true.")
+        .filter(any -> log.contains("timerWheelEnable"));
+  }
+
+  @Override
   public int brokers() {
     return clients.scenario().cluster().nodes();
   }

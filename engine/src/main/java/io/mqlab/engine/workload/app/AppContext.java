@@ -1,5 +1,6 @@
 package io.mqlab.engine.workload.app;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.mqlab.api.Clock;
@@ -51,6 +52,11 @@ record AppContext(
   /** The user's, and the started cluster's own password, which the application may print. */
   Secrets secrets() {
     return workload.run().resolved().secrets().and(workload.cluster().access().url());
+  }
+
+  /** The size of each message's body. */
+  int bodyBytes() {
+    return app.message().body().replace(App.ID, ids.of(0)).getBytes(UTF_8).length;
   }
 
   Optional<AppSession.Position> position() {

@@ -23,6 +23,7 @@ final class Feeder implements AutoCloseable {
   private final AppContext context;
   private final AppLedger ledger;
   private final AppSession.Input input;
+  private final int bytes;
   private final SendMeter meter;
   private final SendMeter unmeasured = new SendMeter();
   private final AtomicLong attempted = new AtomicLong();
@@ -32,6 +33,7 @@ final class Feeder implements AutoCloseable {
     this.context = context;
     this.ledger = context.ledger();
     this.input = input;
+    this.bytes = context.bodyBytes();
     this.meter = context.workload().meter().sender(0);
   }
 
@@ -82,7 +84,6 @@ final class Feeder implements AutoCloseable {
     boolean oneLane = context.app().reads().isPresent() && !context.session().keepsLog();
     int number = ledger.add(due, oneLane ? 0 : -1);
     Message message = message(context.ids().of(number));
-    int bytes = message.body().length();
     long sent = context.clock().nanos();
     input.send(
         message,

@@ -11,6 +11,7 @@ import java.util.concurrent.atomic.AtomicLong;
 abstract sealed class Outputs implements AutoCloseable permits TopicOutputs, ListedOutputs {
   final AppContext context;
   private final ReceiveMeter meter;
+  private final int bytes;
   private final ThreadSet thread;
   private final AtomicLong items = new AtomicLong();
   private volatile boolean stopped;
@@ -18,6 +19,7 @@ abstract sealed class Outputs implements AutoCloseable permits TopicOutputs, Lis
   Outputs(AppContext context) {
     this.context = context;
     this.meter = context.workload().meter().receiver(0);
+    this.bytes = context.bodyBytes();
     this.thread = context.threads();
   }
 
@@ -66,8 +68,7 @@ abstract sealed class Outputs implements AutoCloseable permits TopicOutputs, Lis
   final void found(int message, int output, int partition) {
     long now = context.clock().nanos();
     if (context.ledger().found(message, output, partition, now / 1_000_000)) {
-      meter.received(
-          context.app().message().body().length(), context.ledger().dueNanos(message), now);
+      meter.received(bytes, context.ledger().dueNanos(message), now);
     }
   }
 
