@@ -4,7 +4,7 @@ basic_publish waits for that, and raises if the broker refuses the invoice or ca
 import json
 import os
 import random
-import sys
+import signal
 
 import pika
 
@@ -17,17 +17,16 @@ for address in os.environ["MQLAB_BOOTSTRAP"].split(","):
     nodes.append(node)
 random.shuffle(nodes)
 
-
-def bill(channel, delivery, properties, body):
-    invoice = json.dumps({"invoice": json.loads(body)["order"]})
-    persistent = pika.BasicProperties(delivery_mode=2)
-    channel.basic_publish("", "invoices", invoice, persistent, mandatory=True)
-    channel.basic_ack(delivery.delivery_tag)
-
-
 channel = pika.BlockingConnection(nodes).channel()
 channel.confirm_delivery()
 channel.basic_qos(prefetch_count=50)
-channel.basic_consume("orders", bill)
-channel.start_consuming()
-sys.exit("The broker cancelled the consumer.")
+persistent = pika.BasicProperties(delivery_mode=2)
+
+for delivery, _, body in channel.consume("orders", inactivity_timeout=15):
+    if delivery is None:
+        break  # After a partition, a queue can forget a consumer. A new one costs nothing.
+    invoice = json.dumps({"invoice": json.loads(body)["order"]})
+    signal.alarm(15)  # Nor need a confirm ever come, and pika would wait for it for ever.
+    channel.basic_publish("", "invoices", invoice, persistent, mandatory=True)
+    signal.alarm(0)
+    channel.basic_ack(delivery.delivery_tag)

@@ -58,6 +58,9 @@ public interface AppSession extends Session {
   interface Reader extends AutoCloseable {
     void poll(Duration wait, Handler handler);
 
+    /** Where there is no log: takes nothing out of the broker until the next poll. */
+    default void pause() {}
+
     /** Hands over all that the topics now hold, and says whether it came to their ends. */
     boolean readToEnd(Handler handler, BooleanSupplier giveUp);
 

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
  * @param command for {@code sh -c}, in the folder
  * @param startTimeout the longest wait for a first message to come through
  * @param quiet how long no missing message must have come out before any is called lost
+ * @param fitsRate no rate was asked for, so the usual one is lowered if it is too slow for that
  */
 public record App(
     String command,
@@ -23,7 +24,8 @@ public record App(
     Optional<String> deadLetters,
     Template message,
     Duration startTimeout,
-    Duration quiet) {
+    Duration quiet,
+    boolean fitsRate) {
 
   /** Each message is accounted for in memory. */
   public static final int MOST_MESSAGES = 20_000_000;

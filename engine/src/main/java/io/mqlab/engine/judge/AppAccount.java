@@ -1,6 +1,5 @@
 package io.mqlab.engine.judge;
 
-
 import io.mqlab.check.Guarantee;
 import io.mqlab.engine.record.RecordedRun;
 import io.mqlab.engine.record.app.AppLedger;
@@ -16,9 +15,11 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -161,49 +162,77 @@ final class AppAccount {
         : "in " + String.join(" or ", seen.writes());
   }
 
-  /** A listing that shrinks before anything has happened shows only the latest results. */
+  /** A listing that shrinks more often than anything happens shows only the latest results. */
   private boolean explainsVanishing() {
-    Long shrankAtMs = seen.listings() == null ? null : seen.listings().shrankAtMs();
-    return disturbances.anyBy(shrankAtMs == null ? Long.MAX_VALUE : shrankAtMs);
+    return seen.listings() == null
+        ? disturbances.anyBy(Long.MAX_VALUE)
+        : disturbances.oneForEach(seen.listings().shrankAtMs(), seen.listings().longestRoundMs());
   }
 
   /**
-   * With nothing missing in calm times, all that is missing near a disturbance is lost. Otherwise
-   * only a row of messages is, that is too long to have come about as the others did.
+   * With no sign of a filter, all that is missing near a disturbance is lost. Otherwise only a row
+   * of messages is, that is too long to have come about as the others did.
    */
   private void tellLossFromFiltering(BitSet passedOver) {
     BitSet near = disturbances.near();
+    int[] sent = ledger.load().filter(it -> ledger.has(it, Mark.ACKNOWLEDGED)).toArray();
+    List<IntList> rows = rows(sent, passedOver, message -> 0);
+    List<IntList> rowsOfLanes = rows(sent, passedOver, ledger::lane);
+    BitSet filtered = new BitSet();
+    rows.stream()
+        .filter(
+            row -> row.intStream().noneMatch(near::get) || row.intStream().anyMatch(this::vanished))
+        .forEach(row -> row.forEach((int it) -> filtered.set(it)));
+    droppedInCalm = filtered.cardinality();
+    sentInCalm = Math.max(IntStream.of(sent).filter(it -> !near.get(it)).count(), droppedInCalm);
+    // So is a lone one that no fault met a sign of a filter, and a probe that was passed over.
+    rowsOfLanes.stream()
+        .filter(row -> row.size() == 1 && !disturbances.met(row.getInt(0)))
+        .forEach(row -> filtered.set(row.getInt(0)));
+    int[] probes =
+        ledger
+            .lastProbes()
+            .filter(it -> ledger.has(it, Mark.ACKNOWLEDGED) && ledger.passed(it))
+            .toArray();
+    double signs =
+        (double) filtered.cardinality()
+            + (double) IntStream.of(probes).filter(it -> !ledger.has(it, Mark.SEEN)).count();
+    double sample =
+        (double) IntStream.of(sent).filter(it -> !disturbances.met(it) || filtered.get(it)).count()
+            + probes.length;
+    double highestShare = (signs + 3 * Math.sqrt(signs) + 3) / sample;
+    BitSet beyondChance = new BitSet();
+    for (List<IntList> kind : List.of(rows, rowsOfLanes)) {
+      Map<Boolean, List<IntList>> byFiltered =
+          kind.stream()
+              .collect(Collectors.partitioningBy(row -> row.intStream().allMatch(filtered::get)));
+      int longest =
+          byFiltered.getOrDefault(true, List.of()).stream().mapToInt(List::size).max().orElse(0);
+      byFiltered.getOrDefault(false, List.of()).stream()
+          .filter(row -> row.size() > 2 * longest)
+          .filter(row -> ledger.size() * Math.pow(highestShare, row.size()) < FALSE_ALARM)
+          .forEach(row -> row.forEach((int it) -> beyondChance.set(it)));
+    }
+    passedOver.stream()
+        .forEach(it -> (signs == 0 || beyondChance.get(it) ? lost : dropped).add(it));
+    droppedInCalm = Math.min(droppedInCalm, dropped.size());
+  }
+
+  /** The missing messages that follow one another, within each group. */
+  private static List<IntList> rows(int[] sent, BitSet missing, IntUnaryOperator group) {
     List<IntList> rows = new ArrayList<>();
-    boolean inRow = false;
-    for (int message : ledger.load().filter(it -> ledger.has(it, Mark.ACKNOWLEDGED)).toArray()) {
-      sentInCalm += near.get(message) ? 0 : 1;
-      if (passedOver.get(message) && !inRow) {
-        rows.add(new IntArrayList());
-      }
-      inRow = passedOver.get(message);
-      if (inRow) {
-        rows.get(rows.size() - 1).add(message);
+    Map<Integer, IntList> open = new HashMap<>();
+    for (int message : sent) {
+      if (missing.get(message)) {
+        IntList row = open.computeIfAbsent(group.applyAsInt(message), any -> new IntArrayList());
+        if (row.isEmpty()) {
+          rows.add(row);
+        }
+        row.add(message);
+      } else {
+        open.remove(group.applyAsInt(message));
       }
     }
-    Map<Boolean, List<IntList>> byNearness =
-        rows.stream()
-            .collect(
-                Collectors.partitioningBy(
-                    row ->
-                        row.intStream().anyMatch(near::get)
-                            && row.intStream().noneMatch(this::vanished)));
-    List<IntList> calm = byNearness.getOrDefault(false, List.of());
-    calm.forEach(dropped::addAll);
-    droppedInCalm = dropped.size();
-    sentInCalm = Math.max(sentInCalm, droppedInCalm);
-    int longest = calm.stream().mapToInt(List::size).max().orElse(0);
-    double highestShare =
-        ((double) droppedInCalm + 3 * Math.sqrt((double) droppedInCalm) + 3) / (double) sentInCalm;
-    for (IntList row : byNearness.getOrDefault(true, List.of())) {
-      boolean beyondChance =
-          row.size() > 2 * longest
-              && ledger.size() * Math.pow(highestShare, row.size()) < FALSE_ALARM;
-      (calm.isEmpty() || beyondChance ? lost : dropped).addAll(row);
-    }
+    return rows;
   }
 }

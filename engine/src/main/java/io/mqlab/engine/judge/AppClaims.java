@@ -27,6 +27,8 @@ import java.util.stream.IntStream;
 
 /** Whether every message that went into the user's application has its result. */
 record AppClaims(AppAccount account, MessageAccount messages) {
+  private static final double NEARLY_ALL = 0.99;
+  private static final int FEW = 10;
 
   /** The critical findings among these fail the run. */
   List<Finding> violations() {
@@ -39,7 +41,9 @@ record AppClaims(AppAccount account, MessageAccount messages) {
     byGuarantee(
             "duplicated",
             guarantee.forbidsDuplicates(),
-            ledger.load().filter(it -> ledger.has(it, Mark.REPEATED)),
+            alwaysRepeats()
+                ? IntStream.empty()
+                : ledger.load().filter(it -> ledger.has(it, Mark.REPEATED)),
             "had more than one result " + account.where(),
             "Write results and commit in one transaction, or make the writes idempotent.")
         .ifPresent(findings::add);
@@ -116,12 +120,14 @@ record AppClaims(AppAccount account, MessageAccount messages) {
   private String held() {
     long sent = messages.count(MessageCounts::acknowledged);
     long dead = account.deadLetters();
+    Double lowered = account.seen.loweredRate();
     long exits = account.result().exits();
     String all = Words.count(sent, "acknowledged message");
     return (dead == 0
             ? "All %s came through the application.".formatted(all)
             : "Of %s, the application put %s in %s, and all the rest came through it."
                 .formatted(all, Words.count(dead), account.seen.deadLetters()))
+        + (lowered == null ? "" : " It is slow, so it was sent only " + Words.rate(lowered) + ".")
         + (exits == 0
             ? ""
             : " It exited by itself " + Words.count(exits, "time") + ", and was started again.")
@@ -141,7 +147,23 @@ record AppClaims(AppAccount account, MessageAccount messages) {
     if (!account.dropped.isEmpty()) {
       doubts.add(dropped());
     }
+    if (account.seen.ending().mayRepeat()) {
+      doubts.add(
+          "After the last fault the application had neither committed all nor passed a newer"
+              + " message on, so a repeat may still have been to come.");
+    }
+    if (alwaysRepeats() && account.run.plan().guarantee().forbidsDuplicates()) {
+      doubts.add(
+          ("Every message had more than one result %s, with a fault near or not. If that is meant,"
+               + " a repeat cannot be told from it: give a --message that has one result.")
+              .formatted(account.where()));
+    }
     return doubts;
+  }
+
+  private boolean alwaysRepeats() {
+    long repeated = account.count(Mark.REPEATED);
+    return repeated > FEW && (double) repeated >= NEARLY_ALL * (double) account.count(Mark.SEEN);
   }
 
   private String dropped() {
@@ -153,6 +175,13 @@ record AppClaims(AppAccount account, MessageAccount messages) {
               account.seen.listings() == null
                   ? "Retention or compaction may have removed them."
                   : "The command of --app-results must print all that was ever stored.");
+    }
+    if (account.droppedInCalm == 0) {
+      return ("%s no result %s, though the application has moved past them. It also passed over"
+              + " lone messages that met no fault, so it may filter on purpose; if not, they are"
+              + " lost. For a verdict, give a --message that it always passes on.")
+          .formatted(
+              Words.count(others, "message") + (others == 1 ? " has" : " have"), account.where());
     }
     return ("%s of the %s that were sent with no fault near have no result %s, though the"
             + " application has moved past them%s. It may filter them on purpose; if not, they are"

@@ -34,7 +34,7 @@ final class AppLossExplanation {
   private enum Fate {
     INPUT_ERASED("The broker lost %s after it had acknowledged them"),
     NOT_DELIVERED("The application was never given %s"),
-    NO_RESULT("No result of %s reached the broker"),
+    NO_RESULT("The broker holds no result of %s"),
     NOT_STORED("The application stored nothing for %s"),
     NEVER_SENT("The application sent no result for %s"),
     UNACKNOWLEDGED("The results of %s were on their way, and never acknowledged"),
@@ -209,7 +209,11 @@ final class AppLossExplanation {
           causeKnown
               ? "The application went on all the same."
               : "Either the application overlooked an error, or the broker broke its word.";
-      case NOT_DELIVERED, NO_RESULT, NOT_STORED, NEVER_SENT, UNACKNOWLEDGED, PARTLY ->
+      case NO_RESULT ->
+          "Its sends could not be read on their way, as when they are compressed, so whether it"
+              + " sent any is not known.";
+      case PARTLY -> "Either the application overlooked an error there, or the broker lost them.";
+      case NOT_DELIVERED, NOT_STORED, NEVER_SENT, UNACKNOWLEDGED ->
           "That is the application's doing, and not the broker's.";
     };
   }

@@ -1,6 +1,5 @@
 package io.mqlab.engine.judge;
 
-
 import io.mqlab.api.Words;
 import io.mqlab.engine.record.app.AppLedger;
 import io.mqlab.engine.record.app.AppLedger.Mark;
@@ -30,7 +29,7 @@ final class Disturbances {
    * @param words such as "the fault kill-app: app1 was killed"
    * @param recoveredMs when newer messages came out of every lane; {@link #NEVER} if none did
    */
-  record Disturbance(String words, long startMs, long recoveredMs) {}
+  record Disturbance(String words, long startMs, long endMs, long recoveredMs) {}
 
   private final AppLedger ledger;
   private final int first;
@@ -55,7 +54,7 @@ final class Disturbances {
       if (fault.lengthMs() > 0 || fault.doubt() == null) {
         long recoveredMs = recoveredMs(fault.endMs());
         String words = "the fault " + fault.name() + ": " + fault.description();
-        all.add(new Disturbance(words, fault.startMs(), recoveredMs));
+        all.add(new Disturbance(words, fault.startMs(), fault.endMs(), recoveredMs));
         if (recoveredMs < NEVER) {
           recoveries.add(new AppResult.Recovery(fault.startMs(), recoveredMs - fault.endMs()));
         }
@@ -66,7 +65,7 @@ final class Disturbances {
         String words =
             "an exit: %s ended by itself at %s, with the code %s"
                 .formatted(instance.name(), Words.seconds(exit.atMs()), exit.code());
-        all.add(new Disturbance(words, exit.atMs(), recoveredMs(exit.atMs())));
+        all.add(new Disturbance(words, exit.atMs(), exit.atMs(), recoveredMs(exit.atMs())));
       }
     }
     all.sort(Comparator.comparingLong(Disturbance::startMs));
@@ -80,6 +79,23 @@ final class Disturbances {
   /** Whether any had begun by then. */
   boolean anyBy(long millis) {
     return !all.isEmpty() && all.get(0).startMs() <= millis;
+  }
+
+  /** Whether there are any, and each of these times lies in one of its own, or just after it. */
+  boolean oneForEach(List<Long> times, long lateMs) {
+    return !all.isEmpty()
+        && times.size() <= all.size()
+        && times.stream()
+            .allMatch(
+                at ->
+                    all.stream()
+                        .anyMatch(it -> it.startMs() <= at && at <= it.recoveredMs() + lateMs));
+  }
+
+  /** Whether it was under way while one was in force, and not only in the recovery from that. */
+  boolean met(int message) {
+    return all.stream()
+        .anyMatch(it -> isNear(message, it) && ledger.dueMs(message) <= it.endMs() + SLACK_MS);
   }
 
   /** The load's messages that were under way around any of them. */

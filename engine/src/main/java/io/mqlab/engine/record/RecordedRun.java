@@ -3,6 +3,7 @@ package io.mqlab.engine.record;
 import io.mqlab.api.broker.Producer;
 import io.mqlab.check.History;
 import io.mqlab.engine.record.app.AppLedger;
+import io.mqlab.engine.record.app.AppSeen;
 import io.mqlab.engine.record.ledger.LedgerState;
 import io.mqlab.engine.record.measure.Measurements;
 import io.mqlab.result.run.FaultRecord;
@@ -48,7 +49,9 @@ public record RecordedRun(
   }
 
   public RunPlan plan() {
-    return first().plan();
+    AppSeen seen = first().clients().app();
+    Double lowered = seen == null ? null : seen.loweredRate();
+    return lowered == null ? first().plan() : first().plan().atRate(lowered);
   }
 
   public Observations.ClusterSeen cluster() {

@@ -75,6 +75,31 @@ public record RunPlan(
         faults.duration().isPresent());
   }
 
+  RunPlan atRate(double perSecond) {
+    return new RunPlan(
+        mode,
+        name,
+        target,
+        timeouts,
+        seed,
+        workload,
+        guarantee,
+        slos,
+        producers,
+        consumers,
+        groups,
+        perSecond,
+        messages,
+        durationMs,
+        warmupMs,
+        partitions,
+        sharesMachine,
+        delays,
+        faults,
+        faultSteps,
+        fixedFaultLength);
+  }
+
   public boolean queues() {
     return workload.equals(Workload.QUEUE);
   }

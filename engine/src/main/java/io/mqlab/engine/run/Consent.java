@@ -74,13 +74,23 @@ record Consent(ScenarioDraft draft, Map<String, String> environment) {
     String flag = "--" + option.key();
     OptionValue named = draft.get(option).orElseThrow();
     Path mark = Cache.from(environment).folder("plug-ins").resolve(fingerprint);
-    if (Set.of(flag, "--vary " + option.key()).contains(named.place())) {
+    boolean inFilesFolder =
+        Option.having(Option.Trait.COMMAND).contains(option)
+            && draft.has(Option.APP_DIR)
+            && !typed(Option.APP_DIR)
+            && !where.normalize().equals(Path.of("").toAbsolutePath());
+    if (typed(option) && !inFilesFolder) {
       Files.writeString(mark, where + "\n");
     } else if (!Files.exists(mark)) {
       throw named.problem(
           "the scenario would run %s, which is new or has changed. If you trust it, name it with %s."
-              .formatted(what, flag));
+              .formatted(what, flag + (inFilesFolder ? ", and its folder with --app-dir" : "")));
     }
+  }
+
+  private boolean typed(Option option) {
+    return Set.of("--" + option.key(), "--vary " + option.key())
+        .contains(draft.get(option).orElseThrow().place());
   }
 
   private static String fingerprint(String name, InputStream contents) throws IOException {

@@ -8,6 +8,7 @@ import io.mqlab.api.deploy.Artifacts;
 import io.mqlab.api.deploy.Deployment;
 import io.mqlab.api.deploy.Host;
 import io.mqlab.api.deploy.Installation;
+import io.mqlab.api.deploy.OutsideClients;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.engine.RunClock;
@@ -40,11 +41,14 @@ final class TestRecords {
 
   /** By default, 1,000 messages in ten seconds. Options are written {@code KEY=VALUE}. */
   static ResolvedScenario resolve(Mode mode, String options) {
+    return resolveAlone(mode, "producers=2 consumers=1 " + options);
+  }
+
+  /** With no producers or consumers named, as for an application. */
+  static ResolvedScenario resolveAlone(Mode mode, String options) {
     ScenarioDraft draft = ScenarioDraft.EMPTY.with(Option.MODE, mode.toString());
     for (String option :
-        ("target=made-up rate=100 duration=10s warmup=0s fault=none producers=2 consumers=1 "
-                + options)
-            .split(" ", -1)) {
+        ("target=made-up rate=100 duration=10s warmup=0s fault=none " + options).split(" ", -1)) {
       if (!option.isEmpty()) {
         String[] parts = option.split("=", 2);
         draft = draft.with(Names.parse(Option.class, "option", parts[0]), parts[1]);
@@ -67,23 +71,26 @@ final class TestRecords {
       Evidence evidence,
       RunFolder folder) {
     recorder.finish(evidence);
+    SavedMeasurements measured = measureNothing(resolved, folder);
+    write(
+        folder,
+        resolved,
+        shard,
+        ClockSkew.NONE,
+        clients(measured, 0, 1, new Observations.Sending(0, 0), evidence, null, List.of(), null),
+        cluster(false, Map.of()));
+  }
+
+  static SavedMeasurements measureNothing(ResolvedScenario resolved, RunFolder folder) {
     try (SampleWriter series = folder.writeSamples()) {
       series.begin(Instant.EPOCH);
-      SavedMeasurements measured =
-          new Meter(
-                  resolved.scenario(),
-                  /* unconfirmed= */ false,
-                  Map::of,
-                  new RunClock(Clock.SYSTEM),
-                  progress -> {})
-              .finish(series, text -> text);
-      write(
-          folder,
-          resolved,
-          shard,
-          ClockSkew.NONE,
-          clients(measured, 0, 1, new Observations.Sending(0, 0), evidence, null, List.of(), null),
-          cluster(false, Map.of()));
+      return new Meter(
+              resolved.scenario(),
+              /* unconfirmed= */ false,
+              Map::of,
+              new RunClock(Clock.SYSTEM),
+              progress -> {})
+          .finish(series, text -> text);
     }
   }
 
@@ -106,6 +113,7 @@ final class TestRecords {
         faults,
         null,
         backlog,
+        null,
         null);
   }
 
@@ -138,7 +146,12 @@ final class TestRecords {
                 Map.of())));
   }
 
-  private static final class MadeUp implements Broker {
+  private static final class MadeUp implements Broker, OutsideClients {
+    @Override
+    public int usualPort() {
+      return 1;
+    }
+
     @Override
     public String name() {
       return "made-up";

@@ -80,7 +80,7 @@ class PlugInsTest {
 
   private void check(ScenarioDraft draft) {
     Map<String, String> environment = Map.of("MQLAB_CACHE", folder.resolve("cache").toString());
-    PlugInConsent.require(draft, environment);
+    Consent.require(draft, environment);
     Resolver.resolve(draft, environment, PlugIns::serving);
   }
 }

@@ -42,6 +42,7 @@ public final class AppInstance implements AutoCloseable {
   private @Nullable Deadline lingersUntil;
   private volatile boolean wentToBackground;
   private volatile boolean ignoredStop;
+  private volatile boolean killedQuickly;
 
   public AppInstance(
       String name, Shell shell, String command, Map<String, String> variables, AppLog log) {
@@ -89,7 +90,7 @@ public final class AppInstance implements AutoCloseable {
       revive();
     }
     OptionalInt code = state == Node.State.RUNNING ? job().exitCode() : OptionalInt.empty();
-    if (code.isEmpty()) {
+    if (code.isEmpty() || killedQuickly) {
       return;
     }
     if (code.getAsInt() == 0 && !processes().isEmpty()) {
@@ -118,14 +119,27 @@ public final class AppInstance implements AutoCloseable {
           CompletableFuture.runAsync(
               () -> log.copy(started.output()), task -> Daemons.start(name, task));
       lingersUntil = null;
+      killedQuickly = false;
       steadyAt = Clock.SYSTEM.after(STEADY);
     }
     state = Node.State.RUNNING;
   }
 
+  /**
+   * Sends SIGKILL, from any thread, to the processes that it has now. Finding them later would take
+   * longer than many a piece of work. {@link #kill} must follow.
+   */
+  public Runnable quickKill() {
+    List<ProcessHandle> known = processes();
+    return () -> {
+      killedQuickly = true;
+      known.forEach(ProcessHandle::destroyForcibly);
+    };
+  }
+
   /** Says whether it was alive, and is no longer. */
   public synchronized boolean kill() {
-    boolean alive = !processes().isEmpty();
+    boolean alive = killedQuickly || !processes().isEmpty();
     return end(Node.State.KILLED, "killed") && alive;
   }
 

@@ -14,6 +14,7 @@ import java.util.OptionalLong;
 /** A fault on one instance of the user's application, which strikes while work is in flight. */
 abstract class AppFault extends Fault {
   static final Duration FOR_A_SEND = Duration.ofSeconds(1);
+  private static final Duration FOR_RESULTS = Duration.ofMillis(700);
 
   /** Clients that commit by a timer mostly do so every 5 s. */
   static final Duration FOR_A_COMMIT = Duration.ofSeconds(6);
@@ -33,6 +34,12 @@ abstract class AppFault extends Fault {
             .filter(it -> injection.victims.contains(it.name()))
             .findFirst()
             .orElseThrow();
+    if (app.outOfReach()) {
+      injection.doubt(
+          "the process that calls the cluster is not one of the command's own, as with a"
+              + " container or a service, so a signal would miss it");
+      return;
+    }
     // One that has just exited is about to be started again.
     if (injection.aim(FOR_A_COMMIT, () -> victim.state() == Node.State.RUNNING)) {
       injection.begin(List.of());
@@ -43,7 +50,8 @@ abstract class AppFault extends Fault {
   }
 
   /**
-   * Does something to nodes while the application, if there is one, has a send on its way there.
+   * Does something to nodes while the application, if there is one, has a send on its way there,
+   * and results that wait to be read.
    */
   static void withSendInFlight(Injection injection, Runnable act) {
     AppTargets app = injection.nemesis.run.app().orElse(null);
@@ -52,22 +60,23 @@ abstract class AppFault extends Fault {
       return;
     }
     List<String> all = app.instances().stream().map(AppInstance::name).toList();
-    try (AppLinks.Hold sends =
-        app.links().hold(all, injection.nodes::contains, Requests.Kind.SEND)) {
-      injection.aim(FOR_A_SEND, sends::hadEffect);
-      act.run();
-    }
+    app.withResultsWaiting(
+        () -> {
+          injection.aim(FOR_RESULTS, () -> false);
+          try (AppLinks.Hold sends =
+              app.links().hold(all, injection.nodes::contains, Requests.Kind.SEND)) {
+            injection.aim(FOR_A_SEND, sends::hadEffect);
+            act.run();
+          }
+        });
   }
 
   static AppLinks.Hold hold(AppTargets app, AppInstance victim, Requests.Kind kind) {
     return app.links().hold(List.of(victim.name()), node -> true, kind);
   }
 
-  /**
-   * Lets unfinished work gather, and returns just after the next commit, which may cover that work.
-   */
+  /** Returns just after its next commit. */
   static void awaitCommit(Injection injection, AppTargets app, AppInstance victim, Duration most) {
-    injection.aim(FOR_A_SEND, () -> false);
     OptionalLong before = app.links().lastCommitNanos(victim.name());
     injection.aim(most, () -> !app.links().lastCommitNanos(victim.name()).equals(before));
   }

@@ -21,6 +21,12 @@ public interface AppTargets {
   /** How many consumers of its input the broker takes to be alive, if it says. */
   OptionalInt readers();
 
+  /** Whether it works on the cluster, and yet none of its processes has been seen to call it. */
+  boolean outOfReach();
+
+  /** Meanwhile its results stay in the broker, as they would behind a reader that lags. */
+  void withResultsWaiting(Runnable act);
+
   /** How long an instance has to end after SIGTERM. */
   Duration grace();
 

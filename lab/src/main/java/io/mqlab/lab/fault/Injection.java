@@ -97,16 +97,24 @@ final class Injection {
 
   /**
    * Unless it has been given a length, the fault goes on until this has happened. Its description
-   * then says whether it did.
+   * then says whether it did, and without a length it is doubted if not.
    */
-  void lastsUntil(BooleanSupplier event, String ifSeen, String ifNot) {
+  void lastsUntil(BooleanSupplier event, String ifSeen, String ifNot, String doubtIfNot) {
     AtomicBoolean seen = new AtomicBoolean();
     complete =
         () -> {
           seen.set(seen.get() || event.getAsBoolean());
           return seen.get();
         };
-    undos.add(0, () -> description = complete.getAsBoolean() ? ifSeen : ifNot);
+    undos.add(
+        0,
+        () -> {
+          boolean happened = complete.getAsBoolean();
+          description = happened ? ifSeen : ifNot;
+          if (!happened && plan.duration().isEmpty() && plan.timeline().isEmpty()) {
+            doubt(doubtIfNot);
+          }
+        });
   }
 
   /** Asking may cost a request. */

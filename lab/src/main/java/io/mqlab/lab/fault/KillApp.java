@@ -1,5 +1,6 @@
 package io.mqlab.lab.fault;
 
+import io.mqlab.api.Deadline;
 import io.mqlab.api.app.Requests;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultKind.Need;
@@ -10,12 +11,16 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * SIGKILL at the worst moment: just after a commit, while the sends are held up. Where repeats are
+ * SIGKILL at the worst moment: at a commit, while the sends are held up. Where repeats are
  * forbidden, every other kill comes just before a commit instead, while the sends go through.
  */
 final class KillApp extends AppFault {
   // Long enough for a send with a short time-out to fail, and for the application to overlook that.
   private static final Duration FOR_A_SEND_TO_FAIL = Duration.ofSeconds(11);
+  // The other intervals in use divide it.
+  private static final Duration USUAL_COMMIT_INTERVAL = Duration.ofSeconds(5);
+  private static final Duration PILING_TIME = Duration.ofSeconds(3);
+  private static final Duration HEAD_START = Duration.ofMillis(80);
 
   KillApp() {
     super(
@@ -38,7 +43,15 @@ final class KillApp extends AppFault {
         injection.aim(FOR_A_COMMIT, held::hadEffect);
         injection.aim(FOR_A_SEND, () -> false);
       } else {
-        awaitCommit(injection, app, victim, FOR_A_SEND_TO_FAIL);
+        injection.aim(FOR_A_SEND, () -> false);
+        if (!held.hadEffect() && !app.takesPosts()) {
+          pileUpWork(injection, app, victim);
+        }
+        app.links()
+            .atNextCommit(
+                victim.name(),
+                victim.quickKill(),
+                () -> awaitCommit(injection, app, victim, FOR_A_SEND_TO_FAIL));
       }
       String what = !held.hadEffect() ? "" : beforeCommit ? "commits" : "sends";
       String moment = moment(injection, app, victim, what, sinceMs);
@@ -49,6 +62,17 @@ final class KillApp extends AppFault {
         injection.doubt(victim.name() + " had exited by itself");
       }
       held.discard();
+    }
+  }
+
+  /** With no sends to hold up, it is to be in the middle of a backlog when its timer commits. */
+  private static void pileUpWork(Injection injection, AppTargets app, AppInstance victim) {
+    awaitCommit(injection, app, victim, FOR_A_COMMIT);
+    Deadline release = injection.nemesis.clock.after(USUAL_COMMIT_INTERVAL.minus(HEAD_START));
+    injection.aim(USUAL_COMMIT_INTERVAL.minus(PILING_TIME), () -> false);
+    AppLinks.Hold deliveries = app.links().holdDeliveries(victim.name());
+    try (deliveries) {
+      injection.aim(PILING_TIME, release::passed);
     }
   }
 }

@@ -19,6 +19,7 @@ final class PauseApp extends AppFault {
 
   @Override
   void strike(Injection injection, AppTargets app, AppInstance victim) {
+    injection.aim(FOR_A_COMMIT, () -> app.takesPosts() || app.readers().isPresent());
     int readers = app.readers().orElse(0);
     AppLinks.Hold sends = hold(app, victim, Requests.Kind.SEND);
     injection.onUndo(sends::remove);
@@ -34,7 +35,8 @@ final class PauseApp extends AppFault {
       injection.lastsUntil(
           () -> app.readers().orElse(readers) < readers,
           paused + " past its session time-out",
-          paused + ", and woke before its session had timed out");
+          paused + ", and woke before its session had timed out",
+          "it made no zombie. Give a --fault-duration beyond its session time-out");
     }
   }
 }

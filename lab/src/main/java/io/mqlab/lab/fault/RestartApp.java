@@ -22,6 +22,7 @@ final class RestartApp extends AppFault {
     String moment;
     injection.onUndo(victim::revive);
     try (AppLinks.Hold sends = hold(app, victim, Requests.Kind.SEND)) {
+      injection.aim(FOR_A_SEND, () -> false);
       awaitCommit(injection, app, victim, FOR_A_COMMIT.minus(FOR_A_SEND));
       moment = moment(injection, app, victim, sends.hadEffect() ? "sends" : "", sinceMs);
       if (!victim.askToStop()) {

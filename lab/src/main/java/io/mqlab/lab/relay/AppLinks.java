@@ -35,6 +35,7 @@ public final class AppLinks {
   private final Tap tap;
   private final Map<String, Long> lastCommits = new ConcurrentHashMap<>();
   private final Map<String, Long> lastWork = new ConcurrentHashMap<>();
+  private final Map<String, Runnable> atCommit = new ConcurrentHashMap<>();
   private volatile boolean connected;
 
   AppLinks(Relay relay, Requests protocol, Tap tap) {
@@ -85,6 +86,25 @@ public final class AppLinks {
             (from, to) -> callers.contains(from) && nodes.test(to), new LinkRule.HoldFrom(kind)));
   }
 
+  /** Nothing reaches the instance, so that its work piles up. */
+  public Hold holdDeliveries(String instance) {
+    String caller = caller(instance);
+    return new Hold(new LinkRule((from, to) -> to.equals(caller), new LinkRule.Hold()));
+  }
+
+  /**
+   * While {@code waiting} runs, does something at the instance's next commit, before that reaches
+   * the broker. It must not block.
+   */
+  public void atNextCommit(String instance, Runnable act, Runnable waiting) {
+    atCommit.put(caller(instance), act);
+    try {
+      waiting.run();
+    } finally {
+      atCommit.remove(caller(instance));
+    }
+  }
+
   /** Nothing passes between the instance and any node, in either direction. */
   public Network.Rule cutOff(String instance) {
     String caller = caller(instance);
@@ -127,6 +147,7 @@ public final class AppLinks {
       lastWork.put(caller, Clock.SYSTEM.nanos());
     }
     if (kind == Requests.Kind.COMMIT) {
+      Optional.ofNullable(atCommit.remove(caller)).ifPresent(Runnable::run);
       lastCommits.put(caller, Clock.SYSTEM.nanos());
     }
   }

@@ -8,6 +8,7 @@ import io.mqlab.api.scenario.Timeouts;
 import io.mqlab.check.CheckResult;
 import io.mqlab.check.Verdict;
 import io.mqlab.report.compare.TestSeries;
+import io.mqlab.result.run.AppResult;
 import io.mqlab.result.run.Claim;
 import io.mqlab.result.run.CpuCost;
 import io.mqlab.result.run.Failover;
@@ -44,6 +45,7 @@ public final class TestRun {
   String client = "kafka-clients 4.4.0";
   Timeouts timeouts = Timeouts.SHORT;
   public Phases phases = new Phases(2_000, 30_000, 33_000);
+  AppResult app;
   OperationResult operations;
   public MessageCounts messages =
       new MessageCounts(11_320L, 11_200L, 20L, 100L, 11_230L, 0L, 0L, 0L, null, 0L, 0L, 0L, 0L);
@@ -301,6 +303,7 @@ public final class TestRun {
         messages,
         unconfirmed,
         operations,
+        app,
         throughput,
         latency,
         warmupLatency,

@@ -38,6 +38,7 @@ final class AppResolver {
   static final String FROM_FILE = "@";
 
   private static final int USUAL_PARTITIONS = 3;
+  private static final int USUAL_RATE = 30;
   private static final int LARGEST_BODY_BYTES = 1 << 20;
 
   record Header(String name, String value) {
@@ -80,7 +81,8 @@ final class AppResolver {
             reader.optional(Option.APP_DEAD_LETTERS, String.class),
             template(input),
             reader.orDefault(Option.APP_START_TIMEOUT, Duration.class),
-            reader.orDefault(Option.APP_QUIET, Duration.class));
+            reader.orDefault(Option.APP_QUIET, Duration.class),
+            mode == Mode.VERIFY && !reader.has(Option.RATE));
     for (String topic : app.topics()) {
       if (Collections.frequency(app.topics(), topic) > 1) {
         throw reader.problem(
@@ -103,14 +105,10 @@ final class AppResolver {
   /** mqlab is the one producer, and the one reader of what comes out. */
   Load load(App app) {
     OptionalDouble rate =
-        reader.orDefault(
-            Option.RATE,
-            switch (mode) {
-              case VERIFY -> "30";
-              case BENCH -> "max";
-              case STRESS -> "100";
-            },
-            OptionalDouble.class);
+        app.fitsRate()
+            ? OptionalDouble.of(USUAL_RATE)
+            : reader.orDefault(
+                Option.RATE, mode == Mode.BENCH ? "max" : "100", OptionalDouble.class);
     LoadResolver.checkStress(reader, mode, rate);
     reader.narrow(Option.MESSAGES, 1, App.MOST_MESSAGES);
     Optional<Long> messages = reader.optional(Option.MESSAGES, Long.class);

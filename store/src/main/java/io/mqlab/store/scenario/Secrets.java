@@ -49,6 +49,12 @@ public final class Secrets {
   // As a target is read: from the first colon to the last "@", escaped or not.
   private static final Pattern URL_PASSWORD =
       Pattern.compile("://(?:\\$\\{env:\\w++}|[^:])*+:(.+)@");
+  // In a command or a log, where several URLs may stand in one line.
+  private static final Pattern WORD_PASSWORD =
+      Pattern.compile("://[^\\s:/@]{0,200}+:(\\S{1,500})@");
+  private static final Pattern DATABASE_SECRET =
+      Pattern.compile(
+          "\\b(?:(?:mysql|mariadb|mongo)\\w{0,9}\\s[^|;&]{0,500}?(?<!\\S)-p|redis-cli\\s[^|;&]{0,500}?(?<!\\S)-a\\s++)[\"']?([^\\s\"']++)");
   // In these only the password is replaced, by a reference to this variable.
   private static final Map<Option, String> URL_VARIABLES =
       Map.of(Option.TARGET, "URL_PASSWORD", Option.MANAGEMENT_URL, "MANAGEMENT_PASSWORD");
@@ -108,6 +114,19 @@ public final class Secrets {
   /** These, and any in the text, such as the password of a URL. */
   public Secrets and(String text) {
     return new Secrets(Stream.concat(longestFirst.stream(), embeddedIn(text).stream()).toList());
+  }
+
+  /** These, and any in the environment that a command inherits. */
+  public Secrets and(Map<String, String> environment) {
+    List<String> values = new ArrayList<>(longestFirst);
+    environment.forEach(
+        (name, value) -> {
+          values.addAll(embeddedIn(value));
+          if (SECRET_NAME.matcher(name).find()) {
+            values.add(value);
+          }
+        });
+    return new Secrets(values);
   }
 
   /** The same settings, with an account of their files that can be shown. */
@@ -225,7 +244,13 @@ public final class Secrets {
   }
 
   private static List<String> embeddedIn(String text) {
-    return Stream.of(ASSIGNED_SECRET, FLAGGED_SECRET, HEADER_SECRET, URL_PASSWORD)
+    return Stream.of(
+            ASSIGNED_SECRET,
+            FLAGGED_SECRET,
+            HEADER_SECRET,
+            URL_PASSWORD,
+            WORD_PASSWORD,
+            DATABASE_SECRET)
         .flatMap(pattern -> pattern.matcher(text).results())
         .flatMap(match -> IntStream.rangeClosed(1, match.groupCount()).mapToObj(match::group))
         .filter(Objects::nonNull)

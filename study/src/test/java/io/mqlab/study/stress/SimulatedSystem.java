@@ -63,6 +63,7 @@ final class SimulatedSystem implements LoadControl, Clock {
               1,
               OptionalLong.empty(),
               Duration.ZERO),
+          Optional.empty(),
           ClientKind.OFFICIAL,
           FaultPlan.NONE,
           Guarantee.AT_LEAST_ONCE,

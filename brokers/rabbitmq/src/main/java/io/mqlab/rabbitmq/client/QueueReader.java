@@ -7,6 +7,7 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Delivery;
 import com.rabbitmq.client.ShutdownSignalException;
 import io.mqlab.api.Clock;
+import io.mqlab.api.Deadline;
 import io.mqlab.api.app.AppSession;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -29,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 public final class QueueReader implements AppSession.Reader {
   private static final int PREFETCH = 300;
   private static final Duration POLL_TIME = Duration.ofMillis(100);
+  // After a partition, a queue can forget a consumer and not tell it.
+  private static final Duration IDLE_TIME = Duration.ofSeconds(5);
 
   private record Arrival(String queue, Delivery delivery) {}
 
@@ -44,6 +47,7 @@ public final class QueueReader implements AppSession.Reader {
   // repeat of the application's.
   private final Deque<Content> recent = new ArrayDeque<>();
   private @Nullable Open current;
+  private Deadline idleUntil = Clock.SYSTEM.after(IDLE_TIME);
 
   /** {@code isEmpty} says whether a queue certainly holds nothing, even unacknowledged. */
   public QueueReader(Connector connector, List<String> queues, Predicate<String> isEmpty) {
@@ -60,6 +64,12 @@ public final class QueueReader implements AppSession.Reader {
               ? current
               : open();
       Arrival next = on.arrivals().poll(wait.toNanos(), TimeUnit.NANOSECONDS);
+      if (next == null && idleUntil.passed() && !queues.stream().allMatch(isEmpty)) {
+        close();
+      }
+      if (next != null || idleUntil.passed()) {
+        idleUntil = Clock.SYSTEM.after(IDLE_TIME);
+      }
       for (int taken = 1; next != null; next = taken++ < PREFETCH ? on.arrivals().poll() : null) {
         hand(next, handler);
         on.channel().basicAck(next.delivery().getEnvelope().getDeliveryTag(), false);
@@ -70,6 +80,11 @@ public final class QueueReader implements AppSession.Reader {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  @Override
+  public void pause() {
+    close();
   }
 
   @Override

@@ -79,9 +79,13 @@ record MasterQueues(AdminClient admin, List<String> brokers) {
       for (String group : groups(master, topic)) {
         Map<MessageQueue, OffsetWrapper> offsets =
             admin.get(api -> api.getConsumeStats(master, group, topic, POLL_MS).getOffsetTable());
-        groups.add(group);
-        offsets.forEach(
-            (queue, it) -> committed.merge(partition(queue), it.getConsumerOffset(), Math::min));
+        // One that has committed nothing says nothing. RocketMQ 5.3 even lists the topic as a
+        // group.
+        if (offsets.values().stream().anyMatch(it -> it.getConsumerOffset() > 0)) {
+          groups.add(group);
+          offsets.forEach(
+              (queue, it) -> committed.merge(partition(queue), it.getConsumerOffset(), Math::min));
+        }
       }
     }
     long waiting =

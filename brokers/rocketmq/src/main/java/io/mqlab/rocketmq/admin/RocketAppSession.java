@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 /** Feeds and watches the user's application on a started RocketMQ cluster. */
 record RocketAppSession(OpenRocket cluster, ClientSettings clients, MasterQueues masters)
     implements AppSession {
+  private static final String TIMED = "rmq_sys_wheel_timer";
 
   @Override
   public boolean keepsLog() {
@@ -43,15 +44,18 @@ record RocketAppSession(OpenRocket cluster, ClientSettings clients, MasterQueues
   /** A push consumer commits a message that failed, once it has sent it back for a retry. */
   @Override
   public Set<String> topics() {
-    Set<String> topics = new TreeSet<>(cluster.topics());
+    Set<String> listed =
+        masters
+            .admin()
+            .ask(api -> api.getTopicListFromNameServer(POLL_MS).getTopicList())
+            .orElse(Set.of());
+    Set<String> topics = new TreeSet<>(listed);
+    Set<String> users = cluster.topics();
+    topics.removeIf(it -> !users.contains(it) && !it.startsWith("%") && !it.equals(TIMED));
     topics.add(MasterQueues.DELAYED);
-    masters
-        .admin()
-        .ask(api -> api.getTopicListFromNameServer(POLL_MS).getTopicList())
-        .orElse(Set.of())
-        .stream()
-        .filter(topic -> topic.startsWith("%"))
-        .forEach(topics::add);
+    if (!Boolean.parseBoolean(settings().get("broker.timerWheelEnable"))) {
+      topics.remove(TIMED);
+    }
     return topics;
   }
 

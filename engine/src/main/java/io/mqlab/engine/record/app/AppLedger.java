@@ -24,6 +24,7 @@ public final class AppLedger {
   public static final int DEAD_LETTERS = App.MOST_OUTPUTS;
 
   private static final int RESULTS = (1 << DEAD_LETTERS) - 1;
+  private static final int FIRST_SAMPLE = 12;
 
   /** What can be known of a message. The order is that of the stored bits. */
   public enum Mark {
@@ -155,6 +156,16 @@ public final class AppLedger {
     return IntStream.range(0, Math.min(first, bits.size()));
   }
 
+  /** The numbers of those that came after it. */
+  public synchronized IntStream lastProbes() {
+    return IntStream.range(Math.min(end, bits.size()), bits.size());
+  }
+
+  /** Whether, from every lane that has had any out, one has come out that was due since then. */
+  public synchronized boolean cameOutSince(long millis) {
+    return newestSeen.values().intStream().allMatch(it -> dueMs(it) >= millis);
+  }
+
   public synchronized boolean has(int message, Mark mark) {
     return (bits.getInt(message) & mark.bit()) != 0;
   }
@@ -193,13 +204,23 @@ public final class AppLedger {
     return (bits.getInt(message) & (RESULTS | 1 << DEAD_LETTERS)) == 1 << DEAD_LETTERS;
   }
 
-  /** The set of outputs that most of the load's messages reach. */
+  /**
+   * The set of outputs that most of the load's messages reach, with any further one that all the
+   * first of them reached: that output has died since.
+   */
   public synchronized int usualOutputs() {
     int usual = 0;
     for (int set = 1; set <= RESULTS; set++) {
       usual = bySetOfOutputs[set] > (usual == 0 ? 0 : bySetOfOutputs[usual]) ? set : usual;
     }
-    return usual;
+    int atFirst =
+        load()
+            .map(this::outputs)
+            .filter(set -> set != 0)
+            .limit(FIRST_SAMPLE)
+            .reduce((all, set) -> all & set)
+            .orElse(0);
+    return (atFirst & usual) == usual ? atFirst : usual;
   }
 
   /**

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param writes empty if a command printed the results
  * @param idle null unless no message came through, and so there was no load
  * @param listings null unless a command printed the results
+ * @param loweredRate of the load, each second; null unless it was too slow for the usual one
  */
 public record AppSeen(
     @Nullable String reads,
@@ -22,7 +23,8 @@ public record AppSeen(
     List<Instance> instances,
     @Nullable Idle idle,
     Ending ending,
-    @Nullable Listings listings) {
+    @Nullable Listings listings,
+    @Nullable Double loweredRate) {
 
   /**
    * One instance's life.
@@ -42,9 +44,9 @@ public record AppSeen(
    * How the command's listings went.
    *
    * @param longestRoundMs from one to the next, and so by how much a result may have been seen late
-   * @param shrankAtMs when one first lacked the oldest result of the one before
+   * @param shrankAtMs the first times at which one lacked the oldest result of the one before
    */
-  public record Listings(long longestRoundMs, @Nullable Long shrankAtMs) {}
+  public record Listings(long longestRoundMs, List<Long> shrankAtMs) {}
 
   /** It ended, and mqlab did not end it. Before the load, the time is negative. */
   public record Exit(long atMs, int code) {}
@@ -74,6 +76,7 @@ public record AppSeen(
    * @param position in the input, before the stop
    * @param unreadable why the results could not be read to their end
    * @param searched whether all the other topics were read to their ends, for what was missing
+   * @param mayRepeat repeats are forbidden, and it had not shown that it was past the last fault
    * @param foundIn those, other than the input, in which missing messages were waiting
    */
   public record Ending(
@@ -82,5 +85,6 @@ public record AppSeen(
       AppSession.@Nullable Position position,
       @Nullable String unreadable,
       boolean searched,
+      boolean mayRepeat,
       List<String> foundIn) {}
 }

@@ -39,7 +39,7 @@ public final class MessageIds {
             : letters.toString();
     this.pattern =
         form == App.IdForm.NUMBER
-            ? Pattern.compile("(?<!\\d)0*+(1\\d{9})(?!\\d)")
+            ? Pattern.compile("(?<!\\d)0*+(1(?:[0-6]\\d|7[0-4])\\d{7})(?!\\d)")
             : Pattern.compile(stem.replace("-", "-?") + "(\\d{8})", Pattern.CASE_INSENSITIVE);
   }
 

@@ -1,7 +1,7 @@
 package io.mqlab.engine.workload.app;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mqlab.api.Clock;
 import io.mqlab.api.app.AppSession;
@@ -49,9 +49,14 @@ record AppContext(
     return new ThreadSet(supervisor().failure());
   }
 
-  /** The user's, and the started cluster's own password, which the application may print. */
+  /** The user's, the started cluster's own and the environment's: the application may print any. */
   Secrets secrets() {
-    return workload.run().resolved().secrets().and(workload.cluster().access().url());
+    return workload
+        .run()
+        .resolved()
+        .secrets()
+        .and(workload.cluster().access().url())
+        .and(System.getenv());
   }
 
   /** The size of each message's body. */

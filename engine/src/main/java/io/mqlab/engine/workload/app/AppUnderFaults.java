@@ -24,11 +24,18 @@ final class AppUnderFaults implements AppTargets {
 
   private final AppContext context;
   private final Instances instances;
+  private final List<Outputs> outputs;
   private final AppLinks links;
   private final BooleanSupplier over;
   private volatile boolean gaveUp;
 
-  AppUnderFaults(AppContext context, Instances instances, AppLinks links, BooleanSupplier over) {
+  AppUnderFaults(
+      AppContext context,
+      Instances instances,
+      List<Outputs> outputs,
+      AppLinks links,
+      BooleanSupplier over) {
+    this.outputs = outputs;
     this.context = context;
     this.instances = instances;
     this.links = links;
@@ -88,6 +95,21 @@ final class AppUnderFaults implements AppTargets {
   @Override
   public OptionalInt readers() {
     return context.app().reads().map(context.session()::readers).orElse(OptionalInt.empty());
+  }
+
+  @Override
+  public boolean outOfReach() {
+    return !context.app().topics().isEmpty() && !links.connected();
+  }
+
+  @Override
+  public void withResultsWaiting(Runnable act) {
+    outputs.forEach(it -> it.leaveWaiting(true));
+    try {
+      act.run();
+    } finally {
+      outputs.forEach(it -> it.leaveWaiting(false));
+    }
   }
 
   @Override

@@ -1,6 +1,5 @@
 package io.mqlab.engine.workload.app;
 
-
 import io.mqlab.api.app.AppSession;
 import io.mqlab.api.scenario.App;
 import io.mqlab.api.scenario.Mode;
@@ -24,6 +23,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +45,7 @@ public final class AppWorkload implements AutoCloseable {
   private final List<Outputs> outputs = new ArrayList<>();
   private List<FaultRecord> injected = List.of();
   private @Nullable StressResult stress;
+  private OptionalDouble loweredRate = OptionalDouble.empty();
   private boolean gaveUp;
 
   public AppWorkload(WorkloadContext workload, LoadControl.StressSearch search) {
@@ -75,6 +76,7 @@ public final class AppWorkload implements AutoCloseable {
     Optional<FirstMessage.Through> through = new FirstMessage(context, instances, feeder).await();
     AppSeen.Idle idle =
         through.isPresent() ? null : idle(feeder, context.steadyClock().millis() - startedMs);
+    through.ifPresent(any -> loweredRate = FittingRate.find(context, feeder));
     AppDrain drain = new AppDrain(context, instances, outputs);
     try (Monitors monitors = new Monitors(workload, () -> true, Optional.empty())) {
       workload.gauges().include(lag);
@@ -83,12 +85,17 @@ public final class AppWorkload implements AutoCloseable {
       if (through.isPresent()) {
         boolean held = scenario.faults().any() || scenario.mode() == Mode.STRESS;
         LoadSchedule schedule = new LoadSchedule(scenario.load(), held, workload.clock());
+        loweredRate.ifPresent(schedule::changeRate);
         loadEndMs = carryLoad(schedule, feeder, through.get());
         sending = sending(schedule, feeder);
         workload.run().note("Draining");
         context.supervisor().await(scenario.drainTimeout(), feeder::allAnswered);
         workload.heal();
-        drain.await(feeder, through.get(), gaveUp ? Duration.ZERO : scenario.drainTimeout());
+        drain.await(
+            feeder,
+            through.get(),
+            gaveUp ? Duration.ZERO : scenario.drainTimeout(),
+            injected.stream().mapToLong(FaultRecord::endMs).max().orElse(0));
       }
       feeder.close();
       AppSeen.Ending ending = drain.finish(through.isPresent());
@@ -135,7 +142,7 @@ public final class AppWorkload implements AutoCloseable {
     sender.start("producer", () -> feeder.run(schedule, room));
     FaultDriver faults = new FaultDriver(workload, schedule, (started, name, nodes) -> {});
     Optional<AppUnderFaults> targets =
-        links.map(it -> new AppUnderFaults(context, instances, it, faults::over));
+        links.map(it -> new AppUnderFaults(context, instances, outputs, it, faults::over));
     long endMs;
     try (faults) {
       targets.ifPresent(
@@ -186,6 +193,7 @@ public final class AppWorkload implements AutoCloseable {
         instances.observe(),
         idle,
         ending,
-        outputs.get(0) instanceof ListedOutputs listed ? listed.observe() : null);
+        outputs.get(0) instanceof ListedOutputs listed ? listed.observe() : null,
+        loweredRate.isPresent() ? loweredRate.getAsDouble() : null);
   }
 }

@@ -1,6 +1,5 @@
 package io.mqlab.engine.workload.app;
 
-
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.scenario.App;
@@ -154,7 +153,7 @@ final class Instances implements AutoCloseable {
     List<String> lines =
         log.end().lines().filter(line -> !line.matches("\\s*(|at .*|\\.\\.\\. \\d+ .*)")).toList();
     return lines.subList(Math.max(0, lines.size() - LOG_LINES), lines.size()).stream()
-        .map(line -> StringUtils.abbreviate(context.secrets().scrub(line), LONGEST_LINE))
+        .map(line -> StringUtils.abbreviate(context.secrets().and(line).scrub(line), LONGEST_LINE))
         .toList();
   }
 }

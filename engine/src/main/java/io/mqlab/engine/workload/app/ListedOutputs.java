@@ -1,6 +1,5 @@
 package io.mqlab.engine.workload.app;
 
-
 import io.mqlab.api.Clock;
 import io.mqlab.engine.record.app.AppSeen;
 import io.mqlab.lab.app.CommandOutput;
@@ -9,10 +8,11 @@ import it.unimi.dsi.fastutil.ints.IntLinkedOpenHashSet;
 import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
 import it.unimi.dsi.fastutil.ints.IntSet;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Results that a command of the user's prints. Each listing takes the place of the one before. */
 final class ListedOutputs extends Outputs {
@@ -20,12 +20,13 @@ final class ListedOutputs extends Outputs {
   // The command is to take no more than about a quarter of a processor.
   private static final int PAUSE_PER_RUN = 3;
   private static final int LAST_TRIES = 3;
+  private static final int MOST_SHRINKS = 1000;
 
   private final Instances instances;
   private final String command;
   private volatile Optional<String> trouble = Optional.empty();
   private volatile long longestRoundMs;
-  private volatile @Nullable Long shrankAtNanos;
+  private final List<Long> shrankAtNanos = new CopyOnWriteArrayList<>();
   private int oldest = Integer.MAX_VALUE;
 
   ListedOutputs(AppContext context, Instances instances, String command) {
@@ -35,10 +36,9 @@ final class ListedOutputs extends Outputs {
   }
 
   AppSeen.Listings observe() {
-    Long shrank = shrankAtNanos;
     long zero = context.steadyClock().nanos() - context.clock().nanos();
     return new AppSeen.Listings(
-        longestRoundMs, shrank == null ? null : (shrank - zero) / 1_000_000);
+        longestRoundMs, shrankAtNanos.stream().map(it -> (it - zero) / 1_000_000).toList());
   }
 
   @Override
@@ -102,8 +102,8 @@ final class ListedOutputs extends Outputs {
 
   private void enter(IntArrayList messages) {
     int oldestNow = messages.intStream().min().orElse(Integer.MAX_VALUE);
-    if (oldestNow > oldest && shrankAtNanos == null) {
-      shrankAtNanos = context.steadyClock().nanos();
+    if (oldestNow > oldest && shrankAtNanos.size() < MOST_SHRINKS) {
+      shrankAtNanos.add(context.steadyClock().nanos());
     }
     oldest = oldestNow;
     // In one step, or another thread could see the ledger empty.

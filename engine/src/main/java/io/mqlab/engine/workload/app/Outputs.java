@@ -1,6 +1,5 @@
 package io.mqlab.engine.workload.app;
 
-
 import io.mqlab.engine.ThreadSet;
 import io.mqlab.engine.record.measure.ReceiveMeter;
 import java.time.Duration;
@@ -31,6 +30,9 @@ abstract sealed class Outputs implements AutoCloseable permits TopicOutputs, Lis
 
   /** After {@link #recount}: adds what the application wrote as it stopped. */
   abstract void addLast();
+
+  /** Whether to leave new results where they are, if reading would take them away. */
+  void leaveWaiting(boolean leave) {}
 
   /** Why the latest look failed, if it did. */
   Optional<String> trouble() {

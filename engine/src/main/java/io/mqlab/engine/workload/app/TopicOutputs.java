@@ -1,6 +1,5 @@
 package io.mqlab.engine.workload.app;
 
-
 import io.mqlab.api.Deadline;
 import io.mqlab.api.Words;
 import io.mqlab.api.app.AppSession;
@@ -19,6 +18,7 @@ final class TopicOutputs extends Outputs {
   private final List<String> topics;
   private final boolean deadLetters;
   private AppSession.Reader reader;
+  private volatile boolean leaving;
 
   TopicOutputs(AppContext context, List<String> topics, boolean deadLetters) {
     super(context);
@@ -43,7 +43,17 @@ final class TopicOutputs extends Outputs {
 
   @Override
   void poll() {
-    reader.poll(POLL_TIME, this::take);
+    if (leaving) {
+      reader.pause();
+      context.steadyClock().after(POLL_TIME).sleep();
+    } else {
+      reader.poll(POLL_TIME, this::take);
+    }
+  }
+
+  @Override
+  void leaveWaiting(boolean leave) {
+    leaving = leave && !context.session().keepsLog();
   }
 
   /** A log may have lost what it once held, so it is read again from its start. */

@@ -46,6 +46,7 @@ class ProtocolTest {
               1,
               OptionalLong.empty(),
               Duration.ZERO),
+          Optional.empty(),
           null,
           null,
           null,
