@@ -1,6 +1,5 @@
 package io.mqlab.lab;
 
-
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Io;

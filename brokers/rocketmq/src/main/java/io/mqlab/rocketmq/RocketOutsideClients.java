@@ -54,7 +54,8 @@ final class RocketOutsideClients implements OutsideClients {
     defaults.put("autoCreateTopicEnable", "true");
     defaults.put("autoCreateSubscriptionGroup", "true");
     defaults.put("defaultTopicQueueNums", Integer.toString(partitions));
-    // The user's clients may send timed messages. But the wheel makes each question about a broker's
+    // The user's clients may send timed messages. But the wheel makes each question about a
+    // broker's
     // state cost most of a CPU second, which would starve a run under faults.
     if (scenario.app().isEmpty()) {
       defaults.put("timerWheelEnable", "true");

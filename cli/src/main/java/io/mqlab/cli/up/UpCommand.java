@@ -143,7 +143,7 @@ public final class UpCommand extends ResultCommand {
               broker,
               access.bootstrap(),
               alone ? access.url() : null,
-              access.environment().get(ControlFolder.VARIABLE),
+              Objects.requireNonNull(access.environment().get(ControlFolder.VARIABLE)),
               ProcessHandle.current().pid(),
               cluster.folder().path().toAbsolutePath().toString(),
               alone ? access.environment() : null);

@@ -160,6 +160,7 @@ class SshIT {
   }
 
   @Test
+  @Tag("long")
   void everyOtherFaultTakesEffectInAFolderThatAShellWouldMisread() {
     String data = "/run/home/a b;$(touch pwned)'\"`id`";
     THREE.forEach(host -> hosts.must(host, "mkdir '" + data.replace("'", "'\\''") + "'"));

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.common.quota.ClientQuotaAlteration;
 import org.apache.kafka.common.quota.ClientQuotaEntity;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -36,6 +37,7 @@ class SeriesIT {
   }
 
   @Test
+  @Tag("long")
   void catchesABrokerThatHasBecomeAFifthSlower() throws Exception {
     // By default a quota allows ten seconds' worth at once, which would hide it from a short run.
     // In one long window it paces each client from its first request, however busy the machine is.

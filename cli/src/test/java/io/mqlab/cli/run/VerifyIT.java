@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -214,6 +215,7 @@ class VerifyIT {
   }
 
   @Test
+  @Tag("long")
   void aWriteToSeveralZonesTakesARoundTripAndSurvivesTheLossOfOne() {
     RunResult result =
         new Mqlab(folder)

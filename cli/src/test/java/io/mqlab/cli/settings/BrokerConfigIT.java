@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -39,6 +40,7 @@ class BrokerConfigIT {
   }
 
   @Test
+  @Tag("long")
   void theDoctorsRunLosesMessagesUntilTheQueueIsMended() throws IOException {
     String queue = "{\"queues\": [{\"vhost\": \"/\", \"name\": \"orders\", \"durable\": false}]}";
     Path file = Files.writeString(folder.resolve("definitions.json"), queue);

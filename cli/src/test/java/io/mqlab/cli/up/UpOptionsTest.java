@@ -41,6 +41,7 @@ class UpOptionsTest {
           up rabbitmq --set queue.x-max-length=5            | Give --topic NAME
           up rabbitmq --partitions 2                        | a queue has none
           up rocketmq --topic TBW102                        | no name for a RocketMQ topic
+          up kafka --app true                               | --app
           fault kil n2                                      | unknown fault 'kil'
           fault kill n2 --delay 1s                          | only with the fault delay
           fault restart n2 for 3s                           | give it no length

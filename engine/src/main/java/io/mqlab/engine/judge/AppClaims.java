@@ -121,19 +121,23 @@ record AppClaims(AppAccount account, MessageAccount messages) {
     long sent = messages.count(MessageCounts::acknowledged);
     long dead = account.deadLetters();
     Double lowered = account.seen.loweredRate();
-    long exits = account.result().exits();
     String all = Words.count(sent, "acknowledged message");
     return (dead == 0
             ? "All %s came through the application.".formatted(all)
             : "Of %s, the application put %s in %s, and all the rest came through it."
                 .formatted(all, Words.count(dead), account.seen.deadLetters()))
         + (lowered == null ? "" : " It is slow, so it was sent only " + Words.rate(lowered) + ".")
-        + (exits == 0
-            ? ""
-            : " It exited by itself " + Words.count(exits, "time") + ", and was started again.")
+        + exits()
         + (account.checksOrder() || !account.run.plan().guarantee().forbidsReordering()
             ? ""
             : " Their order was not tested, since a listing need have none.");
+  }
+
+  private String exits() {
+    long exits = account.result().exits();
+    return exits == 0
+        ? ""
+        : " It exited by itself " + Words.count(exits, "time") + ", and was started again.";
   }
 
   private List<String> doubts() {
@@ -155,7 +159,7 @@ record AppClaims(AppAccount account, MessageAccount messages) {
     if (alwaysRepeats() && account.run.plan().guarantee().forbidsDuplicates()) {
       doubts.add(
           ("Every message had more than one result %s, with a fault near or not. If that is meant,"
-               + " a repeat cannot be told from it: give a --message that has one result.")
+                  + " a repeat cannot be told from it: give a --message that has one result.")
               .formatted(account.where()));
     }
     return doubts;
@@ -218,11 +222,12 @@ record AppClaims(AppAccount account, MessageAccount messages) {
       return open
           + ": the cluster's other topics could not be read, to see whether they wait there.";
     }
-    return "%s: the application is stuck%s, and gave none of them a result in the last %s. %s"
+    return "%s: the application is stuck%s, and gave none of them a result in the last %s.%s %s"
         .formatted(
             open,
             stuckAt(),
             Words.seconds(ending.quietMs()),
+            exits(),
             IdleExplanation.logEnd(account.mostTroubled()));
   }
 

@@ -29,7 +29,7 @@ final class Disturbances {
    * @param words such as "the fault kill-app: app1 was killed"
    * @param recoveredMs when newer messages came out of every lane; {@link #NEVER} if none did
    */
-  record Disturbance(String words, long startMs, long endMs, long recoveredMs) {}
+  record Disturbance(String words, long startMs, long endMs, long recoveredMs, boolean isExit) {}
 
   private final AppLedger ledger;
   private final int first;
@@ -54,7 +54,7 @@ final class Disturbances {
       if (fault.lengthMs() > 0 || fault.doubt() == null) {
         long recoveredMs = recoveredMs(fault.endMs());
         String words = "the fault " + fault.name() + ": " + fault.description();
-        all.add(new Disturbance(words, fault.startMs(), fault.endMs(), recoveredMs));
+        all.add(new Disturbance(words, fault.startMs(), fault.endMs(), recoveredMs, false));
         if (recoveredMs < NEVER) {
           recoveries.add(new AppResult.Recovery(fault.startMs(), recoveredMs - fault.endMs()));
         }
@@ -65,7 +65,7 @@ final class Disturbances {
         String words =
             "an exit: %s ended by itself at %s, with the code %s"
                 .formatted(instance.name(), Words.seconds(exit.atMs()), exit.code());
-        all.add(new Disturbance(words, exit.atMs(), exit.atMs(), recoveredMs(exit.atMs())));
+        all.add(new Disturbance(words, exit.atMs(), exit.atMs(), recoveredMs(exit.atMs()), true));
       }
     }
     all.sort(Comparator.comparingLong(Disturbance::startMs));
@@ -111,12 +111,15 @@ final class Disturbances {
     return near;
   }
 
-  /** Of those near the message, the last that began before the application had moved past it. */
+  /**
+   * Of those near the message, the last that began before the application had moved past it. An
+   * exit in the wake of a fault is only its consequence.
+   */
   Optional<Disturbance> around(int message) {
     List<Disturbance> near = all.stream().filter(it -> isNear(message, it)).toList();
     return near.stream()
         .filter(it -> it.startMs() <= passedMs[message - first])
-        .reduce((earlier, later) -> later)
+        .reduce((earlier, later) -> later.isExit() && !earlier.isExit() ? earlier : later)
         .or(() -> near.stream().findFirst());
   }
 

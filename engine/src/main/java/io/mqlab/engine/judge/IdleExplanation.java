@@ -1,6 +1,5 @@
 package io.mqlab.engine.judge;
 
-
 import io.mqlab.api.Words;
 import io.mqlab.engine.record.app.AppLedger;
 import io.mqlab.engine.record.app.AppLedger.Mark;

@@ -4,7 +4,7 @@ import static io.mqlab.check.Verdict.FAIL;
 import static io.mqlab.check.Verdict.PASS;
 import static io.mqlab.check.Verdict.UNKNOWN;
 import static io.mqlab.engine.judge.SimulatedApp.LOAD;
-import static io.mqlab.engine.judge.SimulatedApp.from;
+import static io.mqlab.engine.judge.SimulatedApp.between;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class AppJudgeTest {
-  private static final IntPredicate AT_THE_KILL = from(570, 600);
+  private static final IntPredicate AT_THE_KILL = between(570, 600);
 
   @TempDir Path folder;
 
@@ -52,7 +52,7 @@ class AppJudgeTest {
                 + " topic orders still holds them, and the group billing has committed past them."),
         row(
             "one message dies",
-            app -> app.skips = from(599, 600),
+            app -> app.skips = between(599, 600),
             FAIL,
             1L,
             "the application's doing"),
@@ -74,15 +74,15 @@ class AppJudgeTest {
             "It exited by itself 1 time"),
         row(
             "it commits on and writes no more",
-            app -> app.skips = from(590, 2 * LOAD),
+            app -> app.skips = between(590, 2 * LOAD),
             FAIL,
             410L,
             "has committed past them"),
         row(
             "it hangs, and a timer commits the message in hand",
             app -> {
-              app.skips = from(600, 2 * LOAD);
-              app.waiting = from(603, LOAD);
+              app.skips = between(600, 2 * LOAD);
+              app.waiting = between(603, LOAD);
               app.tookAll = false;
             },
             UNKNOWN,
@@ -91,7 +91,7 @@ class AppJudgeTest {
         row(
             "it is slow",
             app -> {
-              app.skips = from(800, 2 * LOAD);
+              app.skips = between(800, 2 * LOAD);
               app.quietMs = 200;
             },
             UNKNOWN,
@@ -158,8 +158,8 @@ class AppJudgeTest {
         row(
             "the broker loses its input",
             app -> {
-              app.skips = from(100, 110);
-              app.erasedFromInput = from(100, 110);
+              app.skips = between(100, 110);
+              app.erasedFromInput = between(100, 110);
             },
             FAIL,
             10L,
@@ -168,7 +168,7 @@ class AppJudgeTest {
             "a restart empties its store",
             app -> {
               app.listings = new AppSeen.Listings(300, List.of(6600L));
-              app.afterwards = keepOnly(from(590, 2 * LOAD));
+              app.afterwards = keepOnly(between(590, 2 * LOAD));
             },
             FAIL,
             590L,
@@ -177,7 +177,7 @@ class AppJudgeTest {
             "its listing shows only the latest",
             app -> {
               app.listings = new AppSeen.Listings(300, List.of(6200L, 6500L, 6800L));
-              app.afterwards = keepOnly(from(930, 2 * LOAD));
+              app.afterwards = keepOnly(between(930, 2 * LOAD));
             },
             UNKNOWN,
             null,
@@ -234,7 +234,7 @@ class AppJudgeTest {
             app -> {
               app.writes = List.of("invoices", "audit");
               app.exits = List.of(new AppSeen.Exit(1000, 1));
-              app.skipsSecond = from(100, 2 * LOAD);
+              app.skipsSecond = between(100, 2 * LOAD);
             },
             FAIL,
             900L,
@@ -243,20 +243,20 @@ class AppJudgeTest {
             "it drops one at the kill, and a lone one as it recovers",
             app -> {
               app.recoveredMs = 9000;
-              app.skips = from(599, 600).or(from(850, 851));
+              app.skips = between(599, 600).or(between(850, 851));
             },
             UNKNOWN,
             null,
             "lone messages that met no fault"),
         row(
             "it drops one at the kill, and a probe",
-            app -> app.skips = from(599, 600).or(from(1100, 1101)),
+            app -> app.skips = between(599, 600).or(between(1100, 1101)),
             UNKNOWN,
             null,
             "lone messages that met no fault"),
         row(
             "it filters, and loses the sends of one partition",
-            app -> app.skips = from(560, 640).and(it -> it % 3 == 0).or(it -> it % 100 == 25),
+            app -> app.skips = between(560, 640).and(it -> it % 3 == 0).or(it -> it % 100 == 25),
             FAIL,
             27L,
             "27 of 1,000"),
@@ -297,7 +297,7 @@ class AppJudgeTest {
         row(
             "it reorders, and must not",
             app -> {
-              app.skips = from(595, 596);
+              app.skips = between(595, 596);
               app.afterwards = it -> it.found(595, 0, 0, 9000);
               app.options = "guarantee=ordered";
             },
@@ -307,7 +307,7 @@ class AppJudgeTest {
         row(
             "it is late in another partition of the output",
             app -> {
-              app.skips = from(595, 596);
+              app.skips = between(595, 596);
               app.afterwards = it -> it.found(595, 0, 1, 9000);
               app.options = "guarantee=ordered";
             },
@@ -347,7 +347,7 @@ class AppJudgeTest {
   @Test
   void timesTheRecoveryAndListsWhatIsMissing() throws IOException {
     SimulatedApp app = new SimulatedApp();
-    app.skips = from(599, 600);
+    app.skips = between(599, 600);
     RunResult result = app.judge(folder);
 
     assertThat(result.app().recoveryMs(result.faults().get(0))).contains(500L);

@@ -58,7 +58,7 @@ final class SimulatedApp {
   AppSeen.Listings listings;
   Consumer<AppLedger> afterwards = ledger -> {};
 
-  static IntPredicate from(int first, int end) {
+  static IntPredicate between(int first, int end) {
     return message -> message >= first && message < end;
   }
 

@@ -1,9 +1,9 @@
 package io.mqlab.lab.fault;
 
-import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.broker.Leaders;
+import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultPlan;
 import io.mqlab.api.scenario.Timeouts;
 import io.mqlab.lab.Parallel;

@@ -1,9 +1,9 @@
 package io.mqlab.lab.host;
 
 import io.mqlab.api.CannotRunException;
+import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.DatagramSocket;
-import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ public final class FreePorts {
     Random random = new Random();
     for (int attempt = 0; attempt < 1000; attempt++) {
       int port = random.nextInt(20_000, 32_000);
-      try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getByName("127.0.0.1"))) {
+      try (ServerSocket probe = new ServerSocket(port, 1, NetUtil.LOCALHOST4)) {
         claims.add(new DatagramSocket(port, probe.getInetAddress()));
         return port;
       } catch (IOException inUse) {

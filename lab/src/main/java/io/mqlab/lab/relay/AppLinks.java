@@ -24,7 +24,7 @@ public final class AppLinks {
     DROPPED
   }
 
-  /** Reads the traffic, on the relay's thread. */
+  /** Reads the traffic, on the relay's thread. It is shown some bytes twice. */
   @FunctionalInterface
   public interface Tap {
     void saw(Passage passage, ByteBuffer bytes);
@@ -119,27 +119,34 @@ public final class AppLinks {
     }
     connected = true;
     RequestGate gate = new RequestGate(protocol, kind -> passed(caller, kind));
+    OverlappingReads sent = reads(Passage.TO_BROKER);
+    OverlappingReads dropped = reads(Passage.DROPPED);
     return Optional.of(
         new Pipe.Inspector() {
           @Override
           public int admit(ByteBuffer bytes, Predicate<Requests.Kind> held) {
             int admitted = gate.admit(bytes, held);
-            tap.saw(Passage.TO_BROKER, bytes.slice(bytes.position(), admitted));
+            sent.accept(bytes.slice(bytes.position(), admitted));
             return admitted;
           }
 
           @Override
           public void dropped(ByteBuffer bytes) {
-            tap.saw(Passage.DROPPED, bytes);
+            dropped.accept(bytes);
           }
         });
   }
 
   Pipe.Inspector ofAnswers() {
+    OverlappingReads answers = reads(Passage.TO_APP);
     return (bytes, held) -> {
-      tap.saw(Passage.TO_APP, bytes.duplicate());
+      answers.accept(bytes);
       return bytes.remaining();
     };
+  }
+
+  private OverlappingReads reads(Passage passage) {
+    return new OverlappingReads(bytes -> tap.saw(passage, bytes));
   }
 
   private void passed(String caller, Requests.Kind kind) {

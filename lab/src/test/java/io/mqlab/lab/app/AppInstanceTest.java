@@ -105,13 +105,15 @@ class AppInstanceTest {
         .isBetween(AppLog.START_BYTES, AppLog.START_BYTES + 2 * AppLog.END_BYTES);
     assertThat(log.replaceAll("x{9,}+", "..."))
         .matches(
-            "\\[mqlab] started\n"
-                + "first\n"
-                + "...\n"
-                + "\\[mqlab] [\\d.]+ MiB left out\n"
-                + "...\n"
-                + "last\n"
-                + "\\[mqlab] killed\n");
+            """
+            \\[mqlab] started
+            first
+            ...
+            \\[mqlab] [\\d.]+ MiB left out
+            ...
+            last
+            \\[mqlab] killed
+            """);
   }
 
   @Test

@@ -91,7 +91,10 @@ class TimelineScheduleTest {
   @Test
   void overlappingFaultsAreAllUndone() {
     List<FaultKind> kinds =
-        Faults.kinds().stream().filter(kind -> kind.injected() && kind.fewestNodes() <= 3).toList();
+        Faults.kinds().stream()
+            .filter(kind -> kind.injected() && kind.fewestNodes() <= 3)
+            .filter(kind -> !kind.needs(FaultKind.Need.APP))
+            .toList();
 
     List<FaultRecord> faults =
         cluster.run(

@@ -22,12 +22,14 @@ import org.junit.jupiter.api.Timeout;
 /** In the protocol of these tests, a request is its kind's initial, a digit and so many letters. */
 @Timeout(60)
 class AppLinksTest {
+  private static final List<Requests.Kind> KINDS =
+      List.of(Requests.Kind.SEND, Requests.Kind.COMMIT, Requests.Kind.OTHER);
   private static final Requests PROTOCOL =
       bytes ->
           bytes.remaining() < 2
               ? null
               : new Requests.Request(
-                  2L + bytes.get(1) - '0', Requests.Kind.values()["SCO".indexOf(bytes.get(0))]);
+                  2L + bytes.get(1) - '0', KINDS.get("SCO".indexOf(bytes.get(0))));
 
   private final Map<AppLinks.Passage, String> seen = new ConcurrentHashMap<>();
 
@@ -84,9 +86,8 @@ class AppLinksTest {
           hold.discard();
         }
         assertThatThrownBy(() -> sends.getInputStream().read()).isInstanceOf(SocketException.class);
-        assertThat(seen)
-            .containsEntry(AppLinks.Passage.TO_BROKER, "O1aS4slowC0")
-            .containsEntry(AppLinks.Passage.DROPPED, "S4lostC0");
+        assertThat(seen.get(AppLinks.Passage.TO_BROKER)).contains("S4slow").doesNotContain("lost");
+        assertThat(seen.get(AppLinks.Passage.DROPPED)).contains("S4lostC0").doesNotContain("slow");
       }
     }
   }

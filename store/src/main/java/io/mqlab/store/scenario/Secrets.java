@@ -51,7 +51,7 @@ public final class Secrets {
       Pattern.compile("://(?:\\$\\{env:\\w++}|[^:])*+:(.+)@");
   // In a command or a log, where several URLs may stand in one line.
   private static final Pattern WORD_PASSWORD =
-      Pattern.compile("://[^\\s:/@]{0,200}+:(\\S{1,500})@");
+      Pattern.compile("://[^\\s:/@$]{0,200}+:(\\S{1,500})@");
   private static final Pattern DATABASE_SECRET =
       Pattern.compile(
           "\\b(?:(?:mysql|mariadb|mongo)\\w{0,9}\\s[^|;&]{0,500}?(?<!\\S)-p|redis-cli\\s[^|;&]{0,500}?(?<!\\S)-a\\s++)[\"']?([^\\s\"']++)");

@@ -33,6 +33,7 @@ public final class Stress {
   private static final int MOST_CONFIRMATIONS = 12;
   private static final int MOST_RETRIALS = 2;
   private static final double LOWEST_RATE = 10;
+  private static final double LOWEST_APP_RATE = 1;
   private static final double HIGHEST_RATE = 1e9;
 
   private final Scenario scenario;
@@ -106,7 +107,8 @@ public final class Stress {
         rate *= 2;
       }
     }
-    while (!held && !ended && rate / 2 >= LOWEST_RATE) {
+    double lowest = scenario.app().isPresent() ? LOWEST_APP_RATE : LOWEST_RATE;
+    while (!held && !ended && rate / 2 >= lowest) {
       rate /= 2;
       held = holds(StressResult.Purpose.RAISE, rate, 1);
     }

@@ -159,9 +159,16 @@ final class RabbitAppSession implements AppSession {
               "Turn auto-ack off.");
       case ERASED ->
           UnsafeSettings.when(
-              requests.publishesUnconfirmed(),
-              "It publishes with no confirms, so it cannot know whether the broker has a message.",
-              "Turn publisher confirms on, and wait for them.");
+                  requests.publishesTransient() && plan.rules().type() != QueueType.QUORUM,
+                  "Its messages are transient, and a classic queue forgets those in a restart.",
+                  "Publish with delivery mode 2, and wait for publisher confirms.")
+              .or(
+                  () ->
+                      UnsafeSettings.when(
+                          requests.publishesUnconfirmed(),
+                          "It publishes with no confirms, so it cannot know whether the broker has"
+                              + " a message.",
+                          "Turn publisher confirms on, and wait for them."));
       case DUPLICATED, REORDERED -> Optional.empty();
     };
   }

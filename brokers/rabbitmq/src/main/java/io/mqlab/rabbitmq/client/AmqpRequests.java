@@ -1,7 +1,11 @@
 package io.mqlab.rabbitmq.client;
 
 import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.MessageProperties;
 import io.mqlab.api.app.Requests;
+import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +25,7 @@ public final class AmqpRequests implements Requests {
   private volatile boolean published;
   private volatile boolean confirms;
   private volatile boolean autoAcks;
+  private volatile boolean publishesTransient;
 
   @Override
   public @Nullable Request first(ByteBuffer bytes) {
@@ -33,6 +38,12 @@ public final class AmqpRequests implements Requests {
           : Request.UNREADABLE;
     }
     long length = PAYLOAD_AT + Integer.toUnsignedLong(bytes.getInt(3)) + 1;
+    if (bytes.get(0) == AMQP.FRAME_HEADER
+        && length > PAYLOAD_AT + Short.BYTES
+        && length <= bytes.remaining()) {
+      noteDeliveryMode(
+          bytes.slice(PAYLOAD_AT + Short.BYTES, (int) length - PAYLOAD_AT - Short.BYTES));
+    }
     if (bytes.get(0) != AMQP.FRAME_METHOD) {
       return new Request(length, Kind.OTHER);
     }
@@ -58,6 +69,26 @@ public final class AmqpRequests implements Requests {
 
   public boolean autoAcks() {
     return autoAcks;
+  }
+
+  /** Whether a client has published a message that is not persistent. */
+  public boolean publishesTransient() {
+    return publishesTransient;
+  }
+
+  private void noteDeliveryMode(ByteBuffer header) {
+    byte[] copy = new byte[header.remaining()];
+    header.get(copy);
+    try {
+      Integer mode =
+          new AMQP.BasicProperties(new DataInputStream(new ByteArrayInputStream(copy)))
+              .getDeliveryMode();
+      if (!MessageProperties.PERSISTENT_BASIC.getDeliveryMode().equals(mode)) {
+        publishesTransient = true;
+      }
+    } catch (IOException | RuntimeException malformed) {
+      // The broker will tell the client.
+    }
   }
 
   /** Its flags follow a reserved number, the queue's name and the consumer's tag. */

@@ -26,30 +26,36 @@ public final class AppLedger {
   private static final int RESULTS = (1 << DEAD_LETTERS) - 1;
   private static final int FIRST_SAMPLE = 12;
 
-  /** What can be known of a message. The order is that of the stored bits. */
+  /** What can be known of a message. Its place among the stored bits never changes. */
   public enum Mark {
-    ACKNOWLEDGED,
+    ACKNOWLEDGED(0),
     /** It was certainly not written. */
-    FAILED,
+    FAILED(1),
     /** It has been seen in an output or among the dead letters, if only for a time. */
-    SEEN,
+    SEEN(2),
     /** It was found again in the same output. */
-    REPEATED,
+    REPEATED(3),
     /** It first came out after a later message of its lane, in the same part of an output. */
-    OVERTAKEN,
+    OVERTAKEN(4),
     /** The relay saw its id go to the application. */
-    DELIVERED,
+    DELIVERED(5),
     /** The relay saw its id go from the application to the broker. */
-    FORWARDED,
+    FORWARDED(6),
     /** The application wrote its id to a connection, and the broker never got that. */
-    DROPPED,
+    DROPPED(7),
     /** The last read of the input found it. */
-    IN_INPUT,
+    IN_INPUT(8),
     /** At the end it was in a topic where the application had not got past it. */
-    WAITING;
+    WAITING(9);
+
+    private final int place;
+
+    Mark(int place) {
+      this.place = place;
+    }
 
     private int bit() {
-      return 2 << (DEAD_LETTERS + ordinal());
+      return 2 << (DEAD_LETTERS + place);
     }
   }
 

@@ -1,6 +1,5 @@
 package io.mqlab.engine.workload.app;
 
-
 import io.mqlab.api.Words;
 import io.mqlab.api.app.AppSession;
 import io.mqlab.api.app.Message;

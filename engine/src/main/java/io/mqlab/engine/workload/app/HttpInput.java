@@ -1,6 +1,5 @@
 package io.mqlab.engine.workload.app;
 
-
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Causes;
 import io.mqlab.api.app.AppSession;

@@ -1,6 +1,5 @@
 package io.mqlab.engine.workload.app;
 
-
 import io.mqlab.api.Words;
 import io.mqlab.engine.workload.LoadSchedule;
 import java.time.Duration;
