@@ -100,6 +100,8 @@ Answer = fun
     (Or(#{}, fun() -> Role(Lookup(Name)) end))#{
       serving => rabbit:is_booted() andalso Unsettled =:= [], peers => nodes()};
   (#{<<"ask">> := <<"queues">>}) ->
+    %% Listing them would load the feature flags, and a boot that does so at the same time hangs.
+    true = rabbit:is_booted(),
     #{queues => maps:from_list(
       [{element(4, amqqueue:get_name(Queue)), amqqueue:get_type(Queue)}
        || Queue <- rabbit_amqqueue:list(<<"/">>), amqqueue:get_exclusive_owner(Queue) =:= none])};

@@ -148,10 +148,13 @@ final class Instances implements AutoCloseable {
     return variables;
   }
 
-  /** The frames of a Java stack trace would crowd out its cause. */
+  /** The frames and underlinings of a stack trace would crowd out its cause. */
   private List<String> lastLines(AppLog log) {
     List<String> lines =
-        log.end().lines().filter(line -> !line.matches("\\s*(|at .*|\\.\\.\\. \\d+ .*)")).toList();
+        log.end()
+            .lines()
+            .filter(line -> !line.matches("\\s*([~^]*|at .*|\\.\\.\\. \\d+ .*)"))
+            .toList();
     return lines.subList(Math.max(0, lines.size() - LOG_LINES), lines.size()).stream()
         .map(line -> StringUtils.abbreviate(context.secrets().and(line).scrub(line), LONGEST_LINE))
         .toList();
