@@ -1,6 +1,7 @@
 package io.mqlab.api.app;
 
 import io.mqlab.api.broker.Producer;
+import io.mqlab.api.broker.Requests;
 import io.mqlab.api.broker.Session;
 import java.time.Duration;
 import java.util.List;

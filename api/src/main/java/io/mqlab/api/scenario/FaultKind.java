@@ -27,6 +27,8 @@ public record FaultKind(
     PACKET_LOSS,
     RATE_LIMIT,
     DELAY,
+    /** The relay, and the broker's ability {@code Requests}. */
+    REQUESTS,
     /** Nodes in zones. The fault strikes a whole zone, whichever of its nodes is named. */
     ZONES,
     /** A disk image that loses what was not synced. */
@@ -41,7 +43,8 @@ public record FaultKind(
     MEMBERSHIP;
 
     public boolean onNetwork() {
-      return Set.of(PARTITION, CLIENT_PARTITION, PACKET_LOSS, RATE_LIMIT, DELAY).contains(this);
+      return Set.of(PARTITION, CLIENT_PARTITION, PACKET_LOSS, RATE_LIMIT, DELAY, REQUESTS)
+          .contains(this);
     }
   }
 
@@ -89,9 +92,14 @@ public record FaultKind(
     return needs.stream().anyMatch(Need::onNetwork);
   }
 
-  /** Whether it strikes one of mqlab's clients or the user's application, and no node. */
+  /** Whether it strikes clients or the user's application, and no node. */
   public boolean strikesClient() {
-    return needs(Need.KILL_PRODUCER) || needs(Need.KILL_CONSUMER) || needs(Need.APP);
+    return killsClient() || needs(Need.APP) || needs(Need.REQUESTS);
+  }
+
+  /** Whether it kills one of mqlab's own clients. */
+  public boolean killsClient() {
+    return needs(Need.KILL_PRODUCER) || needs(Need.KILL_CONSUMER);
   }
 
   @Override

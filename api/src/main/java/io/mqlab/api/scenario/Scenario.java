@@ -23,6 +23,7 @@ public record Scenario(
     Load load,
     Optional<App> app,
     ClientKind client,
+    Optional<ClientRelease> clientRelease,
     FaultPlan faults,
     Guarantee guarantee,
     List<Slo> slos,
@@ -49,8 +50,12 @@ public record Scenario(
     return cluster.zones().delayed() || faults.needs(FaultKind.Need.DELAY);
   }
 
+  public Scenario withClients(ClientRelease fetched) {
+    return with(cluster, Optional.of(fetched), settings);
+  }
+
   public Scenario withSettings(Settings changed) {
-    return with(cluster, changed);
+    return with(cluster, clientRelease, changed);
   }
 
   /**
@@ -62,10 +67,11 @@ public record Scenario(
 
   /** The scenario as if it started with the release that it upgrades to, if it does. */
   public Optional<Scenario> upgraded() {
-    return faults.upgrade().map(release -> with(cluster.of(release), settings));
+    return faults.upgrade().map(release -> with(cluster.of(release), clientRelease, settings));
   }
 
-  private Scenario with(ClusterSpec cluster, Settings changed) {
+  private Scenario with(
+      ClusterSpec cluster, Optional<ClientRelease> clientRelease, Settings changed) {
     return new Scenario(
         mode,
         name,
@@ -76,6 +82,7 @@ public record Scenario(
         load,
         app,
         client,
+        clientRelease,
         faults,
         guarantee,
         slos,

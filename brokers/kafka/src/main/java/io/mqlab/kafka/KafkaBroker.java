@@ -16,6 +16,7 @@ import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Target;
 import io.mqlab.api.workload.Workload;
 import io.mqlab.kafka.admin.KafkaCleaner;
+import io.mqlab.kafka.client.KafkaRequests;
 import io.mqlab.kafka.deploy.Installer;
 import io.mqlab.kafka.deploy.KafkaDeployment;
 import io.mqlab.kafka.doctor.KafkaDoctor;
@@ -23,6 +24,7 @@ import io.mqlab.kafka.files.KafkaDriverImport;
 import io.mqlab.kafka.files.KafkaFiles;
 import io.mqlab.kafka.files.KafkaFormats;
 import io.mqlab.kafka.model.ReplicationModel;
+import io.mqlab.kafka.release.KafkaReleases;
 import io.mqlab.kafka.settings.ClientSettings;
 import io.mqlab.kafka.settings.ServerSettings;
 import io.mqlab.kafka.settings.SettingRules;
@@ -82,6 +84,7 @@ public final class KafkaBroker implements Broker {
     if (scenario.target() instanceof Target.Running url) {
       clients(scenario, url, "mqlab");
     }
+    scenario.clientRelease().ifPresent(it -> KafkaReleases.check(scenario, it.version()));
     SettingRules.check(scenario);
   }
 
@@ -106,6 +109,8 @@ public final class KafkaBroker implements Broker {
         new KafkaSharing(),
         new KafkaOutsideClients(),
         new KafkaDriverImport(),
+        new KafkaRequests(),
+        new KafkaReleases(),
         new KafkaFiles(),
         new KafkaFormats(),
         new KafkaDoctor(

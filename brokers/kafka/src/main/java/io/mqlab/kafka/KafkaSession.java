@@ -34,11 +34,10 @@ import io.mqlab.kafka.admin.TopicLog;
 import io.mqlab.kafka.client.ClientErrors;
 import io.mqlab.kafka.client.ClientMetrics;
 import io.mqlab.kafka.client.ConsumerGroup;
-import io.mqlab.kafka.client.GroupConsumer;
 import io.mqlab.kafka.client.Messages;
-import io.mqlab.kafka.client.OfficialProducer;
 import io.mqlab.kafka.doctor.RunRemarks;
 import io.mqlab.kafka.files.BrokerSetting;
+import io.mqlab.kafka.release.ClientLibrary;
 import io.mqlab.kafka.settings.ClientSettings;
 import io.mqlab.kafka.settings.KafkaAdvice;
 import io.mqlab.kafka.settings.ServerSettings;
@@ -55,7 +54,6 @@ import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.common.utils.internals.AppInfoParser;
 
 /** One run's topics, groups and clients on a Kafka cluster. */
 public final class KafkaSession implements Sharing.Shared, OperationSession {
@@ -67,6 +65,7 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
   private final Scenario scenario;
   private final ClientSettings clients;
   private final Optional<NodeLeaders> startedNodes;
+  private final ClientLibrary library;
   private final Admin admin;
   private final RunTopics topics;
   private final DrainGoals drainGoals;
@@ -83,6 +82,7 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
     this.clients = clients;
     this.startedNodes = startedNodes;
     this.role = role;
+    this.library = ClientLibrary.of(scenario);
     this.admin = ClientErrors.construct(() -> Admin.create(clients.admin()));
     this.topics = new RunTopics(admin, clients);
     this.groupsOnCluster = new RunGroups(admin, clients);
@@ -133,7 +133,7 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
 
   @Override
   public Producer producer(int index) {
-    return gauged(new OfficialProducer(producerSettings(index), topics.names(), this::nodeName));
+    return gauged(library.producer(producerSettings(index), topics.names(), this::nodeName));
   }
 
   private Map<String, Object> producerSettings(int index) {
@@ -158,12 +158,12 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
   @Override
   public Consumer consumer(int group, int index) {
     groupsOnCluster.use(group);
-    return gauged(new GroupConsumer(topics, groups.get(group), group, index, disconnections));
+    return gauged(library.consumer(topics, groups.get(group), group, index, disconnections));
   }
 
   @Override
   public Client open(int worker) {
-    return new Pipeline(topics).client(worker);
+    return library.worker(new Pipeline(topics), worker);
   }
 
   @Override
@@ -173,8 +173,8 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
   }
 
   /** Only a client knows that a quota is delaying it. */
-  private <T extends Gauges> T gauged(T client) {
-    gauges.add(client);
+  private <T> T gauged(T client) {
+    gauges.add((Gauges) client);
     return client;
   }
 
@@ -223,7 +223,7 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
 
   @Override
   public String client() {
-    String official = "kafka-clients " + AppInfoParser.getVersion();
+    String official = "kafka-clients " + library.version();
     return scenario.client() == ClientKind.OFFICIAL
         ? official
         : "mqlab wire client" + (scenario.load().consumers() > 0 ? ", read by " + official : "");
@@ -231,7 +231,7 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
 
   @Override
   public Map<String, String> settings() {
-    Map<String, String> settings = new TreeMap<>(clients.inForce());
+    Map<String, String> settings = new TreeMap<>(clients.inForce(library));
     settings.putAll(topics.settings());
     if (startedNodes.isPresent()) {
       settings.putAll(Scope.BROKER.qualify(new ServerSettings(scenario).all()));

@@ -16,6 +16,7 @@ import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Target;
 import io.mqlab.rabbitmq.admin.ManagementApi;
 import io.mqlab.rabbitmq.admin.RabbitCleaner;
+import io.mqlab.rabbitmq.client.AmqpRequests;
 import io.mqlab.rabbitmq.deploy.Installer;
 import io.mqlab.rabbitmq.deploy.RabbitDeployment;
 import io.mqlab.rabbitmq.doctor.RabbitDoctor;
@@ -109,6 +110,7 @@ public final class RabbitBroker implements Broker {
     return List.of(
         new RabbitOutsideClients(),
         new RabbitSharing(),
+        new AmqpRequests(),
         new RabbitFiles(),
         new RabbitDoctor(),
         (ClientFormats) RabbitFormats::read,

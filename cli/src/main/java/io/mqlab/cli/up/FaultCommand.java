@@ -13,6 +13,7 @@ import io.mqlab.lab.control.FaultRequest;
 import io.mqlab.lab.fault.FaultOption;
 import io.mqlab.lab.fault.Faults;
 import io.mqlab.lab.fault.LinkDelay;
+import io.mqlab.lab.fault.RequestFault;
 import io.mqlab.lab.fault.SlowLink;
 import io.mqlab.report.PlainText;
 import io.mqlab.store.scenario.Option;
@@ -65,7 +66,8 @@ public final class FaultCommand extends BaseCommand implements Callable<Integer>
         new FaultRequest(
             String.join(" ", words), Optional.ofNullable(topic), UpRequest.faultOptions(flags()));
     List<String> faults = request.parse().stream().flatMap(step -> step.fault().stream()).toList();
-    for (FaultOption<?> option : List.of(LinkDelay.DELAY, SlowLink.BANDWIDTH)) {
+    for (FaultOption<?> option :
+        List.of(LinkDelay.DELAY, SlowLink.BANDWIDTH, RequestFault.REQUEST)) {
       List<String> readers = Faults.reading(option).stream().map(FaultKind::name).toList();
       Flags.require(
           !request.options().containsKey(option.key()) || !Collections.disjoint(faults, readers),

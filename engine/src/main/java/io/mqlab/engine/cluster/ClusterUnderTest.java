@@ -93,6 +93,9 @@ public final class ClusterUnderTest {
             run.resolved(), releases, lab, run.folder().logs(), run.progress(), run.interrupted());
     teardown.add(lab::close);
     teardown.add(started.cluster()::close);
+    if (scenario.faults().needs(FaultKind.Need.REQUESTS)) {
+      started.readRequests(run.broker());
+    }
     ClusterUnderTest cluster =
         scenario.app().isPresent()
             ? forApp(run, scenario.app().get(), started, teardown)

@@ -5,6 +5,7 @@ import io.mqlab.api.Clock;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Broker;
 import io.mqlab.api.broker.Leaders;
+import io.mqlab.api.broker.Requests;
 import io.mqlab.api.deploy.Deployment;
 import io.mqlab.api.deploy.Installation;
 import io.mqlab.api.deploy.NodePlan;
@@ -17,6 +18,7 @@ import io.mqlab.lab.cluster.Cluster;
 import io.mqlab.lab.cluster.Lab;
 import io.mqlab.lab.cluster.Server;
 import io.mqlab.lab.cluster.ServerPlan;
+import io.mqlab.lab.relay.RelayNetwork;
 import io.mqlab.result.run.Progress;
 import io.mqlab.store.scenario.ResolvedScenario;
 import java.nio.file.Path;
@@ -73,6 +75,15 @@ public record StartedCluster(Lab lab, Deployment deployment, Cluster cluster, Re
   public static List<String> hostNames(ResolvedScenario resolved) {
     return Commands.join(
         resolved.scenario().cluster().nodeNames(), resolved.broker().serviceNames());
+  }
+
+  /**
+   * Has the relay, if there is one, tell apart the requests of clients that connect from now on.
+   */
+  public void readRequests(Broker broker) {
+    if (lab.network().orElse(null) instanceof RelayNetwork relay) {
+      broker.ability(Requests.class).ifPresent(relay::read);
+    }
   }
 
   /** Makes the topics, and returns once the user's clients can use them. */

@@ -126,7 +126,9 @@ record AppClaims(AppAccount account, MessageAccount messages) {
             ? "All %s came through the application.".formatted(all)
             : "Of %s, the application put %s in %s, and all the rest came through it."
                 .formatted(all, Words.count(dead), account.seen.deadLetters()))
-        + (lowered == null ? "" : " It is slow, so it was sent only " + Words.rate(lowered) + ".")
+        + (lowered == null
+            ? ""
+            : " It was slow at its start, so it was sent only " + Words.rate(lowered) + ".")
         + exits()
         + (account.checksOrder() || !account.run.plan().guarantee().forbidsReordering()
             ? ""

@@ -10,6 +10,8 @@ import io.mqlab.engine.cluster.StartedCluster;
 import io.mqlab.engine.workload.queue.LoadControl;
 import io.mqlab.lab.cluster.LocalLab;
 import io.mqlab.lab.fault.FaultRequirements;
+import io.mqlab.lab.fetch.Cache;
+import io.mqlab.lab.fetch.Downloads;
 import io.mqlab.lab.host.Namespaces;
 import io.mqlab.result.run.Progress;
 import io.mqlab.store.run.Json;
@@ -63,8 +65,10 @@ public final class ChildJvm {
               }
             });
     try {
-      ResolvedScenario resolved = Resolver.resolve(request.draft(), environment, PlugIns::serving);
       Progress.Listener progress = event -> out.println(Json.line(reply(event)));
+      ResolvedScenario resolved =
+          Resolver.resolve(request.draft(), environment, PlugIns::serving)
+              .withClientJars(new Downloads(Cache.from(environment), progress, interrupted::get));
       Run run =
           new Run(
               resolved,

@@ -181,6 +181,7 @@ public final class Runner {
    * Finds or fetches the broker to start, if any, and refuses what it or this machine cannot do.
    */
   public void install(ResolvedScenario resolved) {
+    Secrets.hiding(resolved.secrets()::scrub, () -> resolved.withClientJars(downloads()));
     if (resolved.scenario().startsCluster()) {
       Secrets.hiding(resolved.secrets()::scrub, () -> releases(resolved));
     }
@@ -242,8 +243,11 @@ public final class Runner {
     if (scenario.sharesMachine() && (scenario.delaysLinks() || scenario.faults().any())) {
       FaultRequirements.check(scenario, resolved.broker(), Namespaces.probe());
     }
-    return Releases.install(
-        resolved.broker(), scenario, new Downloads(Cache.from(environment), progress, interrupted));
+    return Releases.install(resolved.broker(), scenario, downloads());
+  }
+
+  private Downloads downloads() {
+    return new Downloads(Cache.from(environment), progress, interrupted);
   }
 
   private static Lab onLoopback(ResolvedScenario resolved, ScratchFolder scratch) {
@@ -275,7 +279,8 @@ public final class Runner {
     return inFolder(resolved, new SecureRandom().nextLong(), body);
   }
 
-  private RunFolder inFolder(ResolvedScenario resolved, long id, Consumer<Lifecycle> body) {
+  private RunFolder inFolder(ResolvedScenario planned, long id, Consumer<Lifecycle> body) {
+    ResolvedScenario resolved = planned.withClientJars(downloads());
     RunFolder folder = RunFolder.create(resolved.out(), resolved.scenario().name());
     Secrets secrets = resolved.secrets();
     Progress.Listener scrubbed =

@@ -90,6 +90,7 @@ public final class HeldCluster implements AutoCloseable {
         Releases.install(resolved.broker(), scenario, new Downloads(cache, progress, interrupted));
     this.started =
         StartedCluster.start(resolved, releases, lab, folder.logs(), progress, interrupted);
+    started.readRequests(resolved.broker());
     teardown.add(started.cluster()::close);
     OpenCluster open = started.open(request.topics(), teardown, folder.logs(), interrupted);
 

@@ -55,13 +55,15 @@ public record UpRequest(
           Option.REPLICAS,
           Option.BANDWIDTH,
           Option.DELAY,
+          Option.REQUEST,
           Option.TO_VERSION,
           Option.TO_HOME,
           Option.SEED,
           Option.OUT);
 
   /** Those that an order may give as well. */
-  public static final List<Option> FAULT_OPTIONS = List.of(Option.DELAY, Option.BANDWIDTH);
+  public static final List<Option> FAULT_OPTIONS =
+      List.of(Option.DELAY, Option.BANDWIDTH, Option.REQUEST);
 
   /** Refuses what would mean nothing here, or cannot be had. It starts nothing. */
   public static UpRequest of(

@@ -2,7 +2,7 @@ package io.mqlab.lab.fault;
 
 import io.mqlab.api.Clock;
 import io.mqlab.api.Words;
-import io.mqlab.api.app.Requests;
+import io.mqlab.api.broker.Requests;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.lab.app.AppInstance;
 import io.mqlab.lab.cluster.Node;

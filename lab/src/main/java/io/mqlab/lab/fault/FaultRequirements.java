@@ -16,11 +16,12 @@ public final class FaultRequirements {
   private FaultRequirements() {}
 
   /**
-   * Whether the relay must carry the links: the kernel's rules are preferred, but add no delay, and
-   * cannot reach an application.
+   * Whether the relay must carry the links: the kernel's rules are preferred, but add no delay,
+   * read no request, and cannot reach an application.
    */
   public static boolean needsRelay(Scenario scenario, boolean inNamespaces) {
     return scenario.delaysLinks()
+        || scenario.faults().needs(Need.REQUESTS)
         || (scenario.app().isPresent() && scenario.faults().any())
         || (!inNamespaces && scenario.faults().kinds().stream().anyMatch(FaultKind::onNetwork));
   }
@@ -34,6 +35,9 @@ public final class FaultRequirements {
             .map(why -> "mqlab's relay cannot carry " + broker.name() + ", because " + why + ".");
     if (scenario.delaysLinks() && obstacle.isPresent()) {
       throw new CannotRunException("a delay needs the relay, and " + obstacle.get());
+    }
+    if (scenario.faults().needs(Need.REQUESTS) && obstacle.isPresent()) {
+      throw new CannotRunException("a fault on requests needs the relay, and " + obstacle.get());
     }
     for (FaultKind kind : scenario.faults().injected()) {
       Optional<String> lack =
@@ -62,7 +66,9 @@ public final class FaultRequirements {
         it ->
             namespaces instanceof Namespaces.Unavailable none
                 ? without("network", none, it + " ")
-                : "the kernel to carry the links, so it cannot go with a delay: " + it);
+                : "the kernel to carry the links, so it cannot go with a delay or a fault on"
+                    + " requests: "
+                    + it);
   }
 
   private static String without(String kind, Namespaces.Unavailable none, String remark) {
@@ -95,6 +101,7 @@ public final class FaultRequirements {
           PARTITION,
           CLIENT_PARTITION,
           DELAY,
+          REQUESTS,
           ZONES,
           KILL_PRODUCER,
           KILL_CONSUMER,

@@ -25,6 +25,8 @@ public final class Faults {
           NetworkPartition.ZONE,
           new ClientPartition(),
           new PacketLoss(),
+          RequestFault.LATE,
+          RequestFault.LOST,
           new SlowLink(),
           new LinkDelay(),
           PowerCut.RANDOM_NODES,

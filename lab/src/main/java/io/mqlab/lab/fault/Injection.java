@@ -95,17 +95,19 @@ final class Injection {
     return true;
   }
 
-  /**
-   * Unless it has been given a length, the fault goes on until this has happened. Its description
-   * then says whether it did, and without a length it is doubted if not.
-   */
-  void lastsUntil(BooleanSupplier event, String ifSeen, String ifNot, String doubtIfNot) {
+  /** Unless it has been given a length, the fault goes on until this has happened. */
+  void lastsUntil(BooleanSupplier event) {
     AtomicBoolean seen = new AtomicBoolean();
     complete =
         () -> {
           seen.set(seen.get() || event.getAsBoolean());
           return seen.get();
         };
+  }
+
+  /** Its description then says whether it did, and without a length it is doubted if not. */
+  void lastsUntil(BooleanSupplier event, String ifSeen, String ifNot, String doubtIfNot) {
+    lastsUntil(event);
     undos.add(
         0,
         () -> {

@@ -1,7 +1,7 @@
 package io.mqlab.lab.fault;
 
 import io.mqlab.api.Deadline;
-import io.mqlab.api.app.Requests;
+import io.mqlab.api.broker.Requests;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultKind.Need;
 import io.mqlab.api.scenario.FaultKind.Trait;

@@ -12,6 +12,7 @@ import io.mqlab.api.scenario.FaultKind.Trait;
 import io.mqlab.api.scenario.FaultPlan;
 import io.mqlab.api.scenario.Step;
 import io.mqlab.lab.cluster.Node;
+import io.mqlab.lab.relay.RelayNetwork;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -255,6 +256,15 @@ public final class ManualSchedule implements AutoCloseable {
     return switch (need) {
       case KILL, PAUSE, ZONES -> Optional.empty();
       case PARTITION, CLIENT_PARTITION, RATE_LIMIT, DELAY -> linkObstacle.get();
+      case REQUESTS ->
+          linkObstacle
+              .get()
+              .or(
+                  () ->
+                      nemesis.targets.network().orElseThrow() instanceof RelayNetwork relay
+                              && relay.requestFaults().isPresent()
+                          ? Optional.empty()
+                          : Optional.of("its plug-in does not tell requests apart"));
       case GRACEFUL_STOP ->
           nemesis.plan.needs(need)
               ? Optional.empty()

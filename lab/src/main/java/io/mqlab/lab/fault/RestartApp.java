@@ -1,6 +1,6 @@
 package io.mqlab.lab.fault;
 
-import io.mqlab.api.app.Requests;
+import io.mqlab.api.broker.Requests;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultKind.Need;
 import io.mqlab.api.scenario.FaultKind.Trait;

@@ -1,7 +1,7 @@
 package io.mqlab.lab.relay;
 
 import io.mqlab.api.Clock;
-import io.mqlab.api.app.Requests;
+import io.mqlab.api.broker.Requests;
 import io.mqlab.lab.host.Network;
 import java.nio.ByteBuffer;
 import java.util.Collection;
@@ -31,16 +31,14 @@ public final class AppLinks {
   }
 
   private final Relay relay;
-  private final Requests protocol;
   private final Tap tap;
   private final Map<String, Long> lastCommits = new ConcurrentHashMap<>();
   private final Map<String, Long> lastWork = new ConcurrentHashMap<>();
   private final Map<String, Runnable> atCommit = new ConcurrentHashMap<>();
   private volatile boolean connected;
 
-  AppLinks(Relay relay, Requests protocol, Tap tap) {
+  AppLinks(Relay relay, Tap tap) {
     this.relay = relay;
-    this.protocol = protocol;
     this.tap = tap;
   }
 
@@ -112,29 +110,24 @@ public final class AppLinks {
         new LinkRule((from, to) -> from.equals(caller) || to.equals(caller), new LinkRule.Hold()));
   }
 
-  /** For a connection's requests, if the caller is an instance. */
-  Optional<Pipe.Inspector> ofRequests(String caller) {
-    if (!isInstance(caller)) {
-      return Optional.empty();
-    }
+  /** Shows the requests of one of an instance's connections to the tap, as they pass the gate. */
+  Pipe.Inspector ofRequests(Pipe.Inspector gate) {
     connected = true;
-    RequestGate gate = new RequestGate(protocol, kind -> passed(caller, kind));
     OverlappingReads sent = reads(Passage.TO_BROKER);
     OverlappingReads dropped = reads(Passage.DROPPED);
-    return Optional.of(
-        new Pipe.Inspector() {
-          @Override
-          public int admit(ByteBuffer bytes, Predicate<Requests.Kind> held) {
-            int admitted = gate.admit(bytes, held);
-            sent.accept(bytes.slice(bytes.position(), admitted));
-            return admitted;
-          }
+    return new Pipe.Inspector() {
+      @Override
+      public int admit(ByteBuffer bytes, Predicate<Requests.Kind> held) {
+        int admitted = gate.admit(bytes, held);
+        sent.accept(bytes.slice(bytes.position(), admitted));
+        return admitted;
+      }
 
-          @Override
-          public void dropped(ByteBuffer bytes) {
-            dropped.accept(bytes);
-          }
-        });
+      @Override
+      public void dropped(ByteBuffer bytes) {
+        dropped.accept(bytes);
+      }
+    };
   }
 
   Pipe.Inspector ofAnswers() {
@@ -149,7 +142,7 @@ public final class AppLinks {
     return new OverlappingReads(bytes -> tap.saw(passage, bytes));
   }
 
-  private void passed(String caller, Requests.Kind kind) {
+  void passed(String caller, Requests.Kind kind) {
     if (kind != Requests.Kind.OTHER) {
       lastWork.put(caller, Clock.SYSTEM.nanos());
     }

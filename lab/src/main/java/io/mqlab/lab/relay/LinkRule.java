@@ -1,6 +1,6 @@
 package io.mqlab.lab.relay;
 
-import io.mqlab.api.app.Requests;
+import io.mqlab.api.broker.Requests;
 import io.mqlab.api.scenario.Delay;
 import java.util.function.BiPredicate;
 

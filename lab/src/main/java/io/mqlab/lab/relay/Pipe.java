@@ -1,6 +1,6 @@
 package io.mqlab.lab.relay;
 
-import io.mqlab.api.app.Requests;
+import io.mqlab.api.broker.Requests;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.socket.SocketChannel;
@@ -52,6 +52,7 @@ final class Pipe {
   private @Nullable SocketChannel to;
   private List<LinkRule> rules = List.of();
   private boolean held;
+  private boolean paused;
   private @Nullable Inspector inspector;
   private @Nullable LinkRule stoppedBy;
   private long queuedBytes;
@@ -98,6 +99,24 @@ final class Pipe {
     }
   }
 
+  /** Nothing more is written until {@link #resume}, whatever the rules. */
+  void pause() {
+    paused = true;
+  }
+
+  void resume() {
+    paused = false;
+    flush();
+  }
+
+  boolean paused() {
+    return paused;
+  }
+
+  boolean hasData() {
+    return queuedBytes > 0;
+  }
+
   boolean ended() {
     return end != null;
   }
@@ -126,7 +145,7 @@ final class Pipe {
     if (held && !queue.isEmpty()) {
       rules.forEach(rule -> rule.heldUpData |= rule.effect instanceof LinkRule.Hold);
     } else if (out != null && timer == null) {
-      while (stoppedBy == null && !queue.isEmpty() && hasRoom(out) && headIsDue(out)) {
+      while (!paused && stoppedBy == null && !queue.isEmpty() && hasRoom(out) && headIsDue(out)) {
         writeHead(out);
       }
       out.flush();

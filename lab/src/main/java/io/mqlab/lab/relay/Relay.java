@@ -3,7 +3,7 @@ package io.mqlab.lab.relay;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Causes;
 import io.mqlab.api.Daemons;
-import io.mqlab.api.app.Requests;
+import io.mqlab.api.broker.Requests;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
@@ -61,6 +61,7 @@ public final class Relay implements AutoCloseable {
   private final Callers callers;
   private final RandomGenerator random;
   private volatile Optional<AppLinks> app = Optional.empty();
+  private volatile Optional<RequestFaults> faults = Optional.empty();
 
   public Relay(Callers callers, long seed) {
     this.callers = callers;
@@ -106,9 +107,20 @@ public final class Relay implements AutoCloseable {
     change(() -> rules.remove(rule));
   }
 
+  /** From now on it tells the requests of clients apart: the application's, if it follows one. */
+  void read(Requests protocol) {
+    faults = Optional.of(new RequestFaults(protocol, thread.next()));
+  }
+
+  /** Empty until it can {@link #read} requests. */
+  Optional<RequestFaults> requestFaults() {
+    return faults;
+  }
+
   /** From now on it reads the traffic of callers that are the application's instances. */
   AppLinks follow(Requests protocol, AppLinks.Tap tap) {
-    AppLinks links = new AppLinks(this, protocol, tap);
+    AppLinks links = new AppLinks(this, tap);
+    read(protocol);
     app = Optional.of(links);
     return links;
   }
@@ -153,9 +165,22 @@ public final class Relay implements AutoCloseable {
   }
 
   private void identify(RelayedConnection connection, String caller) {
-    app.ifPresent(
-        it -> it.ofRequests(caller).ifPresent(gate -> connection.showTo(gate, it.ofAnswers())));
+    if (app.isPresent() ? AppLinks.isInstance(caller) : RelayNetwork.isClient(caller)) {
+      faults.ifPresent(it -> inspect(connection, caller, it));
+    }
     connection.identify(caller, rules);
+  }
+
+  private void inspect(RelayedConnection connection, String caller, RequestFaults traps) {
+    RequestGate requests =
+        new RequestGate(
+            traps.protocol(), request -> app.ifPresent(it -> it.passed(caller, request.kind())));
+    Pipe.Inspector gate =
+        (bytes, held) ->
+            requests.admit(
+                bytes, it -> held.test(it.kind()) || traps.stops(connection, caller, it));
+    connection.showTo(
+        app.map(it -> it.ofRequests(gate)).orElse(gate), app.map(AppLinks::ofAnswers));
   }
 
   private boolean anyCut() {

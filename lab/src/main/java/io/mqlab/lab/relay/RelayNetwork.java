@@ -1,6 +1,6 @@
 package io.mqlab.lab.relay;
 
-import io.mqlab.api.app.Requests;
+import io.mqlab.api.broker.Requests;
 import io.mqlab.api.scenario.Delay;
 import io.mqlab.api.scenario.Zones;
 import io.mqlab.lab.host.Network;
@@ -69,6 +69,15 @@ public final class RelayNetwork implements Network, AutoCloseable {
       Supplier<Map<Long, String>> instances, Requests protocol, AppLinks.Tap tap) {
     this.instances = instances;
     return relay.follow(protocol, tap);
+  }
+
+  /** Makes {@link #requestFaults} possible on the connections that clients open from now on. */
+  public void read(Requests protocol) {
+    relay.read(protocol);
+  }
+
+  public Optional<RequestFaults> requestFaults() {
+    return relay.requestFaults();
   }
 
   /** Why its cuts and delays cannot be trusted. Ask once the nodes have formed their cluster. */

@@ -13,6 +13,7 @@ import java.net.InetSocketAddress;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
@@ -68,9 +69,22 @@ final class RelayedConnection {
   }
 
   /** Call it before {@link #identify}. */
-  void showTo(Pipe.Inspector ofRequests, Pipe.Inspector ofAnswers) {
+  void showTo(Pipe.Inspector ofRequests, Optional<Pipe.Inspector> ofAnswers) {
     requests.showTo(ofRequests);
-    answers.showTo(ofAnswers);
+    ofAnswers.ifPresent(answers::showTo);
+  }
+
+  Pipe requests() {
+    return requests;
+  }
+
+  Pipe answers() {
+    return answers;
+  }
+
+  /** Whether the node can still be sent anything. */
+  boolean reachesNode() {
+    return callee != null && callee.isActive() && !answers.ended();
   }
 
   boolean stoppedBy(LinkRule rule) {

@@ -1,6 +1,6 @@
 package io.mqlab.lab.relay;
 
-import io.mqlab.api.app.Requests;
+import io.mqlab.api.broker.Requests;
 import java.nio.ByteBuffer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -12,20 +12,20 @@ final class RequestGate {
   private static final int LONGEST_HEAD_BYTES = 256;
 
   private final Requests protocol;
-  private final Consumer<Requests.Kind> passed;
+  private final Consumer<Requests.Request> passed;
   // The start of a request that was too short to tell. It has gone ahead, and means nothing alone.
   private byte[] head = {};
   private long left;
-  private Requests.Kind kind = Requests.Kind.OTHER;
+  private Requests.Request current = Requests.Request.UNREADABLE;
 
   /** {@code passed} hears of each request once all of it has been let through. */
-  RequestGate(Requests protocol, Consumer<Requests.Kind> passed) {
+  RequestGate(Requests protocol, Consumer<Requests.Request> passed) {
     this.protocol = protocol;
     this.passed = passed;
   }
 
   /** How many of these bytes come before the first request that is held. Those must then go. */
-  int admit(ByteBuffer bytes, Predicate<Requests.Kind> held) {
+  int admit(ByteBuffer bytes, Predicate<Requests.Request> held) {
     int at = 0;
     while (at < bytes.remaining()) {
       if (left == 0) {
@@ -39,10 +39,10 @@ final class RequestGate {
         if (request == null || request.bytes() <= head.length) {
           request = Requests.Request.UNREADABLE;
         }
-        if (held.test(request.kind())) {
+        if (held.test(request)) {
           return at;
         }
-        kind = request.kind();
+        current = request;
         left = request.bytes() - head.length;
         head = ArrayUtils.EMPTY_BYTE_ARRAY;
       }
@@ -50,7 +50,7 @@ final class RequestGate {
       at += taken;
       left -= taken;
       if (left == 0) {
-        passed.accept(kind);
+        passed.accept(current);
       }
     }
     return at;

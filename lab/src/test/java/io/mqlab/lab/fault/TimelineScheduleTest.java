@@ -93,7 +93,7 @@ class TimelineScheduleTest {
     List<FaultKind> kinds =
         Faults.kinds().stream()
             .filter(kind -> kind.injected() && kind.fewestNodes() <= 3)
-            .filter(kind -> !kind.needs(FaultKind.Need.APP))
+            .filter(kind -> !kind.needs(FaultKind.Need.APP) && !kind.needs(FaultKind.Need.REQUESTS))
             .toList();
 
     List<FaultRecord> faults =

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.mqlab.api.app.Requests;
+import io.mqlab.api.broker.Requests;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -39,12 +39,12 @@ class AppLinksTest {
     for (int seed = 0; seed < 500; seed++) {
       Random random = new Random(seed);
       List<Requests.Kind> passed = new ArrayList<>();
-      RequestGate gate = new RequestGate(PROTOCOL, passed::add);
+      RequestGate gate = new RequestGate(PROTOCOL, it -> passed.add(it.kind()));
       int at = 0;
       for (boolean open = true; open; ) {
         int offered = 1 + random.nextInt(Math.min(8, requests.length() - at));
         ByteBuffer bytes = ByteBuffer.wrap(requests.getBytes(US_ASCII), at, offered);
-        int admitted = gate.admit(bytes, Requests.Kind.SEND::equals);
+        int admitted = gate.admit(bytes, it -> it.kind() == Requests.Kind.SEND);
         at += admitted;
         open = admitted == offered;
       }

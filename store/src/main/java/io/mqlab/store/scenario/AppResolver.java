@@ -157,7 +157,7 @@ final class AppResolver {
       if (!app && kind.needs(FaultKind.Need.APP)) {
         throw reader.problem(source, kind + " strikes your application, so it needs --app.");
       }
-      if (app && kind.strikesClient() && !kind.needs(FaultKind.Need.APP)) {
+      if (app && kind.killsClient()) {
         throw reader.problem(source, kind + " strikes mqlab's own clients. Use kill-app.");
       }
       if (app && kind.needs(FaultKind.Need.PACKET_LOSS)) {

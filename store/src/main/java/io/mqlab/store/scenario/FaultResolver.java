@@ -3,6 +3,8 @@ package io.mqlab.store.scenario;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Names;
 import io.mqlab.api.Words;
+import io.mqlab.api.broker.Broker;
+import io.mqlab.api.broker.Requests;
 import io.mqlab.api.scenario.App;
 import io.mqlab.api.scenario.ClusterSpec;
 import io.mqlab.api.scenario.FaultKind;
@@ -14,6 +16,7 @@ import io.mqlab.api.scenario.Release;
 import io.mqlab.api.scenario.Step;
 import io.mqlab.check.Guarantee;
 import io.mqlab.lab.fault.Faults;
+import io.mqlab.lab.fault.RequestFault;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -72,6 +75,22 @@ final class FaultResolver {
   /** The option that named the faults. */
   Option source() {
     return reader.has(Option.TIMELINE) ? Option.TIMELINE : Option.FAULT;
+  }
+
+  /** Refuses a fault on requests that the relay could not read. */
+  void checkRequests(FaultPlan plan, ClusterSpec cluster, Broker broker) {
+    for (FaultKind kind : plan.kinds().stream().filter(it -> it.needs(Need.REQUESTS)).toList()) {
+      Optional<Requests> protocol = broker.ability(Requests.class);
+      if (protocol.isEmpty()) {
+        throw reader.problem(source(), kind + " is not possible with " + broker.name() + ".");
+      }
+      if (cluster.tls() || cluster.hosts().any()) {
+        throw reader.problem(
+            source(),
+            kind + " reads requests in mqlab's relay, so it cannot go with --tls or --hosts.");
+      }
+      reader.optional(Option.REQUEST, any -> RequestFault.named(plan, protocol.get()));
+    }
   }
 
   /** Refuses a timeline that cannot be played as written on these nodes. */
@@ -172,7 +191,9 @@ final class FaultResolver {
   private void checkOnUsersCluster(FaultKind kind, FaultPlan plan, Hosts hosts) {
     Hosts.Service service = hosts.service();
     String lack = null;
-    if (!hosts.any()) {
+    if (kind.needs(Need.REQUESTS)) {
+      lack = "is only for a cluster that mqlab starts, behind its relay.";
+    } else if (!hosts.any()) {
       lack =
           "on your own cluster needs its --hosts. Or use --fault external, and cause the failover"
               + " yourself while mqlab records.";

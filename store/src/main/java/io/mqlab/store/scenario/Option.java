@@ -42,6 +42,7 @@ import io.mqlab.lab.fault.FaultOption;
 import io.mqlab.lab.fault.Faults;
 import io.mqlab.lab.fault.LinkDelay;
 import io.mqlab.lab.fault.PacketLoss;
+import io.mqlab.lab.fault.RequestFault;
 import io.mqlab.lab.fault.SlowLink;
 import io.mqlab.store.scenario.ValueType.Shape;
 import java.time.Duration;
@@ -360,6 +361,12 @@ public enum Option {
       "What sends: the broker's library, or in bench a faster path.",
       QUEUE_ONLY,
       OWN_CLIENTS),
+  CLIENT_VERSION(
+      SETTING,
+      text("VERSION"),
+      "The release of the client library to fetch and run. Default: mqlab's own.",
+      BROKERS_ONLY,
+      OWN_CLIENTS),
   PRODUCERS(
       LOAD,
       count(0, 1000),
@@ -403,6 +410,7 @@ public enum Option {
       "Exact faults: 'at 5s cut the leader, at 17s heal, then restart it'."),
   PACKET_LOSS(PacketLoss.SHARE),
   BANDWIDTH(SlowLink.BANDWIDTH),
+  REQUEST(RequestFault.REQUEST),
   DELAY(LinkDelay.DELAY),
   TO_VERSION(
       LOAD, text("VERSION"), "The release that the fault rolling-restart moves the nodes to."),

@@ -1,6 +1,8 @@
 package io.mqlab.store.scenario;
 
 import io.mqlab.api.broker.Broker;
+import io.mqlab.api.deploy.Artifacts;
+import io.mqlab.api.deploy.ClientReleases;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.workload.Workload;
 import java.nio.file.Path;
@@ -30,6 +32,15 @@ public record ResolvedScenario(
 
   public ResolvedScenario with(Scenario changed) {
     return new ResolvedScenario(changed, broker, classes, workload, options, out, secrets);
+  }
+
+  /** With the jars of any --client-version, which come from the cache once they are fetched. */
+  public ResolvedScenario withClientJars(Artifacts artifacts) {
+    return scenario.clientRelease().isEmpty()
+        ? this
+        : with(
+            scenario.withClients(
+                broker.ability(ClientReleases.class).orElseThrow().install(scenario, artifacts)));
   }
 
   /** With every default filled in. It resolves to the same scenario again. */

@@ -4,8 +4,10 @@ import io.mqlab.ability.settings.ClientFormats;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Broker;
+import io.mqlab.api.deploy.ClientReleases;
 import io.mqlab.api.scenario.App;
 import io.mqlab.api.scenario.ClientKind;
+import io.mqlab.api.scenario.ClientRelease;
 import io.mqlab.api.scenario.ClusterSpec;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultPlan;
@@ -101,6 +103,7 @@ public final class Resolver {
         reader.optional(Option.REPLICAS, Long.class).stream().mapToInt(Long::intValue).findFirst();
     ClusterSpec cluster = clusterOptions.resolve(faults, replicas);
     faultOptions.checkTimeline(faults, cluster);
+    faultOptions.checkRequests(faults, cluster, broker);
     Topics topics;
     Load load;
     if (app.isPresent()) {
@@ -131,6 +134,7 @@ public final class Resolver {
             load,
             app,
             workload.isEmpty() && app.isEmpty() ? client(load) : ClientKind.OFFICIAL,
+            clientRelease(broker),
             faults,
             guarantee(broker),
             reader.list(Option.SLO, Slo.class),
@@ -156,6 +160,17 @@ public final class Resolver {
     return broker.hasQueues()
         ? reader.orDefault(Option.GUARANTEE, Guarantee.class)
         : Guarantee.AT_LEAST_ONCE;
+  }
+
+  private Optional<ClientRelease> clientRelease(Broker broker) {
+    if (reader.has(Option.CLIENT_VERSION) && broker.ability(ClientReleases.class).isEmpty()) {
+      throw reader.problem(
+          Option.CLIENT_VERSION, "the plug-in " + broker.name() + " runs only its own client.");
+    }
+    if (reader.has(Option.CLIENT_VERSION) && reader.has(Option.CLIENT_JAR)) {
+      throw reader.problem(Option.CLIENT_VERSION, "this cannot go with --client-jar.");
+    }
+    return reader.optional(Option.CLIENT_VERSION, it -> new ClientRelease(it.strip(), List.of()));
   }
 
   private ClientKind client(Load load) {

@@ -103,7 +103,7 @@ final class WorkloadResolver {
     Generator generator = workload.generator().apply(workers);
     for (FaultKind kind : scenario.faults().kinds()) {
       boolean producer = kind.needs(FaultKind.Need.KILL_PRODUCER);
-      if (kind.strikesClient()
+      if (kind.killsClient()
           && IntStream.range(0, workers)
               .noneMatch(producer ? generator::writes : generator::reads)) {
         throw reader.problem(

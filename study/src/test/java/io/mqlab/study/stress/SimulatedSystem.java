@@ -65,6 +65,7 @@ final class SimulatedSystem implements LoadControl, Clock {
               Duration.ZERO),
           Optional.empty(),
           ClientKind.OFFICIAL,
+          Optional.empty(),
           FaultPlan.NONE,
           Guarantee.AT_LEAST_ONCE,
           List.of(),

@@ -4,14 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mqlab.api.app.AppSession;
 import io.mqlab.api.app.Message;
-import io.mqlab.api.app.Requests;
 import io.mqlab.api.broker.Advice;
 import io.mqlab.api.broker.Producer;
+import io.mqlab.api.broker.Requests;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.kafka.admin.NodeLeaders;
 import io.mqlab.kafka.admin.ReplicaChanges;
 import io.mqlab.kafka.admin.RunTopics;
+import io.mqlab.kafka.client.KafkaRequests;
 import io.mqlab.kafka.client.OfficialProducer;
 import io.mqlab.kafka.files.BrokerSetting;
 import io.mqlab.kafka.settings.ClientSettings;

@@ -6,6 +6,7 @@ import io.mqlab.api.BadInputException;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Causes;
 import io.mqlab.api.broker.SendError;
+import io.mqlab.kafka.release.ReleaseLoader;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -90,7 +91,7 @@ public final class ClientErrors {
   /** Builds a client, and turns a failure to do so into a message that holds no secret. */
   public static <T> T construct(Supplier<T> client) {
     try {
-      return client.get();
+      return ReleaseLoader.within(ClientErrors.class, client);
     } catch (LinkageError e) {
       throw unloadable(e);
     } catch (KafkaException e) {

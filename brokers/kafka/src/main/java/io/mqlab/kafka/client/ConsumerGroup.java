@@ -18,11 +18,11 @@ public final class ConsumerGroup {
     awaited = partitions;
   }
 
-  Set<TopicPartition> awaited() {
+  public Set<TopicPartition> awaited() {
     return awaited;
   }
 
-  void at(TopicPartition partition, long position) {
+  public void at(TopicPartition partition, long position) {
     positions.put(partition, position);
   }
 
@@ -30,11 +30,11 @@ public final class ConsumerGroup {
     return Optional.ofNullable(positions.get(partition));
   }
 
-  void inGeneration(int member, int generation) {
+  public void inGeneration(int member, int generation) {
     generations.put(member, generation);
   }
 
-  void sawMarker(TopicPartition partition) {
+  public void sawMarker(TopicPartition partition) {
     markersSeen.add(partition);
   }
 

@@ -140,19 +140,22 @@ public final class GroupConsumer implements Consumer, Gauges {
     // Closing commits the positions, unless there are none.
     client.seekToBeginning(client.assignment());
     close(
-        CloseOptions.timeout(Duration.ZERO)
-            .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.REMAIN_IN_GROUP));
+        () ->
+            client.close(
+                CloseOptions.timeout(Duration.ZERO)
+                    .withGroupMembershipOperation(
+                        CloseOptions.GroupMembershipOperation.REMAIN_IN_GROUP)));
   }
 
   @Override
   public void close() {
-    close(CloseOptions.timeout(CLOSE_TIME));
+    close(() -> Closing.close(client, CLOSE_TIME));
   }
 
-  private void close(CloseOptions how) {
+  private void close(Runnable how) {
     evictions.backFromWork();
     try {
-      client.close(how);
+      how.run();
     } catch (KafkaException lastCommitFailed) {
       // The group is about to be removed.
     }

@@ -5,6 +5,8 @@ import io.mqlab.api.Address;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
+import io.mqlab.kafka.release.ClientLibrary;
+import io.mqlab.kafka.release.LoadedLibrary;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -16,8 +18,6 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
-import org.apache.kafka.common.config.AbstractConfig;
-import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
@@ -86,6 +86,11 @@ public record ClientSettings(Scenario scenario, String bootstrapServers, String 
     }
     settings.put("key.serializer", ByteArraySerializer.class.getName());
     settings.put("value.serializer", ByteArraySerializer.class.getName());
+    if (scenario.clientRelease().isPresent()) {
+      // Up to 3.0 these had unsafe defaults, and every release is to be asked for the same promise.
+      Map<String, String> usual = new LoadedLibrary().inForce(Scope.PRODUCER, settings);
+      Stream.of("acks", "enable.idempotence").forEach(it -> settings.put(it, usual.get(it)));
+    }
     return settings;
   }
 
@@ -154,12 +159,12 @@ public record ClientSettings(Scenario scenario, String bootstrapServers, String 
   }
 
   /** What the clients really use, once Kafka has applied its own rules. */
-  public Map<String, String> inForce() {
+  public Map<String, String> inForce(ClientLibrary library) {
     Map<String, String> shown = new TreeMap<>();
     Map<String, Object> producer = producer();
     Map<String, Object> consumer = consumer(0);
-    show(Scope.PRODUCER, producer, new ProducerConfig(producer), NOTABLE_PRODUCER, shown);
-    show(Scope.CONSUMER, consumer, new ConsumerConfig(consumer), NOTABLE_CONSUMER, shown);
+    show(Scope.PRODUCER, producer, library, NOTABLE_PRODUCER, shown);
+    show(Scope.CONSUMER, consumer, library, NOTABLE_CONSUMER, shown);
     if (commitsFirst()) {
       shown.put(Scope.CONSUMER + "." + SettingRules.COMMIT_FIRST, "true");
     }
@@ -170,14 +175,13 @@ public record ClientSettings(Scenario scenario, String bootstrapServers, String 
   private static void show(
       Scope scope,
       Map<String, Object> given,
-      AbstractConfig config,
+      ClientLibrary library,
       List<String> notable,
       Map<String, String> shown) {
-    Map<String, ?> values = config.values();
+    Map<String, String> values = library.inForce(scope, given);
     for (String key : Stream.concat(notable.stream(), given.keySet().stream()).toList()) {
       if (values.get(key) != null && !SettingRules.RESERVED_CLIENT.containsKey(key)) {
-        shown.put(
-            scope + "." + key, ConfigDef.convertToString(values.get(key), config.typeOf(key)));
+        shown.put(scope + "." + key, values.get(key));
       }
     }
   }

@@ -9,6 +9,7 @@ import io.mqlab.api.scenario.ClientKind;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Setting;
 import io.mqlab.kafka.client.ClientErrors;
+import io.mqlab.kafka.release.LoadedLibrary;
 import io.mqlab.kafka.transactions.TransactionWorkload;
 import io.mqlab.kafka.wire.WireRules;
 import java.lang.reflect.Field;
@@ -67,7 +68,7 @@ public final class SettingRules {
     scenario.settings().check(setting -> check(setting, scenario));
     try {
       ClientSettings clients = new ClientSettings(scenario, "localhost:9092", "mqlab");
-      Map<String, String> inForce = clients.inForce();
+      Map<String, String> inForce = clients.inForce(new LoadedLibrary());
       if (!scenario.queues()) {
         TransactionWorkload.check(scenario, inForce);
       }

@@ -1,7 +1,7 @@
 package io.mqlab.kafka.transactions;
 
 import io.mqlab.api.Deadline;
-import io.mqlab.api.workload.Client;
+import io.mqlab.api.workload.Completion;
 import io.mqlab.kafka.admin.AdminCalls;
 import io.mqlab.kafka.admin.Probes;
 import io.mqlab.kafka.admin.RunTopics;
@@ -31,15 +31,15 @@ public record Pipeline(RunTopics topics) {
    */
   record Ends(Map<TopicPartition, Long> markers, Map<TopicPartition, Long> consumed) {}
 
-  public Client client(int worker) {
-    return new PipelineClient(this, worker - TransactionWorkload.FIRST_TRANSFORMER);
+  public Completion finalRead() {
+    return new FinalRead(this).perform();
   }
 
-  ClientSettings clients() {
+  public ClientSettings clients() {
     return topics.clients();
   }
 
-  int transformers() {
+  public int transformers() {
     return TransactionWorkload.transformers(clients().scenario());
   }
 
@@ -53,15 +53,15 @@ public record Pipeline(RunTopics topics) {
     }
   }
 
-  List<TopicPartition> outputs() {
+  public List<TopicPartition> outputs() {
     return partitionsOf(0);
   }
 
-  List<TopicPartition> inputs() {
+  public List<TopicPartition> inputs() {
     return partitionsOf(1);
   }
 
-  String transactionalId(int transformer) {
+  public String transactionalId(int transformer) {
     return clients().runName() + "-transformer-" + transformer;
   }
 

@@ -4,6 +4,8 @@ import io.mqlab.api.Causes;
 import io.mqlab.api.workload.Client;
 import io.mqlab.api.workload.Completion;
 import io.mqlab.api.workload.Operation;
+import io.mqlab.kafka.client.ClientErrors;
+import io.mqlab.kafka.client.Closing;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,7 +13,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.RecordMetadata;
@@ -20,20 +21,20 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** One worker's client. It makes only those of Kafka's clients that its operations need. */
-final class PipelineClient implements Client {
+public final class PipelineClient implements Client {
   private static final Duration POLL_TIME = Duration.ofMillis(50);
 
   private final Pipeline pipeline;
+  // Among the transformers, if it is one.
   private final int number;
 
   private @Nullable KafkaProducer<byte[], byte[]> sender;
   private @Nullable KafkaConsumer<byte[], byte[]> poller;
   private @Nullable Transformer transformer;
 
-  /** The number is that among the transformers, if it is one. */
-  PipelineClient(Pipeline pipeline, int number) {
+  public PipelineClient(Pipeline pipeline, int worker) {
     this.pipeline = pipeline;
-    this.number = number;
+    this.number = worker - TransactionWorkload.FIRST_TRANSFORMER;
   }
 
   @Override
@@ -43,13 +44,13 @@ final class PipelineClient implements Client {
       case "send" -> send((List<?>) Objects.requireNonNull(value));
       case "transact" -> transact((Map<?, ?>) Objects.requireNonNull(value));
       case "poll" -> poll();
-      default -> new FinalRead(pipeline).perform();
+      default -> pipeline.finalRead();
     };
   }
 
   private Completion send(List<?> inputs) throws InterruptedException {
     if (sender == null) {
-      sender = new KafkaProducer<>(pipeline.clients().producer());
+      sender = ClientErrors.construct(() -> new KafkaProducer<>(pipeline.clients().producer()));
     }
     List<TopicPartition> partitions = pipeline.inputs();
     List<Future<RecordMetadata>> sends = new ArrayList<>();
@@ -87,7 +88,7 @@ final class PipelineClient implements Client {
 
   private Completion poll() {
     if (poller == null) {
-      poller = new KafkaConsumer<>(pipeline.clients().lastReader());
+      poller = ClientErrors.construct(() -> new KafkaConsumer<>(pipeline.clients().lastReader()));
       poller.assign(pipeline.outputs());
     }
     List<List<Long>> outputs = new ArrayList<>();
@@ -110,7 +111,7 @@ final class PipelineClient implements Client {
       sender.close(Duration.ZERO);
     }
     if (poller != null) {
-      poller.close(CloseOptions.timeout(Duration.ZERO));
+      Closing.close(poller, Duration.ZERO);
     }
     if (transformer != null) {
       transformer.close();

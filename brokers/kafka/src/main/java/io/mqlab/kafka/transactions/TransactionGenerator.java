@@ -10,12 +10,12 @@ import java.util.random.RandomGenerator;
 import java.util.stream.LongStream;
 
 /** Gives each worker the operations of its role, and chooses how each transaction is to end. */
-final class TransactionGenerator implements Generator {
-  static final Keyword ID = new Keyword("id");
-  static final Keyword END = new Keyword("end");
-  static final Keyword COMMIT = new Keyword("commit");
-  static final Keyword ABORT = new Keyword("abort");
-  static final Keyword CRASH = new Keyword("crash");
+public final class TransactionGenerator implements Generator {
+  public static final Keyword ID = new Keyword("id");
+  public static final Keyword END = new Keyword("end");
+  public static final Keyword COMMIT = new Keyword("commit");
+  public static final Keyword ABORT = new Keyword("abort");
+  public static final Keyword CRASH = new Keyword("crash");
 
   private static final int ABORTS_IN_100 = 15;
   private static final int CRASHES_IN_100 = 5;

@@ -4,17 +4,20 @@ import io.mqlab.api.workload.Completion;
 import io.mqlab.check.Keyword;
 import io.mqlab.check.Op;
 import io.mqlab.check.transaction.OutputRecord;
+import io.mqlab.kafka.client.ClientErrors;
+import io.mqlab.kafka.client.Closing;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
@@ -45,8 +48,9 @@ final class Transformer {
     Map<String, Object> writing = pipeline.clients().producer();
     writing.put("transactional.id", pipeline.transactionalId(number));
 
-    this.producer = new KafkaProducer<>(writing);
-    this.consumer = new KafkaConsumer<>(pipeline.clients().consumer(0));
+    this.producer = ClientErrors.construct(() -> new KafkaProducer<>(writing));
+    this.consumer =
+        ClientErrors.construct(() -> new KafkaConsumer<>(pipeline.clients().consumer(0)));
   }
 
   /** Whether it must be closed and replaced. */
@@ -75,7 +79,7 @@ final class Transformer {
       producer.beginTransaction();
       List<Future<RecordMetadata>> sends =
           write((Long) Objects.requireNonNull(plan.get(TransactionGenerator.ID)), inputs);
-      producer.sendOffsetsToTransaction(records.nextOffsets(), consumer.groupMetadata());
+      producer.sendOffsetsToTransaction(nextOffsets(records), consumer.groupMetadata());
       if (TransactionGenerator.COMMIT.equals(end)) {
         committing = true;
         producer.commitTransaction();
@@ -98,6 +102,18 @@ final class Transformer {
       return new Completion(
           committing ? Op.Type.INFO : Op.Type.FAIL, result, PipelineClient.nameOf(e));
     }
+  }
+
+  /** The library tells this itself only from 4.0 on. */
+  private static Map<TopicPartition, OffsetAndMetadata> nextOffsets(
+      ConsumerRecords<byte[], byte[]> records) {
+    Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
+    records.forEach(
+        it ->
+            offsets.put(
+                new TopicPartition(it.topic(), it.partition()),
+                new OffsetAndMetadata(it.offset() + 1, it.leaderEpoch(), "")));
+    return offsets;
   }
 
   /** Where the finished sends went, or nothing unless all of them reached the log. */
@@ -132,7 +148,7 @@ final class Transformer {
     try {
       producer.close(Duration.ZERO);
     } finally {
-      consumer.close(CloseOptions.timeout(Duration.ZERO));
+      Closing.close(consumer, Duration.ZERO);
     }
   }
 }

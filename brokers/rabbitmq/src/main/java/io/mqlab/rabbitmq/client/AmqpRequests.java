@@ -2,15 +2,18 @@ package io.mqlab.rabbitmq.client;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.MessageProperties;
-import io.mqlab.api.app.Requests;
+import io.mqlab.api.broker.Requests;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The frames of AMQP 0-9-1: a type, a channel, a length, the payload and an end byte. */
 public final class AmqpRequests implements Requests {
+  private static final String PUBLISH = "Publish";
+  private static final String ACK = "Ack";
   private static final int GREETING_BYTES = 8;
   private static final long GREETING = 0x414D5150_00000901L;
   private static final int PAYLOAD_AT = 7;
@@ -57,9 +60,22 @@ public final class AmqpRequests implements Requests {
       case BASIC_CONSUME -> noteAutoAck(bytes);
       default -> {}
     }
-    return new Request(
-        length,
-        method == BASIC_PUBLISH ? Kind.SEND : method == BASIC_ACK ? Kind.COMMIT : Kind.OTHER);
+    return switch (method) {
+      case BASIC_PUBLISH -> new Request(length, Kind.SEND, PUBLISH, "");
+      case BASIC_ACK -> new Request(length, Kind.COMMIT, ACK, "");
+      default -> new Request(length, Kind.OTHER);
+    };
+  }
+
+  @Override
+  public List<String> names() {
+    return List.of(PUBLISH, ACK);
+  }
+
+  /** The answer to a publish is its confirm. */
+  @Override
+  public boolean isAnswered(String name) {
+    return name.equals(PUBLISH);
   }
 
   /** Whether a client has published, and none has asked for confirms or a transaction. */

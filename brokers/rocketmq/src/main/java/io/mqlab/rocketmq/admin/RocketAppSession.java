@@ -3,8 +3,8 @@ package io.mqlab.rocketmq.admin;
 import static io.mqlab.rocketmq.admin.AdminClient.POLL_MS;
 
 import io.mqlab.api.app.AppSession;
-import io.mqlab.api.app.Requests;
 import io.mqlab.api.broker.Advice;
+import io.mqlab.api.broker.Requests;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.rocketmq.client.RocketRequests;

@@ -2,7 +2,7 @@ package io.mqlab.rocketmq.client;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.mqlab.api.app.Requests;
+import io.mqlab.api.broker.Requests;
 import java.nio.ByteBuffer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

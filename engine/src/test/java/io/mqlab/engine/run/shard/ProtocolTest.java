@@ -48,6 +48,7 @@ class ProtocolTest {
               Duration.ZERO),
           Optional.empty(),
           null,
+          Optional.empty(),
           null,
           null,
           List.of(),

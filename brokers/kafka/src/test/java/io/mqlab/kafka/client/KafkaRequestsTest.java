@@ -1,8 +1,8 @@
-package io.mqlab.kafka.app;
+package io.mqlab.kafka.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mqlab.api.app.Requests;
+import io.mqlab.api.broker.Requests;
 import java.nio.ByteBuffer;
 import java.util.Optional;
 import org.apache.kafka.common.message.ProduceRequestData;
@@ -24,9 +24,9 @@ class KafkaRequestsTest {
     ByteBuffer frame = ByteBuffer.allocate(4 + length).putInt(length).put(request).flip();
     KafkaRequests requests = new KafkaRequests();
 
-    assertThat(requests.first(frame.slice(0, 5))).isNull();
+    assertThat(requests.first(frame.slice(0, 16))).isNull();
     assertThat(requests.first(frame))
-        .isEqualTo(new Requests.Request(4 + length, Requests.Kind.SEND));
+        .isEqualTo(new Requests.Request(4 + length, Requests.Kind.SEND, "Produce", "app"));
     assertThat(requests.weakAcks()).isEqualTo(Optional.ofNullable(weak));
   }
 }
