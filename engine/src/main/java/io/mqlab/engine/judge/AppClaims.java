@@ -128,7 +128,7 @@ record AppClaims(AppAccount account, MessageAccount messages) {
                 .formatted(all, Words.count(dead), account.seen.deadLetters()))
         + (lowered == null
             ? ""
-            : " It was slow at its start, so it was sent only " + Words.rate(lowered) + ".")
+            : " So that it could keep up, it was sent only " + Words.rate(lowered) + ".")
         + exits()
         + (account.checksOrder() || !account.run.plan().guarantee().forbidsReordering()
             ? ""

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param writes empty if a command printed the results
  * @param idle null unless no message came through, and so there was no load
  * @param listings null unless a command printed the results
- * @param loweredRate of the load, each second; null unless it was too slow for the usual one
+ * @param loweredRate the mean of the load, each second; null unless it was too slow for the usual
+ *     one
  */
 public record AppSeen(
     @Nullable String reads,

@@ -2,6 +2,7 @@ package io.mqlab.engine.workload.app;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.mqlab.api.Deadline;
 import io.mqlab.api.Words;
 import io.mqlab.api.scenario.App;
 import io.mqlab.engine.record.app.AppLedger;
@@ -21,9 +22,11 @@ import java.util.function.IntPredicate;
 /** Shows the application to the nemesis, and tells when it is at work again after a fault. */
 final class AppUnderFaults implements AppTargets {
   private static final Duration POLL_INTERVAL = Duration.ofMillis(100);
+  private static final Duration BEFORE_EASING = Duration.ofSeconds(8);
 
   private final AppContext context;
   private final Instances instances;
+  private final Feeder feeder;
   private final List<Outputs> outputs;
   private final AppLinks links;
   private final BooleanSupplier over;
@@ -32,9 +35,11 @@ final class AppUnderFaults implements AppTargets {
   AppUnderFaults(
       AppContext context,
       Instances instances,
+      Feeder feeder,
       List<Outputs> outputs,
       AppLinks links,
       BooleanSupplier over) {
+    this.feeder = feeder;
     this.outputs = outputs;
     this.context = context;
     this.instances = instances;
@@ -120,10 +125,20 @@ final class AppUnderFaults implements AppTargets {
   @Override
   public boolean awaitRecovery(long healedMs) {
     Duration patience = context.workload().scenario().drainTimeout();
-    if (context
-        .clock()
-        .after(patience)
-        .await(POLL_INTERVAL, () -> over.getAsBoolean() || recoveredSince(healedMs))) {
+    Deadline deadline = context.clock().after(patience);
+    BooleanSupplier done = () -> over.getAsBoolean() || recoveredSince(healedMs);
+    Map<Integer, Integer> atHeal = context.ledger().newestSeen();
+    deadline.atMost(BEFORE_EASING).await(POLL_INTERVAL, done);
+    // One that is at work and still behind would carry an ever longer backlog into the next fault.
+    boolean ended =
+        deadline.await(
+            POLL_INTERVAL,
+            () -> {
+              feeder.ease(!context.ledger().newestSeen().equals(atHeal));
+              return done.getAsBoolean();
+            });
+    feeder.ease(false);
+    if (ended) {
       return !over.getAsBoolean();
     }
     gaveUp = true;

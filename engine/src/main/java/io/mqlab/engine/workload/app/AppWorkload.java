@@ -88,6 +88,13 @@ public final class AppWorkload implements AutoCloseable {
         loweredRate.ifPresent(schedule::changeRate);
         loadEndMs = carryLoad(schedule, feeder, through.get());
         sending = sending(schedule, feeder);
+        if (feeder.leftOut() > 0) {
+          double share =
+              (double) feeder.attempted() / (double) (feeder.attempted() + feeder.leftOut());
+          loweredRate =
+              OptionalDouble.of(
+                  share * loweredRate.orElse(scenario.load().ratePerSecond().orElseThrow()));
+        }
         workload.run().note("Draining");
         context.supervisor().await(scenario.drainTimeout(), feeder::allAnswered);
         workload.heal();
@@ -142,7 +149,7 @@ public final class AppWorkload implements AutoCloseable {
     sender.start("producer", () -> feeder.run(schedule, room));
     FaultDriver faults = new FaultDriver(workload, schedule, (started, name, nodes) -> {});
     Optional<AppUnderFaults> targets =
-        links.map(it -> new AppUnderFaults(context, instances, outputs, it, faults::over));
+        links.map(it -> new AppUnderFaults(context, instances, feeder, outputs, it, faults::over));
     long endMs;
     try (faults) {
       targets.ifPresent(
@@ -164,7 +171,10 @@ public final class AppWorkload implements AutoCloseable {
 
   private Observations.Sending sending(LoadSchedule schedule, Feeder feeder) {
     boolean steady = context.supervisor().cutShort().isEmpty() && stress == null;
-    long unsent = steady ? schedule.unsent(feeder.attempted(), workload.meter().neverSent()) : 0;
+    long unsent =
+        steady
+            ? schedule.unsent(feeder.attempted() + feeder.leftOut(), workload.meter().neverSent())
+            : 0;
     return new Observations.Sending(
         0, injected.isEmpty() ? 0 : schedule.overrunMs(), unsent, null, 0, null, null, null);
   }

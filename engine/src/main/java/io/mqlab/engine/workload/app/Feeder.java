@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends the application its messages: the load, and probes before and after it. */
 final class Feeder implements AutoCloseable {
+  private static final int EASED_TO_ONE_IN = 7;
+
   private final AppContext context;
   private final AppLedger ledger;
   private final AppSession.Input input;
@@ -26,6 +28,8 @@ final class Feeder implements AutoCloseable {
   private final SendMeter meter;
   private final SendMeter unmeasured = new SendMeter();
   private final AtomicLong attempted = new AtomicLong();
+  private final AtomicLong leftOut = new AtomicLong();
+  private volatile boolean easing;
   private volatile @Nullable SendError lastError;
 
   Feeder(AppContext context, AppSession.Input input) {
@@ -43,7 +47,7 @@ final class Feeder implements AutoCloseable {
   /** Sends the load, each message once {@code room} has returned true. */
   void run(LoadSchedule schedule, BooleanSupplier room) {
     LoadSchedule.Turns turns = schedule.turnsOf(0, 1);
-    while (room.getAsBoolean()) {
+    for (long turn = 0; room.getAsBoolean(); turn++) {
       long due = turns.await();
       if (due == LoadSchedule.NEVER) {
         return;
@@ -54,9 +58,24 @@ final class Feeder implements AutoCloseable {
             .cutShort("it reached the limit of " + Words.count(App.MOST_MESSAGES, "message"));
         return;
       }
-      attempted.incrementAndGet();
-      send(due, meter);
+      if (easing && turn % EASED_TO_ONE_IN > 0) {
+        leftOut.incrementAndGet();
+      } else {
+        attempted.incrementAndGet();
+        send(due, meter);
+      }
     }
+  }
+
+  /** Whether to send only a trickle. That is never done to a load that the user has sized. */
+  void ease(boolean on) {
+    easing =
+        on && context.app().fitsRate() && context.workload().scenario().load().messages().isEmpty();
+  }
+
+  /** The messages that fell due while it {@link #ease}d, and were not sent. */
+  long leftOut() {
+    return leftOut.get();
   }
 
   /** Of the load. */
