@@ -29,6 +29,28 @@ class FaultOptionsTest {
     dryRun(flag, "--vary", "fault=kill-node," + fault).exits(0);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          kafka --fault late-request --request EndTx          | Did you mean 'EndTxn'?
+          rabbitmq --fault lost-response --request Produce    | Choose from: Publish, Ack
+          kafka --request EndTxn                              | only with --fault late-request or lost-response
+          kafka --fault late-request --tls                    | cannot go with --tls
+          rocketmq --fault late-request                       | not possible with rocketmq
+          kafka://localhost:1 --fault lost-response           | only for a cluster that mqlab starts
+          kafka --client-version 2.7.2                        | from 2.8 on
+          kafka --client-version 3.9                          | Give all three numbers
+          kafka --client-version 3.9.2 --fault kill-consumer  | would be no kill
+          rabbitmq --client-version 5.0.0                     | runs only its own client
+          """)
+  void requestsAndReleasesThatCannotBeHadAreRefused(String line, String complaint) {
+    Object[] words = ("verify " + line + " --dry-run").split(" ");
+    assertThat(InProcess.run(words).exits(2).err()).contains(complaint);
+  }
+
   @Test
   void aSavedScenarioStillOpensWithOtherFaults(@TempDir Path folder) throws IOException {
     String saved = dryRun("--fault", "packet-loss,slow-link").exits(0).out();
