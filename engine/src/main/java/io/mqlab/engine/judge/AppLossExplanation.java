@@ -47,6 +47,12 @@ final class AppLossExplanation {
     Fate(String sentence) {
       this.sentence = sentence;
     }
+
+    String of(int count, int all) {
+      return (sentence.formatted(some(count, all)) + ".")
+          .replace("The results of them", "Their results")
+          .replace("The results of it", "Its results");
+    }
   }
 
   private final AppAccount account;
@@ -80,8 +86,7 @@ final class AppLossExplanation {
     if (chief != Fate.INPUT_ERASED) {
       sentences.add(input());
     }
-    fates.forEach(
-        (fate, count) -> sentences.add(fate.sentence.formatted(some(count, lost.size())) + "."));
+    fates.forEach((fate, count) -> sentences.add(fate.of(count, lost.size())));
     Optional<Advice.Cause> cause = cause(chief);
     cause.map(Advice.Cause::mechanism).ifPresent(sentences::add);
     sentences.add(blame(chief, cause.isPresent()));

@@ -5,6 +5,8 @@ import io.mqlab.api.scenario.Zones;
 import io.mqlab.lab.Commands;
 import io.mqlab.lab.cluster.Node;
 import io.mqlab.lab.host.Network;
+import io.mqlab.lab.relay.RelayNetwork;
+import io.mqlab.lab.relay.RequestFaults;
 import java.util.List;
 import java.util.Optional;
 
@@ -56,6 +58,12 @@ public record FaultTargets(
     return services.stream()
         .filter(it -> some.stream().map(zones::of).anyMatch(zones.of(it)::equals))
         .toList();
+  }
+
+  /** Empty unless the relay carries the links, and reads the clients' requests. */
+  Optional<RequestFaults> requestFaults() {
+    return network.flatMap(
+        it -> it instanceof RelayNetwork relay ? relay.requestFaults() : Optional.empty());
   }
 
   Node node(String name) {

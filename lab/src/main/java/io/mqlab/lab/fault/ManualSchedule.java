@@ -12,7 +12,6 @@ import io.mqlab.api.scenario.FaultKind.Trait;
 import io.mqlab.api.scenario.FaultPlan;
 import io.mqlab.api.scenario.Step;
 import io.mqlab.lab.cluster.Node;
-import io.mqlab.lab.relay.RelayNetwork;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,6 +73,7 @@ public final class ManualSchedule implements AutoCloseable {
             steps,
             options,
             run.upgrade());
+    nemesis.targets.requestFaults().ifPresent(it -> RequestFault.named(plan, it.protocol()));
     Optional<FaultExecution> previous = Optional.empty();
     for (Step step : steps) {
       if (step.relative()) {
@@ -261,10 +261,8 @@ public final class ManualSchedule implements AutoCloseable {
               .get()
               .or(
                   () ->
-                      nemesis.targets.network().orElseThrow() instanceof RelayNetwork relay
-                              && relay.requestFaults().isPresent()
-                          ? Optional.empty()
-                          : Optional.of("its plug-in does not tell requests apart"));
+                      Optional.of("its plug-in does not tell requests apart")
+                          .filter(any -> nemesis.targets.requestFaults().isEmpty()));
       case GRACEFUL_STOP ->
           nemesis.plan.needs(need)
               ? Optional.empty()

@@ -8,7 +8,6 @@ import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultKind.Need;
 import io.mqlab.api.scenario.FaultKind.Trait;
 import io.mqlab.api.scenario.FaultPlan;
-import io.mqlab.lab.relay.RelayNetwork;
 import io.mqlab.lab.relay.RequestFaults;
 import io.mqlab.lab.relay.RequestTrap;
 import java.time.Duration;
@@ -78,12 +77,7 @@ public final class RequestFault extends Fault {
 
   @Override
   void inject(Injection injection) {
-    RequestFaults relay =
-        injection
-            .targets
-            .network()
-            .flatMap(it -> ((RelayNetwork) it).requestFaults())
-            .orElseThrow();
+    RequestFaults relay = injection.targets.requestFaults().orElseThrow();
     Random random = new Random(injection.nemesis.random.nextLong());
     List<String> names = named(injection.plan, relay.protocol());
     if (names.isEmpty()) {
