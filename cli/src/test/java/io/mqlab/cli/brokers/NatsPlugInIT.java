@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -18,6 +19,7 @@ class NatsPlugInIT {
   @TempDir private Path folder;
 
   @Test
+  @Tag("long")
   void threeReplicasOnDiskSurviveAKillAndAPartition() {
     RunResult result =
         run("verify nats --fault kill-node,partition-leader --duration 3s --fault-interval 1s")

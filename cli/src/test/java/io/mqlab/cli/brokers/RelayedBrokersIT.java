@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -17,6 +18,7 @@ class RelayedBrokersIT {
   @TempDir Path folder;
 
   @Test
+  @Tag("long")
   void rabbitOutlivesTheLeadersZone() throws IOException {
     Mqlab.Ended run =
         new Mqlab(folder)

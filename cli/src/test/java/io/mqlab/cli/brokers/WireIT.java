@@ -127,6 +127,7 @@ class WireIT {
   }
 
   @Test
+  @Tag("long")
   void ridesOutLeaderChangesWithNothingLostRepeatedOrReordered() {
     RunResult result =
         new Mqlab(folder)

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -89,6 +90,7 @@ class CheckCommandIT {
   }
 
   @Test
+  @Tag("long")
   void aFullHeapIsUnknownAndTheOtherCheckerStillReports() throws IOException {
     String writes =
         IntStream.range(0, 40)

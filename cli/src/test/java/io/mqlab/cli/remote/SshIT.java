@@ -84,6 +84,7 @@ class SshIT {
   }
 
   @Test
+  @Tag("long")
   void theSafeSettingsPassUnderTheSamePartition() throws IOException {
     Files.writeString(folder.resolve("hosts.txt"), "h1\nh2\nh3\n");
 
@@ -111,6 +112,7 @@ class SshIT {
   }
 
   @Test
+  @Tag("long")
   void cleanUndoesWhatIsLeftWhenTheHostsOwnHelpersDieToo() {
     Mqlab.Running running = partitionEtcd();
     // The script goes first, or it would see its agent die, and clean up.

@@ -30,6 +30,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -290,6 +291,7 @@ class BenchIT {
   }
 
   @Test
+  @Tag("long")
   void stopsBeforeTheDiskIsFull() throws IOException {
     Path small = Files.createDirectory(folder.resolve("small"));
     Mqlab.Ended run =

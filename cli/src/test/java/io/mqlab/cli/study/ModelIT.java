@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,6 +21,7 @@ class ModelIT {
   @TempDir Path folder;
 
   @Test
+  @Tag("long")
   void aCounterexampleLosesMessagesOnARealClusterToo() {
     ModelCase settings = ModelCase.ACKS_1;
 
