@@ -18,6 +18,7 @@ import io.mqlab.cli.study.CatalogCommand;
 import io.mqlab.cli.study.CleanCommand;
 import io.mqlab.cli.study.CompareCommand;
 import io.mqlab.cli.study.DoctorCommand;
+import io.mqlab.cli.study.HuntCommand;
 import io.mqlab.cli.study.ModelCommand;
 import io.mqlab.cli.study.ShrinkCommand;
 import io.mqlab.cli.study.TuneCommand;
@@ -57,6 +58,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       MergeCommand.class,
       CheckCommand.class,
       CatalogCommand.class,
+      HuntCommand.class,
       ShrinkCommand.class,
       TuneCommand.class,
       DoctorCommand.class,

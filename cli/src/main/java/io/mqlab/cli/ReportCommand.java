@@ -22,8 +22,8 @@ final class ReportCommand extends ResultCommand {
   @Parameters(
       paramLabel = "RUN",
       description =
-          "The folder of a run or a series, or one made by up, doctor, model, tune, catalog or"
-              + " shrink.")
+          "The folder of a run or a series, or one made by up, doctor, model, tune, catalog, hunt"
+              + " or shrink.")
   private Path folder;
 
   @Override

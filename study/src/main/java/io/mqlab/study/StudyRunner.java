@@ -30,6 +30,11 @@ public record StudyRunner(
     return run.readResult();
   }
 
+  /** For a study within this one. */
+  public StudyRunner in(RunFolder other) {
+    return new StudyRunner(runner, other, progress, interrupted, afterRun);
+  }
+
   public ResolvedScenario resolve(ScenarioDraft draft) {
     return runner.resolve(draft);
   }

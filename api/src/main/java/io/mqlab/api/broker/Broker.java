@@ -6,6 +6,7 @@ import io.mqlab.api.deploy.Deployment;
 import io.mqlab.api.deploy.Host;
 import io.mqlab.api.deploy.Installation;
 import io.mqlab.api.scenario.Scenario;
+import io.mqlab.api.scenario.Step;
 import io.mqlab.api.scenario.Target;
 import io.mqlab.api.workload.Workload;
 import java.net.URL;
@@ -13,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** One system under test, found through {@link java.util.ServiceLoader}. */
 public interface Broker extends Abilities {
@@ -52,6 +54,11 @@ public interface Broker extends Abilities {
   /** Further hosts that a started cluster needs, such as a name server's. Faults leave them be. */
   default List<String> serviceNames() {
     return List.of();
+  }
+
+  /** The roles beyond a replica's that a started cluster's nodes have, for faults to aim at. */
+  default Set<Step.Role> roles(Scenario scenario) {
+    return Set.of();
   }
 
   /** How long a fault goes on after the failover, so that both sides take writes. */

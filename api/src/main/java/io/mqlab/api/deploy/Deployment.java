@@ -1,10 +1,13 @@
 package io.mqlab.api.deploy;
 
 import io.mqlab.api.BadInputException;
+import io.mqlab.api.Deadline;
 import io.mqlab.api.broker.Session;
 import io.mqlab.api.scenario.Scenario;
+import io.mqlab.api.scenario.Step;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A cluster laid out on hosts. mqlab runs the processes. */
 public interface Deployment {
@@ -14,6 +17,26 @@ public interface Deployment {
   /** The plan that runs the same node, on its present data, from another release. */
   default NodePlan upgraded(NodePlan node, Installation release) {
     throw new BadInputException("this plug-in cannot move a node to another release.");
+  }
+
+  /**
+   * Commits a cluster whose nodes all run this release to it, so that there is no way back.
+   *
+   * @return what was changed, as a clause in the past tense; empty if there was nothing to change
+   * @throws io.mqlab.api.CannotRunException if that could not be done
+   */
+  default Optional<String> finalizeUpgrade(Installation release, Deadline deadline) {
+    return Optional.empty();
+  }
+
+  /** For the faults that damage a disk; empty if the plug-in does not allow them. */
+  default Optional<NodeData> data(String node) {
+    return Optional.empty();
+  }
+
+  /** The node that now has one of {@link io.mqlab.api.broker.Broker#roles}, if any is seen to. */
+  default Optional<String> holder(Step.Role role) {
+    return Optional.empty();
   }
 
   /** Whether every node is serving. It answers within a few seconds. */

@@ -35,6 +35,8 @@ public record FaultKind(
     POWER_CUT,
     /** A file system of the node's own. */
     VOLUME,
+    /** Knowing where a node's data is, so as to damage it. */
+    DAMAGE,
     KILL_PRODUCER,
     KILL_CONSUMER,
     /** The user's application, of which the fault strikes one instance. */
@@ -95,6 +97,21 @@ public record FaultKind(
   /** Whether it strikes clients or the user's application, and no node. */
   public boolean strikesClient() {
     return killsClient() || needs(Need.APP) || needs(Need.REQUESTS);
+  }
+
+  /** Whether its nodes lose data that they had taken. */
+  public boolean losesData() {
+    return needs(Need.POWER_CUT) || needs(Need.DAMAGE);
+  }
+
+  /** Whether a plan's {@link FaultPlan#targets} choose its node. */
+  public boolean canBeAimed() {
+    return injected()
+        && !strikesClient()
+        && !needs(Need.DAMAGE)
+        && !needs(Need.MEMBERSHIP)
+        && !has(Trait.CHOOSES_TARGET)
+        && !has(Trait.UPGRADES);
   }
 
   /** Whether it kills one of mqlab's own clients. */

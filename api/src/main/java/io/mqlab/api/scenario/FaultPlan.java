@@ -12,6 +12,7 @@ import java.util.Optional;
  * @param duration when absent, a fault on a leader lasts until a failover is seen
  * @param interval the quiet time before each fault
  * @param overlap how many faults may be in force at once
+ * @param targets the roles of which a random schedule strikes one, in place of a random node
  * @param timeline exact steps, in place of a random schedule
  * @param options the text of the faults' own options, such as {@code bandwidth}, by name
  * @param upgrade what {@code rolling-restart} moves the nodes to
@@ -21,13 +22,23 @@ public record FaultPlan(
     Optional<Duration> duration,
     Duration interval,
     int overlap,
+    List<Step.Role> targets,
     List<Step> timeline,
     Map<String, String> options,
-    Optional<Release> upgrade) {
+    Optional<Release> upgrade,
+    AfterUpgrade afterUpgrade) {
 
   public static final FaultPlan NONE =
       new FaultPlan(
-          List.of(), Optional.empty(), Duration.ZERO, 1, List.of(), Map.of(), Optional.empty());
+          List.of(),
+          Optional.empty(),
+          Duration.ZERO,
+          1,
+          List.of(),
+          List.of(),
+          Map.of(),
+          Optional.empty(),
+          AfterUpgrade.NONE);
 
   /** The faults that mqlab itself brings about. */
   public List<FaultKind> injected() {

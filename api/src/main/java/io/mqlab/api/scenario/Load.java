@@ -15,6 +15,7 @@ import java.util.OptionalLong;
  * @param consumers in each group
  * @param backlogBytes how much is sent before the consumers start
  * @param processingTime how long a consumer takes over each message
+ * @param inFlight the most sends that a producer has unanswered
  */
 public record Load(
     Optional<Duration> duration,
@@ -27,7 +28,8 @@ public record Load(
     int consumers,
     int groups,
     OptionalLong backlogBytes,
-    Duration processingTime) {
+    Duration processingTime,
+    int inFlight) {
 
   /** The groups that really read. */
   public int readingGroups() {

@@ -40,6 +40,12 @@ public record Scenario(
     return target instanceof Target.Started;
   }
 
+  /** On a started cluster, how many nodes hold each message, if it has up to three or says so. */
+  public int replicas() {
+    int usual = Math.min(3, cluster.nodes());
+    return topics instanceof Topics.Created created ? created.replicas().orElse(usual) : usual;
+  }
+
   /** Whether the brokers run on the same machine as the clients. */
   public boolean sharesMachine() {
     return startsCluster() && !cluster.hosts().any();

@@ -53,7 +53,8 @@ public record Step(
           "cut", "partition-random-node",
           "kill", "kill-node",
           "pause", "hammer-time",
-          "crash", "crash-random-nodes");
+          "crash", "crash-random-nodes",
+          "wipe", "wipe-disk");
   private static final Set<String> FILLERS = Set.of("on", "the", "and");
 
   /** Nodes that are known only when the step's time comes. */
@@ -66,7 +67,18 @@ public record Step(
     IT,
     /** The brokers that the last fault did not strike. */
     OTHERS,
-    ALL;
+    ALL,
+    /** The one that now elects the leaders. */
+    CONTROLLER,
+    /** That of the transactions in a workload that has them, and otherwise that of the group. */
+    COORDINATOR,
+    GROUP_COORDINATOR,
+    TRANSACTION_COORDINATOR;
+
+    /** Whether only a plug-in knows who has it. */
+    public boolean ofPlugIn() {
+      return compareTo(CONTROLLER) >= 0;
+    }
 
     public static Optional<Role> named(String word) {
       return Stream.of(values()).filter(role -> Names.of(role).equals(word)).findFirst();

@@ -13,9 +13,11 @@ import io.mqlab.api.deploy.Deployment;
 import io.mqlab.api.deploy.Host;
 import io.mqlab.api.deploy.Installation;
 import io.mqlab.api.scenario.Scenario;
+import io.mqlab.api.scenario.Step;
 import io.mqlab.api.scenario.Target;
 import io.mqlab.api.workload.Workload;
 import io.mqlab.kafka.admin.KafkaCleaner;
+import io.mqlab.kafka.admin.NodeRoles;
 import io.mqlab.kafka.client.KafkaRequests;
 import io.mqlab.kafka.deploy.Installer;
 import io.mqlab.kafka.deploy.KafkaDeployment;
@@ -26,6 +28,7 @@ import io.mqlab.kafka.files.KafkaFormats;
 import io.mqlab.kafka.model.ReplicationModel;
 import io.mqlab.kafka.release.KafkaReleases;
 import io.mqlab.kafka.settings.ClientSettings;
+import io.mqlab.kafka.settings.KafkaSafeSettings;
 import io.mqlab.kafka.settings.ServerSettings;
 import io.mqlab.kafka.settings.SettingRules;
 import io.mqlab.kafka.transactions.TransactionWorkload;
@@ -33,6 +36,7 @@ import java.net.URL;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Apache Kafka in KRaft mode. */
@@ -75,6 +79,11 @@ public final class KafkaBroker implements Broker {
   }
 
   @Override
+  public Set<Step.Role> roles(Scenario scenario) {
+    return NodeRoles.ALL;
+  }
+
+  @Override
   public boolean takesNodeSettings() {
     return true;
   }
@@ -111,6 +120,7 @@ public final class KafkaBroker implements Broker {
         new KafkaDriverImport(),
         new KafkaRequests(),
         new KafkaReleases(),
+        new KafkaSafeSettings(),
         new KafkaFiles(),
         new KafkaFormats(),
         new KafkaDoctor(

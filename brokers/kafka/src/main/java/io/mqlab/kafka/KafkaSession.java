@@ -85,7 +85,7 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
     this.library = ClientLibrary.of(scenario);
     this.admin = ClientErrors.construct(() -> Admin.create(clients.admin()));
     this.topics = new RunTopics(admin, clients);
-    this.groupsOnCluster = new RunGroups(admin, clients);
+    this.groupsOnCluster = new RunGroups(topics);
     this.heartbeat = new Heartbeat(scenario, clients.runName(), new HeartbeatStore(topics));
     this.groups = Stream.generate(ConsumerGroup::new).limit(scenario.load().groups()).toList();
     this.drainGoals = new DrainGoals(topics, groups);
@@ -187,12 +187,15 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
 
   @Override
   public boolean joined(int group) {
-    return groups.get(group).joined(scenario.load().consumers(), topics.firstPartitions().size());
+    int members = scenario.load().consumers();
+    return clients.sharesRecords()
+        ? groupsOnCluster.stable(group, members, REACH_TIME)
+        : groups.get(group).joined(members, topics.firstPartitions().size());
   }
 
   @Override
   public boolean settled(int group, int here, int everywhere) {
-    return groups.get(group).joined(here, 0)
+    return (clients.sharesRecords() || groups.get(group).joined(here, 0))
         && groupsOnCluster.stable(group, everywhere, REACH_TIME);
   }
 

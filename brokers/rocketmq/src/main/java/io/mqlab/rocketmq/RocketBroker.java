@@ -11,6 +11,7 @@ import io.mqlab.api.deploy.Deployment;
 import io.mqlab.api.deploy.Host;
 import io.mqlab.api.deploy.Installation;
 import io.mqlab.api.scenario.Scenario;
+import io.mqlab.api.scenario.Step;
 import io.mqlab.api.scenario.Target;
 import io.mqlab.api.scenario.Topics;
 import io.mqlab.rocketmq.admin.RocketCleaner;
@@ -22,11 +23,13 @@ import io.mqlab.rocketmq.files.RocketDriverImport;
 import io.mqlab.rocketmq.files.RocketFiles;
 import io.mqlab.rocketmq.files.RocketFormats;
 import io.mqlab.rocketmq.settings.ClientSettings;
+import io.mqlab.rocketmq.settings.RocketSafeSettings;
 import io.mqlab.rocketmq.settings.SettingRules;
 import java.net.URL;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
@@ -66,6 +69,12 @@ public final class RocketBroker implements Broker {
     return Optional.empty();
   }
 
+  /** Without --controllers, the controller is part of the name server, which is never struck. */
+  @Override
+  public Set<Step.Role> roles(Scenario scenario) {
+    return scenario.cluster().controllers() > 0 ? Set.of(Step.Role.CONTROLLER) : Set.of();
+  }
+
   @Override
   public boolean takesNodeSettings() {
     return true;
@@ -99,6 +108,7 @@ public final class RocketBroker implements Broker {
     return List.of(
         new RocketOutsideClients(),
         new RocketSharing(),
+        new RocketSafeSettings(),
         new RocketFiles(),
         new RocketDoctor(request -> clients(request.scenario(), request.target(), "mqlab-doctor")),
         new RocketFormats(),

@@ -17,6 +17,7 @@ public final class ProgressPrinter implements Progress.Listener, AutoCloseable {
 
   private final PrintWriter out;
   private final boolean live;
+  private boolean showsIntervals = true;
   private @Nullable ProgressSpan pending;
 
   /** The end of this run's last interval with an acknowledgement; negative before the first. */
@@ -27,10 +28,17 @@ public final class ProgressPrinter implements Progress.Listener, AutoCloseable {
     this.live = live;
   }
 
+  /** For so many runs that their figures would bury what matters. */
+  public synchronized void leaveOutIntervals() {
+    showsIntervals = false;
+  }
+
   @Override
   public synchronized void on(Progress progress) {
     if (progress instanceof Progress.Tick tick) {
-      add(ProgressSpan.of(tick, silentMs(tick)));
+      if (showsIntervals) {
+        add(ProgressSpan.of(tick, silentMs(tick)));
+      }
     } else {
       endLine();
       keep(PlainText.line(((Progress.Note) progress).text()));

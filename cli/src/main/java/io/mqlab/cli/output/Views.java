@@ -3,6 +3,7 @@ package io.mqlab.cli.output;
 import io.mqlab.report.ResultView;
 import io.mqlab.report.catalog.CatalogView;
 import io.mqlab.report.doctor.DoctorView;
+import io.mqlab.report.hunt.HuntView;
 import io.mqlab.report.model.ModelView;
 import io.mqlab.report.run.RunView;
 import io.mqlab.report.run.UpView;
@@ -12,6 +13,7 @@ import io.mqlab.result.Result;
 import io.mqlab.result.run.UpResult;
 import io.mqlab.result.study.CatalogResult;
 import io.mqlab.result.study.DoctorResult;
+import io.mqlab.result.study.HuntResult;
 import io.mqlab.result.study.ModelResult;
 import io.mqlab.result.study.ShrinkResult;
 import io.mqlab.result.study.TuneResult;
@@ -26,6 +28,7 @@ public final class Views {
       List.of(
           new Kind<>(TuneResult.class, TuneView::new),
           new Kind<>(CatalogResult.class, CatalogView::new),
+          new Kind<>(HuntResult.class, HuntView::new),
           new Kind<>(ShrinkResult.class, ShrinkView::new),
           new Kind<>(UpResult.class, UpView::new),
           new Kind<>(ModelResult.class, ModelView::new),

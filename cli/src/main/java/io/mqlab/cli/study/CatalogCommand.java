@@ -50,7 +50,14 @@ public final class CatalogCommand extends BaseCommand implements Runnable {
     List<CatalogEntry> entries = CatalogEntry.of(PlugIns.all());
     int width = entries.stream().mapToInt(it -> it.name().length()).max().orElse(0) + 2;
     entries.forEach(
-        it -> out.println(it.name() + " ".repeat(width - it.name().length()) + it.title()));
+        it ->
+            out.println(
+                it.name()
+                    + " ".repeat(width - it.name().length())
+                    + it.title()
+                    + it.bug()
+                        .map(bug -> " (a bug in " + String.join(", ", bug.affected()) + ")")
+                        .orElse("")));
   }
 
   private static CatalogEntry named(String typed) {

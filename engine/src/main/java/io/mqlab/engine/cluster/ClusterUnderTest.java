@@ -22,6 +22,7 @@ import io.mqlab.engine.record.measure.GaugeCollector;
 import io.mqlab.lab.cluster.Lab;
 import io.mqlab.lab.cluster.Server;
 import io.mqlab.lab.fault.FaultTargets;
+import io.mqlab.lab.fault.Servers;
 import io.mqlab.lab.remote.RemoteLab;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -75,7 +76,8 @@ public final class ClusterUnderTest {
                 named.coordinatorNames(),
                 Zones.NONE,
                 lab.network(),
-                Optional.empty());
+                Optional.empty(),
+                Servers.UNKNOWN);
       }
     }
     return cluster;
@@ -105,14 +107,7 @@ public final class ClusterUnderTest {
       throw new BadInputException("the fault membership is not possible with this target.");
     }
     lab.syncVolumes();
-    cluster.targets =
-        new FaultTargets(
-            started.nodes(scenario),
-            scenario.cluster().brokerNames(),
-            run.broker().serviceNames(),
-            scenario.cluster().zones(),
-            lab.network(),
-            membership);
+    cluster.targets = started.targets(run.resolved(), membership);
     return cluster;
   }
 

@@ -1,10 +1,12 @@
 package io.mqlab.engine.cluster;
 
+import io.mqlab.api.BadInputException;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Broker;
 import io.mqlab.api.broker.Leaders;
+import io.mqlab.api.broker.Membership;
 import io.mqlab.api.broker.Requests;
 import io.mqlab.api.deploy.Deployment;
 import io.mqlab.api.deploy.Installation;
@@ -16,8 +18,8 @@ import io.mqlab.engine.Teardown;
 import io.mqlab.lab.Commands;
 import io.mqlab.lab.cluster.Cluster;
 import io.mqlab.lab.cluster.Lab;
-import io.mqlab.lab.cluster.Server;
 import io.mqlab.lab.cluster.ServerPlan;
+import io.mqlab.lab.fault.FaultTargets;
 import io.mqlab.lab.relay.RelayNetwork;
 import io.mqlab.result.run.Progress;
 import io.mqlab.store.scenario.ResolvedScenario;
@@ -44,6 +46,11 @@ public record StartedCluster(Lab lab, Deployment deployment, Cluster cluster, Re
     Broker broker = resolved.broker();
     Scenario scenario = resolved.scenario();
     Deployment deployment = broker.deploy(scenario, releases.first(), List.copyOf(lab.hosts()));
+    if (scenario.faults().needs(FaultKind.Need.DAMAGE) && !canBeDamaged(deployment, scenario)) {
+      throw new BadInputException(
+          "the plug-in %s does not say where a node's data is, so mqlab cannot damage it."
+              .formatted(broker.name()));
+    }
     progress.note(
         "Starting %s of %s %s %s"
             .formatted(
@@ -58,7 +65,10 @@ public record StartedCluster(Lab lab, Deployment deployment, Cluster cluster, Re
       plans.add(
           scenario.cluster().nodeNames().contains(plan.name())
               ? new ServerPlan(
-                  plan, upgrade == null ? plan : deployment.upgraded(plan, upgrade), stoppable)
+                  plan,
+                  upgrade == null ? plan : deployment.upgraded(plan, upgrade),
+                  stoppable,
+                  deployment.data(plan.name()).orElse(null))
               : new ServerPlan(plan));
     }
     Cluster cluster = new Cluster(plans, deployment::ready, lab, logs, Clock.SYSTEM);
@@ -114,11 +124,27 @@ public record StartedCluster(Lab lab, Deployment deployment, Cluster cluster, Re
     return open;
   }
 
-  /** Those that faults may strike: all but the services. */
-  public List<Server> nodes(Scenario scenario) {
-    return cluster.nodes().stream()
-        .filter(node -> scenario.cluster().nodeNames().contains(node.name()))
-        .toList();
+  /** Faults may strike all but the services. */
+  public FaultTargets targets(ResolvedScenario resolved, Optional<Membership> membership) {
+    Scenario scenario = resolved.scenario();
+    return new FaultTargets(
+        cluster.nodes().stream()
+            .filter(node -> scenario.cluster().nodeNames().contains(node.name()))
+            .toList(),
+        scenario.cluster().brokerNames(),
+        resolved.broker().serviceNames(),
+        scenario.cluster().zones(),
+        lab.network(),
+        membership,
+        new DeployedServers(
+            deployment,
+            releases,
+            resolved.broker().roles(scenario),
+            canBeDamaged(deployment, scenario)));
+  }
+
+  private static boolean canBeDamaged(Deployment deployment, Scenario scenario) {
+    return scenario.cluster().nodeNames().stream().allMatch(it -> deployment.data(it).isPresent());
   }
 
   /** Of a node that has ended by itself, if any has. */

@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 
 /** Whether each fault was in force, and for how long. */
 record FaultClaim(RecordedRun run, FaultWindows windows) {
+  private static final int MOST_UPGRADES_TOLD = 3;
 
   /** Empty for a benchmark in which nothing was meant to break, and nothing did. */
   Optional<Claim> claim() {
@@ -81,8 +82,28 @@ record FaultClaim(RecordedRun run, FaultWindows windows) {
     boolean chosen = run.plan().fixedFaultLength() || run.plan().faultSteps() > 0;
     return FAULTS_IN_FORCE.is(
         tooShort.isEmpty() ? HOLDS : chosen ? NOT_TESTED : UNKNOWN,
-        "In force: %s.%s".formatted(Words.list(lengths), noClientNoticed(unnoticed, "."))
+        "In force: %s.%s%s"
+                .formatted(Words.list(lengths), upgradeStory(), noClientNoticed(unnoticed, "."))
             + noClientNoticed(tooShort, ", which was too short to test anything."));
+  }
+
+  /** What became of an upgrade is the point of its run. */
+  private String upgradeStory() {
+    return upgrades()
+        .map(it -> " Upgrade: " + it.description() + ".")
+        .distinct()
+        .limit(MOST_UPGRADES_TOLD)
+        .collect(Collectors.joining());
+  }
+
+  private Stream<FaultRecord> upgrades() {
+    List<String> upgrading =
+        run.plan().faults().stream()
+            .filter(it -> it.has(FaultKind.Trait.UPGRADES))
+            .map(FaultKind::name)
+            .toList();
+    return run.faults().stream()
+        .filter(it -> Boolean.TRUE.equals(run.plan().upgrades()) && upgrading.contains(it.name()));
   }
 
   private static String noClientNoticed(List<String> faults, String ending) {
@@ -115,6 +136,12 @@ record FaultClaim(RecordedRun run, FaultWindows windows) {
     }
     Optional<FaultRecord> missed =
         run.faults().stream().filter(it -> it.doubt() != null).findFirst();
+    // A later round that goes well does not make up for an upgrade that did not.
+    upgrades()
+        .filter(it -> it.doubt() != null)
+        .findFirst()
+        .filter(any -> doubts.isEmpty())
+        .ifPresent(it -> doubts.add("The upgrade did not go as planned: " + it.doubt() + "."));
     if (doubts.isEmpty()
         && plan.faultSteps() > 0
         && (plan.faultSteps() > run.faults().size() || missed.isPresent())) {

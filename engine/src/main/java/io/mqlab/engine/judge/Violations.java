@@ -27,7 +27,7 @@ record Violations(RecordedRun run, MessageAccount account) {
   /** The critical findings among these fail the run. */
   List<Finding> ofDelivery() {
     Guarantee guarantee = run.plan().guarantee();
-    String unsent = "arrived, though never sent or certainly refused.";
+    String unsent = "arrived, though never sent to that topic or certainly refused.";
     String overtaken = "arrived out of order within one producer and partition";
     return Stream.of(
             ifAny(MessageCounts::lost, n -> loss(LossSpan.Kind.LOST, n)),

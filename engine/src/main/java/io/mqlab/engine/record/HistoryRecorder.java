@@ -7,20 +7,25 @@ import io.mqlab.check.log.LogOps;
 import io.mqlab.check.queue.QueueOps;
 import java.io.Reader;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Streams every operation to {@code history.edn}, in Jepsen's conventions. Each producer has one
- * send in flight, and each consumer one poll.
+ * Streams every operation to {@code history.edn}, in Jepsen's conventions. A process has one
+ * operation open, so a producer with several sends in flight is several processes.
  */
 public final class HistoryRecorder implements Recorder {
   /** Stands for a delivery that cannot be told from its bytes. No enqueue has it. */
@@ -33,7 +38,9 @@ public final class HistoryRecorder implements Recorder {
   private final boolean keepsLog;
   private final Clock clock;
   private final int clients;
-  private final long[] producerProcesses;
+  private final long[] nextProcesses;
+  private final List<Deque<Long>> idleProcesses;
+  private final Map<Long, Long> sendingProcesses = new HashMap<>();
   private final long[] attempts;
   private final Set<Reader> polling = new HashSet<>();
   private final BitSet acknowledged = new BitSet();
@@ -45,7 +52,8 @@ public final class HistoryRecorder implements Recorder {
     this.keepsLog = keepsLog;
     this.clock = clock;
     this.clients = producers + consumers;
-    this.producerProcesses = LongStream.range(0, producers).toArray();
+    this.nextProcesses = LongStream.range(0, producers).toArray();
+    this.idleProcesses = Stream.<Deque<Long>>generate(ArrayDeque::new).limit(producers).toList();
     this.attempts = new long[producers];
     // If the run is killed, this tells a checker that missing messages prove nothing.
     this.history =
@@ -58,7 +66,13 @@ public final class HistoryRecorder implements Recorder {
   @Override
   public synchronized void attempted(int producer, long sequence) {
     attempts[producer] = sequence + 1;
-    long process = producerProcesses[producer];
+    Deque<Long> idle = idleProcesses.get(producer);
+    if (idle.isEmpty()) {
+      idle.push(nextProcesses[producer]);
+      nextProcesses[producer] += clients;
+    }
+    long process = idle.pop();
+    sendingProcesses.put(value(producer, sequence), process);
     Map<String, Object> extra = process == producer ? Map.of() : Map.of(LogOps.PRODUCER, producer);
     history.append(Op.Type.INVOKE, process, QueueOps.ENQUEUE, value(producer, sequence), extra);
   }
@@ -72,18 +86,21 @@ public final class HistoryRecorder implements Recorder {
     if (node != null) {
       extra.put("node", node);
     }
-    history.append(Op.Type.OK, producerProcesses[producer], QueueOps.ENQUEUE, value, extra);
+    endSend(Op.Type.OK, producer, value, extra);
   }
 
   @Override
   public synchronized void unacknowledged(int producer, long sequence, int one, SendError error) {
     Op.Type type = error.certainlyNotWritten() ? Op.Type.FAIL : Op.Type.INFO;
-    Map<String, Object> extra = Map.of("error", error.name());
-    history.append(
-        type, producerProcesses[producer], QueueOps.ENQUEUE, value(producer, sequence), extra);
-    if (type == Op.Type.INFO) {
-      // The send may still take effect, so its process can never do anything else.
-      producerProcesses[producer] += clients;
+    endSend(type, producer, value(producer, sequence), Map.of("error", error.name()));
+  }
+
+  private void endSend(Op.Type type, int producer, long value, Map<String, Object> extra) {
+    long process = Objects.requireNonNull(sendingProcesses.remove(value));
+    history.append(type, process, QueueOps.ENQUEUE, value, extra);
+    // A send in doubt may still take effect, so its process can never do anything else.
+    if (type != Op.Type.INFO) {
+      idleProcesses.get(producer).push(process);
     }
   }
 

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param partitions of each topic; null for the user's own
  * @param delays those that were in force throughout, in words; null if none were
  * @param faultSteps how many steps of the timeline are faults
+ * @param upgrades true if the nodes are moved to another release
  */
 public record RunPlan(
     Mode mode,
@@ -45,7 +46,8 @@ public record RunPlan(
     @Nullable List<String> delays,
     List<FaultKind> faults,
     long faultSteps,
-    boolean fixedFaultLength) {
+    boolean fixedFaultLength,
+    @Nullable Boolean upgrades) {
 
   public static RunPlan of(ResolvedScenario resolved) {
     Scenario scenario = resolved.scenario();
@@ -72,7 +74,8 @@ public record RunPlan(
         scenario.cluster().zones().delayed() ? scenario.cluster().zones().delays() : null,
         faults.any() ? faults.kinds() : List.of(),
         faults.timeline().stream().filter(step -> step.fault().isPresent()).count(),
-        faults.duration().isPresent());
+        faults.duration().isPresent(),
+        faults.upgrade().isPresent() ? Boolean.TRUE : null);
   }
 
   RunPlan atRate(double perSecond) {
@@ -97,7 +100,8 @@ public record RunPlan(
         delays,
         faults,
         faultSteps,
-        fixedFaultLength);
+        fixedFaultLength,
+        upgrades);
   }
 
   public boolean queues() {

@@ -94,14 +94,7 @@ public final class HeldCluster implements AutoCloseable {
     teardown.add(started.cluster()::close);
     OpenCluster open = started.open(request.topics(), teardown, folder.logs(), interrupted);
 
-    FaultTargets targets =
-        new FaultTargets(
-            started.nodes(scenario),
-            scenario.cluster().brokerNames(),
-            resolved.broker().serviceNames(),
-            scenario.cluster().zones(),
-            lab.network(),
-            Optional.empty());
+    FaultTargets targets = started.targets(resolved, Optional.empty());
     this.startedAt = clock.begin();
     this.topics = new TopicWatch(open, request.topics(), targets, clock);
     this.faults = new RequestedFaults(request, lab, targets, topics, progress, clock);

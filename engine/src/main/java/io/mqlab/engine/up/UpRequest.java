@@ -58,6 +58,7 @@ public record UpRequest(
           Option.REQUEST,
           Option.TO_VERSION,
           Option.TO_HOME,
+          Option.AFTER_UPGRADE,
           Option.SEED,
           Option.OUT);
 
@@ -169,7 +170,7 @@ public record UpRequest(
 
   private static String whyIdle(Option option) {
     return switch (option) {
-      case FAULT, TIMELINE, FAULT_DURATION, FAULT_INTERVAL, FAULT_OVERLAP ->
+      case FAULT, TIMELINE, FAULT_DURATION, FAULT_INTERVAL, FAULT_OVERLAP, FAULT_TARGET ->
           "'mqlab up' injects no fault unasked. Once it is up, give the steps to 'mqlab fault':"
               + " mqlab fault 'after 5s kill n2 for 3s, then cut n1 for 8s'";
       case PACKET_LOSS -> "mqlab's relay carries streams, and so cannot drop packets.";

@@ -1,6 +1,7 @@
 package io.mqlab.lab.agent;
 
 import io.mqlab.api.scenario.Hosts;
+import io.mqlab.lab.cluster.Damage;
 import io.mqlab.lab.cluster.Node;
 import io.mqlab.lab.cluster.ServerPlan;
 import io.mqlab.lab.host.ResourceUsage;
@@ -43,6 +44,8 @@ public interface Agent {
     /** Ends the wait of a {@link #STOP}. */
     GIVE_UP,
     UPGRADE,
+    ROLL_BACK,
+    REPLACE_DISK,
     SYNC,
     LOSE_UNSYNCED_WRITES,
     FILL_DISK,
@@ -84,6 +87,9 @@ public interface Agent {
   void adopt(String node, Hosts.Service service);
 
   Outcome act(Act act);
+
+  /** As {@link Node#damage}, with empty text for nothing. */
+  String damage(Damage damage, long seed);
 
   Status status();
 

@@ -6,6 +6,7 @@ import io.mqlab.api.Io;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Gauge;
 import io.mqlab.api.scenario.Hosts;
+import io.mqlab.lab.cluster.Damage;
 import io.mqlab.lab.cluster.Node;
 import io.mqlab.lab.cluster.NodeLog;
 import io.mqlab.lab.cluster.NodeProcess;
@@ -172,6 +173,11 @@ public final class HostAgent implements Agent {
   }
 
   @Override
+  public String damage(Damage damage, long seed) {
+    return Objects.requireNonNull(server).damage(damage, seed).orElse("");
+  }
+
+  @Override
   public synchronized Status status() {
     if (nextReading.passed()) {
       nextReading = Clock.SYSTEM.after(BETWEEN_READINGS);
@@ -249,7 +255,8 @@ public final class HostAgent implements Agent {
       case FILL_DISK -> {
         return node.fillDisk();
       }
-      case UPGRADE -> node.upgrade();
+      case UPGRADE, ROLL_BACK -> node.useRelease(act == Act.UPGRADE);
+      case REPLACE_DISK -> node.replaceDisk();
       case SYNC -> host().volume().ifPresent(Volume::sync);
       case LOSE_UNSYNCED_WRITES -> node.loseUnsyncedWrites();
       case FREE_DISK -> node.freeDisk();

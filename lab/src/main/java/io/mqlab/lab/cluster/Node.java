@@ -30,8 +30,14 @@ public interface Node {
   /** Asks the server to end, and kills it if it has not by the time that the wait is given up. */
   boolean stop(BooleanSupplier giveUp);
 
-  /** From its next start on, it runs the release that the run upgrades to, if there is one. */
-  void upgrade();
+  /** From its next start on, it runs the release that the run upgrades to, or else the first. */
+  void useRelease(boolean upgraded);
+
+  /** Damages a dead server's data, and says how, to follow its name; empty if it had none. */
+  Optional<String> damage(Damage damage, long seed);
+
+  /** Wipes the disk of a server that has ended on a damaged one. That end was no crash. */
+  void replaceDisk();
 
   /** Drops what a dead server had written and not synced. */
   void loseUnsyncedWrites();

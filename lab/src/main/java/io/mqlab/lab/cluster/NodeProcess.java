@@ -4,6 +4,7 @@ import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.Io;
+import io.mqlab.api.deploy.NodeData;
 import io.mqlab.api.deploy.NodePlan;
 import io.mqlab.lab.Commands;
 import io.mqlab.lab.host.LocalHost;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Random;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -32,6 +34,7 @@ public final class NodeProcess implements Server {
   private @Nullable Process process;
   private State state = State.KILLED;
   private @Nullable String lastCrash;
+  private @Nullable String crashBeforeDamage;
   private int diskFillers;
 
   public NodeProcess(ServerPlan plans, LocalHost host, NodeLog log, Clock clock) {
@@ -116,8 +119,32 @@ public final class NodeProcess implements Server {
   }
 
   @Override
-  public synchronized void upgrade() {
-    plan = plans.upgraded();
+  public synchronized void useRelease(boolean upgraded) {
+    plan = upgraded ? plans.upgraded() : plans.first();
+  }
+
+  @Override
+  public Optional<String> damage(Damage damage, long seed) {
+    NodeData data = Objects.requireNonNull(plans.data());
+    synchronized (this) {
+      crashBeforeDamage = lastCrash;
+    }
+    Optional<String> harm =
+        new DataFolder(host.directory().resolve(data.folder()), data.messageFiles())
+            .suffer(damage, new Random(seed));
+    if (damage == Damage.WIPE) {
+      setUp(data.format(), clock.after(GRACE_TIME));
+    }
+    return harm;
+  }
+
+  @Override
+  public void replaceDisk() {
+    synchronized (this) {
+      kill();
+      lastCrash = crashBeforeDamage;
+    }
+    damage(Damage.WIPE, 0);
   }
 
   @Override
@@ -153,7 +180,15 @@ public final class NodeProcess implements Server {
 
   @Override
   public void start(Deadline deadline) {
-    for (List<String> command : plans.first().setup()) {
+    setUp(plans.first().setup(), deadline);
+    synchronized (this) {
+      plan.companions().forEach(command -> companions.add(spawn(command, Optional.empty())));
+    }
+    revive();
+  }
+
+  private void setUp(List<List<String>> commands, Deadline deadline) {
+    for (List<String> command : commands) {
       Process setup = spawn(command, Optional.empty());
       if (!deadline.await(() -> !setup.isAlive())) {
         setup.destroyForcibly();
@@ -163,10 +198,6 @@ public final class NodeProcess implements Server {
         throw new CannotRunException("setting up " + name() + " failed: " + lastError());
       }
     }
-    synchronized (this) {
-      plan.companions().forEach(command -> companions.add(spawn(command, Optional.empty())));
-    }
-    revive();
   }
 
   @Override

@@ -1,7 +1,10 @@
 package io.mqlab.lab.fault;
 
+import io.mqlab.api.Deadline;
 import io.mqlab.api.broker.Leaders;
 import io.mqlab.api.scenario.FaultKind.Need;
+import io.mqlab.api.scenario.Step;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -10,6 +13,8 @@ import java.util.Random;
 
 /** What one fault may strike. Every choice among them comes from the run's seed. */
 final class Candidates {
+  private static final Duration ELECTION_TIME = Duration.ofSeconds(15);
+
   private final Nemesis nemesis;
   private Optional<Leaders.View> view;
   private boolean awaitedLeader;
@@ -80,6 +85,44 @@ final class Candidates {
   List<String> anyReplica() {
     List<String> replicas = free().stream().filter(replicas()::contains).toList();
     return replicas.isEmpty() ? anyNode() : first(replicas);
+  }
+
+  /**
+   * Damage may lie unseen for long, so over a whole run it keeps to the same minority of the
+   * replicas.
+   */
+  List<String> oneOfAMinority() {
+    awaitLeader();
+    int minority = (replicas().size() - 1) / 2;
+    if (minority < 1) {
+      return List.of();
+    }
+    return nemesis.damaged.size() < minority
+        ? anyOf(replicas())
+        : anyOf(Fault.sorted(List.copyOf(nemesis.damaged)));
+  }
+
+  /** Those that have the role now. */
+  List<String> having(Step.Role role, List<String> lastStruck) {
+    return switch (role) {
+      case LEADER -> leader();
+      case FOLLOWER -> anyOf(followers());
+      case FOLLOWERS -> followers();
+      case IT -> lastStruck;
+      case OTHERS -> Fault.without(nemesis.targets.brokers(), lastStruck);
+      case ALL -> nemesis.targets.names();
+      case CONTROLLER, COORDINATOR, GROUP_COORDINATOR, TRANSACTION_COORDINATOR -> holder(role);
+    };
+  }
+
+  /** Waits, in case an election is under way. */
+  private List<String> holder(Step.Role role) {
+    Deadline deadline = nemesis.changeDeadline().atMost(ELECTION_TIME);
+    Optional<String> holder = nemesis.targets.servers().holder(role);
+    while (holder.isEmpty() && !deadline.atMost(Duration.ofMillis(200)).await(deadline::passed)) {
+      holder = nemesis.targets.servers().holder(role);
+    }
+    return holder.stream().toList();
   }
 
   List<String> anyOf(List<String> names) {

@@ -3,10 +3,12 @@ package io.mqlab.lab.fault;
 import io.mqlab.api.Causes;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
+import io.mqlab.api.Names;
 import io.mqlab.api.Words;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultKind.Trait;
 import io.mqlab.api.scenario.FaultPlan;
+import io.mqlab.api.scenario.Step;
 import io.mqlab.lab.cluster.Node;
 import io.mqlab.result.run.Failover;
 import io.mqlab.result.run.FaultRecord;
@@ -31,6 +33,7 @@ final class FaultExecution {
   private volatile boolean injected;
   private volatile boolean healNow;
   private volatile long endMs = -1;
+  private Optional<Step.Role> role = Optional.empty();
   private long startMs;
   private long inForceMs;
   private Optional<Failover> failover = Optional.empty();
@@ -68,13 +71,21 @@ final class FaultExecution {
     injection.strikeBy(millis);
   }
 
+  /** Notes the role for which its node was chosen. The record keeps one that only it can show. */
+  void aimedAt(Step.Role aim) {
+    role = Optional.of(aim).filter(Step.Role::ofPlugIn);
+  }
+
   FaultKind kind() {
     return kind;
   }
 
   /** What has been done. Ask once it is held, or has ended. */
   String description() {
-    return injection.description();
+    return injection.description()
+        + role.filter(any -> !injection.affected().isEmpty())
+            .map(it -> " (the " + Names.of(it).replace('-', ' ') + ")")
+            .orElse("");
   }
 
   /** Why it may have had no effect. Ask once it is held, or has ended. */
@@ -134,12 +145,12 @@ final class FaultExecution {
             || (untilFailover && !injection.plan.timeline().isEmpty()))) {
       injection.doubt("no other node took over as leader in " + Words.seconds(inForceMs));
     }
-    boolean recovered = nemesis.awaitRecovery();
+    boolean recovered = nemesis.awaitRecovery(injection::recovering);
     if (runsItsCourse) {
       findFailover();
     }
     record(
-        recovered ? injection.description() : withThoseStillDown(),
+        recovered ? description() : withThoseStillDown(),
         injection.doubt().orElse(null),
         recovered ? clock.millis() - endMs : null);
     if (!recovered && !run.over()) {
@@ -163,7 +174,8 @@ final class FaultExecution {
             failover.orElse(null),
             null,
             recoveryMs,
-            inForceMs));
+            inForceMs,
+            role.map(Names::of).orElse(null)));
   }
 
   private String withThoseStillDown() {
@@ -171,8 +183,7 @@ final class FaultExecution {
         injection.affected().stream()
             .filter(node -> nemesis.targets.node(node).state() == Node.State.CRASHED)
             .toList();
-    return injection.description()
-        + (down.isEmpty() ? "" : " (" + Words.list(down) + " did not come back)");
+    return description() + (down.isEmpty() ? "" : " (" + Words.list(down) + " did not come back)");
   }
 
   private void injectAndUndo() {
@@ -231,11 +242,7 @@ final class FaultExecution {
   }
 
   private void announce() {
-    run.announce(
-        kind
-            + ": "
-            + injection.description()
-            + injection.doubt().map(why -> "; " + why).orElse(""));
+    run.announce(kind + ": " + description() + injection.doubt().map(why -> "; " + why).orElse(""));
   }
 
   private void noteInForceSince(long sinceMs) {

@@ -103,6 +103,7 @@ public final class FaultRequirements {
           DELAY,
           REQUESTS,
           ZONES,
+          DAMAGE,
           KILL_PRODUCER,
           KILL_CONSUMER,
           APP,

@@ -22,11 +22,18 @@ public record FaultTargets(
     List<String> services,
     Zones zones,
     Optional<Network> network,
-    Optional<Membership> membership) {
+    Optional<Membership> membership,
+    Servers servers) {
   /** A cluster that mqlab did not start. */
   public static final FaultTargets NONE =
       new FaultTargets(
-          List.of(), List.of(), List.of(), Zones.NONE, Optional.empty(), Optional.empty());
+          List.of(),
+          List.of(),
+          List.of(),
+          Zones.NONE,
+          Optional.empty(),
+          Optional.empty(),
+          Servers.UNKNOWN);
 
   public List<String> names() {
     return nodes.stream().map(Node::name).toList();

@@ -45,6 +45,7 @@ final class Injection {
   private final List<Runnable> undos = new ArrayList<>();
   private volatile long strikeByMs = Long.MAX_VALUE;
   private BooleanSupplier complete = () -> true;
+  private Runnable duringRecovery = () -> {};
   private List<String> affected = List.of();
   private String description = NOTHING;
   private volatile Optional<String> doubt = Optional.empty();
@@ -61,6 +62,15 @@ final class Injection {
   /** Undos run in the order given. Give one before its action, in case that fails half way. */
   void onUndo(Runnable undo) {
     undos.add(undo);
+  }
+
+  /** It is run again and again, from the undo until the cluster is whole. */
+  void whileRecovering(Runnable action) {
+    duringRecovery = action;
+  }
+
+  void recovering() {
+    duringRecovery.run();
   }
 
   /** Something is about to be done to these nodes, or with none, to the cluster or a client. */

@@ -52,7 +52,8 @@ public final class ManualSchedule implements AutoCloseable {
         || hasRole(step, Step.Role.LEADER, Step.Role.FOLLOWER, Step.Role.FOLLOWERS)
         || kind.filter(it -> it.has(Trait.TARGETS_LEADER)).isPresent()
         || (step.nodes().isEmpty()
-            && kind.filter(it -> it.needs(Need.CLIENT_PARTITION)).isPresent());
+            && kind.filter(it -> it.needs(Need.CLIENT_PARTITION) || it.needs(Need.DAMAGE))
+                .isPresent());
   }
 
   /**
@@ -70,9 +71,11 @@ public final class ManualSchedule implements AutoCloseable {
             run.duration(),
             run.interval(),
             run.overlap(),
+            run.targets(),
             steps,
             options,
-            run.upgrade());
+            run.upgrade(),
+            run.afterUpgrade());
     nemesis.targets.requestFaults().ifPresent(it -> RequestFault.named(plan, it.protocol()));
     Optional<FaultExecution> previous = Optional.empty();
     for (Step step : steps) {
@@ -208,7 +211,10 @@ public final class ManualSchedule implements AutoCloseable {
   private synchronized void check(List<Step> steps) {
     List<String> known = new ArrayList<>(nemesis.targets.names());
     known.addAll(nemesis.targets.zones().names());
-    Stream.of(Step.Role.values()).map(Names::of).forEach(known::add);
+    Stream.of(Step.Role.values())
+        .filter(it -> !it.ofPlugIn() || nemesis.targets.servers().roles().contains(it))
+        .map(Names::of)
+        .forEach(known::add);
     boolean struck = timeline.hasStruck();
     long earliestMs = nemesis.clock.millis();
     for (Step step : steps) {
@@ -255,6 +261,9 @@ public final class ManualSchedule implements AutoCloseable {
     String verify = ". Try 'mqlab verify'";
     return switch (need) {
       case KILL, PAUSE, ZONES -> Optional.empty();
+      case DAMAGE ->
+          Optional.of("its plug-in does not say where the nodes' data is")
+              .filter(any -> !nemesis.targets.servers().canBeDamaged());
       case PARTITION, CLIENT_PARTITION, RATE_LIMIT, DELAY -> linkObstacle.get();
       case REQUESTS ->
           linkObstacle

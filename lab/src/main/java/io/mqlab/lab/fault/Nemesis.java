@@ -14,7 +14,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -42,6 +44,12 @@ public final class Nemesis {
 
   /** Every fault that has begun. */
   final List<FaultExecution> executions = new CopyOnWriteArrayList<>();
+
+  /** The nodes whose data a fault has damaged. */
+  final Set<String> damaged = ConcurrentHashMap.newKeySet();
+
+  /** Those that run the release that the run upgrades to. */
+  final Set<String> upgraded = ConcurrentHashMap.newKeySet();
 
   private final List<FaultRecord> records = new CopyOnWriteArrayList<>();
 
@@ -152,8 +160,12 @@ public final class Nemesis {
   }
 
   /** No cluster can be whole while a fault is held, so that time does not count. */
-  boolean awaitRecovery() {
-    BooleanSupplier anyHeld = () -> executions.stream().anyMatch(FaultExecution::held);
+  boolean awaitRecovery(Runnable meanwhile) {
+    BooleanSupplier anyHeld =
+        () -> {
+          meanwhile.run();
+          return executions.stream().anyMatch(FaultExecution::held);
+        };
     return await(RECOVERY_TIME, Leaders.View::whole, anyHeld).isPresent();
   }
 

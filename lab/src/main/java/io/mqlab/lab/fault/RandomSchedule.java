@@ -3,6 +3,7 @@ package io.mqlab.lab.fault;
 import io.mqlab.api.broker.Leaders;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultPlan;
+import io.mqlab.api.scenario.Step;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -86,12 +87,21 @@ final class RandomSchedule {
     if (firstOfBurst) {
       candidates.awaitLeader();
     }
-    List<String> victims = candidates.victimsOf(fault, List.of());
+    Optional<Step.Role> aim =
+        plan.targets().isEmpty() || !fault.kind.canBeAimed()
+            ? Optional.empty()
+            : Optional.of(plan.targets().get(nemesis.random.nextInt(plan.targets().size())));
+    List<String> named = aim.map(role -> candidates.having(role, List.of())).orElse(List.of());
+    List<String> victims =
+        aim.isPresent() && named.isEmpty() ? named : candidates.victimsOf(fault, named);
     boolean untilFailover =
         plan.duration().isEmpty()
             && candidates.view().filter(view -> deposes(fault.kind, victims, view)).isPresent();
-    return new FaultExecution(
-        nemesis, plan, fault, victims, Optional.of(nemesis.usualLength), untilFailover);
+    FaultExecution execution =
+        new FaultExecution(
+            nemesis, plan, fault, victims, Optional.of(nemesis.usualLength), untilFailover);
+    aim.ifPresent(execution::aimedAt);
+    return execution;
   }
 
   /** Whether the fault should make another node the leader. */

@@ -1,11 +1,13 @@
 package io.mqlab.lab.fault;
 
+import io.mqlab.api.CannotRunException;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultKind.Need;
 import io.mqlab.api.scenario.FaultKind.Trait;
 import io.mqlab.lab.cluster.Node;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -35,64 +37,132 @@ final class Restart extends Fault {
 
   @Override
   void inject(Injection injection) {
-    List<String> nodes = injection.nodes;
-    List<String> restarted = new ArrayList<>();
-    List<String> killed = new ArrayList<>();
-    for (List<String> turn : rolling ? nodes.stream().map(List::of).toList() : List.of(nodes)) {
-      if (rolling && !injection.nemesis.awaitWhole()) {
-        injection.doubt("the cluster was not whole when it was the turn of " + turn.get(0));
-        return;
+    Nemesis nemesis = injection.nemesis;
+    Servers servers = injection.targets.servers();
+    if (!kind.has(Trait.UPGRADES) || nemesis.plan.upgrade().isEmpty()) {
+      new Round(injection, "", "", node -> {}).play();
+      return;
+    }
+    String from =
+        nemesis.upgraded.containsAll(injection.nodes)
+            ? ", on "
+            : ", from " + servers.release(false) + " to ";
+    if (!new Round(injection, "", from + servers.release(true), moving(nemesis, true)).play()) {
+      return;
+    }
+    String upgraded = injection.description();
+    switch (nemesis.plan.afterUpgrade()) {
+      case FINALIZE -> {
+        if (nemesis.upgraded.containsAll(injection.targets.names())) {
+          finalizeUpgrade(injection);
+        }
       }
-      List<String> stopped;
-      try {
-        stopped = injection.hold(turn, node -> stop(node, injection, killed), "stopped gracefully");
-        describe(injection, restarted, stopped, killed);
-      } finally {
-        injection.nemesis.release(turn);
+      case ROLLBACK -> {
+        String back = ", back to " + servers.release(false);
+        new Round(injection, upgraded + "; then ", back, moving(nemesis, false)).play();
       }
-      restarted.addAll(stopped);
-      describe(injection, restarted, List.of(), killed);
-      if (!stopped.equals(turn)) {
-        return;
-      }
+      case NONE -> injection.done(injection.affected(), upgraded + "; that was not finalized");
     }
   }
 
-  private boolean stop(Node node, Injection injection, List<String> killed) {
-    boolean ran = node.state() == Node.State.RUNNING;
-    boolean stopped = node.stop(injection.nemesis.changeDeadline()::passed);
-    if (ran && !stopped) {
-      killed.add(node.name());
-    }
-    if (upgrades(injection)) {
-      node.upgrade();
-    }
-    return stopped;
+  private static Consumer<Node> moving(Nemesis nemesis, boolean upgraded) {
+    return node -> {
+      node.useRelease(upgraded);
+      if (upgraded) {
+        nemesis.upgraded.add(node.name());
+      } else {
+        nemesis.upgraded.remove(node.name());
+      }
+    };
   }
 
-  private boolean upgrades(Injection injection) {
-    return kind.has(Trait.UPGRADES) && injection.nemesis.plan.upgrade().isPresent();
+  private static void finalizeUpgrade(Injection injection) {
+    if (!injection.nemesis.awaitWhole()) {
+      injection.doubt("the cluster was not whole enough to finalize the upgrade");
+      return;
+    }
+    try {
+      String changes =
+          injection
+              .targets
+              .servers()
+              .finalizeUpgrade(injection.nemesis.changeDeadline())
+              .map("that was finalized: "::concat)
+              .orElse("there was nothing to finalize");
+      injection.done(injection.affected(), injection.description() + "; " + changes);
+    } catch (CannotRunException e) {
+      injection.doubt("the upgrade could not be finalized: " + e.getMessage());
+    }
   }
 
-  private void describe(
-      Injection injection, List<String> restarted, List<String> down, List<String> killed) {
-    List<String> parts = new ArrayList<>();
-    if (!restarted.isEmpty()) {
-      parts.add(
-          "%s restarted%s"
-                  .formatted(were(restarted), rolling && restarted.size() > 1 ? " in turn" : "")
-              + (upgrades(injection) ? ", on the new release" : ""));
+  /** One restart of each of the fault's nodes. */
+  private final class Round {
+    private final Injection injection;
+    private final String before;
+    private final String release;
+    private final Consumer<Node> whileDown;
+    private final List<String> restarted = new ArrayList<>();
+    private final List<String> killed = new ArrayList<>();
+
+    /** Its description follows {@code before}, and {@code release} is said of the restarted. */
+    Round(Injection injection, String before, String release, Consumer<Node> whileDown) {
+      this.injection = injection;
+      this.before = before;
+      this.release = release;
+      this.whileDown = whileDown;
     }
-    if (!down.isEmpty()) {
-      parts.add(were(down) + " stopped");
+
+    /** Says whether every node had its turn. */
+    boolean play() {
+      List<String> nodes = injection.nodes;
+      for (List<String> turn : rolling ? nodes.stream().map(List::of).toList() : List.of(nodes)) {
+        if (rolling && !injection.nemesis.awaitWhole()) {
+          injection.doubt("the cluster was not whole when it was the turn of " + turn.get(0));
+          return false;
+        }
+        List<String> stopped;
+        try {
+          stopped = injection.hold(turn, this::stop, "stopped gracefully");
+          describe(stopped);
+        } finally {
+          injection.nemesis.release(turn);
+        }
+        restarted.addAll(stopped);
+        describe(List.of());
+        if (!stopped.equals(turn)) {
+          return false;
+        }
+      }
+      return true;
     }
-    if (!killed.isEmpty()) {
-      parts.add(were(killed) + " killed for not stopping");
+
+    private boolean stop(Node node) {
+      boolean ran = node.state() == Node.State.RUNNING;
+      boolean stopped = node.stop(injection.nemesis.changeDeadline()::passed);
+      if (ran && !stopped) {
+        killed.add(node.name());
+      }
+      whileDown.accept(node);
+      return stopped;
     }
-    if (!parts.isEmpty()) {
-      injection.done(
-          Stream.of(restarted, down, killed).flatMap(List::stream).sorted().toList(),
-          String.join(", and ", parts));
+
+    private void describe(List<String> down) {
+      List<String> parts = new ArrayList<>();
+      if (!restarted.isEmpty()) {
+        String inTurn = rolling && restarted.size() > 1 ? " in turn" : "";
+        parts.add(were(restarted) + " restarted" + inTurn + release);
+      }
+      if (!down.isEmpty()) {
+        parts.add(were(down) + " stopped");
+      }
+      if (!killed.isEmpty()) {
+        parts.add(were(killed) + " killed for not stopping");
+      }
+      if (!parts.isEmpty()) {
+        injection.done(
+            Stream.of(restarted, down, killed).flatMap(List::stream).sorted().toList(),
+            before + String.join(", and ", parts));
+      }
     }
   }
 }

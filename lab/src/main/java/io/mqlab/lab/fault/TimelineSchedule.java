@@ -85,6 +85,9 @@ final class TimelineSchedule {
     FaultExecution execution =
         new FaultExecution(nemesis, plan, fault, victims, step.length(), step.untilFailover());
     execution.strikeBy(strikeByMs);
+    if (step.nodes().size() == 1) {
+      Step.Role.named(step.nodes().get(0)).ifPresent(execution::aimedAt);
+    }
     if (!fault.kind.strikesClient()) {
       lastStruck = execution.nodes();
     }
@@ -124,23 +127,12 @@ final class TimelineSchedule {
             .map(
                 it ->
                     Step.Role.named(it)
-                        .map(role -> of(role, candidates))
+                        .map(role -> candidates.having(role, lastStruck))
                         .orElse(nemesis.targets.called(it)))
             .toList();
     return each.contains(List.of())
         ? List.of()
         : each.stream().flatMap(List::stream).distinct().toList();
-  }
-
-  private List<String> of(Step.Role role, Candidates candidates) {
-    return switch (role) {
-      case LEADER -> candidates.leader();
-      case FOLLOWER -> candidates.anyOf(candidates.followers());
-      case FOLLOWERS -> candidates.followers();
-      case IT -> lastStruck;
-      case OTHERS -> Fault.without(nemesis.targets.brokers(), lastStruck);
-      case ALL -> nemesis.targets.names();
-    };
   }
 
   /** Every fault has deadlines of its own. */

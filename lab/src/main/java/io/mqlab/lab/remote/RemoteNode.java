@@ -4,6 +4,7 @@ import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.lab.Parallel;
 import io.mqlab.lab.agent.Agent;
+import io.mqlab.lab.cluster.Damage;
 import io.mqlab.lab.cluster.Node;
 import io.mqlab.result.compare.Series.State;
 import java.time.Duration;
@@ -59,8 +60,18 @@ class RemoteNode implements Node {
   }
 
   @Override
-  public void upgrade() {
-    act(Agent.Act.UPGRADE);
+  public void useRelease(boolean upgraded) {
+    act(upgraded ? Agent.Act.UPGRADE : Agent.Act.ROLL_BACK);
+  }
+
+  @Override
+  public Optional<String> damage(Damage damage, long seed) {
+    return Optional.of(remote.agent.damage(damage, seed)).filter(harm -> !harm.isEmpty());
+  }
+
+  @Override
+  public void replaceDisk() {
+    act(Agent.Act.REPLACE_DISK);
   }
 
   @Override

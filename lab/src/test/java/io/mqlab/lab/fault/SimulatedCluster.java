@@ -7,12 +7,14 @@ import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.broker.Leaders;
 import io.mqlab.api.broker.Membership;
+import io.mqlab.api.scenario.AfterUpgrade;
 import io.mqlab.api.scenario.Delay;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultPlan;
 import io.mqlab.api.scenario.Step;
 import io.mqlab.api.scenario.Timeouts;
 import io.mqlab.api.scenario.Zones;
+import io.mqlab.lab.cluster.Damage;
 import io.mqlab.lab.cluster.Node;
 import io.mqlab.lab.host.Network;
 import io.mqlab.result.compare.Series.State;
@@ -39,6 +41,9 @@ final class SimulatedCluster implements RunHooks, Network, Membership {
   final Clock clock;
   final List<String> names;
   List<String> services = List.of();
+  Servers servers = Servers.UNKNOWN;
+  Set<String> refuseDamage = Set.of();
+  private final Set<String> damaged = ConcurrentHashMap.newKeySet();
   long failoverAfterMs = 7000;
   volatile long stopAtMs = Long.MAX_VALUE;
   long plannedMs;
@@ -71,7 +76,8 @@ final class SimulatedCluster implements RunHooks, Network, Membership {
         services,
         new Zones(Math.min(3, names.size()), Delay.NONE, Delay.NONE),
         Optional.of(this),
-        Optional.of(this));
+        Optional.of(this),
+        servers);
   }
 
   static FaultPlan plan(
@@ -80,7 +86,16 @@ final class SimulatedCluster implements RunHooks, Network, Membership {
       Duration interval,
       int overlap,
       List<Step> timeline) {
-    return new FaultPlan(kinds, length, interval, overlap, timeline, Map.of(), Optional.empty());
+    return new FaultPlan(
+        kinds,
+        length,
+        interval,
+        overlap,
+        List.of(),
+        timeline,
+        Map.of(),
+        Optional.empty(),
+        AfterUpgrade.NONE);
   }
 
   /** Injects one fault for a second, with these options, and checks that it is undone. */
@@ -93,8 +108,10 @@ final class SimulatedCluster implements RunHooks, Network, Membership {
                 Duration.ofMillis(1),
                 1,
                 List.of(),
+                List.of(),
                 options,
-                Optional.empty()),
+                Optional.empty(),
+                AfterUpgrade.NONE),
             seed)
         .get(0);
   }
@@ -307,8 +324,21 @@ final class SimulatedCluster implements RunHooks, Network, Membership {
     }
 
     @Override
-    public void upgrade() {
-      events.add("upgrade " + name);
+    public void useRelease(boolean upgraded) {
+      events.add((upgraded ? "upgrade " : "roll back ") + name);
+    }
+
+    @Override
+    public Optional<String> damage(Damage damage, long seed) {
+      events.add(damage + " " + name + ", which is " + state());
+      damaged.add(name);
+      return Optional.of("was damaged");
+    }
+
+    @Override
+    public void replaceDisk() {
+      events.add("replace the disk of " + name);
+      damaged.remove(name);
     }
 
     @Override
@@ -333,7 +363,8 @@ final class SimulatedCluster implements RunHooks, Network, Membership {
         throw new CannotRunException("cannot start " + name);
       }
       take(slowMs);
-      states.put(name, dieAtStart.contains(name) ? State.CRASHED : State.RUNNING);
+      boolean refuses = damaged.contains(name) && refuseDamage.contains(name);
+      states.put(name, dieAtStart.contains(name) || refuses ? State.CRASHED : State.RUNNING);
     }
   }
 }

@@ -40,6 +40,7 @@ public record CatalogView(CatalogResult result, RunFolder folder) implements Res
       CatalogResult.Entry entry = shown.entry();
       out.line(entry.name() + ": " + entry.title());
       out.line("  " + shown.outcome() + ". " + entry.reason());
+      Optional.ofNullable(entry.bug()).ifPresent(bug -> out.line("  Bug: " + bug));
       out.line("  Fix: " + shown.fix());
       out.table(shown.table());
     }

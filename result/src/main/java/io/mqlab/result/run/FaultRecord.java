@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param recoveryMs from the heal until the cluster was whole again; null if that was not seen
  * @param inForceMs from when it had taken effect until its undo began or, if it runs its course,
  *     the time that it took; 0 if nothing was done, and null if mqlab did not cause it
+ * @param role such as {@code controller}, if its node was struck for that
  */
 public record FaultRecord(
     String name,
@@ -26,7 +27,34 @@ public record FaultRecord(
     @Nullable Failover failover,
     @Nullable Long writeOutageMs,
     @Nullable Long recoveryMs,
-    @Nullable Long inForceMs) {
+    @Nullable Long inForceMs,
+    @Nullable String role) {
+
+  /** One that was aimed at no role. */
+  public FaultRecord(
+      String name,
+      List<String> nodes,
+      String description,
+      long startMs,
+      long endMs,
+      @Nullable String doubt,
+      @Nullable Failover failover,
+      @Nullable Long writeOutageMs,
+      @Nullable Long recoveryMs,
+      @Nullable Long inForceMs) {
+    this(
+        name,
+        nodes,
+        description,
+        startMs,
+        endMs,
+        doubt,
+        failover,
+        writeOutageMs,
+        recoveryMs,
+        inForceMs,
+        null);
+  }
 
   /** How long it lasted. From start to end there is also the time of injecting and undoing it. */
   public long lengthMs() {
@@ -35,6 +63,16 @@ public record FaultRecord(
 
   public FaultRecord withWriteOutage(@Nullable Long millis) {
     return new FaultRecord(
-        name, nodes, description, startMs, endMs, doubt, failover, millis, recoveryMs, inForceMs);
+        name,
+        nodes,
+        description,
+        startMs,
+        endMs,
+        doubt,
+        failover,
+        millis,
+        recoveryMs,
+        inForceMs,
+        role);
   }
 }

@@ -36,12 +36,14 @@ public record CatalogResult(int format, Verdict verdict, String reason, List<Ent
    * One entry.
    *
    * @param fix the changes, as {@code key=value}
+   * @param bug its report and releases, if it is one
    */
   public record Entry(
       String name,
       String title,
       String mechanism,
       List<String> fix,
+      @Nullable String bug,
       Outcome outcome,
       String reason,
       Side unsafe,

@@ -140,7 +140,8 @@ final class AppResolver {
         1,
         1,
         OptionalLong.empty(),
-        Duration.ZERO);
+        Duration.ZERO,
+        Integer.MAX_VALUE);
   }
 
   /** With the settings that clients need if they keep their usual defaults. */

@@ -8,6 +8,7 @@ import io.mqlab.store.UserFiles;
 import java.net.URL;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.IOUtils;
@@ -17,6 +18,7 @@ import org.apache.commons.io.IOUtils;
  *
  * @param expected the rules of findings, of which the failure shows at least one
  * @param fix laid over the scenario, as flags would be
+ * @param bug absent where the settings are to blame
  * @param text the file as it was written
  */
 public record CatalogEntry(
@@ -26,6 +28,7 @@ public record CatalogEntry(
     List<String> expected,
     ScenarioDraft scenario,
     ScenarioDraft fix,
+    Optional<KnownBug> bug,
     String text) {
 
   /** Those that the plug-ins bring. */

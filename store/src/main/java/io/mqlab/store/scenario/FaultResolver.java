@@ -5,6 +5,7 @@ import io.mqlab.api.Names;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Broker;
 import io.mqlab.api.broker.Requests;
+import io.mqlab.api.scenario.AfterUpgrade;
 import io.mqlab.api.scenario.App;
 import io.mqlab.api.scenario.ClusterSpec;
 import io.mqlab.api.scenario.FaultKind;
@@ -13,6 +14,7 @@ import io.mqlab.api.scenario.FaultKind.Trait;
 import io.mqlab.api.scenario.FaultPlan;
 import io.mqlab.api.scenario.Hosts;
 import io.mqlab.api.scenario.Release;
+import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Step;
 import io.mqlab.check.Guarantee;
 import io.mqlab.lab.fault.Faults;
@@ -62,9 +64,11 @@ final class FaultResolver {
                 ? Duration.ZERO
                 : reader.orDefault(Option.FAULT_INTERVAL, verify ? "3s" : "5s", Duration.class),
             reader.get(Option.FAULT_OVERLAP, Long.class).intValue(),
+            reader.list(Option.FAULT_TARGET, Step.Role.class),
             timeline,
             options(kinds),
-            upgrade());
+            upgrade(),
+            reader.get(Option.AFTER_UPGRADE, AfterUpgrade.class));
     check(plan);
     if (!started) {
       plan.injected().forEach(kind -> checkOnUsersCluster(kind, plan, hosts));
@@ -90,6 +94,57 @@ final class FaultResolver {
             kind + " reads requests in mqlab's relay, so it cannot go with --tls or --hosts.");
       }
       reader.optional(Option.REQUEST, any -> RequestFault.named(plan, protocol.get()));
+    }
+  }
+
+  /** One that a single node has at any time. */
+  static Step.Role role(String text) {
+    List<String> names =
+        Stream.of(Step.Role.values())
+            .filter(it -> it.ofPlugIn() || it == Step.Role.LEADER || it == Step.Role.FOLLOWER)
+            .map(Names::of)
+            .toList();
+    return Step.Role.named(Names.normalize(text))
+        .filter(it -> names.contains(Names.of(it)))
+        .orElseThrow(() -> Names.unknown("role", text, names));
+  }
+
+  /** Refuses faults that would find nothing to strike on this cluster. */
+  void checkTargets(Scenario scenario, Broker broker) {
+    FaultPlan plan = scenario.faults();
+    Optional<Step.Role> lacking =
+        Stream.concat(
+                plan.targets().stream(),
+                plan.timeline().stream()
+                    .flatMap(step -> step.nodes().stream())
+                    .flatMap(word -> Step.Role.named(word).stream()))
+            .filter(it -> it.ofPlugIn() && !(started && broker.roles(scenario).contains(it)))
+            .findFirst();
+    if (lacking.isPresent()) {
+      throw reader.problem(
+          plan.targets().isEmpty() ? Option.TIMELINE : Option.FAULT_TARGET,
+          started
+              ? "no node of this cluster is a %s.%s"
+                  .formatted(
+                      Names.of(lacking.get()),
+                      lacking.get() == Step.Role.CONTROLLER && broker.hasQueues()
+                          ? " If it has any, give them nodes with --controllers."
+                          : "")
+              : "mqlab finds the %s only of a cluster that it starts. Name the node."
+                  .formatted(Names.of(lacking.get())));
+    }
+    Stream<FaultKind> unaimed =
+        plan.timeline().isEmpty()
+            ? plan.kinds().stream()
+            : plan.timeline().stream()
+                .filter(step -> step.nodes().isEmpty())
+                .flatMap(step -> step.fault().map(Faults::kind).stream());
+    Optional<FaultKind> damage = unaimed.filter(it -> it.needs(Need.DAMAGE)).findFirst();
+    if (damage.isPresent() && scenario.replicas() < 3) {
+      throw reader.problem(
+          source(),
+          "%s strikes only a minority, which takes 3 replicas. To strike more, name the nodes in a --timeline."
+              .formatted(damage.get()));
     }
   }
 
@@ -147,6 +202,14 @@ final class FaultResolver {
     }
     List<FaultKind> upgrades =
         Faults.kinds().stream().filter(it -> it.has(Trait.UPGRADES)).toList();
+    if (reader.has(Option.AFTER_UPGRADE) && plan.upgrade().isEmpty()) {
+      throw reader.problem(Option.AFTER_UPGRADE, "this goes with --to-version or --to-home.");
+    }
+    if (!plan.targets().isEmpty() && plan.kinds().stream().noneMatch(FaultKind::canBeAimed)) {
+      throw reader.problem(
+          Option.FAULT_TARGET,
+          "none of these faults strikes a random node, as kill-node and hammer-time do.");
+    }
     for (Option option : List.of(Option.TO_VERSION, Option.TO_HOME)) {
       if (reader.has(option) && Collections.disjoint(plan.kinds(), upgrades)) {
         throw unused(option, upgrades);
@@ -197,7 +260,8 @@ final class FaultResolver {
       lack =
           "on your own cluster needs its --hosts. Or use --fault external, and cause the failover"
               + " yourself while mqlab records.";
-    } else if (Stream.of(Need.POWER_CUT, Need.VOLUME, Need.MEMBERSHIP).anyMatch(kind::needs)
+    } else if (Stream.of(Need.POWER_CUT, Need.VOLUME, Need.DAMAGE, Need.MEMBERSHIP)
+            .anyMatch(kind::needs)
         || (kind.has(Trait.UPGRADES) && plan.upgrade().isPresent())) {
       lack = "would change your cluster's data, so it is only for a cluster that mqlab starts.";
     } else if (kind.needs(Need.ZONES)) {

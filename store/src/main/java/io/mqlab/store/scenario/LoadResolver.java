@@ -95,7 +95,16 @@ final class LoadResolver {
         consumers,
         groups,
         backlog,
-        reader.get(Option.PROCESSING_TIME, Duration.class));
+        reader.get(Option.PROCESSING_TIME, Duration.class),
+        inFlight());
+  }
+
+  private int inFlight() {
+    if (!verify && reader.has(Option.IN_FLIGHT)) {
+      throw reader.problem(
+          Option.IN_FLIGHT, "this is for verify. A benchmark sends all that its client takes.");
+    }
+    return verify ? reader.get(Option.IN_FLIGHT, Long.class).intValue() : Integer.MAX_VALUE;
   }
 
   private String usualRate(int producers, boolean flatOut) {
@@ -164,8 +173,16 @@ final class LoadResolver {
     if (file.isPresent()) {
       return new Payload.Lines(file.get());
     }
-    int size = reader.orDefault(Option.SIZE, verify ? "100B" : "1KiB", Integer.class);
-    if (reader.get(Option.CONTENT, Content.class) == Content.JSON) {
+    ValueType.Sizes sizes =
+        reader.orDefault(Option.SIZE, verify ? "100B" : "1KiB", ValueType.Sizes.class);
+    int size = sizes.most();
+    boolean json = reader.get(Option.CONTENT, Content.class) == Content.JSON;
+    if (sizes.fewest() < size && (json || !verify)) {
+      throw reader.problem(
+          Option.SIZE,
+          "a range is for random content in verify. Otherwise give one size, or a --payload-file.");
+    }
+    if (json) {
       if (size < SMALLEST_JSON_BYTES) {
         throw reader.problem(Option.SIZE, "a JSON event needs " + SMALLEST_JSON_BYTES + " bytes.");
       }
@@ -175,6 +192,7 @@ final class LoadResolver {
       }
       return new Payload.Json(size);
     }
-    return new Payload.Generated(size, reader.orDefault(Option.COMPRESSIBILITY, Double.class));
+    return new Payload.Generated(
+        sizes.fewest(), size, reader.orDefault(Option.COMPRESSIBILITY, Double.class));
   }
 }

@@ -29,6 +29,7 @@ import static io.mqlab.store.scenario.ValueType.time;
 
 import io.mqlab.api.Names;
 import io.mqlab.api.Units;
+import io.mqlab.api.scenario.AfterUpgrade;
 import io.mqlab.api.scenario.App;
 import io.mqlab.api.scenario.ClientKind;
 import io.mqlab.api.scenario.Delay;
@@ -325,8 +326,9 @@ public enum Option {
           + " links have a delay; with --app, max in bench and 30 in verify."),
   SIZE(
       LOAD,
-      single("SIZE", ValueType::messageSize),
-      "Bytes in each message. Default: 1KiB in bench, 100B in verify.",
+      single("SIZE", ValueType::messageSizes),
+      "Bytes in each message, or in verify a range: 100B..64KiB. Default: 1KiB in bench, 100B in"
+          + " verify.",
       QUEUE_ONLY,
       OWN_CLIENTS),
   COMPRESSIBILITY(
@@ -373,6 +375,12 @@ public enum Option {
       "Producers; may be 0 in bench. Default: 1 in bench, 4 in verify.",
       QUEUE_ONLY,
       OWN_CLIENTS),
+  IN_FLIGHT(
+      LOAD,
+      count(1, 1000).or("1"),
+      "In verify, the sends that each producer may have unanswered.",
+      QUEUE_ONLY,
+      OWN_CLIENTS),
   CONSUMERS(
       LOAD,
       count(0, LoadResolver.MOST_CONSUMERS),
@@ -404,6 +412,10 @@ public enum Option {
       LOAD, positiveTime(), "Each fault's length. Default: on a leader, until a failover is seen."),
   FAULT_INTERVAL(LOAD, time(), "Quiet time before each fault. Default: 5s in bench, 3s in verify."),
   FAULT_OVERLAP(LOAD, count(1, 5).or("1"), "How many faults may be in force at once."),
+  FAULT_TARGET(
+      LOAD,
+      listOf("ROLE[,ROLE]", FaultResolver::role),
+      "Strike a role in place of a random node: leader, follower, controller or coordinator."),
   TIMELINE(
       LOAD,
       listOf("STEP[,STEP]", text -> Step.parse(text, Faults::kind)),
@@ -415,6 +427,10 @@ public enum Option {
   TO_VERSION(
       LOAD, text("VERSION"), "The release that the fault rolling-restart moves the nodes to."),
   TO_HOME(LOAD, path("DIR"), "As --to-version, for your own build."),
+  AFTER_UPGRADE(
+      LOAD,
+      oneOf(AfterUpgrade.class, "ending").or("finalize"),
+      "What follows once every node runs the new release."),
   GUARANTEE(
       SETTING,
       single("NAME", text -> Names.parse(Guarantee.class, "guarantee", text)).or("at-least-once"),
@@ -577,6 +593,7 @@ public enum Option {
           other == FAULT
               || other == FAULT_INTERVAL
               || other == FAULT_OVERLAP
+              || other == FAULT_TARGET
               || other == FAULT_DURATION;
       case APP_POST -> other == APP_READS || other == MESSAGE_KEY;
       case APP_RESULTS -> other == APP_WRITES;

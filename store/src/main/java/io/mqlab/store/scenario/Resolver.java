@@ -144,6 +144,7 @@ public final class Resolver {
             typedSettings(broker, cluster));
     Scenario scenario =
         appOptions.prepare(typed.withSettings(settings(broker, typed, brokerFiles)));
+    faultOptions.checkTargets(scenario, broker);
     workload.ifPresentOrElse(
         it -> workloads.refuseIdleFaults(it, scenario, faultOptions.source()),
         () -> refuseUnmeasurable(scenario));

@@ -2,8 +2,13 @@ package io.mqlab.store.scenario;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Names;
+import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Scope;
+import io.mqlab.api.scenario.Step;
+import io.mqlab.lab.fault.Faults;
+import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -58,6 +63,34 @@ public record ScenarioDraft(Map<Option, OptionValue> options, Map<String, Option
     Map<Option, OptionValue> kept = new TreeMap<>(options);
     Stream.of(dropped).forEach(kept::remove);
     return new ScenarioDraft(kept, settings);
+  }
+
+  /** Those that its timeline or its schedule names. */
+  public List<FaultKind> faults() {
+    OptionReader reader = new OptionReader(this, System.getenv());
+    return Stream.concat(
+            reader.list(Option.FAULT, FaultKind.class).stream(),
+            reader.list(Option.TIMELINE, Step.class).stream()
+                .flatMap(step -> step.fault().map(Faults::kind).stream()))
+        .filter(FaultKind::injected)
+        .distinct()
+        .toList();
+  }
+
+  /** Without the options that only other faults read. */
+  public ScenarioDraft forFaults(List<FaultKind> kinds) {
+    ScenarioDraft draft =
+        without(
+            options.keySet().stream()
+                .filter(
+                    it ->
+                        it.ofFault()
+                            .filter(own -> Collections.disjoint(Faults.reading(own), kinds))
+                            .isPresent())
+                .toArray(Option[]::new));
+    return kinds.stream().anyMatch(it -> it.has(FaultKind.Trait.UPGRADES))
+        ? draft
+        : draft.without(Option.TO_VERSION, Option.TO_HOME, Option.AFTER_UPGRADE);
   }
 
   /** Adds a setting written as {@code scope.key=value}. */

@@ -49,6 +49,7 @@ public final class ScenarioFile {
       Pattern.compile("(?m)^[ -]*+(?:[\\w.-]++: *+)?\u00a0");
 
   private static final List<String> CATALOG_KEYS = List.of("title", "mechanism", "expect", "fix");
+  private static final List<String> BUG_KEYS = List.of("report", "affected", "fixed");
 
   private final Path file;
   private final Map<String, Node> catalog = new HashMap<>();
@@ -90,6 +91,13 @@ public final class ScenarioFile {
         OptionReader.commaSeparated(Names::normalize).apply(field.apply("expect")),
         scenario,
         new ScenarioFile(file).parse(part.get("fix")),
+        Optional.ofNullable(part.get("affected"))
+            .map(
+                node ->
+                    reader
+                        .scalar(node, "affected")
+                        .parse(Map.of(), OptionReader.commaSeparated(KnownBug::range)))
+            .map(ranges -> new KnownBug(field.apply("report"), ranges, field.apply("fixed"))),
         text);
   }
 
@@ -159,14 +167,19 @@ public final class ScenarioFile {
   private void readCatalog(Node node) {
     for (NodeTuple entry :
         node instanceof MappingNode part ? part.getValue() : List.<NodeTuple>of()) {
-      if (!CATALOG_KEYS.contains(key(entry))) {
-        throw Names.unknown("key", key(entry), CATALOG_KEYS).at(place(entry.getKeyNode()));
+      List<String> keys = Stream.concat(CATALOG_KEYS.stream(), BUG_KEYS.stream()).toList();
+      if (!keys.contains(key(entry))) {
+        throw Names.unknown("key", key(entry), keys).at(place(entry.getKeyNode()));
       }
       if (catalog.put(key(entry), entry.getValueNode()) != null) {
         throw problem(entry.getKeyNode(), "'" + key(entry) + "' is given twice.");
       }
     }
-    if (catalog.size() < CATALOG_KEYS.size() || !(catalog.get("fix") instanceof MappingNode)) {
+    if (BUG_KEYS.stream().map(catalog::containsKey).distinct().count() > 1) {
+      throw problem(node, "a bug needs all of " + Words.list(BUG_KEYS) + ".");
+    }
+    if (!catalog.keySet().containsAll(CATALOG_KEYS)
+        || !(catalog.get("fix") instanceof MappingNode)) {
       throw problem(
           node,
           "'catalog' needs " + Words.list(CATALOG_KEYS) + ", which holds keys of a scenario.");

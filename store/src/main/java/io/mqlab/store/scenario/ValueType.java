@@ -127,6 +127,16 @@ record ValueType(String label, Shape shape, Function<String, ?> parser, @Nullabl
     return OptionalDouble.of(rate);
   }
 
+  /** The fewest and the most bytes of a message. */
+  record Sizes(int fewest, int most) {}
+
+  static Sizes messageSizes(String text) {
+    String[] ends = text.split("\\.\\.", 2);
+    Sizes sizes = new Sizes(messageSize(ends[0]), messageSize(ends[ends.length - 1]));
+    refuseIf(sizes.fewest > sizes.most, "'" + text + "' must have the smaller size first.");
+    return sizes;
+  }
+
   static int messageSize(String text) {
     long bytes = Units.bytes(text);
     refuseIf(

@@ -95,7 +95,8 @@ final class WorkloadResolver {
         0,
         1,
         OptionalLong.empty(),
-        Duration.ZERO);
+        Duration.ZERO,
+        1);
   }
 
   void refuseIdleFaults(Workload workload, Scenario scenario, Option source) {

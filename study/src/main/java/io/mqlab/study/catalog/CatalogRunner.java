@@ -11,6 +11,7 @@ import io.mqlab.result.study.CatalogResult.Outcome;
 import io.mqlab.result.study.CatalogResult.Side;
 import io.mqlab.result.study.CatalogResult.Trial;
 import io.mqlab.store.scenario.CatalogEntry;
+import io.mqlab.store.scenario.KnownBug;
 import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.ScenarioDraft;
 import io.mqlab.study.StudyRunner;
@@ -43,6 +44,7 @@ public record CatalogRunner(
     ScenarioDraft fixed = unsafe.overriddenBy(entry.fix());
     try {
       study.runner().install(study.resolve(unsafe));
+      study.runner().install(study.resolve(fixed));
     } catch (CannotRunException e) {
       study.note(entry.name() + " cannot run here: " + e.getMessage());
       return notRun(entry, String.valueOf(e.getMessage()));
@@ -62,7 +64,11 @@ public record CatalogRunner(
     List<Side> sides =
         List.of(new Side(failures, null, null, null), new Side(fixes, null, null, null));
     // A benchmark has no transactions to wait for, so it would make their fix look free.
-    if (measureCost && obstacle.isEmpty() && study.resolve(unsafe).scenario().queues()) {
+    // A release is no trade of speed for safety.
+    if (measureCost
+        && obstacle.isEmpty()
+        && entry.bug().isEmpty()
+        && study.resolve(unsafe).scenario().queues()) {
       sides = new FixCost(study, entry.name()).measure(List.of(unsafe, fixed), sides);
     }
     return judge(entry, sides.get(0), sides.get(1), seeds.size(), obstacle);
@@ -116,6 +122,7 @@ public record CatalogRunner(
         entry.title(),
         entry.mechanism(),
         entry.changes(),
+        entry.bug().map(KnownBug::toString).orElse(null),
         outcome,
         why,
         unsafe,

@@ -34,7 +34,9 @@ record ReplayableFault(
       for (FaultKind kind : kinds) {
         if (fault.lengthMs() > 0 && kind.name().equals(fault.name())) {
           List<String> roles =
-              kind.has(Trait.CHOOSES_TARGET) ? List.of() : roles(fault, run.nodes());
+              kind.has(Trait.CHOOSES_TARGET)
+                  ? List.of()
+                  : fault.role() != null ? List.of(fault.role()) : roles(fault, run.nodes());
           if (kind.needs(FaultKind.Need.ZONES)) {
             // Next time, two roles may be in two zones.
             String leader = Names.of(Step.Role.LEADER);

@@ -12,6 +12,7 @@ import io.mqlab.check.Verdict;
 import io.mqlab.result.run.LossSpan;
 import io.mqlab.result.run.RunResult;
 import io.mqlab.result.study.ShrinkResult;
+import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.ScenarioDraft;
 import io.mqlab.store.scenario.ScenarioFile;
@@ -21,6 +22,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +44,8 @@ public final class Shrinker {
   private final Set<String> failure;
   private Duration lastRunTime = Duration.ZERO;
   private int runs;
+  private final Map<List<ReplayableFault>, RunFolder> failures = new HashMap<>();
+  private List<ReplayableFault> smallest = List.of();
 
   public Shrinker(StudyRunner study, ScenarioDraft original, RunResult result, Deadline budget) {
     this.study = study;
@@ -64,7 +68,7 @@ public final class Shrinker {
   public ShrinkResult run() {
     Scenario scenario = study.resolve(original).scenario();
     List<ReplayableFault> all = ReplayableFault.of(result, scenario.faults().injected());
-    List<ReplayableFault> smallest =
+    smallest =
         FaultReduction.of(
             all,
             suspect(all),
@@ -98,6 +102,11 @@ public final class Shrinker {
         failed);
   }
 
+  /** After {@link #run}: a run of the resulting timeline that failed, if any did. */
+  public Optional<RunFolder> smallestFailure() {
+    return Optional.ofNullable(failures.get(smallest));
+  }
+
   static String aboutRepeats(int failed, int decided, int undecided, Set<String> failure) {
     if (decided + undecided == 0) {
       return "The time ran out before the result could be run again. Give a longer --budget.";
@@ -124,8 +133,12 @@ public final class Shrinker {
     study.note("Run " + runs + ": " + timeline);
     Duration before = budget.remaining();
     try {
-      return shows(study.run("run-" + runs, with(faults, seed)), failure)
-          .filter(failed -> failed || !study.isInterrupted());
+      String name = "run-" + runs;
+      Optional<Boolean> shown = shows(study.run(name, with(faults, seed)), failure);
+      if (shown.orElse(false)) {
+        failures.put(faults, new RunFolder(study.folder().path().resolve(name)));
+      }
+      return shown.filter(failed -> failed || !study.isInterrupted());
     } catch (CannotRunException e) {
       if (runs == 1 && !study.isInterrupted()) {
         throw e;
@@ -165,11 +178,10 @@ public final class Shrinker {
                 Option.FAULT_DURATION,
                 Option.FAULT_INTERVAL,
                 Option.FAULT_OVERLAP,
+                Option.FAULT_TARGET,
                 Option.TIMELINE)
+            .forFaults(faults.stream().map(ReplayableFault::kind).toList())
             .with(Option.SEED, String.valueOf(seed));
-    if (faults.stream().noneMatch(it -> it.kind().has(FaultKind.Trait.UPGRADES))) {
-      draft = draft.without(Option.TO_VERSION, Option.TO_HOME);
-    }
     // A timeline keeps the load going for as long as it needs.
     return faults.isEmpty()
         ? draft.with(Option.FAULT, FaultKind.NONE.toString()).with(Option.DURATION, "10s")
@@ -182,7 +194,8 @@ public final class Shrinker {
         .toList();
   }
 
-  private static Set<String> failureOf(RunResult run) {
+  /** The rules of its critical findings, or else the checks that failed. */
+  public static Set<String> failureOf(RunResult run) {
     Set<String> names = new TreeSet<>();
     StudyRunner.anomalies(run).forEach(it -> names.add(it.rule()));
     if (names.isEmpty()) {

@@ -31,7 +31,15 @@ public record DrainGoals(RunTopics topics, List<ConsumerGroup> groups) {
     return topics
         .partitions(deadline)
         .flatMap(all -> new Probes(topics).writeEndMarkers(all, deadline))
-        .map(markers -> goal(markers, ConsumerGroup::passed));
+        .map(this::beyond);
+  }
+
+  private DrainGoal beyond(Map<TopicPartition, Long> markers) {
+    DrainGoal passed = goal(markers, ConsumerGroup::passed);
+    return group ->
+        passed.reachedBy(group)
+            && (!topics.clients().sharesRecords()
+                || new ShareGroups(topics).done(topics.clients().groupId(group), markers.keySet()));
   }
 
   private DrainGoal goal(

@@ -24,6 +24,7 @@ import org.apache.kafka.common.requests.MetadataRequest;
 import org.apache.kafka.common.requests.MetadataResponse;
 import org.apache.kafka.common.requests.MetadataResponse.PartitionMetadata;
 import org.apache.kafka.common.requests.RequestHeader;
+import org.apache.kafka.common.utils.Utils;
 
 /**
  * Asks each broker for its own view of the cluster. The admin client cannot: it picks the node, and
@@ -55,7 +56,7 @@ public final class NodeLeaders {
   public Optional<Leaders.View> look(List<String> topics) {
     List<String> withOffsets = new ArrayList<>(topics);
     withOffsets.add("__consumer_offsets");
-    return viewOf(topics.get(0), askAll(withOffsets));
+    return viewOf(new TopicPartition(topics.get(0), 0), askAll(withOffsets));
   }
 
   /** Whole only if every topic of the cluster is. */
@@ -64,8 +65,23 @@ public final class NodeLeaders {
     return answers.isEmpty()
         ? Optional.empty()
         : topic
-            .flatMap(it -> viewOf(it, answers))
+            .flatMap(it -> viewOf(new TopicPartition(it, 0), answers))
             .or(() -> Optional.of(Leaders.View.leaderless(allInSync(answers))));
+  }
+
+  /**
+   * The leader of the partition of one of Kafka's own topics that holds this group or transactional
+   * id. With no name, that is known only if the topic has one partition.
+   */
+  Optional<String> coordinator(String topic, Optional<String> name) {
+    Map<Integer, MetadataResponse> answers = askAll(List.of(topic));
+    int partitions =
+        answers.values().stream().mapToInt(it -> (int) partitions(it).count()).max().orElse(0);
+    return Optional.of(partitions)
+        .filter(count -> count == 1 || (count > 1 && name.isPresent()))
+        .map(count -> new TopicPartition(topic, Utils.abs(name.orElse("").hashCode()) % count))
+        .flatMap(partition -> viewOf(partition, answers))
+        .map(Leaders.View::leader);
   }
 
   /** Those that any broker lists, without Kafka's own. */
@@ -77,8 +93,8 @@ public final class NodeLeaders {
         .collect(Collectors.toSet());
   }
 
-  private Optional<Leaders.View> viewOf(String topic, Map<Integer, MetadataResponse> answers) {
-    TopicPartition watched = new TopicPartition(topic, 0);
+  private Optional<Leaders.View> viewOf(
+      TopicPartition watched, Map<Integer, MetadataResponse> answers) {
     Map<Integer, PartitionMetadata> opinions = new TreeMap<>();
     answers.forEach(
         (id, answer) ->
@@ -156,7 +172,7 @@ public final class NodeLeaders {
     return answers;
   }
 
-  private static Optional<AbstractResponse> ask(Address address, AbstractRequest question) {
+  static Optional<AbstractResponse> ask(Address address, AbstractRequest question) {
     RequestHeader header =
         new RequestHeader(question.apiKey(), question.version(), "mqlab-probe", 1);
     byte[] request = framed(question, header);

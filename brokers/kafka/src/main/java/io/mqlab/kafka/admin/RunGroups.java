@@ -24,11 +24,13 @@ import org.apache.kafka.common.errors.GroupIdNotFoundException;
 public final class RunGroups {
   private final Admin admin;
   private final ClientSettings clients;
+  private final ShareGroups shares;
   private final Set<String> used = new TreeSet<>();
 
-  public RunGroups(Admin admin, ClientSettings clients) {
-    this.admin = admin;
-    this.clients = clients;
+  public RunGroups(RunTopics topics) {
+    this.admin = topics.admin();
+    this.clients = topics.clients();
+    this.shares = new ShareGroups(topics);
   }
 
   /** Notes that the group may come to exist, and so must be deleted. */
@@ -42,6 +44,13 @@ public final class RunGroups {
     Scenario scenario = clients.scenario();
     if (role.shared()) {
       IntStream.range(0, scenario.load().readingGroups()).forEach(this::use);
+    }
+    if (clients.sharesRecords()) {
+      for (int group = 0; group < scenario.load().readingGroups(); group++) {
+        shares.prepare(clients.groupId(group), deadline);
+        use(group);
+      }
+      return;
     }
     // Left to a policy of "latest", a group that starts late would skip messages, as if lost.
     if (scenario.topics() instanceof Topics.Existing
@@ -66,6 +75,9 @@ public final class RunGroups {
   /** Whether the coordinator has settled on exactly so many members. */
   public boolean stable(int group, int members, Duration wait) {
     String id = clients.groupId(group);
+    if (clients.sharesRecords()) {
+      return shares.assigned(id, members);
+    }
     return AdminCalls.attempt(admin.describeConsumerGroups(List.of(id)).all(), wait)
         .map(groups -> groups.get(id))
         .filter(seen -> seen.groupState() == GroupState.STABLE && seen.members().size() == members)
@@ -81,7 +93,11 @@ public final class RunGroups {
   private boolean delete(String group, Deadline deadline) {
     do {
       try {
-        AdminCalls.await(admin.deleteConsumerGroups(List.of(group)).all(), deadline.remaining());
+        AdminCalls.await(
+            clients.sharesRecords()
+                ? shares.delete(group, deadline)
+                : admin.deleteConsumerGroups(List.of(group)).all(),
+            deadline.remaining());
         return true;
       } catch (GroupIdNotFoundException alreadyGone) {
         return true;

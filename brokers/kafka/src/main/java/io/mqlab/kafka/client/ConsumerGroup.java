@@ -26,6 +26,11 @@ public final class ConsumerGroup {
     positions.put(partition, position);
   }
 
+  /** For a share group, whose members take a partition's records in any order. */
+  public void atLeast(TopicPartition partition, long position) {
+    positions.merge(partition, position, Math::max);
+  }
+
   public Optional<Long> position(TopicPartition partition) {
     return Optional.ofNullable(positions.get(partition));
   }

@@ -3,21 +3,26 @@ package io.mqlab.kafka.deploy;
 import io.mqlab.ability.Sharing;
 import io.mqlab.api.Address;
 import io.mqlab.api.CannotRunException;
+import io.mqlab.api.Deadline;
 import io.mqlab.api.Version;
 import io.mqlab.api.broker.Session;
 import io.mqlab.api.deploy.Deployment;
 import io.mqlab.api.deploy.Host;
 import io.mqlab.api.deploy.Installation;
 import io.mqlab.api.deploy.JavaServer;
+import io.mqlab.api.deploy.NodeData;
 import io.mqlab.api.deploy.NodePlan;
 import io.mqlab.api.deploy.OpenCluster;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scenario;
+import io.mqlab.api.scenario.Step;
 import io.mqlab.kafka.KafkaSession;
 import io.mqlab.kafka.admin.NodeLeaders;
+import io.mqlab.kafka.admin.NodeRoles;
 import io.mqlab.kafka.admin.OpenKafka;
 import io.mqlab.kafka.settings.ClientSettings;
 import io.mqlab.kafka.settings.ServerSettings;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,6 +30,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.Uuid;
 
 /** The configuration and commands of a KRaft cluster with a fixed set of controllers. */
@@ -33,6 +40,7 @@ public final class KafkaDeployment implements Deployment {
   private static final int CONTROLLER_PORT = 9093;
   private static final int PEER_PORT = 9094;
   private static final int FIRST_CONTROLLER_ID = 101;
+  private static final String DATA = "data";
   private static final String CONFIG = "server.properties";
 
   // The heap and collector of Kafka's own start scripts.
@@ -52,6 +60,8 @@ public final class KafkaDeployment implements Deployment {
   private final List<Host> brokers;
   private final List<Host> controllers;
   private final NodeLeaders leaders;
+  private final String clusterId = Uuid.randomUuid().toString();
+  private volatile Optional<ClientSettings> clients = Optional.empty();
 
   /** With no hosts but the brokers', those are the controllers too. */
   public KafkaDeployment(Scenario scenario, Installation installation, List<Host> hosts) {
@@ -78,7 +88,15 @@ public final class KafkaDeployment implements Deployment {
 
   @Override
   public NodePlan upgraded(NodePlan node, Installation release) {
-    Host host = hosts.stream().filter(it -> it.name().equals(node.name())).findAny().orElseThrow();
+    Host host = named(node.name());
+    if (Version.parse(release.version())
+            .orElseThrow()
+            .compareTo(Version.parse(installation.version()).orElseThrow())
+        < 0) {
+      throw new CannotRunException(
+          "Kafka cannot go from %s back to %s: the older release cannot read the newer's metadata. To test a rollback, start on the older, and give --after-upgrade rollback."
+              .formatted(installation.version(), release.version()));
+    }
     if (controllers.contains(host)
         && advertisesController(host, release) != advertisesController(host, installation)) {
       throw new CannotRunException(
@@ -89,20 +107,52 @@ public final class KafkaDeployment implements Deployment {
   }
 
   @Override
+  public Optional<String> finalizeUpgrade(Installation release, Deadline deadline) {
+    List<Address> peers = brokers.stream().map(host -> host.advertised(PEER_PORT)).toList();
+    Admin admin = Admin.create(Map.of("bootstrap.servers", StringUtils.join(peers, ',')));
+    try {
+      return new FeatureUpgrade(admin, release, deadline).perform();
+    } finally {
+      admin.close(Duration.ZERO);
+    }
+  }
+
+  /** Kafka's own topics hold offsets and transactions. The quorum's log is spared. */
+  @Override
+  public Optional<NodeData> data(String node) {
+    return Optional.of(
+        new NodeData(DATA, "(?!__cluster_metadata)[^/]+/\\d+\\.log", List.of(format(named(node)))));
+  }
+
+  @Override
+  public Optional<String> holder(Step.Role role) {
+    Map<String, Address> listeners = new TreeMap<>();
+    controllers.forEach(host -> listeners.put(host.name(), host.endpoint(CONTROLLER_PORT)));
+    return new NodeRoles(scenario, leaders, listeners).holder(role, clients);
+  }
+
+  private Host named(String node) {
+    return hosts.stream().filter(it -> it.name().equals(node)).findAny().orElseThrow();
+  }
+
+  @Override
   public List<NodePlan> nodes() {
-    String clusterId = Uuid.randomUuid().toString();
     return hosts.stream()
-        .map(host -> new NodePlan(host.name(), setup(host, clusterId), server(host, installation)))
+        .map(host -> new NodePlan(host.name(), setup(host), server(host, installation)))
         .toList();
   }
 
-  private List<List<String>> setup(Host host, String clusterId) {
-    String config = host.write(CONFIG, properties(host)).toString();
+  private List<String> format(Host host) {
+    String config = host.directory().resolve(CONFIG).toString();
     String[] format = {
       "kafka.tools.StorageTool", "format", "--cluster-id=" + clusterId, "--config", config
     };
-    List<List<String>> setup = new ArrayList<>();
-    setup.add(java(host, installation, JavaServer.QUICK_TO_START, format));
+    return java(host, installation, JavaServer.QUICK_TO_START, format);
+  }
+
+  private List<List<String>> setup(Host host) {
+    host.write(CONFIG, properties(host));
+    List<List<String>> setup = new ArrayList<>(List.of(format(host)));
     if (usesTls(host)) {
       setup.addAll(SelfSignedTls.setup(host));
     }
@@ -133,8 +183,8 @@ public final class KafkaDeployment implements Deployment {
   private Session open(Scenario run, String runName, Sharing.Role role) {
     List<Address> bootstrap = brokers.stream().map(host -> host.advertised(CLIENT_PORT)).toList();
     Scenario forClients = run.cluster().tls() ? SelfSignedTls.forClients(run, brokers) : run;
-    return KafkaSession.open(
-        ClientSettings.of(forClients, bootstrap, runName), Optional.of(leaders), role);
+    clients = Optional.of(ClientSettings.of(forClients, bootstrap, runName));
+    return KafkaSession.open(clients.get(), Optional.of(leaders), role);
   }
 
   @Override
@@ -201,7 +251,7 @@ public final class KafkaDeployment implements Deployment {
             .map(voter -> idOf(voter) + "@" + voter.advertised(CONTROLLER_PORT))
             .collect(Collectors.joining(",")));
     // Relative to the node's folder, because a comma in a full path would make it two.
-    properties.put("log.dirs", "data");
+    properties.put("log.dirs", DATA);
     return JavaServer.propertiesText(properties);
   }
 

@@ -50,7 +50,9 @@ public record RunRemarks(RunTopics topics, Map<String, String> inForce) implemen
         findings.addAll(traffic(starts, start));
       }
     }
-    if (scenario.mode() != Mode.VERIFY && scenario.load().consumers() > 0) {
+    if (scenario.mode() != Mode.VERIFY
+        && scenario.load().consumers() > 0
+        && !topics.clients().sharesRecords()) {
       findings.addAll(client(Scope.CONSUMER, ConsumerRules.ALL));
     }
     if (starts.size() > topics.firstOffsets().size()) {

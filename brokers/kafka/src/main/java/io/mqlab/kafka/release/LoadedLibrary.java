@@ -11,6 +11,7 @@ import io.mqlab.kafka.client.ClientErrors;
 import io.mqlab.kafka.client.ConsumerGroup;
 import io.mqlab.kafka.client.GroupConsumer;
 import io.mqlab.kafka.client.OfficialProducer;
+import io.mqlab.kafka.client.ShareMember;
 import io.mqlab.kafka.transactions.Pipeline;
 import io.mqlab.kafka.transactions.PipelineClient;
 import java.io.IOException;
@@ -78,7 +79,9 @@ public final class LoadedLibrary implements ClientLibrary {
       int groupNumber,
       int member,
       Disconnections disconnections) {
-    return new GroupConsumer(topics, group, groupNumber, member, disconnections);
+    return topics.clients().sharesRecords()
+        ? new ShareMember(topics, group, groupNumber, member)
+        : new GroupConsumer(topics, group, groupNumber, member, disconnections);
   }
 
   @Override

@@ -71,7 +71,7 @@ public record ClientSettings(Scenario scenario, String bootstrapServers, String 
   public Map<String, Object> producer() {
     Map<String, Object> settings = givenFor(Scope.PRODUCER, ProducerConfig.configNames());
     if (scenario.mode() == Mode.VERIFY) {
-      // A process has one send in flight, so there is nothing to wait for.
+      // Most often a producer has one send in flight, so there is nothing to wait for.
       settings.putIfAbsent("linger.ms", "0");
     }
     if (shortTimeouts()) {
@@ -86,8 +86,9 @@ public record ClientSettings(Scenario scenario, String bootstrapServers, String 
     }
     settings.put("key.serializer", ByteArraySerializer.class.getName());
     settings.put("value.serializer", ByteArraySerializer.class.getName());
-    if (scenario.clientRelease().isPresent()) {
-      // Up to 3.0 these had unsafe defaults, and every release is to be asked for the same promise.
+    if (scenario.clientRelease().filter(it -> it.version().startsWith("2.")).isPresent()) {
+      // Before 3.0 these had unsafe defaults, and every release is to be asked for the same
+      // promise.
       Map<String, String> usual = new LoadedLibrary().inForce(Scope.PRODUCER, settings);
       Stream.of("acks", "enable.idempotence").forEach(it -> settings.put(it, usual.get(it)));
     }
@@ -116,8 +117,12 @@ public record ClientSettings(Scenario scenario, String bootstrapServers, String 
       // The most inputs in one transaction.
       settings.putIfAbsent("max.poll.records", "10");
     }
-    if (shortTimeouts()
-        && !"consumer".equalsIgnoreCase(String.valueOf(settings.get("group.protocol")))) {
+    if (sharesRecords()) {
+      settings.keySet().removeAll(ShareRules.OF_OTHER_GROUPS);
+      settings.remove(GroupProtocol.KEY);
+      settings.putIfAbsent("share.acknowledgement.mode", "explicit");
+    }
+    if (shortTimeouts() && GroupProtocol.of(scenario) == GroupProtocol.CLASSIC) {
       settings.putIfAbsent("session.timeout.ms", "6000");
       settings.putIfAbsent("heartbeat.interval.ms", "500");
     }
@@ -149,6 +154,11 @@ public record ClientSettings(Scenario scenario, String bootstrapServers, String 
     return settings;
   }
 
+  /** Whether the consumers form share groups. */
+  public boolean sharesRecords() {
+    return GroupProtocol.of(scenario) == GroupProtocol.SHARE;
+  }
+
   public boolean commitsFirst() {
     return Boolean.parseBoolean(
         scenario.settings().in(Scope.CONSUMER).get(SettingRules.COMMIT_FIRST));
@@ -156,6 +166,10 @@ public record ClientSettings(Scenario scenario, String bootstrapServers, String 
 
   public String groupId(int group) {
     return RunNames.group(runName, group);
+  }
+
+  public String transactionalId(int transformer) {
+    return runName + "-transformer-" + transformer;
   }
 
   /** What the clients really use, once Kafka has applied its own rules. */
@@ -167,6 +181,10 @@ public record ClientSettings(Scenario scenario, String bootstrapServers, String 
     show(Scope.CONSUMER, consumer, library, NOTABLE_CONSUMER, shown);
     if (commitsFirst()) {
       shown.put(Scope.CONSUMER + "." + SettingRules.COMMIT_FIRST, "true");
+    }
+    if (sharesRecords()) {
+      ShareRules.OF_OTHER_GROUPS.forEach(key -> shown.remove(Scope.CONSUMER + "." + key));
+      shown.put(Scope.CONSUMER + "." + GroupProtocol.KEY, "share");
     }
     shown.replace("producer.acks", "-1", "all");
     return shown;

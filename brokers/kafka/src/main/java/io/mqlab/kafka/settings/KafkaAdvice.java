@@ -15,7 +15,7 @@ public record KafkaAdvice(Map<String, String> settings, FaultPlan faults, Settin
   public Optional<Cause> explain(Anomaly anomaly) {
     return switch (anomaly) {
       case ERASED -> erased();
-      case SKIPPED -> committedFirst().or(this::resetToLatest);
+      case SKIPPED -> committedFirst().or(this::resetToLatest).or(this::deliveryLimit);
       case DUPLICATED ->
           withoutIdempotence("a retried send is written again if the first attempt had arrived");
       case REORDERED ->
@@ -31,6 +31,14 @@ public record KafkaAdvice(Map<String, String> settings, FaultPlan faults, Settin
         "The consumers commit offsets before they process the messages, so the group passes over"
             + " whatever one held when it died.",
         "Commit after processing: " + spell(name, "false") + ".");
+  }
+
+  private Optional<Cause> deliveryLimit() {
+    return UnsafeSettings.when(
+        is("consumer.group.protocol", "share"),
+        "A share group gives a message up after group.share.delivery.count.limit attempts, 5 by"
+            + " default, and an attempt whose answer was lost counts.",
+        "Raise broker.group.share.delivery.count.limit, and see whether the loss remains.");
   }
 
   private Optional<Cause> resetToLatest() {

@@ -1,5 +1,6 @@
 package io.mqlab.kafka.settings;
 
+import io.mqlab.api.Names;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
@@ -78,7 +79,30 @@ public record ServerSettings(Scenario scenario) {
     if (scenario.cluster().timeouts() == Timeouts.FRANTIC) {
       settings.putAll(FRANTIC);
     }
+    forGroups(GroupProtocol.of(scenario), copies, settings);
     settings.putAll(scenario.settings().in(Scope.BROKER));
     return settings;
+  }
+
+  /** Under the newer protocols it is the broker that sets a group's time-outs. */
+  private void forGroups(GroupProtocol protocol, int copies, Map<String, String> settings) {
+    Map<String, String> times = new TreeMap<>();
+    if (protocol != GroupProtocol.CLASSIC) {
+      times.putAll(Map.of("heartbeat.interval.ms", "500", "session.timeout.ms", "6000"));
+    }
+    if (protocol == GroupProtocol.SHARE) {
+      settings.put("share.coordinator.state.topic.num.partitions", "1");
+      settings.put("share.coordinator.state.topic.replication.factor", Integer.toString(copies));
+      settings.put("share.coordinator.state.topic.min.isr", Integer.toString(Math.min(2, copies)));
+      times.put("record.lock.duration.ms", "6000");
+    }
+    if (scenario.cluster().timeouts().shortened()) {
+      String prefix = "group." + Names.of(protocol) + ".";
+      times.forEach(
+          (key, millis) -> {
+            settings.put(prefix + key, millis);
+            settings.put(prefix + "min." + key, millis);
+          });
+    }
   }
 }

@@ -66,6 +66,9 @@ public final class SettingRules {
 
   public static void check(Scenario scenario) {
     scenario.settings().check(setting -> check(setting, scenario));
+    if (GroupProtocol.of(scenario) == GroupProtocol.SHARE) {
+      ShareRules.check(scenario);
+    }
     try {
       ClientSettings clients = new ClientSettings(scenario, "localhost:9092", "mqlab");
       Map<String, String> inForce = clients.inForce(new LoadedLibrary());
@@ -135,6 +138,9 @@ public final class SettingRules {
   }
 
   private static void checkValue(Setting setting, ConfigDef.ConfigKey definition) {
+    if (setting.key().equals(GroupProtocol.KEY) && setting.value().equalsIgnoreCase("share")) {
+      return;
+    }
     if (setting.value().startsWith("${")) {
       return; // One of Kafka's config providers fills it in.
     }

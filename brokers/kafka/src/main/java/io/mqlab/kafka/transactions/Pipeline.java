@@ -61,10 +61,6 @@ public record Pipeline(RunTopics topics) {
     return partitionsOf(1);
   }
 
-  public String transactionalId(int transformer) {
-    return clients().runName() + "-transformer-" + transformer;
-  }
-
   /**
    * Ends every open transaction, and then writes a marker to each partition. A read_committed
    * consumer that has passed the markers has therefore seen all that will ever be committed.
@@ -87,7 +83,8 @@ public record Pipeline(RunTopics topics) {
   }
 
   private Future<Boolean> fence() {
-    List<String> ids = IntStream.range(0, transformers()).mapToObj(this::transactionalId).toList();
+    List<String> ids =
+        IntStream.range(0, transformers()).mapToObj(clients()::transactionalId).toList();
     return topics.admin().fenceProducers(ids).all().thenApply(done -> true);
   }
 

@@ -17,8 +17,8 @@ public final class TransactionGenerator implements Generator {
   public static final Keyword ABORT = new Keyword("abort");
   public static final Keyword CRASH = new Keyword("crash");
 
-  private static final int ABORTS_IN_100 = 15;
-  private static final int CRASHES_IN_100 = 5;
+  private static final int ABORTS_IN_100 = 17;
+  private static final int CRASHES_IN_100 = 3;
 
   private final int inputsPerSend;
   private long inputs;

@@ -42,12 +42,9 @@ public final class TransactionWorkload {
     refuseIf(
         transformers < 1,
         "--concurrency: transactions need a sender, a poller and a transformer, so at least 3.");
-    int least = Math.max(2, transformers);
     refuseIf(
-        scenario.topics() instanceof Topics.Created topics && topics.partitions() < least,
-        "--partitions: give at least "
-            + least
-            + ". A transaction spans two, and each transformer needs one to read.");
+        scenario.topics() instanceof Topics.Created topics && topics.partitions() < 2,
+        "--partitions: give at least 2, since a transaction spans two.");
     refuseIf(
         !"true".equals(settings.get("producer.enable.idempotence")),
         "Kafka's transactions need producer.enable.idempotence=true, and so producer.acks=all"

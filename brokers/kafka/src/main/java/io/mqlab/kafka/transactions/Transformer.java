@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -24,16 +25,17 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
 /**
- * Consumes, transforms and produces, until it crashes or meets an error. It alone reads its input
- * partitions, and its successor takes over its transactional id, which fences it.
+ * Consumes, transforms and produces, until it crashes or meets an error. It is a member of the
+ * run's group, and its successor takes over its transactional id, which fences it.
  */
 final class Transformer {
   private static final Duration POLL_TIME = Duration.ofMillis(100);
+  private static final Duration LEAVING_TIME = Duration.ofMillis(500);
   private static final int OUTPUTS_PER_INPUT = 2;
   private static final Keyword INPUTS = new Keyword("inputs");
   private static final Keyword PARTITIONS = new Keyword("partitions");
 
-  private final List<TopicPartition> own;
+  private final String input;
   private final List<TopicPartition> outputs;
   private final KafkaProducer<byte[], byte[]> producer;
   private final KafkaConsumer<byte[], byte[]> consumer;
@@ -41,12 +43,10 @@ final class Transformer {
   private boolean finished;
 
   Transformer(Pipeline pipeline, int number) {
-    int transformers = pipeline.transformers();
-    this.own =
-        pipeline.inputs().stream().filter(it -> it.partition() % transformers == number).toList();
+    this.input = pipeline.inputs().get(0).topic();
     this.outputs = pipeline.outputs();
     Map<String, Object> writing = pipeline.clients().producer();
-    writing.put("transactional.id", pipeline.transactionalId(number));
+    writing.put("transactional.id", pipeline.clients().transactionalId(number));
 
     this.producer = ClientErrors.construct(() -> new KafkaProducer<>(writing));
     this.consumer =
@@ -64,9 +64,9 @@ final class Transformer {
     boolean committing = false;
     try {
       if (!started) {
-        // This settles the predecessor's last transaction, so the offsets read after it are final.
+        // This settles the predecessor's last transaction, whose offsets the group waits for.
         producer.initTransactions();
-        consumer.assign(own);
+        consumer.subscribe(List.of(input));
         started = true;
       }
       ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL_TIME);
@@ -79,7 +79,12 @@ final class Transformer {
       producer.beginTransaction();
       List<Future<RecordMetadata>> sends =
           write((Long) Objects.requireNonNull(plan.get(TransactionGenerator.ID)), inputs);
-      producer.sendOffsetsToTransaction(nextOffsets(records), consumer.groupMetadata());
+      try {
+        producer.sendOffsetsToTransaction(nextOffsets(records), consumer.groupMetadata());
+      } catch (CommitFailedException rebalanced) {
+        abort(records);
+        return new Completion(Op.Type.FAIL, result, PipelineClient.nameOf(rebalanced));
+      }
       if (TransactionGenerator.COMMIT.equals(end)) {
         committing = true;
         producer.commitTransaction();
@@ -90,8 +95,7 @@ final class Transformer {
       producer.flush();
       result.put(PARTITIONS, partitionsOf(sends));
       if (TransactionGenerator.ABORT.equals(end)) {
-        producer.abortTransaction();
-        records.partitions().forEach(it -> consumer.seek(it, records.records(it).get(0).offset()));
+        abort(records);
       } else {
         finished = true;
       }
@@ -102,6 +106,14 @@ final class Transformer {
       return new Completion(
           committing ? Op.Type.INFO : Op.Type.FAIL, result, PipelineClient.nameOf(e));
     }
+  }
+
+  /** The consumer does not go back by itself. A partition that it has lost starts at its commit. */
+  private void abort(ConsumerRecords<byte[], byte[]> records) {
+    producer.abortTransaction();
+    records.partitions().stream()
+        .filter(consumer.assignment()::contains)
+        .forEach(it -> consumer.seek(it, records.records(it).get(0).offset()));
   }
 
   /** The library tells this itself only from 4.0 on. */
@@ -143,12 +155,23 @@ final class Transformer {
     return sends;
   }
 
-  /** With no time to do so, the producer does not abort what is open. */
+  /**
+   * With no time to do so, the producer does not abort what is open. The consumer leaves its group,
+   * or every crash would stop the others for a session time-out.
+   */
   void close() {
     try {
       producer.close(Duration.ZERO);
     } finally {
-      Closing.close(consumer, Duration.ZERO);
+      leave();
+    }
+  }
+
+  private void leave() {
+    try {
+      Closing.close(consumer, LEAVING_TIME);
+    } catch (KafkaException unheard) {
+      // Its session will time out.
     }
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Daemons;
 import io.mqlab.api.deploy.Host;
 import java.io.IOException;
@@ -69,6 +70,18 @@ public final class NodeAgents {
     Map<String, JsonNode> answers = new LinkedHashMap<>();
     asked.forEach((node, answer) -> answer.join().ifPresent(it -> answers.put(node, it)));
     return answers;
+  }
+
+  /** Enables every stable feature flag in the cluster, and returns those that were not yet. */
+  public List<String> enableFeatureFlags(Duration wait) {
+    String node = hosts.keySet().iterator().next();
+    JsonNode answer =
+        ask(node, Map.of("ask", "enable-flags"), wait)
+            .orElseThrow(() -> new CannotRunException(node + " did not answer"));
+    if (answer.has("error")) {
+      throw new CannotRunException(answer.path("error").asText());
+    }
+    return answer.path("enabled").valueStream().map(JsonNode::asText).toList();
   }
 
   /** Has the node do something, and returns why it did not, if it did not. */

@@ -2,15 +2,18 @@ package io.mqlab.rabbitmq.deploy;
 
 import io.mqlab.ability.Sharing;
 import io.mqlab.api.Address;
-import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
+import io.mqlab.api.Deadline;
+import io.mqlab.api.Words;
 import io.mqlab.api.broker.Leaders;
 import io.mqlab.api.broker.Session;
 import io.mqlab.api.deploy.Deployment;
 import io.mqlab.api.deploy.Host;
 import io.mqlab.api.deploy.Installation;
+import io.mqlab.api.deploy.NodeData;
 import io.mqlab.api.deploy.NodePlan;
 import io.mqlab.api.deploy.OpenCluster;
+import io.mqlab.api.scenario.AfterUpgrade;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.rabbitmq.SessionSetup;
 import io.mqlab.rabbitmq.admin.AgentAdmin;
@@ -62,22 +65,31 @@ public final class RabbitDeployment implements Deployment {
 
   @Override
   public NodePlan upgraded(NodePlan node, Installation release) {
-    ServerVersion from = installer.version();
-    ServerVersion to = ServerVersion.of(release.version());
-    boolean legal =
-        to.compareTo(from) >= 0
-            && (from.atLeast("3.13")
-                || (to.series().major() == 3 && to.series().minor() - from.series().minor() <= 1));
-    if (!legal) {
-      throw new CannotRunException(
-          "RabbitMQ has no rolling upgrade from %s to %s".formatted(from, to)
-              + ": it never goes back, and up to 3.13 it goes one series at a time.");
-    }
+    boolean rollsBack = scenario.faults().afterUpgrade() == AfterUpgrade.ROLLBACK;
+    UpgradePaths.require(installer.version(), ServerVersion.of(release.version()), rollsBack);
     return layouts.stream()
         .filter(layout -> layout.host().name().equals(node.name()))
         .findFirst()
         .orElseThrow()
         .plan(release);
+  }
+
+  @Override
+  public Optional<String> finalizeUpgrade(Installation release, Deadline deadline) {
+    List<String> flags = agents.enableFeatureFlags(deadline.remaining());
+    return flags.isEmpty()
+        ? Optional.empty()
+        : Optional.of("the feature flags " + Words.list(flags) + " were enabled");
+  }
+
+  /** The queues' logs and message stores, and not the cluster's metadata. */
+  @Override
+  public Optional<NodeData> data(String node) {
+    return Optional.of(
+        new NodeData(
+            NodeAgents.DATA,
+            "[^/]+/(quorum|stream|msg_stores)/.*\\.(wal|segment|rdq|qs|idx|qi|jif)",
+            List.of()));
   }
 
   @Override

@@ -122,6 +122,10 @@ Answer = fun
       led => length(Depths),
       ready => lists:sum([Ready || {Ready, _} <- Depths]),
       unacknowledged => lists:sum([Held || {_, Held} <- Depths])};
+  (#{<<"ask">> := <<"enable-flags">>}) ->
+    Flags = lists:sort(maps:keys(rabbit_feature_flags:list(disabled, stable))),
+    [ok = rabbit_feature_flags:enable(Flag) || Flag <- Flags],
+    #{enabled => Flags};
   (#{<<"ask">> := <<"set-policy">>, <<"name">> := Name, <<"pattern">> := Pattern,
      <<"definition">> := Definition}) ->
     Outcome(rabbit_policy:set(

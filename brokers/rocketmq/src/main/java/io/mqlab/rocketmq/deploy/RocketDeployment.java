@@ -1,15 +1,18 @@
 package io.mqlab.rocketmq.deploy;
 
 import io.mqlab.ability.Sharing;
+import io.mqlab.api.Attempts;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.broker.Leaders;
 import io.mqlab.api.broker.Session;
 import io.mqlab.api.deploy.Deployment;
 import io.mqlab.api.deploy.Host;
 import io.mqlab.api.deploy.Installation;
+import io.mqlab.api.deploy.NodeData;
 import io.mqlab.api.deploy.NodePlan;
 import io.mqlab.api.deploy.OpenCluster;
 import io.mqlab.api.scenario.Scenario;
+import io.mqlab.api.scenario.Step;
 import io.mqlab.rocketmq.RocketSession;
 import io.mqlab.rocketmq.admin.AdminClient;
 import io.mqlab.rocketmq.admin.OpenRocket;
@@ -25,9 +28,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.rocketmq.remoting.protocol.header.controller.GetMetaDataResponseHeader;
 import org.apache.rocketmq.remoting.protocol.route.BrokerData;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +45,8 @@ public final class RocketDeployment implements Deployment {
   private static final int CLIENT_PORT = 10911;
   private static final int REPLICATION_PORT = 10912;
   private static final int DLEDGER_PORT = 40911;
+  private static final String STORE = "store";
+  private static final String CONTROLLER_STORE = "controller";
   private static final double FULLEST_DISK = 0.9;
 
   private final Scenario scenario;
@@ -81,6 +88,32 @@ public final class RocketDeployment implements Deployment {
   @Override
   public NodePlan upgraded(NodePlan node, Installation release) {
     return plan(named(List.of(node.name())).get(0), release);
+  }
+
+  @Override
+  public Optional<NodeData> data(String node) {
+    return Optional.of(
+        controllers.contains(named(List.of(node)).get(0))
+            ? new NodeData(CONTROLLER_STORE, ".*/data/\\d+", List.of())
+            : new NodeData(STORE, "(commitlog|dledger-[^/]+/data)/\\d+", List.of()));
+  }
+
+  /** A controller that is cut off soon stops calling itself the leader. */
+  @Override
+  public Optional<String> holder(Step.Role role) {
+    try (AdminClient admin = new AdminClient(clients(scenario, "mqlab"))) {
+      return Attempts.ofEach(
+              controllers,
+              host ->
+                  admin
+                      .ask(
+                          api ->
+                              api.getControllerMetaData(host.endpoint(CONTROLLER_PORT).toString()))
+                      .filter(GetMetaDataResponseHeader::isLeader)
+                      .map(leads -> host.name()))
+          .stream()
+          .findFirst();
+    }
   }
 
   @Override
@@ -178,7 +211,7 @@ public final class RocketDeployment implements Deployment {
       settings.put("controllerDLegerGroup", "controllers");
       settings.put("controllerDLegerPeers", peers(controllers, CONTROLLER_PORT));
       settings.put("controllerDLegerSelfId", "n" + controllers.indexOf(host));
-      settings.put("controllerStorePath", "controller");
+      settings.put("controllerStorePath", CONTROLLER_STORE);
       settings.putIfAbsent("mappedFileSize", String.valueOf(4 << 20));
     }
     return settings;
@@ -196,7 +229,7 @@ public final class RocketDeployment implements Deployment {
     settings.put("haListenPort", String.valueOf(host.advertised(REPLICATION_PORT).port()));
     settings.put("namesrvAddr", nameServer.advertised(NAME_SERVER_PORT).toString());
     // Relative to the node's folder, because a comma in a full path would make it two.
-    settings.put("storePathRootDir", "store");
+    settings.put("storePathRootDir", STORE);
     switch (layout.replication()) {
       case CONTROLLER -> {
         settings.put("brokerId", "-1");

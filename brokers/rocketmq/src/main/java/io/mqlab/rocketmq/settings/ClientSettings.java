@@ -1,7 +1,6 @@
 package io.mqlab.rocketmq.settings;
 
 import io.mqlab.ability.clean.RunNames;
-import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Topics;
@@ -110,7 +109,7 @@ public record ClientSettings(Scenario scenario, String nameServers, String runNa
     settings.put(
         ORDERED,
         String.valueOf(
-            scenario.mode() == Mode.VERIFY || scenario.guarantee() != Guarantee.AT_LEAST_ONCE));
+            scenario.load().inFlight() == 1 || scenario.guarantee() != Guarantee.AT_LEAST_ONCE));
     return withUsers(settings, Scope.PRODUCER);
   }
 

@@ -36,6 +36,10 @@ final class MessageContents implements BatchProducer.Messages {
 
   @Override
   public int topicOf(long sequence) {
+    return topicOf(producer, sequence, topics);
+  }
+
+  static int topicOf(int producer, long sequence, int topics) {
     return topics == 1 ? 0 : (int) ((sequence + producer) % topics);
   }
 

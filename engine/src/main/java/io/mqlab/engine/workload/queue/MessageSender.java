@@ -15,9 +15,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import java.util.function.IntFunction;
 
-/** Sends message by message. In verify it waits for each answer, as a Jepsen process does. */
+/** Sends message by message. In verify it has only so many unanswered: by default one. */
 final class MessageSender extends Sender {
   private static final Duration LAST_SEND_TIME = Duration.ofSeconds(1);
   private static final long POLL_NANOS = 100_000;
@@ -48,7 +49,9 @@ final class MessageSender extends Sender {
   void send(LoadSchedule.Turns turns) {
     MessageContents contents = new MessageContents(context, index, producers);
     boolean inBody = contents.holdEnvelope();
-    boolean oneAtATime = context.scenario().mode() == Mode.VERIFY;
+    boolean verify = context.scenario().mode() == Mode.VERIFY;
+    int inFlight = context.scenario().load().inFlight();
+    Semaphore room = new Semaphore(inFlight);
     for (long sequence = 0; ; sequence++) {
       long due = turns.await();
       if (due == LoadSchedule.NEVER || (dead && !awaitReplacement())) {
@@ -67,10 +70,17 @@ final class MessageSender extends Sender {
       int topic = contents.topicOf(sequence);
       recorder.attempted(index, sequence);
       attempted.lazySet(sequence + 1);
-      if (oneAtATime) {
+      if (verify && inFlight == 1) {
         AwaitedSend send = new AwaitedSend(sequence, topic, body.length, due);
         client.send(topic, key, body, header, send);
         send.await();
+      } else if (verify) {
+        room.acquireUninterruptibly();
+        client.send(
+            topic, key, body, header, new BoundedSend(sequence, topic, body.length, due, room));
+        // The next is not attempted before there is room. Closing the client makes some.
+        room.acquireUninterruptibly();
+        room.release();
       } else {
         Producer producer = client;
         boolean corked = producer.cork();
@@ -159,6 +169,34 @@ final class MessageSender extends Sender {
 
     void record(Recorder.Place place, long now) {
       recorder.acknowledged(index, sequence, 1, place, null, now);
+    }
+  }
+
+  /** A send that makes room for another once its end is recorded. */
+  private final class BoundedSend extends Send {
+    private final Semaphore room;
+
+    BoundedSend(long sequence, int topic, int bytes, long due, Semaphore room) {
+      super(sequence, topic, bytes, due);
+      this.room = room;
+    }
+
+    @Override
+    public void acknowledged(int partition, long offset) {
+      try {
+        super.acknowledged(partition, offset);
+      } finally {
+        room.release();
+      }
+    }
+
+    @Override
+    public void unacknowledged(int partition, SendError error) {
+      try {
+        super.unacknowledged(partition, error);
+      } finally {
+        room.release();
+      }
     }
   }
 

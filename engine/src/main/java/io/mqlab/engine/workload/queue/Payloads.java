@@ -23,7 +23,7 @@ public sealed interface Payloads {
     }
     return payload instanceof Payload.Lines lines
         ? Lines.read(lines.file())
-        : Noise.generate((Payload.Generated) payload, seed);
+        : new Noise((Payload.Generated) payload, seed);
   }
 
   /** One producer's bodies, in order. Producers start at different places. */
@@ -39,20 +39,16 @@ public sealed interface Payloads {
   long distinctBytes();
 
   /** Random bytes, new for each message, and then zeros. */
-  record Noise(int size, int randomBytes, long seed) implements Payloads {
+  record Noise(Payload.Generated payload, long seed) implements Payloads {
     private static final VarHandle LONGS =
         MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-
-    static Noise generate(Payload.Generated payload, long seed) {
-      int randomBytes = (int) Math.round(payload.bytes() * (1 - payload.compressibility()));
-      return new Noise(payload.bytes(), randomBytes, seed);
-    }
 
     @Override
     public Supplier<byte[]> source(int producer, int producers) {
       SplittableRandom random = new SplittableRandom(seed + producer).split();
       return () -> {
-        byte[] body = new byte[size];
+        byte[] body = new byte[nextSize(random)];
+        int randomBytes = (int) Math.round(body.length * (1 - payload.compressibility()));
         // Eight at a time, which nextBytes does not do.
         int at = 0;
         for (; at <= randomBytes - Long.BYTES; at += Long.BYTES) {
@@ -65,14 +61,23 @@ public sealed interface Payloads {
       };
     }
 
+    /** Each doubling of size is as likely as any other, so small ones are not swamped. */
+    private int nextSize(SplittableRandom random) {
+      int fewest = payload.fewestBytes();
+      return fewest == payload.bytes()
+          ? fewest
+          : (int)
+              Math.round(fewest * Math.pow((double) payload.bytes() / fewest, random.nextDouble()));
+    }
+
     @Override
     public boolean holdsEnvelope() {
-      return size >= Envelope.BYTES;
+      return payload.fewestBytes() >= Envelope.BYTES;
     }
 
     @Override
     public int longest() {
-      return size;
+      return payload.bytes();
     }
 
     @Override

@@ -28,6 +28,7 @@ final class Receiver implements Consumer.Handler {
   private final BooleanSupplier stopped;
   private final boolean timed;
   private final boolean takesAnyMessage;
+  private final int topics;
   private final long limit;
   private final long processingNanos;
   private long pollBegan;
@@ -55,6 +56,7 @@ final class Receiver implements Consumer.Handler {
     this.stopped = stopped;
     this.timed = load.producers() > 0;
     this.takesAnyMessage = !timed && context.scenario().topics() instanceof Topics.Existing;
+    this.topics = context.scenario().topics().count();
     this.limit = load.messages().orElse(Long.MAX_VALUE);
     this.processingNanos = load.processingTime().toNanos();
   }
@@ -158,6 +160,9 @@ final class Receiver implements Consumer.Handler {
     Recorder.Place place = new Recorder.Place(topic, partition, offset);
     if (envelope == null) {
       context.recorder().corrupted(reader);
+    } else if (topic != MessageContents.topicOf(envelope.producer(), envelope.sequence(), topics)) {
+      // No producer sent it here, and those who read its own topic have not had it.
+      context.recorder().delivered(reader, -1, envelope.sequence(), place);
     } else if (context
         .recorder()
         .delivered(reader, envelope.producer(), envelope.sequence(), place)) {

@@ -157,7 +157,8 @@ class OpenLoopTest {
             1,
             1,
             OptionalLong.empty(),
-            Duration.ZERO);
+            Duration.ZERO,
+            Integer.MAX_VALUE);
     return new LoadSchedule(load, held, clock);
   }
 }

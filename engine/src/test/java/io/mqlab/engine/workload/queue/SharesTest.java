@@ -34,7 +34,8 @@ class SharesTest {
             random.nextInt(5),
             1 + random.nextInt(3),
             OptionalLong.empty(),
-            Duration.ZERO);
+            Duration.ZERO,
+            Integer.MAX_VALUE);
     List<Shard> shards = IntStream.range(0, count).mapToObj(it -> new Shard(it, count)).toList();
     RunClock afterTheEnd = new RunClock(Clock.SYSTEM);
     afterTheEnd.plan(Clock.SYSTEM.nanos() - Duration.ofMinutes(1).toNanos());

@@ -77,7 +77,8 @@ class TakingDueTest implements Clock {
             1,
             1,
             OptionalLong.empty(),
-            Duration.ZERO);
+            Duration.ZERO,
+            Integer.MAX_VALUE);
     return new LoadSchedule(load, false, this);
   }
 

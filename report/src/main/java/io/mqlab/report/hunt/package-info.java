@@ -1,0 +1,5 @@
+/** Shows what a hunt found. */
+@NullMarked
+package io.mqlab.report.hunt;
+
+import org.jspecify.annotations.NullMarked;
