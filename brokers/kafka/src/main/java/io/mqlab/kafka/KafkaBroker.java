@@ -156,7 +156,16 @@ public final class KafkaBroker implements Broker {
             "retry-duplicates",
             "commit-before-processing",
             "power-cut",
-            "read-uncommitted")
+            "read-uncommitted",
+            "one-replica",
+            "min-isr-1",
+            "offsets-one-replica",
+            "auto-commit-in-transactions",
+            "share-delivery-limit",
+            "17754",
+            "last-replica-standing",
+            "13598",
+            "19012")
         .map(name -> KafkaBroker.class.getResource("catalog/kafka-" + name + ".yaml"))
         .toList();
   }

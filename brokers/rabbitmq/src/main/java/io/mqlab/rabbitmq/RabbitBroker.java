@@ -161,7 +161,12 @@ public final class RabbitBroker implements Broker {
 
   @Override
   public List<URL> catalog() {
-    return Stream.of("mirrored-split-brain", "auto-ack", "transient-messages")
+    return Stream.of(
+            "mirrored-split-brain",
+            "auto-ack",
+            "transient-messages",
+            "no-confirms",
+            "stream-power-cut")
         .map(name -> RabbitBroker.class.getResource("catalog/rabbitmq-" + name + ".yaml"))
         .toList();
   }

@@ -137,7 +137,12 @@ public final class RocketBroker implements Broker {
 
   @Override
   public List<URL> catalog() {
-    return Stream.of("rocketmq-async-replication", "rocketmq-async-flush")
+    return Stream.of(
+            "rocketmq-async-replication",
+            "rocketmq-async-flush",
+            "rocketmq-controller-regression",
+            "rocketmq-8239",
+            "rocketmq-7689")
         .map(name -> RocketBroker.class.getResource("catalog/" + name + ".yaml"))
         .toList();
   }

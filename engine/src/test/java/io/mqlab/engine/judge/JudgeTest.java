@@ -114,7 +114,7 @@ class JudgeTest {
             run -> run.with(REFUSED_YET_DELIVERED, 5, 6),
             FAIL,
             "delivery",
-            "1 message arrived, though never sent or certainly refused"),
+            "1 message arrived, though never sent to that topic or certainly refused"),
         new Row("", run -> run.with(DUPLICATED, 5, 9), PASS, "delivery", "were delivered"),
         new Row(
             "guarantee=ordered", run -> run.with(DUPLICATED, 5, 9), PASS, "delivery", "delivered"),

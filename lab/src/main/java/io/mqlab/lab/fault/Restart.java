@@ -53,8 +53,13 @@ final class Restart extends Fault {
     String upgraded = injection.description();
     switch (nemesis.plan.afterUpgrade()) {
       case FINALIZE -> {
-        if (nemesis.upgraded.containsAll(injection.targets.names())) {
+        List<String> behind = without(injection.targets.names(), List.copyOf(nemesis.upgraded));
+        if (behind.isEmpty()) {
           finalizeUpgrade(injection);
+        } else {
+          injection.done(
+              injection.affected(),
+              upgraded + "; " + were(behind) + " not, so that was not finalized");
         }
       }
       case ROLLBACK -> {

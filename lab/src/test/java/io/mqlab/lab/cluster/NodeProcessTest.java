@@ -32,7 +32,7 @@ class NodeProcessTest {
         new NodePlan("n1", List.of(), List.of(), List.of("sh", "-c", server), Map.of(), signal);
     NodeProcess node =
         new NodeProcess(
-            new ServerPlan(plan, plan, true),
+            new ServerPlan(plan, plan, true, null),
             host,
             new NodeLog(folder.resolve("n1.log")),
             Clock.SYSTEM);

@@ -16,7 +16,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class CatalogRunnerTest {
   private static final CatalogEntry ENTRY =
-      new CatalogEntry("entry", "", "", List.of(), ScenarioDraft.EMPTY, ScenarioDraft.EMPTY, "");
+      new CatalogEntry(
+          "entry",
+          "",
+          "",
+          List.of(),
+          ScenarioDraft.EMPTY,
+          ScenarioDraft.EMPTY,
+          Optional.empty(),
+          "");
 
   @ParameterizedTest
   @CsvSource({

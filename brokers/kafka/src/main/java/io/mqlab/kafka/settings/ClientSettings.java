@@ -132,7 +132,7 @@ public record ClientSettings(Scenario scenario, String bootstrapServers, String 
   /** A consumer in no group, for the last read. */
   public Map<String, Object> lastReader() {
     Map<String, Object> settings = reader();
-    settings.keySet().removeIf(key -> key.startsWith("group.") || key.startsWith("fetch.m"));
+    settings.keySet().removeIf(key -> key.matches("(group\\.|share\\.|fetch\\.m).*"));
     settings.put("enable.auto.commit", "false");
     settings.put("auto.offset.reset", "earliest");
     settings.put("max.poll.records", 10_000);
@@ -177,6 +177,13 @@ public record ClientSettings(Scenario scenario, String bootstrapServers, String 
     Map<String, String> shown = new TreeMap<>();
     Map<String, Object> producer = producer();
     Map<String, Object> consumer = consumer(0);
+    if (sharesRecords()) {
+      // The class that tells the rest refuses these.
+      List.copyOf(consumer.keySet()).stream()
+          .filter(key -> key.startsWith("share."))
+          .forEach(
+              key -> shown.put(Scope.CONSUMER + "." + key, String.valueOf(consumer.remove(key))));
+    }
     show(Scope.PRODUCER, producer, library, NOTABLE_PRODUCER, shown);
     show(Scope.CONSUMER, consumer, library, NOTABLE_CONSUMER, shown);
     if (commitsFirst()) {

@@ -166,6 +166,17 @@ public record ClusterDescriber(Admin admin) {
     return disks;
   }
 
+  Observed<Map<String, Short>> features(Deadline deadline) {
+    return AdminQuery.ask(
+            admin.describeFeatures().featureMetadata(), deadline, "its features", "a login")
+        .map(
+            all ->
+                all.finalizedFeatures().entrySet().stream()
+                    .collect(
+                        Collectors.toMap(
+                            Map.Entry::getKey, it -> it.getValue().maxVersionLevel())));
+  }
+
   /** No request gives the release, so this is the newest that the broker shows signs of. */
   Optional<Version> version(int broker, Deadline deadline) {
     String protocol = "inter.broker.protocol.version";

@@ -183,7 +183,15 @@ public final class KafkaInspection implements Inspection {
     Observed<List<TopicSnapshot>> seenTopics =
         unseen ? Observed.missing(whyNoTopics) : Observed.of(topics);
     List<BrokerNode> nodes = up.stream().map(this::broker).toList();
-    return new Snapshot(tools, tracker.span(), nodes, seenTopics, hidden, seenGroups, unseenGroups);
+    return new Snapshot(
+        tools,
+        tracker.span(),
+        nodes,
+        seenTopics,
+        hidden,
+        seenGroups,
+        unseenGroups,
+        describer.features(deadline()));
   }
 
   private Map<TopicPartition, Map<Integer, Long>> replicaBytes() {

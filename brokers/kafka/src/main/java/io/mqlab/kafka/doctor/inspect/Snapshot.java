@@ -6,6 +6,7 @@ import io.mqlab.ability.settings.ClusterFiles;
 import io.mqlab.api.Version;
 import io.mqlab.api.Words;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param brokers those that are up, by id
  * @param hiddenTopics how many topics are on the disks that this user may not describe
  * @param unseenGroups why some groups are not among {@code groups}
+ * @param features the finalized level of each
  */
 public record Snapshot(
     ToolCommands tools,
@@ -24,7 +26,8 @@ public record Snapshot(
     Observed<List<TopicSnapshot>> topics,
     Observed<Integer> hiddenTopics,
     Observed<List<GroupSnapshot>> groups,
-    List<String> unseenGroups) {
+    List<String> unseenGroups,
+    Observed<Map<String, Short>> features) {
   /** Of a cluster that is known from a run or from files, and whose groups were not watched. */
   public static Snapshot described(
       Optional<Version> version, Span span, List<BrokerNode> brokers, List<TopicSnapshot> topics) {
@@ -35,7 +38,8 @@ public record Snapshot(
         Observed.of(topics),
         Observed.of(0),
         Observed.missing(ClusterFiles.NEEDS_CLUSTER),
-        List.of());
+        List.of(),
+        Observed.missing(ClusterFiles.NEEDS_CLUSTER));
   }
 
   /**

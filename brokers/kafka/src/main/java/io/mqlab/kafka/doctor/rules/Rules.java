@@ -26,7 +26,8 @@ public final class Rules {
           PlacementRules.ALL,
           TopicRules.CHOICES,
           TopicRules.LAYOUT,
-          BatchRules.ALL);
+          BatchRules.ALL,
+          ReleaseRules.ALL);
 
   private Rules() {}
 

@@ -164,7 +164,8 @@ class ClusterRulesTest {
                 all.topics(),
                 Observed.of(2),
                 all.groups(),
-                List.of()));
+                List.of(),
+                TestSnapshots.NEWEST_FEATURES));
 
     assertThat(found.findings()).isEmpty();
     assertThat(found.checked()).doesNotContain("empty-broker", "leader-skew", "hot-topic");
@@ -181,7 +182,8 @@ class ClusterRulesTest {
             all.topics(),
             Observed.missing("No Describe."),
             all.groups(),
-            List.of());
+            List.of(),
+            TestSnapshots.NEWEST_FEATURES);
 
     assertThat(TestSnapshots.diagnose(some).notChecked())
         .extracting(NotChecked::rule)
@@ -222,7 +224,8 @@ class ClusterRulesTest {
             made.topics(),
             made.hiddenTopics(),
             made.groups(),
-            List.of());
+            List.of(),
+            TestSnapshots.NEWEST_FEATURES);
 
     assertThat(TestSnapshots.heads(Diagnosis.of(cluster, ReplicaRules.ALL)))
         .isEqualTo(severity == null ? List.of() : List.of(severity + " under-min-isr"));

@@ -27,6 +27,9 @@ import java.util.stream.Stream;
 
 /** Made-up topics and clusters, watched for 10 s. */
 public final class TestSnapshots {
+  static final Observed<Map<String, Short>> NEWEST_FEATURES =
+      Observed.of(
+          Map.of("transaction.version", (short) 2, "eligible.leader.replicas.version", (short) 1));
   static final Snapshot.Span SPAN = new Snapshot.Span(10, 1);
   static final ToolCommands TOOLS = new ToolCommands("k:9092", Version.parse("4.4"), false);
 
@@ -210,7 +213,8 @@ public final class TestSnapshots {
         Observed.of(Stream.of(topics).map(TestSnapshots::topic).toList()),
         Observed.of(0),
         Observed.of(groups),
-        List.of());
+        List.of(),
+        TestSnapshots.NEWEST_FEATURES);
   }
 
   static List<Snapshot.BrokerNode> brokers(int count) {
