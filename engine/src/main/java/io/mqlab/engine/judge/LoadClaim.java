@@ -17,6 +17,8 @@ import io.mqlab.engine.record.measure.Recovery;
 import io.mqlab.engine.record.measure.SavedMeasurements;
 import io.mqlab.engine.record.measure.SendMeter;
 import io.mqlab.result.run.Claim;
+import io.mqlab.result.run.FaultRecord;
+import io.mqlab.result.run.NodeTimeline;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,6 +38,10 @@ final class LoadClaim {
   private static final long LATE_MS = 500;
   // Clients that start cold can be this late in a load of any length, which says nothing of a rate.
   private static final long COLD_START_MS = 5000;
+
+  private static final String STARVED =
+      " Replicas fell behind with no fault, on a machine whose CPU was saturated. Run it on a"
+          + " quieter one, or with --timeouts stock.";
 
   private final RecordedRun run;
   private final RunPlan plan;
@@ -58,6 +64,29 @@ final class LoadClaim {
 
   /** The finding that fails the run, if too many sends were refused. */
   List<Finding> refusals() {
+    return starvedOfReplicas() ? List.of() : refused();
+  }
+
+  /**
+   * On a saturated machine a replica can miss mqlab's short time-outs with no fault at all. A
+   * broker is then right to refuse, and that says nothing of the user's settings.
+   */
+  private boolean starvedOfReplicas() {
+    return done > 0
+        && plan.timeouts().shortened()
+        && machineWasSaturated()
+        && run.cluster().nodes().stream()
+            .flatMap(node -> node.spans().stream())
+            .filter(span -> span.state() == NodeTimeline.State.OUT_OF_SYNC)
+            .anyMatch(span -> run.faults().stream().noneMatch(it -> covers(it, span.startMs())));
+  }
+
+  private static boolean covers(FaultRecord fault, long millis) {
+    return millis >= fault.startMs()
+        && (fault.recoveryMs() == null || millis <= fault.endMs() + fault.recoveryMs());
+  }
+
+  private List<Finding> refused() {
     List<SendMeter.ErrorCount> errors =
         measured.errors().stream().filter(it -> it.example().refused()).toList();
     String error = errors.isEmpty() ? run.sending().refusal() : errors.get(0).example().toString();
@@ -94,6 +123,11 @@ final class LoadClaim {
     Optional<Claim> settled =
         Violations.sentences(refusals())
             .map(text -> LOAD_CARRIED.is(BROKEN, text))
+            .or(
+                () ->
+                    refused().stream()
+                        .findFirst()
+                        .map(it -> LOAD_CARRIED.is(UNKNOWN, it.evidence() + STARVED)))
             .or(() -> run.cutShort().map(why -> LOAD_CARRIED.is(UNKNOWN, endedEarly(why))));
     if (settled.isPresent() || plan.producers() == 0 || !run.whole()) {
       return settled;
@@ -119,15 +153,19 @@ final class LoadClaim {
   }
 
   private boolean machineHeldItBack() {
-    SavedMeasurements own = run.first().clients().measured();
-    Map<String, Double> readings = Objects.requireNonNullElse(own.readingsUnderLoad(), Map.of());
     // What was sent outside the faults must have worked.
     long failed = attempted - done - windows.disturbed().unacknowledged();
     return plan.mode() == Mode.VERIFY
         && Objects.requireNonNullElse(plan.ratePerSecond(), Double.MAX_VALUE)
             <= LIGHT_LOAD_PER_SECOND
         && (double) failed <= Recovery.TOLERATED * (double) attempted
-        && Bottlenecks.sharedMachine(readings, own.cores(), plan.sharesMachine()).isPresent();
+        && machineWasSaturated();
+  }
+
+  private boolean machineWasSaturated() {
+    SavedMeasurements own = run.first().clients().measured();
+    Map<String, Double> readings = Objects.requireNonNullElse(own.readingsUnderLoad(), Map.of());
+    return Bottlenecks.sharedMachine(readings, own.cores(), plan.sharesMachine()).isPresent();
   }
 
   /** How late the last send ended, or 0 if it was in time. */

@@ -81,6 +81,7 @@ final class SimulatedRun {
   private final Load load;
   private final Map<Integer, Fate> fates = new HashMap<>();
   private final List<FaultRecord> faults = new ArrayList<>();
+  private final List<NodeTimeline> timelines = new ArrayList<>();
   private final Map<String, String> crashes = new TreeMap<>();
   private final List<Worker> workers = new ArrayList<>();
   private final List<Runnable> lastDeliveries = new ArrayList<>();
@@ -178,6 +179,13 @@ final class SimulatedRun {
     faults.add(
         new FaultRecord(
             name, List.of("n1"), "", startMs, endMs, doubt, null, null, 0L, endMs - startMs));
+    return this;
+  }
+
+  SimulatedRun outOfSync(long startMs, long endMs) {
+    NodeTimeline.Span span =
+        new NodeTimeline.Span(NodeTimeline.State.OUT_OF_SYNC, false, startMs, endMs);
+    timelines.add(new NodeTimeline("n2", List.of(span)));
     return this;
   }
 
