@@ -40,6 +40,7 @@ import io.mqlab.kafka.files.BrokerSetting;
 import io.mqlab.kafka.release.ClientLibrary;
 import io.mqlab.kafka.settings.ClientSettings;
 import io.mqlab.kafka.settings.KafkaAdvice;
+import io.mqlab.kafka.settings.KnownBugs;
 import io.mqlab.kafka.settings.ServerSettings;
 import io.mqlab.kafka.transactions.Pipeline;
 import io.mqlab.kafka.transactions.TransactionWorkload;
@@ -169,7 +170,10 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
   @Override
   public Optional<Advice.Cause> explain(String rule) {
     return TransactionWorkload.explain(
-        rule, settings(), ability(Advice.class).flatMap(it -> it.explain(Advice.Anomaly.ERASED)));
+        rule,
+        settings(),
+        new KnownBugs(scenario).inTransactions(),
+        ability(Advice.class).flatMap(it -> it.explain(Advice.Anomaly.ERASED)));
   }
 
   /** Only a client knows that a quota is delaying it. */
@@ -271,7 +275,15 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
         .in(Scope.BROKER)
         .forEach(
             (key, value) -> settings.putIfAbsent("topic." + BrokerSetting.topicName(key), value));
-    return new KafkaAdvice(settings, scenario.faults(), ofNode);
+    Advice bySettings = new KafkaAdvice(settings, scenario.faults(), ofNode);
+    return anomaly ->
+        bySettings
+            .explain(anomaly)
+            .or(
+                () ->
+                    new KnownBugs(scenario)
+                        .inReplication()
+                        .filter(any -> anomaly == Advice.Anomaly.ERASED));
   }
 
   @Override

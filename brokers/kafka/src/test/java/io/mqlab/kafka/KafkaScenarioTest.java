@@ -78,7 +78,7 @@ class KafkaScenarioTest {
         "target: kafka|workload: transaction; Did you mean 'transactions'",
         "target: kafka|workload: transactions|producers: 2; means nothing",
         "target: kafka|workload: transactions|guarantee: ordered; checks exactly-once",
-        "target: kafka|workload: transactions|partitions: 1; give at least 3",
+        "target: kafka|workload: transactions|partitions: 1; give at least 2",
         "target: kafka|workload: transactions|concurrency: 2; at least 3",
         "target: kafka|workload: transactions|set: {consumer.commit.before.processing: true};"
             + " committed with the outputs",

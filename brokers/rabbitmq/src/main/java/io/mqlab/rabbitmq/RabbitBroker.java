@@ -161,12 +161,7 @@ public final class RabbitBroker implements Broker {
 
   @Override
   public List<URL> catalog() {
-    return Stream.of(
-            "mirrored-split-brain",
-            "auto-ack",
-            "transient-messages",
-            "no-confirms",
-            "stream-power-cut")
+    return Stream.of("mirrored-split-brain", "auto-ack", "transient-messages", "no-confirms")
         .map(name -> RabbitBroker.class.getResource("catalog/rabbitmq-" + name + ".yaml"))
         .toList();
   }

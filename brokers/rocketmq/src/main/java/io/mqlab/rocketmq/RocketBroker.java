@@ -141,8 +141,7 @@ public final class RocketBroker implements Broker {
             "rocketmq-async-replication",
             "rocketmq-async-flush",
             "rocketmq-controller-regression",
-            "rocketmq-8239",
-            "rocketmq-7689")
+            "rocketmq-8239")
         .map(name -> RocketBroker.class.getResource("catalog/" + name + ".yaml"))
         .toList();
   }

@@ -443,4 +443,25 @@ class JudgeTest {
             "% of the load was carried",
             verdict == PASS ? "so the rate was not tested" : "too little");
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "1, 7000, short, UNKNOWN",
+    "0.5, 7000, short, FAIL",
+    "1, 1500, short, FAIL",
+    "1, 7000, stock, FAIL"
+  })
+  void refusalsAreInDoubtIfASaturatedMachineCostTheReplicas(
+      double busy, long behindMs, String timeouts, Verdict verdict) {
+    RunResult result =
+        new SimulatedRun(Mode.VERIFY, "fault=kill-node timeouts=" + timeouts)
+            .machineBusy(busy)
+            .fault("kill-node", 1000, 2000, null)
+            .outOfSync(behindMs, behindMs + 1000)
+            .with(REFUSED, 700, 800)
+            .judge(folder);
+
+    assertThat(result.verdict()).isEqualTo(verdict);
+    assertThat(result.reason()).contains("were refused");
+  }
 }

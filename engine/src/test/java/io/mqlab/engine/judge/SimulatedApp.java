@@ -88,7 +88,7 @@ final class SimulatedApp {
         Shard.ONLY,
         ClockSkew.NONE,
         clients.with(seen()),
-        TestRecords.cluster(false, Map.of()));
+        TestRecords.cluster(false, Map.of(), List.of()));
     return Judge.of(RecordReader.read(folder), CheckOptions.USUAL);
   }
 

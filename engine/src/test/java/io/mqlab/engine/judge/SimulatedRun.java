@@ -20,6 +20,7 @@ import io.mqlab.engine.record.measure.SendMeter;
 import io.mqlab.engine.run.Merge;
 import io.mqlab.result.run.BacklogResult;
 import io.mqlab.result.run.FaultRecord;
+import io.mqlab.result.run.NodeTimeline;
 import io.mqlab.result.run.RunResult;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.run.SampleWriter;
@@ -399,7 +400,7 @@ final class SimulatedRun {
               cutShort,
               faults,
               backlog),
-          TestRecords.cluster(unconfirmed, crashes));
+          TestRecords.cluster(unconfirmed, crashes, timelines));
     }
   }
 }

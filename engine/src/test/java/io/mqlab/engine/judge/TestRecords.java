@@ -22,6 +22,7 @@ import io.mqlab.engine.record.measure.Meter;
 import io.mqlab.engine.record.measure.SavedMeasurements;
 import io.mqlab.result.run.BacklogResult;
 import io.mqlab.result.run.FaultRecord;
+import io.mqlab.result.run.NodeTimeline;
 import io.mqlab.result.run.Phases;
 import io.mqlab.result.run.RunResult;
 import io.mqlab.store.run.Json;
@@ -117,9 +118,10 @@ final class TestRecords {
         null);
   }
 
-  static Observations.ClusterSeen cluster(boolean unconfirmed, Map<String, String> crashes) {
+  static Observations.ClusterSeen cluster(
+      boolean unconfirmed, Map<String, String> crashes, List<NodeTimeline> nodes) {
     return new Observations.ClusterSeen(
-        "made-up", 3, true, true, unconfirmed, List.of(), crashes, List.of(), Map.of(), null);
+        "made-up", 3, true, true, unconfirmed, nodes, crashes, List.of(), Map.of(), null);
   }
 
   static void write(

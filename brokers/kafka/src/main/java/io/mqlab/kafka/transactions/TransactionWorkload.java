@@ -62,16 +62,21 @@ public final class TransactionWorkload {
   /**
    * The setting that allows a finding.
    *
+   * @param bug one that these releases have, and that can break any of the rules
    * @param erasure what would let the brokers lose acknowledged records
    */
   public static Optional<Advice.Cause> explain(
-      String rule, Map<String, String> settings, Optional<Advice.Cause> erasure) {
+      String rule,
+      Map<String, String> settings,
+      Optional<Advice.Cause> bug,
+      Optional<Advice.Cause> erasure) {
     if (rule.equals("aborted-reads")) {
       return UnsafeSettings.when(
-          "read_uncommitted".equalsIgnoreCase(settings.get("consumer.isolation.level")),
-          "With consumer.isolation.level=read_uncommitted, which is Kafka's default, a consumer is"
-              + " given records whatever becomes of their transaction.",
-          "Set consumer.isolation.level=read_committed.");
+              "read_uncommitted".equalsIgnoreCase(settings.get("consumer.isolation.level")),
+              "With consumer.isolation.level=read_uncommitted, which is Kafka's default, a consumer"
+                  + " is given records whatever becomes of their transaction.",
+              "Set consumer.isolation.level=read_committed.")
+          .or(() -> bug);
     }
     return UnsafeSettings.when(
             rule.matches("lost-writes|duplicate-writes|torn-transactions")
@@ -80,6 +85,7 @@ public final class TransactionWorkload {
                 + " transaction, so they can pass inputs whose outputs were aborted, or fall back"
                 + " behind committed ones.",
             "Set consumer.enable.auto.commit=false.")
+        .or(() -> bug)
         .or(() -> erasure.filter(any -> rule.matches("lost-writes|torn-transactions")));
   }
 }

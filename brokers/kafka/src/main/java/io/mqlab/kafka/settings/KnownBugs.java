@@ -1,0 +1,37 @@
+package io.mqlab.kafka.settings;
+
+import io.mqlab.ability.support.UnsafeSettings;
+import io.mqlab.api.Version;
+import io.mqlab.api.broker.Advice.Cause;
+import io.mqlab.api.scenario.ClientRelease;
+import io.mqlab.api.scenario.FaultKind;
+import io.mqlab.api.scenario.Scenario;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The catalogue's bugs that a run's releases have, and that its faults could have brought out. */
+public record KnownBugs(Scenario scenario) {
+  public Optional<Cause> inTransactions() {
+    Stream<String> releases =
+        Stream.concat(
+            Stream.ofNullable(scenario.cluster().version()),
+            scenario.clientRelease().map(ClientRelease::version).stream());
+    return UnsafeSettings.when(
+        scenario.faults().any() && releases.anyMatch(it -> isBefore(it, 4, 0)),
+        "Before Kafka 4.0, a late request can end a producer's next transaction (KAFKA-17754).",
+        "Run both the brokers and the clients on 4.0 or later.");
+  }
+
+  public Optional<Cause> inReplication() {
+    return UnsafeSettings.when(
+        scenario.faults().kinds().stream().anyMatch(FaultKind::losesData)
+            && Stream.ofNullable(scenario.cluster().version()).anyMatch(it -> isBefore(it, 4, 1)),
+        "Before Kafka 4.1, the last replica in sync leads again even if it has lost data"
+            + " (KIP-966).",
+        "Run 4.1 or later, with eligible leader replicas.");
+  }
+
+  private static boolean isBefore(String release, int major, int minor) {
+    return Version.parse(release).filter(it -> !it.atLeast(major, minor)).isPresent();
+  }
+}
