@@ -1,5 +1,6 @@
 package io.mqlab.api;
 
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -77,5 +78,14 @@ public final class Words {
   /** A length of time that may be far below a second, where "0.0 s" would flatter. */
   public static String length(long millis) {
     return millis < 1000 ? millis + " ms" : seconds(millis);
+  }
+
+  /** A time of minutes or more, as on a clock: 1:05:09 or 12:00. */
+  public static String clock(long millis) {
+    Duration time = Duration.ofMillis(millis);
+    return time.toHours() > 0
+        ? String.format(
+            Locale.ROOT, "%d:%02d:%02d", time.toHours(), time.toMinutesPart(), time.toSecondsPart())
+        : String.format(Locale.ROOT, "%d:%02d", time.toMinutes(), time.toSecondsPart());
   }
 }

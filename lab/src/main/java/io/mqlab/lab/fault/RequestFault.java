@@ -1,6 +1,7 @@
 package io.mqlab.lab.fault;
 
 import io.mqlab.api.BadInputException;
+import io.mqlab.api.Deadline;
 import io.mqlab.api.Names;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Requests;
@@ -19,6 +20,9 @@ import java.util.stream.Stream;
 public final class RequestFault extends Fault {
   private static final String ANY = "any";
   private static final Duration FOR_A_REQUEST = Duration.ofSeconds(6);
+  // Harm takes the right moment too, so one request struck shows little.
+  private static final int MANY_REQUESTS = 12;
+  private static final Duration FOR_MANY_REQUESTS = Duration.ofSeconds(15);
 
   public static final FaultOption<List<String>> REQUEST =
       new FaultOption<>(
@@ -102,7 +106,8 @@ public final class RequestFault extends Fault {
           }
         });
     injection.done(List.of(), "requests of " + which + " were struck");
-    injection.lastsUntil(() -> trap.effects() > 0);
+    Deadline enough = injection.nemesis.clock.after(FOR_MANY_REQUESTS);
+    injection.lastsUntil(() -> trap.effects() >= (enough.passed() ? 1 : MANY_REQUESTS));
   }
 
   private static List<String> words(String text) {

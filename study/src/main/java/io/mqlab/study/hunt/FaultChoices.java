@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 /** Draws a run's faults: a few, each from another family, so that no large family crowds it. */
 record FaultChoices(
     List<FaultKind> kinds, ScenarioDraft given, Preferences preferences, RandomGenerator random) {
-  private static final int MOST_FAULTS = 3;
+  private static final int MOST_FAMILIES = 4;
 
   /** One way to strike: a fault, with its kind of request if it takes one. */
   record Strike(FaultKind kind, Optional<String> request) {}
@@ -43,7 +43,15 @@ record FaultChoices(
                     it -> familyOf(it.kind()), LinkedHashMap::new, Collectors.toList()));
     List<List<Strike>> left = new ArrayList<>(families.values());
     List<Strike> chosen = new ArrayList<>();
-    int wanted = Math.min(1 + random.nextInt(MOST_FAULTS + 1), MOST_FAULTS);
+    // To start a cluster costs as much as several faults, so while there is much to try, it takes
+    // many.
+    boolean exploring =
+        left.stream()
+                .flatMap(List::stream)
+                .filter(it -> preferences.isUntried(it) && possible.test(it.kind()))
+                .count()
+            > left.size();
+    int wanted = exploring ? MOST_FAMILIES : 1 + random.nextInt(MOST_FAMILIES);
     while (chosen.size() < wanted && !left.isEmpty()) {
       List<Strike> family = Preferences.pick(left, this::weight, random);
       Strike strike = preferences.pick(family, random);

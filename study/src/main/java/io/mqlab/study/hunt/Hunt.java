@@ -85,7 +85,7 @@ public final class Hunt {
       Draw draw = number == 1 ? first : space.next();
       study.note(
           "Run %s, with %s left: %s"
-              .formatted(number, Words.length(deadline.remaining().toMillis()), inWords(draw)));
+              .formatted(number, Words.clock(deadline.remaining().toMillis()), inWords(draw)));
       try {
         Optional<FailureGroups.Group> news = run(number, draw, study, failures);
         study.folder().writeResult(result(failures));

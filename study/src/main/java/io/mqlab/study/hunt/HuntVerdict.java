@@ -21,7 +21,9 @@ record HuntVerdict(List<Trial> trials, List<Violation> violations, long elapsedM
         "Of %s in %s, %s passed, %s failed and %s proved nothing."
             .formatted(
                 Words.count(trials.size(), "run"),
-                Words.length(elapsedMs),
+                elapsedMs < 120_000
+                    ? Words.seconds(elapsedMs)
+                    : Words.count(Math.round(elapsedMs / 60_000.0), "minute"),
                 count(Verdict.PASS),
                 count(Verdict.FAIL),
                 count(Verdict.UNKNOWN));

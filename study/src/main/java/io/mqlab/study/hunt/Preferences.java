@@ -15,10 +15,12 @@ final class Preferences {
 
   private final Map<Object, Integer> tries = new HashMap<>();
   private final Map<Object, Double> scores = new HashMap<>();
+  private int runs;
   private double usualNovelty = -1;
 
   /** Credits a run's ingredients with its new states, beside what runs have lately brought. */
   void learn(Collection<?> ingredients, int newStates) {
+    runs++;
     // To the first run, everything is new.
     double score = usualNovelty < 0 ? 1 : Math.min(4, newStates / (usualNovelty + 1));
     usualNovelty = usualNovelty < 0 ? newStates / 4.0 : 0.7 * usualNovelty + 0.3 * newStates;
@@ -26,6 +28,14 @@ final class Preferences {
       tries.merge(ingredient, 1, Integer::sum);
       scores.merge(ingredient, score, (old, now) -> old + RECENCY * (now - old));
     }
+  }
+
+  boolean isUntried(Object ingredient) {
+    return !tries.containsKey(ingredient);
+  }
+
+  int runs() {
+    return runs;
   }
 
   /** None falls to nothing: a bug may need the tenth try. */

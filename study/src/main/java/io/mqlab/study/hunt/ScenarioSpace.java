@@ -13,6 +13,7 @@ import io.mqlab.store.scenario.OptionValue;
 import io.mqlab.store.scenario.ResolvedScenario;
 import io.mqlab.store.scenario.ScenarioDraft;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,7 @@ import java.util.stream.Stream;
 final class ScenarioSpace {
   private static final int MOST_ATTEMPTS = 300;
   private static final double SHARE_OF_CHOICES = 0.35;
+  private static final int RUNS_TO_FULL_SHARE = 16;
   private static final String PLACE = "the hunt's draw";
 
   private static final List<Choice> OF_ANY_RUN =
@@ -54,6 +56,8 @@ final class ScenarioSpace {
   private final Broker broker;
   private final Optional<SafeSettings> safe;
   private final FaultChoices faults;
+  // By workload and fault.
+  private final Map<List<Object>, Boolean> possible = new HashMap<>();
 
   /**
    * Makes the space.
@@ -101,6 +105,11 @@ final class ScenarioSpace {
     }
   }
 
+  /** Plain runs come first: they are quicker, do more work, and leave less to shrink. */
+  private double shareOfChoices() {
+    return SHARE_OF_CHOICES * Math.min(1, (preferences.runs() + 1.0) / RUNS_TO_FULL_SHARE);
+  }
+
   private final class Attempt {
     private final Map<String, String> drawn = new LinkedHashMap<>();
     private final List<Object> ingredients = new ArrayList<>();
@@ -110,7 +119,12 @@ final class ScenarioSpace {
       Scenario calm = check.apply(withoutFaults(draft())).scenario();
       List<String> requests = safe.map(it -> it.requests(calm)).orElse(List.of());
       if (!given.has(Option.TIMELINE)) {
-        FaultChoices.Drawn some = faults.draw(requests, this::canRunAlone);
+        FaultChoices.Drawn some =
+            faults.draw(
+                requests,
+                kind ->
+                    possible.computeIfAbsent(
+                        List.of(calm.workload(), kind), any -> canRunAlone(kind)));
         drawn.putAll(some.options());
         ingredients.addAll(some.ingredients());
       }
@@ -118,7 +132,7 @@ final class ScenarioSpace {
       take(QUIET_TIME);
       take(Choice.of("duration", "20s"));
       Stream.concat(OF_ANY_RUN.stream(), safe.stream().flatMap(it -> it.choices(calm).stream()))
-          .filter(any -> random.nextDouble() < SHARE_OF_CHOICES)
+          .filter(any -> random.nextDouble() < shareOfChoices())
           .forEachOrdered(this::take);
       drawn.put(Option.SEED.key(), String.valueOf(random.nextInt(1_000_000)));
       ResolvedScenario resolved = check.apply(draft());
@@ -145,7 +159,9 @@ final class ScenarioSpace {
 
     private boolean canRunAlone(FaultKind kind) {
       try {
-        check.apply(withoutFaults(draft()).with(Option.FAULT, new OptionValue(kind.name(), PLACE)));
+        install.accept(
+            check.apply(
+                withoutFaults(draft()).with(Option.FAULT, new OptionValue(kind.name(), PLACE))));
         return true;
       } catch (MqlabException refused) {
         return false;
