@@ -159,12 +159,13 @@ public final class KafkaBroker implements Broker {
             "read-uncommitted",
             "one-replica",
             "min-isr-1",
-            "offsets-one-replica",
+            "retry-reordering",
             "auto-commit-in-transactions",
             "share-delivery-limit",
             "17754",
             "last-replica-standing",
             "13598",
+            "18641",
             "19012")
         .map(name -> KafkaBroker.class.getResource("catalog/kafka-" + name + ".yaml"))
         .toList();

@@ -138,10 +138,7 @@ public final class RocketBroker implements Broker {
   @Override
   public List<URL> catalog() {
     return Stream.of(
-            "rocketmq-async-replication",
-            "rocketmq-async-flush",
-            "rocketmq-controller-regression",
-            "rocketmq-8239")
+            "rocketmq-async-replication", "rocketmq-async-flush", "rocketmq-controller-regression")
         .map(name -> RocketBroker.class.getResource("catalog/" + name + ".yaml"))
         .toList();
   }

@@ -51,7 +51,7 @@ public final class ShrinkCommand extends ResultCommand {
       Shrinker.check(original, context.runner().resolve(draft).scenario());
       StudyRunner study = context.study(outFolder(), "shrink");
       folder = study.folder();
-      folder.writeResult(new Shrinker(study, draft, original, deadline).run());
+      folder.writeResult(new Shrinker(study, draft, failed, deadline).run());
     }
     return publish(folder);
   }

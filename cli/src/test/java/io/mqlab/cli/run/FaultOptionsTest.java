@@ -43,7 +43,6 @@ class FaultOptionsTest {
           kafka://localhost:1 --fault lost-response           | only for a cluster that mqlab starts
           kafka --client-version 2.7.2                        | from 2.8 on
           kafka --client-version 3.9                          | Give all three numbers
-          kafka --client-version 3.9.2 --fault kill-consumer  | would be no kill
           rabbitmq --client-version 5.0.0                     | runs only its own client
           """)
   void requestsAndReleasesThatCannotBeHadAreRefused(String line, String complaint) {

@@ -9,7 +9,6 @@ import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Step;
 import io.mqlab.check.Verdict;
-import io.mqlab.result.run.LossSpan;
 import io.mqlab.result.run.RunResult;
 import io.mqlab.result.study.ShrinkResult;
 import io.mqlab.store.run.RunFolder;
@@ -21,9 +20,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,6 +36,7 @@ public final class Shrinker {
 
   private final StudyRunner study;
   private final ScenarioDraft original;
+  private final RunFolder folder;
   private final RunResult result;
   private final Deadline budget;
   private final Set<String> failure;
@@ -47,10 +45,11 @@ public final class Shrinker {
   private final Map<List<ReplayableFault>, RunFolder> failures = new HashMap<>();
   private List<ReplayableFault> smallest = List.of();
 
-  public Shrinker(StudyRunner study, ScenarioDraft original, RunResult result, Deadline budget) {
+  public Shrinker(StudyRunner study, ScenarioDraft original, RunFolder failed, Deadline budget) {
     this.study = study;
     this.original = original;
-    this.result = result;
+    this.folder = failed;
+    this.result = failed.readResult();
     this.budget = budget;
     this.failure = failureOf(result);
   }
@@ -71,7 +70,7 @@ public final class Shrinker {
     smallest =
         FaultReduction.of(
             all,
-            suspect(all),
+            Suspect.among(all, result, folder),
             it -> fails(it, result.seed()).orElse(false),
             () -> timeFor(1 + RESERVED_REPEATS));
     int searchRuns = runs;
@@ -80,26 +79,26 @@ public final class Shrinker {
       fails(smallest, result.seed() + 1 + runs - searchRuns).ifPresent(repeats::add);
     }
     int undecided = runs - searchRuns - repeats.size();
-    int failed = Collections.frequency(repeats, true);
+    int again = Collections.frequency(repeats, true);
     String outcome =
         smallest.size() < all.size()
             ? Words.count(all.size(), "fault") + " came down to " + smallest.size()
             : "No fault of " + all.size() + " could be removed";
-    String repeated = aboutRepeats(failed, repeats.size(), undecided, failure);
+    String repeated = aboutRepeats(again, repeats.size(), undecided, failure);
     String reason = outcome + " in " + Words.count(searchRuns, "run") + ". " + repeated;
     String comment = "# " + reason.replaceAll("\\R", " ") + "\n";
     Path file = study.folder().path().resolve(ShrinkResult.SCENARIO_FILE);
     study.folder().write(file, comment + ScenarioFile.toYaml(with(smallest, result.seed())));
     return new ShrinkResult(
         ShrinkResult.FORMAT,
-        failed > 0 ? Verdict.PASS : Verdict.UNKNOWN,
+        again > 0 ? Verdict.PASS : Verdict.UNKNOWN,
         reason,
         List.copyOf(failure),
         all.size(),
         words(smallest),
         searchRuns,
         repeats.size() + undecided,
-        failed);
+        again);
   }
 
   /** After {@link #run}: a run of the resulting timeline that failed, if any did. */
@@ -153,21 +152,6 @@ public final class Shrinker {
   private boolean timeFor(int moreRuns) {
     return !study.isInterrupted()
         && budget.remaining().compareTo(lastRunTime.multipliedBy(moreRuns)) > 0;
-  }
-
-  /** The fault during or after which most of the missing messages were acknowledged. */
-  private Optional<ReplayableFault> suspect(List<ReplayableFault> all) {
-    Map<ReplayableFault, Long> missing = new LinkedHashMap<>();
-    for (LossSpan loss : result.losses()) {
-      all.stream()
-          .min(Comparator.comparingLong(fault -> distanceMs(fault, loss)))
-          .ifPresent(nearest -> missing.merge(nearest, loss.count(), Long::sum));
-    }
-    return missing.entrySet().stream().max(Map.Entry.comparingByValue()).map(Map.Entry::getKey);
-  }
-
-  private static long distanceMs(ReplayableFault fault, LossSpan loss) {
-    return Math.max(0, Math.max(fault.startMs() - loss.endMs(), loss.startMs() - fault.endMs()));
   }
 
   private ScenarioDraft with(List<ReplayableFault> faults, long seed) {

@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
@@ -39,6 +40,7 @@ public final class GroupConsumer implements Consumer, Gauges {
   private final ConsumerGroup group;
   private final int member;
   private final String runName;
+  private final boolean isStatic;
   private final boolean commitsItself;
   private final boolean commitsFirst;
   private final Evictions evictions;
@@ -56,6 +58,11 @@ public final class GroupConsumer implements Consumer, Gauges {
     ClientSettings clients = topics.clients();
     Map<String, Object> settings =
         clients.named(clients.consumer(groupNumber), "consumer-" + groupNumber + "-" + member);
+    this.isStatic = clients.needsStaticMembers();
+    if (isStatic) {
+      // Its successor has another, and so waits out its session as after any crash.
+      settings.put("group.instance.id", UUID.randomUUID().toString());
+    }
     this.client = ClientErrors.construct(() -> new KafkaConsumer<>(settings));
     this.evictions = new Evictions(disconnections, settings);
     this.topics = topics;
@@ -139,6 +146,10 @@ public final class GroupConsumer implements Consumer, Gauges {
   public void kill() {
     // Closing commits the positions, unless there are none.
     client.seekToBeginning(client.assignment());
+    if (isStatic) {
+      close(() -> Closing.close(client, Duration.ZERO));
+      return;
+    }
     close(
         () ->
             client.close(

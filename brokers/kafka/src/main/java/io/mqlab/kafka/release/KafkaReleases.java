@@ -5,7 +5,6 @@ import static io.mqlab.api.BadInputException.refuseIf;
 import io.mqlab.api.deploy.Artifacts;
 import io.mqlab.api.deploy.ClientReleases;
 import io.mqlab.api.scenario.ClientRelease;
-import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import java.lang.module.ModuleDescriptor.Version;
@@ -16,7 +15,6 @@ import java.util.Set;
 /** Fetches kafka-clients, and holds the scenario to what that release can do. */
 public final class KafkaReleases implements ClientReleases {
   private static final Version OLDEST = Version.parse("2.8");
-  private static final Version FIRST_TO_STAY_IN_GROUP = Version.parse("4.1");
 
   /** Refuses what it can without the jars. */
   public static void check(Scenario scenario, String version) {
@@ -27,12 +25,6 @@ public final class KafkaReleases implements ClientReleases {
     refuseIf(
         Version.parse(version).compareTo(OLDEST) < 0,
         "--client-version: mqlab runs Kafka's clients from 2.8 on, and not " + version + ".");
-    refuseIf(
-        scenario.queues()
-            && scenario.faults().needs(FaultKind.Need.KILL_CONSUMER)
-            && Version.parse(version).compareTo(FIRST_TO_STAY_IN_GROUP) < 0,
-        "--client-version: before 4.1 a consumer cannot be ended without leaving its group, so"
-            + " kill-consumer would be no kill. Use --app and kill-app.");
   }
 
   @Override

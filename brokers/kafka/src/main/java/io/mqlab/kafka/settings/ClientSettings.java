@@ -2,6 +2,8 @@ package io.mqlab.kafka.settings;
 
 import io.mqlab.ability.clean.RunNames;
 import io.mqlab.api.Address;
+import io.mqlab.api.Version;
+import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
@@ -157,6 +159,16 @@ public record ClientSettings(Scenario scenario, String bootstrapServers, String 
   /** Whether the consumers form share groups. */
   public boolean sharesRecords() {
     return GroupProtocol.of(scenario) == GroupProtocol.SHARE;
+  }
+
+  /** Before 4.1, only a static member can be ended without a goodbye to its group, as by a kill. */
+  public boolean needsStaticMembers() {
+    return scenario.faults().needs(FaultKind.Need.KILL_CONSUMER)
+        && scenario
+            .clientRelease()
+            .flatMap(it -> Version.parse(it.version()))
+            .filter(it -> !it.atLeast(4, 1))
+            .isPresent();
   }
 
   public boolean commitsFirst() {
