@@ -52,12 +52,19 @@ record FaultChoices(
                 .count()
             > left.size();
     int wanted = exploring ? MOST_FAMILIES : 1 + random.nextInt(MOST_FAMILIES);
-    while (chosen.size() < wanted && !left.isEmpty()) {
+    while (wanted > 0 && !left.isEmpty()) {
       List<Strike> family = Preferences.pick(left, this::weight, random);
       Strike strike = preferences.pick(family, random);
       boolean taken = possible.test(strike.kind());
       if (taken) {
+        wanted--;
         chosen.add(strike);
+        if (exploring && strike.request().isPresent()) {
+          // They share the run's --request, and leave the cluster nothing to recover from.
+          family.stream()
+              .filter(it -> it.request().equals(strike.request()) && !it.equals(strike))
+              .forEach(chosen::add);
+        }
       }
       family.remove(strike);
       left.removeIf(it -> it.isEmpty() || (taken && it.equals(family)));

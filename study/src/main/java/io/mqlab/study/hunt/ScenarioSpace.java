@@ -46,7 +46,7 @@ final class ScenarioSpace {
           Choice.of("consumers", "1", "3"),
           Choice.of("processing-time", "1ms"),
           Choice.of("app-instances", "2"));
-  private static final Choice QUIET_TIME = Choice.of("fault-interval", "200ms", "1s", "2s");
+  private static final Choice QUIET_TIME = Choice.of("fault-interval", "500ms", "2s", "3s");
 
   private final ScenarioDraft given;
   private final Function<ScenarioDraft, ResolvedScenario> check;

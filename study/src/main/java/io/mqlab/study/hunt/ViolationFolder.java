@@ -56,7 +56,7 @@ record ViolationFolder(RunFolder folder) {
         parts,
         "What the checkers found",
         result.checks().values().stream()
-            .filter(it -> it.verdict() == Verdict.FAIL)
+            .filter(it -> it.verdict() == Verdict.FAIL && result.operations() == null)
             .map(CheckResult::explanation)
             .toList());
     section(parts, "The operations that show it, from history.edn", operations(result, run));
