@@ -5,16 +5,16 @@ client-version: 4.1.1
 nodes: 2
 controllers: 1
 replicas: 1
-topics: 2
-partitions: 4
+topics: 4
+partitions: 2
 producers: 1
 in-flight: 1000
 rate: 60
 size: 9KiB
-duration: 20s
+duration: 25s
 bandwidth: 64KiB
 timeline:
-  - at 2s slow-link n1 for 10s
+  - at 2s slow-link n1 for 20s
 set:
   producer.enable.idempotence: false
   producer.send.buffer.bytes: 4096
