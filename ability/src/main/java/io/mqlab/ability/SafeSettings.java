@@ -41,7 +41,7 @@ public interface SafeSettings {
   /** The requests that its clients keep making, for the faults on single ones. */
   List<String> requests(Scenario scenario);
 
-  /** With three replicas or more. */
+  /** With three replicas, or four. */
   Tolerance tolerance(Scenario scenario);
 
   /** Whether all that is acknowledged has been synced, and so outlasts any power cut. */

@@ -15,6 +15,7 @@ import io.mqlab.api.broker.Leaders;
 import io.mqlab.api.broker.OperationSession;
 import io.mqlab.api.broker.Producer;
 import io.mqlab.api.scenario.ClientKind;
+import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Settings;
@@ -173,7 +174,13 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
         rule,
         settings(),
         new KnownBugs(scenario).inTransactions(),
-        ability(Advice.class).flatMap(it -> it.explain(Advice.Anomaly.ERASED)));
+        ability(Advice.class)
+            // Only trouble on a node can erase what it has taken.
+            .filter(
+                any ->
+                    !scenario.faults().any()
+                        || !scenario.faults().kinds().stream().allMatch(FaultKind::strikesClient))
+            .flatMap(it -> it.explain(Advice.Anomaly.ERASED)));
   }
 
   /** Only a client knows that a quota is delaying it. */

@@ -107,6 +107,21 @@ class ScenarioSpaceTest {
             });
   }
 
+  @Test
+  void anOptionOfOneFaultKeepsThatFaultInEveryRun() {
+    assertThat(draw(40, 1, "target=kafka", "broker-version=3.9.2", "to-version=4.4.0"))
+        .allMatch(run -> run.faults().kinds().contains(Faults.kind("rolling-restart")));
+  }
+
+  @Test
+  void nothingIsDrawnThatWouldBreakThePromiseByItself() {
+    assertThat(draw(60, 1, "target=rabbitmq", "guarantee=ordered"))
+        .allMatch(run -> run.load().consumers() == 1);
+    assertThat(draw(60, 1, "target=kafka", "guarantee=ordered", "size=64KiB"))
+        .noneMatch(run -> run.settings().in(Scope.CONSUMER).containsValue("share"))
+        .noneMatch(run -> run.settings().in(Scope.TOPIC).containsKey("max.message.bytes"));
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"kafka", "rabbitmq", "rocketmq", "etcd"})
   void aSeedGivesTheSameRunsAndSoonTriesMostFaults(String target) {

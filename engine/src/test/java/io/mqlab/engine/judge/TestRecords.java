@@ -79,7 +79,7 @@ final class TestRecords {
         shard,
         ClockSkew.NONE,
         clients(measured, 0, 1, new Observations.Sending(0, 0), evidence, null, List.of(), null),
-        cluster(false, Map.of()));
+        cluster(false, Map.of(), List.of()));
   }
 
   static SavedMeasurements measureNothing(ResolvedScenario resolved, RunFolder folder) {

@@ -67,7 +67,7 @@ public record HuntView(HuntResult result, RunFolder folder) implements ResultVie
           .formatted(
               Words.count(violation.runs().size(), "run"),
               violation.repeats() == 0
-                  ? ". There was no time to repeat it."
+                  ? ". It was not repeated."
                   : ", and in %s of %s."
                       .formatted(violation.failed(), Words.count(violation.repeats(), "repeat")));
     }

@@ -54,7 +54,8 @@ final class FailureGroups {
     void shrink(Deadline time) {
       RunFolder work =
           RunFolder.createAt(study.folder().path().resolve("shrinking/" + groups.size()));
-      Shrinker shrinker = new Shrinker(study.in(work), draft, smallest, time);
+      Shrinker shrinker =
+          new Shrinker(study.in(work), study.resolve(draft).draft(), smallest, time);
       try {
         ShrinkResult result = shrinker.run();
         work.writeResult(result);

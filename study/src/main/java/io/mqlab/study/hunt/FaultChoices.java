@@ -73,12 +73,29 @@ record FaultChoices(
       // The refusal of the scenario then says why.
       chosen.add(new Strike(kinds.get(0), Optional.empty()));
     }
+    chosen.addAll(stillNeeded(chosen, requests));
     Map<String, String> options = new LinkedHashMap<>();
     options.put(
         Option.FAULT.key(),
         chosen.stream().map(it -> it.kind().name()).collect(Collectors.joining(",")));
     chosen.forEach(it -> it.request().ifPresent(name -> options.put(Option.REQUEST.key(), name)));
     return new Drawn(options, chosen);
+  }
+
+  /** An option such as --to-version is refused without a fault that reads it. */
+  private List<Strike> stillNeeded(List<Strike> chosen, List<String> requests) {
+    List<FaultKind> present = new ArrayList<>(chosen.stream().map(Strike::kind).toList());
+    List<Strike> added = new ArrayList<>();
+    for (FaultKind kind : kinds) {
+      int read = given.forFaults(present).options().size();
+      present.add(kind);
+      if (given.forFaults(present).options().size() > read) {
+        added.add(strikes(kind, requests).get(0));
+      } else {
+        present.remove(present.size() - 1);
+      }
+    }
+    return added;
   }
 
   private double weight(List<Strike> family) {

@@ -82,7 +82,13 @@ public final class Hunt {
     study.folder().writeResult(result(failures));
     int falseStarts = 0;
     for (int number = 1; !study.isInterrupted() && (number == 1 || timeLeft()); number++) {
-      Draw draw = number == 1 ? first : space.next();
+      Draw draw;
+      try {
+        draw = number == 1 ? first : space.next();
+      } catch (MqlabException e) {
+        study.note("The hunt ends early, since no further run could be drawn: " + e.getMessage());
+        break;
+      }
       study.note(
           "Run %s, with %s left: %s"
               .formatted(number, Words.clock(deadline.remaining().toMillis()), inWords(draw)));

@@ -3,6 +3,7 @@ package io.mqlab.study.hunt;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.result.run.RunResult;
 import io.mqlab.store.scenario.CatalogEntry;
+import io.mqlab.store.scenario.KnownBug;
 import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.OptionValue;
 import io.mqlab.store.scenario.ScenarioDraft;
@@ -29,11 +30,13 @@ record KnownFailures(List<CatalogEntry> entries) {
   }
 
   private static boolean hasBug(RunResult run, CatalogEntry entry, Collection<FaultKind> faults) {
-    String release =
-        entry.fix().has(Option.CLIENT_VERSION)
-            ? run.client()
-            : run.environment().getOrDefault("broker", "");
-    return entry.bug().orElseThrow().affects(release)
+    KnownBug bug = entry.bug().orElseThrow();
+    // The side that the entry's fix names has the bug.
+    boolean affected =
+        (entry.fix().has(Option.CLIENT_VERSION) && bug.affects(run.client()))
+            || (entry.fix().has(Option.BROKER_VERSION)
+                && bug.affects(run.environment().getOrDefault("broker", "")));
+    return affected
         && entry.scenario().faults().stream()
             .allMatch(needed -> faults.stream().anyMatch(it -> FaultChoices.areAlike(it, needed)));
   }

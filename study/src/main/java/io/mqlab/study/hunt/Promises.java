@@ -25,9 +25,10 @@ final class Promises {
     if (losing.isEmpty()) {
       return Optional.empty();
     }
+    // Of more replicas, a minority is more than one.
     Tolerance tolerance =
         settings
-            .filter(any -> scenario.replicas() >= 3)
+            .filter(any -> scenario.replicas() == 3 || scenario.replicas() == 4)
             .map(it -> it.tolerance(scenario))
             .orElse(Tolerance.NONE);
     // Damage keeps to one minority for a whole run, and a power cut does not.

@@ -7,6 +7,7 @@ import io.mqlab.api.MqlabException;
 import io.mqlab.api.broker.Broker;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Scenario;
+import io.mqlab.api.scenario.Setting;
 import io.mqlab.api.workload.Workload;
 import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.OptionValue;
@@ -18,10 +19,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -43,17 +45,25 @@ final class ScenarioSpace {
           Choice.of("topics", "2"),
           Choice.of("in-flight", "5", "50"),
           Choice.of("size", "100B..16KiB"),
-          Choice.of("consumers", "1", "3"),
-          Choice.of("processing-time", "1ms"),
-          Choice.of("app-instances", "2"));
+          Choice.of("processing-time", "1ms"));
+  private static final List<Choice> OF_READERS =
+      List.of(Choice.of("consumers", "1", "3"), Choice.of("app-instances", "2"));
   private static final Choice QUIET_TIME = Choice.of("fault-interval", "500ms", "2s", "3s");
 
+  /** Resolves a scenario, and throws if it cannot be run as written. */
+  @FunctionalInterface
+  interface Check {
+    ResolvedScenario resolve(ScenarioDraft draft);
+  }
+
   private final ScenarioDraft given;
-  private final Function<ScenarioDraft, ResolvedScenario> check;
+  private final Check check;
   private final Consumer<ResolvedScenario> install;
   private final Preferences preferences;
   private final SplittableRandom random;
   private final Broker broker;
+  // The keys of the user's settings, whether typed or in files, and in whichever scope.
+  private final Set<String> settled;
   private final Optional<SafeSettings> safe;
   private final FaultChoices faults;
   // By workload and fault.
@@ -62,13 +72,12 @@ final class ScenarioSpace {
   /**
    * Makes the space.
    *
-   * @param check resolves a scenario, and throws if it cannot be run as written
    * @param install throws if this machine or the release cannot do it. It is slower
    * @param kinds the faults to draw from
    */
   ScenarioSpace(
       ScenarioDraft given,
-      Function<ScenarioDraft, ResolvedScenario> check,
+      Check check,
       Consumer<ResolvedScenario> install,
       List<FaultKind> kinds,
       Preferences preferences,
@@ -78,9 +87,11 @@ final class ScenarioSpace {
     this.preferences = preferences;
     this.random = new SplittableRandom(seed);
     this.install = install;
-    ResolvedScenario calm = check.apply(withoutFaults(given));
+    ResolvedScenario calm = check.resolve(withoutFaults(given));
     install.accept(calm);
     this.broker = calm.broker();
+    this.settled =
+        calm.scenario().settings().all().stream().map(Setting::key).collect(Collectors.toSet());
     this.safe = broker.ability(SafeSettings.class);
     this.faults = new FaultChoices(kinds, given, preferences, random);
   }
@@ -110,13 +121,19 @@ final class ScenarioSpace {
     return SHARE_OF_CHOICES * Math.min(1, (preferences.runs() + 1.0) / RUNS_TO_FULL_SHARE);
   }
 
+  /** Readers that compete for a queue's messages finish them in any order. */
+  private Stream<Choice> ofAnyRun(Scenario calm) {
+    boolean alone = broker.consumersSharePartitions() && calm.guarantee().forbidsReordering();
+    return Stream.concat(OF_ANY_RUN.stream(), alone ? Stream.of() : OF_READERS.stream());
+  }
+
   private final class Attempt {
     private final Map<String, String> drawn = new LinkedHashMap<>();
     private final List<Object> ingredients = new ArrayList<>();
 
     Draw draw() {
       take(Choice.of("workload", workloads()));
-      Scenario calm = check.apply(withoutFaults(draft())).scenario();
+      Scenario calm = check.resolve(withoutFaults(draft())).scenario();
       List<String> requests = safe.map(it -> it.requests(calm)).orElse(List.of());
       if (!given.has(Option.TIMELINE)) {
         FaultChoices.Drawn some =
@@ -128,14 +145,14 @@ final class ScenarioSpace {
         drawn.putAll(some.options());
         ingredients.addAll(some.ingredients());
       }
-      check.apply(draft());
+      check.resolve(draft());
       take(QUIET_TIME);
       take(Choice.of("duration", "20s"));
-      Stream.concat(OF_ANY_RUN.stream(), safe.stream().flatMap(it -> it.choices(calm).stream()))
+      Stream.concat(ofAnyRun(calm), safe.stream().flatMap(it -> it.choices(calm).stream()))
           .filter(any -> random.nextDouble() < shareOfChoices())
           .forEachOrdered(this::take);
       drawn.put(Option.SEED.key(), String.valueOf(random.nextInt(1_000_000)));
-      ResolvedScenario resolved = check.apply(draft());
+      ResolvedScenario resolved = check.resolve(draft());
       Scenario scenario = resolved.scenario();
       Optional<String> excess = Promises.exceeded(scenario, safe);
       if (excess.isPresent()) {
@@ -160,7 +177,7 @@ final class ScenarioSpace {
     private boolean canRunAlone(FaultKind kind) {
       try {
         install.accept(
-            check.apply(
+            check.resolve(
                 withoutFaults(draft()).with(Option.FAULT, new OptionValue(kind.name(), PLACE))));
         return true;
       } catch (MqlabException refused) {
@@ -177,7 +194,7 @@ final class ScenarioSpace {
         open.remove(alternative);
         drawn.putAll(new TreeMap<>(alternative));
         try {
-          check.apply(
+          check.resolve(
               drawn.containsKey(Option.FAULT.key()) || given.has(Option.TIMELINE)
                   ? draft()
                   : withoutFaults(draft()));
@@ -192,7 +209,8 @@ final class ScenarioSpace {
     /** Whether the user's options would stand over it. */
     private boolean isGiven(Map.Entry<String, String> value) {
       ScenarioDraft alone = ScenarioDraft.EMPTY.withAll(Map.ofEntries(value), PLACE);
-      return alone.overriddenBy(given).equals(ScenarioDraft.EMPTY.overriddenBy(given));
+      return settled.contains(value.getKey().replaceFirst("^\\w+\\.", ""))
+          || alone.overriddenBy(given).equals(ScenarioDraft.EMPTY.overriddenBy(given));
     }
 
     private ScenarioDraft draft() {

@@ -65,7 +65,7 @@ record ViolationFolder(RunFolder folder) {
     parts.add("    mqlab run scenario.yaml");
     parts.add(
         violation.repeats() == 0
-            ? "There was no time to run it again, so how often it fails is not known."
+            ? "It was not run again, so how often it fails is not known."
             : "Played again with new seeds, its faults led to this in %s of %s."
                 .formatted(violation.failed(), Words.count(violation.repeats(), "run")));
     parts.add(

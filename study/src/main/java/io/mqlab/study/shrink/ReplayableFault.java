@@ -42,6 +42,10 @@ record ReplayableFault(
             String leader = Names.of(Step.Role.LEADER);
             roles = roles.contains(leader) ? List.of(leader) : fault.nodes();
           }
+          if (kind.needs(FaultKind.Need.DAMAGE) && damages(run, kinds) > 1) {
+            // Next time, one role may fall on two nodes in turn, and so on more than a minority.
+            roles = fault.nodes();
+          }
           all.add(
               new ReplayableFault(
                   kind, fault.nodes(), roles, fault.startMs(), rounded(fault.lengthMs())));
@@ -49,6 +53,16 @@ record ReplayableFault(
       }
     }
     return all;
+  }
+
+  private static long damages(RunResult run, List<FaultKind> kinds) {
+    return run.faults().stream()
+        .filter(
+            fault ->
+                kinds.stream()
+                    .anyMatch(
+                        it -> it.needs(FaultKind.Need.DAMAGE) && it.name().equals(fault.name())))
+        .count();
   }
 
   ReplayableFault lasting(long millis) {
@@ -68,9 +82,13 @@ record ReplayableFault(
     List<String> lastStruck = List.of();
     long lastEndMs = 0;
     long savedMs = 0;
+    boolean restoring = false;
     for (ReplayableFault fault : faults) {
       long gap = fault.startMs() - lastEndMs;
-      long kept = Math.min(gap, steps.isEmpty() ? warmupMs + FIRST_MS : LONGEST_GAP_MS);
+      // A replica that has lost data needs all its time to get it back.
+      long longest = restoring ? gap : steps.isEmpty() ? warmupMs + FIRST_MS : LONGEST_GAP_MS;
+      long kept = Math.min(gap, longest);
+      restoring = fault.kind().losesData();
       savedMs += gap - kept;
       // Relative steps keep their order however long each takes, but cannot overlap.
       boolean relative = !overlap && !steps.isEmpty();

@@ -2,6 +2,7 @@ package io.mqlab.kafka.settings;
 
 import io.mqlab.ability.SafeSettings;
 import io.mqlab.api.scenario.ClientRelease;
+import io.mqlab.api.scenario.Payload;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import java.util.ArrayList;
@@ -23,18 +24,22 @@ public final class KafkaSafeSettings implements SafeSettings {
     choices.add(Choice.of("producer.linger.ms", "20"));
     choices.add(Choice.of("producer.delivery.timeout.ms", "2500", "30000"));
     choices.add(Choice.of("consumer.max.poll.records", "1", "50"));
-    choices.add(
-        Choice.of(
-            Map.of("producer.batch.size", "512"),
-            // A batch beyond the topic's limit is split, and sent again.
-            Map.of("producer.batch.size", "262144", "topic.max.message.bytes", "40000")));
+    List<Map<String, String>> batches =
+        new ArrayList<>(List.of(Map.of("producer.batch.size", "512")));
+    if (scenario.app().isEmpty()
+        && scenario.load().payload() instanceof Payload.Generated it
+        && it.bytes() < 20_000) {
+      // A batch beyond the topic's limit is split, and sent again.
+      batches.add(Map.of("producer.batch.size", "262144", "topic.max.message.bytes", "40000"));
+    }
+    choices.add(new Choice(batches));
     List<Map<String, String>> groups = new ArrayList<>();
     groups.add(Map.of(PROTOCOL, "consumer"));
     groups.add(
         Map.of(
             "consumer.partition.assignment.strategy",
             "org.apache.kafka.clients.consumer.CooperativeStickyAssignor"));
-    if (scenario.queues()) {
+    if (scenario.queues() && scenario.app().isEmpty()) {
       groups.add(Map.of("guarantee", "ordered"));
       groups.add(Map.of("guarantee", "ordered", PROTOCOL, "consumer"));
       // A share group may give a message up after so many attempts.
@@ -57,8 +62,9 @@ public final class KafkaSafeSettings implements SafeSettings {
     if (!scenario.queues()) {
       return List.of("Produce", "TxnOffsetCommit", "EndTxn");
     }
-    return GroupProtocol.of(scenario) == GroupProtocol.SHARE
-        ? List.of("Produce", "ShareFetch")
+    // Each lost fetch uses up one of a share group's attempts, and it promises only so many.
+    return GroupProtocol.of(scenario) == GroupProtocol.SHARE || scenario.app().isPresent()
+        ? List.of("Produce")
         : List.of("Produce", "Fetch", "OffsetCommit");
   }
 

@@ -6,6 +6,7 @@ import io.mqlab.api.Version;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Topics;
+import io.mqlab.check.Guarantee;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -31,6 +32,10 @@ final class ShareRules {
 
   static void check(Scenario scenario) {
     refuseIf(!scenario.queues(), SHARE + ": a share group cannot take part in a transaction.");
+    refuseIf(
+        scenario.guarantee() != Guarantee.AT_LEAST_ONCE,
+        SHARE
+            + " promises only at-least-once, in any order, so it cannot go with that --guarantee.");
     refuseIf(
         scenario.topics() instanceof Topics.Existing,
         SHARE + " reads from a topic's start, so it cannot go with --topic.");

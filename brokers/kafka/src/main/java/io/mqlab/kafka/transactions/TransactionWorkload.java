@@ -85,7 +85,7 @@ public final class TransactionWorkload {
                 + " transaction, so they can pass inputs whose outputs were aborted, or fall back"
                 + " behind committed ones.",
             "Set consumer.enable.auto.commit=false.")
-        .or(() -> bug)
-        .or(() -> erasure.filter(any -> rule.matches("lost-writes|torn-transactions")));
+        .or(() -> erasure.filter(any -> rule.matches("lost-writes|torn-transactions")))
+        .or(() -> bug);
   }
 }

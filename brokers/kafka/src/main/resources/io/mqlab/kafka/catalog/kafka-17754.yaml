@@ -21,3 +21,4 @@ catalog:
   expect: aborted-reads, torn-transactions, lost-writes, duplicate-writes
   fix:
     broker-version: 4.4.0
+    client-version: 4.4.0

@@ -3,9 +3,10 @@ target: kafka
 name: kafka-last-replica-standing
 broker-version: 4.0.0
 controllers: 1
+rate: 20
 duration: 1s
 timeline:
-  - at 3s pause the followers
+  - at 5s pause the followers
   - after 5s wipe the others for 3s
   - after 12s heal
 catalog:

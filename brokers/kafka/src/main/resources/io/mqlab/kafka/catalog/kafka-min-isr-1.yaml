@@ -3,9 +3,10 @@ target: kafka
 name: kafka-min-isr-1
 nodes: 2
 controllers: 1
+rate: 20
 duration: 1s
 timeline:
-  - at 3s pause the follower
+  - at 5s pause the follower
   - after 5s wipe the others for 3s
   - after 12s heal
 set:

@@ -7,6 +7,7 @@ import io.mqlab.api.Names;
 import io.mqlab.api.scenario.ClientKind;
 import io.mqlab.api.scenario.ClusterSpec;
 import io.mqlab.api.scenario.FaultKind;
+import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Payload;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
@@ -34,6 +35,14 @@ public final class SettingRules {
     checkOptions(scenario);
     scenario.settings().check(setting -> check(setting, scenario));
     AccessKeys.of(scenario);
+    refuseIf(
+        scenario.mode() == Mode.VERIFY
+            && scenario.app().isEmpty()
+            && scenario.load().inFlight() > 1
+            && Boolean.parseBoolean(
+                new ClientSettings(scenario, "", "mqlab").producer().get(ClientSettings.ORDERED)),
+        "--in-flight: to keep its order, a RocketMQ producer waits for each answer. Leave out"
+            + " --guarantee and producer.ordered, or this.");
     if (scenario.startsCluster()) {
       ClusterLayout.of(scenario).check(scenario);
     }
