@@ -1,6 +1,7 @@
 package io.mqlab.api.broker;
 
 import io.mqlab.api.Deadline;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -45,5 +46,11 @@ public interface Log {
    * A partition's oldest messages may be deleted at this age, or while this much remains. {@link
    * Long#MAX_VALUE} is no limit.
    */
-  record Retention(long ageMs, long bytes) {}
+  record Retention(long ageMs, long bytes) {
+    /** Whether it allows nothing at all to be deleted from a topic of this age. */
+    public boolean spares(long topicAgeMs) {
+      // With room for the topic's making, and for clocks that differ.
+      return bytes == Long.MAX_VALUE && ageMs > topicAgeMs + Duration.ofHours(1).toMillis();
+    }
+  }
 }

@@ -161,7 +161,7 @@ public final class KafkaBroker implements Broker {
             "min-isr-1",
             "retry-reordering",
             "auto-commit-in-transactions",
-            "share-delivery-limit",
+            "unsynced-time-index",
             "17754",
             "last-replica-standing",
             "13598",

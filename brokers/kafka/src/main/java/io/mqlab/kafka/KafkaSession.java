@@ -289,7 +289,7 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
             .or(
                 () ->
                     new KnownBugs(scenario)
-                        .inReplication()
+                        .inStorage(settings)
                         .filter(any -> anomaly == Advice.Anomaly.ERASED));
   }
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param disturbed something happened that could have cost the log part of its contents
  * @param logRead the last read of the log from its start finished
  * @param logStarts the first offset left where retention has deleted part of the run; null if the
- *     broker would not say, or the log was {@code cutWithoutRule}
+ *     broker would not say, or the log was {@code cutWithoutRule} where others could reach it
  * @param logEnds the offset after the last, where the broker would say
  * @param removesUnseen compaction or another rule may have taken messages and left no trace
  * @param cutWithoutRule the log lost its start when no known rule allowed that

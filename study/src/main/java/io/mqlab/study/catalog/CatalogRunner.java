@@ -67,7 +67,8 @@ public record CatalogRunner(
     // A release is no trade of speed for safety.
     if (measureCost
         && obstacle.isEmpty()
-        && entry.bug().isEmpty()
+        && !entry.fix().has(Option.BROKER_VERSION)
+        && !entry.fix().has(Option.CLIENT_VERSION)
         && study.resolve(unsafe).scenario().queues()) {
       sides = new FixCost(study, entry.name()).measure(List.of(unsafe, fixed), sides);
     }

@@ -83,7 +83,7 @@ final class FailureGroups {
           && faults().stream()
               .allMatch(
                   needed ->
-                      other.faults().stream().anyMatch(it -> FaultChoices.areAlike(it, needed)));
+                      other.faults().stream().anyMatch(it -> FaultChoices.standsFor(it, needed)));
     }
 
     private void write() {

@@ -108,8 +108,11 @@ record FaultChoices(
         : List.of(new Strike(kind, Optional.empty()));
   }
 
-  static boolean areAlike(FaultKind one, FaultKind other) {
-    return familyOf(one) == familyOf(other);
+  /** Whether the one could do what the other did. Only a power cut takes just what is unsynced. */
+  static boolean standsFor(FaultKind one, FaultKind other) {
+    return familyOf(one) == familyOf(other)
+        && one.losesData() == other.losesData()
+        && (one.needs(Need.POWER_CUT) || !other.needs(Need.POWER_CUT));
   }
 
   private static Family familyOf(FaultKind kind) {

@@ -31,14 +31,15 @@ record KnownFailures(List<CatalogEntry> entries) {
 
   private static boolean hasBug(RunResult run, CatalogEntry entry, Collection<FaultKind> faults) {
     KnownBug bug = entry.bug().orElseThrow();
-    // The side that the entry's fix names has the bug.
+    // A fix names the side that has the bug.
+    boolean ofClient = entry.fix().has(Option.CLIENT_VERSION);
+    boolean ofBroker = !ofClient || entry.fix().has(Option.BROKER_VERSION);
     boolean affected =
-        (entry.fix().has(Option.CLIENT_VERSION) && bug.affects(run.client()))
-            || (entry.fix().has(Option.BROKER_VERSION)
-                && bug.affects(run.environment().getOrDefault("broker", "")));
+        (ofClient && bug.affects(run.client()))
+            || (ofBroker && bug.affects(run.environment().getOrDefault("broker", "")));
     return affected
         && entry.scenario().faults().stream()
-            .allMatch(needed -> faults.stream().anyMatch(it -> FaultChoices.areAlike(it, needed)));
+            .allMatch(needed -> faults.stream().anyMatch(it -> FaultChoices.standsFor(it, needed)));
   }
 
   /** Whether the run has the entry's own value for all that the fix changes. */

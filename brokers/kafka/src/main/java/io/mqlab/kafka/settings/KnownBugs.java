@@ -6,6 +6,7 @@ import io.mqlab.api.broker.Advice.Cause;
 import io.mqlab.api.scenario.ClientRelease;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Scenario;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -22,7 +23,20 @@ public record KnownBugs(Scenario scenario) {
         "Run both the brokers and the clients on 4.0 or later.");
   }
 
-  public Optional<Cause> inReplication() {
+  /** The settings are those in force, as {@code scope.key}. */
+  public Optional<Cause> inStorage(Map<String, String> settings) {
+    return UnsafeSettings.when(
+            scenario.faults().cutsPower()
+                && "1".equals(settings.get("topic.flush.messages"))
+                && !"-1".equals(settings.get("topic.retention.ms")),
+            "With flush.messages=1, Kafka does not sync a segment's time index as it closes it."
+                + " After a power cut just then, retention can take a small segment for old, and"
+                + " deletes it.",
+            "Set topic.retention.ms=-1, and limit the topic by its size.")
+        .or(this::inReplication);
+  }
+
+  private Optional<Cause> inReplication() {
     return UnsafeSettings.when(
         scenario.faults().kinds().stream().anyMatch(FaultKind::losesData)
             && Stream.ofNullable(scenario.cluster().version()).anyMatch(it -> isBefore(it, 4, 1)),

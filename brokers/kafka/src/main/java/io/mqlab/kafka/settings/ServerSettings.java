@@ -43,6 +43,8 @@ public record ServerSettings(Scenario scenario) {
           Map.entry("log.index.interval.bytes", "256"),
           Map.entry("log.flush.offset.checkpoint.interval.ms", "500"),
           Map.entry("log.cleaner.backoff.ms", "500"),
+          Map.entry("log.initial.task.delay.ms", "500"),
+          Map.entry("log.retention.check.interval.ms", "1000"),
           Map.entry("metadata.log.segment.ms", "2000"),
           Map.entry("metadata.log.max.record.bytes.between.snapshots", "1024"),
           Map.entry("metadata.log.max.snapshot.interval.ms", "2000"),

@@ -1,12 +1,15 @@
 package io.mqlab.kafka.transactions;
 
 import io.mqlab.api.Deadline;
+import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.workload.Completion;
 import io.mqlab.kafka.admin.AdminCalls;
 import io.mqlab.kafka.admin.Probes;
 import io.mqlab.kafka.admin.RunTopics;
+import io.mqlab.kafka.admin.TopicLog;
 import io.mqlab.kafka.client.ClientErrors;
 import io.mqlab.kafka.settings.ClientSettings;
+import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -76,6 +79,13 @@ public record Pipeline(RunTopics topics) {
 
   /** Whether it is certain that retention has removed nothing. */
   boolean intact(Deadline deadline) {
+    Scenario scenario = clients().scenario();
+    // No one else reaches a cluster that mqlab started, so what no rule took, the broker has lost.
+    long ageMs = ManagementFactory.getRuntimeMXBean().getUptime();
+    if (scenario.startsCluster()
+        && new TopicLog(topics).retention().filter(it -> it.spares(ageMs)).isPresent()) {
+      return true;
+    }
     return topics
         .offsets(OffsetSpec.earliest(), deadline)
         .filter(starts -> starts.values().stream().allMatch(start -> start == 0))

@@ -11,7 +11,6 @@ public final class RabbitSafeSettings implements SafeSettings {
     return List.of(
         Choice.of(ClientKey.PREFETCH.toString(), "20", "1000"),
         Choice.of(ClientKey.ACK_EVERY.toString(), "10"),
-        Choice.of("broker.cluster_partition_handling", "pause_minority", "ignore"),
         Choice.of("broker.raft.segment_max_entries", "64"),
         Choice.of("broker.raft.wal_max_size_bytes", "262144"),
         Choice.of("topic.x-single-active-consumer", "true"));

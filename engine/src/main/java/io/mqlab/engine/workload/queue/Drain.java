@@ -139,6 +139,13 @@ final class Drain {
     Optional<Map<Partition, Long>> starts =
         log.get().startOffsets(context.clock().after(REQUEST_TIME));
     LogWatch watch = logWatch.orElseThrow();
+    // No one else reaches a cluster that mqlab started, so what no rule took, the broker has lost.
+    if (scenario.startsCluster()
+        && log.get().retention().filter(it -> it.spares(context.clock().millis())).isPresent()) {
+      boolean cut = starts.filter(it -> !it.isEmpty()).isPresent();
+      return new Evidence(
+          drained, true, logRead, List.of(), logEnds, removesUnseen || log.get().compacted(), cut);
+    }
     boolean explained = starts.filter(it -> watch.retentionExplains(it.keySet())).isPresent();
     return new Evidence(
         drained,
