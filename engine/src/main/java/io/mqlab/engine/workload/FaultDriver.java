@@ -22,11 +22,14 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /** Runs the nemesis beside the load, and tells the rest of the run what it does. */
 public final class FaultDriver implements RunHooks, AutoCloseable {
   private static final Duration HEAL_TIME = Duration.ofSeconds(60);
+  private static final Duration FOR_WRITES_TO_RESUME = Duration.ofSeconds(20);
+  private static final int TELLING_WRITES = 20;
 
   private final Run run;
   private final Clock clock;
@@ -36,6 +39,7 @@ public final class FaultDriver implements RunHooks, AutoCloseable {
   private final Meter meter;
   private final ThreadSet thread;
   private Supplier<List<FaultRecord>> records = List::of;
+  private LongSupplier writes = () -> 0;
   private volatile boolean over;
   private ClientTargets producers = ClientTargets.NONE;
   private ClientTargets consumers = ClientTargets.NONE;
@@ -62,6 +66,13 @@ public final class FaultDriver implements RunHooks, AutoCloseable {
     this.producers = producers;
     this.consumers = consumers;
     start(targets, Duration.ZERO);
+  }
+
+  /** For a workload of operations, which counts those that succeed and show progress. */
+  public void start(
+      FaultTargets targets, ClientTargets writers, ClientTargets readers, LongSupplier writes) {
+    this.writes = writes;
+    start(targets, writers, readers);
   }
 
   /** For a run of the user's application, which first works undisturbed for so long. */
@@ -150,9 +161,17 @@ public final class FaultDriver implements RunHooks, AutoCloseable {
   public void releaseLoad(long notBeforeMillis) {
     // The load goes on until the producers show that they work again, if they ever do.
     long healedMs = clock.millis();
-    clock
-        .after(run.scenario().queues() ? run.scenario().drainTimeout() : Duration.ZERO)
-        .await(() -> over || meter.recoveredSince(healedMs));
+    long writesBefore = writes.getAsLong();
+    if (run.scenario().queues()) {
+      clock
+          .after(run.scenario().drainTimeout())
+          .await(() -> over || meter.recoveredSince(healedMs));
+    } else {
+      clock
+          .after(run.scenario().drainTimeout())
+          .atMost(FOR_WRITES_TO_RESUME)
+          .await(() -> over || writes.getAsLong() >= writesBefore + TELLING_WRITES);
+    }
     schedule.release(TimeUnit.MILLISECONDS.toNanos(notBeforeMillis));
   }
 

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +54,14 @@ public final class OperationLog implements AutoCloseable {
 
   public synchronized void fault(boolean started, String name, List<String> nodes) {
     history.fault(started, name, nodes);
+  }
+
+  /** How many operations of these kinds have ended as ok. */
+  synchronized long succeeded(Predicate<String> kinds) {
+    return counts.entrySet().stream()
+        .filter(it -> kinds.test(it.getKey()))
+        .mapToLong(it -> it.getValue().ok())
+        .sum();
   }
 
   public synchronized Map<String, OperationResult.Counts> counts() {

@@ -51,7 +51,11 @@ public record OperationWorkload(WorkloadContext context, Workload workload) {
       FaultDriver faults = new FaultDriver(context, schedule, log::fault);
       long loadEndMs;
       try (faults) {
-        faults.start(context.cluster().targets(), workers.writers(), workers.readers());
+        faults.start(
+            context.cluster().targets(),
+            workers.writers(),
+            workers.readers(),
+            () -> log.succeeded(generator::showsProgress));
         loadEndMs = context.awaitEndOfLoad(schedule, workers::done);
       } finally {
         schedule.endNow();
