@@ -29,7 +29,8 @@ import java.util.function.Supplier;
 public final class FaultDriver implements RunHooks, AutoCloseable {
   private static final Duration HEAL_TIME = Duration.ofSeconds(60);
   private static final Duration FOR_WRITES_TO_RESUME = Duration.ofSeconds(20);
-  private static final int TELLING_WRITES = 20;
+  private static final int WRITES_BEFORE_A_FAULT = 5;
+  private static final int WRITES_AT_THE_END = 20;
 
   private final Run run;
   private final Clock clock;
@@ -158,19 +159,30 @@ public final class FaultDriver implements RunHooks, AutoCloseable {
   }
 
   @Override
+  public void awaitWork() {
+    if (!run.scenario().queues()) {
+      awaitWrites(WRITES_BEFORE_A_FAULT);
+    }
+  }
+
+  private void awaitWrites(int more) {
+    long wanted = writes.getAsLong() + more;
+    clock
+        .after(run.scenario().drainTimeout())
+        .atMost(FOR_WRITES_TO_RESUME)
+        .await(() -> over || writes.getAsLong() >= wanted);
+  }
+
+  @Override
   public void releaseLoad(long notBeforeMillis) {
     // The load goes on until the producers show that they work again, if they ever do.
     long healedMs = clock.millis();
-    long writesBefore = writes.getAsLong();
     if (run.scenario().queues()) {
       clock
           .after(run.scenario().drainTimeout())
           .await(() -> over || meter.recoveredSince(healedMs));
     } else {
-      clock
-          .after(run.scenario().drainTimeout())
-          .atMost(FOR_WRITES_TO_RESUME)
-          .await(() -> over || writes.getAsLong() >= writesBefore + TELLING_WRITES);
+      awaitWrites(WRITES_AT_THE_END);
     }
     schedule.release(TimeUnit.MILLISECONDS.toNanos(notBeforeMillis));
   }

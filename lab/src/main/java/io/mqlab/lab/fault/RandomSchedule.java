@@ -35,6 +35,7 @@ final class RandomSchedule {
     long due = fromMillis + plan.interval().toMillis();
     long needed = nemesis.usualLength.plus(plan.interval()).toMillis();
     while (true) {
+      nemesis.run.awaitWork();
       long start = Math.max(due, nemesis.clock.millis());
       boolean owed = drawn < kinds.size();
       if ((!owed && !nemesis.run.loadLastsUntil(start + needed)) || !nemesis.waitUntil(start)) {

@@ -41,6 +41,9 @@ public interface RunHooks {
   /** Whether the load is planned to go on until this time. */
   boolean loadLastsUntil(long millis);
 
+  /** Gives clients that are starting or recovering time to get to work, for a fault to strike. */
+  default void awaitWork() {}
+
   /** Lets the load end: it has been held open for the faults. */
   void releaseLoad(long notBeforeMillis);
 
