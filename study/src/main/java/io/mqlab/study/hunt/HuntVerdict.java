@@ -43,7 +43,7 @@ record HuntVerdict(List<Trial> trials, List<Violation> violations, long elapsedM
   }
 
   private static String inBrief(Violation violation) {
-    return String.join(" and ", violation.failure())
+    return Words.list(violation.failure())
         + (violation.known().isEmpty()
             ? " (not in the catalogue)"
             : " (like " + String.join(" or ", violation.known()) + ")");

@@ -2,14 +2,15 @@ mode: verify
 target: kafka
 name: kafka-one-replica
 replicas: 1
+rate: 20
 duration: 1s
 timeline:
-  - at 3s wipe the leader for 3s
+  - at 5s crash the leader for 1s
 catalog:
-  title: One replica and a failed disk
+  title: One replica and a power cut on one node
   mechanism: >
     A topic gets one replica unless it, or default.replication.factor, asks for more. Then acks=all means
-    one copy, however many brokers there are. A node that returns with a new disk leads an empty log.
+    one copy, however many brokers there are. When that node loses power, what it had not synced is gone.
   expect: lost-messages, truncated-messages
   fix:
     replicas: 3

@@ -2,9 +2,10 @@ mode: verify
 target: rocketmq
 name: rocketmq-controller-regression
 broker-version: 5.5.1
+rate: 20
 duration: 35s
 timeline:
-  - at 2s partition-leader until failover
+  - at 6s partition-leader until failover
 set:
   producer.pollNameServerInterval: 30000
 catalog:
