@@ -28,8 +28,7 @@ final class ReleaseRules {
 
   private static void transactions(Snapshot cluster, RuleOutput output) {
     boolean inUse =
-        cluster.topics().orElse(List.of()).stream()
-            .anyMatch(it -> it.name().equals("__transaction_state"));
+        cluster.topics().get().stream().anyMatch(it -> it.name().equals("__transaction_state"));
     unlessFixed(
         cluster,
         output,
