@@ -206,6 +206,18 @@
         <version>0.9.14</version>
       </dependency>
       <dependency>
+        <groupId>io.prometheus</groupId>
+        <artifactId>prometheus-metrics-exporter-httpserver</artifactId>
+        <version>1.10.0</version>
+        <exclusions>
+          <!-- Protobuf is for native histograms, and mqlab serves text. -->
+          <exclusion>
+            <groupId>io.prometheus</groupId>
+            <artifactId>prometheus-metrics-exposition-formats</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
         <groupId>org.webjars.npm</groupId>
         <artifactId>uplot</artifactId>
         <version>1.6.30</version>

@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>mqlab-report</artifactId>
-  <description>Every view of a run: terminal, HTML and JUnit.</description>
+  <description>Every view of a run: terminal, Markdown, HTML, JUnit and Prometheus.</description>
 
   <dependencies>
     <dependency>
@@ -22,6 +22,10 @@
     <dependency>
       <groupId>org.webjars.npm</groupId>
       <artifactId>uplot</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exporter-httpserver</artifactId>
     </dependency>
     <dependency>
       <groupId>org.seleniumhq.selenium</groupId>

@@ -2,6 +2,7 @@ package io.mqlab.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.mqlab.cli.output.Terminal;
 import io.mqlab.engine.run.ChildJvm;
 import io.mqlab.lab.agent.HostAgent;
 import io.mqlab.study.stress.Stress;
@@ -20,6 +21,7 @@ public final class ChildMain {
   private ChildMain() {}
 
   public static void main(String[] arguments) throws IOException {
+    Terminal.silenceLibraries();
     BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     PrintWriter out = new PrintWriter(System.out, true, UTF_8);
     try {

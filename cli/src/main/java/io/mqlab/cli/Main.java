@@ -9,6 +9,7 @@ import io.mqlab.cli.kafkatools.ConsumerPerfCommand;
 import io.mqlab.cli.kafkatools.EndToEndCommand;
 import io.mqlab.cli.kafkatools.ProducerPerfCommand;
 import io.mqlab.cli.output.ExitCode;
+import io.mqlab.cli.output.Terminal;
 import io.mqlab.cli.run.BenchCommand;
 import io.mqlab.cli.run.MergeCommand;
 import io.mqlab.cli.run.RunCommand;
@@ -21,6 +22,7 @@ import io.mqlab.cli.study.DoctorCommand;
 import io.mqlab.cli.study.HuntCommand;
 import io.mqlab.cli.study.ModelCommand;
 import io.mqlab.cli.study.ShrinkCommand;
+import io.mqlab.cli.study.TrendCommand;
 import io.mqlab.cli.study.TuneCommand;
 import io.mqlab.cli.up.FaultCommand;
 import io.mqlab.cli.up.UpCommand;
@@ -55,6 +57,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       UpCommand.class,
       FaultCommand.class,
       CompareCommand.class,
+      TrendCommand.class,
       MergeCommand.class,
       CheckCommand.class,
       CatalogCommand.class,
@@ -81,6 +84,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    Terminal.silenceLibraries();
     int code = ExitCode.CANNOT_RUN;
     try {
       code = commandLine().execute(arguments);

@@ -26,12 +26,12 @@ public record FileView(FileUse use) {
     return files == null ? List.of() : files.stream().map(FileView::new).toList();
   }
 
-  public static void summarize(@Nullable List<FileUse> files, TerminalRows out) {
+  public static void summarize(@Nullable List<FileUse> files, Summary out) {
     all(files).forEach(file -> file.summarize(out));
   }
 
   /** A line for each outcome and reason. */
-  private void summarize(TerminalRows out) {
+  private void summarize(Summary out) {
     out.row("Settings", title());
     use.notes().forEach(note -> out.row("", note));
     Map<String, List<String>> groups = new LinkedHashMap<>();

@@ -7,8 +7,8 @@ import java.util.Optional;
 public interface ResultView {
   Result result();
 
-  /** Writes what is printed. No line is wrapped, so each can be pasted whole. */
-  void summarize(TerminalRows out);
+  /** Writes it in brief, for a terminal or as Markdown. */
+  void summarize(Summary out);
 
   /** The text of {@code report.html}: one file that needs no network. */
   Optional<String> page();
@@ -19,9 +19,15 @@ public interface ResultView {
   }
 
   /** What is printed, ending in a line end. */
-  default String summary(boolean colour) {
-    TerminalRows out = new TerminalRows(colour);
+  default String summary(TerminalText terminal) {
+    Summary out = new Summary();
     summarize(out);
-    return out.toString();
+    return terminal.of(out);
+  }
+
+  default String markdown() {
+    Summary out = new Summary();
+    summarize(out);
+    return MarkdownText.of(out, result());
   }
 }

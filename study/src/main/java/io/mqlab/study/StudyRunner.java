@@ -35,6 +35,11 @@ public record StudyRunner(
     return new StudyRunner(runner, other, progress, interrupted, afterRun);
   }
 
+  public StudyRunner afterEachRun(Runnable also) {
+    return new StudyRunner(
+        runner, folder, progress, interrupted, afterRun.andThen(any -> also.run()));
+  }
+
   public ResolvedScenario resolve(ScenarioDraft draft) {
     return runner.resolve(draft);
   }

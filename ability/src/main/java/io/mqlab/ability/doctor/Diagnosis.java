@@ -7,8 +7,10 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.ObjectUtils;
 
@@ -32,7 +34,20 @@ public record Diagnosis(
   private static final int MOST_FINDINGS_OF_A_RULE = 20;
 
   public static <S> Diagnosis of(S snapshot, List<Rule<S>> rules) {
-    return rules.stream().map(rule -> of(snapshot, rule)).reduce(EMPTY, Diagnosis::and);
+    return rules.stream().map(rule -> of(snapshot, rule)).reduce(EMPTY, Diagnosis::and).linked();
+  }
+
+  /** Keeps the links that lead somewhere, and puts causes before their equals in severity. */
+  private Diagnosis linked() {
+    Set<String> fired = findings.stream().map(Finding::rule).collect(Collectors.toSet());
+    Set<String> causes =
+        findings.stream().flatMap(it -> Stream.ofNullable(it.cause())).collect(Collectors.toSet());
+    List<Finding> linked =
+        findings.stream()
+            .map(it -> fired.contains(it.cause()) ? it : it.withCause(null))
+            .sorted(Comparator.comparing(it -> !causes.contains(it.rule())))
+            .toList();
+    return new Diagnosis(worstFirst(linked), checked, notChecked, files, facts, heatMaps);
   }
 
   private static <S> Diagnosis of(S snapshot, Rule<S> rule) {

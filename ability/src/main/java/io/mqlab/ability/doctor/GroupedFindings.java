@@ -8,6 +8,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +44,11 @@ public final class GroupedFindings {
   }
 
   public void report(String why, String remedy) {
+    report(why, remedy, null);
+  }
+
+  /** The cause is as in {@link RuleOutput#causedBy}. */
+  public void report(String why, String remedy, @Nullable String cause) {
     cases.forEach(
         (severity, found) -> {
           found.sort(Comparator.comparingDouble(Case::weight).reversed().thenComparing(Case::name));
@@ -53,8 +59,12 @@ public final class GroupedFindings {
               alone ? noun + " " + worst.name() : Words.count(found.size(), noun),
               evidence(found),
               why,
-              alone || worst.command() == null ? remedy : remedy + " The command is for the first.",
-              worst.command());
+              remedy,
+              output.together(
+                  found.stream().flatMap(it -> Stream.ofNullable(it.command())).toList()));
+          if (cause != null) {
+            output.causedBy(cause);
+          }
         });
   }
 

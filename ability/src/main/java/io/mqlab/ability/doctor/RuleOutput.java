@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Where one rule writes. Names from the cluster go in as they are: the views make them safe. */
 public final class RuleOutput {
+  private static final int MOST_COMMANDS_IN_A_LINE = 5;
+
   private final String rule;
   final List<Finding> findings = new ArrayList<>();
   private final List<String> notChecked = new ArrayList<>();
@@ -46,7 +48,24 @@ public final class RuleOutput {
       String why,
       String remedy,
       @Nullable String command) {
-    findings.add(new Finding(rule, severity, subject, evidence, remedy, why, command));
+    findings.add(new Finding(rule, severity, subject, evidence, remedy, why, command, null));
+  }
+
+  /** Links the latest finding to the rule that names its cause, if that rule finds anything. */
+  public void causedBy(String other) {
+    int last = findings.size() - 1;
+    findings.set(last, findings.get(last).withCause(other));
+  }
+
+  /** One command that runs them all. Many go into a script in the run folder. */
+  public @Nullable String together(List<String> commands) {
+    List<String> distinct = commands.stream().distinct().toList();
+    if (distinct.size() <= MOST_COMMANDS_IN_A_LINE) {
+      return distinct.isEmpty() ? null : String.join(" && ", distinct);
+    }
+    String script = rule + (files.isEmpty() ? "" : "-" + (files.size() + 1)) + ".sh";
+    file(script, "set -e\n" + String.join("\n", distinct) + "\n");
+    return ShellWords.command("bash", script);
   }
 
   /** For like findings that are reported as one. The noun is such as "queue". */

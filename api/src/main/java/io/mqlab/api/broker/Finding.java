@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param why why it matters, where the evidence does not say
  * @param command a shell command that applies the remedy, or looks further
+ * @param cause the rule of another finding, from which this one follows
  */
 public record Finding(
     String rule,
@@ -16,15 +17,20 @@ public record Finding(
     String evidence,
     @Nullable String remedy,
     @Nullable String why,
-    @Nullable String command) {
+    @Nullable String command,
+    @Nullable String cause) {
 
   public Finding(
       String rule, Severity severity, String subject, String evidence, @Nullable String remedy) {
-    this(rule, severity, subject, evidence, remedy, null, null);
+    this(rule, severity, subject, evidence, remedy, null, null, null);
   }
 
   public Finding withEvidence(String other) {
-    return new Finding(rule, severity, subject, other, remedy, why, command);
+    return new Finding(rule, severity, subject, other, remedy, why, command, cause);
+  }
+
+  public Finding withCause(@Nullable String other) {
+    return new Finding(rule, severity, subject, evidence, remedy, why, command, other);
   }
 
   /** Worst last. */

@@ -29,6 +29,7 @@ public enum Gauge {
   BLOCKED("Producers blocked by an alarm", Unit.SHARE),
   MESSAGES_IN("Messages in", Unit.PER_SECOND),
   BACKLOG("Backlog", Unit.NUMBER),
+  UNACCOUNTED("Acknowledged, and a second later not yet delivered", Unit.NUMBER),
   LAG("The application's lag, in messages", Unit.NUMBER),
   THROTTLE("Delay imposed by a quota", Unit.MILLISECONDS);
 

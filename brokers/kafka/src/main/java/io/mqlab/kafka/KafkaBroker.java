@@ -28,6 +28,7 @@ import io.mqlab.kafka.files.KafkaFormats;
 import io.mqlab.kafka.model.ReplicationModel;
 import io.mqlab.kafka.release.KafkaReleases;
 import io.mqlab.kafka.settings.ClientSettings;
+import io.mqlab.kafka.settings.KafkaDurability;
 import io.mqlab.kafka.settings.KafkaSafeSettings;
 import io.mqlab.kafka.settings.ServerSettings;
 import io.mqlab.kafka.settings.SettingRules;
@@ -121,6 +122,7 @@ public final class KafkaBroker implements Broker {
         new KafkaRequests(),
         new KafkaReleases(),
         new KafkaSafeSettings(),
+        new KafkaDurability(),
         new KafkaFiles(),
         new KafkaFormats(),
         new KafkaDoctor(

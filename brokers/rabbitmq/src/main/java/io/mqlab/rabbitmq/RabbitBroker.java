@@ -28,6 +28,7 @@ import io.mqlab.rabbitmq.settings.ClientSettings;
 import io.mqlab.rabbitmq.settings.ClusterAccess;
 import io.mqlab.rabbitmq.settings.QueuePlan;
 import io.mqlab.rabbitmq.settings.QueueType;
+import io.mqlab.rabbitmq.settings.RabbitDurability;
 import io.mqlab.rabbitmq.settings.RabbitSafeSettings;
 import io.mqlab.rabbitmq.settings.ServerSettings;
 import java.net.URL;
@@ -113,6 +114,7 @@ public final class RabbitBroker implements Broker {
         new RabbitSharing(),
         new AmqpRequests(),
         new RabbitSafeSettings(),
+        new RabbitDurability(),
         new RabbitFiles(),
         new RabbitDoctor(),
         (ClientFormats) RabbitFormats::read,

@@ -23,6 +23,7 @@ import io.mqlab.rocketmq.files.RocketDriverImport;
 import io.mqlab.rocketmq.files.RocketFiles;
 import io.mqlab.rocketmq.files.RocketFormats;
 import io.mqlab.rocketmq.settings.ClientSettings;
+import io.mqlab.rocketmq.settings.RocketDurability;
 import io.mqlab.rocketmq.settings.RocketSafeSettings;
 import io.mqlab.rocketmq.settings.SettingRules;
 import java.net.URL;
@@ -109,6 +110,7 @@ public final class RocketBroker implements Broker {
         new RocketOutsideClients(),
         new RocketSharing(),
         new RocketSafeSettings(),
+        new RocketDurability(),
         new RocketFiles(),
         new RocketDoctor(request -> clients(request.scenario(), request.target(), "mqlab-doctor")),
         new RocketFormats(),

@@ -4,6 +4,7 @@ import io.mqlab.cli.output.ExitCode;
 import io.mqlab.cli.output.Terminal;
 import io.mqlab.cli.output.Views;
 import io.mqlab.report.ResultView;
+import io.mqlab.report.TerminalText;
 import io.mqlab.report.compare.ComparisonView;
 import io.mqlab.result.compare.Comparison;
 import io.mqlab.store.run.Json;
@@ -28,10 +29,14 @@ public abstract class ResultCommand extends BaseCommand implements Callable<Inte
   /** Shows the result in a folder, whatever its kind, and returns the exit code. */
   protected final int publish(RunFolder folder) {
     if (new SeriesFolder(folder.path()).holdsSeries()) {
-      Comparer runs = Comparer.within(RunSet.read(folder.path()), Comparison.Kind.SERIES);
-      return publish(runs.judge(Criteria.USUAL, folder.path()), folder);
+      return publish(judgeSeries(folder), folder);
     }
     return print(Views.draw(folder));
+  }
+
+  protected static Comparison judgeSeries(RunFolder folder) {
+    return Comparer.within(RunSet.read(folder.path()), Comparison.Kind.SERIES)
+        .judge(Criteria.USUAL, folder.path());
   }
 
   /** A comparison is saved only once it is drawn, since that may find one of its runs damaged. */
@@ -43,14 +48,15 @@ public abstract class ResultCommand extends BaseCommand implements Callable<Inte
 
   /** For a command whose standard output has another use: the summary goes to standard error. */
   protected final void publishAside(RunFolder folder) {
-    err().println(Views.draw(folder).summary(false).stripTrailing());
+    err().println(Views.draw(folder).summary(TerminalText.PLAIN).stripTrailing());
   }
 
   private int print(ResultView view) {
     if (json) {
       out().println(Json.indented(view.result()));
     }
-    (json ? err() : out()).println(view.summary(!json && Terminal.showsColour()).stripTrailing());
+    (json ? err() : out())
+        .println(view.summary(json ? TerminalText.PLAIN : Terminal.text()).stripTrailing());
     return ExitCode.of(view.result());
   }
 }

@@ -2,10 +2,10 @@ package io.mqlab.cli.command;
 
 import io.mqlab.cli.ChildMain;
 import io.mqlab.cli.output.ProgressPrinter;
-import io.mqlab.cli.output.Terminal;
 import io.mqlab.cli.output.Views;
 import io.mqlab.engine.run.Runner;
 import io.mqlab.result.Result;
+import io.mqlab.result.run.Progress;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.study.StudyRunner;
 import io.mqlab.study.stress.Stress;
@@ -18,20 +18,26 @@ import java.util.function.BooleanSupplier;
 public record RunContext(ProgressPrinter progress, BooleanSupplier interrupted, Runner runner)
     implements AutoCloseable {
   public static RunContext open(PrintWriter err) {
-    return open(err, () -> false);
+    return open(err, () -> false, event -> {});
   }
 
-  /** With a further reason to stop, beside Ctrl-C. */
-  public static RunContext open(PrintWriter err, BooleanSupplier outOfTime) {
-    ProgressPrinter progress = new ProgressPrinter(err, Terminal.showsLiveProgress());
+  /** With a further reason to stop, beside Ctrl-C, and a further listener. */
+  public static RunContext open(
+      PrintWriter err, BooleanSupplier outOfTime, Progress.Listener also) {
+    ProgressPrinter progress = ProgressPrinter.start(err);
     BooleanSupplier signalled =
         Interruption.watch(
             () -> progress.note("Stopping: healing, draining and writing the report"));
     BooleanSupplier interrupted = () -> signalled.getAsBoolean() || outOfTime.getAsBoolean();
+    Progress.Listener both =
+        event -> {
+          progress.on(event);
+          also.on(event);
+        };
     return new RunContext(
         progress,
         interrupted,
-        new Runner(System.getenv(), ChildMain.class, Stress::search, progress, interrupted));
+        new Runner(System.getenv(), ChildMain.class, Stress::search, both, interrupted));
   }
 
   /** Makes the study's folder: the one that --out names, or a new one. */

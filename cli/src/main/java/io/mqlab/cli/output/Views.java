@@ -2,6 +2,7 @@ package io.mqlab.cli.output;
 
 import io.mqlab.report.ResultView;
 import io.mqlab.report.catalog.CatalogView;
+import io.mqlab.report.compare.TrendView;
 import io.mqlab.report.doctor.DoctorView;
 import io.mqlab.report.hunt.HuntView;
 import io.mqlab.report.model.ModelView;
@@ -10,6 +11,7 @@ import io.mqlab.report.run.UpView;
 import io.mqlab.report.shrink.ShrinkView;
 import io.mqlab.report.tune.TuneView;
 import io.mqlab.result.Result;
+import io.mqlab.result.compare.TrendResult;
 import io.mqlab.result.run.UpResult;
 import io.mqlab.result.study.CatalogResult;
 import io.mqlab.result.study.DoctorResult;
@@ -29,6 +31,7 @@ public final class Views {
           new Kind<>(TuneResult.class, TuneView::new),
           new Kind<>(CatalogResult.class, CatalogView::new),
           new Kind<>(HuntResult.class, HuntView::new),
+          new Kind<>(TrendResult.class, TrendView::new),
           new Kind<>(ShrinkResult.class, ShrinkView::new),
           new Kind<>(UpResult.class, UpView::new),
           new Kind<>(ModelResult.class, ModelView::new),
@@ -44,12 +47,17 @@ public final class Views {
   private Views() {}
 
   public static ResultView draw(RunFolder folder) {
+    return draw(open(folder), folder);
+  }
+
+  /** It writes nothing. */
+  public static ResultView open(RunFolder folder) {
     for (Kind<?> kind : STUDIES) {
       if (folder.holds(kind.type())) {
-        return draw(kind.open(folder), folder);
+        return kind.open(folder);
       }
     }
-    return draw(new RunView(folder.readResult(), folder), folder);
+    return new RunView(folder.readResult(), folder);
   }
 
   public static ResultView draw(ResultView view, RunFolder folder) {

@@ -1,6 +1,9 @@
 package io.mqlab.cli.run;
 
+import static io.mqlab.cli.command.Flags.require;
+
 import io.mqlab.api.BadInputException;
+import io.mqlab.api.Words;
 import io.mqlab.cli.command.ScenarioOptions;
 import io.mqlab.engine.PlugIns;
 import io.mqlab.store.omb.OmbDriver;
@@ -13,6 +16,8 @@ import io.mqlab.store.scenario.Suite;
 import io.mqlab.study.series.SeriesPlan;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -68,12 +73,6 @@ public final class RunCommand extends ScenarioCommand {
     }
     BiFunction<Path, ScenarioDraft, ScenarioDraft> reader = reader(notes);
     if (suite().isPresent()) {
-      for (Path each : driver == null ? Suite.in(file).values() : List.<Path>of()) {
-        if (!OmbWorkload.isOne(each) && !ScenarioFile.series(each).isEmpty()) {
-          throw new BadInputException(
-              each + " has a 'vary' or 'repeat' of its own. Run it by itself.");
-        }
-      }
       return Suite.in(file).entrySet().stream()
           .map(
               it -> new SeriesPlan.Source(it.getKey(), flags -> reader.apply(it.getValue(), flags)))
@@ -85,9 +84,19 @@ public final class RunCommand extends ScenarioCommand {
 
   @Override
   Map<String, String> series() {
-    return driver == null && Files.isRegularFile(file) && !OmbWorkload.isOne(file)
-        ? ScenarioFile.series(file)
-        : Map.of();
+    Collection<Path> files =
+        suite().isPresent()
+            ? Suite.in(file).values()
+            : Files.isRegularFile(file) ? List.of(file) : List.of();
+    Map<Map<String, String>, Path> kinds = new LinkedHashMap<>();
+    files.stream()
+        .filter(each -> driver == null && !OmbWorkload.isOne(each))
+        .forEach(each -> kinds.putIfAbsent(ScenarioFile.series(each), each));
+    require(
+        kinds.size() <= 1,
+        Words.some(kinds.values().stream().map(Path::toString).toList())
+            + " differ in their 'vary' or 'repeat'. Make those the same, or run each by itself.");
+    return kinds.keySet().stream().findFirst().orElse(Map.of());
   }
 
   @Override

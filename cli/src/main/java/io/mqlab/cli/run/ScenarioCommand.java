@@ -6,6 +6,7 @@ import io.mqlab.api.BadInputException;
 import io.mqlab.api.scenario.FileUse;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.cli.command.Flags;
+import io.mqlab.cli.command.ListenOption;
 import io.mqlab.cli.command.ResultCommand;
 import io.mqlab.cli.command.RunContext;
 import io.mqlab.cli.output.ExitCode;
@@ -13,6 +14,8 @@ import io.mqlab.engine.run.Runner;
 import io.mqlab.engine.run.shard.ShardConfig;
 import io.mqlab.report.FileView;
 import io.mqlab.report.PlainText;
+import io.mqlab.report.metrics.MetricsServer;
+import io.mqlab.report.metrics.RunMetrics;
 import io.mqlab.store.run.Json;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.scenario.Option;
@@ -64,6 +67,8 @@ public abstract class ScenarioCommand extends ResultCommand {
       description = "Check the scenario and print it with its defaults. Nothing is contacted.")
   private boolean dryRun;
 
+  @CommandLine.Mixin private ListenOption listen;
+
   /**
    * What the flags override.
    *
@@ -104,12 +109,15 @@ public abstract class ScenarioCommand extends ResultCommand {
             "workers do one run at a time, with no --repeat, --vary or folder of scenarios. Gather"
                 + " the runs in a folder, and give that to 'mqlab compare'.");
       }
+      require(!listen.given(), "--listen serves one process's load, so it cannot go with workers.");
       SharedRun shared = new SharedRun(workerOptions().orElseThrow(), shards.get(), out(), err());
       return shared.perform(this::loneDraft, dryRun, json).map(this::publish).orElse(ExitCode.PASS);
     }
     int repeats = repeat == null ? USUAL_REPEATS : Flags.count("--repeat", repeat, MOST_REPEATS);
     RunFolder folder;
-    try (RunContext context = RunContext.open(err())) {
+    RunMetrics metrics = new RunMetrics();
+    try (MetricsServer unused = listen.given() && !dryRun ? listen.serve(metrics, err()) : null;
+        RunContext context = RunContext.open(err(), () -> false, metrics)) {
       Runner runner = context.runner();
       SeriesPlan plan = plan(runner);
       if (dryRun) {
@@ -124,8 +132,13 @@ public abstract class ScenarioCommand extends ResultCommand {
       if (repeat == null && vary.isEmpty() && suite().isEmpty()) {
         folder = runner.run(plan.cells().get(0).resolved());
       } else {
+        Consumer<RunFolder> afterRun =
+            run -> {
+              metrics.ended(run.readResult());
+              context.afterRun(run);
+            };
         folder =
-            new SeriesLoop(runner, context.progress(), context.interrupted(), context::afterRun)
+            new SeriesLoop(runner, context.progress(), context.interrupted(), afterRun)
                 .run(plan, repeats, suite().orElse(plan.cells().get(0).scenario()))
                 .files();
       }

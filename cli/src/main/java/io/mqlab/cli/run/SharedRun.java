@@ -29,7 +29,6 @@ import io.mqlab.study.stress.Stress;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
@@ -37,7 +36,6 @@ import java.util.function.Supplier;
 
 /** A run whose load is shared: this process is one shard, or starts them all elsewhere. */
 record SharedRun(WorkerOptions options, ShardConfig shards, PrintWriter out, PrintWriter err) {
-  private static final Duration COLLECTION_TIME = Duration.ofMinutes(10);
 
   /** Returns the folder to judge: none after a dry run, or in a worker that has handed it over. */
   Optional<RunFolder> perform(Supplier<ScenarioDraft> scenario, boolean dryRun, boolean json) {
@@ -96,14 +94,14 @@ record SharedRun(WorkerOptions options, ShardConfig shards, PrintWriter out, Pri
               files.environment(),
               ChildMain.class,
               Stress::search,
-              new ProgressPrinter(err, false),
+              new ProgressPrinter(err, false, Clock.SYSTEM),
               stopped);
       RunFolder folder = runner.runShard(runner.resolve(files.draft()), shards);
       if (piped) {
         files.print(folder, out);
       } else {
         files.pack(folder, Path.of(WorkerFiles.RESULTS_FILE));
-        Clock.SYSTEM.after(COLLECTION_TIME).await(signalled);
+        Clock.SYSTEM.after(WorkerFiles.KEEPING_TIME).await(signalled);
       }
     }
   }

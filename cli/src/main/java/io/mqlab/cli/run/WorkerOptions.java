@@ -11,6 +11,7 @@ import io.mqlab.engine.MachineFacts;
 import io.mqlab.engine.record.Shard;
 import io.mqlab.engine.run.shard.ShardConfig;
 import io.mqlab.engine.workers.KubernetesJob;
+import io.mqlab.engine.workers.PodOverlay;
 import io.mqlab.engine.workers.SshWorkers;
 import io.mqlab.engine.workers.WorkerLauncher;
 import java.nio.file.Path;
@@ -54,6 +55,13 @@ final class WorkerOptions {
   private @Nullable String image;
 
   @CommandLine.Option(
+      names = "--pod-template",
+      paramLabel = "FILE",
+      description =
+          "YAML to merge into the pods' template, such as limits, a user or a node selector.")
+  private @Nullable Path podTemplate;
+
+  @CommandLine.Option(
       names = "--shard",
       paramLabel = "I/N",
       description = "Be worker I of N, counted from 0. Then give all N folders to 'mqlab merge'.")
@@ -91,6 +99,8 @@ final class WorkerOptions {
     require(workers == null || shard == null, "give --workers or --shard, not both.");
     require(workers != null || shards == null, "--shards needs --workers.");
     require(inKubernetes() || image == null, "--image needs --workers k8s://NAMESPACE.");
+    require(
+        inKubernetes() || podTemplate == null, "--pod-template needs --workers k8s://NAMESPACE.");
     require(shard != null || (runId == null && parcel == null), "--run-id needs --shard.");
     if (workers == null && shard == null) {
       require(
@@ -134,7 +144,8 @@ final class WorkerOptions {
     return Optional.of(
         new KubernetesJob(
             workers.strip().substring(KubernetesJob.SCHEME.length()),
-            image == null ? "mqlab:" + MachineFacts.mqlabVersion() : image.strip()));
+            image == null ? "mqlab:" + MachineFacts.mqlabVersion() : image.strip(),
+            podTemplate == null ? PodOverlay.NONE : PodOverlay.read(podTemplate)));
   }
 
   private boolean inKubernetes() {

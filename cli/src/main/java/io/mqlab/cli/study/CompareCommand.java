@@ -11,8 +11,6 @@ import io.mqlab.study.compare.Comparer;
 import io.mqlab.study.compare.Criteria;
 import io.mqlab.study.compare.RunSet;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -46,21 +44,7 @@ public final class CompareCommand extends ResultCommand {
       description = "The same. Without it, a series made with --vary is held to its first value.")
   private @Nullable Path other;
 
-  @CommandLine.Option(
-      names = "--threshold",
-      paramLabel = "PERCENT",
-      description =
-          "How much worse a figure must be to count. Default: " + Criteria.USUAL_THRESHOLD + ".")
-  private String threshold = Criteria.USUAL_THRESHOLD;
-
-  @CommandLine.Option(
-      names = "--metric",
-      paramLabel = "NAME",
-      split = ",",
-      description =
-          "The figures that decide: throughput, latency, p50, p99, p999, cpu, or one such as"
-              + " end-to-end-p99. Default: throughput,latency.")
-  private @Nullable List<String> metrics;
+  @CommandLine.Mixin private CriteriaOptions options;
 
   @Override
   protected ScenarioOptions options() {
@@ -69,7 +53,7 @@ public final class CompareCommand extends ResultCommand {
 
   @Override
   public Integer call() {
-    Criteria criteria = Criteria.parse(threshold, Optional.ofNullable(metrics));
+    Criteria criteria = options.criteria();
     Comparer comparer = comparer();
     RunFolder folder = RunFolder.create(outFolder(), "compare");
     return publish(comparer.judge(criteria, folder.path()), folder);

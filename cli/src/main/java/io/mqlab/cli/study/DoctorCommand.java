@@ -5,17 +5,24 @@ import static io.mqlab.cli.command.Flags.require;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Names;
-import io.mqlab.api.Words;
 import io.mqlab.api.broker.Finding;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.cli.command.Flags;
 import io.mqlab.cli.command.Interruption;
+import io.mqlab.cli.command.ListenOption;
 import io.mqlab.cli.command.ResultCommand;
 import io.mqlab.cli.command.ScenarioOptions;
+import io.mqlab.cli.output.ProgressPrinter;
 import io.mqlab.cli.output.Terminal;
 import io.mqlab.cli.run.ScenarioCommand;
 import io.mqlab.engine.PlugIns;
+import io.mqlab.report.doctor.WatchEventView;
+import io.mqlab.report.metrics.MetricsServer;
+import io.mqlab.report.metrics.WatchMetrics;
+import io.mqlab.result.study.WatchEvent;
+import io.mqlab.store.run.Json;
+import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.ResolvedScenario;
 import io.mqlab.store.scenario.Resolver;
@@ -23,12 +30,14 @@ import io.mqlab.store.scenario.ScenarioDraft;
 import io.mqlab.store.settings.BrokerFiles;
 import io.mqlab.study.doctor.ClientFileCheck;
 import io.mqlab.study.doctor.DoctorRun;
+import io.mqlab.study.doctor.DoctorWatch;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -43,6 +52,7 @@ import picocli.CommandLine.Parameters;
       "%nExamples:",
       "  mqlab doctor kafka://localhost:9092",
       "  mqlab doctor kafka://k1:9093 --config client.properties --jmx k1:9999 --fail-on warning",
+      "  mqlab doctor kafka://localhost:9092 --watch --listen 127.0.0.1:9464",
       "  mqlab doctor --broker-config server.properties",
       "  mqlab doctor --client-config consumer.properties --processing-time 800ms"
     })
@@ -59,7 +69,7 @@ public final class DoctorCommand extends ResultCommand {
   @CommandLine.Option(
       names = "--duration",
       paramLabel = "TIME",
-      description = "How long to watch, from 1s to 1h. Default: 10s.")
+      description = "How long to watch, or with --watch each round, from 1s to 1h. Default: 10s.")
   private @Nullable String duration;
 
   @CommandLine.Option(
@@ -90,6 +100,13 @@ public final class DoctorCommand extends ResultCommand {
   @CommandLine.Option(names = "--show-keys", description = "Let findings quote message keys.")
   private boolean showKeys;
 
+  @CommandLine.Option(
+      names = "--watch",
+      description = "Go on until stopped, and print findings as they come and go.")
+  private boolean watch;
+
+  @CommandLine.Mixin private ListenOption listen;
+
   @Override
   protected ScenarioOptions options() {
     return ScenarioOptions.withSettings(
@@ -112,11 +129,36 @@ public final class DoctorCommand extends ResultCommand {
             showKeys,
             failOn(),
             outFolder());
-    if (request.cluster().isPresent() && Terminal.showsColour()) {
-      err().println("Watching for " + Words.seconds(request.duration().toMillis()) + ".");
-    }
+    require(watch || !listen.given(), "--listen goes with --watch.");
     BooleanSupplier interrupted = Interruption.watch(() -> err().println("Stopping."));
-    return publish(new DoctorRun(request, Clock.SYSTEM, interrupted).perform());
+    DoctorRun run = new DoctorRun(request, Clock.SYSTEM, interrupted);
+    return publish(watch ? keepWatching(run, interrupted) : once(run, request));
+  }
+
+  private RunFolder once(DoctorRun run, DoctorRun.Request request) {
+    if (request.cluster().isEmpty()) {
+      return run.perform();
+    }
+    try (ProgressPrinter progress = ProgressPrinter.start(err())) {
+      progress.phase("Watching the cluster", request.duration());
+      return run.perform();
+    }
+  }
+
+  private RunFolder keepWatching(DoctorRun run, BooleanSupplier interrupted) {
+    WatchMetrics metrics = new WatchMetrics();
+    Consumer<WatchEvent> print =
+        event ->
+            out()
+                .println(
+                    json
+                        ? Json.line(event)
+                        : Terminal.text().of(WatchEventView.of(event)).stripTrailing());
+    try (MetricsServer unused = listen.serve(metrics, err())) {
+      err().println("Watching until Ctrl-C.");
+      var listeners = new DoctorWatch.Listeners(print, metrics::gauges, metrics::state);
+      return new DoctorWatch(run, Clock.SYSTEM, interrupted, listeners).perform();
+    }
   }
 
   private Optional<ResolvedScenario> cluster(ScenarioDraft flags) {
@@ -127,6 +169,7 @@ public final class DoctorCommand extends ResultCommand {
               + " 'mqlab doctor --help'.");
       if (duration != null
           || showKeys
+          || watch
           || !flags.settings().isEmpty()
           || CONNECTION.stream().anyMatch(flags::has)) {
         throw new BadInputException(

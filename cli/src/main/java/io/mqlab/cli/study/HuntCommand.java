@@ -50,7 +50,7 @@ public final class HuntCommand extends ResultCommand {
     Deadline deadline = Clock.SYSTEM.after(time);
     ScenarioDraft given = ScenarioCommand.on(Mode.VERIFY, target).overriddenBy(flags());
     RunFolder folder;
-    try (RunContext context = RunContext.open(err(), deadline::passed)) {
+    try (RunContext context = RunContext.open(err(), deadline::passed, event -> {})) {
       context.progress().leaveOutIntervals();
       Hunt hunt = new Hunt(context.runner(), given, Faults.kinds(), time, deadline);
       StudyRunner study = context.study(outFolder(), "hunt-" + target);

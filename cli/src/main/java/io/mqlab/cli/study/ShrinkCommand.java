@@ -47,7 +47,7 @@ public final class ShrinkCommand extends ResultCommand {
     ScenarioDraft draft = ScenarioFile.read(failed.scenario()).overriddenBy(flags());
     Deadline deadline = Clock.SYSTEM.after(Flags.budget(budget));
     RunFolder folder;
-    try (RunContext context = RunContext.open(err(), deadline::passed)) {
+    try (RunContext context = RunContext.open(err(), deadline::passed, event -> {})) {
       Shrinker.check(original, context.runner().resolve(draft).scenario());
       StudyRunner study = context.study(outFolder(), "shrink");
       folder = study.folder();

@@ -1,5 +1,6 @@
 package io.mqlab.cli.up;
 
+import io.mqlab.api.Clock;
 import io.mqlab.cli.ChildMain;
 import io.mqlab.cli.command.Flags;
 import io.mqlab.cli.command.Interruption;
@@ -95,7 +96,7 @@ public final class UpCommand extends ResultCommand {
     UpResult result;
     RunFolder folder;
     // Never live: the terminal may be the command's.
-    try (ProgressPrinter progress = new ProgressPrinter(err(), false)) {
+    try (ProgressPrinter progress = new ProgressPrinter(err(), false, Clock.SYSTEM)) {
       BooleanSupplier signalled = Interruption.watch(() -> progress.note("Stopping the cluster"));
       Runner runner =
           new Runner(System.getenv(), ChildMain.class, Stress::search, progress, signalled);

@@ -2,25 +2,38 @@ package io.mqlab.cli.output;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mqlab.api.Clock;
+import io.mqlab.result.run.LatencyBuckets;
 import io.mqlab.result.run.Progress;
 import io.mqlab.result.run.Sample;
 import io.mqlab.store.run.Json;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ProgressPrinterTest {
+  private final Clock clock =
+      new Clock() {
+        @Override
+        public long nanos() {
+          return nowMs * 1_000_000;
+        }
+
+        @Override
+        public void pause(long nanos) {}
+      };
   private final StringWriter screen = new StringWriter();
-  private ProgressPrinter printer = new ProgressPrinter(new PrintWriter(screen), false);
+  private ProgressPrinter printer = new ProgressPrinter(new PrintWriter(screen), false, clock);
   private long nowMs;
 
   @Test
   void aNoteIsItsTextOnOneLine() {
     StringWriter text = new StringWriter();
 
-    new ProgressPrinter(new PrintWriter(text), false).note("n1\007 was\nkilled");
+    new ProgressPrinter(new PrintWriter(text), false, clock).note("n1\007 was\nkilled");
 
     assertThat(text.toString().lines()).containsExactly("n1 was killed");
   }
@@ -35,7 +48,7 @@ class ProgressPrinterTest {
 
   @Test
   void aTerminalKeepsTheStallAndNothingElse() throws IOException {
-    printer = new ProgressPrinter(new PrintWriter(screen), true);
+    printer = new ProgressPrinter(new PrintWriter(screen), true, clock);
 
     stallWithinFiveSeconds();
     calm("load", 12);
@@ -66,6 +79,29 @@ class ProgressPrinterTest {
     assertThat(lines())
         .extracting(line -> line.replaceFirst(" acked 50.0/s.*", ""))
         .containsExactly("1.0 s warm-up", "5.0 s load", "5.5 s load", "Run 2 of 2", "1.5 s load");
+  }
+
+  @Test
+  void aSilentPhaseIsToldWithTheTimeLeft() {
+    printer.timeLeft(Duration.ofMinutes(2));
+    printer.phase("Warming up");
+    for (nowMs = 0; nowMs <= 17_000; nowMs += 1000) {
+      printer.breakSilence();
+    }
+
+    assertThat(lines())
+        .containsExactly(
+            "Warming up (0:08 so far, about 1:52 left)",
+            "Warming up (0:16 so far, about 1:44 left)");
+  }
+
+  @Test
+  void theLoadShowsItsTimeLeftUntilItIsOverrun() throws IOException {
+    printer.phase("Load", Duration.ofSeconds(8));
+    calm("load", 20);
+
+    assertThat(lines()).hasSize(2).first().asString().endsWith("0:03 left");
+    assertThat(lines().get(1)).doesNotContain("left");
   }
 
   private void stallWithinFiveSeconds() throws IOException {
@@ -102,7 +138,12 @@ class ProgressPrinterTest {
                 gapMs);
     nowMs += 500;
     printer.on(
-        new Progress.Tick(phase, Json.parse(sample, Sample.class), Progress.Success.ACKNOWLEDGED));
+        new Progress.Tick(
+            phase,
+            Json.parse(sample, Sample.class),
+            Progress.Success.ACKNOWLEDGED,
+            LatencyBuckets.NONE,
+            LatencyBuckets.NONE));
   }
 
   /** What is left on the screen in the end, without its padding. */

@@ -58,6 +58,7 @@ public final class ClusterUnderTest {
   public static ClusterUnderTest connect(Run run, Optional<RemoteLab> hosts, Teardown teardown) {
     hosts.ifPresent(it -> teardown.add(it::close));
     Target.Running url = (Target.Running) run.scenario().target();
+    run.progress().phase("Connecting to the cluster");
     run.note("Connecting to " + url);
     Session session = run.broker().connect(run.scenario(), url, run.name());
     teardown.add(session::close);

@@ -51,6 +51,7 @@ public record StartedCluster(Lab lab, Deployment deployment, Cluster cluster, Re
           "the plug-in %s does not say where a node's data is, so mqlab cannot damage it."
               .formatted(broker.name()));
     }
+    progress.phase("Starting the cluster");
     progress.note(
         "Starting %s of %s %s %s"
             .formatted(

@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -45,6 +46,7 @@ public final class HistoryRecorder implements Recorder {
   private final Set<Reader> polling = new HashSet<>();
   private final BitSet acknowledged = new BitSet();
   private final BitSet delivered = new BitSet();
+  private final BitSet awaited = new BitSet();
   private final LogContents inLog = new LogContents();
   private final List<Long> removed = new ArrayList<>();
 
@@ -163,6 +165,14 @@ public final class HistoryRecorder implements Recorder {
   @Override
   public synchronized boolean allDelivered() {
     return acknowledged.stream().allMatch(delivered::get);
+  }
+
+  @Override
+  public synchronized OptionalLong overdue() {
+    awaited.andNot(delivered);
+    long overdue = awaited.cardinality();
+    awaited.or(acknowledged);
+    return OptionalLong.of(overdue);
   }
 
   @Override

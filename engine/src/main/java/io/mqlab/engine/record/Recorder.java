@@ -4,6 +4,7 @@ import io.mqlab.api.broker.Partition;
 import io.mqlab.api.broker.SendError;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Is told of everything that happens to a run's messages. Any thread may call it. */
@@ -33,6 +34,12 @@ public interface Recorder extends AutoCloseable {
 
   /** Whether every group has had every acknowledged message. */
   boolean allDelivered();
+
+  /**
+   * How many messages that had been acknowledged by the previous call some group still lacks. Empty
+   * where other shards may have them. One thread calls it.
+   */
+  OptionalLong overdue();
 
   /** Whether the last read is known to have found every acknowledged message. */
   default boolean allInLog() {

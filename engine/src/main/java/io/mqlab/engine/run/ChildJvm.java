@@ -65,7 +65,7 @@ public final class ChildJvm {
               }
             });
     try {
-      Progress.Listener progress = event -> out.println(Json.line(reply(event)));
+      Progress.Listener progress = event -> out.println(Json.line(ChildRequest.Reply.of(event)));
       ResolvedScenario resolved =
           Resolver.resolve(request.draft(), environment, PlugIns::serving)
               .withClientJars(new Downloads(Cache.from(environment), progress, interrupted::get));
@@ -91,9 +91,9 @@ public final class ChildJvm {
       lab.mountVolumes(resolved.scenario().faults(), resolved.scenario().cluster().nodeNames());
       new Lifecycle(run, stressSearch).onOwnCluster(request.releases(), lab);
     } catch (BadInputException e) {
-      out.println(Json.line(new ChildRequest.Reply(null, null, e.getMessage(), null)));
+      out.println(Json.line(ChildRequest.Reply.error(e.getMessage(), null)));
     } catch (CannotRunException e) {
-      out.println(Json.line(new ChildRequest.Reply(null, null, null, e.getMessage())));
+      out.println(Json.line(ChildRequest.Reply.error(null, e.getMessage())));
     }
   }
 
@@ -106,11 +106,5 @@ public final class ChildJvm {
     Clock.SYSTEM
         .after(Duration.ofSeconds(1))
         .await(() -> FileUtils.deleteQuietly(scratch.toFile()));
-  }
-
-  private static ChildRequest.Reply reply(Progress event) {
-    return event instanceof Progress.Tick tick
-        ? new ChildRequest.Reply(null, tick, null, null)
-        : new ChildRequest.Reply((Progress.Note) event, null, null, null);
   }
 }

@@ -15,6 +15,7 @@ import io.mqlab.engine.ThreadSet;
 import io.mqlab.engine.cluster.Releases;
 import io.mqlab.lab.Commands;
 import io.mqlab.lab.host.Namespaces;
+import io.mqlab.result.run.Progress;
 import io.mqlab.store.run.Json;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -99,10 +100,9 @@ final class ChildLauncher {
       run.note(line);
       return;
     }
-    if (reply.note() != null) {
-      run.progress().on(reply.note());
-    } else if (reply.tick() != null) {
-      run.progress().on(reply.tick());
+    Progress event = reply.event();
+    if (event != null) {
+      run.progress().on(event);
     } else if (reply.badInput() != null) {
       childsError = new BadInputException(reply.badInput());
     } else if (reply.cannotRun() != null) {

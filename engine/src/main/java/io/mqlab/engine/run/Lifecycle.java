@@ -78,6 +78,7 @@ record Lifecycle(Run run, LoadControl.StressSearch stressSearch) {
       peers.requestStop(run.scrub(Supervisor.describe(e)));
       throw e;
     } finally {
+      run.progress().phase("Closing the clients and the cluster");
       teardown.close();
       for (String what : teardown.leftBehind()) {
         run.note("Warning: " + what);
@@ -136,6 +137,7 @@ record Lifecycle(Run run, LoadControl.StressSearch stressSearch) {
   }
 
   private void judge(Session session) {
+    run.progress().phase("Checking the record");
     boolean hurried = run.interrupted().getAsBoolean();
     CheckOptions options =
         new CheckOptions(

@@ -1,5 +1,7 @@
 package io.mqlab.engine.workers;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Io;
 import io.mqlab.api.Words;
@@ -20,7 +22,7 @@ import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.Yaml;
 
 /** The Indexed Job that runs the shards, and the Secret that holds their scenario. */
-record JobManifests(String namespace, String image, WorkerJob workerJob) {
+record JobManifests(String namespace, String image, PodOverlay overlay, WorkerJob workerJob) {
 
   private static final int LARGEST_SECRET_BYTES = 1 << 20;
 
@@ -44,20 +46,24 @@ record JobManifests(String namespace, String image, WorkerJob workerJob) {
     return "app.kubernetes.io/instance=" + name();
   }
 
-  Map<String, Object> job() {
+  JsonNode job() {
     // Kubernetes expands $(NAME) in every argument, and reads $$ as $.
     List<String> arguments =
         workerJob.arguments("\0", "secret/parcel.json").stream()
             .map(word -> word.replace("$", "$$").replace("\0", "$(JOB_COMPLETION_INDEX)"))
             .toList();
-    return fill(
-        "job.yaml",
-        Map.ofEntries(
-            Map.entry("shards", workerJob.shards()),
-            Map.entry("longestSeconds", longest().toSeconds()),
-            Map.entry("image", image),
-            Map.entry("arguments", arguments),
-            Map.entry("results", WorkerFiles.RESULTS_FILE)));
+    Map<String, Object> own =
+        fill(
+            "job.yaml",
+            Map.ofEntries(
+                Map.entry("shards", workerJob.shards()),
+                Map.entry("longestSeconds", longest().toSeconds()),
+                Map.entry("image", image),
+                Map.entry("arguments", arguments),
+                Map.entry("results", WorkerFiles.RESULTS_FILE)));
+    JsonNode job = Json.tree(own);
+    overlay.applyTo((ObjectNode) job.at("/spec/template"));
+    return job;
   }
 
   Map<String, Object> secret(String jobUid) {
@@ -79,7 +85,12 @@ record JobManifests(String namespace, String image, WorkerJob workerJob) {
         fill("secret.yaml", Map.of("jobUid", "THE-UID-OF-THE-JOB", "parcel", ""));
     return "# The Secret's value is left out. It holds this scenario, with its secrets and files:\n"
         + scenario
-        + new Yaml(style).dumpAll(List.of(job(), secret).iterator());
+        + new Yaml(style)
+            .dumpAll(
+                List.of(
+                        new Yaml().<Object>load(PodOverlay.withoutSecrets(job()).toString()),
+                        secret)
+                    .iterator());
   }
 
   /** After this the cluster ends the Job, even if the control process has died. */

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -38,7 +39,7 @@ public final class KubernetesJob implements WorkerLauncher {
   private static final Duration POLL_INTERVAL = Duration.ofSeconds(2);
   private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(2);
   private static final Duration FETCH_TIME = Duration.ofMinutes(5);
-  private static final int FETCHES = 3;
+  private static final int FETCHES = 5;
   private static final String INDEX = "batch.kubernetes.io/job-completion-index";
   private static final Set<String> HOPELESS =
       Set.of("ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull");
@@ -46,7 +47,9 @@ public final class KubernetesJob implements WorkerLauncher {
 
   private final Kubectl kubectl;
   private final String image;
+  private final PodOverlay overlay;
   private final List<Process> followers = new CopyOnWriteArrayList<>();
+  private final Set<String> unsaved = new ConcurrentSkipListSet<>();
   private Optional<JobManifests> created = Optional.empty();
   private Progress.Listener progress = unused -> {};
   private Map<String, JsonNode> pods = Map.of();
@@ -55,7 +58,7 @@ public final class KubernetesJob implements WorkerLauncher {
   private volatile boolean closed;
   private volatile boolean leaderEnded;
 
-  public KubernetesJob(String namespace, String image) {
+  public KubernetesJob(String namespace, String image, PodOverlay overlay) {
     if (!namespace.matches("[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?")) {
       throw new BadInputException(
           "--workers: write k8s://NAMESPACE, which has up to 63 small letters, digits and"
@@ -66,16 +69,17 @@ public final class KubernetesJob implements WorkerLauncher {
     }
     this.kubectl = new Kubectl(namespace);
     this.image = image;
+    this.overlay = overlay;
   }
 
   @Override
   public String describe(WorkerJob workerJob) {
-    return new JobManifests(kubectl.namespace(), image, workerJob).withoutSecrets();
+    return new JobManifests(kubectl.namespace(), image, overlay, workerJob).withoutSecrets();
   }
 
   @Override
   public List<Remote> start(WorkerJob workerJob, Progress.Listener listener) {
-    JobManifests manifests = new JobManifests(kubectl.namespace(), image, workerJob);
+    JobManifests manifests = new JobManifests(kubectl.namespace(), image, overlay, workerJob);
     progress = listener;
     progress.note(
         "Creating the Job " + manifests.name() + " in the namespace " + kubectl.namespace());
@@ -97,9 +101,29 @@ public final class KubernetesJob implements WorkerLauncher {
     followers.forEach(Process::destroyForcibly);
     if (created.isPresent()) {
       String name = created.get().name();
+      for (String pod : unsaved) {
+        progress.note(
+            ("Warning: the Job %s stays for up to %s minutes, since %s has results that are not"
+                 + " saved. Fetch them with 'kubectl --namespace=%s cp --retries=-1 %s:%s %s.zip',"
+                 + " unzip that into a folder, and give it to 'mqlab merge' with those under"
+                 + " shards/.")
+                .formatted(
+                    name,
+                    WorkerFiles.KEEPING_TIME.toMinutes(),
+                    pod,
+                    kubectl.namespace(),
+                    pod,
+                    WorkerFiles.RESULTS_FILE,
+                    pod));
+      }
       try {
         kubectl.execute(
-            NOTHING, "delete", "job,secret", name, "--ignore-not-found", "--wait=false");
+            NOTHING,
+            "delete",
+            unsaved.isEmpty() ? "job,secret" : "secret",
+            name,
+            "--ignore-not-found",
+            "--wait=false");
       } catch (CannotRunException e) {
         progress.note(
             "Warning: the Job %s and its Secret stay until the cluster removes them: %s"
@@ -135,7 +159,7 @@ public final class KubernetesJob implements WorkerLauncher {
     return due.isTextual() && Instant.parse(due.asText()).isBefore(now);
   }
 
-  private static byte[] bytes(Map<String, Object> manifest) {
+  private static byte[] bytes(Object manifest) {
     return Json.line(manifest).getBytes(UTF_8);
   }
 
@@ -168,6 +192,11 @@ public final class KubernetesJob implements WorkerLauncher {
     }
 
     @Override
+    public void stored() {
+      unsaved.remove(name());
+    }
+
+    @Override
     public boolean handingOver() {
       return handingOver;
     }
@@ -184,15 +213,21 @@ public final class KubernetesJob implements WorkerLauncher {
         leaderEnded = true;
       }
       handingOver = true;
+      unsaved.add(name());
 
       for (int attempt = 1; ; attempt++) {
-        try (OutputStream out = Files.newOutputStream(archive)) {
-          kubectl.run(NOTHING, out, FETCH_TIME, exec("cat", WorkerFiles.RESULTS_FILE));
+        try {
+          try (OutputStream out = Files.newOutputStream(archive)) {
+            kubectl.run(NOTHING, out, FETCH_TIME, exec("cat", WorkerFiles.RESULTS_FILE));
+          }
+          // The stream can be cut short while kubectl exits with 0.
+          WorkerFiles.check(archive);
           return;
-        } catch (CannotRunException e) {
+        } catch (CannotRunException | IOException e) {
           if (attempt == FETCHES) {
             throw e;
           }
+          Clock.SYSTEM.after(POLL_INTERVAL.dividedBy(2)).sleep();
         }
       }
     }

@@ -87,9 +87,9 @@ public final class SshWorkers implements WorkerLauncher {
   @Override
   public List<Remote> start(WorkerJob job, Progress.Listener progress) {
     List<SshHost> hosts = places.stream().distinct().toList();
-    progress.note("Checking " + Words.count(hosts.size(), "host"));
+    progress.begin("Checking " + Words.count(hosts.size(), "host"));
     Map<SshHost, HostSurvey> surveys = survey(hosts);
-    progress.note("Uploading mqlab where it is not yet");
+    progress.begin("Uploading mqlab where it is not yet");
     UploadSet set = new UploadSet(List.of());
     Parallel.forEach(
         hosts, host -> set.sendTo(connection(host), Objects.requireNonNull(surveys.get(host))));

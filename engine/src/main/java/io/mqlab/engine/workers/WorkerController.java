@@ -57,6 +57,7 @@ public final class WorkerController {
       Map<Integer, String> reasons;
       try (launcher) {
         remotes = launcher.start(job, progress);
+        progress.phase("Waiting for the workers");
         supervise(remotes, folder);
         shards = new TreeMap<>(results);
         reasons = Map.copyOf(failures);
@@ -126,7 +127,9 @@ public final class WorkerController {
       Path archive = Files.createTempFile("mqlab-shard-", ".zip");
       try {
         remote.collect(output, archive);
-        results.put(shard, WorkerFiles.unpack(archive, place));
+        RunFolder unpacked = WorkerFiles.unpack(archive, place);
+        remote.stored();
+        results.put(shard, unpacked);
       } finally {
         Files.delete(archive);
       }

@@ -14,10 +14,13 @@ import io.mqlab.store.scenario.ScenarioBundle;
 import io.mqlab.store.scenario.ScenarioDraft;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.HashMap;
@@ -30,6 +33,7 @@ import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
+import org.apache.commons.io.function.IOFunction;
 
 /** A worker's end of a {@link WorkerJob}: it unpacks the scenario, and packs the results. */
 public final class WorkerFiles implements AutoCloseable {
@@ -38,6 +42,9 @@ public final class WorkerFiles implements AutoCloseable {
 
   /** In a pod's working folder: if it is there, the load is to end. */
   public static final String STOP_FILE = "stop";
+
+  /** How long a pod waits for its results to be fetched. */
+  public static final Duration KEEPING_TIME = Duration.ofMinutes(25);
 
   /** What starts a printed line that holds part of the results, in Base64. */
   static final String RESULTS_LINE = "mqlab-results ";
@@ -115,22 +122,33 @@ public final class WorkerFiles implements AutoCloseable {
 
   /** The control process's end. It refuses an archive that is cut short or altered. */
   static RunFolder unpack(Path archive, Path place) throws IOException {
+    Files.createDirectories(place);
+    read(
+        archive, name -> Files.newOutputStream(place.resolve(name), StandardOpenOption.CREATE_NEW));
+    return new RunFolder(place);
+  }
+
+  /** Throws what {@link #unpack} would, and writes nothing. */
+  static void check(Path archive) throws IOException {
+    read(archive, name -> OutputStream.nullOutputStream());
+  }
+
+  private static void read(Path archive, IOFunction<String, OutputStream> into) throws IOException {
     try (ZipFile zip = new ZipFile(archive.toFile())) {
-      Files.createDirectories(place);
       for (ZipEntry entry : Collections.list(zip.entries())) {
         if (!entry.getName().matches("\\w[\\w.-]*")) {
           throw new IOException("it holds a file that no shard makes");
         }
         try (CheckedInputStream in =
-            new CheckedInputStream(zip.getInputStream(entry), new CRC32())) {
-          Files.copy(in, place.resolve(entry.getName()));
+                new CheckedInputStream(zip.getInputStream(entry), new CRC32());
+            OutputStream out = into.apply(entry.getName())) {
+          in.transferTo(out);
           if (in.getChecksum().getValue() != entry.getCrc()) {
             throw new IOException(entry.getName() + " has a wrong checksum");
           }
         }
       }
     }
-    return new RunFolder(place);
   }
 
   @Override

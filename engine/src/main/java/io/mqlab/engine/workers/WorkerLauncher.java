@@ -33,6 +33,9 @@ public interface WorkerLauncher extends AutoCloseable {
     /** Whether {@link #collect} has begun to bring its results. */
     boolean handingOver();
 
+    /** Its results are in the run folder, so it need not keep them. */
+    default void stored() {}
+
     /** Asks it to end its load, and to report. */
     void stop();
   }

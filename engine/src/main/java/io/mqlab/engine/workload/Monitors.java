@@ -2,6 +2,9 @@ package io.mqlab.engine.workload;
 
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.broker.Gauges;
+import io.mqlab.api.scenario.Load;
+import io.mqlab.api.scenario.Mode;
+import io.mqlab.api.scenario.Scenario;
 import io.mqlab.engine.Run;
 import io.mqlab.engine.ThreadSet;
 import io.mqlab.engine.cluster.ClusterWatch;
@@ -18,6 +21,7 @@ import io.mqlab.result.run.StressResult;
 import io.mqlab.store.run.SampleWriter;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -50,7 +54,12 @@ public final class Monitors implements AutoCloseable {
     this.meter = context.meter();
     this.watch = context.watch();
     this.threads = new ThreadSet(context.supervisor().failure());
+    context.run().progress().phase("Waiting for the clients to be ready");
     awaitStart(context, ready);
+    plannedLength(context.scenario())
+        .ifPresentOrElse(
+            it -> context.run().progress().phase("Load", it),
+            () -> context.run().progress().phase("Load"));
     Optional<Gauges> gauges = context.cluster().session().ability(Gauges.class);
     Duration pollInterval = context.scenario().faults().any() ? POLL_DURING_FAULTS : POLL_WHEN_CALM;
     this.series = context.run().folder().writeSamples();
@@ -66,6 +75,24 @@ public final class Monitors implements AutoCloseable {
     Iterator<Duration> waits =
         Stream.iterate(POLL_DURING_FAULTS, any -> BETWEEN_READINGS).iterator();
     repeat(unawaited, "gauges", waits::next, () -> context.gauges().ask(gauges));
+  }
+
+  /** Faults may make it longer. In stress, the duration is only that of a step. */
+  private static Optional<Duration> plannedLength(Scenario scenario) {
+    Load load = scenario.load();
+    Stream<Duration> byCount =
+        load.messages().isPresent() && load.ratePerSecond().isPresent()
+            ? Stream.of(
+                Duration.ofSeconds(
+                    (long)
+                        Math.min(
+                            1e9,
+                            (double) load.messages().getAsLong()
+                                / load.ratePerSecond().getAsDouble())))
+            : Stream.empty();
+    return Stream.concat(load.duration().map(load.warmup()::plus).stream(), byCount)
+        .filter(any -> scenario.mode() != Mode.STRESS)
+        .min(Comparator.naturalOrder());
   }
 
   private static void awaitStart(WorkloadContext context, BooleanSupplier ready) {

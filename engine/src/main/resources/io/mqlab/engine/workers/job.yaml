@@ -18,7 +18,8 @@ spec:
       enableServiceLinks: false
       # Time for a shard that is told to stop to drain, and for shard 0 to remove the topics.
       terminationGracePeriodSeconds: 120
-      securityContext: {runAsNonRoot: true, runAsUser: 10001, seccompProfile: {type: RuntimeDefault}}
+      # The user is the image's, or the one that OpenShift assigns.
+      securityContext: {runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}
       topologySpreadConstraints:
         - maxSkew: 1
           topologyKey: kubernetes.io/hostname
@@ -31,7 +32,7 @@ spec:
           args: ${arguments}
           workingDir: /work
           # No limit on CPU: being throttled would show as the broker's latency.
-          resources: {requests: {cpu: "1", memory: 1Gi}}
+          resources: {requests: {cpu: "1", memory: 2Gi}, limits: {memory: 2Gi}}
           securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
           # A pod is ready when its results are.
           readinessProbe: {exec: {command: [test, -f, ${results}]}, periodSeconds: 5}

@@ -28,7 +28,7 @@ record Fetcher(Cache cache, Progress.Listener progress, BooleanSupplier interrup
    * it.
    */
   <T> T fetch(String what, Io.Task<T> download) {
-    progress.note("Fetching " + what + " into " + cache.path());
+    progress.begin("Fetching " + what + " into " + cache.path());
     FutureTask<T> task = new FutureTask<>(() -> underLock(download));
     // A read from a socket cannot be interrupted, so the thread may have to be left behind.
     Thread thread = Daemons.named("download").newThread(task);
@@ -54,7 +54,7 @@ record Fetcher(Cache cache, Progress.Listener progress, BooleanSupplier interrup
       try (FileChannel turn =
           FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
         if (turn.tryLock() == null) {
-          progress.note("Waiting for another run's download");
+          progress.begin("Waiting for another run's download");
           turn.lock();
         }
         return download.perform();

@@ -39,7 +39,10 @@ record HostRequirements(
   }
 
   HostSurvey survey(String node, SshConnection host) {
-    List<String> programs = new ArrayList<>(List.of("tar", "flock", "setsid", "xargs"));
+    List<String> programs = new ArrayList<>(List.of("tar+", "xargs+"));
+    // Only the commands for a user's own service need more of these than BusyBox has.
+    programs.addAll(
+        scenario.startsCluster() ? List.of("flock", "setsid") : List.of("flock+", "setsid+"));
     List<String> asRoot = new ArrayList<>();
     if (scenario.startsCluster() || changesLinks()) {
       programs.add("nft");
@@ -50,7 +53,7 @@ record HostRequirements(
       asRoot.add("tc qdisc show");
     }
     if (volume(node) != Volume.Kind.NONE) {
-      programs.addAll(List.of("unshare", "setpriv", "mount"));
+      programs.addAll(List.of("unshare", "setpriv+", "mount"));
       asRoot.add("unshare --mount true");
     }
     if (volume(node) == Volume.Kind.IMAGE) {

@@ -80,10 +80,10 @@ public final class RemoteLab implements Lab {
       BooleanSupplier interrupted) {
     HostPool pool = new HostPool(requirements, interrupted);
     try {
-      progress.note("Checking " + Words.count(requirements.ports().size(), "host"));
+      progress.begin("Checking " + Words.count(requirements.ports().size(), "host"));
       pool.check();
       UploadSet set = new UploadSet(requirements.files());
-      progress.note("Uploading what the hosts lack of " + Words.bytes(set.bytes()));
+      progress.begin("Uploading what the hosts lack of " + Words.bytes(set.bytes()));
       RemoteLab lab = new RemoteLab(pool, pool.startAgents(set, agentMain));
       pool.remotes().forEach(remote -> lab.prepare(remote, requirements, set));
       progress.note(

@@ -22,7 +22,7 @@ public record HostSurvey(Map<String, List<String>> facts) {
    * Surveys the host, and changes nothing.
    *
    * @param dataDir whose free space is wanted, in place of the cache's
-   * @param programs to look for
+   * @param programs to look for; with a + after it, one must take the options that mqlab uses
    * @param asRoot commands that do nothing, to be tried as root; their words hold no spaces
    */
   public static HostSurvey of(
@@ -42,7 +42,7 @@ public record HostSurvey(Map<String, List<String>> facts) {
 
   /** Only what it takes to run mqlab itself there. */
   public static HostSurvey of(SshConnection host) {
-    return of(host, Optional.empty(), List.of("tar", "flock"), List.of());
+    return of(host, Optional.empty(), List.of("tar+", "flock"), List.of());
   }
 
   /** Why mqlab cannot run there, or a program that was looked for cannot; empty if all can. */
@@ -55,6 +55,13 @@ public record HostSurvey(Map<String, List<String>> facts) {
               .formatted(java.isEmpty() ? "Java is missing" : "its Java is " + java, OLDEST_JAVA));
     }
     all("missing").forEach(program -> problems.add("the program '" + program + "' is missing."));
+    all("unfit")
+        .forEach(
+            what ->
+                problems.add(
+                    "the program "
+                        + what
+                        + ", as BusyBox's does. Install the one of util-linux or GNU."));
     all("unwritable")
         .forEach(
             folder ->

@@ -3,7 +3,8 @@ package io.mqlab.report.catalog;
 import io.mqlab.api.Words;
 import io.mqlab.report.Phrases;
 import io.mqlab.report.ResultView;
-import io.mqlab.report.TerminalRows;
+import io.mqlab.report.Summary;
+import io.mqlab.report.page.Heading;
 import io.mqlab.report.page.Page;
 import io.mqlab.report.page.Table;
 import io.mqlab.report.page.Table.Cell;
@@ -31,22 +32,29 @@ public record CatalogView(CatalogResult result, RunFolder folder) implements Res
   @Override
   public Optional<String> page() {
     return Optional.of(
-        Page.render(result.verdict(), "catalogue", "catalog.mustache", this, Map.of(), List.of()));
+        Page.render(
+            Heading.of(result.verdict()),
+            "catalogue",
+            "catalog.mustache",
+            this,
+            Map.of(),
+            List.of()));
   }
 
   @Override
-  public void summarize(TerminalRows out) {
+  public void summarize(Summary out) {
     for (Shown shown : entries()) {
       CatalogResult.Entry entry = shown.entry();
       out.line(entry.name() + ": " + entry.title());
       out.line("  " + shown.outcome() + ". " + entry.reason());
       Optional.ofNullable(entry.bug()).ifPresent(bug -> out.line("  Bug: " + bug));
       out.line("  Fix: " + shown.fix());
+      shown.noCost().forEach(it -> out.line("  " + it));
       out.table(shown.table());
     }
     out.verdict(result);
     out.rows("Method", method());
-    out.row("Report", folder.report().toString());
+    out.path("Report", folder.report());
   }
 
   List<String> method() {
@@ -71,6 +79,14 @@ public record CatalogView(CatalogResult result, RunFolder folder) implements Res
         case INCONCLUSIVE -> Tone.DOUBTFUL;
         case NOT_RUN -> Tone.QUIET;
       };
+    }
+
+    List<String> noCost() {
+      return entry.outcome() == CatalogResult.Outcome.NOT_RUN
+              || (entry.unsafe().deliveredPerSecond() != null
+                  && entry.fixed().deliveredPerSecond() != null)
+          ? List.of()
+          : List.of("The cost of the fix was not measured.");
     }
 
     String fix() {

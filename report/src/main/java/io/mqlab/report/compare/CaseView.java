@@ -2,6 +2,7 @@ package io.mqlab.report.compare;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.mqlab.check.Verdict;
 import io.mqlab.report.page.Table;
 import io.mqlab.report.page.Tone;
 import io.mqlab.result.compare.Change;
@@ -21,13 +22,38 @@ import org.jspecify.annotations.Nullable;
  */
 record CaseView(FigureTable figures, List<String> dots, List<String> overlays) {
   private static final int BAR_WIDTH = 180;
+  private static final int MOST_UNFOLDED = 12;
 
   record Line(List<Table.Placed> cells, boolean last, @Nullable Bar bar) {}
 
   /** A change and its interval, in pixels, over the stretch that would be a regression. */
   record Bar(Tone tone, long at, long from, long to, long beyondFrom, long beyondWidth) {}
 
-  record Run(String side, String name, String link, String verdict, Tone tone, String leftOut) {}
+  record Run(String side, String name, String link, String verdict, Tone tone, String leftOut) {
+    static Run of(String side, String folder, @Nullable Verdict verdict, @Nullable String leftOut) {
+      String path = URLEncoder.encode(folder, UTF_8).replace("+", "%20").replace("%2F", "/");
+      return new Run(
+          side,
+          folder.replaceFirst("^(\\.\\./)+", ""),
+          verdict == null ? "" : "./" + path + "/report.html",
+          Objects.toString(verdict, "no result"),
+          verdict == null ? Tone.DOUBTFUL : Tone.of(verdict),
+          leftOut == null ? "" : "Left out: " + leftOut);
+    }
+  }
+
+  boolean hasLines() {
+    return !figures.scenario().rows().isEmpty();
+  }
+
+  /** Beneath a scorecard, the details start folded. */
+  boolean open() {
+    return !Scorecard.of(figures.comparison()).hasRows();
+  }
+
+  boolean fewDifferences() {
+    return figures.scenario().differences().size() <= MOST_UNFOLDED;
+  }
 
   boolean hasBars() {
     return figures.scenario().sides().size() > 1;
@@ -57,16 +83,7 @@ record CaseView(FigureTable figures, List<String> dots, List<String> overlays) {
     List<Run> runs = new ArrayList<>();
     for (Comparison.Side side : figures.scenario().sides()) {
       for (Comparison.Run run : side.runs()) {
-        String path =
-            URLEncoder.encode(run.folder(), UTF_8).replace("+", "%20").replace("%2F", "/");
-        runs.add(
-            new Run(
-                side.label(),
-                run.folder().replaceFirst("^(\\.\\./)+", ""),
-                run.verdict() == null ? "" : "./" + path + "/report.html",
-                Objects.toString(run.verdict(), "no result"),
-                run.verdict() == null ? Tone.DOUBTFUL : Tone.of(run.verdict()),
-                run.leftOut() == null ? "" : "Left out: " + run.leftOut()));
+        runs.add(Run.of(side.label(), run.folder(), run.verdict(), run.leftOut()));
       }
     }
     return runs;
@@ -75,7 +92,7 @@ record CaseView(FigureTable figures, List<String> dots, List<String> overlays) {
   private static @Nullable Bar bar(FigureTable.Line line, double threshold, double reach) {
     Change change = line.change();
     Range interval = change == null ? null : change.interval();
-    if (change == null || interval == null || !line.row().decides()) {
+    if (change == null || interval == null || !change.bounded() || !line.row().decides()) {
       return null;
     }
     boolean lowIsBad = line.row().metric().higherIsBetter();

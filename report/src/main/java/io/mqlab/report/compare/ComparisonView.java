@@ -1,10 +1,10 @@
 package io.mqlab.report.compare;
 
-import io.mqlab.api.broker.Finding;
 import io.mqlab.report.ResultView;
-import io.mqlab.report.TerminalRows;
+import io.mqlab.report.Summary;
 import io.mqlab.report.page.Chart;
 import io.mqlab.report.page.FindingView;
+import io.mqlab.report.page.Heading;
 import io.mqlab.report.page.Page;
 import io.mqlab.report.page.Table;
 import io.mqlab.report.page.Table.Cell;
@@ -24,21 +24,42 @@ import java.util.Set;
 
 /** The views of a series or a comparison, which finds its runs from its folder. */
 public record ComparisonView(Comparison result, RunFolder folder) implements ResultView {
+  private static final int MOST_DIFFERENCES = 20;
+
   /** What {@code compare.mustache} reads. */
   record Model(Comparison result, String method, List<FindingView> findings, List<CaseView> cases) {
     boolean hasFindings() {
       return !findings.isEmpty();
     }
+
+    Table scorecard() {
+      return Scorecard.of(result);
+    }
   }
 
   @Override
-  public void summarize(TerminalRows out) {
+  public void summarize(Summary out) {
     out.verdict(result);
+    Table scorecard = Scorecard.of(result);
+    if (scorecard.hasRows()) {
+      out.table(scorecard);
+    } else {
+      summarizeCases(out);
+    }
+    result.findings().forEach(out::finding);
+    out.row("Method", FigureTable.method(result));
+    out.path("Report", folder.report());
+  }
+
+  private void summarizeCases(Summary out) {
     // What differs in one scenario of a suite usually differs in all, and is said once.
     Map<List<Column>, Set<List<Cell>>> differences = new LinkedHashMap<>();
     for (Case scenario : result.cases()) {
       FigureTable figures = new FigureTable(result, scenario);
       out.line(scenario.name() + " (" + figures.runs() + ")");
+      if (figures.safety().hasRows()) {
+        out.table(figures.safety());
+      }
       out.table(
           figures.table(figures.lines(scenario.rows().stream().filter(this::isPrinted).toList())));
       Table differing = figures.differences();
@@ -48,16 +69,18 @@ public record ComparisonView(Comparison result, RunFolder folder) implements Res
             .addAll(differing.body());
       }
     }
-    differences.forEach((columns, rows) -> out.table(new Table(columns, List.copyOf(rows))));
-    for (Finding finding : result.findings()) {
-      boolean note = finding.severity() == Finding.Severity.INFO;
-      out.row(finding.severity(), (note ? "" : finding.subject() + ": ") + finding.evidence());
-      if (finding.remedy() != null) {
-        out.row("", "Remedy: " + finding.remedy());
-      }
-    }
-    out.row("Method", FigureTable.method(result));
-    out.row("Report", folder.report().toString());
+    differences.forEach(
+        (columns, rows) -> {
+          if (rows.size() <= MOST_DIFFERENCES) {
+            out.table(new Table(columns, List.copyOf(rows)));
+          } else {
+            out.row(
+                "Differences",
+                "The sides differ in "
+                    + rows.size()
+                    + " settings and facts, which the report lists.");
+          }
+        });
   }
 
   /** The page has every row. A long table on a terminal keeps to those that mean something. */
@@ -81,10 +104,16 @@ public record ComparisonView(Comparison result, RunFolder folder) implements Res
         result.findings().stream().map(it -> new FindingView(it, it.evidence())).toList();
     Model model = new Model(result, FigureTable.method(result), findings, cases);
     return Optional.of(
-        Page.render(result.verdict(), result.name(), "compare.mustache", model, charts, List.of()));
+        Page.render(
+            Heading.of(result.verdict()),
+            result.name(),
+            "compare.mustache",
+            model,
+            charts,
+            List.of()));
   }
 
-  private static List<String> register(List<Chart> more, Map<String, Chart> charts) {
+  static List<String> register(List<Chart> more, Map<String, Chart> charts) {
     List<String> ids = new ArrayList<>();
     for (Chart chart : more) {
       String id = "chart-" + charts.size();

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.DoubleFunction;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -87,6 +88,15 @@ record FigureTable(Comparison comparison, Case scenario) {
         + Words.count(side.runs().size(), "run");
   }
 
+  /** It has no rows unless there were faults to fare under. */
+  Table safety() {
+    List<Column> columns = new ArrayList<>(List.of(Column.name("under faults")));
+    scenario
+        .sides()
+        .forEach(side -> columns.add(Column.number(sides() == 1 ? "all runs" : side.label())));
+    return new Table(columns, SafetyRows.of(scenario));
+  }
+
   Table differences() {
     List<Column> columns = new ArrayList<>(List.of(Column.name("differs"), Column.name("")));
     scenario.sides().forEach(side -> columns.add(Column.text(side.label())));
@@ -94,8 +104,20 @@ record FigureTable(Comparison comparison, Case scenario) {
   }
 
   static String method(Comparison comparison) {
+    List<Row> rows = comparison.cases().stream().flatMap(it -> it.rows().stream()).toList();
+    if (rows.stream()
+        .flatMap(it -> it.estimates().stream())
+        .allMatch(it -> it.interval() == null)) {
+      return "No figure has two good runs behind it, so its noise is unknown.";
+    }
     if (comparison.cases().stream().allMatch(it -> it.sides().size() == 1)) {
       return "Each run gives one value. Means are geometric, and intervals are over the runs.";
+    }
+    if (rows.stream()
+        .filter(Row::decides)
+        .flatMap(it -> it.estimates().stream())
+        .noneMatch(it -> it.change() != null && it.change().bounded())) {
+      return "Means are geometric. These runs bound no change that is judged.";
     }
     return "Means are geometric, and intervals are over the runs. With 95% confidence, "
         + (comparison.decidingChanges() > 1
@@ -113,6 +135,7 @@ record FigureTable(Comparison comparison, Case scenario) {
       case RATIO -> String.format(Locale.ROOT, "%.2f", value);
       case BYTE_RATE -> Words.bytes(value) + "/s";
       case LATENCY -> Words.latency(value);
+      case TIME -> Words.length(Math.round(value));
       case CPU -> String.format(Locale.ROOT, value >= 100 ? "%,.0f s" : "%.2f s", value);
     };
   }
@@ -138,7 +161,7 @@ record FigureTable(Comparison comparison, Case scenario) {
         List.of(
             Cell.of(row.metric().label()),
             Cell.of(mean(row, 0)),
-            Cell.of(range(estimate.interval(), text)),
+            Cell.of(range(estimate.interval(), Range::telling, text)),
             Cell.of(text.apply(Collections.min(estimate.values()))),
             Cell.of(text.apply(Collections.max(estimate.values()))),
             Cell.of(Objects.requireNonNullElse(row.caveat(), ""), Tone.QUIET));
@@ -152,7 +175,12 @@ record FigureTable(Comparison comparison, Case scenario) {
     List<Cell> cells = new ArrayList<>();
     Stream.of(leading).forEach(text -> cells.add(Cell.of(text, figures)));
     cells.add(Cell.of(change == null ? "" : Change.percent(change.share()), figures));
-    cells.add(Cell.of(range(change == null ? null : change.interval(), Change::percent), figures));
+    cells.add(
+        Cell.of(
+            change == null
+                ? ""
+                : range(change.interval(), any -> change.bounded(), Change::percent),
+            figures));
     cells.add(outcome);
     return new Line(row, change, outcome.tone(), side == sides() - 1, cells);
   }
@@ -173,7 +201,7 @@ record FigureTable(Comparison comparison, Case scenario) {
     };
   }
 
-  private static String mean(Row row, int side) {
+  static String mean(Row row, int side) {
     Estimate estimate = row.estimates().get(side);
     if (estimate.mean() == null) {
       return estimate.values().isEmpty() ? "not measured" : "not in every run";
@@ -181,7 +209,13 @@ record FigureTable(Comparison comparison, Case scenario) {
     return format(row.metric(), estimate.mean());
   }
 
-  private static String range(@Nullable Range range, DoubleFunction<String> text) {
-    return range == null ? "" : text.apply(range.low()) + " to " + text.apply(range.high());
+  private static String range(
+      @Nullable Range range, Predicate<Range> telling, DoubleFunction<String> text) {
+    if (range == null) {
+      return "";
+    }
+    return telling.test(range)
+        ? text.apply(range.low()) + " to " + text.apply(range.high())
+        : "too wide";
   }
 }

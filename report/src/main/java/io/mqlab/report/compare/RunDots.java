@@ -23,7 +23,12 @@ final class RunDots {
   private static final double SIDE_WIDTH = 0.6;
 
   private static final List<Metric> OTHERS =
-      List.of(Metric.END_TO_END_P99, Metric.PUBLISH_P99, Metric.SENT_BYTES, Metric.RECEIVED_BYTES);
+      List.of(
+          Metric.END_TO_END_P99,
+          Metric.PUBLISH_P99,
+          Metric.SENT_BYTES,
+          Metric.RECEIVED_BYTES,
+          Metric.OUTAGE);
 
   private RunDots() {}
 
@@ -66,19 +71,10 @@ final class RunDots {
       series.add(new Series("mean", Overlays.colour(side), Stroke.MARK, mean));
     }
     points.add(new Tick(sides - 0.5, ""));
-    String unit =
-        switch (row.metric().unit()) {
-          case RATE -> "messages a second";
-          case BYTE_RATE -> "MiB a second";
-          case LATENCY -> "milliseconds";
-          case CPU -> "seconds";
-          case RATIO -> "times";
-          case BYTES -> "bytes";
-        };
     Chart.Lines lines =
         new Chart.Lines(
             StringUtils.capitalize(row.metric().label()),
-            unit + "; each run, and the mean",
+            unit(row.metric()) + "; each run, and the mean",
             row.metric().unit() == Metric.Unit.RATE ? Chart.Scale.RATE : Chart.Scale.NUMBER,
             150,
             series);
@@ -87,5 +83,16 @@ final class RunDots {
 
   private static String shortened(String label, int room) {
     return label.length() <= room ? label : "\u2026" + label.substring(label.length() - room + 1);
+  }
+
+  static String unit(Metric metric) {
+    return switch (metric.unit()) {
+      case RATE -> "messages a second";
+      case BYTE_RATE -> "MiB a second";
+      case LATENCY, TIME -> "milliseconds";
+      case CPU -> "seconds";
+      case RATIO -> "times";
+      case BYTES -> "bytes";
+    };
   }
 }

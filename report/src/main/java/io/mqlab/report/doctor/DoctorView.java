@@ -9,8 +9,9 @@ import io.mqlab.report.FileView;
 import io.mqlab.report.JUnitReport;
 import io.mqlab.report.Phrases;
 import io.mqlab.report.ResultView;
-import io.mqlab.report.TerminalRows;
+import io.mqlab.report.Summary;
 import io.mqlab.report.page.Chart;
+import io.mqlab.report.page.Heading;
 import io.mqlab.report.page.Page;
 import io.mqlab.report.page.Pair;
 import io.mqlab.report.page.Tone;
@@ -18,6 +19,7 @@ import io.mqlab.report.run.SeriesPanels;
 import io.mqlab.result.study.DoctorResult;
 import io.mqlab.store.run.RunFolder;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -33,19 +35,16 @@ public record DoctorView(DoctorResult result, RunFolder folder) implements Resul
   record Gap(String rules, String reason) {}
 
   @Override
-  public void summarize(TerminalRows out) {
-    out.verdict(result);
+  public void summarize(Summary out) {
+    out.opening(heading(), result.reason());
     Map<String, Set<String>> runs = new LinkedHashMap<>();
     for (Finding finding : result.findings()) {
-      out.row(finding.severity(), finding.rule() + ": " + finding.subject());
-      out.row("", finding.evidence());
-      Optional.ofNullable(finding.why()).ifPresent(why -> out.row("", why));
-      Optional.ofNullable(finding.remedy()).ifPresent(it -> out.row("", "Remedy: " + it));
+      describe(finding, "", out);
       String command = finding.command();
       if (command != null && command.startsWith("mqlab verify ")) {
         runs.computeIfAbsent(command, unused -> new LinkedHashSet<>()).add(finding.rule());
       } else if (command != null) {
-        out.row("", "  " + command);
+        out.command(command);
       }
       out.gap();
     }
@@ -59,14 +58,33 @@ public record DoctorView(DoctorResult result, RunFolder folder) implements Resul
       out.row("Seen", String.join("; ", facts));
     }
     FileView.summarize(result.settingsFiles(), out);
-    result.files().forEach(name -> out.row("File", folder.path() + "/" + name));
-    out.row("Report", folder.report().toString());
+    result.files().forEach(name -> out.path("File", folder.path() + "/" + name));
+    out.path("Report", folder.report());
     runs.forEach(
         (command, rules) -> {
           out.gap();
           out.row("Try it", "To test for " + Words.list(rules) + " on a cluster like yours:");
-          out.row("", "  " + command);
+          out.command(command);
         });
+  }
+
+  /** All of a finding but its command. */
+  static void describe(Finding finding, String lead, Summary out) {
+    out.row(finding.severity(), lead + finding.rule() + ": " + finding.subject());
+    out.row("", finding.evidence());
+    Optional.ofNullable(finding.cause()).ifPresent(it -> out.row("", "Cause: see " + it + "."));
+    Optional.ofNullable(finding.why()).ifPresent(why -> out.row("", why));
+    Optional.ofNullable(finding.remedy()).ifPresent(it -> out.row("", "Remedy: " + it));
+  }
+
+  /** A pass says only that nothing reaches --fail-on, which is no all-clear. */
+  private Heading heading() {
+    return result.findings().stream()
+        .map(Finding::severity)
+        .filter(it -> result.verdict() == Verdict.PASS && it != Finding.Severity.INFO)
+        .max(Comparator.naturalOrder())
+        .map(worst -> new Heading(worst.name(), Tone.of(worst)))
+        .orElse(Heading.of(result.verdict()));
   }
 
   /** A case for each finding and each clear rule. What was not checked must not show as green. */
@@ -101,7 +119,12 @@ public record DoctorView(DoctorResult result, RunFolder folder) implements Resul
     String subject = "doctor " + result.target();
     return Optional.of(
         Page.render(
-            result.verdict(), subject, "doctor.mustache", this, charts, List.of("doctor.css")));
+            heading(),
+            subject,
+            "doctor.mustache",
+            this,
+            charts,
+            List.of("doctor.css", "doctor.js")));
   }
 
   List<FileView> settingsFiles() {

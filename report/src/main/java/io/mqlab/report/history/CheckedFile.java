@@ -4,7 +4,8 @@ import io.mqlab.check.CheckResult;
 import io.mqlab.check.Checkers;
 import io.mqlab.check.Verdict;
 import io.mqlab.check.format.Values;
-import io.mqlab.report.TerminalRows;
+import io.mqlab.report.TerminalText;
+import io.mqlab.report.page.Heading;
 import io.mqlab.store.run.Json;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -51,7 +52,8 @@ public record CheckedFile(String file, Map<String, CheckResult> checks, List<Str
 
   /** For a terminal, with no line end after the last line. */
   public String toText(@Nullable Path report, boolean colour) {
-    StringBuilder out = new StringBuilder(new TerminalRows(colour).word(verdict()));
+    StringBuilder out =
+        new StringBuilder(new TerminalText(colour, Integer.MAX_VALUE).word(Heading.of(verdict())));
     out.append(": ").append(Values.printable(file));
     checks.forEach(
         (name, result) -> {

@@ -1,13 +1,13 @@
 package io.mqlab.report.history;
 
-import io.mqlab.api.Words;
 import io.mqlab.check.CheckResult;
 import io.mqlab.check.History;
 import io.mqlab.check.Verdict;
+import io.mqlab.report.CheckFigures;
 import io.mqlab.report.CheckView;
 import io.mqlab.report.page.Chart;
+import io.mqlab.report.page.Heading;
 import io.mqlab.report.page.Page;
-import io.mqlab.report.page.Pair;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +47,12 @@ public final class HistoryPage {
             HistoryTimeline.of(history, checked.witness()),
             history.clientFunctions().size() > PerfPlots.MOST_FUNCTIONS);
     return Page.render(
-        verdict, checked.file(), "history/check.mustache", view, charts, HistoryTimeline.ASSETS);
+        Heading.of(verdict),
+        checked.file(),
+        "history/check.mustache",
+        view,
+        charts,
+        HistoryTimeline.ASSETS);
   }
 
   /** The explanations that decide the verdict already stand at the top of the page. */
@@ -56,20 +61,6 @@ public final class HistoryPage {
         name,
         result.verdict(),
         result.verdict() == overall ? "" : result.explanation(),
-        result.details().entrySet().stream()
-            .filter(detail -> !(detail.getValue() instanceof Map<?, ?>))
-            .map(detail -> figure(detail.getKey(), result.details()))
-            .toList());
-  }
-
-  /** A list such as "lost" is only a sample if "lostCount" is more than its length. */
-  private static Pair figure(String name, Map<String, Object> details) {
-    Object value = details.get(name);
-    boolean sample =
-        value instanceof List<?> list
-            && details.get(name + "Count") instanceof Long total
-            && total > list.size();
-    String text = value instanceof Long count ? Words.count(count) : String.valueOf(value);
-    return new Pair(name, sample ? text + " and more" : text);
+        CheckFigures.of(result));
   }
 }

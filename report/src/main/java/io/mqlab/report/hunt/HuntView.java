@@ -3,7 +3,8 @@ package io.mqlab.report.hunt;
 import io.mqlab.api.Words;
 import io.mqlab.check.Verdict;
 import io.mqlab.report.ResultView;
-import io.mqlab.report.TerminalRows;
+import io.mqlab.report.Summary;
+import io.mqlab.report.page.Heading;
 import io.mqlab.report.page.Page;
 import io.mqlab.report.page.Tone;
 import io.mqlab.result.study.HuntResult;
@@ -16,14 +17,14 @@ import java.util.stream.Collectors;
 /** A hunt's violations, and then its runs. */
 public record HuntView(HuntResult result, RunFolder folder) implements ResultView {
   @Override
-  public void summarize(TerminalRows out) {
+  public void summarize(Summary out) {
     out.verdict(result);
     for (Found found : violations()) {
       out.row("Violation", found.violation().reason());
       out.row("Faults", found.faults());
       out.row("How often", found.howOften());
       out.rows("Like", found.violation().known());
-      out.row("Folder", folder.path().resolve(found.violation().folder()).toString());
+      out.path("Folder", folder.path().resolve(found.violation().folder()));
     }
     out.rows(
         "Unknown",
@@ -32,13 +33,14 @@ public record HuntView(HuntResult result, RunFolder folder) implements ResultVie
             .map(it -> "Run " + it.number() + ": " + it.reason())
             .toList());
     out.row("Seed", String.valueOf(result.seed()));
-    out.row("Report", folder.report().toString());
+    out.path("Report", folder.report());
   }
 
   @Override
   public Optional<String> page() {
     return Optional.of(
-        Page.render(result.verdict(), "hunt", "hunt.mustache", this, Map.of(), List.of()));
+        Page.render(
+            Heading.of(result.verdict()), "hunt", "hunt.mustache", this, Map.of(), List.of()));
   }
 
   List<Found> violations() {

@@ -9,7 +9,8 @@ import io.mqlab.check.Verdict;
 import io.mqlab.report.JUnitReport;
 import io.mqlab.report.Phrases;
 import io.mqlab.report.ResultView;
-import io.mqlab.report.TerminalRows;
+import io.mqlab.report.Summary;
+import io.mqlab.report.page.Heading;
 import io.mqlab.report.page.Page;
 import io.mqlab.report.page.Pair;
 import io.mqlab.report.page.Pair.Group;
@@ -31,7 +32,7 @@ public record ModelView(ModelResult result, RunFolder folder) implements ResultV
       String label, String sentence, List<Pair> changes, @Nullable PartitionDrawing drawing) {}
 
   @Override
-  public void summarize(TerminalRows out) {
+  public void summarize(Summary out) {
     out.verdict(result);
     Optional.ofNullable(result.counterexample()).ifPresent(it -> steps(it, out));
     ModelResult.Replay replay = result.replay();
@@ -59,10 +60,10 @@ public record ModelView(ModelResult result, RunFolder folder) implements ResultV
       out.row("Left out", String.join("; ", scope.leftOut()));
     }
     result.warnings().forEach(warning -> out.row(Finding.Severity.WARNING, warning));
-    out.row("Report", folder.report().toString());
+    out.path("Report", folder.report());
   }
 
-  private static void steps(ModelResult.Counterexample trace, TerminalRows out) {
+  private static void steps(ModelResult.Counterexample trace, Summary out) {
     List<TraceStep> steps = trace.steps();
     for (int at = 0; at < steps.size(); at++) {
       int fromEnd = steps.size() - at;
@@ -89,7 +90,12 @@ public record ModelView(ModelResult result, RunFolder folder) implements ResultV
     String subject = "model of " + result.subject();
     return Optional.of(
         Page.render(
-            result.verdict(), subject, "model.mustache", this, Map.of(), List.of("model.css")));
+            Heading.of(result.verdict()),
+            subject,
+            "model.mustache",
+            this,
+            Map.of(),
+            List.of("model.css")));
   }
 
   String search() {

@@ -6,7 +6,6 @@ import com.github.mustachejava.DefaultMustacheFactory;
 import com.github.mustachejava.MustacheFactory;
 import com.github.mustachejava.resolver.ClasspathResolver;
 import io.mqlab.api.Io;
-import io.mqlab.check.Verdict;
 import io.mqlab.store.run.Json;
 import java.io.StringWriter;
 import java.security.MessageDigest;
@@ -21,7 +20,7 @@ public final class Page {
   private static final String HOME = "io/mqlab/report/";
   private static final String UPLOT = "META-INF/resources/webjars/uplot/1.6.30/";
   private static final List<String> SCRIPTS =
-      List.of("page/page.js", "page/paint.js", "page/charts.js");
+      List.of("page/page.js", "page/paint.js", "page/controls.js", "page/charts.js");
   private static final MustacheFactory TEMPLATES =
       new DefaultMustacheFactory(new ClasspathResolver(HOME));
 
@@ -39,7 +38,7 @@ public final class Page {
    * @param assets more {@code .css} and {@code .js} files from under the same folder
    */
   public static String render(
-      Verdict verdict,
+      Heading heading,
       String subject,
       String template,
       Object view,
@@ -53,11 +52,11 @@ public final class Page {
             + read(SCRIPTS, ".js")
             + read(assets, ".js");
     Map<String, Object> common =
-        Map.of("verdict", verdict.name(), "tone", Tone.of(verdict), "charts", charts);
+        Map.of("verdict", heading.word(), "tone", heading.tone(), "charts", charts);
     return fill(
         "page/frame.mustache",
         Map.of(
-            "title", verdict.name() + ": " + subject + " - mqlab",
+            "title", heading.word() + ": " + subject + " - mqlab",
             "style", style,
             "styleHash", hash(style),
             "script", script,

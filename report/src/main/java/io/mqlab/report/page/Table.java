@@ -19,6 +19,10 @@ public record Table(List<Column> columns, List<List<Cell>> body) {
     public static Column number(String title) {
       return new Column(title, "number");
     }
+
+    public boolean isNumber() {
+      return kind.equals("number");
+    }
   }
 
   /** A cell, with an optional remark set beneath it. */

@@ -29,7 +29,7 @@ public record ProgressSpan(
     long stallMs,
     long silentMs) {
   private static final long NOTABLE_MS = 1000;
-  private static final int COLUMNS = 79;
+  public static final int COLUMNS = 79;
 
   public static ProgressSpan of(Progress.Tick tick, long silentMs) {
     Sample sample = tick.sample();
@@ -73,9 +73,11 @@ public record ProgressSpan(
         || Objects.requireNonNullElse(p99Ms, 0.0) >= (double) NOTABLE_MS;
   }
 
-  /** It fits in 79 columns, so that it can be overwritten. */
-  public String line() {
-    return fit(PlainText.line(aligned()));
+  /** It fits in 79 columns, so that it can be overwritten. The ending is added if there is room. */
+  public String line(String ending) {
+    String line = fit(PlainText.line(aligned()));
+    String longer = (line + "  " + ending).stripTrailing();
+    return longer.length() <= COLUMNS ? longer : line;
   }
 
   // Padding goes first, then separators, then whole words: a figure cut short reads as a smaller

@@ -5,7 +5,7 @@ import io.mqlab.api.broker.Finding;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.report.FileView;
 import io.mqlab.report.Phrases;
-import io.mqlab.report.TerminalRows;
+import io.mqlab.report.Summary;
 import io.mqlab.result.run.Failover;
 import io.mqlab.result.run.FaultRecord;
 import io.mqlab.result.run.Latencies;
@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What is printed when a run ends. */
-record RunSummary(RunResult result, TerminalRows out) {
+record RunSummary(RunResult result, Summary out) {
   private static final int MOST_FAULTS = 20;
   private static final Set<String> SHOWN_AT_ZERO =
       Set.of("acknowledged", "sent", "received", "lost");
@@ -37,7 +37,7 @@ record RunSummary(RunResult result, TerminalRows out) {
     if (result.app() != null && Objects.equals(result.messages().attempted(), 0L)) {
       out.rows("Log", result.app().logEnd());
       findings();
-      out.row("Report", report.toString());
+      out.path("Report", report);
       return;
     }
     if (result.operations() == null) {
@@ -62,7 +62,7 @@ record RunSummary(RunResult result, TerminalRows out) {
     findings();
     FileView.summarize(result.settingsFiles(), out);
     out.row("Time-outs", Phrases.timeouts(result.timeouts()));
-    out.row("Report", report.toString());
+    out.path("Report", report);
   }
 
   private void messages() {
@@ -124,16 +124,16 @@ record RunSummary(RunResult result, TerminalRows out) {
       out.row("Latency", Phrases.NOT_MEASURED);
       return;
     }
-    out.row("Latency", columns("", Percentile::label));
+    out.aligned("Latency", columns("", Percentile::label));
     if (publish != null) {
-      out.row(
+      out.aligned(
           "",
           columns(
               result.operations() == null ? "publish" : "operation",
               percentile -> percentile.format(publish)));
     }
     if (endToEnd != null) {
-      out.row(
+      out.aligned(
           "",
           columns("end-to-end", percentile -> percentile.format(endToEnd))
               + WorkersView.of(result).map(workers -> "  " + workers.bound()).orElse(""));

@@ -3,10 +3,11 @@ package io.mqlab.report.run;
 import io.mqlab.report.CheckView;
 import io.mqlab.report.JUnitReport;
 import io.mqlab.report.ResultView;
-import io.mqlab.report.TerminalRows;
+import io.mqlab.report.Summary;
 import io.mqlab.report.history.HistoryTimeline;
 import io.mqlab.report.history.RunTimeline;
 import io.mqlab.report.page.Chart;
+import io.mqlab.report.page.Heading;
 import io.mqlab.report.page.Page;
 import io.mqlab.result.run.RunResult;
 import io.mqlab.store.run.RunFolder;
@@ -20,7 +21,7 @@ import java.util.Optional;
 /** The views of a run. */
 public record RunView(RunResult result, RunFolder folder) implements ResultView {
   @Override
-  public void summarize(TerminalRows out) {
+  public void summarize(Summary out) {
     new RunSummary(result, out).write(folder.report());
   }
 
@@ -55,7 +56,8 @@ public record RunView(RunResult result, RunFolder folder) implements ResultView 
             RunTimeline.of(folder, result).orElse(null));
     List<String> assets = page.history() == null ? List.of() : HistoryTimeline.ASSETS;
     return Optional.of(
-        Page.render(result.verdict(), result.name(), "run.mustache", page, charts, assets));
+        Page.render(
+            Heading.of(result.verdict()), result.name(), "run.mustache", page, charts, assets));
   }
 
   private Map<String, Chart> timelines(SeriesPanels series) {

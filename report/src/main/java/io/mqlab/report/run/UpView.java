@@ -4,9 +4,10 @@ import io.mqlab.api.Words;
 import io.mqlab.report.FileView;
 import io.mqlab.report.Phrases;
 import io.mqlab.report.ResultView;
-import io.mqlab.report.TerminalRows;
+import io.mqlab.report.Summary;
 import io.mqlab.report.page.Chart;
 import io.mqlab.report.page.FindingView;
+import io.mqlab.report.page.Heading;
 import io.mqlab.report.page.Page;
 import io.mqlab.report.page.Pair;
 import io.mqlab.report.page.Table;
@@ -28,7 +29,7 @@ public record UpView(UpResult result, RunFolder folder) implements ResultView {
   private static final int MOST_ROWS = 500;
 
   @Override
-  public void summarize(TerminalRows out) {
+  public void summarize(Summary out) {
     out.verdict(result);
     List<FaultRecord> faults = result.faults();
     out.rows(
@@ -41,7 +42,7 @@ public record UpView(UpResult result, RunFolder folder) implements ResultView {
       out.row("Command", "exited with " + result.commandExitCode());
     }
     FileView.summarize(result.settingsFiles(), out);
-    out.row("Report", folder.report().toString());
+    out.path("Report", folder.report());
   }
 
   @Override
@@ -68,7 +69,7 @@ public record UpView(UpResult result, RunFolder folder) implements ResultView {
     Chart timeline = new Chart.Timeline(endMs, List.of(0L, endMs), List.of(), panels);
     return Optional.of(
         Page.render(
-            result.verdict(),
+            Heading.of(result.verdict()),
             result.name(),
             "up.mustache",
             this,

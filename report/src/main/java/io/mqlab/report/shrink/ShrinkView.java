@@ -1,7 +1,7 @@
 package io.mqlab.report.shrink;
 
 import io.mqlab.report.ResultView;
-import io.mqlab.report.TerminalRows;
+import io.mqlab.report.Summary;
 import io.mqlab.result.study.ShrinkResult;
 import io.mqlab.store.run.RunFolder;
 import java.util.Optional;
@@ -9,7 +9,7 @@ import java.util.Optional;
 /** The smallest timeline that {@code shrink} found. Its runs have pages, and it has none. */
 public record ShrinkView(ShrinkResult result, RunFolder folder) implements ResultView {
   @Override
-  public void summarize(TerminalRows out) {
+  public void summarize(Summary out) {
     out.line(result.reason());
     result.timeline().forEach(step -> out.line("  " + step));
     out.line("Run it with: mqlab run " + folder.path().resolve(ShrinkResult.SCENARIO_FILE));

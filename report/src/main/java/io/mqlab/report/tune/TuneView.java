@@ -3,11 +3,12 @@ package io.mqlab.report.tune;
 import io.mqlab.api.Words;
 import io.mqlab.check.Verdict;
 import io.mqlab.report.ResultView;
-import io.mqlab.report.TerminalRows;
+import io.mqlab.report.Summary;
 import io.mqlab.report.page.Chart;
 import io.mqlab.report.page.Chart.Series;
 import io.mqlab.report.page.Chart.Stroke;
 import io.mqlab.report.page.Chart.Tick;
+import io.mqlab.report.page.Heading;
 import io.mqlab.report.page.Page;
 import io.mqlab.report.page.Table;
 import io.mqlab.report.page.Table.Cell;
@@ -34,20 +35,49 @@ public record TuneView(TuneResult result, RunFolder folder) implements ResultVie
     Map<String, Chart> charts =
         plotted().isEmpty() ? Map.of() : Map.of("candidates-chart", chart());
     return Optional.of(
-        Page.render(result.verdict(), "tune", "tune.mustache", this, charts, List.of()));
+        Page.render(
+            Heading.of(result.verdict()), "tune", "tune.mustache", this, charts, List.of()));
   }
 
   @Override
-  public void summarize(TerminalRows out) {
+  public void summarize(Summary out) {
     out.verdict(result);
     result.recommended().forEach((name, value) -> out.row("Change", name + "=" + value));
     out.row("Tried", Words.count(result.candidates().size(), "candidate"));
-    out.row("Settings", folder.path().resolve("producer.properties") + " and consumer.properties");
-    out.row("Report", folder.report().toString());
+    if (!untried().isEmpty()) {
+      out.row("Never tried", untried());
+    }
+    out.path("Settings", folder.path().resolve("producer.properties") + " and consumer.properties");
+    out.path("Report", folder.report());
   }
 
   String rate() {
     return Words.rate(result.referencePerSecond());
+  }
+
+  String untried() {
+    return String.join(", ", Objects.requireNonNullElse(result.untried(), List.<String>of()));
+  }
+
+  /** The runs whose means the verdict quotes. */
+  @Nullable Table confirmation() {
+    TuneResult.Confirmation runs = result.confirmation();
+    if (runs == null) {
+      return null;
+    }
+    return new Table(
+        List.of(
+            Column.name("Pair"),
+            Column.number("Starting settings"),
+            Column.number("The search's winner")),
+        IntStream.range(0, runs.winner().size())
+            .mapToObj(
+                at ->
+                    List.of(
+                        Cell.of(String.valueOf(at + 1)),
+                        Cell.of(result.goal().format(runs.start().get(at))),
+                        Cell.of(result.goal().format(runs.winner().get(at)))))
+            .toList());
   }
 
   Table candidates() {

@@ -2,6 +2,7 @@
 
 const AXIS_HEIGHT = 24;
 const MARGIN = { top: 8, right: 24, bottom: 7 };
+const DRAG = { x: true, y: false, setScale: false, dist: 4 };
 const TIME_STEPS = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30]
   .concat([1, 2, 5, 10, 15, 30].map((minutes) => minutes * 60))
   .concat([1, 2, 3, 6, 12, 24, 48, 168, 720].map((hours) => hours * 3600))
@@ -33,29 +34,8 @@ const SCALES = {
 };
 
 const plots = [];
-const timePlots = [];
 const keys = [];
-let zoom = null;
-
-const tooltip = element("div", "tooltip");
-tooltip.hidden = true;
-document.body.append(tooltip);
-addEventListener("scroll", () => (tooltip.hidden = true));
-
-const tooltipRow = (name, value) =>
-  element("div", "", element("span", "", name), element("span", "", value));
-
-function showTooltip(plot, rows) {
-  tooltip.replaceChildren(...rows);
-  tooltip.hidden = false;
-  const box = plot.over.getBoundingClientRect();
-  const x = box.left + plot.cursor.left;
-  const y = box.top + plot.cursor.top;
-  const { offsetWidth: width, offsetHeight: height } = tooltip;
-  const fitsRight = x + 16 + width < document.documentElement.clientWidth;
-  tooltip.style.left = Math.max(4, fitsRight ? x + 16 : x - 16 - width) + "px";
-  tooltip.style.top = Math.max(4, Math.min(y - 20, innerHeight - height - 4)) + "px";
-}
+let timeView = null;
 
 function axis(options) {
   return {
@@ -105,54 +85,58 @@ function caption(panel) {
   return element("figcaption", "", heading, element("span", "legend", ...legend));
 }
 
-// Adds a figure with a plot. "describe" gives the tooltip's rows for the cursor's place.
-function addPlot(host, panel, options, data, describe) {
+function addPlot(host, panel, options, data) {
   const figure = element("figure", "chart", ...(panel.title ? [caption(panel)] : []));
   host.append(figure);
   const plot = new uPlot({ width: host.clientWidth, legend: { show: false }, ...options }, data, figure);
-  plot.root.setAttribute("role", "img");
-  plot.root.setAttribute("aria-label", "Chart: " + (panel.title || "events"));
-  // The plot's own listener came first, so its cursor has moved by now.
-  plot.over.addEventListener("mousemove", () => showTooltip(plot, describe(plot)));
-  plot.over.addEventListener("mouseleave", () => (tooltip.hidden = true));
+  plot.root.setAttribute("role", "application");
+  plot.root.setAttribute(
+    "aria-label",
+    `Chart: ${panel.title || "events"}. The arrow keys read it, plus and minus zoom, and 0 shows all.`,
+  );
   plots.push([host, plot]);
   return plot;
 }
 
+// The labels that have room: none touches the one after it, or hangs over an edge.
+function roomyLabels(plot, ticks) {
+  const ruler = element("canvas").getContext("2d");
+  ruler.font = chartFont();
+  let free = plot.width - GUTTER;
+  return [...ticks].reverse().map(({ at, label }) => {
+    const [x, half] = [plot.valToPos(at, "x"), ruler.measureText(label).width / 2];
+    if (x + half > free || x - half < -GUTTER) return "";
+    free = x - half - 8;
+    return label;
+  }).reverse();
+}
+
 function drawCurve(host, { lines, points, ticks }) {
   const at = points.map((point) => point.at);
+  const [first, last] = [at[0], at.at(-1)];
+  const view = new View(first < last ? [first, last] : [first - 1, last + 1], (last - first) / 100);
+  const shown = () => ticks.filter((tick) => tick.at >= view.range()[0] && tick.at <= view.range()[1]);
   const backToFront = [...lines.series].reverse();
-  const pixels = (plot, tick) => plot.valToPos(tick.at, "x");
-  const crowded = (plot, i) => i + 1 < ticks.length && pixels(plot, ticks[i + 1]) - pixels(plot, ticks[i]) < 24;
   const options = {
     height: lines.height + MARGIN.top + AXIS_HEIGHT,
     padding: [MARGIN.top, MARGIN.right, 0, 0],
-    cursor: { y: false, points: { show: false }, drag: { x: false, y: false } },
-    scales: { x: { time: false }, y: SCALES[lines.scale].scale },
+    cursor: { y: false, points: { show: false }, drag: DRAG },
+    scales: { x: { time: false, range: () => view.range() }, y: SCALES[lines.scale].scale },
     series: [{}, ...backToFront.map(plotSeries)],
     axes: [
       axis({
         size: AXIS_HEIGHT,
-        splits: () => ticks.map((tick) => tick.at),
-        values: (plot) => ticks.map((tick, i) => (crowded(plot, i) ? "" : tick.label)),
+        splits: () => shown().map((tick) => tick.at),
+        values: (plot) => roomyLabels(plot, shown()),
       }),
       valueAxis(lines),
     ],
   };
-  addPlot(host, lines, options, [at, ...backToFront.map((series) => series.values)], (plot) => {
+  const plot = addPlot(host, lines, options, [at, ...backToFront.map((series) => series.values)]);
+  control(plot, view, at.filter((x, index) => valueRows(lines, index).length), () => {
     const index = plot.posToIdx(plot.cursor.left);
     return [element("b", "", points[index].label), ...valueRows(lines, index)];
   });
-}
-
-function setZoom(range) {
-  zoom = range;
-  tooltip.hidden = true;
-  for (const plot of timePlots) {
-    plot.setSelect({ width: 0, height: 0 }, false);
-    const [min, max] = plot.scales.x.range();
-    plot.setScale("x", { min, max });
-  }
 }
 
 function describeTime(timeline, plot) {
@@ -187,10 +171,10 @@ function timeOptions(timeline, labelled) {
     cursor: {
       y: false,
       points: { show: false },
-      drag: { x: true, y: false, setScale: false, dist: 4 },
+      drag: DRAG,
       sync: { key: "time", filters: { pub: (type) => type === "mousemove" } },
     },
-    scales: { x: { time: false, range: () => zoom ?? [0, timeline.endMs] } },
+    scales: { x: { time: false, range: () => timeView.range() } },
     series: [{}],
     axes: [
       axis({
@@ -200,15 +184,7 @@ function timeOptions(timeline, labelled) {
         values: (plot, ticks, index, space, step) => ticks.map((ms) => (labelled ? label(ms, step) : "")),
       }),
     ],
-    hooks: {
-      setSelect: [
-        (plot) => {
-          const { left, width } = plot.select;
-          const [from, to] = [left, left + width].map((x) => plot.posToVal(x, "x"));
-          setZoom([from, Math.max(to, from + 100)]);
-        },
-      ],
-    },
+    hooks: {},
   };
 }
 
@@ -238,13 +214,16 @@ function lanesPanel(timeline, { lanes }, options) {
 }
 
 function drawTimeline(host, timeline) {
+  timeView ??= new View([0, timeline.endMs], 100);
+  const stops = timeline.edges.length > 1
+    ? timeline.edges.slice(1).map((edge, index) => (timeline.edges[index] + edge) / 2)
+    : Array.from({ length: 100 }, (unused, index) => ((index + 0.5) * timeline.endMs) / 100);
+  host.append(zoomButtons(timeView));
   const firstLines = timeline.panels.find((panel) => panel.type === "Lines");
   for (const panel of timeline.panels) {
     const options = timeOptions(timeline, panel === firstLines || panel === timeline.panels.at(-1));
     const data = (panel.type === "Lines" ? linesPanel : lanesPanel)(timeline, panel, options);
-    const plot = addPlot(host, panel, options, data, (over) => describeTime(timeline, over));
-    plot.over.addEventListener("dblclick", () => setZoom(null));
-    timePlots.push(plot);
+    control(addPlot(host, panel, options, data), timeView, stops, (plot) => describeTime(timeline, plot));
   }
 }
 
@@ -257,12 +236,14 @@ function repaint() {
 
 function setPrinting(printing) {
   document.documentElement.classList.toggle("printing", printing);
+  fold(!printing);
   repaint();
 }
 
 for (const [id, chart] of Object.entries(JSON.parse(document.getElementById("charts").textContent).byId)) {
   ({ Timeline: drawTimeline, Curve: drawCurve })[chart.type](document.getElementById(id), chart);
 }
+for (const details of document.querySelectorAll("details")) details.addEventListener("toggle", repaint);
 new ResizeObserver(repaint).observe(document.querySelector("main"));
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", repaint);
 addEventListener("beforeprint", () => setPrinting(true));

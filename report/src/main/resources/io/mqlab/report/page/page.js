@@ -42,3 +42,12 @@ for (const button of document.querySelectorAll("[data-copy]")) {
     setTimeout(() => (button.textContent = "Copy"), 1500);
   });
 }
+
+// On a phone, long lists start folded.
+function fold(wanted) {
+  const narrow = matchMedia("(max-width: 720px)").matches;
+  for (const list of document.querySelectorAll("details.fold")) {
+    list.open = !(wanted && narrow && list.querySelectorAll("dt, tbody tr").length > 6);
+  }
+}
+fold(true);

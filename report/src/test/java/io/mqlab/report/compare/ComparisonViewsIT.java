@@ -6,6 +6,7 @@ import io.mqlab.api.broker.Finding;
 import io.mqlab.check.Verdict;
 import io.mqlab.report.Browser;
 import io.mqlab.report.Browser.Scheme;
+import io.mqlab.report.TerminalText;
 import io.mqlab.report.run.TestRun;
 import io.mqlab.result.compare.Change;
 import io.mqlab.result.compare.Comparison;
@@ -65,7 +66,9 @@ class ComparisonViewsIT {
 
   @Test
   void theTerminalTableLinesUpAndLetsNoEscapeThrough() {
-    assertThat(new ComparisonView(comparison("n\033ew"), new RunFolder(Path.of(""))).summary(false))
+    assertThat(
+            new ComparisonView(comparison("n\033ew"), new RunFolder(Path.of("")))
+                .summary(TerminalText.PLAIN))
         .doesNotContain("\033")
         .contains(
             """
@@ -81,14 +84,14 @@ class ComparisonViewsIT {
       TestRun.passing().writeTo(home.resolve("run #" + run));
       runs.add(new Comparison.Run("run #" + run, Verdict.PASS, null));
     }
-    Change slower = new Change(-0.2, new Range(-0.22, -0.18), Change.Outcome.REGRESSION);
+    Change slower = new Change(-0.2, new Range(-0.22, -0.18), Change.Outcome.REGRESSION, null);
     Estimate latency = new Estimate(List.of(5.0, 5.0), 5.0, null, null);
     Comparison.Case scenario =
         new Comparison.Case(
             text,
             List.of(
-                new Comparison.Side("base", runs.subList(0, 2)),
-                new Comparison.Side(text, runs.subList(2, 4))),
+                new Comparison.Side("base", runs.subList(0, 2), null, null),
+                new Comparison.Side(text, runs.subList(2, 4), null, null)),
             List.of(
                 new Comparison.Row(
                     Metric.SENT,

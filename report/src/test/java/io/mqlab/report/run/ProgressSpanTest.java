@@ -3,6 +3,7 @@ package io.mqlab.report.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mqlab.result.run.Latencies;
+import io.mqlab.result.run.LatencyBuckets;
 import io.mqlab.result.run.Progress;
 import io.mqlab.result.run.Sample;
 import java.util.Map;
@@ -35,16 +36,25 @@ class ProgressSpanTest {
   @Test
   void doesNotSayAckedWhereNoAcknowledgementWasAskedFor() {
     Sample sample = new Sample(0, 1_000, 1_000, 2, 0, 900, LATENCY, 0, Map.of());
-    Progress.Tick tick = new Progress.Tick("load", sample, Progress.Success.SENT);
+    Progress.Tick tick =
+        new Progress.Tick(
+            "load", sample, Progress.Success.SENT, LatencyBuckets.NONE, LatencyBuckets.NONE);
 
-    assertThat(ProgressSpan.of(tick, 0).line())
+    assertThat(ProgressSpan.of(tick, 0).line(""))
         .isEqualTo("  1.0 s load     sent   1,000/s  recv    900/s  p99  3.81 s  errors 2");
   }
 
   private static String tick(
       long startMs, long endMs, long count, long unacked, Latencies latency) {
     Sample sample = new Sample(startMs, endMs, count, unacked, 0, count, latency, 0, Map.of());
-    return ProgressSpan.of(new Progress.Tick("warm-up", sample, Progress.Success.ACKNOWLEDGED), 0)
-        .line();
+    return ProgressSpan.of(
+            new Progress.Tick(
+                "warm-up",
+                sample,
+                Progress.Success.ACKNOWLEDGED,
+                LatencyBuckets.NONE,
+                LatencyBuckets.NONE),
+            0)
+        .line("");
   }
 }

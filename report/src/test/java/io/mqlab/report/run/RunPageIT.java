@@ -82,10 +82,11 @@ class RunPageIT extends InBrowser {
         .contains("n2 was cut off", "2,140 lost: acknowledged by n2", "stale leader, partitioned")
         .contains("acknowledged400/s", "received0.0/s");
     assertThat(
-            browser.evaluate("[...new Set(timePlots.map(p => Math.round(p.cursor.left)))].length"))
+            browser.evaluate(
+                "[...new Set(timeView.plots.map(p => Math.round(p.cursor.left)))].length"))
         .isEqualTo(1L);
 
-    String spans = "[...new Set(timePlots.map(p => Math.round(p.scales.x.min / 1000)))]";
+    String spans = "[...new Set(timeView.plots.map(p => Math.round(p.scales.x.min / 1000)))]";
     new Actions(browser.driver()).clickAndHold().moveByOffset(200, 0).release().perform();
     assertThat(browser.evaluate(spans)).isEqualTo(List.of(9L));
     new Actions(browser.driver()).doubleClick(throughput).perform();

@@ -3,6 +3,7 @@ package io.mqlab.report.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.mqlab.report.TerminalText;
 import io.mqlab.result.run.Failover;
 import io.mqlab.result.run.FaultRecord;
 import io.mqlab.result.run.LossSpan;
@@ -86,7 +87,7 @@ class RunSummaryTest {
             Json.line(new StressResult(2560.0, 2660.0, null, steps, null)), ObjectNode.class));
     RunResult result = Json.parse(json.toString(), RunResult.class);
 
-    assertThat(new RunView(result, new RunFolder(Path.of(""))).summary(false))
+    assertThat(new RunView(result, new RunFolder(Path.of(""))).summary(TerminalText.PLAIN))
         .contains(
             "Sustainable not established: 2,660/s did not hold (the backlog grew), yet 5,320/s held"
                 + " for 15.0 s")
@@ -150,6 +151,7 @@ class RunSummaryTest {
   }
 
   private static String render(TestRun run, boolean colour) {
-    return new RunView(run.result(), new RunFolder(Path.of(""))).summary(colour);
+    return new RunView(run.result(), new RunFolder(Path.of("")))
+        .summary(new TerminalText(colour, 200));
   }
 }

@@ -1,6 +1,7 @@
 package io.mqlab.result.compare;
 
 import io.mqlab.api.Names;
+import io.mqlab.api.Words;
 import java.math.BigDecimal;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -9,8 +10,17 @@ import org.jspecify.annotations.Nullable;
  * How a figure differs from the base's, as a share of it: -0.2 is a fifth lower.
  *
  * @param interval absent if a side has only one run
+ * @param repeatsNeeded about how many runs of each side would decide, if these do not and some
+ *     would
  */
-public record Change(double share, @Nullable Range interval, Outcome outcome) {
+public record Change(
+    double share, @Nullable Range interval, Outcome outcome, @Nullable Integer repeatsNeeded) {
+
+  /** Whether the interval is narrow enough to be worth printing. */
+  public boolean bounded() {
+    return interval != null && new Range(1 + interval.low(), 1 + interval.high()).telling();
+  }
+
   /** Where the interval lies, against no change and against the threshold. */
   public enum Outcome {
     BETTER,
@@ -36,10 +46,13 @@ public record Change(double share, @Nullable Range interval, Outcome outcome) {
         + "%";
   }
 
-  /** "+3.2%", "-20.0%". Two noisy runs can bound a change only absurdly far out. */
+  /** "+3.2%", "-20.0%", and for a great rise "12 times". */
   public static String percent(double share) {
-    return share >= 100
-        ? "over +9,999%"
-        : String.format(Locale.ROOT, share >= 1 ? "%+,.0f%%" : "%+.1f%%", share * 100);
+    return share >= 9
+        ? Words.count(Math.round(1 + share)) + " times"
+        : String.format(
+            Locale.ROOT,
+            share >= 1 ? "%+,.0f%%" : share < -0.99 ? "%+.2f%%" : "%+.1f%%",
+            share * 100);
   }
 }

@@ -43,8 +43,14 @@ public record Comparison(
   /** One scenario. Its rows and differences have an entry for each side; the first is the base. */
   public record Case(String name, List<Side> sides, List<Row> rows, List<Difference> differences) {}
 
-  /** The repeats of one variant, or of the base or the new. */
-  public record Side(String label, List<Run> runs) {
+  /**
+   * The repeats of one variant, or of the base or the new.
+   *
+   * @param safety absent unless the runs are of verify, or had faults
+   * @param promise what an acknowledgement promised, if the settings tell
+   */
+  public record Side(
+      String label, List<Run> runs, @Nullable Safety safety, @Nullable String promise) {
     public List<Run> counted() {
       return runs.stream().filter(run -> run.leftOut() == null).toList();
     }

@@ -18,6 +18,8 @@ public enum Metric {
   END_TO_END_P50("end-to-end p50", Unit.LATENCY),
   END_TO_END_P99("end-to-end p99", Unit.LATENCY),
   END_TO_END_P999("end-to-end p99.9", Unit.LATENCY),
+  OUTAGE("longest write outage", Unit.TIME),
+  RECOVERY("longest recovery", Unit.TIME),
   BROKER_CPU("broker CPU per million", Unit.CPU),
   CLIENT_CPU("client CPU per million", Unit.CPU),
   COMPRESSION("compression ratio", Unit.RATIO),
@@ -25,13 +27,14 @@ public enum Metric {
   DISK_BYTES("stored per message", Unit.BYTES);
 
   /**
-   * Messages a second, bytes a second, milliseconds, CPU seconds per million messages, and two
-   * plain ones.
+   * Messages a second, bytes a second, milliseconds twice, CPU seconds per million messages, and
+   * two plain ones.
    */
   public enum Unit {
     RATE,
     BYTE_RATE,
     LATENCY,
+    TIME,
     CPU,
     RATIO,
     BYTES

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param referencePerSecond the rate at which latency and bytes were measured
  * @param candidates in the order tried; the first has the starting settings
+ * @param untried the values, as {@code name=value}, that the search had no time for
  * @param recommended the changes to make; empty if nothing was shown to be better
  * @param verified the verdict of {@code verify} on the recommended settings, if it was run
  */
@@ -27,6 +28,7 @@ public record TuneResult(
     Goal goal,
     double referencePerSecond,
     List<Candidate> candidates,
+    @Nullable List<String> untried,
     @Nullable Confirmation confirmation,
     Map<String, String> recommended,
     @Nullable Verdict verified)

@@ -10,6 +10,7 @@ import io.mqlab.api.Io;
 import io.mqlab.api.MqlabException;
 import io.mqlab.api.Words;
 import io.mqlab.result.Result;
+import io.mqlab.result.compare.TrendResult;
 import io.mqlab.result.run.RunResult;
 import io.mqlab.result.run.Sample;
 import io.mqlab.result.run.UpResult;
@@ -263,6 +264,7 @@ public record RunFolder(Path path) {
         path + " has no result.json: it is not a run folder, or its run did not finish.");
     refuseIf(holds(ModelResult.class), path + " holds a check by 'mqlab model', and no run.");
     refuseIf(holds(DoctorResult.class), path + " holds a diagnosis by 'mqlab doctor', and no run.");
+    refuseIf(holds(TrendResult.class), path + " holds a trend, and no run.");
     refuseIf(holds(UpResult.class), path + " holds the record of 'mqlab up', and no run.");
     return read(RunResult.class);
   }

@@ -129,7 +129,10 @@ final class ClusterResolver {
       }
     }
     int forFaults = faults.kinds().stream().mapToInt(FaultKind::usualNodes).max().orElse(1);
-    int usual = Math.max(forFaults, Math.max(verify ? 3 : 1, replicas.orElse(1)));
+    int usual =
+        Math.max(
+            forFaults,
+            Math.max(verify || reader.has(Option.DURABILITY) ? 3 : 1, replicas.orElse(1)));
     Zones zones = zones(faults);
     int nodes = reader.count(Option.NODES, Math.max(usual, zones.count()));
     if (zones.count() > nodes) {

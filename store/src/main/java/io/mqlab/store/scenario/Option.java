@@ -27,6 +27,7 @@ import static io.mqlab.store.scenario.ValueType.single;
 import static io.mqlab.store.scenario.ValueType.text;
 import static io.mqlab.store.scenario.ValueType.time;
 
+import io.mqlab.ability.Durability;
 import io.mqlab.api.Names;
 import io.mqlab.api.Units;
 import io.mqlab.api.scenario.AfterUpgrade;
@@ -235,6 +236,12 @@ public enum Option {
       count(1, ClusterResolver.MOST_NODES),
       "Replicas of each partition. Default: 3, or as many as there are nodes.",
       BROKERS_ONLY),
+  DURABILITY(
+      SETTING,
+      oneOf(Durability.Level.class, "durability"),
+      "Give the broker its own settings for this promise: a second copy, or also a sync to disk.",
+      BROKERS_ONLY,
+      OWN_CLIENTS),
   APP(
       LOAD,
       command(),

@@ -217,7 +217,9 @@ public final class Resolver {
     Settings files =
         ClientConfig.forRun(reader, environment, broker.ability(ClientFormats.class), typed);
     Settings all =
-        Secrets.hiddenInFiles(brokerFiles.overriddenBy(files).overriddenBy(typed.settings()));
+        Secrets.hiddenInFiles(
+            DurabilityResolver.over(brokerFiles.overriddenBy(files), reader, broker, typed)
+                .overriddenBy(typed.settings()));
     ClientConfig.requireHonoured(all);
     return all;
   }

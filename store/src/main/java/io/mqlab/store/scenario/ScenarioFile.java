@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.constructor.SafeConstructor;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
@@ -199,13 +200,32 @@ public final class ScenarioFile {
     }
   }
 
+  /** Any YAML file as maps, lists and plain values. */
+  public static Object load(Path file, int deepest) {
+    String text = UserFiles.text(file);
+    return Objects.requireNonNullElse(
+        parse(
+            file,
+            text,
+            deepest,
+            limits -> new Yaml(new SafeConstructor(limits)).<Object>load(text)),
+        "");
+  }
+
   private static @Nullable Node compose(Path file, String text) {
+    return parse(
+        file, text, DEEPEST_NESTING, limits -> new Yaml(limits).compose(new StringReader(text)));
+  }
+
+  private static <T> @Nullable T parse(
+      Path file, String text, int deepest, Function<LoaderOptions, T> parser) {
     refuseNoBreakSpace(file.toString(), text);
     LoaderOptions limits = new LoaderOptions();
-    limits.setNestingDepthLimit(DEEPEST_NESTING);
+    limits.setNestingDepthLimit(deepest);
     limits.setMaxAliasesForCollections(0);
+    limits.setAllowDuplicateKeys(false);
     try {
-      return new Yaml(limits).compose(new StringReader(text));
+      return parser.apply(limits);
     } catch (MarkedYAMLException e) {
       // The library's own message quotes the line, which may hold a password.
       String context = e.getContext() == null ? "" : e.getContext() + ", ";

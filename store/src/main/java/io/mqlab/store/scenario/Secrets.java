@@ -28,7 +28,7 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Knows a run's passwords and keys, in order to keep them out of everything that it writes. */
 public final class Secrets {
-  static final String HIDDEN = "[hidden]";
+  public static final String HIDDEN = "[hidden]";
 
   private static final Pattern SECRET_NAME =
       Pattern.compile(

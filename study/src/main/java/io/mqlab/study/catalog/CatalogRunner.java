@@ -14,6 +14,7 @@ import io.mqlab.store.scenario.CatalogEntry;
 import io.mqlab.store.scenario.KnownBug;
 import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.ScenarioDraft;
+import io.mqlab.study.RunCountdown;
 import io.mqlab.study.StudyRunner;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -27,7 +28,11 @@ public record CatalogRunner(
     StudyRunner study, ScenarioDraft flags, List<Long> seeds, boolean measureCost) {
 
   public CatalogResult run(List<CatalogEntry> entries) {
-    return summary(entries.stream().map(this::run).toList());
+    long each = 2L * seeds.size() + (measureCost ? FixCost.RUNS : 0);
+    RunCountdown countdown = new RunCountdown(study.progress(), each * entries.size());
+    CatalogRunner counted =
+        new CatalogRunner(study.afterEachRun(countdown::oneEnded), flags, seeds, measureCost);
+    return summary(entries.stream().map(counted::run).toList());
   }
 
   /** Refuses flags and entries that cannot be run as written, before any is. */

@@ -18,6 +18,8 @@ import java.util.Optional;
  * both sides hold, since flat out it is only queueing.
  */
 record FixCost(StudyRunner study, String entry) {
+  static final int RUNS = 4;
+
   private static final double MOST_LATENCY_RATE = 1000;
   private static final List<String> SIDES = List.of("unsafe", "fixed");
 

@@ -77,6 +77,7 @@ public record Comparer(
     boolean oneSet = sets.size() == 1;
     ComparisonCaveats caveats = new ComparisonCaveats(scenarios);
     caveats.aboutDifferences(cases, kind == Kind.SERIES);
+    caveats.aboutPromises();
     caveats.aboutRuns();
     sets.forEach(caveats::aboutUnfinished);
     if (!oneSet) {

@@ -1,5 +1,7 @@
 package io.mqlab.study.compare;
 
+import io.mqlab.ability.Durability;
+import io.mqlab.api.Names;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Finding;
 import io.mqlab.api.broker.Finding.Severity;
@@ -11,6 +13,7 @@ import io.mqlab.result.run.RunResult;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -105,6 +108,50 @@ final class ComparisonCaveats {
     if (!machine.isEmpty()) {
       String evidence = "The runs were measured under different conditions: " + machine + ".";
       warn("machine-differs", "environment", evidence, null);
+    }
+  }
+
+  /** A broker that promises less is faster for it. */
+  void aboutPromises() {
+    Set<String> told = new HashSet<>();
+    for (ScenarioSides it : scenarios) {
+      Map<String, List<String>> sides = new LinkedHashMap<>();
+      it.sides()
+          .forEach(
+              side ->
+                  side.promise()
+                      .ifPresent(
+                          promise ->
+                              sides
+                                  .computeIfAbsent(promise.text(), any -> new ArrayList<>())
+                                  .add(side.label())));
+      String evidence =
+          sides.entrySet().stream()
+              .map(side -> side.getKey() + " on " + Words.list(side.getValue()))
+              .collect(Collectors.joining("; ", "An acknowledgement promises ", "."));
+      if (sides.size() < 2 || !told.add(evidence)) {
+        continue;
+      }
+      Set<String> asked =
+          it.sides().stream()
+              .flatMap(side -> side.results().stream())
+              .map(run -> Names.normalize(run.settings().getOrDefault("run.durability", "")))
+              .collect(Collectors.toSet());
+      if (asked.equals(Set.of(Durability.Level.REPLICATED.toString()))) {
+        String more =
+            " Each keeps the promise that was asked for, and one that flushes as well pays for"
+                + " that.";
+        findings.add(
+            new Finding("promises-differ", Severity.INFO, "durability", evidence + more, null));
+      } else {
+        warn(
+            "promises-differ",
+            "durability",
+            evidence
+                + " The sides promise different things, and one that promises less is faster for"
+                + " it.",
+            "To compare like with like, give --durability replicated or --durability flushed.");
+      }
     }
   }
 

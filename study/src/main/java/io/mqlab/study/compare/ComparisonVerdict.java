@@ -8,10 +8,13 @@ import io.mqlab.result.compare.Comparison.Case;
 import io.mqlab.result.compare.Comparison.Row;
 import io.mqlab.result.compare.Metric;
 import io.mqlab.result.compare.Range;
+import io.mqlab.result.run.RunResult;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,9 +37,10 @@ final class ComparisonVerdict {
 
     String tooNoisy() {
       double share = metric.higherIsBetter() ? -mostWorsening() : mostWorsening();
-      return " The runs vary too much: %s may have changed by as much as %s."
+      return Objects.requireNonNull(change).bounded()
+          ? " The runs vary too much: %s may have changed by as much as %s."
               .formatted(name, Change.percent(share))
-          + " Add repeats, or let fewer figures decide with --metric.";
+          : " The runs vary too much to bound the change in " + name + ".";
     }
 
     String withChange() {
@@ -47,10 +51,22 @@ final class ComparisonVerdict {
   private final List<Deciding> deciding = new ArrayList<>();
   private final List<VariantRuns> sides;
   private final List<ComparedRun> runs;
+  private final List<String> newlyFailing = new ArrayList<>();
 
   ComparisonVerdict(List<ScenarioSides> scenarios, List<Case> cases) {
     sides = scenarios.stream().flatMap(it -> it.sides().stream()).toList();
     runs = sides.stream().flatMap(side -> side.runs().stream()).toList();
+    for (ScenarioSides it : scenarios) {
+      List<RunResult> base = it.sides().get(0).results();
+      if (it.sides().get(0).verifies()
+          && base.stream().allMatch(run -> run.verdict() == Verdict.PASS)) {
+        it.sides().stream()
+            .filter(side -> side.results().stream().anyMatch(run -> run.verdict() == Verdict.FAIL))
+            .forEach(
+                side ->
+                    newlyFailing.add((scenarios.size() > 1 ? it.name() + " " : "") + side.label()));
+      }
+    }
     for (Case it : cases) {
       for (Row row : it.rows().stream().filter(Row::decides).toList()) {
         for (int side = 1; side < it.sides().size(); side++) {
@@ -93,7 +109,7 @@ final class ComparisonVerdict {
       changes =
           sides.stream().anyMatch(side -> side.counted().size() < 2)
               ? " A variant needs at least two good runs to tell a difference from noise."
-              : " No difference between the variants stands out from the noise.";
+              : " No difference between the variants stands out from the noise." + repeatsNeeded();
     } else if (sides.size() > 1 && !changes.isEmpty()) {
       changes = " Against " + sides.get(0).label() + ":" + changes;
     }
@@ -114,6 +130,14 @@ final class ComparisonVerdict {
     if (having(Outcome.REGRESSION).findAny().isPresent()) {
       return new Judged(
           Verdict.FAIL, listed("R" + beyond + ": ", Outcome.REGRESSION) + spoilt() + others);
+    }
+    if (!newlyFailing.isEmpty()) {
+      return new Judged(
+          Verdict.FAIL,
+          "Under faults, %s failed where every run of the base passed."
+                  .formatted(Words.some(newlyFailing))
+              + spoilt()
+              + others);
     }
     String doubts =
         spoilt()
@@ -162,8 +186,34 @@ final class ComparisonVerdict {
         + having(Outcome.CANNOT_TELL, Outcome.WORSE)
             .filter(it -> it.change() != null)
             .max(Comparator.comparingDouble(Deciding::mostWorsening))
-            .map(Deciding::tooNoisy)
+            .map(
+                it ->
+                    it.tooNoisy() + repeatsNeeded() + " Fewer figures, with --metric, need fewer.")
             .orElse("");
+  }
+
+  /** Empty if every change is decided. */
+  private String repeatsNeeded() {
+    List<Deciding> open =
+        having(Outcome.CANNOT_TELL, Outcome.WORSE).filter(it -> it.change() != null).toList();
+    List<Integer> needs = new ArrayList<>();
+    List<String> hopeless = new ArrayList<>();
+    for (Deciding it : open) {
+      Optional.ofNullable(Objects.requireNonNull(it.change()).repeatsNeeded())
+          .ifPresentOrElse(needs::add, () -> hopeless.add(it.name()));
+    }
+    return (needs.isEmpty()
+            ? ""
+            : " With this noise, about %s repeats of each side would decide%s."
+                .formatted(
+                    Words.count(Collections.max(needs)), hopeless.isEmpty() ? "" : " the others"))
+        .transform(
+            it ->
+                hopeless.isEmpty()
+                    ? it
+                    : " Not even 1,000 repeats would decide %s: it is too noisy, or too near the threshold."
+                            .formatted(Words.some(hopeless))
+                        + it);
   }
 
   private String listed(String lead, Outcome... outcomes) {

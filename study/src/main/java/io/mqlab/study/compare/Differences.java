@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 
 /** The settings and the environment that are not the same in every run of a scenario. */
 final class Differences {
+  private static final Set<String> KIND_OF_MACHINE = Set.of("cores", "lab", "data file system");
   private static final String UNSET = "(not set)";
   private static final Map<String, Option> OPTIONS =
       Stream.of(Option.values()).collect(Collectors.toMap(it -> "run." + it.key(), it -> it));
@@ -41,6 +42,38 @@ final class Differences {
         .filter(difference -> difference.about() != About.ENVIRONMENT)
         .map(Difference::name)
         .findFirst();
+  }
+
+  /**
+   * What like runs have in common: their load and settings, and the kind of machine. A broker's
+   * build or the JDK may change within a line, and so explain a shift.
+   */
+  static Map<String, Object> identity(RunResult run) {
+    Map<String, Object> identity = new TreeMap<>();
+    shownIdentity(run).forEach((name, value) -> identity.put(name, meaning(name, value)));
+    return identity;
+  }
+
+  static Map<String, String> shownIdentity(RunResult run) {
+    Map<String, String> facts = settings(run);
+    run.environment()
+        .forEach(
+            (name, value) -> {
+              if (KIND_OF_MACHINE.contains(name)) {
+                facts.put(name, value);
+              }
+            });
+    return facts;
+  }
+
+  /** "broker: Apache Kafka 4.3.0 to Apache Kafka 4.4.0". */
+  static List<String> ofEnvironment(RunResult before, RunResult after) {
+    return of(
+            List.of(List.of(before), List.of(after)),
+            Differences::environment,
+            name -> About.ENVIRONMENT)
+        .map(it -> it.name() + ": " + String.join(" to ", it.values()))
+        .toList();
   }
 
   private static Stream<Difference> of(

@@ -3,6 +3,7 @@ package io.mqlab.study.compare;
 import io.mqlab.api.scenario.Mode;
 import io.mqlab.result.compare.Metric;
 import io.mqlab.result.run.CpuCost;
+import io.mqlab.result.run.FaultRecord;
 import io.mqlab.result.run.Percentile;
 import io.mqlab.result.run.Percentiles;
 import io.mqlab.result.run.RunResult;
@@ -13,6 +14,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the metrics from runs' results, and knows when one does not mean what it seems to. */
@@ -30,7 +33,8 @@ final class MetricValues {
   /** Why the metric cannot decide between these sides. */
   static Optional<String> caveat(Metric metric, List<VariantRuns> sides) {
     List<RunResult> all = sides.stream().flatMap(side -> side.counted().stream()).toList();
-    if (all.stream().anyMatch(run -> run.mode() == Mode.VERIFY)) {
+    if (metric.unit() != Metric.Unit.TIME
+        && all.stream().anyMatch(run -> run.mode() == Mode.VERIFY)) {
       return Optional.of("verify does not measure speed");
     }
     if (metric.unit() != Metric.Unit.LATENCY) {
@@ -98,6 +102,8 @@ final class MetricValues {
       case END_TO_END_P50 -> percentile(endToEnd, Percentile.P50);
       case END_TO_END_P99 -> percentile(endToEnd, Percentile.P99);
       case END_TO_END_P999 -> percentile(endToEnd, Percentile.P999);
+      case OUTAGE -> longest(run, FaultRecord::writeOutageMs);
+      case RECOVERY -> longest(run, FaultRecord::recoveryMs);
       case BROKER_CPU -> cpu.brokerSecondsPerMillion();
       case COMPRESSION -> rates.compressionRatio();
       case WIRE_BYTES -> rates.wireBytesPerMessage();
@@ -108,5 +114,15 @@ final class MetricValues {
 
   private static @Nullable Double percentile(@Nullable Percentiles latencies, Percentile which) {
     return latencies == null || !which.isSupportedBy(latencies) ? null : which.millis(latencies);
+  }
+
+  /** Times are in whole milliseconds, and none is quite 0. */
+  private static @Nullable Double longest(
+      RunResult run, Function<FaultRecord, @Nullable Long> time) {
+    return run.faults().stream()
+        .flatMap(it -> Stream.ofNullable(time.apply(it)))
+        .max(Long::compare)
+        .map(it -> (double) Math.max(1, it))
+        .orElse(null);
   }
 }

@@ -1,5 +1,6 @@
 package io.mqlab.study.compare;
 
+import io.mqlab.ability.Durability;
 import io.mqlab.check.Verdict;
 import io.mqlab.result.compare.Change;
 import io.mqlab.result.compare.Comparison;
@@ -34,13 +35,21 @@ record ScenarioSides(String name, List<VariantRuns> sides) {
         Differences.among(sides));
   }
 
-  private Stream<Metric> measured() {
+  /** The speed of verify would only have to be disowned, so it is left out. */
+  Stream<Metric> measured() {
+    boolean onlyVerify = sides.stream().allMatch(it -> it.verifies() || it.results().isEmpty());
     return Stream.of(Metric.values())
+        .filter(metric -> !onlyVerify || metric.unit() == Metric.Unit.TIME)
         .filter(metric -> sides.stream().anyMatch(side -> !values(metric, side).isEmpty()));
   }
 
-  private boolean decides(Metric metric, Criteria criteria) {
-    return criteria.deciding().contains(metric) && MetricValues.caveat(metric, sides).isEmpty();
+  boolean decides(Metric metric, Criteria criteria) {
+    boolean usualInVerify =
+        criteria.asked().isEmpty()
+            && metric.unit() == Metric.Unit.TIME
+            && sides.stream().anyMatch(VariantRuns::verifies);
+    return (usualInVerify || criteria.deciding().contains(metric))
+        && MetricValues.caveat(metric, sides).isEmpty();
   }
 
   private Row row(Metric metric, Criteria criteria, double errorRate) {
@@ -84,13 +93,23 @@ record ScenarioSides(String name, List<VariantRuns> sides) {
     return side.counted().stream().flatMap(run -> MetricValues.of(metric, run).stream()).toList();
   }
 
-  private static Comparison.Side describe(VariantRuns side, Path home) {
+  private Comparison.Side describe(VariantRuns side, Path home) {
     List<Comparison.Run> runs = new ArrayList<>();
     for (ComparedRun run : side.runs()) {
       String folder = home.relativize(run.folder().toAbsolutePath().normalize()).toString();
       Verdict verdict = run.result() == null ? null : run.verdict();
       runs.add(new Comparison.Run(folder, verdict, run.counts() ? null : run.why()));
     }
-    return new Comparison.Side(side.label(), runs);
+    boolean faults =
+        sides.stream()
+            .anyMatch(
+                it ->
+                    it.verifies()
+                        || it.results().stream().anyMatch(run -> !run.faults().isEmpty()));
+    return new Comparison.Side(
+        side.label(),
+        runs,
+        faults ? side.safety() : null,
+        side.promise().map(Durability.Promise::text).orElse(null));
   }
 }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import org.hipparchus.distribution.continuous.TDistribution;
 import org.hipparchus.stat.descriptive.StreamingStatistics;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Intervals over repeats, each run giving one value. They are taken on logarithms, since noise
@@ -15,9 +16,11 @@ import org.hipparchus.stat.descriptive.StreamingStatistics;
 public final class Statistics {
   public static final double ERROR_RATE = 0.05;
   // Histograms keep three digits. Runs that agree more closely do so by rounding.
-  private static final double LEAST_DEVIATION = 0.001;
+  static final double LEAST_DEVIATION = 0.001;
   // Keeps an interval of two wild runs finite, for JSON.
   private static final double WIDEST_LOG = 20;
+
+  private static final int MOST_REPEATS = 1000;
 
   private Statistics() {}
 
@@ -54,7 +57,7 @@ public final class Statistics {
     double shift = after.getMean() - before.getMean();
     int fewest = Math.min(base.size(), other.size());
     if (fewest < 2) {
-      return new Change(Math.expm1(shift), null, Outcome.CANNOT_TELL);
+      return new Change(Math.expm1(shift), null, Outcome.CANNOT_TELL, null);
     }
     double a = varianceOfMean(before);
     double b = varianceOfMean(after);
@@ -63,7 +66,32 @@ public final class Statistics {
     double freedom = Math.min(welch, 2.0 * (fewest - 1));
     double reach = reach(a + b, freedom, errorRate) + Math.log(resolution);
     Range interval = new Range(Math.expm1(shift - reach), Math.expm1(shift + reach));
-    return new Change(Math.expm1(shift), interval, outcome(interval, higherIsBetter, threshold));
+    Outcome outcome = outcome(interval, higherIsBetter, threshold);
+    double room =
+        Math.abs(Math.log1p(higherIsBetter ? -threshold : threshold) - shift)
+            - Math.log(resolution);
+    boolean undecided = outcome == Outcome.CANNOT_TELL || outcome == Outcome.WORSE;
+    return new Change(
+        Math.expm1(shift),
+        interval,
+        outcome,
+        undecided
+            ? repeatsNeeded(a * base.size() + b * other.size(), room, errorRate, fewest)
+            : null);
+  }
+
+  /**
+   * How many runs of each side bring the interval within so much of its middle, if the change and
+   * the noise stay as they are. Null if no series could hold so many.
+   */
+  private static @Nullable Integer repeatsNeeded(
+      double variance, double room, double errorRate, int have) {
+    for (int runs = have + 1; runs <= MOST_REPEATS; runs += Math.max(1, runs / 10)) {
+      if (reach(variance / runs, 2.0 * (runs - 1), errorRate) < room) {
+        return runs;
+      }
+    }
+    return null;
   }
 
   /** How much worse the figure is, at least and at most. */
@@ -85,7 +113,7 @@ public final class Statistics {
     return worsening.low() > 0 ? Outcome.WORSE : Outcome.CANNOT_TELL;
   }
 
-  private static double reach(double variance, double freedom, double errorRate) {
+  static double reach(double variance, double freedom, double errorRate) {
     double t = new TDistribution(freedom).inverseCumulativeProbability(1 - errorRate / 2);
     return Math.min(WIDEST_LOG, t * Math.sqrt(variance));
   }

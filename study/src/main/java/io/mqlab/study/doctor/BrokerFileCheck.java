@@ -66,10 +66,7 @@ record BrokerFileCheck(BrokerFiles files) {
     Optional<Risk> risk =
         subject.risks().stream().filter(it -> it.rule().equals(finding.rule())).findFirst();
     String lines = risk.map(it -> lines(subject, it)).orElse("");
-    String remedy =
-        finding.remedy() == null
-            ? null
-            : finding.remedy().replace(" The command is for the first.", "") + lines;
+    String remedy = finding.remedy() == null ? null : finding.remedy() + lines;
     String command = shown.flatMap(unused -> risk).map(it -> command(subject, it)).orElse(null);
     return new Finding(
         finding.rule(),
@@ -78,7 +75,8 @@ record BrokerFileCheck(BrokerFiles files) {
         finding.evidence(),
         remedy,
         finding.why(),
-        command);
+        command,
+        finding.cause());
   }
 
   private String lines(Subject subject, Risk risk) {

@@ -2,13 +2,9 @@ package io.mqlab.study.doctor;
 
 import io.mqlab.ability.doctor.Diagnosis;
 import io.mqlab.ability.doctor.Doctor;
-import io.mqlab.ability.doctor.GaugeReadings;
-import io.mqlab.ability.doctor.Inspection;
 import io.mqlab.ability.doctor.NotChecked;
-import io.mqlab.ability.doctor.ResourceRules;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Clock;
-import io.mqlab.api.Deadline;
 import io.mqlab.api.MqlabException;
 import io.mqlab.api.Words;
 import io.mqlab.api.broker.Broker;
@@ -16,8 +12,6 @@ import io.mqlab.api.broker.Finding;
 import io.mqlab.api.scenario.FileUse;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Target;
-import io.mqlab.result.run.Latencies;
-import io.mqlab.result.run.Sample;
 import io.mqlab.result.study.DoctorResult;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.run.SampleWriter;
@@ -26,7 +20,6 @@ import io.mqlab.store.scenario.Secrets;
 import io.mqlab.store.settings.BrokerFiles;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -35,12 +28,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.apache.commons.io.FileUtils;
 
 /**
  * One use of the doctor: a cluster and client files go in, and a folder with a result comes out.
  */
 public final class DoctorRun {
-  private static final Duration POLL_INTERVAL = Duration.ofSeconds(1);
 
   /**
    * What to examine.
@@ -60,7 +55,8 @@ public final class DoctorRun {
   private final Request request;
   private final Clock clock;
   private final BooleanSupplier interrupted;
-  private final Instant start = Instant.now();
+  private final Diagnosis ofFiles;
+  private final Optional<String> doubtAboutFiles;
   private final List<Secrets> secrets = new ArrayList<>();
 
   public DoctorRun(Request request, Clock clock, BooleanSupplier interrupted) {
@@ -69,111 +65,103 @@ public final class DoctorRun {
     this.interrupted = interrupted;
     request.cluster().ifPresent(cluster -> secrets.add(cluster.secrets()));
     request.clients().forEach(file -> secrets.add(Secrets.in(file.settings().all())));
+    Diagnosis clients =
+        Secrets.hiding(
+            this::scrub,
+            () ->
+                request.clients().stream()
+                    .map(ClientFileCheck::diagnosis)
+                    .reduce(Diagnosis.EMPTY, Diagnosis::and));
+    Optional<BrokerFileCheck> brokers = request.brokerFiles().map(BrokerFileCheck::new);
+    ofFiles = brokers.map(BrokerFileCheck::diagnosis).orElse(Diagnosis.EMPTY).and(clients);
+    doubtAboutFiles =
+        (request.clients().isEmpty() ? Optional.<String>empty() : DoctorVerdict.doubtAbout(clients))
+            .or(() -> brokers.flatMap(BrokerFileCheck::doubt));
   }
 
   /** No secret is in what it throws or leaves in the folder. */
   public RunFolder perform() {
-    return Secrets.hiding(this::scrub, this::examine);
+    return inFolder(
+        folder -> {
+          Visit visit =
+              request.cluster().isPresent()
+                  ? visit(gauges -> {})
+                  : Visit.none().with(ofFiles).doubted(doubtAboutFiles);
+          save(folder, visit);
+        });
   }
 
-  private RunFolder examine() {
-    Diagnosis clients =
-        request.clients().stream()
-            .map(ClientFileCheck::diagnosis)
-            .reduce(Diagnosis.EMPTY, Diagnosis::and);
-    Optional<BrokerFileCheck> brokers = request.brokerFiles().map(BrokerFileCheck::new);
-    Diagnosis files = brokers.map(BrokerFileCheck::diagnosis).orElse(Diagnosis.EMPTY).and(clients);
-    if (request.cluster().isPresent()) {
-      return visit(request.cluster().get(), files);
-    }
-    RunFolder folder =
-        RunFolder.create(request.out(), brokers.isEmpty() ? "doctor-client" : "doctor-files");
-    List<String> names = new ArrayList<>();
-    request.brokerFiles().ifPresent(it -> names.addAll(it.formats().keySet()));
-    request.clients().stream().map(ClientFileCheck::name).distinct().forEach(names::add);
-    Optional<String> doubt =
-        request.clients().isEmpty() ? Optional.empty() : DoctorVerdict.doubtAbout(clients);
-    save(
-        folder,
-        Words.list(names),
-        0,
-        files,
-        doubt.or(() -> brokers.flatMap(BrokerFileCheck::doubt)));
-    return folder;
+  /** Makes the folder, and removes it again if nothing came of the work. */
+  RunFolder inFolder(Consumer<RunFolder> work) {
+    return Secrets.hiding(
+        this::scrub,
+        () -> {
+          request.cluster().ifPresent(it -> it.broker().validate(it.scenario()));
+          String subject =
+              request
+                  .cluster()
+                  .map(it -> it.broker().name())
+                  .orElse(request.brokerFiles().isEmpty() ? "client" : "files");
+          RunFolder folder = RunFolder.create(request.out(), "doctor-" + subject);
+          try {
+            work.accept(folder);
+            return folder;
+          } catch (MqlabException e) {
+            folder.discardIfUnused(request.out().isEmpty());
+            throw e;
+          }
+        });
   }
 
-  private RunFolder visit(ResolvedScenario cluster, Diagnosis clients) {
-    Scenario scenario = cluster.scenario();
-    Broker broker = cluster.broker();
+  Visit visit(Consumer<Map<String, Double>> onPoll) {
+    Scenario scenario = request.cluster().orElseThrow().scenario();
+    Broker broker = request.cluster().orElseThrow().broker();
     Doctor doctor =
         broker
             .ability(Doctor.class)
             .orElseThrow(
                 () -> new BadInputException("there is no doctor for " + broker.name() + "."));
-    broker.validate(scenario);
-    Doctor.Request visit =
+    Doctor.Request asked =
         new Doctor.Request(
             scenario, (Target.Running) scenario.target(), request.duration(), request.showKeys());
-    RunFolder folder = RunFolder.create(request.out(), "doctor-" + broker.name());
-    try (Inspection inspection = doctor.inspect(visit)) {
-      GaugeReadings readings = new GaugeReadings(inspection::whyMissing);
-      long watchedMs = watch(inspection, readings, folder);
-      Diagnosis own = inspection.diagnose();
-      save(
-          folder,
-          scenario.target().toString(),
-          watchedMs,
-          own.and(Diagnosis.of(readings, ResourceRules.ALL)).and(clients),
-          watchedMs < request.duration().toMillis()
-              ? Optional.of("The watch was interrupted after " + Words.seconds(watchedMs) + ".")
-              : DoctorVerdict.doubtAbout(own));
-      return folder;
-    } catch (MqlabException e) {
-      folder.discardIfUnused(request.out().isEmpty());
-      throw e;
-    }
+    UnaryOperator<Map<String, Double>> scrubbed =
+        poll -> {
+          Map<String, Double> gauges = new TreeMap<>();
+          poll.forEach((name, value) -> gauges.put(scrub(name), value));
+          onPoll.accept(gauges);
+          return gauges;
+        };
+    return Visit.to(doctor, asked, clock, interrupted, scrubbed).with(ofFiles);
   }
 
-  /**
-   * The time runs from the end of the first reading, so that every rate spans the whole duration.
-   */
-  private long watch(Inspection inspection, GaugeReadings readings, RunFolder folder) {
-    readings.add(inspection.poll());
-    long beganMs = clock.millis();
-    Deadline end = clock.after(request.duration());
-    Deadline next = end.atMost(POLL_INTERVAL);
-    long atMs = 0;
-    try (SampleWriter series = folder.writeSamples()) {
-      for (boolean last = false; !last; ) {
-        next.sleep();
-        last = end.passed() || interrupted.getAsBoolean();
-        next = end.atMost(POLL_INTERVAL);
-        Map<String, Double> gauges = new TreeMap<>();
-        inspection.poll().forEach((name, value) -> gauges.put(scrub(name), value));
-        readings.add(gauges);
-        long fromMs = atMs;
-        atMs = clock.millis() - beganMs;
-        series.append(new Sample(fromMs, atMs, 0, 0, 0, 0, new Latencies(null, null), 0, gauges));
+  /** It replaces what an earlier visit saved there. */
+  DoctorResult save(RunFolder folder, Visit visit) {
+    if (folder.holds(DoctorResult.class)) {
+      folder
+          .read(DoctorResult.class)
+          .files()
+          .forEach(name -> FileUtils.deleteQuietly(folder.path().resolve(name).toFile()));
+    }
+    if (!visit.samples().isEmpty()) {
+      try (SampleWriter series = folder.writeSamples()) {
+        visit.samples().forEach(series::append);
       }
     }
-    return atMs;
-  }
-
-  private void save(
-      RunFolder folder, String target, long watchedMs, Diagnosis found, Optional<String> doubt) {
+    Diagnosis found = visit.found();
     found.files().forEach((name, text) -> folder.write(folder.path().resolve(name), text));
-    DoctorVerdict verdict = DoctorVerdict.of(found, request.failOn(), doubt);
+    DoctorVerdict verdict =
+        DoctorVerdict.of(found, request.failOn(), visit.doubt().map(this::scrub));
     Map<String, String> facts = new LinkedHashMap<>();
     found.facts().forEach((name, value) -> facts.put(name, scrub(value)));
-    folder.writeResult(
+    DoctorResult result =
         new DoctorResult(
             DoctorResult.FORMAT,
             DoctorResult.MODE,
             verdict.verdict(),
             verdict.reason(),
-            target,
-            start.truncatedTo(ChronoUnit.MILLIS).toString(),
-            watchedMs,
+            target(),
+            visit.start().truncatedTo(ChronoUnit.MILLIS).toString(),
+            visit.watchedMs(),
             request.failOn().orElse(null),
             found.findings().stream().map(this::scrub).toList(),
             found.checked(),
@@ -183,7 +171,16 @@ public final class DoctorRun {
             facts,
             List.copyOf(found.files().keySet()),
             found.heatMaps(),
-            settingsFiles().isEmpty() ? null : settingsFiles()));
+            settingsFiles().isEmpty() ? null : settingsFiles());
+    folder.writeResult(result);
+    return result;
+  }
+
+  private String target() {
+    List<String> names = new ArrayList<>();
+    request.brokerFiles().ifPresent(it -> names.addAll(it.formats().keySet()));
+    request.clients().stream().map(ClientFileCheck::name).distinct().forEach(names::add);
+    return request.cluster().map(it -> it.scenario().target().toString()).orElse(Words.list(names));
   }
 
   private List<FileUse> settingsFiles() {
@@ -205,10 +202,11 @@ public final class DoctorRun {
         scrub(it.evidence()),
         it.remedy(),
         it.why(),
-        it.command());
+        it.command(),
+        it.cause());
   }
 
-  private String scrub(String text) {
+  String scrub(String text) {
     for (Secrets known : secrets) {
       text = known.scrub(text);
     }

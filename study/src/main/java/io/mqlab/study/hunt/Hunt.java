@@ -81,6 +81,7 @@ public final class Hunt {
         new FailureGroups(study, new KnownFailures(CatalogEntry.of(List.of(calm.broker()))));
     study.folder().writeResult(result(failures));
     int falseStarts = 0;
+    study.progress().timeLeft(deadline.remaining());
     for (int number = 1; !study.isInterrupted() && (number == 1 || timeLeft()); number++) {
       Draw draw;
       try {

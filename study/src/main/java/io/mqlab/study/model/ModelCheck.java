@@ -48,7 +48,7 @@ public final class ModelCheck {
   }
 
   private TlcOutput search(Specification spec, boolean countActions) {
-    study.note("Checking " + spec.module() + " with TLC");
+    study.progress().begin("Checking " + spec.module() + " with TLC");
     long before = Clock.SYSTEM.millis();
     TlcOutput output = tlc.check(spec, countActions);
     tookMs = Clock.SYSTEM.millis() - before;

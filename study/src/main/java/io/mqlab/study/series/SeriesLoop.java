@@ -7,6 +7,7 @@ import io.mqlab.result.compare.Series.State;
 import io.mqlab.result.run.Progress;
 import io.mqlab.store.run.RunFolder;
 import io.mqlab.store.run.SeriesFolder;
+import io.mqlab.study.RunCountdown;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +36,7 @@ public record SeriesLoop(
         new ArrayList<>(runs.stream().map(SeriesPlan.PlannedRun::entry).toList());
     Series series = new Series(Series.FORMAT, name, plan.varied().orElse(null), entries);
     folder.write(series);
-
+    RunCountdown countdown = new RunCountdown(progress, runs.size());
     for (int index = 0; index < runs.size() && !interrupted.getAsBoolean(); index++) {
       Series.Entry entry = entries.get(index);
       SeriesPlan.Cell cell = runs.get(index).cell();
@@ -51,6 +52,8 @@ public record SeriesLoop(
         folder.write(series);
         progress.note("It could not run: " + e.getMessage());
         continue;
+      } finally {
+        countdown.oneEnded();
       }
       entries.set(index, entry.ended(unlessInterrupted(State.FINISHED), null));
       folder.write(series);

@@ -129,7 +129,9 @@ public final class Shrinker {
   private Optional<Boolean> fails(List<ReplayableFault> faults, long seed) {
     runs++;
     String timeline = faults.isEmpty() ? "no fault" : String.join(", ", words(faults));
-    study.note("Run " + runs + ": " + timeline);
+    study.note(
+        "Run %s, with at most %s left: %s"
+            .formatted(runs, Words.clock(budget.remaining().toMillis()), timeline));
     Duration before = budget.remaining();
     try {
       String name = "run-" + runs;

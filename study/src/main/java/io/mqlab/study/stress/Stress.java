@@ -31,6 +31,9 @@ public final class Stress {
   private static final double CONFIRMED_ENOUGH = 1.04;
   private static final double STRIDE = 1.25;
   private static final int MOST_CONFIRMATIONS = 12;
+  // Only for the estimate of the time left.
+  private static final int USUAL_CONFIRMATIONS = 4;
+  private static final int USUAL_SHORT_STEPS = 6;
   private static final int MOST_RETRIALS = 2;
   private static final double LOWEST_RATE = 10;
   private static final double LOWEST_APP_RATE = 1;
@@ -178,6 +181,14 @@ public final class Stress {
   }
 
   private boolean holds(StressResult.Purpose purpose, double rate, int stepsLong) {
+    long confirmed =
+        tried.stream().filter(it -> it.step().purpose() == StressResult.Purpose.CONFIRM).count();
+    long toConfirm = Math.max(1, USUAL_CONFIRMATIONS - confirmed);
+    load.timeLeft(
+        stepLength.multipliedBy(
+            (purpose == StressResult.Purpose.CONFIRM ? 0 : USUAL_SHORT_STEPS)
+                + toConfirm * (CONFIRMING_STEPS_LONG + REST_STEPS_LONG)
+                + 2 * OVERLOAD_STEPS_LONG));
     Optional<MeasuredStep> outcome =
         ended ? Optional.empty() : trial.run(purpose, rate, stepLength.multipliedBy(stepsLong));
     if (outcome.isEmpty()) {

@@ -4,9 +4,11 @@ import io.mqlab.api.broker.Knob;
 import io.mqlab.result.study.TuneResult.Candidate;
 import io.mqlab.result.study.TuneResult.Goal;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 
@@ -22,7 +24,9 @@ final class KnobSearch {
   private final BiFunction<Map<String, String>, Candidate, Candidate> trial;
   private final BooleanSupplier timeLeft;
   private final Map<Map<String, String>, Candidate> tried = new LinkedHashMap<>();
+  private final Set<String> untried = new LinkedHashSet<>();
   private Candidate best;
+  private boolean cutShort;
 
   /**
    * A trial is given the changes, and the candidate to beat, by which it drops a poor one early.
@@ -49,14 +53,33 @@ final class KnobSearch {
           Map<String, String> changes = new LinkedHashMap<>(best.changes());
           changes.put(knob.name(), value);
           changes.remove(knob.name(), starting.get(knob.name()));
+          if (tried.containsKey(changes)) {
+            continue;
+          }
           // Without one rival, the time spent so far would have shown nothing.
-          if (!tried.containsKey(changes) && (tried.size() == 1 || timeLeft.getAsBoolean())) {
+          if (tried.size() == 1 || timeLeft.getAsBoolean()) {
             challenge(changes);
+          } else {
+            cutShort = true;
+            if (tried.keySet().stream().noneMatch(it -> value.equals(it.get(knob.name())))
+                && !value.equals(starting.get(knob.name()))) {
+              untried.add(knob.name() + "=" + value);
+            }
           }
         }
       }
     } while (!best.equals(before));
     return best;
+  }
+
+  /** Whether the time ran out while there was something left to try. */
+  boolean cutShort() {
+    return cutShort;
+  }
+
+  /** The values that were in no trial at all. */
+  List<String> untried() {
+    return List.copyOf(untried);
   }
 
   List<Candidate> candidates() {

@@ -104,6 +104,7 @@ final class TrialRunner {
    * dropped.
    */
   Candidate measure(Map<String, String> changes, Candidate rival) {
+    study.progress().phase("Trying " + new Candidate(changes, null, null, null, null).label());
     Candidate candidate;
     try {
       RunResult paced = run(paced(changes, goal == Goal.THROUGHPUT ? USUAL.dividedBy(2) : USUAL));

@@ -6,6 +6,7 @@ import io.mqlab.api.BadInputException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.MqlabException;
+import io.mqlab.api.Words;
 import io.mqlab.api.broker.Knob;
 import io.mqlab.api.scenario.ClientKind;
 import io.mqlab.api.scenario.Mode;
@@ -71,13 +72,14 @@ public record Tuner(StudyRunner study, ScenarioDraft start, Goal goal, Duration 
     Scenario scenario = resolved.scenario();
     Deadline end = Clock.SYSTEM.after(budget);
     Deadline searchEnd = Clock.SYSTEM.after(budget.multipliedBy(3).dividedBy(4));
+    study.progress().timeLeft(budget);
     KnobSearch search;
     double referenceRate;
     Candidate winner;
     WinnerConfirmation.Decision decision;
     try (SharedCluster cluster = study.runner().hold(resolved, study.folder())) {
       TrialRunner runner = new TrialRunner(study, cluster, start, goal);
-      study.note("Warming up");
+      study.progress().begin("Warming up");
       Candidate first =
           runner.warmUp(
               start.has(Option.RATE) ? scenario.load().ratePerSecond() : OptionalDouble.empty(),
@@ -98,6 +100,12 @@ public record Tuner(StudyRunner study, ScenarioDraft start, Goal goal, Duration 
               .decide(search.candidates(), winner, end);
     }
     List<String> sentences = new ArrayList<>(List.of(decision.reason()));
+    if (search.cutShort() && searchEnd.passed()) {
+      sentences.add(
+          "The budget ended the search, which never tried %s. A longer --budget may find more."
+              .formatted(
+                  search.untried().isEmpty() ? "some combinations" : Words.some(search.untried())));
+    }
     Optional<Verdict> verified =
         decision.adopt() && scenario.startsCluster()
             ? Optional.of(verify(winner.changes(), sentences))
@@ -119,6 +127,7 @@ public record Tuner(StudyRunner study, ScenarioDraft start, Goal goal, Duration 
         goal,
         referenceRate,
         search.candidates(),
+        search.untried(),
         decision.confirmation().orElse(null),
         recommended,
         verified.orElse(null));

@@ -131,7 +131,7 @@ final class WinnerConfirmation {
    * The number of pairs follows from the time alone, since stopping at a good figure would cheat.
    */
   private Optional<Confirmation> confirm(Candidate first, Candidate winner, Deadline end) {
-    study.note("Confirming against the starting settings: " + winner.label());
+    study.progress().begin("Confirming against the starting settings: " + winner.label());
     List<Double> before = new ArrayList<>();
     List<Double> after = new ArrayList<>();
     Duration pairTime = Duration.ZERO;

@@ -104,6 +104,16 @@ public final class JmxGauges implements Gauges {
     return bytes;
   }
 
+  public void disconnect() {
+    try {
+      if (connector != null) {
+        connector.close();
+      }
+    } catch (IOException brokerIsAway) {
+      // The connection is gone with it.
+    }
+  }
+
   /** Which broker this is, if it says. */
   public Optional<Integer> brokerId() throws IOException {
     if (connector == null) {

@@ -1,6 +1,8 @@
 package io.mqlab.rabbitmq.settings;
 
+import io.mqlab.api.CannotRunException;
 import io.mqlab.api.scenario.Scenario;
+import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Topics;
 import java.util.List;
 import java.util.Optional;
@@ -45,10 +47,32 @@ public record QueuePlan(Scenario scenario, ClientSettings options, QueueArgument
       return;
     }
     rules.checkAgainst(version);
+    if (options.off(ClientKey.DURABLE)) {
+      refuseIfDenied(version, "transient_nonexcl_queues", "a queue that is not durable");
+    }
+    if (rules.arguments().containsKey("x-queue-master-locator")
+        || rules.policy().containsKey("queue-master-locator")) {
+      refuseIfDenied(
+          version,
+          "queue_master_locator",
+          "queue-master-locator, which queue-leader-locator replaces");
+    }
     if (options.has(ClientKey.PRIORITY)
         && rules.type() == QueueType.QUORUM
         && !version.atLeast("4.0")) {
       throw version.refusal("quorum queues have priorities from RabbitMQ 4.0 on");
+    }
+  }
+
+  /** A running cluster does not tell what it permits, and refuses the declaration itself. */
+  private void refuseIfDenied(ServerVersion version, String feature, String what) {
+    String permit = "deprecated_features.permit." + feature;
+    if (version.atLeast("4.3")
+        && scenario.startsCluster()
+        && !"true".equals(scenario.settings().in(Scope.BROKER).get(permit))) {
+      throw new CannotRunException(
+          "RabbitMQ %s denies %s. To test it all the same, give --set broker.%s=true."
+              .formatted(version, what, permit));
     }
   }
 }

@@ -28,6 +28,7 @@ public record ServerSettings(Scenario scenario, ServerVersion version) {
 
   public static final String TICK_TIME = "net_ticktime";
   public static final String PARTITIONS = "cluster_partition_handling";
+  private static final String DISCONNECTED_CONSUMER = "consumer_disconnected_timeout";
   private static final String WATERMARK = "vm_memory_high_watermark.";
   private static final Pattern MAPPING = Pattern.compile("(?m)^\\{mapping,\\s*\"([^\"]+)\"");
   // These would open a node to other machines, move its files, or lock mqlab out.
@@ -139,6 +140,9 @@ public record ServerSettings(Scenario scenario, ServerVersion version) {
           WATERMARK + "relative", String.format(Locale.ROOT, "%.3f", 0.4 / cluster.nodes()));
     }
     settings.putAll(shortened(cluster.timeouts()));
+    if (!version.atLeast("4.3")) {
+      settings.remove(DISCONNECTED_CONSUMER);
+    }
     given.forEach((key, value) -> settings.put(key, value.strip()));
     settings.remove(MANAGEMENT);
     return settings;
@@ -149,12 +153,15 @@ public record ServerSettings(Scenario scenario, ServerVersion version) {
     Map<String, String> settings = new TreeMap<>();
     if (timeouts.shortened()) {
       settings.put(TICK_TIME, "4");
+      // For so long, a quorum queue holds back what a consumer on a lost node had.
+      settings.put(DISCONNECTED_CONSUMER, "4000");
       settings.put("raft.wal_max_size_bytes", "16000000");
       // A node that starts before the one that stopped last keeps waiting for it.
       settings.put("mnesia_table_loading_retry_limit", "100");
     }
     if (timeouts == Timeouts.FRANTIC) {
       settings.put(TICK_TIME, "2");
+      settings.put(DISCONNECTED_CONSUMER, "2000");
       settings.put("raft.wal_max_size_bytes", "65536");
       settings.put("raft.wal_max_batch_size", "16");
       settings.put("raft.segment_max_entries", "64");

@@ -13,9 +13,13 @@ import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /**
  * Records one shard's messages in {@link LedgerState}, at any rate and for any length of run. It
@@ -31,6 +35,7 @@ public final class Ledger implements Recorder {
   private final RunFolder folder;
   private final Digest.Sum acknowledged = new Digest.Sum();
   private final Digest.Sum delivered = new Digest.Sum();
+  private final Map<Integer, Roaring64NavigableMap> awaited = new HashMap<>();
   private final boolean shared;
   private volatile boolean strictCountingEnded;
   private volatile boolean complete;
@@ -129,6 +134,21 @@ public final class Ledger implements Recorder {
   @Override
   public boolean allDelivered() {
     return shared ? complete : allHave(state.groups());
+  }
+
+  @Override
+  public OptionalLong overdue() {
+    if (shared || state.groups().isEmpty()) {
+      return OptionalLong.empty();
+    }
+    long overdue = 0;
+    for (int producer = 0; producer < sent.producers(); producer++) {
+      Roaring64NavigableMap missed = state.missedBy(state.groups(), producer);
+      Roaring64NavigableMap before =
+          missed.isEmpty() ? awaited.remove(producer) : awaited.put(producer, missed);
+      overdue += before == null ? 0 : Bitmaps.both(before, missed).getLongCardinality();
+    }
+    return OptionalLong.of(overdue);
   }
 
   @Override

@@ -1,8 +1,12 @@
 package io.mqlab.engine.record.measure;
 
 import io.mqlab.api.broker.BatchContents;
+import io.mqlab.result.run.LatencyBuckets;
 import io.mqlab.result.run.Percentiles;
+import java.util.List;
+import java.util.stream.LongStream;
 import org.HdrHistogram.Histogram;
+import org.HdrHistogram.HistogramIterationValue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,6 +102,22 @@ public final class IntervalCounts {
         millisAt(99.9),
         millisAt(99.99),
         millisAt(100));
+  }
+
+  /** A latency that may lie on either side of a bound counts as above it. */
+  LatencyBuckets buckets() {
+    List<Long> bounds = LatencyBuckets.BOUNDS_MICROS;
+    long[] counts = new long[bounds.size() + 1];
+    int bucket = 0;
+    double sumMicros = 0;
+    for (HistogramIterationValue it : latencyMicros.recordedValues()) {
+      while (bucket < bounds.size() && it.getValueIteratedTo() > bounds.get(bucket)) {
+        bucket++;
+      }
+      counts[bucket] += it.getCountAtValueIteratedTo();
+      sumMicros += (double) it.getValueIteratedTo() * (double) it.getCountAtValueIteratedTo();
+    }
+    return new LatencyBuckets(LongStream.of(counts).boxed().toList(), sumMicros / 1e6);
   }
 
   private double millisAt(double percentile) {

@@ -212,10 +212,12 @@ public final class Meter {
             readings);
     series.append(sample, warming, current.sent.latencyMicros(), current.received.latencyMicros());
     recovery.add(sample);
+    String phase = now > loadEndMs ? "drain" : warming ? "warm-up" : "load";
+    progress.on(
+        new Progress.Tick(
+            phase, sample, success, current.sent.buckets(), current.received.buckets()));
     current = new MeasuredInterval();
     intervalStartMs = now;
-    String phase = now > loadEndMs ? "drain" : warming ? "warm-up" : "load";
-    progress.on(new Progress.Tick(phase, sample, success));
   }
 
   /** Takes the least time that some unsent messages had waited, and their number. */

@@ -135,7 +135,7 @@ public final class ShardGroup implements Peers {
   }
 
   private void assemble() {
-    run.note("Waiting for the other shards");
+    run.progress().begin("Waiting for the other shards");
     present = shardRole.assemble();
     List<String> absent =
         IntStream.range(0, config.shard().count())

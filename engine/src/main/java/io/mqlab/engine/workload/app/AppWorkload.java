@@ -67,7 +67,8 @@ public final class AppWorkload implements AutoCloseable {
     teardown.add(lag::close);
     workload
         .run()
-        .note(
+        .progress()
+        .begin(
             "Starting the application in "
                 + app.folder()
                 + ", and waiting for a first message to come through it");
@@ -95,7 +96,7 @@ public final class AppWorkload implements AutoCloseable {
               OptionalDouble.of(
                   share * loweredRate.orElse(scenario.load().ratePerSecond().orElseThrow()));
         }
-        workload.run().note("Draining");
+        workload.run().progress().begin("Draining");
         context.supervisor().await(scenario.drainTimeout(), feeder::allAnswered);
         workload.heal();
         drain.await(

@@ -65,7 +65,7 @@ public record OperationWorkload(WorkloadContext context, Workload workload) {
           supervisor.cutShort().isEmpty()
               ? schedule.unsent(workers.taken(), context.meter().neverSent())
               : 0;
-      run.note("Doing the final operations");
+      run.progress().begin("Doing the final operations");
       supervisor.await(scenario.drainTimeout(), workers::done);
       long workEndNanos = clock.nanos();
       if (context.disturbed()) {
@@ -75,7 +75,7 @@ public record OperationWorkload(WorkloadContext context, Workload workload) {
           workers.finish(() -> supervisor.deadline(scenario.drainTimeout()), supervisor::outOfTime);
       Map<String, OperationResult.Counts> counts = log.counts();
       List<String> writes = counts.keySet().stream().filter(generator::showsProgress).toList();
-      run.note("Checking the history");
+      run.progress().begin("Checking the history");
       return monitors.finish(
           loadEndMs,
           new Observations.Sending(0, undone),

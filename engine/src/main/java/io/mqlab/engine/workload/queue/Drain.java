@@ -126,7 +126,7 @@ final class Drain {
     }
     boolean logRead = false;
     if (drained) {
-      context.run().note("Reading the log again from its start");
+      context.run().progress().begin("Reading the log again from its start");
       logRead = log.get().readFromStart(this::found, standstill());
     }
     // With no consumers this read is the delivery, so it too needs a certain end to show a loss.

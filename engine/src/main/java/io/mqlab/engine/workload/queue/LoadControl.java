@@ -45,4 +45,7 @@ public interface LoadControl {
   List<String> restartCrashed();
 
   void note(String text);
+
+  /** Tells for about how much longer the search goes on. */
+  default void timeLeft(Duration left) {}
 }

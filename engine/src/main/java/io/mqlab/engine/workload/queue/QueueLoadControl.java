@@ -93,6 +93,11 @@ public final class QueueLoadControl implements LoadControl {
     context.run().note(text);
   }
 
+  @Override
+  public void timeLeft(Duration left) {
+    context.run().progress().phase("Searching for the limit", left);
+  }
+
   private long unsent(Meter.Unsent listener) {
     return schedule.unsent(attempted.getAsLong() - attemptedBeforeThisRate, listener);
   }

@@ -94,6 +94,10 @@ public final class QueueWorkload implements AutoCloseable {
   }
 
   private Observations.ClientsSeen sendAndReceive() {
+    context.run().progress().phase("Connecting the clients");
+    if (load.consumers() > 0) {
+      context.gauges().include(new UnaccountedGauge(recorder, context.run().clock()));
+    }
     senders.connect(shard, load.producers(), context.meter()::sender);
     boolean readsLater = load.backlogBytes().isPresent();
     if (!readsLater) {
@@ -109,7 +113,7 @@ public final class QueueWorkload implements AutoCloseable {
       long loadEndMs = carryLoad(schedule);
       boolean steady = supervisor.cutShort().isEmpty() && stress == null;
       long unsent = steady ? senders.unsent(schedule, context.meter().neverSent()) : 0;
-      context.run().note("Draining");
+      context.run().progress().begin("Draining");
       supervisor.await(scenario.drainTimeout(), senders::allAnswered);
       Optional<Producer.Compression> compression = senders.compression();
       Long wireBytes = scenario.faults().any() ? null : senders.bytesSent();
@@ -244,7 +248,8 @@ public final class QueueWorkload implements AutoCloseable {
     long messages = load.messages().orElseThrow();
     context
         .run()
-        .note("Writing " + Words.count(messages, "message") + " for the consumers to read");
+        .progress()
+        .begin("Writing " + Words.count(messages, "message") + " for the consumers to read");
     SendMeter unmeasured = new SendMeter();
     senders.connect(Shard.ONLY, 1, any -> unmeasured);
     LoadSchedule schedule = LoadSchedule.asFastAsPossible(messages, context.clock());

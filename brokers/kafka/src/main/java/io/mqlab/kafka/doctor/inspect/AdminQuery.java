@@ -11,6 +11,9 @@ import org.apache.kafka.common.KafkaException;
 
 /** Waits for the cluster's answers, and puts a failure as the reason why something is unchecked. */
 final class AdminQuery {
+  /** How the reason ends when there was no answer at all. */
+  static final String LATE = " in time.";
+
   private AdminQuery() {}
 
   /**
@@ -32,7 +35,7 @@ final class AdminQuery {
       return "There is no permission to read " + what + ". It takes " + permission + ".";
     }
     return Causes.root(error) instanceof org.apache.kafka.common.errors.TimeoutException
-        ? "The cluster did not give " + what + " in time."
+        ? "The cluster did not give " + what + LATE
         : "The cluster did not give " + what + " (" + ClientErrors.describe(error) + ").";
   }
 

@@ -38,6 +38,9 @@ final class BatchFetcher implements AutoCloseable {
   /** The last version that takes topics by name. */
   private static final short VERSION = 12;
 
+  static final String EMPTY =
+      "A leader gave no messages where its log has some, as when tiered storage is slow.";
+
   private static final int REQUEST_MS = 3000;
 
   private final Metrics metrics = new Metrics();
@@ -69,7 +72,10 @@ final class BatchFetcher implements AutoCloseable {
     deadline = Clock.SYSTEM.after(budget);
   }
 
-  /** At least the batch that holds the offset, and then up to so many bytes. */
+  /**
+   * At least the batch that holds the offset, and then up to so many bytes. Ask only for an offset
+   * that the log has.
+   */
   Observed<FetchResponseData.PartitionData> fetch(
       @Nullable Node leader,
       TopicPartition partition,
@@ -107,7 +113,7 @@ final class BatchFetcher implements AutoCloseable {
       FetchResponseData.PartitionData data = response.data().responses().get(0).partitions().get(0);
       Errors.forCode(data.errorCode()).maybeThrow();
       bytesLeft -= FetchResponse.recordsSize(data);
-      return Observed.of(data);
+      return FetchResponse.recordsSize(data) > 0 ? Observed.of(data) : Observed.missing(EMPTY);
     } catch (IOException e) {
       unreachable.add(leader.id());
       return fetch(leader, partition, offset, bytes, isolation);

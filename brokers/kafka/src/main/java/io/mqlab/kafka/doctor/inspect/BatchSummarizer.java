@@ -56,7 +56,7 @@ final class BatchSummarizer {
           unpacked += message.sizeInBytes();
           if (message.offset() >= from) {
             seen++;
-            if (message.keySize() > 0) {
+            if (message.hasKey()) {
               keys.merge(KeyHashes.of(Utils.toArray(message.key()), showKeys), 1, Integer::sum);
             } else {
               keyless++;
@@ -102,10 +102,12 @@ final class BatchSummarizer {
         messages += Math.max(0, count);
       }
     }
-    return reached >= end || reached == from
-        ? new GroupSnapshot.Unread(messages, true, age)
+    return reached >= end
+        ? new GroupSnapshot.Unread(messages, 0, true, age)
         : new GroupSnapshot.Unread(
-            Math.round((double) messages * (double) (end - from) / (double) (reached - from)),
+            Math.round(
+                (double) messages * (double) (end - from) / (double) Math.max(1, reached - from)),
+            0,
             false,
             age);
   }

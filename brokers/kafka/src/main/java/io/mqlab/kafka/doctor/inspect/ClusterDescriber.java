@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
@@ -34,14 +35,12 @@ import org.apache.kafka.common.config.ConfigResource;
 /** Asks the cluster what it holds. None of these calls creates a topic. */
 public record ClusterDescriber(Admin admin) {
   private static final int TOPICS_PER_REQUEST = 1000;
-  private static final Set<String> SETTINGS =
-      Set.of(
-          "min.insync.replicas",
-          "unclean.leader.election.enable",
-          "flush.messages",
-          "segment.bytes",
-          "cleanup.policy",
-          "compression.type");
+  private static final List<String> SETTINGS =
+      List.of("segment.bytes", "cleanup.policy", "compression.type");
+
+  /** Redpanda takes these and ignores them: Raft elects its leaders, and it syncs by default. */
+  private static final List<String> OF_KAFKAS_REPLICATION =
+      List.of("min.insync.replicas", "unclean.leader.election.enable", "flush.messages");
 
   /** The first level of the feature metadata.version in each release. */
   private static final NavigableMap<Integer, String> RELEASES =
@@ -83,6 +82,8 @@ public record ClusterDescriber(Admin admin) {
       Collection<String> topics, Deadline deadline) {
     List<ConfigResource> all =
         topics.stream().map(name -> new ConfigResource(ConfigResource.Type.TOPIC, name)).toList();
+    List<String> used =
+        settingsUsedBy(AdminQuery.maybe(admin.describeCluster().clusterId(), deadline).orElse(""));
     Map<String, Observed<Map<String, String>>> settings = new HashMap<>();
     for (int from = 0; from < all.size(); from += TOPICS_PER_REQUEST) {
       List<ConfigResource> some =
@@ -91,7 +92,7 @@ public record ClusterDescriber(Admin admin) {
         Observed<Config> config =
             AdminQuery.ask(
                 call.getValue(), deadline, "the topics' settings", "DescribeConfigs on each");
-        settings.put(call.getKey().name(), config.map(ClusterDescriber::values));
+        settings.put(call.getKey().name(), config.map(it -> values(it, used)));
       }
     }
     return settings;
@@ -105,9 +106,19 @@ public record ClusterDescriber(Admin admin) {
         .map(ConfigEntry::value);
   }
 
-  private static Map<String, String> values(Config config) {
+  /** The topics' settings that mean something to the cluster with this id. */
+  public static List<String> settingsUsedBy(String clusterId) {
+    return Stream.of(
+            SETTINGS,
+            TopicSnapshot.TIERING,
+            clusterId.startsWith("redpanda.") ? List.<String>of() : OF_KAFKAS_REPLICATION)
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  private static Map<String, String> values(Config config, List<String> used) {
     return config.entries().stream()
-        .filter(entry -> SETTINGS.contains(entry.name()) && entry.value() != null)
+        .filter(entry -> used.contains(entry.name()) && entry.value() != null)
         .collect(Collectors.toMap(ConfigEntry::name, ConfigEntry::value));
   }
 

@@ -26,7 +26,13 @@ public final class CommitTracker {
    *
    * @param commit never below the log's start
    */
-  public record Offsets(long commit, long end) {}
+  public record Offsets(long commit, long stableEnd, long end) {
+
+    /** A commit beyond the stable end shows that the group does not wait for transactions. */
+    long freeToRead() {
+      return Math.max(0, (commit <= stableEnd ? stableEnd : end) - commit);
+    }
+  }
 
   public CommitTracker(String topic) {
     this.topic = topic;
@@ -37,20 +43,38 @@ public final class CommitTracker {
     long written = 0;
     for (Map.Entry<Integer, Offsets> entry : poll.entrySet()) {
       int id = entry.getKey();
-      long commit = entry.getValue().commit();
-      long end = entry.getValue().end();
-      long lag = Math.max(0, end - commit);
+      Offsets now = entry.getValue();
+      long commit = now.commit();
+      long end = now.end();
+      Position known = positions.get(id);
       // A first commit in the middle of the watch is a commit too.
-      OptionalLong atFirst = polls > 0 ? OptionalLong.of(lag) : OptionalLong.empty();
+      boolean moved = known == null ? polls > 0 : commit != known.commit();
       Position before =
-          positions.getOrDefault(id, new Position(id, commit, end, 0, lag, atFirst, NOT_READ));
+          known != null
+              ? known
+              : new Position(
+                  id,
+                  commit,
+                  end,
+                  end,
+                  0,
+                  Math.max(0, end - commit),
+                  OptionalLong.empty(),
+                  0,
+                  NOT_READ);
       long more = Math.max(0, end - before.end());
-      OptionalLong atCommit =
-          commit != before.commit() ? OptionalLong.of(lag) : before.lagAtCommit();
       positions.put(
           id,
           new Position(
-              id, commit, end, before.written() + more, before.lagAtFirst(), atCommit, NOT_READ));
+              id,
+              commit,
+              now.stableEnd(),
+              end,
+              before.written() + more,
+              before.lagAtFirst(),
+              moved ? OptionalLong.of(now.freeToRead()) : before.lagAtCommit(),
+              Math.max(moved ? 0 : before.overshoot(), commit - end),
+              NOT_READ));
       read += Math.max(0, commit - before.commit());
       written += more;
     }

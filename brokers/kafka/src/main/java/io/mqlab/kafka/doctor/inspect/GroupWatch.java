@@ -22,16 +22,18 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
-import java.util.function.DoubleSupplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
+import org.apache.kafka.clients.admin.DescribeConsumerGroupsOptions;
 import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsResult;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
 import org.apache.kafka.clients.admin.ListGroupsOptions;
 import org.apache.kafka.clients.admin.ListGroupsResult;
+import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.GroupType;
@@ -49,6 +51,7 @@ final class GroupWatch {
   private final Observed<Collection<GroupListing>> listed;
   private final Map<String, Boolean> joins = new TreeMap<>();
   private final Map<String, Map<String, CommitTracker>> commits = new TreeMap<>();
+  private final Map<String, RebalanceTracker> rebalances = new HashMap<>();
   private final Map<String, String> failures = new TreeMap<>();
   private final Set<String> unseen = new LinkedHashSet<>();
   private final Set<String> charted = new HashSet<>();
@@ -75,31 +78,58 @@ final class GroupWatch {
     }
   }
 
+  /** Reads the members and the commits. The ends come after, so no commit can overtake them. */
+  Map<String, Map<TopicPartition, OffsetAndMetadata>> readCommits(Duration wait) {
+    Deadline deadline = Clock.SYSTEM.after(wait);
+    var options = new DescribeConsumerGroupsOptions().timeoutMs(AdminQuery.millis(deadline));
+    var described = admin.describeConsumerGroups(joins.keySet(), options).describedGroups();
+    var committed = committed(deadline);
+    described.forEach(
+        (name, call) ->
+            AdminQuery.maybe(call, deadline)
+                .ifPresent(
+                    it ->
+                        rebalances
+                            .computeIfAbsent(name, unused -> new RebalanceTracker())
+                            .add(look(it))));
+    return committed;
+  }
+
+  private static RebalanceTracker.Look look(ConsumerGroupDescription group) {
+    return new RebalanceTracker.Look(
+        Set.of(GroupState.STABLE, GroupState.EMPTY, GroupState.DEAD).contains(group.groupState()),
+        group.members().stream()
+            .collect(
+                Collectors.toMap(
+                    MemberDescription::consumerId,
+                    it -> it.assignment().topicPartitions(),
+                    (first, second) -> first)),
+        group.groupEpoch());
+  }
+
   /**
-   * Reads the commits and then the ends, and gives the backlogs.
+   * Takes in one poll, and gives the backlogs.
    *
-   * @param starts the log starts of the partitions that can be asked
+   * @param starts the log starts of the partitions that were asked for their ends
    */
-  Map<String, Double> poll(
-      Map<TopicPartition, Long> starts, DoubleSupplier seconds, Duration wait) {
-    Map<String, Map<TopicPartition, OffsetAndMetadata>> committed =
-        committed(Clock.SYSTEM.after(wait));
-    Set<TopicPartition> partitions = new HashSet<>();
-    committed.values().forEach(offsets -> partitions.addAll(offsets.keySet()));
-    partitions.retainAll(starts.keySet());
-    Map<TopicPartition, Long> ends = new ClusterDescriber(admin).stableEnds(partitions, wait);
-    double now = seconds.getAsDouble();
+  Map<String, Double> add(
+      Map<String, Map<TopicPartition, OffsetAndMetadata>> committed,
+      Map<TopicPartition, Long> starts,
+      Map<TopicPartition, Long> stableEnds,
+      Map<TopicPartition, Long> ends,
+      double now) {
     for (var group : committed.entrySet()) {
       Map<String, Map<Integer, CommitTracker.Offsets>> byTopic = new HashMap<>();
       for (TopicPartition partition : group.getValue().keySet()) {
         OffsetAndMetadata commit = group.getValue().get(partition);
         Long end = ends.get(partition);
-        if (commit != null && end != null) {
+        Long stable = stableEnds.get(partition);
+        if (commit != null && stable != null && end != null) {
           long from = Math.max(commit.offset(), starts.getOrDefault(partition, 0L));
           byTopic
               .computeIfAbsent(partition.topic(), unused -> new HashMap<>())
-              .put(partition.partition(), new CommitTracker.Offsets(from, end));
-        } else if (commit != null && partitions.contains(partition)) {
+              .put(partition.partition(), new CommitTracker.Offsets(from, stable, end));
+        } else if (commit != null && starts.containsKey(partition)) {
           failures.put(group.getKey(), TopicSnapshot.NO_OFFSETS);
         }
       }
@@ -205,8 +235,10 @@ final class GroupWatch {
             described.groupId(),
             joins.getOrDefault(described.groupId(), false),
             described.groupState() == GroupState.STABLE,
+            described.type() == GroupType.CONSUMER,
             Objects.toString(described.partitionAssignor(), ""),
             described.members().stream().map(it -> it.assignment().topicPartitions()).toList(),
+            rebalances.getOrDefault(described.groupId(), new RebalanceTracker()).rebalances(),
             topics);
     for (var tracked : commits.getOrDefault(group.name(), Map.of()).entrySet()) {
       String topic = tracked.getKey();

@@ -4,6 +4,7 @@ import io.mqlab.ability.doctor.Diagnosis;
 import io.mqlab.ability.doctor.Doctor;
 import io.mqlab.ability.doctor.Inspection;
 import io.mqlab.ability.doctor.Observed;
+import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.broker.Gauge;
@@ -26,6 +27,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.LogDirDescription;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
@@ -34,6 +36,7 @@ import org.apache.kafka.common.TopicPartition;
 public final class KafkaInspection implements Inspection {
   private static final Duration REACH_TIME = Duration.ofSeconds(7);
   private static final Duration CALL_TIME = Duration.ofSeconds(15);
+  private static final Duration ATTEMPT_TIME = Duration.ofSeconds(4);
   private static final Duration POLL_TIME = Duration.ofSeconds(5);
   private static final Duration SAMPLE_TIME = Duration.ofSeconds(5);
 
@@ -110,8 +113,13 @@ public final class KafkaInspection implements Inspection {
       String broker = BrokerNode.name(disk.getKey());
       disk.getValue().ifSeen().ifPresent(it -> DiskGauges.put(broker, it.values(), readings));
     }
-    readings.putAll(groups.poll(starts, this::seconds, POLL_TIME));
+    var committed = groups.readCommits(POLL_TIME);
+    Set<TopicPartition> read = new HashSet<>();
+    committed.values().forEach(offsets -> read.addAll(offsets.keySet()));
+    read.retainAll(starts.keySet());
+    Map<TopicPartition, Long> stableEnds = describer.stableEnds(read, POLL_TIME);
     Map<TopicPartition, Long> ends = describer.ends(starts.keySet(), POLL_TIME);
+    readings.putAll(groups.add(committed, starts, stableEnds, ends, seconds()));
     // A topic that was deleted, or a leader that died, would hold up every later poll.
     if (!ends.isEmpty()) {
       starts.keySet().retainAll(ends.keySet());
@@ -143,11 +151,13 @@ public final class KafkaInspection implements Inspection {
   }
 
   private Snapshot snapshot() {
-    // Only a broker's answer makes the list trustworthy, so a failure keeps the earlier one.
+    // One broker may be frozen, so each attempt is short.
+    var soon = new DescribeClusterOptions().timeoutMs((int) ATTEMPT_TIME.toMillis());
     List<Node> up =
-        AdminQuery.maybe(admin.describeCluster().nodes(), deadline())
+        AdminCalls.retry(() -> admin.describeCluster(soon).nodes(), deadline())
             .map(KafkaInspection::byId)
-            .orElse(brokers);
+            .orElseThrow(
+                () -> new CannotRunException("the cluster stopped answering during the watch."));
     disks = describer.disks(up, deadline());
     ClusterState state = ClusterState.of(admin, names.orElse(Set.of()), CALL_TIME);
     Map<TopicPartition, Map<Integer, Long>> bytes = replicaBytes();
@@ -187,6 +197,7 @@ public final class KafkaInspection implements Inspection {
         tools,
         tracker.span(),
         nodes,
+        Absences.of(admin, brokers, up, silentBrokers(), deadline()),
         seenTopics,
         hidden,
         seenGroups,
@@ -223,6 +234,13 @@ public final class KafkaInspection implements Inspection {
       hidden.removeIf(topic -> now.contains(topic) != atFirst.contains(topic));
     }
     return Observed.of(hidden.size());
+  }
+
+  private List<Integer> silentBrokers() {
+    return disks.entrySet().stream()
+        .filter(it -> it.getValue().reason().endsWith(AdminQuery.LATE))
+        .map(Map.Entry::getKey)
+        .toList();
   }
 
   private Optional<String> unreadDisk() {

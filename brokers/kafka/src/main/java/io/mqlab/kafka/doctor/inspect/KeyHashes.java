@@ -43,6 +43,10 @@ public record KeyHashes(int murmur2, int crc32, int fnv1a, @Nullable String show
         Utils.murmur2(bytes), (int) crc.getValue(), fnv, show ? text(bytes) : null);
   }
 
+  public boolean empty() {
+    return murmur2 == Utils.murmur2(new byte[0]) && crc32 == 0 && fnv1a == FNV_BASIS;
+  }
+
   public int partition(Hash hash, int partitions) {
     return switch (hash) {
       case MURMUR2 -> Utils.toPositive(murmur2) % partitions;

@@ -2,6 +2,7 @@ package io.mqlab.kafka.doctor.inspect;
 
 import io.mqlab.ability.doctor.Observed;
 import io.mqlab.kafka.client.ClientErrors;
+import io.mqlab.kafka.doctor.inspect.GroupSnapshot.Unread;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -24,6 +25,7 @@ public final class MessageSampler implements AutoCloseable {
   private static final int HOTTEST_BYTES = 1 << 20;
   private static final int OTHER_BYTES = 128 << 10;
   private static final int UNREAD_BYTES = 64 << 10;
+  private static final int NEWEST_OFFSETS = 20;
   private static final long BUDGET_BYTES = 32 << 20;
   private static final String NOT_SAMPLED = "No messages could be sampled.";
 
@@ -49,7 +51,10 @@ public final class MessageSampler implements AutoCloseable {
   private Observed<Map<Integer, PartitionSample>> samples(
       TopicSnapshot topic, Snapshot.Span span, boolean showKeys) {
     Optional<PartitionSpread> uneven = PartitionSpread.uneven(topic);
-    if (topic.internal() || !topic.measured() || (uneven.isEmpty() && !topic.busy(span))) {
+    boolean sizeUnknown = topic.written() > 0 && topic.partlyOnDisk();
+    if (topic.internal()
+        || !topic.measured()
+        || !(uneven.isPresent() || topic.busy(span) || sizeUnknown)) {
       return Observed.missing(NOT_SAMPLED);
     }
     PartitionSpread spread = uneven.orElseGet(() -> PartitionSpread.live(topic));
@@ -59,6 +64,9 @@ public final class MessageSampler implements AutoCloseable {
       TopicSnapshot.Offsets offsets = topic.offsets(index).orElseThrow();
       long wanted = Math.min(BatchSummarizer.MOST_MESSAGES, spread.counts().get(index));
       long from = Math.max(offsets.start(), offsets.end() - wanted);
+      if (from >= offsets.end()) {
+        continue;
+      }
       TopicPartition partition = new TopicPartition(topic.name(), index);
       int bytes = uneven.isPresent() && index == spread.hottest() ? HOTTEST_BYTES : OTHER_BYTES;
       Observed<FetchResponseData.PartitionData> data =
@@ -81,25 +89,44 @@ public final class MessageSampler implements AutoCloseable {
   }
 
   /** The log's start may have moved on during the watch. */
-  Observed<GroupSnapshot.Unread> unread(
-      TopicPartition partition, GroupSnapshot.Position position, long start) {
+  Observed<Unread> unread(TopicPartition partition, GroupSnapshot.Position position, long start) {
     long from = Math.max(start, position.commit());
-    if (from >= position.end()) {
-      return Observed.of(new GroupSnapshot.Unread(0, true, 0));
-    }
-    Observed<GroupSnapshot.Unread> unread = read(partition, from, position.end(), UNREAD_BYTES);
-    if (unread.ifSeen().filter(it -> !it.exact() && it.messages() == 0).isPresent()) {
-      unread = read(partition, from, position.end(), HOTTEST_BYTES);
-    }
-    return unread.ifSeen().filter(it -> !it.exact() && it.messages() == 0).isPresent()
-        ? Observed.missing("Aborted messages fill the sample that was read behind the commit.")
-        : unread;
+    long stable = Math.max(from, position.stableEnd());
+    return Observed.attempt(
+        () ->
+            between(partition, from, stable, IsolationLevel.READ_COMMITTED)
+                .plusHeld(
+                    between(partition, stable, position.end(), IsolationLevel.READ_UNCOMMITTED)));
   }
 
-  private Observed<GroupSnapshot.Unread> read(
-      TopicPartition partition, long from, long end, int bytes) {
+  private Unread between(TopicPartition partition, long from, long end, IsolationLevel isolation) {
+    if (from >= end) {
+      return Unread.NONE;
+    }
+    Observed<Unread> oldest = read(partition, from, end, UNREAD_BYTES, isolation);
+    if (oldest.reason().equals(BatchFetcher.EMPTY) && end - from > NEWEST_OFFSETS) {
+      // The newest are on the broker's own disk, and stand for the rest.
+      Unread newest = read(partition, end - NEWEST_OFFSETS, end, UNREAD_BYTES, isolation).get();
+      if (newest.messages() > 0) {
+        return new Unread(
+            newest.messages() * (end - from) / NEWEST_OFFSETS, 0, false, newest.ageSeconds());
+      }
+    }
+    Unread unread =
+        oldest.get().inconclusive()
+            ? read(partition, from, end, HOTTEST_BYTES, isolation).get()
+            : oldest.get();
+    if (unread.inconclusive()) {
+      throw new Observed.Unseen(
+          "Aborted messages fill the sample that was read behind the commit.");
+    }
+    return unread;
+  }
+
+  private Observed<Unread> read(
+      TopicPartition partition, long from, long end, int bytes, IsolationLevel isolation) {
     return fetcher
-        .fetch(leader(partition), partition, from, bytes, IsolationLevel.READ_COMMITTED)
+        .fetch(leader(partition), partition, from, bytes, isolation)
         .map(data -> BatchSummarizer.unread(data, from, end, System.currentTimeMillis()));
   }
 

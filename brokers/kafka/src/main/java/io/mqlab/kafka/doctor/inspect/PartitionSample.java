@@ -1,12 +1,13 @@
 package io.mqlab.kafka.doctor.inspect;
 
+import java.util.HashMap;
 import java.util.Map;
 
 /**
  * What the sampled messages of one partition were like. It holds no body.
  *
  * @param keys how many messages had each key
- * @param keyless messages with no key, or an empty one
+ * @param keyless messages with no key. An empty key is a key
  */
 public record PartitionSample(Map<KeyHashes, Integer> keys, int keyless, Batches batches) {
   /**
@@ -20,6 +21,19 @@ public record PartitionSample(Map<KeyHashes, Integer> keys, int keyless, Batches
     public long bytes() {
       return bytesByCodec.values().stream().mapToLong(it -> it).sum();
     }
+  }
+
+  public int emptyKeys() {
+    return keys.entrySet().stream()
+        .filter(it -> it.getKey().empty())
+        .mapToInt(Map.Entry::getValue)
+        .sum();
+  }
+
+  public PartitionSample emptyKeysAsNone() {
+    Map<KeyHashes, Integer> others = new HashMap<>(keys);
+    others.keySet().removeIf(KeyHashes::empty);
+    return new PartitionSample(others, keyless + emptyKeys(), batches);
   }
 
   public int messages() {

@@ -8,6 +8,8 @@ import io.mqlab.api.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tools how to write commands for it; it holds the version
  * @param brokers those that are up, by id
+ * @param absences the nodes that are not all there
  * @param hiddenTopics how many topics are on the disks that this user may not describe
  * @param unseenGroups why some groups are not among {@code groups}
  * @param features the finalized level of each
@@ -23,6 +26,7 @@ public record Snapshot(
     ToolCommands tools,
     Span span,
     List<BrokerNode> brokers,
+    Absences absences,
     Observed<List<TopicSnapshot>> topics,
     Observed<Integer> hiddenTopics,
     Observed<List<GroupSnapshot>> groups,
@@ -35,6 +39,7 @@ public record Snapshot(
         new ToolCommands("", version, false),
         span,
         brokers,
+        Absences.NONE,
         Observed.of(topics),
         Observed.of(0),
         Observed.missing(ClusterFiles.NEEDS_CLUSTER),
@@ -66,6 +71,16 @@ public record Snapshot(
 
   public List<Integer> brokerIds() {
     return brokers.stream().map(BrokerNode::id).toList();
+  }
+
+  /** The brokers that should hold a replica, or were up when the watch began, and are not up. */
+  public SortedSet<Integer> downBrokers() {
+    SortedSet<Integer> down = new TreeSet<>(absences.left());
+    for (TopicSnapshot topic : topics.orElse(List.of())) {
+      topic.partitions().forEach(part -> down.addAll(part.replicas()));
+    }
+    brokerIds().forEach(down::remove);
+    return down;
   }
 
   /** The applications' topics. Kafka's own are uneven by design. */

@@ -5,6 +5,7 @@ import io.mqlab.api.Version;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /**
  * Writes commands for Kafka's own tools.
@@ -48,6 +49,17 @@ public record ToolCommands(String servers, Optional<Version> version, boolean se
 
   public String describeGroup(String group) {
     return command("kafka-consumer-groups", "--describe", "--group=" + group);
+  }
+
+  public String rewindGroup(String group, String topic, List<Integer> partitions) {
+    String some = partitions.stream().map(String::valueOf).collect(Collectors.joining(","));
+    return command(
+        "kafka-consumer-groups",
+        "--reset-offsets",
+        "--group=" + group,
+        "--topic=" + topic + ":" + some,
+        "--to-earliest",
+        "--execute");
   }
 
   boolean before(int major, int minor) {

@@ -25,6 +25,10 @@ public record TopicSnapshot(
   /** Below this a topic's batches are not sampled, since nothing much could be saved. */
   public static final double BUSY_BYTES_PER_SECOND = 1 << 20;
 
+  /** What turns on tiered storage in Kafka, Confluent's server and Redpanda. */
+  static final List<String> TIERING =
+      List.of("remote.storage.enable", "confluent.tier.enable", "redpanda.remote.write");
+
   private static final double BUSY_MESSAGES_PER_SECOND = 500;
 
   /**
@@ -90,6 +94,21 @@ public record TopicSnapshot(
     return settings.ifSeen().map(it -> it.get(key));
   }
 
+  /** A setting that a rule rests on. No default stands in, since the broker may be no Kafka. */
+  public Observed<String> need(String key) {
+    String unused = "The brokers do not use " + key + ".";
+    return Observed.attempt(
+        () ->
+            Optional.ofNullable(settings.get().get(key))
+                .orElseThrow(() -> new Observed.Unseen(unused)));
+  }
+
+  /** Whether the disks lack part of what lies between the offsets: it is tiered or compacted. */
+  public boolean partlyOnDisk() {
+    return setting("cleanup.policy").filter(it -> it.contains("compact")).isPresent()
+        || TIERING.stream().anyMatch(key -> setting(key).equals(Optional.of("true")));
+  }
+
   public boolean busy(Snapshot.Span span) {
     return written() >= BUSY_MESSAGES_PER_SECOND * span.seconds()
         || bytesPerSecond(span) >= BUSY_BYTES_PER_SECOND;
@@ -112,7 +131,7 @@ public record TopicSnapshot(
     Collection<PartitionSample> seen = samples.orElse(Map.of()).values();
     long bytes = seen.stream().mapToLong(sample -> sample.batches().bytes()).sum();
     long messages = seen.stream().mapToLong(sample -> sample.batches().messages()).sum();
-    if (messages == 0) {
+    if (messages == 0 && !partlyOnDisk()) {
       bytes = partitions.stream().mapToLong(Partition::leaderBytes).sum();
       messages =
           partitions.stream()

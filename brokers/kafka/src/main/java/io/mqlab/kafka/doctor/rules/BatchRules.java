@@ -78,7 +78,8 @@ public final class BatchRules {
           for (TopicSnapshot topic : cluster.userTopics()) {
             if (!topic.measured()) {
               output.skip(TopicSnapshot.NO_OFFSETS, topic.subject());
-            } else if (topic.busy(cluster.span())) {
+            } else if (topic.busy(cluster.span())
+                || (topic.written() > 0 && topic.partlyOnDisk() && topic.samples().isMissing())) {
               output
                   .need(topic.samples(), topic.subject())
                   .map(samples -> samples.values().stream().map(PartitionSample::batches).toList())

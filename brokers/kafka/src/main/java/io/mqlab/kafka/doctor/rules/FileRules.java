@@ -12,6 +12,7 @@ import io.mqlab.api.broker.Finding;
 import io.mqlab.kafka.doctor.inspect.ClusterDescriber;
 import io.mqlab.kafka.doctor.inspect.Snapshot;
 import io.mqlab.kafka.doctor.inspect.TopicSnapshot;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +24,15 @@ import java.util.stream.Stream;
 public final class FileRules {
   private static final Set<String> ANSWERABLE =
       Set.of("single-replica", "min-insync-replicas", "unclean-election", "under-min-isr");
+  private static final Map<String, String> DEFAULTS =
+      Map.of(
+          TopicRules.MIN_IN_SYNC,
+          "1",
+          "unclean.leader.election.enable",
+          "false",
+          "flush.messages",
+          String.valueOf(Long.MAX_VALUE));
+
   // No rule tells more replicas or brokers from so many.
   private static final int MOST_COUNTED = 100;
 
@@ -71,13 +81,15 @@ public final class FileRules {
 
   private static TopicSnapshot topic(Declared topic) {
     List<Integer> replicas = ids(topic.replicas());
+    Map<String, String> settings = new HashMap<>(DEFAULTS);
+    settings.putAll(topic.settings());
     return new TopicSnapshot(
         topic.name(),
         ClusterDescriber.internal(topic.name()),
         List.of(
             new TopicSnapshot.Partition(
                 0, 1, replicas, replicas, false, true, Optional.empty(), Map.of())),
-        Observed.of(topic.settings()),
+        Observed.of(settings),
         Observed.missing(ClusterFiles.NEEDS_CLUSTER));
   }
 

@@ -23,15 +23,25 @@ final class KeyEvidence {
   private final PartitionSample hottest;
   private final Map<KeyHashes, Double> shares = new HashMap<>();
 
-  KeyEvidence(PartitionSpread spread, Map<Integer, PartitionSample> samples) {
+  KeyEvidence(PartitionSpread spread, Map<Integer, PartitionSample> sampled) {
     this.spread = spread;
-    this.samples = samples;
+    this.samples = withoutRoamingEmptyKeys(sampled);
     this.hottest = Objects.requireNonNull(samples.get(spread.hottest()));
     samples.forEach(
         (partition, sample) -> {
           double each = spread.share(partition) / sample.messages();
           sample.keys().forEach((key, count) -> shares.merge(key, each * count, Double::sum));
         });
+  }
+
+  /** Java's producer hashes an empty key like any other, but librdkafka takes it for none. */
+  private static Map<Integer, PartitionSample> withoutRoamingEmptyKeys(
+      Map<Integer, PartitionSample> samples) {
+    Map<Integer, PartitionSample> read = new HashMap<>(samples);
+    if (samples.values().stream().filter(it -> it.emptyKeys() > 0).count() > 1) {
+      read.replaceAll((partition, sample) -> sample.emptyKeysAsNone());
+    }
+    return read;
   }
 
   boolean keyless() {

@@ -1,11 +1,11 @@
 package io.mqlab.kafka.doctor.rules;
 
-import static io.mqlab.api.broker.Finding.Severity.INFO;
 import static io.mqlab.api.broker.Finding.Severity.WARNING;
 
+import io.mqlab.ability.doctor.HeatMap;
 import io.mqlab.ability.doctor.Rule;
 import io.mqlab.ability.doctor.RuleOutput;
-import io.mqlab.api.Words;
+import io.mqlab.api.broker.Gauge;
 import io.mqlab.kafka.doctor.inspect.GroupSnapshot;
 import io.mqlab.kafka.doctor.inspect.Snapshot;
 import io.mqlab.kafka.doctor.inspect.TopicSnapshot;
@@ -14,21 +14,19 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.TopicPartition;
 
-/** The rules on consumer groups. */
+/** The rule on how far consumer groups are behind. */
 final class LagRules {
   private static final String WHY =
       "Messages wait longer, and any that retention removes first are never read.";
 
-  static final List<Rule<Snapshot>> ALL =
-      List.of(
-          new Rule<>("consumer-lag", LagRules::lag),
-          new Rule<>("idle-consumers", LagRules::idleConsumers));
+  private static final int MOST_GROUPS_DRAWN = 12;
+
+  static final List<Rule<Snapshot>> ALL = List.of(new Rule<>("consumer-lag", LagRules::lag));
 
   private record Found(GroupSnapshot group, String subject, GroupLag.Lag lag) {}
 
@@ -51,6 +49,7 @@ final class LagRules {
           Optional<GroupLag.Lag> stalled = lags.stalled(output);
           stalled
               .filter(lag -> lag.severity() == WARNING)
+              .or(() -> lags.heldBack().filter(lag -> lag.severity() == WARNING))
               .or(lags::moving)
               .or(() -> stalled)
               .or(lags::heldBack)
@@ -68,6 +67,7 @@ final class LagRules {
           WHY,
           it.lag().remedy(),
           cluster.tools().describeGroup(it.group().name()));
+      it.lag().cause().ifPresent(output::causedBy);
     }
     cluster.unseenGroups().forEach(output::notChecked);
   }
@@ -93,54 +93,35 @@ final class LagRules {
     }
   }
 
-  private static void idleConsumers(Snapshot cluster, RuleOutput output) {
-    Map<String, TopicSnapshot> topics = byName(cluster);
-    for (GroupSnapshot group : cluster.groups().get()) {
-      long idle = group.members().stream().filter(Set::isEmpty).count();
-      // An idle member of Kafka Streams may be keeping a standby copy of its state.
-      if (!group.stable()
-          || idle == 0
-          || group.assignor().equals("stream")
-          || group.assignedTopics().isEmpty()
-          || !topics.keySet().containsAll(group.assignedTopics())) {
-        continue;
-      }
-      int members = group.members().size();
-      int partitions =
-          group.assignedTopics().stream()
-              .mapToInt(it -> Objects.requireNonNull(topics.get(it)).partitions().size())
-              .sum();
-      String evidence =
-          "It has %s for %s, and %s%s none."
-              .formatted(
-                  Words.count(members, "consumer"),
-                  Words.count(partitions, "partition"),
-                  idle,
-                  idle == 1 ? " has" : " have");
-      String why = "A partition goes to one consumer of a group, so the idle ones add no speed.";
-      String subject = "group " + group.name();
-      if (members > partitions) {
-        output.add(
-            WARNING,
-            subject,
-            evidence,
-            why,
-            "Unless they are standbys, run at most %s, or add partitions to %s."
-                .formatted(partitions, Words.some(group.assignedTopics())));
-      } else if (group.assignor().equals("range")) {
-        output.add(
-            INFO,
-            subject,
-            evidence + " The range assignor shares out each topic alone.",
-            why,
-            "Unless the topics are joined by partition, set partition.assignment.strategy="
-                + "org.apache.kafka.clients.consumer.CooperativeStickyAssignor.");
+  /** The lag of the groups that are furthest behind. */
+  static HeatMap.Builder heatMap(Snapshot cluster) {
+    var map = new HeatMap.Builder("Lag in each partition, by group", Gauge.Unit.NUMBER, List.of());
+    List<GroupSnapshot> furthest =
+        cluster.groups().orElse(List.of()).stream()
+            .filter(group -> totalLag(group) > 0)
+            .sorted(Comparator.comparingLong(LagRules::totalLag).reversed())
+            .limit(MOST_GROUPS_DRAWN)
+            .toList();
+    for (GroupSnapshot group : furthest) {
+      for (GroupSnapshot.Progress progress : group.topics()) {
+        for (GroupSnapshot.Position it : progress.positions()) {
+          map.add(
+              "group " + group.name(), progress.topic() + "-" + it.partition(), (double) it.lag());
+        }
       }
     }
-    cluster.unseenGroups().forEach(output::notChecked);
+    return map;
   }
 
-  private static Map<String, TopicSnapshot> byName(Snapshot cluster) {
+  private static long totalLag(GroupSnapshot group) {
+    return group.topics().stream()
+        .filter(it -> group.reads(it.topic()))
+        .flatMap(it -> it.positions().stream())
+        .mapToLong(GroupSnapshot.Position::lag)
+        .sum();
+  }
+
+  static Map<String, TopicSnapshot> byName(Snapshot cluster) {
     return cluster.topics().get().stream()
         .collect(Collectors.toMap(TopicSnapshot::name, topic -> topic));
   }

@@ -45,6 +45,9 @@ final class LoadRules {
   private static void report(Snapshot cluster, RuleOutput output) {
     List<TopicSnapshot> topics = cluster.everyUserTopic();
     TopicSnapshot.needOffsets(topics);
+    topics.stream()
+        .filter(topic -> topic.written() > 0 && topic.messageBytes().isEmpty())
+        .forEach(topic -> output.skip("The size of its messages is not known.", topic.subject()));
     List<Integer> empty = PlacementRules.empty(cluster);
     List<Integer> brokers =
         cluster.brokers().stream()

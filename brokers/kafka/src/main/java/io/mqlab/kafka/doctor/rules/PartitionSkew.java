@@ -139,7 +139,10 @@ record PartitionSkew(String cause, Finding.Severity severity, String evidence, S
               KEYS,
               severity(true),
               facts() + " " + hotKey(keys) + placed,
-              "Choose a finer key, or add a suffix to the hot one where its order does not matter."
+              (keys.top().empty()
+                      ? "Send null where there is no key: an empty key is hashed like any other."
+                      : "Choose a finer key, or add a suffix to the hot one where its order does"
+                          + " not matter.")
                   + " More partitions will not help.")
           : new PartitionSkew(
               KEYS,
@@ -234,7 +237,9 @@ record PartitionSkew(String cause, Finding.Severity severity, String evidence, S
 
     private static String hotKey(KeyEvidence keys) {
       String shown = keys.top().shown();
-      return (shown == null ? "One key (doctor --show-keys names it)" : "The key " + shown)
+      return (keys.top().empty()
+              ? "The empty key"
+              : shown == null ? "One key (doctor --show-keys names it)" : "The key " + shown)
           + " carries about "
           + Words.percent(keys.topShare())
           + " of the topic.";

@@ -29,10 +29,14 @@ final class ReassignmentPlan {
       " Run it in the report's folder, with --throttle on a busy cluster. Apply one plan, and ask"
           + " the doctor again before the next.";
 
+  private static final String ELECT_LATER =
+      " Once the data has moved, elect the preferred leaders, or wait 5 minutes for Kafka to.";
+
   private final Map<Integer, Snapshot.BrokerNode> brokers = new TreeMap<>();
   private final ToolCommands tools;
   private final List<TopicSnapshot> topics;
   private final Map<TopicPartition, List<Integer>> changed = new LinkedHashMap<>();
+  private boolean movesData;
 
   ReassignmentPlan(Snapshot cluster, List<TopicSnapshot> topics) {
     cluster.brokers().forEach(broker -> brokers.put(broker.id(), broker));
@@ -134,7 +138,17 @@ final class ReassignmentPlan {
     output.file(file, json());
     String plan =
         " The plan " + file + " changes " + Words.count(changed.size(), "partition") + ".";
-    output.add(severity, subject, evidence, why, remedy + plan + HOW, tools.reassign(file));
+    // A plan changes the preferred leaders, and not the leaders.
+    output.add(
+        severity,
+        subject,
+        evidence,
+        why,
+        remedy + plan + HOW + (movesData ? ELECT_LATER : ""),
+        output.together(
+            movesData
+                ? List.of(tools.reassign(file))
+                : List.of(tools.reassign(file), tools.electPreferredLeaders())));
   }
 
   /** In the format of {@code kafka-reassign-partitions}. */
@@ -180,6 +194,7 @@ final class ReassignmentPlan {
   }
 
   private void replace(TopicSnapshot topic, TopicSnapshot.Partition part, int from, int to) {
+    movesData = true;
     changed.put(
         new TopicPartition(topic.name(), part.index()),
         replicas(topic, part).stream().map(id -> id == from ? to : id).toList());

@@ -9,7 +9,9 @@ import io.mqlab.ability.doctor.RuleOutput;
 import io.mqlab.api.Words;
 import io.mqlab.kafka.doctor.inspect.Snapshot;
 import io.mqlab.kafka.doctor.inspect.TopicSnapshot;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Partitions that lack a leader or copies. */
@@ -43,6 +45,7 @@ final class ReplicaRules {
           "Bring back a broker that was in sync. An unclean election would end the outage, and lose"
               + " what its replica lacks.",
           cluster.tools().command("kafka-topics", "--describe", "--unavailable-partitions"));
+      link(offline, cluster, output);
     }
   }
 
@@ -63,12 +66,16 @@ final class ReplicaRules {
           "Bring the missing replicas back. Lowering min.insync.replicas would trade this for"
               + " loss.",
           cluster.tools().command("kafka-topics", "--describe", "--under-min-isr-partitions"));
+      link(below, cluster, output);
     }
   }
 
   private static boolean belowMinimum(int replicas, TopicSnapshot topic, RuleOutput output) {
     return replicas
-        < output.need(topic.settings(), topic.subject()).map(TopicRules::minInSync).orElse(0);
+        < output
+            .need(topic.need(TopicRules.MIN_IN_SYNC), topic.subject())
+            .map(Integer::parseInt)
+            .orElse(0);
   }
 
   /** From 3.7 a leader asks for no more replicas in sync than the partition has. */
@@ -106,6 +113,14 @@ final class ReplicaRules {
           "Start any broker that is down. On one that is up, look at the disk, the network and any"
               + " replication throttle.",
           cluster.tools().command("kafka-topics", "--describe", "--under-replicated-partitions"));
+      link(behind, cluster, output);
+    }
+  }
+
+  private static void link(List<Unhealthy> partitions, Snapshot cluster, RuleOutput output) {
+    Set<Integer> down = cluster.downBrokers();
+    if (partitions.stream().anyMatch(it -> !Collections.disjoint(it.part().replicas(), down))) {
+      output.causedBy(NodeRules.BROKER_DOWN);
     }
   }
 

@@ -13,14 +13,17 @@ import io.mqlab.kafka.doctor.inspect.Snapshot.BrokerNode;
 import io.mqlab.kafka.doctor.inspect.TopicSnapshot;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.ToLongFunction;
 
 /** Kafka's rules, and what the report shows beside their findings. */
 public final class Rules {
   static final List<Rule<Snapshot>> ALL =
       Rule.concat(
+          NodeRules.ALL,
           ReplicaRules.ALL,
           LagRules.ALL,
+          GroupRules.ALL,
           PartitionRules.ALL,
           LoadRules.ALL,
           PlacementRules.ALL,
@@ -40,7 +43,7 @@ public final class Rules {
     Observed<List<TopicSnapshot>> topics = cluster.topics();
     found =
         found
-            .withCount("brokers", cluster.brokers()::size)
+            .withFact("brokers", () -> brokers(cluster))
             .withCount("topics", () -> topics.get().size())
             .withCount("partitions", () -> sum(topics.get(), it -> it.partitions().size()))
             .withFact("messages in", () -> Words.rate(messagesIn(cluster)))
@@ -52,6 +55,13 @@ public final class Rules {
   public static List<Finding> annotate(Snapshot run) {
     return Diagnosis.of(run, Rule.concat(PartitionRules.ALL, TopicRules.CHOICES, BatchRules.ALL))
         .annotations();
+  }
+
+  private static String brokers(Snapshot cluster) {
+    Set<Integer> missing = cluster.downBrokers();
+    missing.addAll(cluster.absences().fenced());
+    int up = cluster.brokers().size();
+    return Words.count(up) + (missing.isEmpty() ? "" : " of " + Words.count(up + missing.size()));
   }
 
   private static double messagesIn(Snapshot cluster) {
@@ -84,6 +94,6 @@ public final class Rules {
                 it -> stored.add(BrokerNode.name(it.getKey()), name, it.getValue().doubleValue()));
       }
     }
-    return found.with(traffic).with(stored);
+    return found.with(traffic).with(stored).with(LagRules.heatMap(cluster));
   }
 }

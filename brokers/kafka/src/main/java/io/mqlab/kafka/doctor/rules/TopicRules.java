@@ -14,12 +14,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Topic settings that can lose acknowledged messages. Each rule gives one finding for them all. */
 final class TopicRules {
+  static final String MIN_IN_SYNC = "min.insync.replicas";
+
   /** What a benchmark's user chose. The other two are true of any cluster on one machine. */
   static final List<Rule<Snapshot>> CHOICES =
       List.of(
@@ -32,10 +35,6 @@ final class TopicRules {
           new Rule<>("shared-power", TopicRules::sharedPower));
 
   private TopicRules() {}
-
-  static int minInSync(Map<String, String> settings) {
-    return Integer.parseInt(settings.getOrDefault("min.insync.replicas", "1"));
-  }
 
   private static void singleReplica(Snapshot cluster, RuleOutput output) {
     cluster.noteHiddenTopics(output);
@@ -59,10 +58,10 @@ final class TopicRules {
         where(
             cluster,
             output,
-            (topic, settings) -> topic.replication() > 1 && minInSync(settings) == 1);
+            MIN_IN_SYNC,
+            (topic, least) -> topic.replication() > 1 && Integer.parseInt(least) == 1);
     if (!topics.isEmpty()) {
-      Optional<TopicSnapshot> ready =
-          topics.stream().filter(it -> it.replication() > 2).findFirst();
+      Stream<TopicSnapshot> ready = topics.stream().filter(it -> it.replication() > 2);
       output.add(
           WARNING,
           subject(topics),
@@ -74,9 +73,7 @@ final class TopicRules {
                   ? " Where there are 2 replicas, add a third first, or one restart will stop"
                       + " writes."
                   : ""),
-          ready
-              .map(it -> cluster.tools().configure(it.name(), "min.insync.replicas=2"))
-              .orElse(null));
+          configure(ready, MIN_IN_SYNC + "=2", cluster, output));
     }
   }
 
@@ -86,8 +83,8 @@ final class TopicRules {
         where(
             cluster,
             output,
-            (topic, settings) ->
-                topic.replication() > 1 && Boolean.parseBoolean(settings.get(name)));
+            name,
+            (topic, allowed) -> topic.replication() > 1 && Boolean.parseBoolean(allowed));
     if (!topics.isEmpty()) {
       output.add(
           WARNING,
@@ -96,7 +93,7 @@ final class TopicRules {
           "A replica that lacks acknowledged messages can become the leader, and they are erased."
               + RuleOutput.demonstration("kafka-unclean-election"),
           "Set " + name + "=false on each.",
-          cluster.tools().configure(topics.get(0).name(), name + "=false"));
+          configure(topics.stream(), name + "=false", cluster, output));
     }
   }
 
@@ -115,9 +112,9 @@ final class TopicRules {
         where(
             cluster,
             output,
-            (topic, settings) ->
-                !"1".equals(settings.get("flush.messages"))
-                    && topic.partitions().stream().anyMatch(together));
+            "flush.messages",
+            (topic, messages) ->
+                !messages.equals("1") && topic.partitions().stream().anyMatch(together));
     if (!topics.isEmpty()) {
       output.add(
           INFO,
@@ -132,20 +129,25 @@ final class TopicRules {
     }
   }
 
+  private static @Nullable String configure(
+      Stream<TopicSnapshot> topics, String setting, Snapshot cluster, RuleOutput output) {
+    return output.together(
+        topics.map(it -> cluster.tools().configure(it.name(), setting)).toList());
+  }
+
+  /** The topics to which the test applies, given their value of this setting. */
   private static List<TopicSnapshot> where(
-      Snapshot cluster,
-      RuleOutput output,
-      BiPredicate<TopicSnapshot, Map<String, String>> applies) {
+      Snapshot cluster, RuleOutput output, String key, BiPredicate<TopicSnapshot, String> applies) {
     List<TopicSnapshot> all = cluster.topics().get();
-    if (!all.isEmpty() && all.stream().allMatch(topic -> topic.settings().isMissing())) {
-      throw new Observed.Unseen(all.get(0).settings().reason());
+    if (!all.isEmpty() && all.stream().allMatch(topic -> topic.need(key).isMissing())) {
+      throw new Observed.Unseen(all.get(0).need(key).reason());
     }
     List<TopicSnapshot> found =
         all.stream()
             .filter(
                 topic ->
                     output
-                        .need(topic.settings(), topic.subject())
+                        .need(topic.need(key), topic.subject())
                         .filter(it -> applies.test(topic, it))
                         .isPresent())
             .sorted(Comparator.comparing(TopicSnapshot::internal))

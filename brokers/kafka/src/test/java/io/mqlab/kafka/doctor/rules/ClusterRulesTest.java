@@ -1,12 +1,16 @@
 package io.mqlab.kafka.doctor.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.mqlab.ability.doctor.Diagnosis;
 import io.mqlab.ability.doctor.NotChecked;
 import io.mqlab.ability.doctor.Observed;
 import io.mqlab.api.Version;
+import io.mqlab.api.broker.Finding;
 import io.mqlab.kafka.doctor.ClientRulesTest;
+import io.mqlab.kafka.doctor.inspect.Absences;
+import io.mqlab.kafka.doctor.inspect.ClusterDescriber;
 import io.mqlab.kafka.doctor.inspect.KeyHashes;
 import io.mqlab.kafka.doctor.inspect.Snapshot;
 import io.mqlab.kafka.doctor.inspect.ToolCommands;
@@ -23,6 +27,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ClusterRulesTest {
   private static final Pattern ENTRY =
@@ -161,6 +166,7 @@ class ClusterRulesTest {
                 all.tools(),
                 all.span(),
                 all.brokers(),
+                Absences.NONE,
                 all.topics(),
                 Observed.of(2),
                 all.groups(),
@@ -179,6 +185,7 @@ class ClusterRulesTest {
             all.tools(),
             all.span(),
             all.brokers(),
+            Absences.NONE,
             all.topics(),
             Observed.missing("No Describe."),
             all.groups(),
@@ -221,6 +228,7 @@ class ClusterRulesTest {
             new ToolCommands("k", Version.parse(version), false),
             made.span(),
             made.brokers(),
+            Absences.NONE,
             made.topics(),
             made.hiddenTopics(),
             made.groups(),
@@ -276,11 +284,15 @@ class ClusterRulesTest {
   @Test
   void missingReplicasAreGradedAndAreNotLeaderSkew() {
     assertThat(heads(2, new TestSnapshots("t", 9).ledBy(1, List.of(1, 2), false)))
-        .containsExactly("warning under-replicated");
+        .containsExactly("critical broker-down", "warning under-replicated");
     assertThat(heads(3, new TestSnapshots("t", 9).ledBy(1, List.of(1, 2), true)))
         .containsExactly("info under-replicated");
     assertThat(heads(1, new TestSnapshots("t", 9).ledBy(1, List.of(1), false)))
-        .containsExactly("critical under-min-isr", "warning under-replicated");
+        .containsExactly(
+            "critical broker-down",
+            "critical broker-down",
+            "critical under-min-isr",
+            "warning under-replicated");
     assertThat(heads(3, new TestSnapshots("t", 9).ledBy(TopicSnapshot.NO_LEADER, List.of(), false)))
         .containsExactly("critical offline-partitions");
   }
@@ -333,6 +345,90 @@ class ClusterRulesTest {
                 3,
                 new TestSnapshots("t", 3).even(messages).batches(bytes, inBatch, codec, squeezed)))
         .isEqualTo(rule == null ? List.of() : List.of("info " + rule));
+  }
+
+  @Test
+  void aMissingBrokerIsCriticalAndIsTheCauseOfWhatFollows() {
+    Diagnosis found =
+        Rules.diagnose(
+            TestSnapshots.cluster(2, new TestSnapshots("t", 9).ledBy(1, List.of(1, 2), false)));
+    Diagnosis slow =
+        Rules.diagnose(
+            TestSnapshots.cluster(3, new TestSnapshots("t", 9).ledBy(1, List.of(1, 2), false)));
+
+    assertThat(found.findings())
+        .extracting(Finding::subject, Finding::cause)
+        .containsExactly(tuple("broker 3", null), tuple("9 partitions", "broker-down"));
+    assertThat(found.facts()).containsEntry("brokers", "2 of 3");
+    assertThat(slow.findings())
+        .extracting(Finding::rule, Finding::cause)
+        .containsExactly(tuple("under-replicated", null));
+    assertThat(slow.facts()).containsEntry("brokers", "3");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {4, 40})
+  void aFindingOnManyTopicsHasACommandForEach(int count) {
+    Diagnosis found =
+        Diagnosis.of(
+            TestSnapshots.cluster(
+                3,
+                IntStream.range(0, count)
+                    .mapToObj(n -> new TestSnapshots("t" + n, 1).set("min.insync.replicas", "1"))
+                    .toArray(TestSnapshots[]::new)),
+            TopicRules.CHOICES);
+    String command = found.findings().get(0).command();
+    String all = count > 5 ? found.files().get(command.replace("bash ", "")) : command;
+
+    IntStream.range(0, count).forEach(n -> assertThat(all).contains("--topic=t" + n + " "));
+  }
+
+  @Test
+  void aSettingThatTheBrokerDoesNotUseIsNotTakenAtItsDefault() {
+    Diagnosis found =
+        TestSnapshots.diagnose(
+            TestSnapshots.cluster(3, new TestSnapshots("t", 3).without("min.insync.replicas")));
+
+    assertThat(found.findings()).isEmpty();
+    assertThat(found.notChecked())
+        .extracting(NotChecked::rule)
+        .contains("min-insync-replicas", "under-min-isr");
+    assertThat(ClusterDescriber.settingsUsedBy("redpanda.6f1d"))
+        .doesNotContain("min.insync.replicas");
+    assertThat(ClusterDescriber.settingsUsedBy("MkU3OEVBNTcwNTJENDM2Qk"))
+        .contains("min.insync.replicas");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "remote.storage.enable, true, false",
+    "cleanup.policy, compact, false",
+    "remote.storage.enable, false, true"
+  })
+  void theDiskTellsAMessagesSizeOnlyIfItHoldsThemAll(String key, String value, boolean tells) {
+    TestSnapshots topic = new TestSnapshots("t", 3).even(300).unreadable().set(key, value);
+
+    assertThat(topic.topic().messageBytes().isPresent()).isEqualTo(tells);
+    assertThat(TestSnapshots.diagnose(TestSnapshots.cluster(3, topic)).notChecked())
+        .filteredOn(it -> it.rule().equals("hot-topic"))
+        .hasSize(tells ? 0 : 1);
+  }
+
+  @Test
+  void emptyKeysAreAHotKeyOnlyWhereTheyAreHashed() {
+    Diagnosis hashed =
+        Diagnosis.of(
+            TestSnapshots.cluster(
+                3, new TestSnapshots("t", 6).hashed(3000, n -> "", KeyHashes.Hash.MURMUR2)),
+            PartitionRules.ALL);
+    TestSnapshots sticky =
+        new TestSnapshots("t", 3).sized(50).keyed(1000, n -> "", n -> n < 700 ? 0 : 1 + n % 2);
+
+    assertThat(TestSnapshots.heads(hashed)).containsExactly("warning key-skew");
+    assertThat(hashed.findings().get(0).evidence()).contains("The empty key");
+    assertThat(hashed.findings().get(0).remedy()).startsWith("Send null");
+    assertThat(Diagnosis.of(TestSnapshots.cluster(3, sticky), PartitionRules.ALL).findings())
+        .isEmpty();
   }
 
   private static List<String> heads(int brokers, TestSnapshots... topics) {

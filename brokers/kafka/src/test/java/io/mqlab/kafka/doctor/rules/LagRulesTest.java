@@ -7,18 +7,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.mqlab.ability.doctor.Diagnosis;
 import io.mqlab.ability.doctor.NotChecked;
 import io.mqlab.ability.doctor.Observed;
+import io.mqlab.ability.doctor.Rule;
 import io.mqlab.api.broker.Finding;
 import io.mqlab.kafka.doctor.inspect.CommitTracker;
 import io.mqlab.kafka.doctor.inspect.GroupSnapshot;
+import io.mqlab.kafka.doctor.inspect.RebalanceTracker;
 import io.mqlab.kafka.doctor.inspect.Snapshot;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.DoubleUnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,12 +32,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 class LagRulesTest {
   private static final Set<TopicPartition> OWNS = Set.of(new TopicPartition("t", 0));
   private static final Observed<GroupSnapshot.Unread> FRESH =
-      Observed.of(new GroupSnapshot.Unread(20_000, true, 20));
+      Observed.of(new GroupSnapshot.Unread(20_000, 0, true, 20));
   private static final Observed<GroupSnapshot.Unread> OLD =
-      Observed.of(new GroupSnapshot.Unread(20_000, false, 600));
+      Observed.of(new GroupSnapshot.Unread(20_000, 0, false, 600));
 
   /** One partition's end and commit, by the second. */
-  private record Course(DoubleUnaryOperator end, DoubleUnaryOperator commit) {}
+  private record Course(DoubleUnaryOperator end, DoubleUnaryOperator commit, double stableEnd) {
+    Course(DoubleUnaryOperator end, DoubleUnaryOperator commit) {
+      this(end, commit, Double.MAX_VALUE);
+    }
+  }
 
   @Test
   void consumersThatKeepUpAreNeverAWarningHoweverTheyCommit() {
@@ -115,9 +124,7 @@ class LagRulesTest {
   void anAssignedPartitionWithMessagesAndNoCommitIsNotChecked() {
     List<GroupSnapshot> groups =
         List.of(
-            new GroupSnapshot(
-                "g",
-                true,
+            members(
                 true,
                 "range",
                 List.of(OWNS, Set.of(new TopicPartition("t", 1))),
@@ -150,7 +157,7 @@ class LagRulesTest {
     assertThat(
             findings(
                 group(
-                    Observed.of(new GroupSnapshot.Unread(0, true, 0)),
+                    Observed.of(new GroupSnapshot.Unread(0, 0, true, 0)),
                     new Course(t -> 5000, t -> 0))))
         .isEmpty();
     assertThat(findings(group(OLD, new Course(t -> 5000, t -> 4999)))).isEmpty();
@@ -170,26 +177,120 @@ class LagRulesTest {
   void commitsInATopicThatTheGroupHasLeftAreNotLag() {
     List<GroupSnapshot.Progress> stale = group(OLD, new Course(t -> 20_000, t -> 0)).topics();
 
-    assertThat(
-            findings(
-                new GroupSnapshot(
-                    "g", true, true, "range", List.of(Set.of(new TopicPartition("u", 0))), stale)))
+    assertThat(findings(members(true, "range", List.of(Set.of(new TopicPartition("u", 0))), stale)))
         .isEmpty();
   }
 
   @Test
   void anOpenTransactionIsNamedAsTheCause() {
-    Snapshot cluster =
-        TestSnapshots.cluster(
-            TestSnapshots.brokers(3),
-            List.of(group(FRESH, new Course(t -> 100, t -> 100))),
-            new TestSnapshots("t", 1).even(5000).past());
+    Course heldBack = new Course(t -> 5000, t -> 100, 100);
 
-    assertThat(Diagnosis.of(cluster, LagRules.ALL).findings())
-        .singleElement()
-        .extracting(Finding::evidence)
-        .asString()
-        .contains("transaction", "4,900");
+    assertThat(only(group(held(4900), heldBack)).evidence()).contains("transaction", "4,900");
+  }
+
+  @Test
+  void anOpenTransactionDoesNotHideADeadGroup() {
+    Course behind = new Course(t -> 50_000 + 10 * t, t -> 100, 100);
+    Finding found = only(members(false, "", List.of(), group(held(50_000), behind).topics()));
+
+    assertThat(found.severity()).isEqualTo(WARNING);
+    assertThat(found.evidence()).contains("stalled: 50,000 messages", "no members", "transaction");
+  }
+
+  @Test
+  void aGroupThatReadsPastAnOpenTransactionIsNotBehind() {
+    assertThat(findings(group(FRESH, new Course(t -> 5000 + 100 * t, t -> 5000 + 100 * t, 100))))
+        .isEmpty();
+  }
+
+  @Test
+  void moreConsumersAreAdvisedOnlyWhereOneHasSeveralPartitionsThatAreBehind() {
+    Course slow = new Course(t -> 5000 + 1000 * t, t -> 400 * t);
+    Course fine = new Course(t -> 10 * t, t -> 10 * t);
+    List<Set<TopicPartition>> one =
+        List.of(Set.of(new TopicPartition("t", 0), new TopicPartition("t", 1)));
+    TestSnapshots skewed =
+        new TestSnapshots("t", 2).keyless(10, n -> 1).keyed(9000, n -> "whale", n -> 0);
+    Finding hot =
+        TestSnapshots.diagnose(
+                TestSnapshots.cluster(
+                    TestSnapshots.brokers(3),
+                    List.of(members(true, "range", one, group(FRESH, slow, fine).topics())),
+                    skewed))
+            .findings()
+            .stream()
+            .filter(it -> it.rule().equals("consumer-lag"))
+            .findFirst()
+            .orElseThrow();
+
+    assertThat(hot.evidence()).contains("11,000 in partition 0");
+    assertThat(hot.remedy()).startsWith("More consumers cannot help");
+    assertThat(hot.cause()).isIn("key-skew", "uneven-partitions");
+    Finding both = only(members(true, "range", one, group(FRESH, slow, slow).topics()));
+    assertThat(both.remedy()).startsWith("Add consumers");
+    assertThat(both.cause()).isNull();
+  }
+
+  @Test
+  void aCommitBeyondTheEndIsFoundEvenOnceTheLogHasPassedIt() {
+    assertThat(only(group(FRESH, new Course(t -> 100, t -> 5000))).evidence())
+        .contains("offset 5,000 where partition 0 ended at 100");
+    assertThat(
+            only(group(
+                    Observed.of(new GroupSnapshot.Unread(0, 0, true, 0)),
+                    new Course(t -> 100 + 10 * t, t -> 150)))
+                .rule())
+        .isEqualTo("commit-beyond-end");
+    assertThat(findings(group(FRESH, new Course(t -> 100, t -> 100)))).isEmpty();
+  }
+
+  /** Each letter is a poll: the number of members, or R for a rebalance under way. */
+  @ParameterizedTest
+  @CsvSource({
+    "12121212121, warning",
+    "1R1R1R1R1R1, warning",
+    "RRRRRRRRRRR, warning",
+    "12121111111, info",
+    "1R2R3R4R555,",
+    "54321111111,",
+    "111RRRR1111,",
+    "33333333333,"
+  })
+  void onlyRebalancesThatKeepComingAreFound(String polls, String severity) {
+    RebalanceTracker tracker = new RebalanceTracker();
+    Map<String, Set<TopicPartition>> members = Map.of();
+    for (String poll : polls.split("", 0)) {
+      if (!poll.equals("R")) {
+        members =
+            IntStream.range(0, Integer.parseInt(poll))
+                .boxed()
+                .collect(Collectors.toMap(it -> "m" + it, it -> OWNS));
+      }
+      tracker.add(new RebalanceTracker.Look(!poll.equals("R"), members, Optional.empty()));
+    }
+    GroupSnapshot group =
+        new GroupSnapshot(
+            "g", true, true, false, "range", List.of(OWNS), tracker.rebalances(), List.of());
+
+    assertThat(TestSnapshots.heads(diagnose(group)))
+        .isEqualTo(severity == null ? List.of() : List.of(severity + " frequent-rebalances"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, group.remote.assignor=uniform", "false, partition.assignment.strategy="})
+  void theAssignorIsSetAsTheGroupsProtocolAllows(boolean consumerProtocol, String setting) {
+    GroupSnapshot group =
+        new GroupSnapshot(
+            "g",
+            true,
+            true,
+            consumerProtocol,
+            "range",
+            List.of(OWNS, Set.of()),
+            GroupSnapshot.Rebalances.NONE,
+            List.of());
+
+    assertThat(only(group).remedy()).contains(setting);
   }
 
   @ParameterizedTest
@@ -205,9 +306,7 @@ class LagRulesTest {
     List<Set<TopicPartition>> all = new ArrayList<>(Collections.nCopies(members - 1, OWNS));
     all.add(Set.of());
 
-    assertThat(
-            TestSnapshots.heads(
-                diagnose(new GroupSnapshot("g", true, stable, assignor, all, List.of()))))
+    assertThat(TestSnapshots.heads(diagnose(members(stable, assignor, all, List.of()))))
         .isEqualTo(severity == null ? List.of() : List.of(severity + " idle-consumers"));
   }
 
@@ -216,7 +315,7 @@ class LagRulesTest {
   }
 
   private static GroupSnapshot deserted(Course course) {
-    return new GroupSnapshot("g", true, false, "", List.of(), group(FRESH, course).topics());
+    return members(false, "", List.of(), group(FRESH, course).topics());
   }
 
   private static GroupSnapshot group(Observed<GroupSnapshot.Unread> unread, Course... partitions) {
@@ -228,23 +327,19 @@ class LagRulesTest {
             poll.size(),
             new CommitTracker.Offsets(
                 (long) course.commit().applyAsDouble(second),
+                (long) Math.min(course.stableEnd(), course.end().applyAsDouble(second)),
                 (long) course.end().applyAsDouble(second)));
       }
       tracker.add(poll, second);
     }
-    return new GroupSnapshot(
-        "g",
-        true,
-        true,
-        "range",
-        List.of(OWNS),
-        List.of(tracker.progress(position -> position.with(unread))));
+    return members(
+        true, "range", List.of(OWNS), List.of(tracker.progress(position -> position.with(unread))));
   }
 
   private static Diagnosis diagnose(GroupSnapshot group) {
     return Diagnosis.of(
         TestSnapshots.cluster(TestSnapshots.brokers(3), List.of(group), new TestSnapshots("t", 6)),
-        LagRules.ALL);
+        Rule.concat(LagRules.ALL, GroupRules.ALL));
   }
 
   private static List<Finding> findings(GroupSnapshot group) {
@@ -254,5 +349,18 @@ class LagRulesTest {
   private static Finding only(GroupSnapshot group) {
     assertThat(findings(group)).hasSize(1);
     return findings(group).get(0);
+  }
+
+  private static Observed<GroupSnapshot.Unread> held(long messages) {
+    return Observed.of(new GroupSnapshot.Unread(messages, messages, true, 20));
+  }
+
+  private static GroupSnapshot members(
+      boolean stable,
+      String assignor,
+      List<Set<TopicPartition>> members,
+      List<GroupSnapshot.Progress> topics) {
+    return new GroupSnapshot(
+        "g", true, stable, false, assignor, members, GroupSnapshot.Rebalances.NONE, topics);
   }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.mqlab.ability.doctor.Diagnosis;
 import io.mqlab.ability.doctor.Observed;
 import io.mqlab.api.Version;
+import io.mqlab.kafka.doctor.inspect.Absences;
 import io.mqlab.kafka.doctor.inspect.ClusterDescriber;
 import io.mqlab.kafka.doctor.inspect.GroupSnapshot;
 import io.mqlab.kafka.doctor.inspect.KeyHashes;
@@ -36,7 +37,16 @@ public final class TestSnapshots {
   private final String name;
   private final List<List<Integer>> replicas = new ArrayList<>();
   private final Map<String, String> settings =
-      new HashMap<>(Map.of("min.insync.replicas", "2", "cleanup.policy", "delete"));
+      new HashMap<>(
+          Map.of(
+              "min.insync.replicas",
+              "2",
+              "cleanup.policy",
+              "delete",
+              "unclean.leader.election.enable",
+              "false",
+              "flush.messages",
+              "1000"));
   private final long[] written;
   private final long[] earlier;
   private final Map<Integer, Map<KeyHashes, Integer>> keys = new HashMap<>();
@@ -210,6 +220,7 @@ public final class TestSnapshots {
         TOOLS,
         SPAN,
         brokers,
+        Absences.NONE,
         Observed.of(Stream.of(topics).map(TestSnapshots::topic).toList()),
         Observed.of(0),
         Observed.of(groups),

@@ -38,11 +38,27 @@ final class BacklogRules {
           new Rule<>("unbounded-queue", BacklogRules::unbounded),
           LAZY);
 
+  /** Queues that are behind, by whether another consumer would be given anything. */
+  private record Backlogs(GroupedFindings shared, GroupedFindings single) {
+    GroupedFindings like(QueueSnapshot queue) {
+      boolean oneAtATime = queue.setting("single-active-consumer").asBoolean();
+      return oneAtATime && queue.item().number("consumers") > 0 ? single : shared;
+    }
+
+    void report() {
+      shared.report(WHY, FASTER);
+      single.report(
+          WHY,
+          "More consumers cannot help, since x-single-active-consumer lets one read at a time. Make"
+              + " that one faster, or spread the messages over several queues.");
+    }
+  }
+
   private BacklogRules() {}
 
   private static void tooLong(Snapshot cluster, RuleOutput output) {
     boolean rates = cluster.hasRates();
-    GroupedFindings found = output.about("queue");
+    Backlogs found = new Backlogs(output.about("queue"), output.about("queue"));
     for (QueueSnapshot queue : cluster.queues(output, QueueSnapshot.READY)) {
       long least = queue.item().lowest(QueueSnapshot.READY);
       if (queue.keepsMessages() || least < LONG || least < LONG_SECONDS * queue.delivered()) {
@@ -53,25 +69,27 @@ final class BacklogRules {
       double shrinking =
           (double) (queue.item().series(QueueSnapshot.READY)[0] - ready) / cluster.seconds();
       boolean soonEmpty = shrinking > 0 && ready / shrinking < WARNED_DRAIN_SECONDS;
-      found.add(
-          soonEmpty || (!rates && consumers > 0) ? INFO : WARNING,
-          queue.name(),
-          (double) ready,
-          "has %s ready and %s"
-                  .formatted(Words.count(ready, "message"), Words.count(consumers, "consumer"))
-              + (rates ? ", and delivers " + Words.rate(queue.delivered()) : "")
-              + (soonEmpty
-                  ? "; it will be empty in about %s s"
-                      .formatted(Words.count((long) Math.ceil(ready / shrinking)))
-                  : ""),
-          queue.listConsumers());
+      found
+          .like(queue)
+          .add(
+              soonEmpty || (!rates && consumers > 0) ? INFO : WARNING,
+              queue.name(),
+              (double) ready,
+              "has %s ready and %s"
+                      .formatted(Words.count(ready, "message"), Words.count(consumers, "consumer"))
+                  + (rates ? ", and delivers " + Words.rate(queue.delivered()) : "")
+                  + (soonEmpty
+                      ? "; it will be empty in about %s s"
+                          .formatted(Words.count((long) Math.ceil(ready / shrinking)))
+                      : ""),
+              queue.listConsumers());
     }
-    found.report(WHY, FASTER);
+    found.report();
   }
 
   private static void growing(Snapshot cluster, RuleOutput output) {
     cluster.needRates();
-    GroupedFindings found = output.about("queue");
+    Backlogs found = new Backlogs(output.about("queue"), output.about("queue"));
     for (QueueSnapshot queue : cluster.queues(output, QueueSnapshot.READY)) {
       long[] ready = queue.item().series(QueueSnapshot.READY);
       long[] steps =
@@ -84,20 +102,22 @@ final class BacklogRules {
         continue;
       }
       boolean steady = LongStream.of(steps).filter(step -> step >= growth / 10).count() > 1;
-      found.add(
-          steady ? WARNING : INFO,
-          queue.name(),
-          (double) growth,
-          "grew from %s to %s ready messages%s: %s are published and %s delivered"
-              .formatted(
-                  Words.count(ready[0]),
-                  Words.count(ready[0] + growth),
-                  steady ? "" : " in one step, which may be a burst",
-                  Words.rate(arriving),
-                  Words.rate(queue.delivered())),
-          queue.listConsumers());
+      found
+          .like(queue)
+          .add(
+              steady ? WARNING : INFO,
+              queue.name(),
+              (double) growth,
+              "grew from %s to %s ready messages%s: %s are published and %s delivered"
+                  .formatted(
+                      Words.count(ready[0]),
+                      Words.count(ready[0] + growth),
+                      steady ? "" : " in one step, which may be a burst",
+                      Words.rate(arriving),
+                      Words.rate(queue.delivered())),
+              queue.listConsumers());
     }
-    found.report(WHY, FASTER);
+    found.report();
   }
 
   private static void unbounded(Snapshot cluster, RuleOutput output) {

@@ -5,6 +5,7 @@ import static io.mqlab.api.broker.Finding.Severity.WARNING;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.mqlab.ability.doctor.GroupedFindings;
+import io.mqlab.ability.doctor.Observed;
 import io.mqlab.ability.doctor.Rule;
 import io.mqlab.ability.doctor.RuleOutput;
 import io.mqlab.ability.doctor.ShellWords;
@@ -72,6 +73,11 @@ final class NodeRules {
   }
 
   private static void partitions(Snapshot cluster, RuleOutput output) {
+    if (cluster.version().atLeast(4, 3)) {
+      throw new Observed.Unseen(
+          "From 4.3 on, a node always reports no partitions. One that is cut off shows in"
+              + " node-down.");
+    }
     GroupedFindings found = output.about("node");
     for (WatchedItem node : reporting(cluster, output, "partitions")) {
       List<String> others = node.get("partitions").valueStream().map(JsonNode::asText).toList();

@@ -39,7 +39,7 @@ public final class Rules {
     Diagnosis found =
         Diagnosis.of(cluster, ALL)
             .withFact("RabbitMQ", () -> cluster.overview().text("rabbitmq_version"))
-            .withCount("nodes", () -> cluster.nodes().size())
+            .withFact("nodes", () -> nodes(cluster))
             .withCount("queues", () -> cluster.visibleQueues().size())
             .withCount("connections", () -> cluster.total("connections"))
             .withCount("channels", () -> cluster.total("channels"));
@@ -51,6 +51,12 @@ public final class Rules {
     }
     return found.with(
         heatMap(cluster, "in", Gauge.Unit.NUMBER, it -> (double) it.number("messages")));
+  }
+
+  private static String nodes(Snapshot cluster) {
+    int running = cluster.runningNodes().size();
+    int all = cluster.nodes().size();
+    return (running < all ? Words.count(running) + " of " : "") + Words.count(all);
   }
 
   public static List<Finding> annotate(Snapshot run) {

@@ -102,7 +102,10 @@ final class BrokerRules {
                   behind.isEmpty() ? "" : "; behind or silent: " + Words.some(behind));
       String command =
           broker.on(DLEDGER) ? null : check.cluster().mqadmin("haStatus", "-b", broker.address());
-      check.add(inSync < needed ? CRITICAL : WARNING, expected - inSync, evidence, command);
+      // Every replica that is up reports its disk.
+      boolean missing = broker.diskUsed().size() < expected;
+      check.add(
+          inSync < needed || missing ? CRITICAL : WARNING, expected - inSync, evidence, command);
     }
   }
 

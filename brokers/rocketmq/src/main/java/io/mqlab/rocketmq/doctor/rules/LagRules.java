@@ -13,12 +13,14 @@ import io.mqlab.rocketmq.doctor.inspect.Snapshot;
 import io.mqlab.rocketmq.doctor.inspect.Snapshot.Position;
 import io.mqlab.rocketmq.doctor.inspect.Snapshot.Progress;
 import io.mqlab.rocketmq.doctor.inspect.Snapshot.Queue;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
 /**
- * The rule on consumer groups. Commits trail a healthy consumer, so a group is behind only if, at
+ * The rules on consumer groups. Commits trail a healthy consumer, so a group is behind only if, at
  * the end of the watch, it has not committed what was there at the start.
  */
 final class LagRules {
@@ -31,8 +33,14 @@ final class LagRules {
 
   private static final double WARNED_SECONDS = 15 * 60;
   private static final double LEAST_CHANGE = 0.1;
+  private static final double MOST_OF_THE_LAG = 0.9;
+  private static final String WHY =
+      "Messages wait longer, and any that retention removes first are never read.";
 
-  static final List<Rule<Snapshot>> ALL = List.of(new Rule<>("consumer-lag", LagRules::lag));
+  static final List<Rule<Snapshot>> ALL =
+      List.of(
+          new Rule<>("consumer-lag", LagRules::lag),
+          new Rule<>("commit-beyond-end", LagRules::commitsBeyondEnd));
 
   private record Lag(Finding.Severity severity, String evidence) {}
 
@@ -46,6 +54,7 @@ final class LagRules {
               + " --duration.");
     }
     GroupedFindings found = output.about("group");
+    GroupedFindings inOneQueue = output.about("group");
     for (Progress progress : groups) {
       if (sum(progress, it -> it.queue().ends().get(0) - it.next()) < FEWEST_BEHIND) {
         continue;
@@ -53,20 +62,67 @@ final class LagRules {
       try {
         long behind = sum(progress, it -> it.queue().end() - it.next());
         Lag lag = judge(progress, behind, cluster.seconds());
-        found.add(
-            lag.severity(),
-            progress.group() + " on topic " + progress.topic(),
-            (double) behind,
-            "is " + Words.count(behind, "offset") + " behind, " + lag.evidence(),
-            cluster.mqadmin("consumerProgress", "-g", progress.group()));
+        Position furthest =
+            Collections.max(
+                progress.positions(), Comparator.comparingLong(it -> it.queue().end() - it.next()));
+        long there = furthest.queue().end() - furthest.next();
+        boolean several = progress.positions().size() > 1;
+        boolean one =
+            several && there >= MOST_OF_THE_LAG * (double) behind && progress.members().get() > 0;
+        String where =
+            several
+                ? " (%s in the queue %s)".formatted(Words.count(there), furthest.queue().name())
+                : "";
+        (one ? inOneQueue : found)
+            .add(
+                lag.severity(),
+                progress.group() + " on topic " + progress.topic(),
+                (double) behind,
+                "is " + Words.count(behind, "offset") + " behind" + where + ", " + lag.evidence(),
+                cluster.mqadmin("consumerProgress", "-g", progress.group()));
       } catch (Observed.Unseen e) {
         output.notChecked(e.reason());
       }
     }
+    inOneQueue.report(
+        WHY,
+        "More consumers cannot help, since one reads all of a queue. Spread the topic's messages"
+            + " evenly, or find out why that consumer is slow.",
+        "uneven-queues");
     found.report(
-        "Messages wait longer, and any that retention removes first are never read.",
+        WHY,
         "Start the consumers, add some (up to one for each queue), or look in their logs for a"
             + " message that blocks them. Delete a group that is no longer used.");
+    cluster.gaps().forEach(output::notChecked);
+  }
+
+  /** The first commit is held against the last end, so that none can have overtaken it. */
+  private static void commitsBeyondEnd(Snapshot cluster, RuleOutput output) {
+    GroupedFindings found = output.about("group");
+    for (Progress progress : cluster.groups().get()) {
+      List<String> beyond =
+          progress.positions().stream()
+              .filter(it -> Math.min(it.first(), it.last()) > it.queue().end())
+              .map(
+                  it ->
+                      "offset %s where the queue %s ends at %s"
+                          .formatted(
+                              Words.count(it.last()),
+                              it.queue().name(),
+                              Words.count(it.queue().end())))
+              .toList();
+      if (!beyond.isEmpty()) {
+        found.add(
+            WARNING,
+            progress.group() + " on topic " + progress.topic(),
+            beyond.size(),
+            "has committed " + Words.some(beyond),
+            cluster.mqadmin("consumerProgress", "-g", progress.group()));
+      }
+    }
+    found.report(
+        "Messages that are written below the commit are skipped, and show as no lag.",
+        "Move the commit back with 'mqadmin resetOffsetByTime', to before the log was cut back.");
     cluster.gaps().forEach(output::notChecked);
   }
 

@@ -1,0 +1,5 @@
+/** What {@code --listen} serves to Prometheus. */
+@NullMarked
+package io.mqlab.report.metrics;
+
+import org.jspecify.annotations.NullMarked;
