@@ -31,13 +31,17 @@ public final class CheckFigures {
             return;
           }
           String stem = key.replaceFirst(COUNT + "$", "");
-          String text = value instanceof Long count ? Words.count(count) : words(value);
+          String text =
+              value instanceof Long || value instanceof Integer
+                  ? Words.count(((Number) value).longValue())
+                  : words(value);
           if (!stem.equals(key)
               && details.get(stem) instanceof List<?> sample
               && !sample.isEmpty()) {
             boolean all =
                 value instanceof Number count && count.longValue() <= shown(sample).size();
-            text += (all ? ": " : ", such as ") + joined(shown(sample));
+            String some = joined(shown(sample));
+            text += all ? " (" + some + ")" : ", such as " + some;
           }
           if (!text.isEmpty()) {
             figures.add(new Pair(name(stem), text));

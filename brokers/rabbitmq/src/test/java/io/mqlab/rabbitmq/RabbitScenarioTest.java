@@ -14,6 +14,8 @@ import io.mqlab.api.deploy.Installation;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Target;
+import io.mqlab.rabbitmq.settings.ServerSettings;
+import io.mqlab.rabbitmq.settings.ServerVersion;
 import io.mqlab.store.omb.OmbDriver;
 import io.mqlab.store.omb.OmbWorkload;
 import io.mqlab.store.scenario.ResolvedScenario;
@@ -186,6 +188,37 @@ class RabbitScenarioTest {
     assertThat(scenario.settings().in(Scope.CONSUMER)).isEqualTo(Map.of("auto-ack", "true"));
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "queue.durable: false, transient_nonexcl_queues",
+    "queue.x-queue-master-locator: random, queue_master_locator",
+    "queue.policy.queue-master-locator: random, queue_master_locator"
+  })
+  void whatRabbitMq43DeniesIsRefusedUnlessItIsPermitted(String setting, String feature)
+      throws IOException {
+    String lines = "set:;   queue.x-queue-type: classic;   " + setting;
+    String permit = "broker.deprecated_features.permit." + feature;
+
+    assertThatThrownBy(() -> install("4.3.6", lines))
+        .hasMessageContaining("denies")
+        .hasMessageContaining(permit);
+    assertThat(install("4.2.0", lines).version()).isEqualTo("4.2.0");
+    assertThat(install("4.3.6", lines + ";   " + permit + ": true").version()).isEqualTo("4.3.6");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"4.3.6, short, 4000", "4.3.6, stock,", "4.2.0, short,"})
+  void theWaitForALostConsumerIsShortenedWhereThereIsOne(
+      String version, String timeouts, String millis) throws IOException {
+    Scenario scenario = check(read("target: rabbitmq\ntimeouts: " + timeouts));
+
+    assertThat(
+            new ServerSettings(scenario, ServerVersion.of(version))
+                .inForce()
+                .get("consumer_disconnected_timeout"))
+        .isEqualTo(millis);
+  }
+
   /** Against folders that are laid out as a release is. Nothing in them is run. */
   private Installation install(String version, String lines) throws IOException {
     Path home = folder.resolve(version);
@@ -194,6 +227,7 @@ class RabbitScenarioTest {
             .resolve("rabbit.schema"),
         """
         {mapping, "cluster_partition_handling", "rabbit.x", []}.
+        {mapping, "deprecated_features.permit.$name", "rabbit.z", []}.
         {mapping, "auth_mechanisms.$name", "rabbit.y", []}.
         """);
     Files.writeString(

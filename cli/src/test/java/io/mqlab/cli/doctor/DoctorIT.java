@@ -14,6 +14,7 @@ import io.mqlab.api.broker.Finding;
 import io.mqlab.api.deploy.Host;
 import io.mqlab.cli.support.Applications;
 import io.mqlab.cli.support.Mqlab;
+import io.mqlab.cli.support.Scrape;
 import io.mqlab.cli.support.TestKafka;
 import io.mqlab.result.study.DoctorResult;
 import io.mqlab.store.run.Json;
@@ -155,6 +156,7 @@ class DoctorIT {
       plantLag(apps);
       plantWhatIsNotLag(apps);
       plantImbalance(apps);
+      plantWhatHides(apps);
       Set<String> topics = new HashSet<>(apps.topics());
       topics.addAll(List.of("__consumer_offsets", "__transaction_state"));
       Set<String> groups = groups();
@@ -189,6 +191,10 @@ class DoctorIT {
             tuple("leader-skew", "broker 1"),
             tuple("consumer-lag", "group growing on topic jobs"),
             tuple("consumer-lag", "group " + HOSTILE + " on topic backlog"),
+            tuple("key-skew", "topic empty-keys"),
+            tuple("consumer-lag", "group dead on topic held"),
+            tuple("commit-beyond-end", "group ahead on topic quiet"),
+            tuple("frequent-rebalances", "group restless"),
             tuple("idle-consumers", "group crowd"));
     assertThat(findings)
         .filteredOn(it -> it.rule().equals("consumer-lag"))
@@ -196,7 +202,8 @@ class DoctorIT {
         .satisfiesExactlyInAnyOrder(
             it -> assertThat(it).startsWith("The lag is growing"),
             it -> assertThat(it).startsWith("The lag is draining").contains("catch up in about"),
-            it -> assertThat(it).startsWith("It is stalled:"));
+            it -> assertThat(it).startsWith("It is stalled:").contains("has 1 member"),
+            it -> assertThat(it).startsWith("It is stalled:").contains("open transaction"));
     assertThat(diagnosis(run).notChecked())
         .extracting(NotChecked::rule)
         .doesNotContain("consumer-lag");
@@ -243,7 +250,16 @@ class DoctorIT {
       apps.topic("alone", List.of(List.of(3)));
       apps.topic("paired", List.of(List.of(1, 3)), "min.insync.replicas=2");
     }
+    String listen = "127.0.0.1:" + Scrape.freePort();
+    Mqlab.Running watch =
+        new Mqlab(Files.createDirectory(folder.resolve("watch")))
+            .start("doctor " + kafka.url() + " --watch --duration 1s --listen " + listen);
+    Scrape.await(listen, "mqlab_findings{rule=\"broker-down\",severity=\"critical\"} 0.0");
     assertThat(kafka.node(3).kill()).isTrue();
+    Scrape.await(listen, "mqlab_findings{rule=\"broker-down\",severity=\"critical\"} 1.0");
+    watch.process().destroy();
+    assertThat(watch.await().exits(1).out())
+        .containsPattern("Critical .* UTC  broker-down: broker 3");
     Deadline deadline = Clock.SYSTEM.after(Duration.ofMinutes(2));
     while (kafka.admin().describeCluster().nodes().get().size() > 2 && !deadline.passed()) {
       deadline.atMost(Duration.ofMillis(200)).sleep();
@@ -254,10 +270,14 @@ class DoctorIT {
     assertThat(findings)
         .extracting(Finding::rule, Finding::severity)
         .contains(
+            tuple("broker-down", CRITICAL),
+            tuple("controller-down", CRITICAL),
             tuple("offline-partitions", CRITICAL),
             tuple("under-min-isr", CRITICAL),
             tuple("under-replicated", WARNING));
-    assertThat(findings.get(0).evidence()).contains("alone-0", "broker 3 (down)");
+    assertThat(findings)
+        .filteredOn(it -> it.rule().equals("offline-partitions"))
+        .allMatch(it -> it.cause().equals("broker-down") && it.evidence().contains("alone-0"));
   }
 
   private static void plantImbalance(Applications apps) throws Exception {
@@ -296,6 +316,23 @@ class DoctorIT {
             apps.read("crowd", "quiet"))) {
       await(joined);
     }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The flush waits for them.
+  private static void plantWhatHides(Applications apps) throws Exception {
+    apps.topic("empty-keys", ON_TWO);
+    apps.topic("held", List.of(List.of(1)));
+    apps.write(100, n -> new ProducerRecord<>("empty-keys", "", BODY));
+    KafkaProducer<String, String> open =
+        apps.producer(Map.of("transactional.id", "open", "transaction.timeout.ms", 600_000));
+    open.initTransactions();
+    open.beginTransaction();
+    open.send(new ProducerRecord<>("held", null, 1L, null, BODY)).get();
+    apps.fill(5000, n -> new ProducerRecord<>("held", BODY));
+    apps.write(10, n -> new ProducerRecord<>("held", BODY));
+    apps.commit("dead", "held", 0);
+    apps.commit("ahead", "quiet", 5000);
+    await(apps.comeAndGo("restless", "quiet"));
   }
 
   /** Each of these groups is hundreds of offsets behind, and has next to nothing to read. */

@@ -62,6 +62,26 @@ class StoredRunsTest {
     assertKeeps(stored("doctor/result.json"), Json.parse(diagnosis, JsonNode.class));
   }
 
+  @ParameterizedTest
+  @CsvSource({"verify, 1, FAIL", "series, 0, PASS", "doctor, 0, WARNING"})
+  void eachKindOfFolderHasASummaryInMarkdown(String name, int exit, String word) {
+    assertThat(
+            InProcess.run("report", folder.resolve(name), "--format", "markdown").exits(exit).out())
+        .startsWith("### mqlab: " + word + "\n")
+        .doesNotContain(folder.toString());
+  }
+
+  @Test
+  void aComparisonAndATrendHaveOneToo() {
+    InProcess.run("compare", folder.resolve("series"), "--out", folder.resolve("c")).exits(1);
+    InProcess.run("trend", folder.resolve("series"), "--out", folder.resolve("t")).exits(3);
+
+    assertThat(InProcess.run("report", folder.resolve("c"), "--format", "markdown").exits(1).out())
+        .contains("**REGRESSION**");
+    assertThat(InProcess.run("report", folder.resolve("t"), "--format", "markdown").exits(3).out())
+        .contains("too few like runs", "producer.linger.ms=200");
+  }
+
   @Test
   void compareFindsTheRegression() {
     assertThat(

@@ -116,6 +116,40 @@ class WorkerOptionsTest {
     assertThatThrownBy(() -> V1Job.validateJsonElement(misspelt)).hasMessageContaining("mountpath");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "metadata: {labels: {team: a}} | 0 | -Xmx1229m",
+        "spec: {securityContext: {runAsUser: 1234}} | 0 | runAsUser: 1234",
+        "spec: {containers: [{name: mqlab, resources: {limits: {memory: 1Gi, cpu: 2}}}]} | 0 |"
+            + " -Xmx614m",
+        "spec: {containers: [{name: mqlab, resources: {requests: {memory: 8G}}}]} | 0 | -Xmx4577m",
+        "spec: {containers: [{name: mqlab, resources: null}]} | 0 | MaxRAMPercentage",
+        "spec: {containers: [{name: mqlab, env: [{name: MQLAB_JAVA_OPTS, value: -Xmx1g}]}]} | 0 |"
+            + " 1229m -Xmx1g",
+        "spec: {containers: [{name: mqlab, env: [{name: DB_PASSWORD, value: hunter22}]}]} | 0 |"
+            + " DB_PASSWORD",
+        "{apiVersion: v1, kind: Pod, spec: {nodeSelector: {pool: load}}} | 0 | pool: load",
+        "spec: {containers: [{name: mqlab, resources: {limits: {memory: 100Mi}}}]} | 2 | at least"
+            + " 512Mi",
+        "spec: {containers: [{name: mqlab, resources: {limits: {memory: 2GB}}}]} | 2 | no amount of"
+            + " memory",
+        "spec: {containers: [{name: worker, resources: {}}]} | 2 | is called mqlab",
+        "spec: {containers: [{name: mqlab, args: []}]} | 2 | needs its own args",
+        "spec: {restartPolicy: Always} | 2 | needs its own spec.restartPolicy",
+        "containers: [] | 2 | this has 'containers'",
+        "just words | 2 | not a pod's template"
+      },
+      quoteCharacter = '"')
+  void aPodsTemplateCanBeOverlaidAndTheHeapFitsItsMemory(String overlay, int exit, String shown)
+      throws IOException {
+    Path file = Files.writeString(folder.resolve("pod.yaml"), overlay);
+    Mqlab.Ended run = run(KAFKA + PODS + "--dry-run --pod-template " + file).exits(exit);
+
+    assertThat(run.out() + run.err()).contains(shown).doesNotContain("hunter22", "10001");
+  }
+
   @Test
   void aPayloadThatNoSecretCanHoldIsRefused() throws IOException {
     Path lines = Files.writeString(folder.resolve("lines"), "a line\n".repeat(150_000));

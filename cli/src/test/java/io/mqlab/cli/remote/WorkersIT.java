@@ -70,6 +70,25 @@ class WorkersIT {
   }
 
   @Test
+  void aJobIsKeptWhileItsResultsCannotBeFetched() throws Exception {
+    try (StandInCluster cluster = new StandInCluster(folder.resolve("cluster"))) {
+      Mqlab.Ended run =
+          cluster
+              .mqlab(folder, 0, "")
+              .with("STAND_IN_CUTS_0", "99")
+              .run(
+                  "bench "
+                      + kafka.url()
+                      + " --workers k8s://load --shards 1 --rate 50 --duration 1s --warmup 0s"
+                      + PATIENTLY);
+
+      assertThat(run.exits(4).err())
+          .contains("did not arrive whole", "has results that are not saved");
+      assertThat(cluster.calls()).contains("delete secret").doesNotContain("delete job");
+    }
+  }
+
+  @Test
   void podsGiveOneReportThoughAClockIsWrong() throws Exception {
     String topic = kafka.createTopic(3, Map.of("message.timestamp.type", "LogAppendTime"));
     StandInCluster cluster = new StandInCluster(folder.resolve("cluster"));
@@ -80,6 +99,8 @@ class WorkersIT {
           cluster
               .mqlab(folder, 1, CLOCK_200_MS_AHEAD)
               .with("WORD", PASSWORD)
+              // Its first two fetches are cut short.
+              .with("STAND_IN_CUTS_2", "2")
               .run(
                   "bench "
                       + kafka.url()

@@ -125,6 +125,36 @@ final class Applications implements AutoCloseable {
     return read(group, Map.of("enable.auto.commit", false), (consumer, polled) -> {}, topic);
   }
 
+  /** One consumer after another joins the group, and leaves it again. */
+  public CountDownLatch comeAndGo(String group, String topic) {
+    CountDownLatch joined = new CountDownLatch(1);
+    Map<String, Object> settings =
+        Map.of(
+            "bootstrap.servers", kafka.address(), "group.id", group, "group.protocol", "consumer");
+    reading.add(
+        readers.submit(
+            () -> {
+              while (!closed) {
+                try (var consumer =
+                    new KafkaConsumer<>(
+                        settings, new StringDeserializer(), new StringDeserializer())) {
+                  consumer.subscribe(List.of(topic));
+                  while (!closed && consumer.groupMetadata().generationId() <= 0) {
+                    consumer.poll(Duration.ofMillis(200));
+                  }
+                  joined.countDown();
+                  consumer.poll(Duration.ofMillis(500));
+                }
+              }
+            }));
+    return joined;
+  }
+
+  /** A consumer with these settings, which keeps up. */
+  public CountDownLatch read(String group, Map<String, Object> settings, String... topics) {
+    return read(group, settings, (consumer, polled) -> {}, topics);
+  }
+
   /** The latch opens when the consumer has joined its group. */
   private CountDownLatch read(
       String group,
@@ -138,10 +168,11 @@ final class Applications implements AutoCloseable {
             kafka.address(),
             "group.id",
             group,
-            "heartbeat.interval.ms",
-            500,
             "auto.offset.reset",
             "earliest"));
+    if (!"consumer".equals(more.get("group.protocol"))) {
+      settings.put("heartbeat.interval.ms", 500);
+    }
     CountDownLatch joined = new CountDownLatch(1);
     reading.add(
         readers.submit(

@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -42,6 +43,7 @@ public final class TestRabbit implements AutoCloseable {
   private final LoopbackCluster cluster;
   private final String password;
 
+  private final Map<String, String> environment = new HashMap<>();
   private Connection connection;
 
   /**
@@ -65,7 +67,14 @@ public final class TestRabbit implements AutoCloseable {
     for (Map.Entry<String, String> setting : settings.entrySet()) {
       draft = draft.withSetting("broker." + setting.getKey(), value(setting.getValue()));
     }
-    cluster = new LoopbackCluster(draft, List.of("n1"));
+    cluster =
+        new LoopbackCluster(
+            draft,
+            List.of("n1"),
+            (on, plan) -> {
+              environment.putAll(plan.environment());
+              return plan;
+            });
     host = cluster.hosts().get(0);
     String conf = Files.readString(host.directory().resolve("rabbitmq.conf"));
     password = conf.replaceFirst("(?s).*default_pass = (\\w+).*", "$1");
@@ -121,6 +130,11 @@ public final class TestRabbit implements AutoCloseable {
 
   public String managementUrl() {
     return "http://" + host.endpoint(15672);
+  }
+
+  /** The node's own, with which its command-line tools find it. */
+  public Map<String, String> environment() {
+    return environment;
   }
 
   public Server node() {

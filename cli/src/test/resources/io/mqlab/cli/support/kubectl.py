@@ -102,11 +102,16 @@ elif verb == "logs":
             if ended:
                 break
             time.sleep(0.5)
+elif verb == "exec" and "cat" in rest and (STATE / "calls").read_text().count(" ".join(rest)) <= int(
+        os.environ.get(f"STAND_IN_CUTS_{pods()[rest[0]]}", 0)):
+    sys.stdout.buffer.write((working_folder(rest[0]) / rest[-1]).read_bytes()[:-100])
 elif verb == "exec":
     sys.exit(subprocess.call(rest[rest.index("--") + 1:], cwd=working_folder(rest[0])))
 elif verb == "delete" and rest[:2] == ["job,secret", job()["metadata"]["name"]]:
     for name in pods():
         if not (STATE / name / "exit").exists():
             terminate(int((STATE / name / "pid").read_text()))
+elif verb == "delete" and rest[0] == "secret":
+    (STATE / "Secret.json").unlink()
 else:
     sys.exit("error: unknown command")

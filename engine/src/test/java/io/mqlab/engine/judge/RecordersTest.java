@@ -85,6 +85,18 @@ class RecordersTest {
   }
 
   @Test
+  void aMessageIsOverdueOnlyFromTheSecondCountThatMissesIt() {
+    keep(acknowledged(0, 0));
+    Message late = acknowledged(0, 0);
+
+    assertThat(both).extracting(it -> it.overdue().orElseThrow()).containsOnly(0L);
+    acknowledged(1, 0);
+    assertThat(both).extracting(it -> it.overdue().orElseThrow()).containsOnly(1L);
+    keep(late);
+    assertThat(both).extracting(it -> it.overdue().orElseThrow()).containsOnly(1L);
+  }
+
+  @Test
   void onlyWhatTheBrokerSaysThatItRemovedIsExcused() {
     keep(acknowledged(0, 0));
     Message expired = acknowledged(0, 0);

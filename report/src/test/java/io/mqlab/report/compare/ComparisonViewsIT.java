@@ -13,12 +13,14 @@ import io.mqlab.result.compare.Comparison;
 import io.mqlab.result.compare.Estimate;
 import io.mqlab.result.compare.Metric;
 import io.mqlab.result.compare.Range;
+import io.mqlab.result.compare.Safety;
 import io.mqlab.store.run.RunFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -76,6 +78,62 @@ class ComparisonViewsIT {
               acknowledged    1,000/s    800/s  -20.0%  -22.0% to -18.0%  REGRESSION
               end-to-end p50  5.00 ms  5.00 ms                            queueing
             """);
+  }
+
+  @Test
+  void aScorecardSetsTheVariantsSideBySideAndClaimsNoConfidenceFromOneRun() throws IOException {
+    Safety safe = new Safety(900L, 0L, 0, null, 3L, 2, List.of(2000L, 4000L), List.of(5000L));
+    Safety unsure = new Safety(900L, null, 1, null, 0L, 2, List.of(), List.of());
+    Estimate rate = new Estimate(List.of(1000.0), 1000.0, null, null);
+    BiFunction<String, Safety, Comparison.Side> side =
+        (label, safety) ->
+            new Comparison.Side(
+                label, List.of(new Comparison.Run("run", Verdict.PASS, null)), safety, null);
+    TestRun.passing().writeTo(home.resolve("run"));
+    List<Comparison.Case> cases =
+        List.of(
+            new Comparison.Case(
+                "rate",
+                List.of(side.apply("a", null), side.apply("b", null)),
+                List.of(new Comparison.Row(Metric.SUSTAINABLE, true, null, List.of(rate, rate))),
+                List.of()),
+            new Comparison.Case(
+                "faults",
+                List.of(side.apply("a", safe), side.apply("b", unsure)),
+                List.of(),
+                List.of()));
+    ComparisonView view =
+        new ComparisonView(
+            new Comparison(
+                1,
+                Comparison.Kind.SERIES,
+                Verdict.PASS,
+                "",
+                "suite",
+                "target",
+                0.05,
+                1,
+                cases,
+                List.of()),
+            new RunFolder(home));
+
+    assertThat(view.markdown())
+        .contains(
+            "| rate | sustainable rate | 1,000/s | 1,000/s |",
+            "| lost | 0 | unknown |",
+            "| write outage, worst | 4.0 s | not measured |")
+        .doesNotContain("confidence");
+    try (Browser browser = new Browser()) {
+      browser.open(
+          Files.writeString(home.resolve("report.html"), view.page().orElseThrow()),
+          Scheme.LIGHT,
+          390);
+      assertThat(browser.evaluate("document.querySelectorAll('#scorecard tbody tr').length"))
+          .isEqualTo(9L + 1);
+      assertThat(browser.evaluate("document.querySelectorAll('details.case[open]').length"))
+          .isEqualTo(0L);
+      assertThat(browser.console()).isEmpty();
+    }
   }
 
   private Comparison comparison(String text) {

@@ -27,7 +27,7 @@ class JUnitReportTest {
     assertThat(query(run, TOTALS)).isEqualTo("2 2 0 2 2 0");
     assertThat(query(run, "//testcase[@name='verdict']/failure/@message")).isEqualTo(run.reason);
     assertThat(query(run, "//testcase[@name='total-queue']/failure"))
-        .isEqualTo("2,140 were lost.\nlostCount: 2,140");
+        .isEqualTo("2,140 were lost.\nlost: 2,140");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package io.mqlab.report.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.mqlab.report.Browser.Scheme;
 import io.mqlab.report.InBrowser;
@@ -9,13 +10,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.assertj.core.api.InstanceOfAssertFactories;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.interactions.Actions;
 
@@ -23,7 +28,7 @@ import org.openqa.selenium.interactions.Actions;
 class RunPageIT extends InBrowser {
 
   private static final int DESKTOP = 1100;
-  private static final int PHONE = 375;
+  private static final int PHONE = 390;
 
   @TempDir Path temp;
 
@@ -91,6 +96,84 @@ class RunPageIT extends InBrowser {
     assertThat(browser.evaluate(spans)).isEqualTo(List.of(9L));
     new Actions(browser.driver()).doubleClick(throughput).perform();
     assertThat(browser.evaluate(spans)).isEqualTo(List.of(0L));
+  }
+
+  @Test
+  void chartsAreReadAndZoomedByKeyboard() {
+    open(TestRun.failing());
+    for (String chart : List.of("#timeline figure:nth-of-type(2) .uplot", "#percentiles .uplot")) {
+      WebElement plot = browser.driver().findElement(By.cssSelector(chart));
+      String span =
+          "plots.map(it => it[1]).filter(it => it.root.matches('%s')).map(it => it.scales.x.max - it.scales.x.min)[0]"
+              .formatted(chart);
+      double whole = ((Number) browser.evaluate(span)).doubleValue();
+      browser.driver().executeScript("arguments[0].focus()", plot);
+      browser.awaitPaint();
+
+      plot.sendKeys(Keys.HOME);
+      String first = texts(".tooltip:not([hidden])").get(0);
+      plot.sendKeys(Keys.ARROW_RIGHT, "+");
+      assertThat(texts(".tooltip:not([hidden])").get(0))
+          .isNotEqualTo(first)
+          .containsPattern("\\d ms");
+      assertThat(((Number) browser.evaluate(span)).doubleValue())
+          .isCloseTo(whole / 2, within(whole / 100));
+      plot.sendKeys("0");
+      assertThat(((Number) browser.evaluate(span)).doubleValue()).isEqualTo(whole);
+    }
+  }
+
+  @Test
+  void onAPhoneChartsAnswerToTouchAndTablesKeepTheirHeadings() {
+    RunFolder folder = TestRun.failing().writeTo(temp.resolve("run"));
+    folder.write(folder.report(), TestRun.page(folder));
+    browser.open(folder.report(), Scheme.LIGHT, PHONE);
+    plotInView(1);
+    double y =
+        ((Number) browser.evaluate("timeView.plots[1].over.getBoundingClientRect().top + 20"))
+            .doubleValue();
+
+    touch("touchStart", y, 200);
+    assertThat(texts(".tooltip:not([hidden])").get(0)).contains("acknowledged");
+    touch("touchStart", y, 200, 240);
+    touch("touchMove", y, 160, 280);
+    touch("touchEnd", y);
+    assertThat(
+            browser.evaluate(
+                "Math.round(timeView.whole[1] / (timeView.zoom[1] - timeView.zoom[0]))"))
+        .isEqualTo(3L);
+
+    assertThat(
+            browser.evaluate(
+                """
+                [...document.querySelectorAll('.cards td:not(:empty)')]
+                  .filter(it => it.dataset.title && !getComputedStyle(it, '::before').content.includes(it.dataset.title))
+                  .length\
+                """))
+        .isEqualTo(0L);
+    assertThat(
+            browser.evaluate(
+                "[...document.querySelectorAll('details.fold')].map(it => it.open =="
+                    + " it.querySelectorAll('dt').length <= 6)"))
+        .asInstanceOf(InstanceOfAssertFactories.LIST)
+        .containsOnly(true);
+    assertThat(texts("details.fold:not([open])")).isNotEmpty();
+    assertThat(
+            browser.evaluate(
+                "roomyLabels(plots[0][1], [0, 1, 2].map(at => ({at: at + timeView.zoom[0], label: 'a long"
+                    + " label'}))).filter(it => it).length"))
+        .isEqualTo(1L);
+  }
+
+  private static void touch(String type, double y, int... xs) {
+    List<Map<String, Object>> points =
+        IntStream.range(0, xs.length)
+            .<Map<String, Object>>mapToObj(id -> Map.of("x", xs[id], "y", y, "id", id))
+            .toList();
+    browser
+        .driver()
+        .executeCdpCommand("Input.dispatchTouchEvent", Map.of("type", type, "touchPoints", points));
+    browser.awaitPaint();
   }
 
   @Test

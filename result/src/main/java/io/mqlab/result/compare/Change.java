@@ -46,9 +46,9 @@ public record Change(
         + "%";
   }
 
-  /** "+3.2%", "-20.0%", and for a great rise "12 times". */
+  /** "+3.2%", "-20.0%", and for a great rise "120 times". */
   public static String percent(double share) {
-    return share >= 9
+    return share >= 99
         ? Words.count(Math.round(1 + share)) + " times"
         : String.format(
             Locale.ROOT,

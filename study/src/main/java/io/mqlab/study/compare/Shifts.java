@@ -22,7 +22,10 @@ final class Shifts {
   /** Of the pairs of one run from each level, this share must differ the same way. */
   private static final double ORDERED = 0.9;
 
-  private static final double MOST_CORRELATION = 0.5;
+  /** Levels that were fitted to the runs take up part of the correlation between them. */
+  private static final double HIDDEN_CORRELATION = 0.2;
+
+  private static final double MOST_CORRELATION = 0.6;
 
   /** The values from {@code from} up to, and without, {@code to}. */
   record Stretch(int from, int to) {
@@ -192,8 +195,8 @@ final class Shifts {
         IntStream.range(1, residuals.length)
             .mapToDouble(at -> residuals[at] * residuals[at - 1])
             .sum();
-    double correlation =
-        products <= 0 ? 0 : Math.min(MOST_CORRELATION, products / StatUtils.sumSq(residuals));
+    double seen = products <= 0 ? 0 : products / StatUtils.sumSq(residuals);
+    double correlation = Math.min(MOST_CORRELATION, seen + HIDDEN_CORRELATION);
     return (1 + correlation) / (1 - correlation);
   }
 

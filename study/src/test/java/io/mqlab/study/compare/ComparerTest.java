@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -421,5 +422,68 @@ class ComparerTest {
         .extracting(row -> row.metric().label())
         .contains("succeeded")
         .doesNotContain("acknowledged");
+  }
+
+  @Test
+  void anUndecidedComparisonSaysHowManyRepeatsWouldDecideAndTheyDo() {
+    Criteria throughput = Criteria.parse("5", Optional.of(List.of("sent")));
+    IntFunction<Path> noisy =
+        count -> {
+          int[] next = {0};
+          return runs(count, run -> run.with(SENT, next[0]++ % 2 == 0 ? 950 : 1050));
+        };
+    Comparison few = compare(noisy.apply(4), noisy.apply(4), throughput);
+    int needed = row(few, Metric.SENT).estimates().get(1).change().repeatsNeeded();
+
+    assertThat(few.reason()).contains("about " + needed + " repeats");
+    assertThat(needed).isBetween(8, 20);
+    assertThat(compare(noisy.apply(needed), noisy.apply(needed), throughput).verdict())
+        .isEqualTo(Verdict.PASS);
+  }
+
+  @Test
+  void wildRunsBoundNothing() {
+    int[] next = {0};
+    UnaryOperator<MadeUpRun> wild = run -> run.with(P99, next[0]++ % 2 == 0 ? 10 : 90);
+
+    assertThat(compare(runs(2, wild), runs(2, wild)).reason())
+        .contains("vary too much to bound")
+        .doesNotContain("as much as");
+  }
+
+  @Test
+  void runsThatFailedUnderFaultsAreCountedAndFailTheComparison() {
+    UnaryOperator<MadeUpRun> verify =
+        run ->
+            run.with("/mode", "verify")
+                .with(
+                    "/faults",
+                    List.of(
+                        Map.of(
+                            "name",
+                            "kill-leader",
+                            "nodes",
+                            List.of(),
+                            "description",
+                            "",
+                            "writeOutageMs",
+                            3000,
+                            "recoveryMs",
+                            5000)));
+    Path safe = runs(3, verify);
+    Comparison result =
+        compare(safe, runs(3, run -> LOSES.apply(verify.apply(run)).with("/messages/lost", 9)));
+
+    assertThat(result.verdict()).isEqualTo(Verdict.FAIL);
+    assertThat(result.cases().get(0).sides())
+        .extracting(it -> it.safety().lost())
+        .containsExactly(0L, 27L);
+    assertThat(result.cases().get(0).sides().get(1).safety().outagesMs())
+        .containsOnly(3000L)
+        .hasSize(3);
+    assertThat(result.cases().get(0).rows())
+        .extracting(Row::metric)
+        .containsExactly(Metric.OUTAGE, Metric.RECOVERY);
+    assertThat(compare(safe, runs(3, verify)).verdict()).isEqualTo(Verdict.PASS);
   }
 }

@@ -67,6 +67,21 @@ class KnobSearchTest {
     assertThat(winner.changes()).isEqualTo(Map.of("p.batch", "64"));
   }
 
+  @Test
+  void whatThereWasNoTimeForIsNamed() {
+    Candidate start = candidate(Map.of(), 100, null);
+    KnobSearch hurried =
+        new KnobSearch(
+            Goal.THROUGHPUT, start, (it, rival) -> candidate(it, 100, null), () -> false);
+    KnobSearch whole =
+        new KnobSearch(Goal.THROUGHPUT, start, (it, rival) -> candidate(it, 100, null), () -> true);
+    hurried.run(KNOBS, STARTING);
+    whole.run(KNOBS, STARTING);
+
+    assertThat(hurried.untried()).containsExactly("p.batch=64", "p.batch=256");
+    assertThat(List.of(hurried.cutShort(), whole.cutShort())).containsExactly(true, false);
+  }
+
   private static Candidate search(Goal goal, Function<Map<String, String>, Candidate> system) {
     return new KnobSearch(
             goal, system.apply(Map.of()), (changes, rival) -> system.apply(changes), () -> true)

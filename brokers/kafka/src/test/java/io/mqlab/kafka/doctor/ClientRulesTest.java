@@ -13,8 +13,11 @@ import io.mqlab.kafka.doctor.rules.TestSnapshots;
 import io.mqlab.kafka.files.JavaClient;
 import io.mqlab.kafka.files.KafkaFormats;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -99,6 +102,38 @@ public class ClientRulesTest {
     Stream.of(PRODUCER + "acks=0", PRODUCER + "acks=1", CONSUMER + "enable.auto.commit=true")
         .flatMap(settings -> check(settings, 1).findings().stream())
         .forEach(ClientRulesTest::assertNamesAnEntry);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "acks=0, acks",
+    "enable.idempotence=false, retry-duplicates",
+    "retries=0, no-retries",
+    "batch.size=100 linger.ms=0, small-batches",
+    "compression.type=none, no-compression",
+    "compression.type=gzip, gzip",
+    "group.id=g max.poll.records=5000, poll-interval",
+    "group.id=g group.protocol=consumer max.poll.interval.ms=100, poll-interval",
+    "group.id=g fetch.min.bytes=9000000, fetch-min-bytes",
+    "group.id=g group.protocol=consumer fetch.min.bytes=1, fetch-min-bytes",
+    "group.id=g enable.auto.commit=true, auto-commit"
+  })
+  void theSettingsOfARemedyEndItsFindingAndSuitTheClient(String settings, String rule) {
+    String remedy =
+        check(settings, 200).findings().stream()
+            .filter(it -> it.rule().equals(rule))
+            .findFirst()
+            .orElseThrow()
+            .remedy();
+    Map<String, String> mended = new LinkedHashMap<>();
+    Pattern.compile("([\\w.]+)=(\\w+)")
+        .matcher(settings + " " + remedy)
+        .results()
+        .forEach(it -> mended.put(it.group(1), it.group()));
+
+    assertThat(check(String.join(" ", mended.values()), 200).findings())
+        .extracting(Finding::rule)
+        .doesNotContain(rule, "invalid-setting");
   }
 
   public static void assertNamesAnEntry(Finding finding) {

@@ -47,7 +47,7 @@ public final class RebalanceTracker {
     boolean began =
         before.settled()
             ? !now.settled() || !now.members().equals(before.members())
-            : !now.members().keySet().equals(before.members().keySet());
+            : !now.settled() && !now.members().keySet().equals(before.members().keySet());
     return began ? 1 : 0;
   }
 

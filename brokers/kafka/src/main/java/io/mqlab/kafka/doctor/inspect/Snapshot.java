@@ -111,4 +111,11 @@ public record Snapshot(
         + Words.count(hiddenTopics.get(), "topic")
         + " that could not be described. It takes the permission Describe on each.";
   }
+
+  /** For a rule on where replicas and leaders are, which a broker that is down distorts. */
+  public void noteDownBrokers(RuleOutput output) {
+    if (!downBrokers().isEmpty()) {
+      output.notChecked("Partitions that have a replica on a broker that is down are left out.");
+    }
+  }
 }

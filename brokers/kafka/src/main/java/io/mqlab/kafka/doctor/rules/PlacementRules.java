@@ -76,6 +76,7 @@ final class PlacementRules {
 
   /** A broker's due is its share of the partitions that it could lead, so placement cancels out. */
   private static void leaders(Snapshot cluster, RuleOutput output) {
+    cluster.noteDownBrokers(output);
     BrokerTotals due = new BrokerTotals();
     BrokerTotals variance = new BrokerTotals();
     BrokerTotals leads = new BrokerTotals();

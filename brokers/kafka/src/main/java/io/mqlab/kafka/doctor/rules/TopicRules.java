@@ -98,6 +98,7 @@ final class TopicRules {
   }
 
   private static void sharedPower(Snapshot cluster, RuleOutput output) {
+    cluster.noteDownBrokers(output);
     Map<Integer, String> places = new HashMap<>();
     cluster
         .brokers()

@@ -449,7 +449,19 @@ class RulesTest {
     assertThat(unchecked(cluster().version("4.0.5").consumingChannel("global_prefetch_count:null")))
         .containsExactly("global-prefetch");
     assertThat(unchecked(cluster().version("4.3.0").consumingChannel("global_prefetch_count:null")))
-        .isEmpty();
+        .containsExactly("network-partition");
+    assertThat(unchecked(cluster().version("3.13.7"))).isEmpty();
+  }
+
+  @Test
+  void moreConsumersAreNotAdvisedWhereOnlyOneMayRead() {
+    String backlog = "messages_ready:900000, ";
+    String single = "arguments:{'x-single-active-consumer':true}";
+
+    assertThat(found(queue(backlog + single), "long-queue").get(0).remedy())
+        .contains("cannot help");
+    assertThat(found(queue(backlog + single + ", consumers:0"), "long-queue").get(0).remedy())
+        .startsWith("Start or add");
   }
 
   @Test

@@ -1,9 +1,11 @@
 package io.mqlab.rocketmq.doctor.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.mqlab.ability.doctor.Diagnosis;
 import io.mqlab.ability.doctor.Observed;
+import io.mqlab.api.broker.Finding;
 import io.mqlab.api.broker.Leaders;
 import io.mqlab.rocketmq.doctor.inspect.Snapshot;
 import io.mqlab.rocketmq.doctor.inspect.Snapshot.BrokerSet;
@@ -15,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -64,14 +67,14 @@ class RulesTest {
     "unclean-election, " + PLAIN + "enableElectUncleanMaster=true, 3, ''",
     "single-replica, minInSyncReplicas=1, 1, warning",
     "single-replica, totalReplicas=3, 1, ''",
-    "under-replicated, totalReplicas=3, 2, warning",
+    "under-replicated, totalReplicas=3, 2, critical",
     "under-replicated, " + PLAIN + "minInSyncReplicas=1, 1, critical",
     "under-replicated, " + PLAIN + "minInSyncReplicas=1, 2, ''",
-    "under-replicated, " + PLAIN + "brokerRole=ASYNC_MASTER totalReplicas=2, 1, warning",
+    "under-replicated, " + PLAIN + "brokerRole=ASYNC_MASTER totalReplicas=2, 1, critical",
     "under-replicated, " + PLAIN + AUTO + ", 1, critical",
-    "under-replicated, " + PLAIN + AUTO + "enableSlaveActingMaster=true, 1, warning",
+    "under-replicated, " + PLAIN + AUTO + "enableSlaveActingMaster=true, 1, critical",
     "under-replicated, minInSyncReplicas=1 allAckInSyncStateSet=false, 1, critical",
-    "under-replicated, minInSyncReplicas=1 totalReplicas=2, 1, warning",
+    "under-replicated, minInSyncReplicas=1 totalReplicas=2, 1, critical",
     "under-replicated, " + DLEDGER + ", 1, critical",
     "under-replicated, " + DLEDGER + ", 3, ''"
   })
@@ -160,7 +163,31 @@ class RulesTest {
 
     assertThat(
             diagnose(3, secretive, List.of(queue), group(0, new Position(queue, 0, 0))).checked())
-        .containsExactly("uneven-queues");
+        .containsExactly("commit-beyond-end", "uneven-queues");
+  }
+
+  @Test
+  void aReplicaThatIsOnlyBehindIsAWarning() {
+    assertThat(said("under-replicated", broker("", 3, 0.5, 2, 2))).isEqualTo("warning");
+  }
+
+  @Test
+  void lagInOneQueueIsLinkedToItsCauseAndACommitBeyondTheEndIsFound() {
+    Queue hot = queue(0, 90_000, 95_000, 100_000);
+    Queue calm = queue(1, 10, 20, 30);
+    Function<Position, Diagnosis> beside =
+        other ->
+            diagnose(
+                10,
+                broker("", 3, 0.5, 3),
+                List.of(hot, calm),
+                new Progress("g", "t", Observed.of(1), List.of(new Position(hot, 0, 100), other)));
+
+    assertThat(beside.apply(new Position(calm, 10, 30)).findings())
+        .extracting(Finding::rule, Finding::cause)
+        .containsExactly(tuple("uneven-queues", null), tuple("consumer-lag", "uneven-queues"));
+    assertThat(severities("commit-beyond-end", beside.apply(new Position(calm, 500, 500))))
+        .isEqualTo("warning");
   }
 
   private static String said(String rule, BrokerSet broker) {
