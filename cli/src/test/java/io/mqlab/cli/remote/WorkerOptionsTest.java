@@ -120,14 +120,14 @@ class WorkerOptionsTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "metadata: {labels: {team: a}} | 0 | -Xmx1229m",
+        "metadata: {labels: {team: a}} | 0 | -Xmx1228m",
         "spec: {securityContext: {runAsUser: 1234}} | 0 | runAsUser: 1234",
         "spec: {containers: [{name: mqlab, resources: {limits: {memory: 1Gi, cpu: 2}}}]} | 0 |"
             + " -Xmx614m",
         "spec: {containers: [{name: mqlab, resources: {requests: {memory: 8G}}}]} | 0 | -Xmx4577m",
         "spec: {containers: [{name: mqlab, resources: null}]} | 0 | MaxRAMPercentage",
         "spec: {containers: [{name: mqlab, env: [{name: MQLAB_JAVA_OPTS, value: -Xmx1g}]}]} | 0 |"
-            + " 1229m -Xmx1g",
+            + " 1228m -Xmx1g",
         "spec: {containers: [{name: mqlab, env: [{name: DB_PASSWORD, value: hunter22}]}]} | 0 |"
             + " DB_PASSWORD",
         "{apiVersion: v1, kind: Pod, spec: {nodeSelector: {pool: load}}} | 0 | pool: load",

@@ -23,7 +23,7 @@ final class Shifts {
   private static final double ORDERED = 0.9;
 
   /** Levels that were fitted to the runs take up part of the correlation between them. */
-  private static final double HIDDEN_CORRELATION = 0.2;
+  private static final double HIDDEN_CORRELATION = 0.25;
 
   private static final double MOST_CORRELATION = 0.6;
 
