@@ -1,6 +1,5 @@
 package io.mqlab.cli.doctor;
 
-import java.util.UUID;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -27,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
@@ -47,7 +47,7 @@ class RemediesSoak {
   private static final String BODY = "x".repeat(1000);
   private static final Map<String, String> KAFKA_TOOLS =
       Map.of(
-          "kafka-configs", "kafka.admin.ConfigCommand",
+          "kafka-configs", "org.apache.kafka.tools.ConfigCommand",
           "kafka-topics", "org.apache.kafka.tools.TopicCommand",
           "kafka-consumer-groups", "org.apache.kafka.tools.consumer.group.ConsumerGroupCommand",
           "kafka-reassign-partitions", "org.apache.kafka.tools.reassign.ReassignPartitionsCommand",
@@ -61,8 +61,7 @@ class RemediesSoak {
 
   @Test
   void kafka() throws Exception {
-    String jars =
-        classPath("org.apache.kafka:kafka-tools:4.4.0", "org.apache.kafka:kafka_2.13:4.4.0");
+    String jars = classPath("org.apache.kafka:kafka-tools:4.4.0");
     for (Map.Entry<String, String> tool : KAFKA_TOOLS.entrySet()) {
       install(
           tool.getKey() + ".sh",

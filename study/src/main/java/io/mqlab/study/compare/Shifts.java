@@ -169,9 +169,20 @@ final class Shifts {
         Statistics.reach(
             variance * spells(), values.length - levels.size(), errorRate / values.length);
     double strength = Math.abs(gap) / Math.max(least, reach);
-    return strength < 1 || ordered(earlier, later, gap) >= ORDERED
+    return strength < 1
+            || (ordered(earlier, later, gap) >= ORDERED
+                && unbroken(earlier, later)
+                && unbroken(later, earlier))
         ? strength
         : 1 - 1 / (1 + strength);
+  }
+
+  /** A few wild runs with sound ones between them make no level, though the filter may say so. */
+  private boolean unbroken(Stretch level, Stretch other) {
+    double gap = gap(other, level);
+    return level.size() > OUTLIER_WINDOW
+        || IntStream.range(level.from(), level.to())
+            .allMatch(at -> (raw[at] - centre(values, other)) / gap > 0.5);
   }
 
   private double gap(Stretch earlier, Stretch later) {
