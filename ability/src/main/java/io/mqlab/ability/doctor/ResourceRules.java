@@ -31,6 +31,15 @@ public final class ResourceRules {
           rule("memory", Gauge.MEMORY_SHARE, ResourceRules::memory),
           rule("connections", Gauge.CONNECTION_SHARE, ResourceRules::connections));
 
+  /** Those that the rules judge. */
+  public static final List<Gauge> GAUGES =
+      List.of(
+          Gauge.DISK_SHARE,
+          Gauge.MACHINE_CPU,
+          Gauge.LOAD_PER_CORE,
+          Gauge.MEMORY_SHARE,
+          Gauge.CONNECTION_SHARE);
+
   private record Node(String name, GaugeReadings readings) {
     Optional<DoubleSummaryStatistics> reading(Gauge gauge) {
       return readings.of(gauge).ifSeen().map(byNode -> byNode.get(name));

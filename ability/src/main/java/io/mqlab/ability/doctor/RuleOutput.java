@@ -1,6 +1,5 @@
 package io.mqlab.ability.doctor;
 
-import io.mqlab.api.Words;
 import io.mqlab.api.broker.Finding;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -93,8 +92,7 @@ public final class RuleOutput {
 
   List<NotChecked> gaps() {
     Stream<String> skips =
-        skipped.entrySet().stream()
-            .map(it -> it.getKey() + " This leaves out " + Words.some(it.getValue()) + ".");
+        skipped.entrySet().stream().map(it -> NotChecked.leavingOut(it.getKey(), it.getValue()));
     return Stream.concat(skips, notChecked.stream()).map(it -> new NotChecked(rule, it)).toList();
   }
 

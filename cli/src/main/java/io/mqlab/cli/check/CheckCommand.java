@@ -15,6 +15,7 @@ import io.mqlab.check.format.Values;
 import io.mqlab.cli.command.Flags;
 import io.mqlab.cli.command.ResultCommand;
 import io.mqlab.cli.output.ExitCode;
+import io.mqlab.cli.output.ProgressPrinter;
 import io.mqlab.cli.output.Terminal;
 import io.mqlab.engine.judge.CheckOptions;
 import io.mqlab.engine.judge.Judge;
@@ -112,7 +113,8 @@ public final class CheckCommand extends ResultCommand {
   }
 
   private Verdict check(Path file, Duration limit) {
-    try {
+    try (ProgressPrinter progress = ProgressPrinter.start(err())) {
+      progress.phase("Checking " + file.getFileName());
       RunFolder folder = new RunFolder(file);
       Optional<RunResult> stored =
           Files.exists(folder.result()) ? Optional.of(folder.readResult()) : Optional.empty();
@@ -141,6 +143,7 @@ public final class CheckCommand extends ResultCommand {
           .ifPresent(
               r -> notes.add("The run's own verdict was " + r.verdict() + ": " + r.reason()));
       CheckedFile checked = new CheckedFile(file.toString(), checks, notes);
+      progress.close();
       boolean wanted = out != null || checked.verdict() == Verdict.FAIL || choice.plots();
       print(checked, wanted && !noReport && history != null ? draw(file, checked, history) : null);
       return checked.verdict();

@@ -127,6 +127,9 @@ public final class ProgressPrinter implements Progress.Listener, AutoCloseable {
 
   @Override
   public synchronized void close() {
+    if (closed.getCount() == 0) {
+      return;
+    }
     closed.countDown();
     endLine();
     out.print(live ? CLEAR_LINE : spoke ? System.lineSeparator() : "");

@@ -121,7 +121,11 @@ class RemediesSoak {
             apps.producer(Map.of("metadata.max.age.ms", 1000)),
             2000,
             n -> new ProducerRecord<>("hot", BODY));
-        mend("hot-topic");
+        // Kafka may put the new partitions on the same broker, and a second finding moves them.
+        paste(await("hot-topic"), "hot-topic"::equals);
+        Clock.SYSTEM.after(Duration.ofSeconds(5)).sleep();
+        paste(diagnose(), "hot-topic"::equals);
+        awaitGone("hot-topic");
       }
       for (String protocol : List.of("classic", "consumer")) {
         Map<String, Object> settings = new HashMap<>(Map.of("group.protocol", protocol));

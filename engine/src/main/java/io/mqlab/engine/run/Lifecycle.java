@@ -70,6 +70,7 @@ record Lifecycle(Run run, LoadControl.StressSearch stressSearch) {
     try {
       cluster = opener.apply(teardown);
       settings = withThoseOfNodes(cluster.session().settings());
+      run.resolved().checkDurability(settings);
       WorkloadContext context = WorkloadContext.of(run, cluster, peers, disks);
       clientsSeen = runWorkload(context, payloads);
       clusterSeen = cluster.observe(context.watch(), run::scrub);

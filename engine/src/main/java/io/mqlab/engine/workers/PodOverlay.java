@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -85,6 +86,15 @@ public final class PodOverlay {
           "%s: the container '%s' has no image. mqlab's own is called %s."
               .formatted(file, other.path("name").asText(), CONTAINER));
     }
+    for (JsonNode mount : named(before.at("/spec/containers"), CONTAINER).path("volumeMounts")) {
+      String name = mount.path("name").asText();
+      refuseIf(
+          named(container.path("volumeMounts"), name).isMissingNode()
+              || named(template.at("/spec/volumes"), name).isMissingNode(),
+          file + ": mqlab needs its own volume " + name + ", and its mount.");
+    }
+    reconcile((ObjectNode) container, "cpu", this::cores);
+    reconcile((ObjectNode) container, "memory", this::bytes);
     fitHeap((ObjectNode) container);
   }
 
@@ -97,6 +107,32 @@ public final class PodOverlay {
             + ".");
   }
 
+  /** A user who gives a limit or a request does not mean mqlab's other to contradict it. */
+  private void reconcile(ObjectNode container, String resource, ToDoubleFunction<JsonNode> amount) {
+    JsonNode limit = container.at("/resources/limits/" + resource);
+    JsonNode request = container.at("/resources/requests/" + resource);
+    if (limit.isMissingNode()
+        || request.isMissingNode()
+        || amount.applyAsDouble(request) <= amount.applyAsDouble(limit)) {
+      return;
+    }
+    JsonNode own = named(changes.at("/spec/containers"), CONTAINER).at("/resources");
+    boolean limitGiven = own.at("/limits/" + resource).isValueNode();
+    refuseIf(
+        limitGiven && own.at("/requests/" + resource).isValueNode(),
+        file + ": the request for " + resource + " is above its limit.");
+    container.withObject("/resources/requests").set(resource, limitGiven ? limit : request);
+    container.withObject("/resources/limits").set(resource, limitGiven ? limit : request);
+  }
+
+  private double cores(JsonNode quantity) {
+    String text = quantity.asText();
+    refuseIf(
+        !text.matches("\\d*\\.?\\d+m?"),
+        file + ": '" + text + "' is no amount of CPU, such as 500m.");
+    return Double.parseDouble(text.replace("m", "e-3"));
+  }
+
   private void fitHeap(ObjectNode container) {
     JsonNode limit = container.at("/resources/limits/memory");
     JsonNode request = container.at("/resources/requests/memory");
@@ -104,17 +140,6 @@ public final class PodOverlay {
       // The namespace may still set a limit, which the JVM then finds.
       setJavaOption(container, "-XX:MaxRAMPercentage=" + Math.round(100 * HEAP_SHARE));
       return;
-    }
-    JsonNode own = named(changes.at("/spec/containers"), CONTAINER).at("/resources");
-    // A user who gives one of the two does not mean mqlab's other to contradict it.
-    if (!limit.isMissingNode() && !request.isMissingNode() && bytes(request) > bytes(limit)) {
-      boolean limitGiven = own.at("/limits/memory").isValueNode();
-      refuseIf(
-          limitGiven && own.at("/requests/memory").isValueNode(),
-          file + ": the request for memory is above its limit.");
-      limit = limitGiven ? limit : request;
-      container.withObject("/resources/requests").set("memory", limit);
-      container.withObject("/resources/limits").set("memory", limit);
     }
     long bytes = bytes(limit.isMissingNode() ? request : limit);
     refuseIf(bytes < LEAST_MEMORY_BYTES, file + ": a worker needs at least 512Mi of memory.");

@@ -26,6 +26,7 @@ import org.apache.commons.io.FileUtils;
 
 /** The control process of a run with workers: it starts them, waits, and merges what they bring. */
 public final class WorkerController {
+  private static final String WAITING = "Waiting for the workers";
   // Shard 0 is the last to end, so any that is still going then is stuck.
   private static final Duration AFTER_THE_LEADER = Duration.ofSeconds(60);
   // Ctrl-C allows two minutes, and the Job has still to be removed and the report drawn.
@@ -57,7 +58,13 @@ public final class WorkerController {
       Map<Integer, String> reasons;
       try (launcher) {
         remotes = launcher.start(job, progress);
-        progress.phase("Waiting for the workers");
+        resolved
+            .scenario()
+            .load()
+            .duration()
+            .ifPresentOrElse(
+                it -> progress.phase(WAITING, it.plus(resolved.scenario().load().warmup())),
+                () -> progress.phase(WAITING));
         supervise(remotes, folder);
         shards = new TreeMap<>(results);
         reasons = Map.copyOf(failures);

@@ -41,10 +41,16 @@ public record ComparisonView(Comparison result, RunFolder folder) implements Res
   public void summarize(Summary out) {
     out.verdict(result);
     Table scorecard = Scorecard.of(result);
+    // One run a side gives no interval, and so nothing beyond the scorecard.
+    boolean repeated =
+        result.cases().stream()
+            .flatMap(it -> it.sides().stream())
+            .anyMatch(it -> it.runs().size() > 1);
+    if (repeated || !scorecard.hasRows()) {
+      summarizeCases(out);
+    }
     if (scorecard.hasRows()) {
       out.table(scorecard);
-    } else {
-      summarizeCases(out);
     }
     result.findings().forEach(out::finding);
     out.row("Method", FigureTable.method(result));

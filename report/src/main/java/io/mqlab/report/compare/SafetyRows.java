@@ -37,8 +37,8 @@ final class SafetyRows {
     rows.put("duplicated", it -> count(it.duplicated(), Tone.PLAIN));
     rows.put("write outage, median", it -> time(it.outagesMs(), 0.5));
     rows.put("write outage, worst", it -> time(it.outagesMs(), 1));
-    rows.put("recovery, median", it -> time(it.recoveriesMs(), 0.5));
-    rows.put("recovery, worst", it -> time(it.recoveriesMs(), 1));
+    rows.put("recovery, median", it -> recovery(it, 0.5));
+    rows.put("recovery, worst", it -> recovery(it, 1));
     List<List<Cell>> body = new ArrayList<>();
     body.add(row("verdicts", scenario, SafetyRows::verdicts));
     rows.forEach(
@@ -91,5 +91,17 @@ final class SafetyRows {
         : Cell.of(
             Words.length(
                 sorted.get(Math.min(sorted.size() - 1, (int) (quantile * sorted.size())))));
+  }
+
+  /** A recovery that was never seen is longer than any that was. */
+  private static Cell recovery(Safety safety, double quantile) {
+    List<Long> seen = safety.recoveriesMs();
+    int all = seen.size() + safety.unrecovered();
+    int at = Math.min(all - 1, (int) (quantile * all));
+    return all == 0
+        ? NOT_MEASURED
+        : at < seen.size()
+            ? Cell.of(Words.length(seen.get(at)))
+            : Cell.of("not seen (%s of %s)".formatted(safety.unrecovered(), all), Tone.BAD);
   }
 }

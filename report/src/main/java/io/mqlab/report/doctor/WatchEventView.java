@@ -25,7 +25,8 @@ public final class WatchEventView {
         out.row("Cleared", at + gone.rule() + ": " + gone.subject());
       }
       case AWAY -> out.row("Away", at + "Nothing is known of the cluster: " + event.reason());
-      case SEEN -> out.row("Watching", at + "The cluster answers.");
+      case SEEN -> out.row("Watching", at + "The cluster answers. " + event.reason());
+      case UNCHECKED -> out.row("Unchecked", at + event.reason());
     }
     return out;
   }

@@ -61,8 +61,11 @@ public final class RunMetrics implements Metrics, Progress.Listener {
     all.add(
         Snapshots.counter("unacknowledged", "Sends that failed or are in doubt", unacknowledged));
     all.add(Snapshots.counter("received", "First deliveries, over all groups", received));
-    all.add(Snapshots.counter("runs", "Runs of a series that have ended", runs));
-    all.add(Snapshots.counter("lost", "Messages that those runs showed to be lost", lost));
+    // Only a run's end tells of loss, and a 0 before then would be a claim.
+    if (!verdicts.isEmpty()) {
+      all.add(Snapshots.counter("runs", "Runs of a series that have ended", runs));
+      all.add(Snapshots.counter("lost", "Messages that those runs showed to be lost", lost));
+    }
     all.add(
         Snapshots.gauge(
             "silent_seconds",

@@ -1,7 +1,10 @@
 package io.mqlab.report.shrink;
 
+import io.mqlab.check.Verdict;
 import io.mqlab.report.ResultView;
 import io.mqlab.report.Summary;
+import io.mqlab.report.page.Heading;
+import io.mqlab.report.page.Tone;
 import io.mqlab.result.study.ShrinkResult;
 import io.mqlab.store.run.RunFolder;
 import java.util.Optional;
@@ -10,9 +13,13 @@ import java.util.Optional;
 public record ShrinkView(ShrinkResult result, RunFolder folder) implements ResultView {
   @Override
   public void summarize(Summary out) {
-    out.line(result.reason());
+    // Its verdict says that shrinking worked, and would read as the run's.
+    out.opening(
+        new Heading(
+            result.verdict() == Verdict.PASS ? "SHRUNK" : result.verdict().name(), Tone.DOUBTFUL),
+        result.reason());
     result.timeline().forEach(step -> out.line("  " + step));
-    out.line("Run it with: mqlab run " + folder.path().resolve(ShrinkResult.SCENARIO_FILE));
+    out.path("Run it", "mqlab run " + folder.path().resolve(ShrinkResult.SCENARIO_FILE));
   }
 
   @Override

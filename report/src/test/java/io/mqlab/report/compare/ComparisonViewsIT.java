@@ -82,8 +82,8 @@ class ComparisonViewsIT {
 
   @Test
   void aScorecardSetsTheVariantsSideBySideAndClaimsNoConfidenceFromOneRun() throws IOException {
-    Safety safe = new Safety(900L, 0L, 0, null, 3L, 2, List.of(2000L, 4000L), List.of(5000L));
-    Safety unsure = new Safety(900L, null, 1, null, 0L, 2, List.of(), List.of());
+    Safety safe = new Safety(900L, 0L, 0, null, 3L, 2, List.of(2000L, 4000L), List.of(5000L), 1);
+    Safety unsure = new Safety(900L, null, 1, null, 0L, 2, List.of(), List.of(), 0);
     Estimate rate = new Estimate(List.of(1000.0), 1000.0, null, null);
     BiFunction<String, Safety, Comparison.Side> side =
         (label, safety) ->

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param lossUnknown the runs that could not tell whether they lost messages
  * @param outagesMs one for each fault that has one, shortest first
  * @param recoveriesMs the same
+ * @param unrecovered the faults after which the cluster was not seen whole again
  */
 public record Safety(
     @Nullable Long acknowledged,
@@ -19,4 +20,5 @@ public record Safety(
     @Nullable Long duplicated,
     int faults,
     List<Long> outagesMs,
-    List<Long> recoveriesMs) {}
+    List<Long> recoveriesMs,
+    int unrecovered) {}

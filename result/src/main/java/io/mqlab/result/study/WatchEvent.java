@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A change that {@code doctor --watch} has seen.
  *
- * @param reason why the cluster is away
+ * @param reason what there is to say of any other event than a finding's
  */
 public record WatchEvent(
     String at, Kind event, @Nullable Finding finding, @Nullable String reason) {
@@ -16,6 +16,8 @@ public record WatchEvent(
     /** A finding is new, or has another severity. */
     FOUND,
     CLEARED,
+    /** Rules lack evidence, for the first time. */
+    UNCHECKED,
     /** The cluster cannot be reached, or too little of it can be seen. */
     AWAY,
     /** It could be diagnosed, for the first time or again. */

@@ -1,5 +1,6 @@
 package io.mqlab.store.scenario;
 
+import io.mqlab.ability.Durability;
 import io.mqlab.api.broker.Broker;
 import io.mqlab.api.deploy.Artifacts;
 import io.mqlab.api.deploy.ClientReleases;
@@ -54,6 +55,24 @@ public record ResolvedScenario(
    */
   public <T> T get(Option option, Class<T> type) {
     return options.get(option, type);
+  }
+
+  /** The user's cluster may have fewer nodes than the promise takes, which shows only now. */
+  public void checkDurability(Map<String, String> settingsInForce) {
+    if (options
+        .optional(Option.DURABILITY, Durability.Level.class)
+        .equals(Optional.of(Durability.Level.REPLICATED))) {
+      broker
+          .ability(Durability.class)
+          .flatMap(it -> it.promise(settingsInForce))
+          .filter(it -> !it.replicated())
+          .ifPresent(
+              it -> {
+                throw options.problem(
+                    Option.DURABILITY,
+                    "on this cluster an acknowledgement promises " + it.text() + ".");
+              });
+    }
   }
 
   /** Lets libraries find the {@link #classes} on this thread, and on those that it starts. */

@@ -200,15 +200,32 @@ public final class ScenarioFile {
     }
   }
 
+  /** As Kubernetes reads YAML: a date is text, and so is every key. */
+  private static final class PlainValues extends SafeConstructor {
+    PlainValues(LoaderOptions limits) {
+      super(limits);
+      yamlConstructors.put(Tag.TIMESTAMP, new ConstructYamlStr());
+    }
+
+    @Override
+    protected void constructMapping2ndStep(MappingNode node, Map<Object, Object> mapping) {
+      for (NodeTuple entry : node.getValue()) {
+        if (!(entry.getKeyNode() instanceof ScalarNode key)) {
+          throw new YAMLException("a key must be text");
+        }
+        if (!key.getTag().equals(Tag.MERGE)) {
+          key.setTag(Tag.STR);
+        }
+      }
+      super.constructMapping2ndStep(node, mapping);
+    }
+  }
+
   /** Any YAML file as maps, lists and plain values. */
   public static Object load(Path file, int deepest) {
     String text = UserFiles.text(file);
     return Objects.requireNonNullElse(
-        parse(
-            file,
-            text,
-            deepest,
-            limits -> new Yaml(new SafeConstructor(limits)).<Object>load(text)),
+        parse(file, text, deepest, limits -> new Yaml(new PlainValues(limits)).<Object>load(text)),
         "");
   }
 

@@ -137,7 +137,10 @@ final class ComparisonCaveats {
               .flatMap(side -> side.results().stream())
               .map(run -> Names.normalize(run.settings().getOrDefault("run.durability", "")))
               .collect(Collectors.toSet());
-      if (asked.equals(Set.of(Durability.Level.REPLICATED.toString()))) {
+      if (asked.equals(Set.of(Durability.Level.REPLICATED.toString()))
+          && it.sides().stream()
+              .allMatch(
+                  side -> side.promise().filter(Durability.Promise::replicated).isPresent())) {
         String more =
             " Each keeps the promise that was asked for, and one that flushes as well pays for"
                 + " that.";

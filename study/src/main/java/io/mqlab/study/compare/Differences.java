@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 /** The settings and the environment that are not the same in every run of a scenario. */
 final class Differences {
   private static final Set<String> KIND_OF_MACHINE = Set.of("cores", "lab", "data file system");
+  private static final Set<String> BROKER_BUILD = Set.of("run.broker-version", "run.broker-home");
   private static final String UNSET = "(not set)";
   private static final Map<String, Option> OPTIONS =
       Stream.of(Option.values()).collect(Collectors.toMap(it -> "run." + it.key(), it -> it));
@@ -56,6 +57,7 @@ final class Differences {
 
   static Map<String, String> shownIdentity(RunResult run) {
     Map<String, String> facts = settings(run);
+    facts.keySet().removeAll(BROKER_BUILD);
     run.environment()
         .forEach(
             (name, value) -> {

@@ -72,8 +72,23 @@ final class MetricValues {
     return gaps.isEmpty() ? 1 : Statistics.mean(gaps);
   }
 
+  static Stream<FaultRecord> confirmedFaults(RunResult run) {
+    return run.faults().stream().filter(it -> it.doubt() == null);
+  }
+
+  /** Where leaders cannot be seen no recovery is timed, and none is missed. */
+  static int unrecovered(RunResult run) {
+    return found("no-recovery", run)
+        ? (int) confirmedFaults(run).filter(it -> it.recoveryMs() == null).count()
+        : 0;
+  }
+
   private static boolean fellBehind(RunResult run) {
-    return run.findings().stream().anyMatch(finding -> "rate-not-reached".equals(finding.rule()));
+    return found("rate-not-reached", run);
+  }
+
+  private static boolean found(String rule, RunResult run) {
+    return run.findings().stream().anyMatch(finding -> rule.equals(finding.rule()));
   }
 
   private static @Nullable Double read(Metric metric, RunResult run) {
@@ -103,7 +118,7 @@ final class MetricValues {
       case END_TO_END_P99 -> percentile(endToEnd, Percentile.P99);
       case END_TO_END_P999 -> percentile(endToEnd, Percentile.P999);
       case OUTAGE -> longest(run, FaultRecord::writeOutageMs);
-      case RECOVERY -> longest(run, FaultRecord::recoveryMs);
+      case RECOVERY -> unrecovered(run) > 0 ? null : longest(run, FaultRecord::recoveryMs);
       case BROKER_CPU -> cpu.brokerSecondsPerMillion();
       case COMPRESSION -> rates.compressionRatio();
       case WIRE_BYTES -> rates.wireBytesPerMessage();
@@ -119,7 +134,7 @@ final class MetricValues {
   /** Times are in whole milliseconds, and none is quite 0. */
   private static @Nullable Double longest(
       RunResult run, Function<FaultRecord, @Nullable Long> time) {
-    return run.faults().stream()
+    return confirmedFaults(run)
         .flatMap(it -> Stream.ofNullable(time.apply(it)))
         .max(Long::compare)
         .map(it -> (double) Math.max(1, it))

@@ -14,6 +14,7 @@ import io.mqlab.result.study.TuneResult;
 import io.mqlab.store.run.RunFolder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
@@ -25,16 +26,21 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ObjectUtils;
 
 /**
  * Every run below a folder, in lines of like runs.
  *
  * @param lines each oldest first; the one with the newest run comes first
  * @param passedOver folders that hold something else, or cannot be read, each with the reason
+ * @param unfinished those of them with a run that began after the newest result, and left none
  */
-public record RunHistory(String name, List<VariantRuns> lines, List<String> passedOver) {
+public record RunHistory(
+    String name, List<VariantRuns> lines, List<String> passedOver, List<String> unfinished) {
   private static final int DEEPEST = 6;
+  private static final int MISSED_TURNS = 3;
   public static final int MOST_RUNS = 5000;
 
   /** The newest so many of each line. */
@@ -44,7 +50,8 @@ public record RunHistory(String name, List<VariantRuns> lines, List<String> pass
         folder + (Files.exists(folder) ? " is not a folder of runs." : " does not exist."));
     List<ComparedRun> runs = new ArrayList<>();
     List<String> passedOver = new ArrayList<>();
-    gather(folder, folder, runs, passedOver);
+    List<RunFolder> unreadable = new ArrayList<>();
+    gather(folder, folder, runs, passedOver, unreadable);
     refuseIf(
         runs.isEmpty(),
         folder
@@ -68,14 +75,59 @@ public record RunHistory(String name, List<VariantRuns> lines, List<String> pass
                     .reversed())
             .map(all -> new VariantRuns(result(all.get(all.size() - 1)).name(), "", all))
             .toList();
+    long ended = new RunFolder(runs.get(runs.size() - 1).folder()).result().toFile().lastModified();
     return new RunHistory(
         Objects.toString(folder.toAbsolutePath().normalize().getFileName(), "/"),
         lines,
-        passedOver);
+        passedOver,
+        unreadable.stream()
+            .filter(it -> it.scenario().toFile().lastModified() > ended)
+            .map(it -> folder.relativize(it.path()).toString())
+            .toList());
+  }
+
+  /**
+   * Whether a line is still being run: it has not missed several turns, of its own or the newest
+   * line's.
+   */
+  boolean isCurrent(VariantRuns line) {
+    Duration turn =
+        ObjectUtils.max(longestPause(line), longestPause(lines.get(0)), Duration.ofHours(8));
+    return !latestStart(line)
+        .plus(turn.multipliedBy(MISSED_TURNS))
+        .isBefore(latestStart(lines.get(0)));
+  }
+
+  /**
+   * Whether it began when another line of its scenario had ended, as after a change of settings.
+   */
+  boolean succeedsAnother(VariantRuns line) {
+    return lines.stream()
+        .anyMatch(
+            it ->
+                it.scenario().equals(line.scenario())
+                    && it.runs().size() >= Shifts.FEWEST_RUNS
+                    && latestStart(it).isBefore(start(line.runs().get(0))));
+  }
+
+  private static Duration longestPause(VariantRuns line) {
+    List<ComparedRun> runs = line.runs();
+    return IntStream.range(Math.max(1, runs.size() - Shifts.FEWEST_RUNS), runs.size())
+        .mapToObj(at -> Duration.between(start(runs.get(at - 1)), start(runs.get(at))))
+        .max(Comparator.naturalOrder())
+        .orElse(Duration.ZERO);
+  }
+
+  private static Instant latestStart(VariantRuns line) {
+    return start(line.runs().get(line.runs().size() - 1));
   }
 
   private static void gather(
-      Path root, Path folder, List<ComparedRun> runs, List<String> passedOver) {
+      Path root,
+      Path folder,
+      List<ComparedRun> runs,
+      List<String> passedOver,
+      List<RunFolder> unreadable) {
     RunFolder own = new RunFolder(folder);
     String place = folder.equals(root) ? "It" : root.relativize(folder).toString();
     try {
@@ -97,6 +149,9 @@ public record RunHistory(String name, List<VariantRuns> lines, List<String> pass
       }
     } catch (BadInputException e) {
       passedOver.add(String.valueOf(e.getMessage()).replace(root + "/", ""));
+      if (!Files.exists(own.result())) {
+        unreadable.add(own);
+      }
       return;
     }
     refuseIf(
@@ -106,7 +161,7 @@ public record RunHistory(String name, List<VariantRuns> lines, List<String> pass
       Io.entries(folder).stream()
           .filter(Files::isDirectory)
           .sorted()
-          .forEach(it -> gather(root, it, runs, passedOver));
+          .forEach(it -> gather(root, it, runs, passedOver, unreadable));
     }
   }
 

@@ -1,6 +1,7 @@
 package io.mqlab.study.compare;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -81,21 +82,39 @@ final class Shifts {
   }
 
   /**
-   * Whether the newest value lies beyond the noise of the others in its level, above (1) or below
-   * (-1). It may be the start of a shift.
+   * By what share the newest value lies beyond the others in its level, or 0 if that is noise. It
+   * may be the start of a shift.
    */
-  int strayOfLatest() {
-    Stretch level = levels.get(levels.size() - 1);
-    // The one before it may belong to the same shift.
-    int others = level.size() - (SHORTEST_LEVEL - 1);
-    if (others < SHORTEST_LEVEL) {
+  double strayOfLatest() {
+    if (raw.length < FEWEST_RUNS) {
       return 0;
     }
-    double gap = raw[raw.length - 1] - StatUtils.mean(raw, level.from(), others);
+    Stretch level = levels.get(levels.size() - 1);
+    // The one before it may belong to the same shift.
+    int others = Math.max(SHORTEST_LEVEL - 1, level.size() - (SHORTEST_LEVEL - 1));
+    double median = StatUtils.percentile(raw, level.from(), others, 50);
+    // A few wild runs would widen the noise until it hid anything.
+    double room = 3 * OUTLIER_DEVIATIONS * deviationBetweenNeighbours();
+    double[] usual =
+        Arrays.stream(raw, level.from(), level.from() + others)
+            .filter(it -> Math.abs(it - median) <= room)
+            .toArray();
+    if (usual.length < 2) {
+      return 0;
+    }
+    double gap = raw[raw.length - 1] - StatUtils.mean(usual);
+    // So few runs tell too little of their own noise.
+    boolean few = others < FEWEST_RUNS && levels.size() > 1;
     double variance =
-        Math.max(StatUtils.variance(raw, level.from(), others), square(Statistics.LEAST_DEVIATION));
-    double reach = Statistics.reach(variance * (1 + 1.0 / others), others - 1, errorRate);
-    return Math.abs(gap) > Math.max(least, reach) ? (int) Math.signum(gap) : 0;
+        few
+            ? variance(values)
+            : Math.max(StatUtils.variance(usual), square(Statistics.LEAST_DEVIATION));
+    double reach =
+        Statistics.reach(
+            variance * (1 + 1.0 / usual.length),
+            few ? raw.length - levels.size() : usual.length - 1,
+            errorRate);
+    return Math.abs(gap) > Math.max(least, reach) ? Math.expm1(gap) : 0;
   }
 
   /** A shift changes only one of these differences, so their median tells the noise. */

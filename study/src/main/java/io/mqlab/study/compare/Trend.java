@@ -11,8 +11,10 @@ import io.mqlab.result.compare.TrendResult.Level;
 import io.mqlab.result.compare.TrendResult.Line;
 import io.mqlab.result.compare.TrendResult.Point;
 import io.mqlab.result.run.RunResult;
+import io.mqlab.store.run.SeriesFolder;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -35,6 +37,7 @@ public final class Trend {
   private final List<String> failures = new ArrayList<>();
   private final List<String> doubts = new ArrayList<>();
   private final List<String> remarks = new ArrayList<>();
+  private final List<String> notes = new ArrayList<>();
   private final List<Metric> judged = new ArrayList<>();
   private final Set<String> varying = new TreeSet<>();
   private Optional<Figure> noisiest = Optional.empty();
@@ -63,6 +66,9 @@ public final class Trend {
 
   private TrendResult judge() {
     List<Line> lines = history.lines().stream().map(this::line).toList();
+    if (!history.unfinished().isEmpty()) {
+      doubts.add("The newest runs did not finish: " + Words.some(history.unfinished()) + ".");
+    }
     List<String> unanswered = criteria.unanswered(judged);
     if (!unanswered.isEmpty()) {
       doubts.add(
@@ -86,6 +92,7 @@ public final class Trend {
                   .orElse("."));
     }
     sentences.addAll(remarks);
+    sentences.addAll(notes);
     List<Finding> findings = new ArrayList<>();
     if (!history.passedOver().isEmpty()) {
       findings.add(
@@ -118,11 +125,9 @@ public final class Trend {
                 ? " #" + (place + 1)
                 : "");
     String lead = history.lines().size() > 1 ? "In " + name + ", " : "";
-    ComparedRun latest = runs.runs().get(runs.runs().size() - 1);
-    if (latest.verdict() == Verdict.FAIL) {
-      failures.add(sentence(lead + "the latest run failed: " + newest(runs).reason()));
-    } else if (!latest.counts()) {
-      doubts.add(sentence(lead + "the latest run is left out, since " + latest.why()));
+    boolean current = history.isCurrent(runs);
+    if (current) {
+      weighVerdicts(runs, lead);
     }
     int judgedBefore = judged.size();
     ScenarioSides alone = alone(runs);
@@ -130,21 +135,49 @@ public final class Trend {
         alone
             .measured()
             .filter(metric -> MetricValues.caveat(metric, List.of(runs)).isEmpty())
-            .map(metric -> figure(runs, metric, alone.decides(metric, criteria), lead))
+            .map(metric -> figure(runs, metric, current && alone.decides(metric, criteria), lead))
             .toList();
-    // An old line says nothing of the newest run.
-    if (judged.size() == judgedBefore && place == 0) {
-      doubts.add(
-          sentence(
-              lead
-                  + (runs.counted().size() < Shifts.FEWEST_RUNS
-                      ? "there are too few like runs to tell a shift from noise: %s, where it takes %s."
-                          .formatted(runs.counted().size(), Shifts.FEWEST_RUNS)
-                      : "the runs give no figure to judge.")));
+    if (judged.size() == judgedBefore && current) {
+      // A line that took over from another may hide a change. One beside it hides none.
+      (place == 0 || history.succeedsAnother(runs) ? doubts : notes)
+          .add(
+              sentence(
+                  lead
+                      + (runs.counted().size() < Shifts.FEWEST_RUNS
+                          ? "there are too few like runs to tell a shift from noise: %s, where it takes %s."
+                              .formatted(runs.counted().size(), Shifts.FEWEST_RUNS)
+                          : "the runs give no figure to judge.")));
     }
     Map<String, String> apart = Differences.shownIdentity(newest(runs));
     apart.keySet().retainAll(varying);
     return new Line(name, apart, runs.runs().stream().map(this::describe).toList(), figures);
+  }
+
+  private void weighVerdicts(VariantRuns line, String lead) {
+    List<ComparedRun> runs = line.runs();
+    ComparedRun latest = runs.get(runs.size() - 1);
+    List<Integer> failed =
+        IntStream.range(0, runs.size())
+            .filter(at -> runs.get(at).verdict() == Verdict.FAIL)
+            .boxed()
+            .toList();
+    if (latest.verdict() == Verdict.FAIL) {
+      failures.add(sentence(lead + "the latest run failed: " + newest(line).reason()));
+    } else if (!latest.counts()) {
+      doubts.add(sentence(lead + "the latest run is left out, since " + latest.why()));
+    } else if (!failed.isEmpty()) {
+      int last = failed.get(failed.size() - 1);
+      (last >= runs.size() - Shifts.SHORTEST_LEVEL ? doubts : notes)
+          .add(
+              sentence(
+                  "%s%s of %s runs failed, the last of them run %s (%s)."
+                      .formatted(
+                          lead,
+                          failed.size(),
+                          runs.size(),
+                          last + 1,
+                          runs.get(last).folder().getFileName())));
+    }
   }
 
   private Figure figure(VariantRuns line, Metric metric, boolean decides, String lead) {
@@ -156,15 +189,23 @@ public final class Trend {
       }
     }
     double threshold = Math.max(criteria.threshold(), MetricValues.resolution(metric, line) - 1);
-    Shifts shifts = new Shifts(points.stream().map(Point::value).toList(), errorRate, threshold);
+    List<List<Point>> sittings = sittings(line, points);
+    Shifts shifts =
+        new Shifts(
+            sittings.stream()
+                .map(it -> Statistics.mean(it.stream().map(Point::value).toList()))
+                .toList(),
+            errorRate,
+            threshold);
     List<Level> levels = new ArrayList<>();
     for (Shifts.Stretch it : shifts.levels()) {
-      int first = points.get(it.from()).run();
+      int first = sittings.get(it.from()).get(0).run();
+      List<Point> last = sittings.get(it.to() - 1);
       Optional<Level> before = levels.stream().reduce((earlier, later) -> later);
       levels.add(
           new Level(
               first,
-              points.get(it.to() - 1).run(),
+              last.get(last.size() - 1).run(),
               shifts.mean(it),
               before.map(level -> shifts.mean(it) / level.mean() - 1).orElse(null),
               before
@@ -180,6 +221,25 @@ public final class Trend {
       weigh(figure, shifts, line, lead + metric.label());
     }
     return figure;
+  }
+
+  /**
+   * The repeats of one series share that night's state of the machine, so they count as one, once
+   * there are series enough.
+   */
+  private static List<List<Point>> sittings(VariantRuns line, List<Point> points) {
+    Map<Path, List<Point>> bySeries = new LinkedHashMap<>();
+    for (Point point : points) {
+      Path run = line.runs().get(point.run()).folder().toAbsolutePath().normalize();
+      Path above = Objects.requireNonNullElse(run.getParent(), run);
+      bySeries
+          .computeIfAbsent(
+              new SeriesFolder(above).holdsSeries() ? above : run, any -> new ArrayList<>())
+          .add(point);
+    }
+    return bySeries.size() >= Shifts.FEWEST_RUNS
+        ? List.copyOf(bySeries.values())
+        : points.stream().map(List::of).toList();
   }
 
   private void weigh(Figure figure, Shifts shifts, VariantRuns line, String subject) {
@@ -203,12 +263,12 @@ public final class Trend {
                       subject,
                       runAt(line, figure.levels().get(better.get() + 1)),
                       Change.percent(mean / figure.levels().get(better.get()).mean() - 1))));
-    } else if (shifts.strayOfLatest() == worse) {
+    } else if (shifts.strayOfLatest() * worse > 0) {
       doubts.add(
           sentence(
               "%s is %s in the latest run, which is beyond its noise. It takes %s runs to show a shift."
                   .formatted(
-                      subject, Change.percent(latest.value() / mean - 1), Shifts.SHORTEST_LEVEL)));
+                      subject, Change.percent(shifts.strayOfLatest()), Shifts.SHORTEST_LEVEL)));
     } else if (latest.run() < line.runs().size() - 1
         && line.runs().get(line.runs().size() - 1).counts()) {
       doubts.add(sentence(subject + " was not measured in the latest run."));

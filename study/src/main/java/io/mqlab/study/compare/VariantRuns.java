@@ -47,7 +47,7 @@ record VariantRuns(String scenario, String label, List<ComparedRun> runs) {
   }
 
   Safety safety() {
-    List<FaultRecord> faults = results().stream().flatMap(run -> run.faults().stream()).toList();
+    List<FaultRecord> faults = results().stream().flatMap(MetricValues::confirmedFaults).toList();
     return new Safety(
         sum(MessageCounts::acknowledged),
         sum(MessageCounts::lost),
@@ -56,7 +56,8 @@ record VariantRuns(String scenario, String label, List<ComparedRun> runs) {
         sum(MessageCounts::duplicated),
         faults.size(),
         faults.stream().flatMap(it -> Stream.ofNullable(it.writeOutageMs())).sorted().toList(),
-        faults.stream().flatMap(it -> Stream.ofNullable(it.recoveryMs())).sorted().toList());
+        faults.stream().flatMap(it -> Stream.ofNullable(it.recoveryMs())).sorted().toList(),
+        results().stream().mapToInt(MetricValues::unrecovered).sum());
   }
 
   private @Nullable Long sum(Function<MessageCounts, @Nullable Long> count) {

@@ -1,8 +1,11 @@
 package io.mqlab.study.doctor;
 
 import io.mqlab.ability.doctor.NotChecked;
+import io.mqlab.ability.doctor.ResourceRules;
+import io.mqlab.ability.doctor.Rule;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Clock;
+import io.mqlab.api.Words;
 import io.mqlab.api.broker.Finding;
 import io.mqlab.result.study.DoctorResult;
 import io.mqlab.result.study.WatchEvent;
@@ -13,11 +16,17 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +48,7 @@ public final class DoctorWatch {
   private final Listeners listeners;
   private final StandingFindings findings = new StandingFindings();
   private final Map<String, Boolean> rules = new TreeMap<>();
+  private final Set<String> rulesWithGaps = new HashSet<>();
   private Optional<Visit> latest = Optional.empty();
   private @Nullable Kind reach;
   private String whyAway = "it was stopped before the first round had ended.";
@@ -84,12 +94,15 @@ public final class DoctorWatch {
     result.checked().forEach(rule -> rules.put(rule, true));
     result.notChecked().stream().map(NotChecked::rule).forEach(rule -> rules.put(rule, false));
     if (visit.doubt().isEmpty()) {
-      changeTo(Kind.SEEN, null);
+      changeTo(
+          Kind.SEEN,
+          "The latest round, with the files that commands name, is in " + folder.path() + ".");
+      tellOfGaps(result.notChecked());
     }
     findings.add(
         result.findings(),
         result.checked(),
-        result.notChecked(),
+        Stream.concat(result.notChecked().stream(), unreadNodes(visit)).toList(),
         it -> tell(Kind.FOUND, it, null),
         it -> tell(Kind.CLEARED, it, null));
     if (visit.doubt().isEmpty()) {
@@ -99,6 +112,42 @@ public final class DoctorWatch {
           visit.doubt().get()
               + result.notChecked().stream().findFirst().map(it -> " " + it.reason()).orElse(""));
     }
+  }
+
+  /** A node that has died gives no reading, and its disk is no emptier for that. */
+  private Stream<NotChecked> unreadNodes(Visit visit) {
+    Set<String> resourceRules =
+        ResourceRules.ALL.stream().map(Rule::name).collect(Collectors.toSet());
+    Set<String> read =
+        visit.samples().stream()
+            .flatMap(it -> it.gauges().keySet().stream())
+            .collect(Collectors.toSet());
+    return findings.all().stream()
+        .filter(it -> resourceRules.contains(it.rule()))
+        .filter(
+            it ->
+                ResourceRules.GAUGES.stream()
+                    .noneMatch(gauge -> read.contains(gauge.of(it.subject()))))
+        .map(
+            it ->
+                new NotChecked(
+                    it.rule(),
+                    NotChecked.leavingOut("A node gave no readings.", List.of(it.subject()))));
+  }
+
+  /**
+   * Silence must not read as all clear. Each rule's first gap is told, and the metrics have the
+   * rest.
+   */
+  private void tellOfGaps(List<NotChecked> gaps) {
+    gaps.stream()
+        .filter(it -> rulesWithGaps.add(it.rule()))
+        .collect(
+            Collectors.groupingBy(
+                NotChecked::reason,
+                LinkedHashMap::new,
+                Collectors.mapping(NotChecked::rule, Collectors.toList())))
+        .forEach((reason, names) -> tell(Kind.UNCHECKED, null, Words.list(names) + ": " + reason));
   }
 
   private void away(String why) {

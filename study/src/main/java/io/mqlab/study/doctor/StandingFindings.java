@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Follows findings from round to round. One is cleared only by rounds that could have seen it. */
@@ -17,6 +18,8 @@ final class StandingFindings {
 
   /** A rule that stays blind must not keep findings for ever, in memory that grows. */
   private static final int MOST_KEPT = 2000;
+
+  private static final Pattern COUNTED = Pattern.compile("^[\\d,]+ (\\w+?)s?$");
 
   /** With what its rule could not check when it was last found. */
   private record Standing(Finding finding, Set<String> gaps, int roundsWithout) {}
@@ -38,7 +41,14 @@ final class StandingFindings {
         continue;
       }
       String rule = it.finding().rule();
-      boolean seen = checked.contains(rule) && it.gaps().containsAll(gaps(rule, notChecked));
+      List<Finding> others = found.stream().filter(other -> other.rule().equals(rule)).toList();
+      // "2 queues" may hold what was "queue a", and the other way round.
+      if (others.stream().anyMatch(other -> isCounted(other) || isCounted(it.finding()))) {
+        standing.remove(identity);
+        continue;
+      }
+      boolean seen =
+          checked.contains(rule) && it.gaps().containsAll(gaps(it.finding(), notChecked));
       if (seen && it.roundsWithout() + 1 >= ROUNDS_TO_CLEAR) {
         standing.remove(identity);
         onCleared.accept(it.finding());
@@ -50,8 +60,7 @@ final class StandingFindings {
     }
     now.forEach(
         (identity, it) -> {
-          Standing before =
-              standing.put(identity, new Standing(it, gaps(it.rule(), notChecked), 0));
+          Standing before = standing.put(identity, new Standing(it, gaps(it, notChecked), 0));
           if (before == null || before.finding().severity() != it.severity()) {
             onFound.accept(it);
           }
@@ -64,13 +73,20 @@ final class StandingFindings {
 
   /** "3 partitions" and "12 partitions" are one finding that has grown. */
   private static List<String> identity(Finding it) {
-    return List.of(it.rule(), it.subject().replaceFirst("^[\\d,]+ (\\w+?)s?$", "$1"));
+    return List.of(it.rule(), COUNTED.matcher(it.subject()).replaceFirst("$1"));
   }
 
-  private static Set<String> gaps(String rule, List<NotChecked> notChecked) {
+  private static boolean isCounted(Finding it) {
+    return COUNTED.matcher(it.subject()).matches();
+  }
+
+  private static Set<String> gaps(Finding finding, List<NotChecked> notChecked) {
     return notChecked.stream()
-        .filter(it -> it.rule().equals(rule))
-        .map(NotChecked::reason)
+        .filter(
+            it ->
+                it.rule().equals(finding.rule())
+                    && (isCounted(finding) || it.mayCover(finding.subject())))
+        .map(NotChecked::kind)
         .collect(Collectors.toSet());
   }
 }

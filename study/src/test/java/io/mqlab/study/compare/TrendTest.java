@@ -9,6 +9,7 @@ import io.mqlab.result.compare.TrendResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -85,6 +86,7 @@ class TrendTest {
     "100x20 97x10, pass, No figure has shifted",
     "100x29 80x1, unknown, in the latest run",
     "100x15 50x1 100x14, pass, No figure has shifted",
+    "100x20 150x3 75x1, unknown, % in the latest run",
     "100x5, unknown, too few like runs"
   })
   void itFailsWhileAFigureStandsAtAWorseLevel(String levels, String verdict, String reason) {
@@ -113,7 +115,12 @@ class TrendTest {
   @Test
   void aShiftNamesWhatChangedWithIt() {
     add(10, run -> run.with("/environment/broker", "4.3"));
-    add(10, run -> run.with("/environment/broker", "4.4").times(SENT, 0.8));
+    add(
+        10,
+        run ->
+            run.with("/environment/broker", "4.4")
+                .with("/settings/run.broker-version", "4.4")
+                .times(SENT, 0.8));
 
     assertThat(trend().lines().get(0).figures().get(0).levels().get(1).changed())
         .containsExactly("broker: 4.3 to 4.4");
@@ -132,6 +139,50 @@ class TrendTest {
     assertThat(trend().verdict()).isEqualTo(Verdict.UNKNOWN);
     add(1, run -> run.with("/verdict", "fail").with("/checks/delivery/verdict", "fail"));
     assertThat(trend().verdict()).isEqualTo(Verdict.FAIL);
+  }
+
+  @Test
+  void anOldFailureIsForgivenAndARecentOneIsNot() {
+    UnaryOperator<MadeUpRun> failed =
+        run -> run.with("/verdict", "fail").with("/checks/delivery/verdict", "fail");
+    add(1, run -> failed.apply(run).with("/settings/run.size", "2KiB"));
+    add(10, run -> run);
+    assertThat(trend().verdict()).isEqualTo(Verdict.PASS);
+    add(2, failed);
+    add(1, run -> run);
+    assertThat(trend().verdict()).isEqualTo(Verdict.UNKNOWN);
+    add(3, run -> run);
+    assertThat(trend().verdict()).isEqualTo(Verdict.PASS);
+    assertThat(trend().reason()).contains("2 of 16 runs failed");
+  }
+
+  @Test
+  void aNewestRunThatLeftNoResultIsNoPass() throws IOException {
+    add(10, run -> run);
+    Path scenario =
+        Files.writeString(
+            Files.createDirectory(folder.resolve("killed")).resolve("scenario.yaml"),
+            "mode: bench");
+    Files.setLastModifiedTime(scenario, FileTime.from(Instant.now().plusSeconds(60)));
+    assertThat(trend().reason()).isEqualTo("The newest runs did not finish: killed.");
+  }
+
+  @Test
+  void oneBadNightOfRepeatsIsNoShift() throws IOException {
+    for (int night = 0; night < 8; night++) {
+      Path series = Files.createDirectory(folder.resolve("night" + night));
+      Files.writeString(series.resolve("series.json"), "{}");
+      for (int repeat = 0; repeat < 5; repeat++) {
+        new MadeUpRun()
+            .with(
+                "/startedAt",
+                Instant.EPOCH.plus(Duration.ofDays(night).plusMinutes(repeat)).toString())
+            .times(SENT, (night == 7 ? 0.8 : 1) + 0.002 * repeat)
+            .writeTo(series.resolve("run" + repeat));
+      }
+    }
+    assertThat(trend().verdict()).isEqualTo(Verdict.UNKNOWN);
+    assertThat(trend().lines().get(0).figures().get(0).levels()).hasSize(1);
   }
 
   private void add(int count, UnaryOperator<MadeUpRun> change) {

@@ -42,6 +42,25 @@ class StandingFindingsTest {
     assertThat(standing.all()).isEmpty();
   }
 
+  @Test
+  void aFindingThatSpreadsOrShrinksIsNotCleared() {
+    for (String subject :
+        List.of("queue a", "2 queues", "2 queues", "2 queues", "queue b", "queue b", "queue b")) {
+      round(CHECKED, "", subject);
+    }
+    assertThat(told).containsExactly("found queue a", "found 2 queues", "found queue b");
+    assertThat(standing.all()).hasSize(1);
+  }
+
+  @Test
+  void onlyAGapThatCoversItsSubjectKeepsAFinding() {
+    round(CHECKED, "", "group billing", "group audit");
+    for (int times = 0; times < 2; times++) {
+      round(CHECKED, NotChecked.leavingOut("No answer.", List.of("group audit")));
+    }
+    assertThat(standing.all()).extracting(Finding::subject).containsExactly("group audit");
+  }
+
   private void round(List<String> checked, String gap, String... subjects) {
     standing.add(
         Stream.of(subjects)

@@ -13,7 +13,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.CompletableFuture;
 import javax.management.JMException;
 import javax.management.MBeanServerConnection;
 import javax.management.ObjectName;
@@ -32,7 +32,8 @@ public final class JmxGauges implements Gauges {
 
   private final Address address;
   private final Counters counters = new Counters(Clock.SYSTEM);
-  private @Nullable JMXConnector connector;
+  private volatile @Nullable JMXConnector connector;
+  private volatile boolean ended;
 
   /** Connects now, so that a wrong address is reported before the run and not as a gap in it. */
   public JmxGauges(Address address) {
@@ -57,7 +58,10 @@ public final class JmxGauges implements Gauges {
       }
       read(connector.getMBeanServerConnection(), readings);
     } catch (IOException brokerIsAway) {
-      connector = null;
+      drop();
+    }
+    if (ended) {
+      drop();
     }
     return readings;
   }
@@ -105,12 +109,28 @@ public final class JmxGauges implements Gauges {
   }
 
   public void disconnect() {
-    try {
-      if (connector != null) {
-        connector.close();
-      }
-    } catch (IOException brokerIsAway) {
-      // The connection is gone with it.
+    ended = true;
+    drop();
+  }
+
+  private void drop() {
+    JMXConnector open = connector;
+    connector = null;
+    closeAside(open);
+  }
+
+  /** A frozen JVM does not answer a farewell either. */
+  private static void closeAside(@Nullable JMXConnector open) {
+    if (open != null) {
+      Daemons.start(
+          "jmx",
+          () -> {
+            try {
+              open.close();
+            } catch (IOException brokerIsAway) {
+              // The connection is gone with it.
+            }
+          });
     }
   }
 
@@ -161,12 +181,14 @@ public final class JmxGauges implements Gauges {
           new String[] {user, System.getenv().getOrDefault("MQLAB_JMX_PASSWORD", "")});
     }
     JMXServiceURL url = new JMXServiceURL("service:jmx:rmi:///jndi/rmi://" + address + "/jmxrmi");
-    FutureTask<JMXConnector> attempt =
-        new FutureTask<>(() -> JMXConnectorFactory.connect(url, options));
-    Daemons.start("jmx", attempt);
+    CompletableFuture<JMXConnector> attempt =
+        CompletableFuture.supplyAsync(
+            Failable.asSupplier(() -> JMXConnectorFactory.connect(url, options)),
+            task -> Daemons.start("jmx", task));
     try {
       return AdminCalls.await(attempt, CONNECT_TIME);
     } catch (KafkaException e) {
+      var unused = attempt.thenAccept(JmxGauges::closeAside);
       throw new IOException(e);
     }
   }

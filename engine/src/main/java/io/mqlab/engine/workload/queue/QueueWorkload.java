@@ -95,7 +95,8 @@ public final class QueueWorkload implements AutoCloseable {
 
   private Observations.ClientsSeen sendAndReceive() {
     context.run().progress().phase("Connecting the clients");
-    if (load.consumers() > 0) {
+    // A backlog is unread by design.
+    if (load.consumers() > 0 && load.backlogBytes().isEmpty()) {
       context.gauges().include(new UnaccountedGauge(recorder, context.run().clock()));
     }
     senders.connect(shard, load.producers(), context.meter()::sender);

@@ -26,6 +26,11 @@ public record Absences(
   public static final Absences NONE =
       new Absences(List.of(), List.of(), List.of(), Observed.of(List.of()));
 
+  /** Whether the quorum's leader was asked, and said nothing. */
+  public boolean quorumIsSilent() {
+    return controllers.reason().endsWith(AdminQuery.LATE);
+  }
+
   /** A healthy voter fetches twice a second. */
   private static final long SILENT_VOTER_MS = 10_000;
 

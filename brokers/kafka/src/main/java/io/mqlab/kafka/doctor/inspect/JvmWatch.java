@@ -101,7 +101,6 @@ final class JvmWatch implements AutoCloseable {
   @Override
   public void close() {
     threads.shutdownNow();
-    // A frozen JVM does not answer a farewell either.
-    jvms.values().forEach(jvm -> Daemons.start("jmx", jvm::disconnect));
+    jvms.values().forEach(JmxGauges::disconnect);
   }
 }

@@ -94,22 +94,32 @@ public final class MessageSampler implements AutoCloseable {
     long stable = Math.max(from, position.stableEnd());
     return Observed.attempt(
         () ->
-            between(partition, from, stable, IsolationLevel.READ_COMMITTED)
+            between(partition, from, stable, IsolationLevel.READ_COMMITTED, position.written() > 0)
                 .plusHeld(
-                    between(partition, stable, position.end(), IsolationLevel.READ_UNCOMMITTED)));
+                    between(
+                        partition,
+                        stable,
+                        position.end(),
+                        IsolationLevel.READ_UNCOMMITTED,
+                        position.written() > 0)));
   }
 
-  private Unread between(TopicPartition partition, long from, long end, IsolationLevel isolation) {
+  private Unread between(
+      TopicPartition partition, long from, long end, IsolationLevel isolation, boolean written) {
     if (from >= end) {
       return Unread.NONE;
     }
     Observed<Unread> oldest = read(partition, from, end, UNREAD_BYTES, isolation);
     if (oldest.reason().equals(BatchFetcher.EMPTY) && end - from > NEWEST_OFFSETS) {
-      // The newest are on the broker's own disk, and stand for the rest.
+      // The newest are on the broker's own disk, and stand for the rest. They tell nothing of the
+      // oldest one's age, which is left to the rate of writing.
       Unread newest = read(partition, end - NEWEST_OFFSETS, end, UNREAD_BYTES, isolation).get();
       if (newest.messages() > 0) {
         return new Unread(
-            newest.messages() * (end - from) / NEWEST_OFFSETS, 0, false, newest.ageSeconds());
+            newest.messages() * (end - from) / NEWEST_OFFSETS,
+            0,
+            false,
+            written ? Double.MAX_VALUE : newest.ageSeconds());
       }
     }
     Unread unread =

@@ -224,7 +224,8 @@ final class LoadRules {
           evidence,
           why,
           "Give it a partition for each broker. This cannot be undone, and moves keys to other"
-              + " partitions, so their order breaks once.",
+              + " partitions, so their order breaks once. Kafka may put them on the same broker, so"
+              + " run the doctor again.",
           cluster.tools().setPartitions(first.name(), brokers.size()));
     } else {
       new ReassignmentPlan(cluster, List.of(first))

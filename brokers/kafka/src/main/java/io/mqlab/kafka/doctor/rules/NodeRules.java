@@ -54,7 +54,12 @@ final class NodeRules {
       }
     }
     for (int id : cluster.absences().silent()) {
-      output.skip("A broker that is listed as up did not answer.", BrokerNode.name(id));
+      output.add(
+          cluster.absences().quorumIsSilent() ? CRITICAL : WARNING,
+          BrokerNode.name(id),
+          "It is listed as up, and did not answer in time.",
+          "It may be frozen or cut off. With no controller in charge, a dead broker stays listed.",
+          "See whether it runs, and whether its advertised address can be reached from here.");
     }
     // Before Kafka 4, only a replica tells of a broker that is down.
     if (cluster.topics().isMissing() && down.isEmpty()) {
@@ -64,6 +69,15 @@ final class NodeRules {
   }
 
   private static void controllers(Snapshot cluster, RuleOutput output) {
+    if (cluster.absences().quorumIsSilent()) {
+      output.add(
+          CRITICAL,
+          "the controllers",
+          "No leader of their quorum answered in time.",
+          "Without one, no leader is elected and no dead broker is noticed.",
+          "Start the missing controllers, until a majority is up.");
+      return;
+    }
     for (int id : cluster.absences().controllers().get()) {
       output.add(
           CRITICAL,

@@ -20,6 +20,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -345,6 +346,34 @@ class ClusterRulesTest {
                 3,
                 new TestSnapshots("t", 3).even(messages).batches(bytes, inBatch, codec, squeezed)))
         .isEqualTo(rule == null ? List.of() : List.of("info " + rule));
+  }
+
+  @Test
+  void withoutAQuorumNoBrokerIsFencedAndSilenceIsCritical() {
+    Snapshot listed = TestSnapshots.cluster(3, new TestSnapshots("t", 9));
+    Function<String, List<Finding>> told =
+        why ->
+            Rules.diagnose(
+                    new Snapshot(
+                        listed.tools(),
+                        listed.span(),
+                        listed.brokers(),
+                        new Absences(List.of(), List.of(), List.of(2), Observed.missing(why)),
+                        listed.topics(),
+                        listed.hiddenTopics(),
+                        listed.groups(),
+                        List.of(),
+                        listed.features()))
+                .findings()
+                .stream()
+                .filter(it -> it.rule().endsWith("-down"))
+                .toList();
+    assertThat(told.apply("The cluster did not give the controllers' quorum in time."))
+        .extracting(Finding::subject, it -> it.severity().toString())
+        .containsExactly(tuple("broker 2", "critical"), tuple("the controllers", "critical"));
+    assertThat(told.apply("There is no permission."))
+        .extracting(Finding::subject, it -> it.severity().toString())
+        .containsExactly(tuple("broker 2", "warning"));
   }
 
   @Test

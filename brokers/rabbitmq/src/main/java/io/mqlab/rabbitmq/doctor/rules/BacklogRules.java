@@ -39,14 +39,26 @@ final class BacklogRules {
           LAZY);
 
   /** Queues that are behind, by whether another consumer would be given anything. */
-  private record Backlogs(GroupedFindings shared, GroupedFindings single) {
+  private record Backlogs(
+      GroupedFindings shared, GroupedFindings single, GroupedFindings unacknowledged) {
+    Backlogs(RuleOutput output) {
+      this(output.about("queue"), output.about("queue"), output.about("queue"));
+    }
+
     GroupedFindings like(QueueSnapshot queue) {
+      if (queue.item().has(QueueSnapshot.UNACKED) && PrefetchRules.piledUp(queue)) {
+        return unacknowledged;
+      }
       boolean oneAtATime = queue.setting("single-active-consumer").asBoolean();
       return oneAtATime && queue.item().number("consumers") > 0 ? single : shared;
     }
 
     void report() {
       shared.report(WHY, FASTER);
+      unacknowledged.report(
+          WHY,
+          "Its consumers hold messages that they do not acknowledge. Mend that first.",
+          "unacked-pile");
       single.report(
           WHY,
           "More consumers cannot help, since x-single-active-consumer lets one read at a time. Make"
@@ -58,7 +70,7 @@ final class BacklogRules {
 
   private static void tooLong(Snapshot cluster, RuleOutput output) {
     boolean rates = cluster.hasRates();
-    Backlogs found = new Backlogs(output.about("queue"), output.about("queue"));
+    Backlogs found = new Backlogs(output);
     for (QueueSnapshot queue : cluster.queues(output, QueueSnapshot.READY)) {
       long least = queue.item().lowest(QueueSnapshot.READY);
       if (queue.keepsMessages() || least < LONG || least < LONG_SECONDS * queue.delivered()) {
@@ -89,7 +101,7 @@ final class BacklogRules {
 
   private static void growing(Snapshot cluster, RuleOutput output) {
     cluster.needRates();
-    Backlogs found = new Backlogs(output.about("queue"), output.about("queue"));
+    Backlogs found = new Backlogs(output);
     for (QueueSnapshot queue : cluster.queues(output, QueueSnapshot.READY)) {
       long[] ready = queue.item().series(QueueSnapshot.READY);
       long[] steps =

@@ -150,12 +150,7 @@ final class PrefetchRules {
     GroupedFindings found = output.about("queue");
     for (QueueSnapshot queue : cluster.queues(output, QueueSnapshot.UNACKED)) {
       long held = queue.item().lowest(QueueSnapshot.UNACKED);
-      if (!queue.is("stream")
-          && queue.item().throughout()
-          && held >= PILE
-          && held
-              >= NOTED_HOLD_SECONDS
-                  * Math.max(queue.acknowledged(), queue.item().rate("message_stats.redeliver"))) {
+      if (piledUp(queue)) {
         found.add(
             WARNING,
             queue.name(),
@@ -169,6 +164,16 @@ final class PrefetchRules {
         "They take the broker's memory, and all are delivered again when the channel closes.",
         "Acknowledge or reject every message, on error paths too, and limit the prefetch with"
             + " basic.qos.");
+  }
+
+  static boolean piledUp(QueueSnapshot queue) {
+    long held = queue.item().lowest(QueueSnapshot.UNACKED);
+    return !queue.is("stream")
+        && queue.item().throughout()
+        && held >= PILE
+        && held
+            >= NOTED_HOLD_SECONDS
+                * Math.max(queue.acknowledged(), queue.item().rate("message_stats.redeliver"));
   }
 
   private static void voided(Snapshot cluster, RuleOutput output) {

@@ -27,8 +27,9 @@ record GroupWatch(AdminClient admin, Map<String, BrokerData> brokers, Deadline d
               (queue, commit) -> {
                 Snapshot.Queue seen = queues.get(queue);
                 if (seen != null) {
-                  positions.add(
-                      new Snapshot.Position(seen, before.getOrDefault(queue, commit), commit));
+                  // Commits are read after the ends, so a group's first may have overtaken them.
+                  long earlier = before.getOrDefault(queue, Math.min(commit, seen.end()));
+                  positions.add(new Snapshot.Position(seen, earlier, commit));
                 }
               });
           if (!positions.isEmpty()) {

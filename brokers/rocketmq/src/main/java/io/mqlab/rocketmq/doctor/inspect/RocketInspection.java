@@ -25,9 +25,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.rocketmq.common.message.MessageQueue;
 import org.apache.rocketmq.remoting.protocol.route.BrokerData;
 
@@ -43,13 +46,19 @@ public final class RocketInspection implements Inspection {
   private final Map<String, Replicas> replicas = new HashMap<>();
   private final Map<String, List<Leaders.View>> views = new HashMap<>();
   private final Map<String, Map<String, String>> runtimeByAddress = new TreeMap<>();
+  private final Map<String, Set<String>> seen;
   private final Counters counters = new Counters(Clock.SYSTEM);
   private final Polling<OffsetListing> polling;
   private final Function<Snapshot, Diagnosis> rules;
 
   private RocketInspection(
-      AdminClient admin, String nameServers, Duration watch, Function<Snapshot, Diagnosis> rules) {
+      AdminClient admin,
+      String nameServers,
+      Duration watch,
+      Map<String, Set<String>> seen,
+      Function<Snapshot, Diagnosis> rules) {
     this.admin = admin;
+    this.seen = seen;
     this.rules = rules;
     this.nameServers = nameServers;
     brokers.putAll(admin.reach(nameServers));
@@ -58,10 +67,13 @@ public final class RocketInspection implements Inspection {
   }
 
   public static Inspection open(
-      ClientSettings clients, Duration watch, Function<Snapshot, Diagnosis> rules) {
+      ClientSettings clients,
+      Duration watch,
+      Map<String, Set<String>> seen,
+      Function<Snapshot, Diagnosis> rules) {
     AdminClient admin = new AdminClient(clients);
     try {
-      return new RocketInspection(admin, clients.nameServers(), watch, rules);
+      return new RocketInspection(admin, clients.nameServers(), watch, seen, rules);
     } catch (RuntimeException e) {
       admin.close();
       throw e;
@@ -129,7 +141,14 @@ public final class RocketInspection implements Inspection {
         new Snapshot(
             nameServers,
             polling.seconds(),
-            brokers.values().stream().map(broker -> describe(broker, deadline)).toList(),
+            Stream.concat(
+                    brokers.values().stream().map(broker -> describe(broker, deadline)),
+                    seen.keySet().stream()
+                        .filter(name -> !brokers.containsKey(name))
+                        .toList()
+                        .stream()
+                        .map(this::vanished))
+                .toList(),
             listings.stream().allMatch(it -> it.sawTopics)
                 ? Observed.of(OffsetListing.topics(queues))
                 : Observed.missing(why),
@@ -173,7 +192,18 @@ public final class RocketInspection implements Inspection {
     return new Snapshot.BrokerSet(
         name,
         address,
-        recent.stream().mapToInt(it -> it.replicas().size()).reduce(addresses.size(), Math::max),
+        IntStream.concat(
+                recent.stream().mapToInt(it -> it.replicas().size()),
+                IntStream.of(
+                    addresses.size(),
+                    seen.merge(
+                            name,
+                            Set.copyOf(addresses),
+                            (before, now) -> now.size() >= before.size() ? now : before)
+                        .size(),
+                    controller.isMissing() ? 0 : registered(name, first.get(0))))
+            .max()
+            .orElseThrow(),
         config,
         controller,
         open && recent.size() > 1
@@ -184,6 +214,30 @@ public final class RocketInspection implements Inspection {
                     .formatted(name)),
         disks,
         releasesOf(addresses));
+  }
+
+  /** The controller remembers a replica until it is told to forget it. */
+  private int registered(String broker, String controller) {
+    return admin
+        .ask(api -> api.getInSyncStateData(controller, List.of(broker)).getReplicasInfoTable())
+        .map(it -> it.get(broker))
+        .map(it -> it.getInSyncReplicas().size() + it.getNotInSyncReplicas().size())
+        .orElse(0);
+  }
+
+  private Snapshot.BrokerSet vanished(String name) {
+    List<String> addresses = seen.getOrDefault(name, Set.of()).stream().sorted().toList();
+    Observed<Map<String, String>> unread =
+        Observed.missing("No replica of broker " + name + " is up.");
+    return new Snapshot.BrokerSet(
+        name,
+        addresses.stream().findFirst().orElse(""),
+        addresses.size(),
+        unread,
+        unread,
+        Observed.of(List.of(new Leaders.View(null, Set.of(), addresses, Set.of(), false))),
+        Map.of(),
+        List.of());
   }
 
   private List<String> releasesOf(Collection<String> addresses) {

@@ -55,6 +55,7 @@ final class LagRules {
     }
     GroupedFindings found = output.about("group");
     GroupedFindings inOneQueue = output.about("group");
+    GroupedFindings inBusiestQueue = output.about("group");
     for (Progress progress : groups) {
       if (sum(progress, it -> it.queue().ends().get(0) - it.next()) < FEWEST_BEHIND) {
         continue;
@@ -73,7 +74,13 @@ final class LagRules {
             several
                 ? " (%s in the queue %s)".formatted(Words.count(there), furthest.queue().name())
                 : "";
-        (one ? inOneQueue : found)
+        (!one
+                ? found
+                : QueueRules.isBusiest(
+                        furthest.queue(),
+                        progress.positions().stream().map(Position::queue).toList())
+                    ? inBusiestQueue
+                    : inOneQueue)
             .add(
                 lag.severity(),
                 progress.group() + " on topic " + progress.topic(),
@@ -84,11 +91,9 @@ final class LagRules {
         output.notChecked(e.reason());
       }
     }
-    inOneQueue.report(
-        WHY,
-        "More consumers cannot help, since one reads all of a queue. Spread the topic's messages"
-            + " evenly, or find out why that consumer is slow.",
-        "uneven-queues");
+    String inVain = "More consumers cannot help, since one reads all of a queue. ";
+    inBusiestQueue.report(WHY, inVain + "Spread the topic's messages evenly.", "uneven-queues");
+    inOneQueue.report(WHY, inVain + "Find out why that consumer is slow.");
     found.report(
         WHY,
         "Start the consumers, add some (up to one for each queue), or look in their logs for a"

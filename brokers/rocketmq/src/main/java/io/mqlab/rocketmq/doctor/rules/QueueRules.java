@@ -66,6 +66,11 @@ final class QueueRules {
     cluster.gaps().forEach(output::notChecked);
   }
 
+  /** Whether it took far more of the watch's messages than the others. */
+  static boolean isBusiest(Queue queue, List<Queue> all) {
+    return outweighs(queue, all, Queue::written);
+  }
+
   private static boolean outweighs(Queue queue, List<Queue> all, ToLongFunction<Queue> written) {
     long own = written.applyAsLong(queue);
     return own > 0
