@@ -1,14 +1,18 @@
 package io.mqlab.api.broker;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A sending client that fetches its messages and answers for them a batch at a time. */
+/**
+ * Sending clients that share a thread. They fetch their messages, and answer for them a batch at a
+ * time.
+ */
 public interface BatchProducer extends AutoCloseable {
   /**
-   * Sends all that the feed gives, on the caller's thread. By the time that it returns or throws,
-   * the feed has been told the outcome of every message taken, once.
+   * Sends all that the clients' feeds give, on the caller's thread. By the time that it returns or
+   * throws, each feed has been told the outcome of every message taken, once.
    */
-  void run(Feed feed);
+  void run(List<? extends Feed> feeds);
 
   /** Abandons the sends in flight. Any thread may call it. */
   @Override
@@ -16,14 +20,20 @@ public interface BatchProducer extends AutoCloseable {
 
   /** The ability of a session to make such clients. */
   interface Factory {
-    BatchProducer connect(int index, Messages messages);
+    /** A client for each, with connections of its own. */
+    BatchProducer connect(List<? extends Messages> producers);
   }
 
   /** What one producer's messages hold. */
   interface Messages {
     long runId();
 
+    int producer();
+
     int topicOf(long sequence);
+
+    /** Whether they all go to the same topic. */
+    boolean oneTopic();
 
     byte @Nullable [] nextKey();
 
@@ -54,8 +64,11 @@ public interface BatchProducer extends AutoCloseable {
      */
     int take(long[] dueNanos);
 
-    /** The wait until a message is due, with so many untaken ones before it. It may change. */
+    /** The wait until a message is due, with so many untaken ones before it. */
     long nanosUntilDue(int after);
+
+    /** It changes when those waits have, for all feeds at once. */
+    int revision();
 
     /** Whether messages have times of their own, or else each is due whenever it can go. */
     boolean paced();

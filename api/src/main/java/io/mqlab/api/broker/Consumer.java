@@ -25,6 +25,11 @@ public interface Consumer extends AutoCloseable {
   interface Handler {
     void delivered(int topic, int partition, long offset, byte[] body, byte @Nullable [] header);
 
+    /** They are valid only during the call. */
+    default void delivered(Deliveries all) {
+      all.copyTo(this);
+    }
+
     /** The consumer's partitions or connection have changed, so its next offsets may jump. */
     default void reassigned() {}
   }

@@ -59,6 +59,62 @@ public record Envelope(int producer, long sequence, long scheduledMicros) {
         : new Envelope(fields.getInt(PRODUCER), sequence, scheduledMicros);
   }
 
+  /**
+   * Opens envelopes where they lie, as {@link #belongsTo} and {@link #open} do, and makes no
+   * object.
+   */
+  public static final class Reader {
+    private final CRC32C crc = new CRC32C();
+    private final long runId;
+    private ByteBuffer bytes = ByteBuffer.allocate(0);
+    // The checksum moves this one's position.
+    private ByteBuffer window = bytes;
+    private int at;
+
+    public Reader(long runId) {
+      this.runId = runId;
+    }
+
+    public void begin(Deliveries all) {
+      bytes = all.bytes();
+      window = bytes.duplicate();
+    }
+
+    /** Turns to that message, and says whether it is one of this run's. */
+    public boolean belongs(Deliveries all, int message) {
+      boolean inBody = all.headerLength(message) < 0;
+      at = inBody ? all.bodyAt(message) : all.headerAt(message);
+      return (inBody ? all.bodyLength(message) : all.headerLength(message)) >= BYTES
+          && bytes.getLong(at + RUN_ID) == runId;
+    }
+
+    /** Of the message that it has turned to. */
+    public boolean intact(Deliveries all, int message) {
+      crc.reset();
+      int body = all.bodyAt(message);
+      int header = all.headerLength(message);
+      if (header >= 0) {
+        crc.update(window.limit(at + header).position(at + PRODUCER));
+      }
+      crc.update(
+          window.limit(body + all.bodyLength(message)).position(header < 0 ? at + PRODUCER : body));
+      return bytes.getInt(at + CHECKSUM)
+          == ((int) crc.getValue() ^ mix(sequence(), scheduledMicros()));
+    }
+
+    public int producer() {
+      return bytes.getInt(at + PRODUCER);
+    }
+
+    public long sequence() {
+      return bytes.getLong(at + SEQUENCE);
+    }
+
+    public long scheduledMicros() {
+      return bytes.getLong(at + SCHEDULED);
+    }
+  }
+
   private ByteBuffer write(long runId, byte[] fields) {
     return ByteBuffer.wrap(fields)
         .putLong(RUN_ID, runId)

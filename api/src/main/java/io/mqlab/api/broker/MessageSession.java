@@ -11,6 +11,18 @@ public interface MessageSession extends Session {
   /** A consumer. The same one is asked for again, perhaps during a fault, after a kill. */
   Consumer consumer(int group, int index);
 
+  /**
+   * Whether {@link #producer} honours {@code --client wire}. A {@link BatchProducer.Factory} does.
+   */
+  default boolean sendsOnWire() {
+    return false;
+  }
+
+  /** About how many files so many of its clients keep open. */
+  default long openFiles(int producers, int consumers) {
+    return (long) producers + consumers;
+  }
+
   /** Whether the group's consumers, as they poll, are ready for the first message. */
   boolean joined(int group);
 

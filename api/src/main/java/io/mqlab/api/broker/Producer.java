@@ -26,6 +26,11 @@ public interface Producer extends AutoCloseable {
     return false;
   }
 
+  /** False if {@link #send} would block until another send has ended. */
+  default boolean hasRoom() {
+    return true;
+  }
+
   /** Writes what has been kept back. */
   default void uncork() {}
 

@@ -35,4 +35,14 @@ public record Load(
   public int readingGroups() {
     return consumers == 0 ? 0 : groups;
   }
+
+  /** So many producers, or consumers, have a thread each. More share threads where they can. */
+  public static final int MOST_WITH_A_THREAD_EACH = 256;
+
+  /**
+   * A producer writes to every topic in turn, unless there are so many that this would swamp them.
+   */
+  public static boolean keepsToOneTopic(int producers, int topics) {
+    return topics == 1 || (producers > 1000 && producers >= topics);
+  }
 }

@@ -8,6 +8,7 @@ import io.mqlab.api.Deadline;
 import io.mqlab.api.broker.Advice;
 import io.mqlab.api.broker.BatchProducer;
 import io.mqlab.api.broker.Consumer;
+import io.mqlab.api.broker.ConsumerSet;
 import io.mqlab.api.broker.Disconnections;
 import io.mqlab.api.broker.DrainGoal;
 import io.mqlab.api.broker.Gauges;
@@ -45,15 +46,18 @@ import io.mqlab.kafka.settings.KnownBugs;
 import io.mqlab.kafka.settings.ServerSettings;
 import io.mqlab.kafka.transactions.Pipeline;
 import io.mqlab.kafka.transactions.TransactionWorkload;
-import io.mqlab.kafka.wire.WireProducer;
+import io.mqlab.kafka.wire.FetchLoop;
+import io.mqlab.kafka.wire.SendLoop;
+import io.mqlab.kafka.wire.WireRules;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.TreeMap;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 
@@ -75,7 +79,7 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
   private final List<ConsumerGroup> groups;
   private final RunGroups groupsOnCluster;
   private final Map<Integer, String> brokers = new TreeMap<>();
-  private final List<Gauges> gauges = new CopyOnWriteArrayList<>();
+  private final Queue<Gauges> gauges = new ConcurrentLinkedQueue<>();
   private Sharing.Role role;
 
   private KafkaSession(
@@ -122,7 +126,7 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
       new Pipeline(topics).prepare(deadline);
       groupsOnCluster.use(0);
     }
-    if (role != Sharing.Role.PARTICIPANT) {
+    if (role != Sharing.Role.PARTICIPANT && !readsOnWire()) {
       groupsOnCluster.prepare(role, topics.firstOffsets(), deadline);
     }
   }
@@ -142,19 +146,51 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
     return clients.named(clients.producer(), "producer-" + index);
   }
 
-  private BatchProducer wireProducer(int index, BatchProducer.Messages messages) {
-    WireProducer.Job job =
-        new WireProducer.Job(
-            index,
-            scenario.load().producers(),
-            messages,
+  private BatchProducer wireProducers(List<? extends BatchProducer.Messages> producers) {
+    SendLoop.Job job =
+        new SendLoop.Job(
+            Math.max(1, scenario.load().producers()),
             Messages.ENVELOPE_HEADER,
-            topics.firstPartitions(),
+            topics.names(),
             topics.settings());
-    WireProducer producer =
-        ClientErrors.construct(() -> WireProducer.connect(producerSettings(index), job));
-    gauges.add(() -> ClientMetrics.throttle("producers", producer.takeThrottleMs()));
-    return producer;
+    Map<String, Object> common = clients.producer();
+    SendLoop loop =
+        ClientErrors.construct(
+            () ->
+                SendLoop.connect(
+                    index -> clients.named(new HashMap<>(common), "producer-" + index),
+                    job,
+                    producers));
+    gauges.add(() -> ClientMetrics.throttle("producers", loop.takeThrottleMs()));
+    return loop;
+  }
+
+  private ConsumerSet wireConsumers(List<ConsumerSet.Member> members) {
+    FetchLoop loop = ClientErrors.construct(() -> FetchLoop.connect(topics, groups, members));
+    gauges.add(() -> ClientMetrics.throttle("consumers", loop.takeThrottleMs()));
+    return loop;
+  }
+
+  private Optional<String> whyOfficialConsumer() {
+    return WireRules.whyOfficialConsumer(scenario, topics.firstPartitions().size(), role.shared());
+  }
+
+  private boolean readsOnWire() {
+    return scenario.client() == ClientKind.WIRE && whyOfficialConsumer().isEmpty();
+  }
+
+  /**
+   * An official client has a selector, which takes two, and keeps its first connection beside the
+   * leaders'.
+   */
+  @Override
+  public long openFiles(int producers, int consumers) {
+    long partitions = topics.firstPartitions().size();
+    long leaders = Math.min(brokers.size(), partitions);
+    long ofReader =
+        Math.min(leaders, 1 + (partitions - 1) / Math.max(1, scenario.load().consumers()));
+    return producers * (leaders + (scenario.client() == ClientKind.WIRE ? 0 : 3))
+        + consumers * (ofReader + (readsOnWire() ? 0 : 4));
   }
 
   @Override
@@ -240,12 +276,26 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
     String official = "kafka-clients " + library.version();
     return scenario.client() == ClientKind.OFFICIAL
         ? official
-        : "mqlab wire client" + (scenario.load().consumers() > 0 ? ", read by " + official : "");
+        : "mqlab wire client"
+            + whyOfficialConsumer()
+                .filter(any -> scenario.load().consumers() > 0)
+                .map(why -> ", read by " + official + " since " + why)
+                .orElse("");
   }
 
   @Override
   public Map<String, String> settings() {
     Map<String, String> settings = new TreeMap<>(clients.inForce(library));
+    if (readsOnWire()) {
+      Stream.of(
+              "enable.auto.commit",
+              "group.protocol",
+              "max.poll.records",
+              "session.timeout.ms",
+              "heartbeat.interval.ms",
+              "group.id")
+          .forEach(it -> settings.remove(Scope.CONSUMER + "." + it));
+    }
     settings.putAll(topics.settings());
     if (startedNodes.isPresent()) {
       settings.putAll(Scope.BROKER.qualify(new ServerSettings(scenario).all()));
@@ -264,15 +314,19 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
         startedNodes.isPresent()
             ? () -> startedNodes.get().look(topics.names())
             : new AdminLeaders(topics);
-    return List.of(
-        (BatchProducer.Factory) this::wireProducer,
-        leaders,
-        (Gauges) this::readGauges,
-        new TopicLog(topics),
-        new ReplicaChanges(topics),
-        disconnections,
-        new RunRemarks(topics, settings()),
-        new NodeAdvice(scenario, this::advice));
+    List<Object> all =
+        List.of(
+            (BatchProducer.Factory) this::wireProducers,
+            leaders,
+            (Gauges) this::readGauges,
+            new TopicLog(topics),
+            new ReplicaChanges(topics),
+            disconnections,
+            new RunRemarks(topics, settings()),
+            new NodeAdvice(scenario, this::advice));
+    return readsOnWire()
+        ? Stream.concat(all.stream(), Stream.of((ConsumerSet.Factory) this::wireConsumers)).toList()
+        : all;
   }
 
   /** Where nodes differ in a default for topics, the topic's settings leave it out. */

@@ -6,13 +6,14 @@ import io.mqlab.ability.clean.Heartbeat;
 import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.Words;
-import io.mqlab.api.broker.Consumer;
+import io.mqlab.api.broker.ConsumerSet;
 import io.mqlab.api.broker.DrainGoal;
 import io.mqlab.api.broker.Producer;
 import io.mqlab.api.broker.Removals;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.FaultPlan;
 import io.mqlab.api.scenario.Load;
+import io.mqlab.api.scenario.Mode;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.rabbitmq.admin.ClusterAdmin;
 import io.mqlab.rabbitmq.admin.ClusterGauges;
@@ -25,11 +26,12 @@ import io.mqlab.rabbitmq.admin.MarkedRead;
 import io.mqlab.rabbitmq.admin.Probes;
 import io.mqlab.rabbitmq.admin.TopicLog;
 import io.mqlab.rabbitmq.admin.Topology;
+import io.mqlab.rabbitmq.client.ChannelProducer;
 import io.mqlab.rabbitmq.client.ClientObservations;
 import io.mqlab.rabbitmq.client.Connector;
 import io.mqlab.rabbitmq.client.ConsumerGroup;
+import io.mqlab.rabbitmq.client.ConsumerLoop;
 import io.mqlab.rabbitmq.client.GroupConsumer;
-import io.mqlab.rabbitmq.client.OfficialProducer;
 import io.mqlab.rabbitmq.client.SharedConnection;
 import io.mqlab.rabbitmq.settings.ClientKey;
 import io.mqlab.rabbitmq.settings.ClusterAccess;
@@ -115,6 +117,13 @@ public final class RabbitSession implements Sharing.Shared {
         new SessionRemarks(
             topology, cluster.version(), connector, unreached, observations, deadLetters));
     abilities.add(connector.disconnections);
+    if (load.consumers() * load.groups() > Load.MOST_WITH_A_THREAD_EACH
+        && plan.scenario().mode() != Mode.VERIFY
+        && !plan.scenario().faults().needs(FaultKind.Need.KILL_CONSUMER)) {
+      abilities.add(
+          (ConsumerSet.Factory)
+              members -> new ConsumerLoop(members, it -> consumer(it.group(), it.index())));
+    }
     abilities.add(
         new ClusterGauges(
             topology,
@@ -135,7 +144,19 @@ public final class RabbitSession implements Sharing.Shared {
 
   @Override
   public String client() {
-    return "amqp-client " + ClientVersion.VERSION;
+    return (plan.options().wire ? "mqlab wire client, connected by " : "")
+        + "amqp-client "
+        + ClientVersion.VERSION;
+  }
+
+  @Override
+  public boolean sendsOnWire() {
+    return true;
+  }
+
+  @Override
+  public long openFiles(int producersHere, int consumersHere) {
+    return producers.connectionsOf(producersHere) + consumers.connectionsOf(consumersHere);
   }
 
   @Override
@@ -169,11 +190,11 @@ public final class RabbitSession implements Sharing.Shared {
 
   @Override
   public Producer producer(int index) {
-    return new OfficialProducer(producers.join(index), topology, observations, index);
+    return new ChannelProducer(producers.join(index), topology, observations, index);
   }
 
   @Override
-  public Consumer consumer(int group, int index) {
+  public GroupConsumer consumer(int group, int index) {
     SharedConnection connection =
         consumers.join(group * plan.scenario().load().consumers() + index);
     return new GroupConsumer(connection, topology, groups.get(group), observations, index);

@@ -3,14 +3,19 @@ package io.mqlab.engine.record;
 import io.mqlab.api.broker.Partition;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A value for each partition, made on first use and found without hashing. Not thread-safe. */
+/** A value for each partition, made on first use. Not thread-safe. */
 public final class PartitionTable<T> {
   private final Supplier<T> fresh;
-  private final List<List<@Nullable T>> topics = new ArrayList<>();
+  // Each of many producers may use a single one of many topics.
+  private final Map<Integer, List<@Nullable T>> topics = new TreeMap<>();
+  private List<@Nullable T> row = List.of();
+  private int topicOfRow = -1;
 
   public PartitionTable(Supplier<T> fresh) {
     this.fresh = fresh;
@@ -18,10 +23,10 @@ public final class PartitionTable<T> {
 
   /** Partition -1, for "not known", has a value of its own. */
   public T get(int topic, int partition) {
-    while (topics.size() <= topic) {
-      topics.add(new ArrayList<>());
+    if (topic != topicOfRow) {
+      row = topics.computeIfAbsent(topic, any -> new ArrayList<>(2));
+      topicOfRow = topic;
     }
-    List<@Nullable T> row = topics.get(topic);
     while (row.size() <= partition + 1) {
       row.add(null);
     }
@@ -34,13 +39,14 @@ public final class PartitionTable<T> {
   }
 
   public void forEach(BiConsumer<Partition, T> action) {
-    for (int topic = 0; topic < topics.size(); topic++) {
-      for (int slot = 0; slot < topics.get(topic).size(); slot++) {
-        T value = topics.get(topic).get(slot);
-        if (value != null) {
-          action.accept(new Partition(topic, slot - 1), value);
-        }
-      }
-    }
+    topics.forEach(
+        (topic, values) -> {
+          for (int slot = 0; slot < values.size(); slot++) {
+            T value = values.get(slot);
+            if (value != null) {
+              action.accept(new Partition(topic, slot - 1), value);
+            }
+          }
+        });
   }
 }

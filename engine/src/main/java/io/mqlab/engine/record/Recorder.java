@@ -24,6 +24,14 @@ public interface Recorder extends AutoCloseable {
   /** Returns whether this is the message's first delivery to the reader's group. */
   boolean delivered(Reader reader, int producer, long sequence, Place place);
 
+  /**
+   * For consecutive messages at consecutive offsets. It records them only if all are first
+   * deliveries, in order, and says whether it did.
+   */
+  default boolean deliveredAnew(Reader reader, int producer, long first, int count, Place place) {
+    return false;
+  }
+
   void corrupted(Reader reader);
 
   /** The last read of the log found this message. */

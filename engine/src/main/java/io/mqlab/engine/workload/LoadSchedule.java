@@ -6,6 +6,7 @@ import io.mqlab.engine.record.Observations;
 import io.mqlab.engine.record.measure.Meter;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * When each message is due, and when the load ends. A message's time depends on its number and the
@@ -16,6 +17,7 @@ public final class LoadSchedule {
   public static final long NEVER = -1;
 
   private static final long LONGEST_PAUSE_NANOS = Duration.ofMillis(20).toNanos();
+  private static final long LONGEST_WAIT_NANOS = Duration.ofMinutes(1).toNanos();
   private static final int UNSENT_BUCKETS = 2000;
 
   /** Messages evenly spaced from some moment on; with no spacing, each is due when it can go. */
@@ -39,6 +41,7 @@ public final class LoadSchedule {
   private volatile Pace pace;
   private volatile long end;
   private volatile long cutOff;
+  private final AtomicInteger revision = new AtomicInteger();
 
   /** A load that is held goes on past its duration until it is released. */
   public LoadSchedule(Load load, boolean held, Clock clock) {
@@ -74,6 +77,12 @@ public final class LoadSchedule {
    */
   public void changeRate(double perSecond) {
     pace = new Pace(clock.nanos(), 1e9 / perSecond);
+    revision.incrementAndGet();
+  }
+
+  /** It changes with the rate and with the end. */
+  public int revision() {
+    return revision.get();
   }
 
   public synchronized void release(long notBeforeNanos) {
@@ -134,6 +143,7 @@ public final class LoadSchedule {
   private void endAt(long nanos, long grace) {
     end = nanos;
     cutOff = nanos == Long.MAX_VALUE ? nanos : nanos + grace;
+    revision.incrementAndGet();
   }
 
   /** The times of one producer's messages. Only its own thread uses it. */
@@ -197,14 +207,20 @@ public final class LoadSchedule {
     }
 
     /**
-     * How long to wait for the message that has so many untaken ones before it. The answer is never
-     * long, since the rate may change.
+     * How long to wait for the message that has so many untaken ones before it. The answer holds
+     * for one {@link #revision}.
      */
     public long nanosUntilDue(int after) {
       long now = clock.nanos();
       long next = nextDue(now);
       long due = paced() ? followed.dueAt(atThisPace + (long) after * producers) : next;
-      return Math.max(0, Math.min(Math.min(due, end) - now, LONGEST_PAUSE_NANOS));
+      long last =
+          paced()
+              ? followed.dueAt(atThisPace + (messages - inAll - 1) / producers * producers)
+              : next;
+      return inAll >= messages
+          ? 0
+          : Math.max(0, Math.min(Math.min(Math.min(due, last), end) - now, LONGEST_WAIT_NANOS));
     }
 
     /** Whether the next message is due already. */

@@ -1,6 +1,5 @@
 package io.mqlab.engine.workload;
 
-import io.mqlab.api.CannotRunException;
 import io.mqlab.api.broker.Gauges;
 import io.mqlab.api.scenario.Load;
 import io.mqlab.api.scenario.Mode;
@@ -101,10 +100,7 @@ public final class Monitors implements AutoCloseable {
     context.gauges().read();
     BooleanSupplier readyUnlessStopped =
         () -> {
-          Optional<String> why = context.supervisor().abandoned();
-          if (why.isPresent()) {
-            throw new CannotRunException("stopped before the load began: " + why.get() + ".");
-          }
+          context.supervisor().refuseIfStopped();
           return ready.getAsBoolean();
         };
     context.peers().agreeOnStart(readyUnlessStopped, context.clock());

@@ -1,5 +1,6 @@
 package io.mqlab.engine.workload;
 
+import io.mqlab.api.CannotRunException;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.MqlabException;
 import io.mqlab.engine.Run;
@@ -82,6 +83,15 @@ public final class Supervisor {
   /** Why the run did not go as planned, if it did not. */
   public Optional<String> cutShort() {
     return cutShort.or(this::broken);
+  }
+
+  /** For the steps before the load, which have nothing to report. */
+  public void refuseIfStopped() {
+    abandoned()
+        .ifPresent(
+            why -> {
+              throw new CannotRunException("stopped before the load began: " + why + ".");
+            });
   }
 
   Optional<String> abandoned() {

@@ -176,9 +176,9 @@ public final class OmbWorkload {
     setLimited(Option.CONSUMERS, consumers, "consumerPerSubscription", true);
     if (topics > 1) {
       notes.accept(
-          "The benchmark ties each client to one topic. mqlab runs as many clients, but each"
-              + " producer writes to every topic in turn, which makes its batches smaller, and each"
-              + " group reads every topic.");
+          "The benchmark ties each client to one topic. mqlab runs as many clients, but each group"
+              + " reads every topic. Up to 1,000 producers, each writes to every topic in turn,"
+              + " which makes its batches smaller.");
     }
     return topics;
   }

@@ -14,7 +14,13 @@ import java.util.OptionalLong;
 
 /** Resolves the options that describe the traffic. */
 final class LoadResolver {
-  static final int MOST_CONSUMERS = 1000;
+  static final int MOST_CLIENTS = 100_000;
+  static final int MOST_GROUPS = 1000;
+  private static final int MOST_VERIFYING_CLIENTS = 1000;
+
+  // The ledger has an entry for each.
+  private static final long MOST_PAIRS = 1_000_000;
+
   // Every operation of a history is held in memory while it is checked.
   private static final long MOST_VERIFIED_MESSAGES = 1_000_000;
 
@@ -53,11 +59,7 @@ final class LoadResolver {
     if (verify && groups > 1) {
       throw reader.problem(Option.GROUPS, "verify follows one group. Use bench for several.");
     }
-    if (groups * consumers > MOST_CONSUMERS) {
-      throw reader.problem(
-          Option.GROUPS,
-          "the groups may have " + Words.count(MOST_CONSUMERS) + " consumers in all.");
-    }
+    limitClients(producers, consumers, groups);
     OptionalLong backlog = backlog(producers, consumers);
     OptionalDouble rate =
         reader.orDefault(
@@ -97,6 +99,34 @@ final class LoadResolver {
         backlog,
         reader.get(Option.PROCESSING_TIME, Duration.class),
         inFlight());
+  }
+
+  static int mostClients(boolean verify) {
+    return verify ? MOST_VERIFYING_CLIENTS : MOST_CLIENTS;
+  }
+
+  private void limitClients(int producers, int consumers, int groups) {
+    reader.narrow(Option.PRODUCERS, 0, mostClients(verify));
+    if (groups * consumers > MOST_CLIENTS) {
+      throw reader.problem(
+          Option.GROUPS, "the groups may have " + Words.count(MOST_CLIENTS) + " consumers in all.");
+    }
+    if ((long) groups * producers > MOST_PAIRS) {
+      throw reader.problem(
+          Option.GROUPS, "groups times producers may be at most " + Words.count(MOST_PAIRS) + ".");
+    }
+    if (producers > MOST_VERIFYING_CLIENTS
+        && topics instanceof Topics.Created created
+        && (long) producers
+                * created.partitions()
+                * (Load.keepsToOneTopic(producers, topics.count()) ? 1 : topics.count())
+            > MOST_PAIRS) {
+      throw reader.problem(
+          Option.PRODUCERS,
+          "so many producers, times the partitions that each writes to, may be at most "
+              + Words.count(MOST_PAIRS)
+              + ".");
+    }
   }
 
   private int inFlight() {

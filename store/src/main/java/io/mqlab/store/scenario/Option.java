@@ -367,7 +367,7 @@ public enum Option {
   CLIENT(
       LOAD,
       oneOf(ClientKind.class, "client").or("official"),
-      "What sends: the broker's library, or in bench a faster path.",
+      "The broker's own library, or in bench and stress mqlab's cheaper one.",
       QUEUE_ONLY,
       OWN_CLIENTS),
   CLIENT_VERSION(
@@ -378,7 +378,7 @@ public enum Option {
       OWN_CLIENTS),
   PRODUCERS(
       LOAD,
-      count(0, 1000),
+      count(0, LoadResolver.MOST_CLIENTS),
       "Producers; may be 0 in bench. Default: 1 in bench, 4 in verify.",
       QUEUE_ONLY,
       OWN_CLIENTS),
@@ -390,13 +390,13 @@ public enum Option {
       OWN_CLIENTS),
   CONSUMERS(
       LOAD,
-      count(0, LoadResolver.MOST_CONSUMERS),
+      count(0, LoadResolver.MOST_CLIENTS),
       "Consumers in each group; may be 0 in bench. Default: 1 in bench, 2 in verify.",
       QUEUE_ONLY,
       OWN_CLIENTS),
   GROUPS(
       LOAD,
-      count(1, LoadResolver.MOST_CONSUMERS).or("1"),
+      count(1, LoadResolver.MOST_GROUPS).or("1"),
       "Consumer groups, each of which reads every message.",
       QUEUE_ONLY,
       OWN_CLIENTS),

@@ -112,7 +112,7 @@ public final class Resolver {
     } else if (workload.isEmpty()) {
       // Consumers that compete for a queue's messages finish them in any order.
       boolean alone = broker.consumersSharePartitions() && guarantee(broker).forbidsReordering();
-      reader.narrow(Option.CONSUMERS, verify ? 1 : 0, LoadResolver.MOST_CONSUMERS);
+      reader.narrow(Option.CONSUMERS, verify ? 1 : 0, LoadResolver.mostClients(verify));
       int consumers = reader.count(Option.CONSUMERS, verify && !alone ? 2 : 1);
       topics = topics(broker.consumersSharePartitions() ? 1 : consumers, replicas);
       load = new LoadResolver(reader, mode, topics, cluster.zones()).resolve(consumers);
@@ -133,7 +133,7 @@ public final class Resolver {
             topics,
             load,
             app,
-            workload.isEmpty() && app.isEmpty() ? client(load) : ClientKind.OFFICIAL,
+            workload.isEmpty() && app.isEmpty() ? client() : ClientKind.OFFICIAL,
             clientRelease(broker),
             faults,
             guarantee(broker),
@@ -174,16 +174,13 @@ public final class Resolver {
     return reader.optional(Option.CLIENT_VERSION, it -> new ClientRelease(it.strip(), List.of()));
   }
 
-  private ClientKind client(Load load) {
+  private ClientKind client() {
     ClientKind client = reader.orDefault(Option.CLIENT, ClientKind.class);
     if (client == ClientKind.WIRE && verify) {
       throw reader.problem(
           Option.CLIENT,
           "verify tests what applications see, so it uses the official client. Use bench, which"
               + " also takes --fault.");
-    }
-    if (client == ClientKind.WIRE && load.producers() == 0) {
-      throw reader.problem(Option.CLIENT, "the wire client only sends, so it needs producers.");
     }
     return client;
   }

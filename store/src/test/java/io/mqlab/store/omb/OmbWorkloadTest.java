@@ -123,7 +123,7 @@ class OmbWorkloadTest {
       quoteCharacter = '"',
       textBlock =
           """
-          topics: 3            | topics: 600          | --producers): '1200' must be from 0 to 1,000
+          topics: 3            | topics: 50001        | --producers): '100002' must be from 0 to 100,000
           PerTopic: 1          | PerTopic: 50000      | 100,000 partitions in all
           producerRate         | producerRat          | w.yaml:11: unknown key 'producerRat'. Did you mean
           messageSize: 200     | messageSize: lots    | w.yaml:5: messageSize: 'lots' is not a number

@@ -14,7 +14,7 @@ import org.apache.kafka.common.header.Header;
 public final class Messages {
   public static final String ENVELOPE_HEADER = "mqlab";
 
-  private static final String MARKER_HEADER = "mqlab-end-marker";
+  public static final String MARKER_HEADER = "mqlab-end-marker";
   private static final byte[] EMPTY = {};
 
   private Messages() {}

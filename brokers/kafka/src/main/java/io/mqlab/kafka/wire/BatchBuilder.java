@@ -3,8 +3,8 @@ package io.mqlab.kafka.wire;
 import io.mqlab.api.broker.BatchContents;
 import io.mqlab.api.broker.BatchProducer;
 import io.mqlab.api.broker.SendError;
-import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Takes messages as they fall due, and puts each in a batch of its partition's queue. */
@@ -18,9 +18,10 @@ final class BatchBuilder {
   private final BatchProducer.Messages messages;
   private final BatchProducer.Feed feed;
   private final BatchPool pool;
-  private final List<TopicQueues> topics;
+  private final IntFunction<TopicQueues> topics;
   private final Consumer<PartitionQueue> woken;
   private final boolean readyMade;
+  private final boolean oneTopic;
 
   // The messages that were last taken. Those from "next" on are in no batch yet.
   private final long[] dueNanos;
@@ -48,7 +49,7 @@ final class BatchBuilder {
       BatchProducer.Messages messages,
       BatchProducer.Feed feed,
       BatchPool pool,
-      List<TopicQueues> topics,
+      IntFunction<TopicQueues> topics,
       Consumer<PartitionQueue> woken) {
     this.settings = settings;
     this.messages = messages;
@@ -56,6 +57,7 @@ final class BatchBuilder {
     this.pool = pool;
     this.topics = topics;
     this.woken = woken;
+    this.oneTopic = messages.oneTopic();
     this.readyMade = messages.interchangeable();
     this.dueNanos = new long[Math.min(MOST_TAKEN_AT_ONCE, pool.messagesPerBatch())];
   }
@@ -92,7 +94,7 @@ final class BatchBuilder {
     }
     // Messages that would only join a lingering batch can wait for the one that fills it.
     PendingBatch open = latest;
-    boolean joins = readyMade && topics.size() == 1 && open != null && !open.closed;
+    boolean joins = readyMade && oneTopic && open != null && !open.closed;
     return feed.nanosUntilDue(joins && open != null ? open.buffer.unusedRecords() - 1 : 0);
   }
 
@@ -125,14 +127,14 @@ final class BatchBuilder {
       key = messages.nextKey();
       body = readyMade ? READY_MADE : messages.nextBody();
     }
-    PartitionQueue queue = topics.get(messages.topicOf(sequence)).choose(key);
+    PartitionQueue queue = topics.apply(messages.topicOf(sequence)).choose(key);
     PendingBatch open = queue.open();
     if (open == null && (open = begin(queue, now)) == null) {
       return false;
     }
     BatchBuffer batch = open.buffer;
     if (readyMade) {
-      int count = topics.size() == 1 ? Math.min(taken - next, batch.unusedRecords()) : 1;
+      int count = oneTopic ? Math.min(taken - next, batch.unusedRecords()) : 1;
       batch.restamp(sequence, dueNanos, next, count);
       open.closed = batch.unusedRecords() == 0;
       advance(count);

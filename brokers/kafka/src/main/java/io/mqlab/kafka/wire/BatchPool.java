@@ -22,9 +22,10 @@ final class BatchPool {
   private final int capacity;
   private long unmade;
 
-  BatchPool(WireSettings settings, WireProducer.Job job, int headroom) {
-    this.messages = job.messages();
-    this.format = new RecordFormat(job.producer(), messages, job.envelopeHeader());
+  BatchPool(
+      WireSettings settings, SendLoop.Job job, BatchProducer.Messages messages, int headroom) {
+    this.messages = messages;
+    this.format = new RecordFormat(messages.producer(), messages, job.envelopeHeader());
     this.headroom = headroom;
     this.batchBytes = settings.batchBytes();
     this.capacity = BatchBuffer.capacity(format, batchBytes);
@@ -36,7 +37,12 @@ final class BatchPool {
     if (accepted != null) {
       refuseAbove("topic.max.message.bytes", Long.parseLong(accepted), capacity);
     }
-    unmade = settings.bufferBytes() / capacity;
+    // Java has as much memory off the heap as on it, and all the producers share that.
+    long share = Runtime.getRuntime().maxMemory() / 4 * 3 / job.producers();
+    refuseAbove(
+        "each producer's share of Java's memory (-Xmx in MQLAB_JAVA_OPTS)", share, capacity);
+    unmade =
+        Math.min(settings.bufferBytes() / capacity, Math.max(1, share / (capacity + headroom)));
     long distinct = messages.interchangeable() ? DISTINCT_BYTES / job.producers() : 0;
     for (long made = 0; made <= distinct && unmade > 0; made += capacity + headroom) {
       free.add(make());

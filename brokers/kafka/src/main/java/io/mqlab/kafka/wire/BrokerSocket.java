@@ -19,6 +19,7 @@ import org.apache.kafka.common.network.ClientInformation;
 import org.apache.kafka.common.network.KafkaChannel;
 import org.apache.kafka.common.network.NetworkReceive;
 import org.apache.kafka.common.network.NetworkSend;
+import org.apache.kafka.common.network.PlaintextChannelBuilder;
 import org.apache.kafka.common.network.Selectable;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
@@ -28,13 +29,16 @@ import org.jspecify.annotations.Nullable;
  * authenticates again when the broker's session runs out.
  */
 final class BrokerSocket implements AutoCloseable {
-  private static final int LARGEST_RESPONSE_BYTES = 16 << 20;
+  private static final int LARGEST_RESPONSE_BYTES = 1 << 30;
 
   private final KafkaChannel channel;
+  private final @Nullable ResponseReader plain;
+  private @Nullable NetworkReceive latest;
   private boolean connected;
 
-  private BrokerSocket(KafkaChannel channel) {
+  private BrokerSocket(KafkaChannel channel, @Nullable ResponseReader plain) {
     this.channel = channel;
+    this.plain = plain;
   }
 
   /** Begins to connect. Each attempt has the next of the host's addresses. */
@@ -44,6 +48,7 @@ final class BrokerSocket implements AutoCloseable {
       WireSettings.Sockets settings,
       ChannelBuilder security,
       Selector selector,
+      MemoryPool buffers,
       Object attachment)
       throws IOException {
     InetAddress[] addresses = InetAddress.getAllByName(node.host());
@@ -65,7 +70,10 @@ final class BrokerSocket implements AutoCloseable {
       SelectionKey key = socketChannel.register(selector, SelectionKey.OP_CONNECT, attachment);
       return new BrokerSocket(
           security.buildChannel(
-              node.idString(), key, LARGEST_RESPONSE_BYTES, MemoryPool.NONE, new NoRegistry()));
+              node.idString(), key, LARGEST_RESPONSE_BYTES, buffers, new NoRegistry()),
+          security instanceof PlaintextChannelBuilder
+              ? new ResponseReader(socketChannel, buffers, LARGEST_RESPONSE_BYTES)
+              : null);
     } catch (IOException | RuntimeException e) {
       socketChannel.close();
       throw e;
@@ -107,18 +115,28 @@ final class BrokerSocket implements AutoCloseable {
     return channel.maybeCompleteSend() != null;
   }
 
-  /** The next whole response, if it has come. */
+  /** The next whole response, if it has come. It is valid until the next call. */
   @Nullable ByteBuffer read() throws IOException {
+    releaseLatest();
     if (!ready()) {
       return null;
     }
+    if (plain != null) {
+      return plain.next();
+    }
     Optional<NetworkReceive> earlier = channel.pollResponseReceivedDuringReauthentication();
     if (earlier.isPresent()) {
-      return earlier.get().payload();
+      latest = earlier.get();
+      return latest.payload();
     }
     channel.read();
-    NetworkReceive whole = channel.maybeCompleteReceive();
-    return whole == null ? null : whole.payload();
+    latest = channel.maybeCompleteReceive();
+    return latest == null ? null : latest.payload();
+  }
+
+  private void releaseLatest() {
+    Utils.closeQuietly(latest, "response");
+    latest = null;
   }
 
   /** Whether TLS has read ahead, so that the selector will not tell of what is waiting. */
@@ -128,6 +146,10 @@ final class BrokerSocket implements AutoCloseable {
 
   @Override
   public void close() {
+    releaseLatest();
+    if (plain != null) {
+      plain.release();
+    }
     Utils.closeQuietly(channel, "connection");
   }
 

@@ -12,9 +12,10 @@ import org.apache.kafka.clients.ClientUtils;
 import org.apache.kafka.clients.Metadata;
 import org.apache.kafka.clients.NetworkClient;
 import org.apache.kafka.clients.NetworkClientUtils;
-import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.Cluster;
 import org.apache.kafka.common.Node;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.internals.ClusterResourceListeners;
 import org.apache.kafka.common.message.InitProducerIdRequestData;
@@ -42,7 +43,7 @@ final class MetadataClient implements AutoCloseable {
   private boolean updating;
   private long nextPoll;
 
-  MetadataClient(ProducerConfig config, List<String> topics) {
+  MetadataClient(AbstractConfig config, List<String> topics) {
     LogContext log = new LogContext();
     metadata =
         new Metadata(
@@ -68,8 +69,11 @@ final class MetadataClient implements AutoCloseable {
     return metadata.fetch();
   }
 
-  /** Waits for the first view that has all these topics. */
-  void awaitTopics(List<String> topics, Deadline deadline) {
+  /**
+   * Waits for the first view that has all these topics, and refuses brokers that lack this version
+   * of a request.
+   */
+  void awaitTopics(List<String> topics, ApiKeys request, short version, Deadline deadline) {
     while (!cluster().topics().containsAll(topics)) {
       giveUpAt(deadline, "learn who leads the partitions");
       metadata.requestUpdate(true);
@@ -78,11 +82,14 @@ final class MetadataClient implements AutoCloseable {
     }
     for (Node node : cluster().nodes()) {
       if (versions.get(node.idString()) != null) {
-        versions
-            .get(node.idString())
-            .latestUsableVersion(ApiKeys.PRODUCE, ProduceFormat.VERSION, ProduceFormat.VERSION);
+        versions.get(node.idString()).latestUsableVersion(request, version, version);
       }
     }
+  }
+
+  /** The leader's epoch, or -1 if it is not known. */
+  int epochOf(TopicPartition partition) {
+    return metadata.lastSeenLeaderEpoch(partition).orElse(-1);
   }
 
   /** A new producer id, whose epoch is 0. */

@@ -28,7 +28,7 @@ final class ProduceFormat {
   private final short acks;
   private final int timeoutMs;
   private final byte[][] topics;
-  private final Map<ByteBuffer, Integer> topicIndexes = new HashMap<>();
+  private final Map<ByteBuffer, Integer> topicIndexes;
   private final int requestBytes;
 
   /** The batches of one request, at most one for each partition, and what became of each. */
@@ -50,14 +50,33 @@ final class ProduceFormat {
   }
 
   ProduceFormat(WireSettings settings, List<String> topicNames) {
-    this.clientId = settings.clientId().getBytes(UTF_8);
-    this.acks = settings.acks();
-    this.timeoutMs = (int) (settings.requestNanos() / 1_000_000);
-    this.topics = topicNames.stream().map(name -> name.getBytes(UTF_8)).toArray(byte[][]::new);
+    this(
+        settings.clientId(),
+        settings.acks(),
+        (int) (settings.requestNanos() / 1_000_000),
+        topicNames.stream().map(name -> name.getBytes(UTF_8)).toArray(byte[][]::new),
+        new HashMap<>());
     for (int topic = 0; topic < topics.length; topic++) {
       topicIndexes.put(ByteBuffer.wrap(topics[topic]), topic);
     }
-    this.requestBytes = 4 * Integer.BYTES + 5 * Short.BYTES + clientId.length;
+  }
+
+  private ProduceFormat(
+      String clientId,
+      short acks,
+      int timeoutMs,
+      byte[][] topics,
+      Map<ByteBuffer, Integer> topicIndexes) {
+    this.clientId = clientId.getBytes(UTF_8);
+    this.acks = acks;
+    this.timeoutMs = timeoutMs;
+    this.topics = topics;
+    this.topicIndexes = topicIndexes;
+    this.requestBytes = 4 * Integer.BYTES + 5 * Short.BYTES + this.clientId.length;
+  }
+
+  ProduceFormat withClientId(String id) {
+    return new ProduceFormat(id, acks, timeoutMs, topics, topicIndexes);
   }
 
   /** The most that is ever written in front of a batch. */

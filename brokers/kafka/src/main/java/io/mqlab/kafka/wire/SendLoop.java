@@ -1,176 +1,169 @@
 package io.mqlab.kafka.wire;
 
+import io.mqlab.api.Clock;
+import io.mqlab.api.Wakeups;
 import io.mqlab.api.broker.BatchProducer;
-import io.mqlab.api.broker.SendError;
+import io.mqlab.kafka.client.ClientErrors;
+import io.mqlab.kafka.client.Messages;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Queue;
-import java.util.Set;
-import java.util.SplittableRandom;
-import java.util.function.BooleanSupplier;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.IntFunction;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.protocol.ApiKeys;
 
-/** A producer at work: it packs what is due, sends what may go, and waits for either to change. */
-final class SendLoop implements PartitionQueue.Outcomes {
-  // Time-outs, back-offs and throttles are noticed this promptly. Answers and messages, at once.
+/** The wire client's producers on one thread. */
+public final class SendLoop implements BatchProducer {
+  private static final Duration PREPARE_TIME = Duration.ofSeconds(30);
+  private static final Duration CONNECT_TIME = Duration.ofSeconds(5);
   private static final long LONGEST_WAIT_NANOS = Duration.ofMillis(5).toNanos();
+  private static final long LONGEST_PAUSE_NANOS = 300_000;
 
-  private final WireSettings settings;
-  private final BrokerConnections connections;
-  private final BatchPool pool;
-  private final BatchProducer.Feed feed;
+  // Then the sockets get their turn, so that no acknowledgement waits long to be timed.
+  private static final int MOST_TURNS_IN_A_ROW = 32;
 
-  private final List<TopicQueues> topics = new ArrayList<>();
-  private final BatchBuilder builder;
+  /**
+   * What a run's producers have in common.
+   *
+   * @param topicSettings as {@code topic.key}, as far as they are known
+   */
+  public record Job(
+      int producers,
+      String envelopeHeader,
+      List<String> topics,
+      Map<String, String> topicSettings) {}
 
-  // The queues that have batches. One that has sent goes to the back, so that none is starved.
-  private final Queue<PartitionQueue> busy = new ArrayDeque<>();
-  private final Set<PartitionQueue> listed = new HashSet<>();
-  private final List<PartitionQueue> served = new ArrayList<>();
-  private final List<BrokerPipeline> sending = new ArrayList<>();
-  private long lingersUntil;
-  private boolean batchFreed;
+  private final ClusterSockets sockets;
+  private final List<WireProducer> producers = new ArrayList<>();
+  // Whichever of run and close comes first takes charge of the sockets, and frees them.
+  private final AtomicBoolean taken = new AtomicBoolean();
+  private volatile boolean closed;
 
-  SendLoop(
-      WireSettings settings,
-      WireProducer.Job job,
-      long producerId,
-      BrokerConnections connections,
-      BatchPool pool,
-      BatchProducer.Feed feed) {
-    this.settings = settings;
-    this.connections = connections;
-    this.pool = pool;
-    this.feed = feed;
-
-    SplittableRandom random = new SplittableRandom(job.producer());
-    for (int partitions : job.partitionCounts().values()) {
-      int topic = topics.size();
-      topics.add(
-          new TopicQueues(
-              partitions,
-              partition -> new PartitionQueue(topic, partition, settings, producerId, this),
-              settings,
-              queue -> connections.leaderOf(queue) != null,
-              random));
-    }
-    this.builder = new BatchBuilder(settings, job.messages(), feed, pool, topics, this::wake);
-  }
-
-  void run(BooleanSupplier closed) {
-    try {
-      followPartitions();
-      while (!closed.getAsBoolean() && !(builder.finished() && busy.isEmpty())) {
-        turn();
-      }
-    } finally {
-      busy.forEach(PartitionQueue::abandon);
-      builder.abandon();
-    }
-  }
-
-  private void turn() {
-    long now = connections.nanos();
-    if (connections.followLeaders(now)) {
-      followPartitions();
-    }
-    builder.pack(now);
-    batchFreed = false;
-    boolean sent = false;
-    while (findSenders(now)) {
-      gather(now);
-      sent = true;
-    }
-    connections.flush(now);
-    if (sent) {
-      // The next batches are made while the broker works on these.
-      builder.pack(now);
-    }
-    long wait = Math.min(LONGEST_WAIT_NANOS, builder.nanosUntilWork());
-    if (sent && wait > 0 && !feed.paced()) {
-      connections.coalesceAnswers();
-    }
-    connections.await(batchFreed ? 0 : Math.min(wait, lingersUntil - connections.nanos()));
-  }
-
-  private void followPartitions() {
-    for (int topic = 0; topic < topics.size(); topic++) {
-      topics.get(topic).growTo(connections.partitionsOf(topic));
-    }
-  }
-
-  private void wake(PartitionQueue queue) {
-    if (listed.add(queue)) {
-      busy.add(queue);
-    }
-  }
-
-  /** Finds the pipelines that have both room and a batch that should wait no longer. */
-  private boolean findSenders(long now) {
-    sending.clear();
-    lingersUntil = Long.MAX_VALUE;
-    for (int left = busy.size(); left > 0; left--) {
-      PartitionQueue queue = busy.remove();
-      queue.expire(now);
-      if (queue.idle()) {
-        listed.remove(queue);
-        continue;
-      }
-      busy.add(queue);
-      BrokerPipeline pipeline = connections.leaderOf(queue);
-      PendingBatch next = pipeline == null ? null : queue.next(pipeline.node().id(), now);
-      if (pipeline != null
-          && next != null
-          && !sending.contains(pipeline)
-          && pipeline.hasRoom(now)) {
-        long until = next.begunNanos + settings.lingerNanos();
-        if (next.closed || until <= now || builder.outOfMemory()) {
-          sending.add(pipeline);
-        } else {
-          lingersUntil = Math.min(lingersUntil, until);
-        }
-      }
-    }
-    return !sending.isEmpty();
+  private SendLoop(ClusterSockets sockets) {
+    this.sockets = sockets;
   }
 
   /**
-   * Makes one request for each of them. As with the official client, lingering batches go along.
+   * Encodes their batches and connects, with properties that {@link WireRules} has passed. They
+   * differ only in the client's id.
    */
-  private void gather(long now) {
-    for (int left = busy.size(); left > 0; left--) {
-      PartitionQueue queue = busy.remove();
-      BrokerPipeline pipeline = connections.leaderOf(queue);
-      PendingBatch next =
-          pipeline != null && sending.contains(pipeline)
-              ? queue.next(pipeline.node().id(), now)
-              : null;
-      if (pipeline != null && next != null && pipeline.gather(next)) {
-        served.add(queue);
-      } else {
-        busy.add(queue);
+  public static SendLoop connect(
+      IntFunction<Map<String, Object>> properties, Job job, List<? extends Messages> all) {
+    ProducerConfig config = new ProducerConfig(properties.apply(all.get(0).producer()));
+    WireSettings settings = WireSettings.of(config);
+    SendLoop loop = new SendLoop(new ClusterSockets(config, job.topics(), all.size()));
+    try {
+      loop.sockets.metadata.awaitTopics(
+          job.topics(), ApiKeys.PRODUCE, ProduceFormat.VERSION, Clock.SYSTEM.after(PREPARE_TIME));
+      loop.sockets.followLeaders(loop.sockets.nanos());
+      ProduceFormat format = new ProduceFormat(settings, job.topics());
+      for (Messages messages : all) {
+        String id = String.valueOf(properties.apply(messages.producer()).get("client.id"));
+        WireProducer producer =
+            new WireProducer(
+                settings,
+                job,
+                messages,
+                format.withClientId(id),
+                loop.sockets,
+                loop.producers.size());
+        loop.producers.add(producer);
+        producer.connect(
+            job.topics().size(),
+            Clock.SYSTEM.after(PREPARE_TIME),
+            Clock.SYSTEM.after(CONNECT_TIME));
+      }
+      return loop;
+    } catch (RuntimeException e) {
+      loop.close();
+      throw e instanceof ApiException
+          ? ClientErrors.failure("the cluster refused the wire client", e)
+          : e;
+    }
+  }
+
+  /** The longest delay that a quota has imposed since the last call. Any thread may ask. */
+  public int takeThrottleMs() {
+    return sockets.throttles.takeLongestMs();
+  }
+
+  @Override
+  public void run(List<? extends Feed> feeds) {
+    if (taken.compareAndSet(false, true)) {
+      try {
+        for (int at = 0; at < feeds.size(); at++) {
+          producers.get(at).begin(feeds.get(at));
+        }
+        send(feeds.get(0));
+      } finally {
+        free();
       }
     }
-    busy.addAll(served);
-    served.clear();
-    connections.endRequests(now);
+  }
+
+  private void send(Feed any) {
+    Wakeups wakeups = sockets.wakeups;
+    BitSet finished = new BitSet();
+    BitSet busy = new BitSet();
+    int revision = any.revision() - 1;
+    for (int left = producers.size(); left > 0 && !closed; ) {
+      long now = sockets.nanos();
+      sockets.followLeaders(now);
+      if (revision != any.revision()) {
+        revision = any.revision();
+        wakeups.allAt(now);
+      }
+      long slack = 0;
+      for (int turns = 0, next;
+          turns < Math.min(producers.size(), MOST_TURNS_IN_A_ROW)
+              && (next = wakeups.take(now)) != Wakeups.NONE;
+          turns++) {
+        WireProducer producer = producers.get(next);
+        if (!finished.get(next)) {
+          wakeups.at(next, producer.turn(sockets.nanos()));
+          slack = turns == 0 ? producer.slackNanos() : Math.min(slack, producer.slackNanos());
+          busy.set(next, !producer.idle());
+          if (producer.finished()) {
+            finished.set(next);
+            left--;
+          }
+        }
+      }
+      long wait = Math.min(LONGEST_WAIT_NANOS, wakeups.earliestNanos() - sockets.nanos());
+      if (wait > 0) {
+        coalesceAnswers(slack);
+      }
+      sockets.await(wait, !busy.isEmpty());
+    }
+  }
+
+  /**
+   * Lets answers pile up while the brokers have plenty queued, since waking for each costs more
+   * than all else. They are then timed a little late. Where the delay is the network's, it does not
+   * wait.
+   */
+  private static void coalesceAnswers(long slack) {
+    if (slack / 2 > ClusterSockets.SHORT_PAUSE_NANOS) {
+      Clock.SYSTEM.pause(
+          Math.min(slack / 2, LONGEST_PAUSE_NANOS) - ClusterSockets.SHORT_PAUSE_NANOS);
+    }
   }
 
   @Override
-  public void acknowledged(BatchBuffer batch, long firstOffset) {
-    feed.acknowledged(batch.contents(), firstOffset);
+  public void close() {
+    closed = true;
+    if (taken.compareAndSet(false, true)) {
+      free();
+    }
   }
 
-  @Override
-  public void unacknowledged(BatchBuffer batch, SendError error) {
-    feed.unacknowledged(batch.contents(), error);
-  }
-
-  @Override
-  public void released(BatchBuffer batch) {
-    pool.give(batch);
-    batchFreed = true;
+  private void free() {
+    try (sockets) {
+      producers.forEach(WireProducer::close);
+    }
   }
 }

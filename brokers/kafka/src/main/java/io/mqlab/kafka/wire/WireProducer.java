@@ -1,112 +1,252 @@
 package io.mqlab.kafka.wire;
 
-import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.broker.BatchProducer;
-import io.mqlab.kafka.client.ClientErrors;
-import io.mqlab.kafka.client.Messages;
+import io.mqlab.api.broker.SendError;
 import java.time.Duration;
-import java.util.LinkedHashMap;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.apache.kafka.clients.producer.ProducerConfig;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.ApiException;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.Set;
+import java.util.SplittableRandom;
+import org.apache.kafka.common.Node;
 import org.apache.kafka.common.record.internal.RecordBatch;
+import org.jspecify.annotations.Nullable;
 
-/** The wire client. */
-public final class WireProducer implements BatchProducer {
-  private static final Duration PREPARE_TIME = Duration.ofSeconds(30);
-  private static final Duration CONNECT_TIME = Duration.ofSeconds(5);
-
-  /**
-   * What one of a run's producers is to send, and where.
-   *
-   * @param partitions topic by topic, in the order of the topics' numbers
-   * @param topicSettings as {@code topic.key}, as far as they are known
-   */
-  public record Job(
-      int producer,
-      int producers,
-      Messages messages,
-      String envelopeHeader,
-      List<TopicPartition> partitions,
-      Map<String, String> topicSettings) {
-
-    Map<String, Integer> partitionCounts() {
-      Map<String, Integer> counts = new LinkedHashMap<>();
-      partitions.forEach(partition -> counts.merge(partition.topic(), 1, Integer::sum));
-      return counts;
-    }
-  }
+/** One producer: it packs what is due, and sends what may go. */
+final class WireProducer implements PartitionQueue.Outcomes, AutoCloseable {
+  // Time-outs, back-offs and throttles are noticed this promptly. Answers and messages, at once.
+  private static final long LONGEST_BUSY_WAIT_NANOS = Duration.ofMillis(5).toNanos();
+  private static final long LONGEST_IDLE_WAIT_NANOS = Duration.ofMinutes(1).toNanos();
 
   private final WireSettings settings;
-  private final Job job;
+  private final BatchProducer.Messages messages;
+  private final ProduceFormat format;
+  private final ClusterSockets sockets;
+  private final int client;
   private final BatchPool pool;
-  private final MetadataClient metadata;
-  private final BrokerConnections connections;
-  // Whichever of run and close comes first takes charge of the sockets, and frees them.
-  private final AtomicBoolean taken = new AtomicBoolean();
+  private final SplittableRandom random;
+  private final List<BrokerPipeline> pipelines = new ArrayList<>();
+  private final Map<Integer, TopicQueues> topics = new HashMap<>();
+  // The queues that have batches. One that has sent goes to the back, so that none is starved.
+  private final Queue<PartitionQueue> busy = new ArrayDeque<>(1);
+  private final Set<PartitionQueue> listed = new HashSet<>();
+  private final List<PartitionQueue> served = new ArrayList<>();
+  private final List<BrokerPipeline> sending = new ArrayList<>();
   private long producerId = RecordBatch.NO_PRODUCER_ID;
-  private volatile boolean closed;
+  private @Nullable Work work;
+  private long lingersUntil;
+  private boolean batchFreed;
+  private boolean sent;
 
-  private WireProducer(ProducerConfig config, Job job, List<String> topics) {
-    this.settings = WireSettings.of(config);
-    this.job = job;
-    ProduceFormat format = new ProduceFormat(settings, topics);
-    this.pool = new BatchPool(settings, job, format.headroom());
-    this.metadata = new MetadataClient(config, topics);
-    this.connections = new BrokerConnections(config, settings, format, topics, metadata);
+  private record Work(BatchProducer.Feed feed, BatchBuilder builder) {}
+
+  /** It is that client of the sockets' thread. */
+  WireProducer(
+      WireSettings settings,
+      SendLoop.Job job,
+      BatchProducer.Messages messages,
+      ProduceFormat format,
+      ClusterSockets sockets,
+      int client) {
+    this.settings = settings;
+    this.messages = messages;
+    this.format = format;
+    this.sockets = sockets;
+    this.client = client;
+    this.pool = new BatchPool(settings, job, messages, format.headroom());
+    this.random = new SplittableRandom(messages.producer());
   }
 
-  /** Encodes its batches and connects, with properties that {@link WireRules} has passed. */
-  public static WireProducer connect(Map<String, Object> properties, Job job) {
-    List<String> topics = List.copyOf(job.partitionCounts().keySet());
-    WireProducer producer = new WireProducer(new ProducerConfig(properties), job, topics);
-    try {
-      producer.prepare(topics);
-      return producer;
-    } catch (RuntimeException e) {
-      producer.close();
-      throw e;
+  /** Gets its id, and connects to the leaders, so that the first message need not. */
+  void connect(int topicCount, Deadline forId, Deadline forLeaders) {
+    if (settings.idempotent()) {
+      producerId = sockets.metadata.awaitProducerId(forId);
     }
-  }
-
-  private void prepare(List<String> topics) {
-    Deadline deadline = Clock.SYSTEM.after(PREPARE_TIME);
-    try {
-      metadata.awaitTopics(topics, deadline);
-      if (settings.idempotent()) {
-        producerId = metadata.awaitProducerId(deadline);
-      }
-      connections.connect(Clock.SYSTEM.after(CONNECT_TIME));
-    } catch (ApiException e) {
-      throw ClientErrors.failure("the cluster refused the wire client", e);
-    }
-  }
-
-  /** The longest delay that a quota has imposed since the last call. Any thread may ask. */
-  public int takeThrottleMs() {
-    return connections.throttles().takeLongestMs();
-  }
-
-  @Override
-  public void run(Feed feed) {
-    if (taken.compareAndSet(false, true)) {
-      try (metadata;
-          connections) {
-        new SendLoop(settings, job, producerId, connections, pool, feed).run(() -> closed);
+    for (int turn = 0; turn < (messages.oneTopic() ? 1 : topicCount); turn++) {
+      int topic = messages.topicOf(turn);
+      queuesOf(topic);
+      for (int partition = 0; partition < sockets.partitionsOf(topic); partition++) {
+        pipelineTo(sockets.leaderOf(topic, partition));
       }
     }
+    pipelines.forEach(it -> it.connection.await(forLeaders));
   }
 
+  void begin(BatchProducer.Feed feed) {
+    work =
+        new Work(
+            feed, new BatchBuilder(settings, messages, feed, pool, this::queuesOf, this::wake));
+  }
+
+  /** Does what it can, and returns when to call again unless a socket is ready before. */
+  long turn(long now) {
+    BatchBuilder builder = work().builder();
+    builder.pack(now);
+    batchFreed = false;
+    sent = false;
+    while (findSenders(now)) {
+      gather(now);
+      sent = true;
+    }
+    for (BrokerPipeline pipeline : pipelines) {
+      pipeline.flush(now);
+    }
+    if (sent) {
+      // The next batches are made while the broker works on these.
+      builder.pack(now);
+    }
+    long wait =
+        Math.min(
+            idle() ? LONGEST_IDLE_WAIT_NANOS : LONGEST_BUSY_WAIT_NANOS, builder.nanosUntilWork());
+    return batchFreed ? now : Math.min(sockets.nanos() + wait, lingersUntil);
+  }
+
+  boolean idle() {
+    return busy.isEmpty() && !work().builder().outOfMemory();
+  }
+
+  boolean finished() {
+    return work().builder().finished() && busy.isEmpty();
+  }
+
+  /**
+   * For how long each broker that it has just sent to certainly has work; 0 if that is not known.
+   */
+  long slackNanos() {
+    long slack = Long.MAX_VALUE;
+    for (BrokerPipeline pipeline : pipelines) {
+      slack = Math.min(slack, pipeline.slackNanos());
+    }
+    return sent && slack != Long.MAX_VALUE && !work().feed().paced() ? slack : 0;
+  }
+
+  /** Gives up what has no outcome yet. */
   @Override
   public void close() {
-    closed = true;
-    if (taken.compareAndSet(false, true)) {
-      connections.close();
-      metadata.close();
+    pipelines.forEach(it -> it.connection.close());
+    if (work != null) {
+      busy.forEach(PartitionQueue::abandon);
+      work.builder().abandon();
     }
+  }
+
+  private Work work() {
+    return Objects.requireNonNull(work);
+  }
+
+  private TopicQueues queuesOf(int topic) {
+    TopicQueues queues = topics.get(topic);
+    if (queues == null) {
+      queues =
+          new TopicQueues(
+              sockets.partitionsOf(topic),
+              partition -> new PartitionQueue(topic, partition, settings, producerId, this),
+              settings,
+              queue -> leaderOf(queue) != null,
+              random);
+      topics.put(topic, queues);
+    }
+    queues.growTo(sockets.partitionsOf(topic));
+    return queues;
+  }
+
+  private @Nullable BrokerPipeline leaderOf(PartitionQueue queue) {
+    return pipelineTo(sockets.leaderOf(queue.topic(), queue.partition()));
+  }
+
+  /** One to an address that a broker has left ends by its time-outs. */
+  private @Nullable BrokerPipeline pipelineTo(@Nullable Node node) {
+    if (node == null) {
+      return null;
+    }
+    for (BrokerPipeline pipeline : pipelines) {
+      if (ClusterSockets.same(pipeline.node(), node)) {
+        return pipeline;
+      }
+    }
+    BrokerPipeline pipeline = new BrokerPipeline(node, client, settings, format, sockets);
+    pipelines.add(pipeline);
+    return pipeline;
+  }
+
+  private void wake(PartitionQueue queue) {
+    if (listed.add(queue)) {
+      busy.add(queue);
+    }
+  }
+
+  /** Finds the pipelines that have both room and a batch that should wait no longer. */
+  private boolean findSenders(long now) {
+    sending.clear();
+    lingersUntil = Long.MAX_VALUE;
+    for (int left = busy.size(); left > 0; left--) {
+      PartitionQueue queue = busy.remove();
+      queue.expire(now);
+      if (queue.idle()) {
+        listed.remove(queue);
+        continue;
+      }
+      busy.add(queue);
+      BrokerPipeline pipeline = leaderOf(queue);
+      PendingBatch next = pipeline == null ? null : queue.next(pipeline.node().id(), now);
+      if (pipeline != null
+          && next != null
+          && !sending.contains(pipeline)
+          && pipeline.hasRoom(now)) {
+        long until = next.begunNanos + settings.lingerNanos();
+        if (next.closed || until <= now || work().builder().outOfMemory()) {
+          sending.add(pipeline);
+        } else {
+          lingersUntil = Math.min(lingersUntil, until);
+        }
+      }
+    }
+    return !sending.isEmpty();
+  }
+
+  /**
+   * Makes one request for each of them. As with the official client, lingering batches go along.
+   */
+  private void gather(long now) {
+    for (int left = busy.size(); left > 0; left--) {
+      PartitionQueue queue = busy.remove();
+      BrokerPipeline pipeline = leaderOf(queue);
+      PendingBatch next =
+          pipeline != null && sending.contains(pipeline)
+              ? queue.next(pipeline.node().id(), now)
+              : null;
+      if (pipeline != null && next != null && pipeline.gather(next)) {
+        served.add(queue);
+      } else {
+        busy.add(queue);
+      }
+    }
+    busy.addAll(served);
+    served.clear();
+    for (BrokerPipeline pipeline : sending) {
+      pipeline.endRequest(now);
+    }
+  }
+
+  @Override
+  public void acknowledged(BatchBuffer batch, long firstOffset) {
+    work().feed().acknowledged(batch.contents(), firstOffset);
+  }
+
+  @Override
+  public void unacknowledged(BatchBuffer batch, SendError error) {
+    work().feed().unacknowledged(batch.contents(), error);
+  }
+
+  @Override
+  public void released(BatchBuffer batch) {
+    pool.give(batch);
+    batchFreed = true;
   }
 }

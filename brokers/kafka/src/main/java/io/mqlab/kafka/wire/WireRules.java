@@ -1,16 +1,23 @@
 package io.mqlab.kafka.wire;
 
 import io.mqlab.api.BadInputException;
+import io.mqlab.api.scenario.FaultKind;
+import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Settings;
 import io.mqlab.kafka.settings.ClientSettings;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.ConfigDef;
 
-/** Which producer settings the wire client honours. It refuses all others, future ones included. */
+/**
+ * Which settings the wire client honours. It refuses a producer's others, and leaves a consumer's
+ * to the official client.
+ */
 public final class WireRules {
   private static final Set<String> HONOURED =
       Set.of(
@@ -66,7 +73,47 @@ public final class WireRules {
           "partitioner.rack.aware", "false",
           "transaction.two.phase.commit.enable", "false");
 
+  /** Beside those of connections, which are the producer's too. */
+  private static final String OF_THE_CONSUMER =
+      "fetch\\.(min\\.bytes|max\\.bytes|max\\.wait\\.ms)|max\\.partition\\.fetch\\.bytes|auto\\.offset\\.reset=earliest|check\\.crcs=true|isolation\\.level=read_uncommitted";
+
   private WireRules() {}
+
+  /** What in the scenario takes the official consumer, if anything does. */
+  public static Optional<String> whyOfficialConsumer(
+      Scenario scenario, int partitions, boolean workers) {
+    if (workers
+        || scenario.faults().needs(FaultKind.Need.KILL_CONSUMER)
+        || scenario.load().consumers() > partitions) {
+      return Optional.of(
+          workers
+              ? "workers need a group"
+              : scenario.load().consumers() > partitions
+                  ? "there are more consumers than partitions"
+                  : "a killed consumer needs a group");
+    }
+    Set<String> known = ConsumerConfig.configNames();
+    return scenario
+        .clientRelease()
+        .map(any -> "--client-version is given")
+        .or(
+            () ->
+                scenario.settings().all().stream()
+                    .filter(
+                        it ->
+                            it.scope() == Scope.CONSUMER
+                                || (it.scope() == Scope.CLIENT && known.contains(it.key())))
+                    .filter(
+                        it ->
+                            it.key().equals("client.rack")
+                                || !(HONOURED.contains(it.key())
+                                    || it.key()
+                                        .matches(ClientSettings.LOGIN + "|" + OF_THE_CONSUMER)
+                                    || (it.key() + "=" + it.value()).matches(OF_THE_CONSUMER)
+                                    || it.value().equals(OFF.get(it.key()))))
+                    .map(it -> it.name() + " is set")
+                    .findFirst());
+  }
 
   /** Refuses the first of a producer's properties that it cannot honour, and says who gave it. */
   public static void check(Map<String, Object> properties, Settings given) {

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.mqlab.api.BadInputException;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.utils.internals.ExponentialBackoff;
 
 /** A producer's settings, with Kafka's defaults and its rules on idempotence applied. */
@@ -23,8 +24,7 @@ record WireSettings(
     long blockNanos,
     long requestNanos,
     long deliveryNanos,
-    Backoff retryBackoff,
-    Sockets sockets) {
+    Backoff retryBackoff) {
 
   // Far enough for "never", and near enough to be added to a time.
   private static final long LONGEST_NANOS = Long.MAX_VALUE / 4;
@@ -35,7 +35,17 @@ record WireSettings(
       int receiveBytes,
       long idleNanos,
       Backoff setupTime,
-      Backoff reconnectBackoff) {}
+      Backoff reconnectBackoff) {
+    static Sockets of(AbstractConfig config) {
+      long idleMs = config.getLong("connections.max.idle.ms");
+      return new Sockets(
+          config.getInt("send.buffer.bytes"),
+          config.getInt("receive.buffer.bytes"),
+          idleMs < 0 ? LONGEST_NANOS : nanos(idleMs),
+          backoff(config, "socket.connection.setup.timeout"),
+          backoff(config, "reconnect.backoff"));
+    }
+  }
 
   /** A wait that doubles with each failure, up to a limit. */
   record Backoff(ExponentialBackoff millis) {
@@ -52,7 +62,6 @@ record WireSettings(
       throw new BadInputException(
           "delivery.timeout.ms must be at least linger.ms + request.timeout.ms.");
     }
-    long idleMs = config.getLong("connections.max.idle.ms");
     return new WireSettings(
         config.getString("client.id"),
         Short.parseShort(config.getString("acks")),
@@ -68,16 +77,10 @@ record WireSettings(
         nanos(config.getLong("max.block.ms")),
         request,
         Math.max(delivery, linger + request),
-        backoff(config, "retry.backoff"),
-        new Sockets(
-            config.getInt("send.buffer.bytes"),
-            config.getInt("receive.buffer.bytes"),
-            idleMs < 0 ? LONGEST_NANOS : nanos(idleMs),
-            backoff(config, "socket.connection.setup.timeout"),
-            backoff(config, "reconnect.backoff")));
+        backoff(config, "retry.backoff"));
   }
 
-  private static Backoff backoff(ProducerConfig config, String name) {
+  static Backoff backoff(AbstractConfig config, String name) {
     return new Backoff(
         new ExponentialBackoff(
             config.getLong(name + ".ms"),

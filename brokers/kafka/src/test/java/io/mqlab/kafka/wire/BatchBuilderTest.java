@@ -164,17 +164,17 @@ class BatchBuilderTest implements BatchProducer.Feed, PartitionQueue.Outcomes {
     "100,batch.size=60000,topic.max.message.bytes"
   })
   void aBatchThatCouldNeverGoIsRefused(int size, String setting, String limit) {
-    WireProducer.Job job =
-        Fixtures.job(new Fixtures.Noise(size, 0, 1), Map.of("topic.max.message.bytes", "50000"));
+    SendLoop.Job job = Fixtures.job(Map.of("topic.max.message.bytes", "50000"));
 
-    assertThatThrownBy(() -> new BatchPool(Fixtures.settings(setting), job, 0))
+    assertThatThrownBy(
+            () -> new BatchPool(Fixtures.settings(setting), job, new Fixtures.Noise(size, 0, 1), 0))
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining(limit);
   }
 
   private BatchBuilder packer(Fixtures.Noise messages, int topicCount, String... assignments) {
     WireSettings settings = Fixtures.settings(assignments);
-    pool = new BatchPool(settings, Fixtures.job(messages, Map.of()), 0);
+    pool = new BatchPool(settings, Fixtures.job(Map.of()), messages, 0);
     List<TopicQueues> topics = new ArrayList<>();
     for (int topic = 0; topic < topicCount; topic++) {
       for (int partition = 0; partition < PARTITIONS; partition++) {
@@ -183,7 +183,7 @@ class BatchBuilderTest implements BatchProducer.Feed, PartitionQueue.Outcomes {
       List<PartitionQueue> ofTopic = List.copyOf(queues.subList(topic * PARTITIONS, queues.size()));
       topics.add(new TopicQueues(PARTITIONS, ofTopic::get, settings, hasLeader, random));
     }
-    return new BatchBuilder(settings, messages, this, pool, topics, queue -> {});
+    return new BatchBuilder(settings, messages, this, pool, topics::get, queue -> {});
   }
 
   private static long dueOf(long sequence) {
@@ -244,5 +244,10 @@ class BatchBuilderTest implements BatchProducer.Feed, PartitionQueue.Outcomes {
   @Override
   public void released(BatchBuffer batch) {
     pool.give(batch);
+  }
+
+  @Override
+  public int revision() {
+    return 0;
   }
 }

@@ -41,8 +41,8 @@ final class Fixtures {
   }
 
   /** So many producers that each makes its batches only as it needs them. */
-  static WireProducer.Job job(BatchProducer.Messages messages, Map<String, String> topicSettings) {
-    return new WireProducer.Job(PRODUCER, 1000, messages, HEADER, List.of(), topicSettings);
+  static SendLoop.Job job(Map<String, String> topicSettings) {
+    return new SendLoop.Job(100, HEADER, List.of(), topicSettings);
   }
 
   static RecordBatch parse(BatchBuffer batch) {
@@ -73,6 +73,16 @@ final class Fixtures {
     @Override
     public long runId() {
       return RUN_ID;
+    }
+
+    @Override
+    public int producer() {
+      return PRODUCER;
+    }
+
+    @Override
+    public boolean oneTopic() {
+      return topics == 1;
     }
 
     @Override

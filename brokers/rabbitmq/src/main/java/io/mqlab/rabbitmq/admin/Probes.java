@@ -5,8 +5,8 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Return;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.broker.SendError;
+import io.mqlab.rabbitmq.client.ChannelProducer;
 import io.mqlab.rabbitmq.client.ClientErrors;
-import io.mqlab.rabbitmq.client.OfficialProducer;
 import io.mqlab.rabbitmq.client.RoundRobin;
 import java.io.IOException;
 import java.util.Optional;
@@ -30,7 +30,7 @@ public record Probes(Topology topology, ControlChannels control) {
   private Optional<String> tryOnce(Channel channel, byte[] body, Deadline deadline)
       throws IOException {
     AtomicReference<@Nullable SendError> returned = new AtomicReference<>();
-    channel.addReturnListener((Return it) -> returned.set(OfficialProducer.errorOf(it)));
+    channel.addReturnListener((Return it) -> returned.set(ChannelProducer.errorOf(it)));
     Topology.Route route = topology.route(0, 0);
     // As a marker, so that it is known for the run's own.
     AMQP.BasicProperties properties =
@@ -44,7 +44,7 @@ public record Probes(Topology topology, ControlChannels control) {
       channel.basicPublish(route.exchange(), route.key(), true, properties, body);
       return channel.waitForConfirms(Math.max(1, deadline.remaining().toMillis()))
           ? Optional.ofNullable(returned.get()).map(SendError::toString)
-          : Optional.of(OfficialProducer.NACK.toString());
+          : Optional.of(ChannelProducer.NACK.toString());
     } catch (TimeoutException e) {
       throw new IOException(e);
     } catch (InterruptedException e) {

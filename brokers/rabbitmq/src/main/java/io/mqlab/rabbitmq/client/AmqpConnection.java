@@ -11,6 +11,8 @@ import io.mqlab.rabbitmq.settings.ClientKey;
 import io.mqlab.rabbitmq.settings.ClientSettings;
 import io.mqlab.rabbitmq.settings.ClusterAccess;
 import io.mqlab.rabbitmq.settings.ServerVersion;
+import io.mqlab.rabbitmq.wire.WireChannel;
+import io.mqlab.rabbitmq.wire.WireFrames;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -29,6 +31,7 @@ public final class AmqpConnection {
   final List<ConfirmWindow> windows = new CopyOnWriteArrayList<>();
 
   private final Connection connection;
+  private final @Nullable WireFrames frames;
   private final Alarms alarms;
   private final long timeoutNanos;
   private final long blockedTimeoutNanos;
@@ -42,12 +45,14 @@ public final class AmqpConnection {
       ClusterAccess.Endpoint node,
       BufferedSocket socket,
       Connection connection,
+      @Nullable WireFrames frames,
       ClientSettings settings,
       Alarms alarms,
       ConnectionWatch watch) {
     this.node = node;
     this.socket = socket;
     this.watch = watch;
+    this.frames = frames;
     this.connection = connection;
     this.alarms = alarms;
     this.timeoutNanos = settings.duration(ClientKey.CONFIRM_TIMEOUT).toNanos();
@@ -74,6 +79,11 @@ public final class AmqpConnection {
         .orElseThrow(
             () ->
                 new CannotRunException(node.name() + " allows no more channels on a connection."));
+  }
+
+  /** Null unless this is a connection of the wire client. */
+  @Nullable WireChannel onWire(Channel channel) {
+    return frames == null ? null : frames.takeOver(channel);
   }
 
   /** Drops the connection if a write, a confirm or the goodbye has taken too long. */

@@ -18,22 +18,27 @@ import org.jspecify.annotations.Nullable;
  * each message and each acknowledgement. The same frames pass, in fewer calls.
  */
 final class BufferedSocket extends Socket {
-  private static final int BUFFER_BYTES = 32 * 1024;
+
   private static final long IDLE = Long.MIN_VALUE;
 
   /** These run on the reading thread, when it has dealt with all that it has and may wait. */
   final List<Runnable> beforeEachRead = new CopyOnWriteArrayList<>();
 
+  private final int bufferBytes;
   private @Nullable InputStream in;
   private @Nullable OutputStream out;
   private volatile @Nullable Thread holder;
   private volatile long writingSinceNanos = IDLE;
 
+  BufferedSocket(int bufferBytes) {
+    this.bufferBytes = bufferBytes;
+  }
+
   @Override
   public void connect(SocketAddress address, int timeoutMillis) throws IOException {
     setTcpNoDelay(true);
     super.connect(address, timeoutMillis);
-    in = new BufferedInputStream(new Announced(super.getInputStream()), BUFFER_BYTES);
+    in = new BufferedInputStream(new Announced(super.getInputStream()), bufferBytes);
     out = new Holding(new Timed(super.getOutputStream()));
   }
 
@@ -77,7 +82,7 @@ final class BufferedSocket extends Socket {
 
   private final class Holding extends BufferedOutputStream {
     Holding(OutputStream out) {
-      super(out, BUFFER_BYTES);
+      super(out, bufferBytes);
     }
 
     @Override

@@ -57,7 +57,7 @@ final class ConfirmWindow {
       channel.confirmSelect();
       channel.addConfirmListener(
           (sequence, multiple) -> settle(sequence, multiple, null),
-          (sequence, multiple) -> settle(sequence, multiple, OfficialProducer.NACK));
+          (sequence, multiple) -> settle(sequence, multiple, ChannelProducer.NACK));
     }
     connection.windows.add(this);
     channel.addShutdownListener(

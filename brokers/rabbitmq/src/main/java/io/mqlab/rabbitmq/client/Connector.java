@@ -10,10 +10,12 @@ import io.mqlab.api.Clock;
 import io.mqlab.api.Daemons;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.broker.Disconnections;
+import io.mqlab.api.scenario.Load;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.rabbitmq.settings.ClientKey;
 import io.mqlab.rabbitmq.settings.ClientSettings;
 import io.mqlab.rabbitmq.settings.ClusterAccess;
+import io.mqlab.rabbitmq.wire.WireFrames;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -23,6 +25,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -32,7 +36,9 @@ import java.util.concurrent.TimeoutException;
 public final class Connector implements AutoCloseable {
   public static final Duration GOODBYE_TIME = Duration.ofSeconds(2);
   private static final Duration BETWEEN_ROUNDS = Duration.ofMillis(100);
-  private static final int LARGEST_MESSAGE = 512 * 1024 * 1024;
+  private static final int BUFFER_BYTES = 32 * 1024;
+  private static final int SMALL_BUFFER_BYTES = 2048;
+  public static final int LARGEST_MESSAGE = 512 * 1024 * 1024;
 
   public final ClusterAccess access;
   public final Alarms alarms = new Alarms();
@@ -40,6 +46,8 @@ public final class Connector implements AutoCloseable {
   private final ClientSettings settings;
   private final String runName;
   private final Set<AmqpConnection> connections = ConcurrentHashMap.newKeySet();
+  private final ScheduledExecutorService heartbeats =
+      Executors.newScheduledThreadPool(4, Daemons.named("rabbitmq"));
   private volatile boolean anyBroke;
   private volatile boolean closed;
 
@@ -56,7 +64,8 @@ public final class Connector implements AutoCloseable {
         node,
         side + "s " + number,
         usualAnswerTime(),
-        new ConnectionWatch(disconnections, side.toString(), node.name()));
+        new ConnectionWatch(disconnections, side.toString(), node.name()),
+        settings.wire);
   }
 
   public AmqpConnection open(ClusterAccess.Endpoint node, String purpose) throws IOException {
@@ -66,7 +75,11 @@ public final class Connector implements AutoCloseable {
   public AmqpConnection open(ClusterAccess.Endpoint node, String purpose, Duration answerTime)
       throws IOException {
     return open(
-        node, purpose, answerTime, new ConnectionWatch(new Disconnections(), purpose, node.name()));
+        node,
+        purpose,
+        answerTime,
+        new ConnectionWatch(new Disconnections(), purpose, node.name()),
+        false);
   }
 
   private Duration usualAnswerTime() {
@@ -74,7 +87,11 @@ public final class Connector implements AutoCloseable {
   }
 
   private AmqpConnection open(
-      ClusterAccess.Endpoint node, String purpose, Duration answerTime, ConnectionWatch watch)
+      ClusterAccess.Endpoint node,
+      String purpose,
+      Duration answerTime,
+      ConnectionWatch watch,
+      boolean wire)
       throws IOException {
     if (closed) {
       throw new IOException("the run is over");
@@ -84,15 +101,16 @@ public final class Connector implements AutoCloseable {
     try {
       buffered.setSoTimeout(settings.number(ClientKey.HANDSHAKE_TIMEOUT) / 2);
       Socket socket = access.tls().isPresent() ? access.tls().get().over(buffered, host) : buffered;
+      WireFrames frames = wire ? new WireFrames(socket, bufferBytes()) : null;
       Connection connection =
-          factory(socket, answerTime)
+          factory(frames == null ? new SocketFrameHandler(socket) : frames, answerTime)
               .newConnection(
                   onCallersThread(),
                   // The client's own resolver would try the one socket again for each address.
                   () -> List.of(new com.rabbitmq.client.Address(host, node.address().port())),
                   runName + " " + purpose);
       AmqpConnection opened =
-          new AmqpConnection(node, buffered, connection, settings, alarms, watch);
+          new AmqpConnection(node, buffered, connection, frames, settings, alarms, watch);
       connections.add(opened);
       connection.addShutdownListener(cause -> ended(opened, cause));
       return opened;
@@ -120,13 +138,14 @@ public final class Connector implements AutoCloseable {
       }
     }
     closed = true;
+    heartbeats.shutdownNow();
   }
 
   /** Tries each of the host's addresses in turn. */
   private BufferedSocket connect(String host, int port) throws IOException {
     InetAddress[] addresses = InetAddress.getAllByName(host);
     for (int index = 0; ; index++) {
-      BufferedSocket buffered = new BufferedSocket();
+      BufferedSocket buffered = new BufferedSocket(bufferBytes());
       try {
         buffered.connect(
             new InetSocketAddress(addresses[index], port),
@@ -155,14 +174,29 @@ public final class Connector implements AutoCloseable {
     }
   }
 
-  private ConnectionFactory factory(Socket connected, Duration answerTime) {
+  /**
+   * Each of very many connections carries little, so they share a heartbeat's thread and have small
+   * buffers.
+   */
+  private boolean many() {
+    return connections.size() > Load.MOST_WITH_A_THREAD_EACH;
+  }
+
+  private int bufferBytes() {
+    return many() ? SMALL_BUFFER_BYTES : BUFFER_BYTES;
+  }
+
+  private ConnectionFactory factory(SocketFrameHandler connected, Duration answerTime) {
     ConnectionFactory factory =
         new ConnectionFactory() {
           @Override
           protected synchronized FrameHandlerFactory createFrameHandlerFactory() {
-            return (address, name) -> new SocketFrameHandler(connected);
+            return (address, name) -> connected;
           }
         };
+    if (many()) {
+      factory.setHeartbeatExecutor(heartbeats);
+    }
     factory.setUsername(access.user());
     factory.setPassword(access.password());
     factory.setVirtualHost(access.virtualHost());

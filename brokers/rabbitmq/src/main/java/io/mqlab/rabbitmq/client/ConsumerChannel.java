@@ -2,9 +2,11 @@ package io.mqlab.rabbitmq.client;
 
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.ShutdownSignalException;
+import io.mqlab.rabbitmq.wire.WireChannel;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A consumer's channel, and the acknowledgements that are owed on it. */
 final class ConsumerChannel {
@@ -12,6 +14,7 @@ final class ConsumerChannel {
   final Channel channel;
   final List<String> consumerTags = new ArrayList<>();
 
+  final @Nullable WireChannel wire;
   private long lastHandled;
   private int owed;
   private boolean held;
@@ -19,6 +22,7 @@ final class ConsumerChannel {
   ConsumerChannel(AmqpConnection connection, Channel channel) {
     this.connection = connection;
     this.channel = channel;
+    this.wire = connection.onWire(channel);
   }
 
   boolean isOpen() {
@@ -40,7 +44,11 @@ final class ConsumerChannel {
     held = true;
     connection.socket.hold();
     try {
-      channel.basicAck(lastHandled, multiple);
+      if (wire != null) {
+        wire.acknowledge(lastHandled, multiple);
+      } else {
+        channel.basicAck(lastHandled, multiple);
+      }
     } catch (IOException | ShutdownSignalException e) {
       connection.dropUnlessSpared(e);
     } finally {

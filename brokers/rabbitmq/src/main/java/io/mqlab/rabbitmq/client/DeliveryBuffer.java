@@ -29,6 +29,10 @@ final class DeliveryBuffer {
   private final Queue<Delivery> deliveries = new ConcurrentLinkedQueue<>();
   private final AtomicInteger size = new AtomicInteger();
   private volatile @Nullable Thread sleeper;
+
+  /** For a consumer that shares its thread, and so never waits here. */
+  volatile Runnable onArrival = () -> {};
+
   private final long mostBytes;
   private long readBytes;
   private long waitedNanos;
@@ -70,9 +74,9 @@ final class DeliveryBuffer {
   }
 
   void wake() {
-    Thread thread = sleeper;
-    if (thread != null && !deliveries.isEmpty()) {
-      LockSupport.unpark(thread);
+    if (!deliveries.isEmpty()) {
+      LockSupport.unpark(sleeper);
+      onArrival.run();
     }
   }
 

@@ -23,7 +23,7 @@ public final class GroupConsumer implements Consumer {
   private final Topology topology;
   private final ConsumerGroup group;
   private final Optional<ForeignMessages> foreign;
-  private final DeliveryBuffer buffer;
+  final DeliveryBuffer buffer;
   private final Subscriptions subscriptions;
   private final boolean autoAck;
   private final int ackEvery;

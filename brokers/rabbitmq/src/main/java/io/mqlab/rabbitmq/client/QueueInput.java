@@ -92,7 +92,7 @@ public final class QueueInput implements AppSession.Input {
           (Return it) ->
               window.returned(
                   fingerprint(it.getProperties().getMessageId(), it.getBody()),
-                  OfficialProducer.errorOf(it)));
+                  ChannelProducer.errorOf(it)));
       Open opened = new Open(connection, channel, window);
       current = opened;
       return opened;

@@ -55,6 +55,10 @@ public final class SharedConnection {
           settings.has(count) ? settings.number(count) : Math.max(1, (clients + each - 1) / each);
     }
 
+    public long connectionsOf(int clients) {
+      return Math.min(connections, clients);
+    }
+
     /** The client must {@link SharedConnection#leave} it in the end. */
     public SharedConnection join(int client) {
       SharedConnection connection =

@@ -11,6 +11,7 @@ import io.mqlab.rabbitmq.admin.Topology;
 import io.mqlab.rabbitmq.settings.ClientKey;
 import io.mqlab.rabbitmq.settings.ClientSettings;
 import io.mqlab.rabbitmq.settings.QueueType;
+import io.mqlab.rabbitmq.wire.WireChannel;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -95,8 +96,11 @@ final class Subscriptions {
             topology.type == QueueType.STREAM
                 ? Map.of("x-stream-offset", assignment.source.nextOffset)
                 : Map.of();
+        // With none, the broker chooses it.
+        String tag = on.wire == null ? "" : on.wire.add(listener);
         on.consumerTags.add(
-            on.channel.basicConsume(assignment.source.queue.name(), autoAck, from, listener));
+            on.channel.basicConsume(
+                assignment.source.queue.name(), autoAck, tag, false, false, from, listener));
         assignment.subscription = listener.subscription;
         handler.reassigned();
       }
@@ -158,7 +162,7 @@ final class Subscriptions {
   }
 
   /** One subscription's end of the connection's thread. */
-  final class Listener extends DefaultConsumer {
+  final class Listener extends DefaultConsumer implements WireChannel.Subscriber {
     final ConsumerChannel on;
     final ConsumerGroup.GroupQueue source;
     final ConsumerGroup.Subscription subscription;
@@ -179,11 +183,17 @@ final class Subscriptions {
         com.rabbitmq.client.Envelope frame,
         AMQP.BasicProperties properties,
         byte[] body) {
-      if (frame.isRedeliver()) {
+      arrived(frame.getDeliveryTag(), frame.isRedeliver(), properties, body);
+    }
+
+    @Override
+    public void arrived(
+        long tag, boolean redelivered, AMQP.BasicProperties properties, byte[] body) {
+      if (redelivered) {
         observations.mostRedeliveries.accumulate(Messages.number(properties, "x-delivery-count"));
       }
       foreign.ifPresent(it -> it.note(properties, body));
-      buffer.add(new DeliveryBuffer.Delivery(this, frame.getDeliveryTag(), properties, body));
+      buffer.add(new DeliveryBuffer.Delivery(this, tag, properties, body));
       if (prefetch == 0) {
         if (buffer.full(body.length)) {
           on.connection.watch.unread = true;

@@ -48,14 +48,14 @@ public enum ClientKey {
   EXPIRATION(PRODUCER, "expiration", ValueFormat.MILLIS),
   PRIORITY(PRODUCER, "priority", ValueFormat.listOf(ValueFormat.whole(0, 255))),
   ROUTING_KEY(PRODUCER, "routing-key", ValueFormat.TEXT),
-  PRODUCER_CONNECTIONS(PRODUCER, "connections", ValueFormat.whole(1, 1000)),
+  PRODUCER_CONNECTIONS(PRODUCER, "connections", ValueFormat.whole(1, 100_000)),
   PRODUCER_CHANNELS(PRODUCER, "channels-per-connection", ValueFormat.whole(1, 1000)),
   PRODUCER_NODES(PRODUCER, "nodes", ValueFormat.listOf(ValueFormat.TEXT)),
 
   AUTO_ACK(CONSUMER, "auto-ack", ValueFormat.FLAG, "false"),
   ACK_EVERY(CONSUMER, "ack-every", ValueFormat.whole(1, 65_535), "1"),
   PREFETCH(CONSUMER, "prefetch", ValueFormat.whole(0, 65_535), "300"),
-  CONSUMER_CONNECTIONS(CONSUMER, "connections", ValueFormat.whole(1, 1000)),
+  CONSUMER_CONNECTIONS(CONSUMER, "connections", ValueFormat.whole(1, 100_000)),
   CONSUMER_CHANNELS(CONSUMER, "channels-per-connection", ValueFormat.whole(1, 1000)),
   CONSUMER_NODES(CONSUMER, "nodes", ValueFormat.listOf(ValueFormat.TEXT)),
 

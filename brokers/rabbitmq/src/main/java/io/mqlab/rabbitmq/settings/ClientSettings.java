@@ -2,6 +2,7 @@ package io.mqlab.rabbitmq.settings;
 
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Names;
+import io.mqlab.api.scenario.ClientKind;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Setting;
@@ -29,7 +30,11 @@ public final class ClientSettings {
   private final Map<ClientKey, Object> values = new EnumMap<>(ClientKey.class);
   private final Map<String, String> texts = new TreeMap<>();
 
+  /** Whether the load goes through the wire client. */
+  public final boolean wire;
+
   public ClientSettings(Scenario scenario) {
+    wire = scenario.client() == ClientKind.WIRE;
     for (ClientKey key : ClientKey.values()) {
       key.usual(scenario.cluster().timeouts())
           .ifPresent(text -> put(key, key.form.read(text), text));

@@ -4,7 +4,6 @@ import static io.mqlab.api.BadInputException.refuseIf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mqlab.api.Words;
-import io.mqlab.api.scenario.ClientKind;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Load;
 import io.mqlab.api.scenario.Scenario;
@@ -26,8 +25,6 @@ record SettingRules(
     refuseIf(
         !scenario.cluster().jmx().isEmpty(),
         "RabbitMQ has no JMX. Its metrics are at --management-url.");
-    refuseIf(
-        scenario.client() == ClientKind.WIRE, "RabbitMQ has no wire client. Leave out --client.");
     refuseIf(
         scenario.faults().needs(FaultKind.Need.MEMBERSHIP) && rules.type() != QueueType.QUORUM,
         "the fault membership needs quorum queues.");

@@ -12,25 +12,41 @@ import java.util.Arrays;
 final class AcknowledgementTimes {
   private static final int MOST_MARKS = 2048;
 
-  private final long[] sequences = new long[MOST_MARKS];
-  private final long[] millis = new long[MOST_MARKS];
+  private static final int FEWEST_MARKS = 32;
+  private static final int MARKS_OF_ALL_PRODUCERS = 1024 * MOST_MARKS;
+
+  private final int most;
+  private long[] sequences = new long[1];
+  private long[] millis = new long[1];
   private int marks;
   private long spacingMs = 20;
+
+  AcknowledgementTimes(int producers) {
+    most = Math.max(FEWEST_MARKS, Math.min(MOST_MARKS, MARKS_OF_ALL_PRODUCERS / producers));
+  }
 
   void note(long sequence, long nowMs) {
     if (marks > 0 && (nowMs < millis[marks - 1] + spacingMs || sequence <= sequences[marks - 1])) {
       return;
     }
-    if (marks == MOST_MARKS) {
-      for (int kept = 0; kept < MOST_MARKS / 2; kept++) {
+    if (marks == most) {
+      for (int kept = 0; kept < most / 2; kept++) {
         sequences[kept] = sequences[2 * kept];
         millis[kept] = millis[2 * kept];
       }
-      marks = MOST_MARKS / 2;
+      marks = most / 2;
       spacingMs *= 2;
     }
+    mark(sequence, nowMs);
+  }
+
+  private void mark(long sequence, long atMs) {
+    if (marks == sequences.length) {
+      sequences = Arrays.copyOf(sequences, 2 * marks);
+      millis = Arrays.copyOf(millis, 2 * marks);
+    }
     sequences[marks] = sequence;
-    millis[marks++] = nowMs;
+    millis[marks++] = atMs;
   }
 
   long millisOf(long sequence) {
@@ -49,11 +65,10 @@ final class AcknowledgementTimes {
   /** A producer is in one shard, so only one of the records that are added has any marks. */
   void add(DataInput in) throws IOException {
     for (int left = in.readInt(); left > 0; left--) {
-      if (marks == MOST_MARKS) {
+      if (marks == most) {
         throw new IOException("a producer is in two shards");
       }
-      sequences[marks] = in.readLong();
-      millis[marks++] = in.readLong();
+      mark(in.readLong(), in.readLong());
     }
   }
 }

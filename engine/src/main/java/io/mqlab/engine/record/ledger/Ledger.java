@@ -113,6 +113,14 @@ public final class Ledger implements Recorder {
   }
 
   @Override
+  public boolean deliveredAnew(Reader reader, int producer, long first, int count, Place place) {
+    return !shared
+        && wasAttempted(producer, first)
+        && wasAttempted(producer, first + count - 1)
+        && state.groups().get(reader.group()).receiveAnew(producer, first, count, place);
+  }
+
+  @Override
   public void corrupted(Reader reader) {
     state.corrupted().incrementAndGet();
   }

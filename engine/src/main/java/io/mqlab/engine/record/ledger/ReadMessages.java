@@ -54,6 +54,19 @@ public final class ReadMessages {
     return true;
   }
 
+  /** As {@link #receive} for each, if none is a repeat or overtaken. Otherwise it does nothing. */
+  synchronized boolean receiveAnew(int producer, long first, int count, Recorder.Place place) {
+    OfProducer own = producers.get(producer);
+    long[] highest = own.highest.get(place.topic(), place.partition());
+    if (first < highest[0] || own.received.hasAny(first, count)) {
+      return false;
+    }
+    own.received.addAll(first, count);
+    highest[0] = first + count - 1;
+    offsets.get(place.topic(), place.partition()).addAll(place.offset(), count);
+    return true;
+  }
+
   /** As {@link #receive}, for a delivery that says nothing of duplicates or of order. */
   synchronized boolean receiveLate(int producer, long sequence, Recorder.Place place) {
     noteOffset(place);

@@ -22,9 +22,13 @@ public final class SentMessages {
     final AtomicLong attempted = new AtomicLong();
     final SequenceSet acknowledged = new SequenceSet();
     final SequenceSet failed = new SequenceSet();
-    final AcknowledgementTimes times = new AcknowledgementTimes();
+    final AcknowledgementTimes times;
     // By sequence number. Only a history, which is bounded, names them.
     final Map<Long, String> nodes = new HashMap<>();
+
+    OfProducer(int producers) {
+      times = new AcknowledgementTimes(producers);
+    }
   }
 
   private final List<OfProducer> producers;
@@ -32,7 +36,7 @@ public final class SentMessages {
   private boolean everyOffsetKnown = true;
 
   SentMessages(int count) {
-    producers = Stream.generate(OfProducer::new).limit(count).toList();
+    producers = Stream.generate(() -> new OfProducer(count)).limit(count).toList();
   }
 
   public int producers() {

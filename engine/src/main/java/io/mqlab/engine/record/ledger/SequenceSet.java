@@ -59,6 +59,19 @@ final class SequenceSet {
     }
   }
 
+  /** Whether it has any of these consecutive numbers. */
+  boolean hasAny(long first, int count) {
+    long end = first + count;
+    for (long from = first; from < end; from = (from | (CHUNK_SIZE - 1)) + 1) {
+      int low = (int) from & (CHUNK_SIZE - 1);
+      int next = moveToChunkOf(from) ? latest.members.nextSetBit(low) : low;
+      if (next >= 0 && next - low < end - from) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Returns whether the chunk has room. If so it is now the latest. */
   private boolean moveToChunkOf(long number) {
     int index = Math.toIntExact(number >>> CHUNK_BITS);

@@ -15,11 +15,15 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Gathers the clients' meters at intervals, streams the series and keeps the totals. */
 public final class Meter {
   private static final Duration SHORT_RUN = Duration.ofMinutes(1);
+
+  /** One takes up to 200 KB, so more clients than this share them. */
+  private static final int MOST_HISTOGRAMS = 64;
 
   private final List<SendMeter> senders;
   private final List<ReceiveMeter> receivers;
@@ -50,10 +54,19 @@ public final class Meter {
       Clock clock,
       Progress.Listener progress) {
     Load load = scenario.load();
-    this.senders = Stream.generate(SendMeter::new).limit(load.producers()).toList();
+    List<IntervalCounts> counts =
+        Stream.generate(IntervalCounts::new)
+            .limit(Math.min(MOST_HISTOGRAMS, load.producers()))
+            .toList();
+    this.senders =
+        IntStream.range(0, load.producers())
+            .mapToObj(it -> new SendMeter(counts.get(it % counts.size())))
+            .toList();
     this.groups = load.readingGroups();
     this.receivers =
-        Stream.generate(ReceiveMeter::new).limit((long) groups * load.consumers()).toList();
+        Stream.generate(ReceiveMeter::new)
+            .limit(Math.min(MOST_HISTOGRAMS, (long) groups * load.consumers()))
+            .toList();
     this.warmupMs = load.warmup().toMillis();
     this.intervalMs = intervalMs(load.duration());
     this.keepsOutages = scenario.faults().any();
@@ -75,7 +88,7 @@ public final class Meter {
   }
 
   public ReceiveMeter receiver(int index) {
-    return receivers.get(index);
+    return receivers.get(index % receivers.size());
   }
 
   /** When the current interval should end. One ends with the warm-up. */

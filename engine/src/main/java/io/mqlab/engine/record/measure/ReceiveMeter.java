@@ -1,6 +1,8 @@
 package io.mqlab.engine.record.measure;
 
-/** Measures one consumer's first deliveries. Times are nanoseconds on the run's clock. */
+import io.mqlab.api.broker.BatchContents;
+
+/** Measures consumers' first deliveries. Times are nanoseconds on the run's clock. */
 public final class ReceiveMeter {
   private final IntervalCounts received = new IntervalCounts();
   private long early;
@@ -21,6 +23,13 @@ public final class ReceiveMeter {
     if (now < due) {
       early++;
       earliestNanos = Math.max(earliestNanos, due - now);
+    }
+  }
+
+  /** They were all handed over at once. */
+  public synchronized void received(BatchContents batch, long now) {
+    if (batch.messages() > 0) {
+      received.countAndTime(batch, now);
     }
   }
 

@@ -12,12 +12,21 @@ import java.util.stream.Stream;
 
 /** Measures the ends of one producer's sends. Times are nanoseconds on the run's clock. */
 public final class SendMeter {
-  private final IntervalCounts acknowledged = new IntervalCounts();
+  // The meters of many producers share it.
+  private final IntervalCounts acknowledged;
   private final OutageDetector gaps = new OutageDetector();
   private final Map<String, ErrorCount> errors = new HashMap<>();
   private long unacknowledged;
   private long refused;
   private long ended;
+
+  public SendMeter() {
+    this(new IntervalCounts());
+  }
+
+  SendMeter(IntervalCounts shared) {
+    acknowledged = shared;
+  }
 
   /** One sort of error, with the first of its kind. */
   public record ErrorCount(SendError example, long count) {
@@ -43,14 +52,18 @@ public final class SendMeter {
 
   public synchronized void acknowledged(
       int topic, int partition, int bytes, long due, long sent, long now) {
-    acknowledged.count(bytes, now);
-    acknowledged.time(now - due, 1);
+    synchronized (acknowledged) {
+      acknowledged.count(bytes, now);
+      acknowledged.time(now - due, 1);
+    }
     gaps.acknowledged(topic, partition, due, sent, now);
     ended++;
   }
 
   public synchronized void acknowledged(BatchContents batch, long now) {
-    acknowledged.countAndTime(batch, now);
+    synchronized (acknowledged) {
+      acknowledged.countAndTime(batch, now);
+    }
     gaps.acknowledged(batch.topic(), batch.partition(), batch.dueNanos(0), batch.begunNanos(), now);
     ended += batch.messages();
   }
@@ -83,7 +96,9 @@ public final class SendMeter {
     if (last) {
       gaps.finish();
     }
-    acknowledged.moveTo(interval.sent);
+    synchronized (acknowledged) {
+      acknowledged.moveTo(interval.sent);
+    }
     interval.unacknowledged += unacknowledged;
     interval.refused += refused;
     interval.longestOutage = interval.longestOutage.longer(gaps.takeLongest());

@@ -10,33 +10,33 @@ import io.mqlab.engine.workload.LoadSchedule;
 
 /** Feeds a client that sends whole batches, and accounts for each message in them. */
 final class BatchSender extends Sender {
-  private final BatchProducer client;
   private final Recorder recorder;
   private final Clock clock;
 
-  BatchSender(
-      ClientContext context, int index, int producers, BatchProducer client, SendMeter meter) {
+  BatchSender(ClientContext context, int index, int producers, SendMeter meter) {
     super(index, producers, meter);
-    this.client = client;
+
     this.recorder = context.recorder();
     this.clock = context.clock();
   }
 
-  @Override
-  void send(LoadSchedule.Turns turns) {
-    client.run(new Feed(turns));
-  }
-
-  @Override
-  void close() {
-    client.close();
+  BatchProducer.Feed feed(LoadSchedule schedule) {
+    return new Feed(schedule);
   }
 
   private final class Feed implements BatchProducer.Feed {
     private final LoadSchedule.Turns turns;
 
-    Feed(LoadSchedule.Turns turns) {
-      this.turns = turns;
+    private final LoadSchedule schedule;
+
+    Feed(LoadSchedule schedule) {
+      this.schedule = schedule;
+      this.turns = schedule.turnsOf(index, producers);
+    }
+
+    @Override
+    public int revision() {
+      return schedule.revision();
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.mqlab.engine.workload.queue;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mqlab.api.broker.BatchProducer;
+import io.mqlab.api.scenario.Load;
 import io.mqlab.api.scenario.Scenario;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
@@ -17,11 +18,13 @@ final class MessageContents implements BatchProducer.Messages {
   private final SplittableRandom random;
   private final int keys;
   private final int topics;
+  private final int producers;
 
   MessageContents(ClientContext context, int producer, int producers) {
     Scenario scenario = context.scenario();
     this.runId = context.runId();
     this.producer = producer;
+    this.producers = producers;
     this.payloads = context.payloads();
     this.bodies = payloads.source(producer, producers);
     this.random = new SplittableRandom(scenario.seed() + producer);
@@ -36,11 +39,23 @@ final class MessageContents implements BatchProducer.Messages {
 
   @Override
   public int topicOf(long sequence) {
-    return topicOf(producer, sequence, topics);
+    return topicOf(producer, sequence, producers, topics);
   }
 
-  static int topicOf(int producer, long sequence, int topics) {
-    return topics == 1 ? 0 : (int) ((sequence + producer) % topics);
+  @Override
+  public int producer() {
+    return producer;
+  }
+
+  @Override
+  public boolean oneTopic() {
+    return Load.keepsToOneTopic(producers, topics);
+  }
+
+  static int topicOf(int producer, long sequence, int producers, int topics) {
+    return topics == 1
+        ? 0
+        : (int) (((Load.keepsToOneTopic(producers, topics) ? 0 : sequence) + producer) % topics);
   }
 
   @Override

@@ -17,12 +17,23 @@ import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Sends message by message. In verify it has only so many unanswered: by default one. */
 final class MessageSender extends Sender {
   private static final Duration LAST_SEND_TIME = Duration.ofSeconds(1);
   private static final long POLL_NANOS = 100_000;
 
+  private static final long RETRY_NANOS = 500_000_000;
+  private static final int MOST_IN_A_TURN = 64;
+
+  private interface SendMaker<S> {
+    S make(long sequence, int topic, int bytes, long due);
+  }
+
+  private final MessageContents contents;
+  private final @Nullable Semaphore room;
+  private volatile @Nullable Runnable awaitingRoom;
   private final ClientContext context;
   private final IntFunction<Producer> connect;
   private final Recorder recorder;
@@ -40,56 +51,104 @@ final class MessageSender extends Sender {
     super(index, producers, meter);
     this.context = context;
     this.connect = connect;
+    this.contents = new MessageContents(context, index, producers);
+    this.room =
+        context.scenario().mode() == Mode.VERIFY
+            ? new Semaphore(context.scenario().load().inFlight())
+            : null;
     this.client = connect.apply(index);
     this.recorder = context.recorder();
     this.clock = context.clock();
   }
 
-  @Override
-  void send(LoadSchedule.Turns turns) {
-    MessageContents contents = new MessageContents(context, index, producers);
-    boolean inBody = contents.holdEnvelope();
-    boolean verify = context.scenario().mode() == Mode.VERIFY;
-    int inFlight = context.scenario().load().inFlight();
-    Semaphore room = new Semaphore(inFlight);
-    for (long sequence = 0; ; sequence++) {
-      long due = turns.await();
-      if (due == LoadSchedule.NEVER || (dead && !awaitReplacement())) {
-        client.uncork();
-        return;
-      }
-      byte[] body = contents.nextBody();
-      byte[] header = null;
-      Envelope envelope = new Envelope(index, sequence, due / 1000);
-      if (inBody) {
-        envelope.sealInto(context.runId(), body);
-      } else {
-        header = envelope.headerFor(context.runId(), body);
-      }
-      byte[] key = contents.nextKey();
-      int topic = contents.topicOf(sequence);
-      recorder.attempted(index, sequence);
-      attempted.lazySet(sequence + 1);
-      if (verify && inFlight == 1) {
-        AwaitedSend send = new AwaitedSend(sequence, topic, body.length, due);
-        client.send(topic, key, body, header, send);
-        send.await();
-      } else if (verify) {
-        room.acquireUninterruptibly();
-        client.send(
-            topic, key, body, header, new BoundedSend(sequence, topic, body.length, due, room));
-        // The next is not attempted before there is room. Closing the client makes some.
-        room.acquireUninterruptibly();
-        room.release();
-      } else {
+  /** Sends all its messages, on a thread that it has to itself. */
+  void run(LoadSchedule schedule) {
+    LoadSchedule.Turns turns = schedule.turnsOf(index, producers);
+    try {
+      for (long due = turns.await();
+          due != LoadSchedule.NEVER && (!dead || awaitReplacement());
+          due = turns.await()) {
         Producer producer = client;
+        if (room != null) {
+          sendWithin(room, due);
+          continue;
+        }
         boolean corked = producer.cork();
-        producer.send(topic, key, body, header, new Send(sequence, topic, body.length, due));
+        send(producer, due, Send::new);
         if (corked && !turns.anotherIsDue()) {
           producer.uncork();
         }
       }
+      client.uncork();
+    } finally {
+      doneSending = true;
     }
+  }
+
+  /**
+   * Sends some of what is due, without waiting, and returns how soon to call again.
+   *
+   * @param onRoom is run once a client that had no room has some
+   */
+  long sendDue(LoadSchedule.Turns turns, long[] due, Runnable onRoom) {
+    Producer producer = client;
+    producer.cork();
+    try {
+      for (int sends = 0; sends < MOST_IN_A_TURN; sends++) {
+        if (!closed && (dead || lacksRoom(producer, onRoom))) {
+          return RETRY_NANOS;
+        }
+        int taken = closed ? (int) LoadSchedule.NEVER : turns.takeDue(due);
+        if (taken <= 0) {
+          doneSending = taken == LoadSchedule.NEVER;
+          return turns.nanosUntilDue(0);
+        }
+        send(producer, due[0], Send::new);
+      }
+      return 0;
+    } finally {
+      producer.uncork();
+    }
+  }
+
+  /** It looks again, since the last answer may have come before anyone listened for it. */
+  private boolean lacksRoom(Producer producer, Runnable onRoom) {
+    if (producer.hasRoom()) {
+      return false;
+    }
+    awaitingRoom = onRoom;
+    return !producer.hasRoom();
+  }
+
+  /** The next is not attempted before there is room. Closing the client makes some. */
+  private void sendWithin(Semaphore room, long due) {
+    room.acquireUninterruptibly();
+    if (context.scenario().load().inFlight() == 1) {
+      send(client, due, AwaitedSend::new).await();
+    } else {
+      send(client, due, Send::new);
+    }
+    room.acquireUninterruptibly();
+    room.release();
+  }
+
+  private <S extends Send> S send(Producer producer, long due, SendMaker<S> maker) {
+    long sequence = attempted.get();
+    byte[] body = contents.nextBody();
+    byte[] header = null;
+    Envelope envelope = new Envelope(index, sequence, due / 1000);
+    if (contents.holdEnvelope()) {
+      envelope.sealInto(context.runId(), body);
+    } else {
+      header = envelope.headerFor(context.runId(), body);
+    }
+    byte[] key = contents.nextKey();
+    int topic = contents.topicOf(sequence);
+    recorder.attempted(index, sequence);
+    attempted.lazySet(sequence + 1);
+    S send = maker.make(sequence, topic, body.length, due);
+    producer.send(topic, key, body, header, send);
+    return send;
   }
 
   @Override
@@ -97,7 +156,7 @@ final class MessageSender extends Sender {
     return client.compression();
   }
 
-  @Override
+  /** Abandons the sends in flight. */
   synchronized void close() {
     closed = true;
     client.close();
@@ -157,46 +216,37 @@ final class MessageSender extends Sender {
     @Override
     public void acknowledged(int partition, long offset) {
       long now = clock.nanos();
-      record(new Recorder.Place(topic, partition, offset), now);
-      meter.acknowledged(topic, partition, bytes, due, sent, now);
+      try {
+        record(new Recorder.Place(topic, partition, offset), now);
+        meter.acknowledged(topic, partition, bytes, due, sent, now);
+      } finally {
+        madeRoom();
+      }
     }
 
     @Override
     public void unacknowledged(int partition, SendError error) {
-      recorder.unacknowledged(index, sequence, 1, error);
-      meter.unacknowledged(topic, partition, error, sent, clock.nanos());
+      try {
+        recorder.unacknowledged(index, sequence, 1, error);
+        meter.unacknowledged(topic, partition, error, sent, clock.nanos());
+      } finally {
+        madeRoom();
+      }
+    }
+
+    private void madeRoom() {
+      if (room != null) {
+        room.release();
+      }
+      Runnable waiter = awaitingRoom;
+      if (waiter != null) {
+        awaitingRoom = null;
+        waiter.run();
+      }
     }
 
     void record(Recorder.Place place, long now) {
       recorder.acknowledged(index, sequence, 1, place, null, now);
-    }
-  }
-
-  /** A send that makes room for another once its end is recorded. */
-  private final class BoundedSend extends Send {
-    private final Semaphore room;
-
-    BoundedSend(long sequence, int topic, int bytes, long due, Semaphore room) {
-      super(sequence, topic, bytes, due);
-      this.room = room;
-    }
-
-    @Override
-    public void acknowledged(int partition, long offset) {
-      try {
-        super.acknowledged(partition, offset);
-      } finally {
-        room.release();
-      }
-    }
-
-    @Override
-    public void unacknowledged(int partition, SendError error) {
-      try {
-        super.unacknowledged(partition, error);
-      } finally {
-        room.release();
-      }
     }
   }
 

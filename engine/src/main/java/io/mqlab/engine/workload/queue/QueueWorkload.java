@@ -38,6 +38,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One shard's part of a run, from its first client to the last read of the log. */
@@ -90,6 +91,10 @@ public final class QueueWorkload implements AutoCloseable {
   }
 
   public Observations.ClientsSeen perform() {
+    int consumers =
+        IntStream.range(0, load.readingGroups()).map(it -> shard.members(load, it).size()).sum();
+    ClientThreads.requireFiles(
+        session.openFiles(shard.producers(load.producers()).size(), consumers));
     return load.producers() > 0 ? sendAndReceive() : receiveOnly();
   }
 
@@ -99,7 +104,7 @@ public final class QueueWorkload implements AutoCloseable {
     if (load.consumers() > 0 && load.backlogBytes().isEmpty()) {
       context.gauges().include(new UnaccountedGauge(recorder, context.run().clock()));
     }
-    senders.connect(shard, load.producers(), context.meter()::sender);
+    senders.connect(shard, load.producers(), context.meter()::sender, supervisor::refuseIfStopped);
     boolean readsLater = load.backlogBytes().isPresent();
     if (!readsLater) {
       receivers.start(shard, true);
@@ -252,7 +257,7 @@ public final class QueueWorkload implements AutoCloseable {
         .progress()
         .begin("Writing " + Words.count(messages, "message") + " for the consumers to read");
     SendMeter unmeasured = new SendMeter();
-    senders.connect(Shard.ONLY, 1, any -> unmeasured);
+    senders.connect(Shard.ONLY, 1, any -> unmeasured, supervisor::refuseIfStopped);
     LoadSchedule schedule = LoadSchedule.asFastAsPossible(messages, context.clock());
     senders.start(schedule);
     StallDetector stall =

@@ -2,13 +2,17 @@ package io.mqlab.engine.workload.queue;
 
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
+import io.mqlab.api.broker.BatchContents;
 import io.mqlab.api.broker.Consumer;
+import io.mqlab.api.broker.ConsumerSet;
+import io.mqlab.api.broker.Deliveries;
 import io.mqlab.api.broker.Envelope;
 import io.mqlab.api.scenario.Load;
 import io.mqlab.api.scenario.Topics;
 import io.mqlab.engine.record.Recorder;
 import io.mqlab.engine.record.measure.ReceiveMeter;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +26,8 @@ final class Receiver implements Consumer.Handler {
   private static final long LONGEST_OVERSLEEP_NANOS = 1_000_000;
 
   private final ClientContext context;
-  private final Recorder.Reader reader;
+  final Recorder.Reader reader;
+  private final int producers;
   private final ReceiveMeter meter;
   private final Receivers.GroupProgress progress;
   private final BooleanSupplier stopped;
@@ -31,6 +36,7 @@ final class Receiver implements Consumer.Handler {
   private final int topics;
   private final long limit;
   private final long processingNanos;
+  private @Nullable DeliveryReader inPlace;
   private long pollBegan;
   private long oversleptNanos;
   private boolean gotWork;
@@ -57,6 +63,7 @@ final class Receiver implements Consumer.Handler {
     this.timed = load.producers() > 0;
     this.takesAnyMessage = !timed && context.scenario().topics() instanceof Topics.Existing;
     this.topics = context.scenario().topics().count();
+    this.producers = load.producers();
     this.limit = load.messages().orElse(Long.MAX_VALUE);
     this.processingNanos = load.processingTime().toNanos();
   }
@@ -70,6 +77,28 @@ final class Receiver implements Consumer.Handler {
       }
       dead = false;
     }
+  }
+
+  /** Serves consumers that share this thread. None of them is ever killed. */
+  static void run(ConsumerSet clients, List<Receiver> all) {
+    Receiver first = all.get(0);
+    long began = first.context.clock().nanos();
+    DeliveryReader shared = new DeliveryReader(first.context);
+    for (Receiver it : all) {
+      it.pollBegan = began;
+      it.inPlace = shared;
+    }
+    try (clients) {
+      while (!first.stopped.getAsBoolean()) {
+        clients.poll(POLL_TIME);
+      }
+    } catch (Abandoned e) {
+      first.abandonedWork = true;
+    }
+  }
+
+  String name() {
+    return "consumer-" + reader.group() + "-" + reader.member();
   }
 
   boolean abandonedWork() {
@@ -100,6 +129,28 @@ final class Receiver implements Consumer.Handler {
       takeAny(topic, partition, offset, body);
     } else {
       takeOwn(topic, partition, offset, body, header);
+    }
+  }
+
+  @Override
+  public void delivered(Deliveries all) {
+    if (inPlace == null || processingNanos > 0) {
+      all.copyTo(this);
+    } else if (takesAnyMessage) {
+      for (int at = 0; at < all.size(); at++) {
+        if (progress.isNew(all.topic(), all.partition(), all.offset(at))) {
+          countUntimed(all.bodyLength(at));
+        }
+      }
+    } else {
+      BatchContents first = inPlace.firstDeliveries(reader, all);
+      if (timed) {
+        meter.received(first, context.clock().nanos());
+      } else {
+        for (int at = 0; at < first.messages(); at++) {
+          countUntimed(inPlace.bodyLength(at));
+        }
+      }
     }
   }
 
@@ -160,7 +211,8 @@ final class Receiver implements Consumer.Handler {
     Recorder.Place place = new Recorder.Place(topic, partition, offset);
     if (envelope == null) {
       context.recorder().corrupted(reader);
-    } else if (topic != MessageContents.topicOf(envelope.producer(), envelope.sequence(), topics)) {
+    } else if (topic
+        != MessageContents.topicOf(envelope.producer(), envelope.sequence(), producers, topics)) {
       // No producer sent it here, and those who read its own topic have not had it.
       context.recorder().delivered(reader, -1, envelope.sequence(), place);
     } else if (context
@@ -169,7 +221,7 @@ final class Receiver implements Consumer.Handler {
       if (timed) {
         meter.received(body.length, envelope.scheduledMicros() * 1000, arrived);
       } else {
-        countUntimed(body);
+        countUntimed(body.length);
       }
     }
   }
@@ -177,7 +229,7 @@ final class Receiver implements Consumer.Handler {
   private void takeAny(int topic, int partition, long offset, byte[] body) {
     process();
     if (progress.isNew(topic, partition, offset)) {
-      countUntimed(body);
+      countUntimed(body.length);
     }
   }
 
@@ -200,9 +252,9 @@ final class Receiver implements Consumer.Handler {
     return arrived;
   }
 
-  private void countUntimed(byte[] body) {
+  private void countUntimed(int bytes) {
     if (progress.take(limit, pollBegan)) {
-      meter.received(body.length, context.clock().nanos());
+      meter.received(bytes, context.clock().nanos());
     }
   }
 }

@@ -1,6 +1,7 @@
 package io.mqlab.engine.workload.queue;
 
 import io.mqlab.api.broker.Consumer;
+import io.mqlab.api.broker.ConsumerSet;
 import io.mqlab.api.broker.MessageSession;
 import io.mqlab.api.scenario.Load;
 import io.mqlab.engine.ThreadSet;
@@ -12,12 +13,13 @@ import io.mqlab.lab.fault.ClientTargets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** All of a run's consumers, each on its own thread. */
+/** All of a run's consumers, each on its own thread unless the session serves them in sets. */
 final class Receivers implements AutoCloseable, ClientTargets {
   private static final Duration STOP_TIME = Duration.ofSeconds(15);
   private static final Duration LATELY = Duration.ofSeconds(1);
@@ -74,24 +76,48 @@ final class Receivers implements AutoCloseable, ClientTargets {
   /** Starts this shard's own consumers, or else those of all the others. */
   void start(Shard shard, boolean own) {
     Load load = context.scenario().load();
-
+    List<Receiver> fresh = new ArrayList<>();
     for (int group = 0; group < load.readingGroups(); group++) {
       GroupProgress progress = new GroupProgress();
       groups.add(progress);
+      Set<Integer> here = Set.copyOf(shard.members(load, group));
       for (int member = 0; member < load.consumers(); member++) {
-        Recorder.Reader reader = new Recorder.Reader(group, member);
-        if (shard.members(load, group).contains(member) != own) {
-          continue;
+        if (here.contains(member) == own) {
+          fresh.add(
+              new Receiver(
+                  context,
+                  new Recorder.Reader(group, member),
+                  meter.receiver(receivers.size() + fresh.size()),
+                  progress,
+                  () -> stopped));
         }
-        Supplier<Consumer> connect = () -> session.consumer(reader.group(), reader.member());
-        Consumer client = connect.get();
-        Receiver receiver =
-            new Receiver(
-                context, reader, meter.receiver(receivers.size()), progress, () -> stopped);
-        receivers.add(receiver);
-        threads.start("consumer-" + group + "-" + member, () -> receiver.run(client, connect));
       }
     }
+    receivers.addAll(fresh);
+    session
+        .ability(ConsumerSet.Factory.class)
+        .ifPresentOrElse(sets -> startInSets(sets, fresh), () -> fresh.forEach(this::startAlone));
+  }
+
+  private void startInSets(ConsumerSet.Factory sets, List<Receiver> all) {
+    // Work on a message holds its thread.
+    int count =
+        context.scenario().load().processingTime().isZero() ? ClientThreads.CORES : all.size();
+    for (List<Receiver> share : ClientThreads.dealOut(all, count)) {
+      ConsumerSet clients =
+          sets.connect(
+              share.stream()
+                  .map(it -> new ConsumerSet.Member(it.reader.group(), it.reader.member(), it))
+                  .toList());
+      threads.start(share.get(0).name(), () -> Receiver.run(clients, share));
+    }
+  }
+
+  private void startAlone(Receiver receiver) {
+    Supplier<Consumer> connect =
+        () -> session.consumer(receiver.reader.group(), receiver.reader.member());
+    Consumer client = connect.get();
+    threads.start(receiver.name(), () -> receiver.run(client, connect));
   }
 
   boolean everyGroup(IntPredicate condition) {

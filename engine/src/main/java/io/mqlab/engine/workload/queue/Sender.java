@@ -2,7 +2,6 @@ package io.mqlab.engine.workload.queue;
 
 import io.mqlab.api.broker.Producer;
 import io.mqlab.engine.record.measure.SendMeter;
-import io.mqlab.engine.workload.LoadSchedule;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
@@ -23,20 +22,9 @@ abstract sealed class Sender permits MessageSender, BatchSender {
     this.meter = meter;
   }
 
-  /** Its loop, which has a thread to itself. */
-  final void run(LoadSchedule schedule) {
-    try {
-      send(schedule.turnsOf(index, producers));
-    } finally {
-      doneSending = true;
-    }
-  }
-
   final boolean allAnswered() {
     return meter.ended() == attempted.get();
   }
-
-  abstract void send(LoadSchedule.Turns turns);
 
   Optional<Producer.Compression> compression() {
     return Optional.empty();
@@ -45,7 +33,4 @@ abstract sealed class Sender permits MessageSender, BatchSender {
   OptionalLong bytesSent() {
     return OptionalLong.empty();
   }
-
-  /** Abandons the sends in flight. */
-  abstract void close();
 }

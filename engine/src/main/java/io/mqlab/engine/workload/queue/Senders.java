@@ -1,10 +1,13 @@
 package io.mqlab.engine.workload.queue;
 
-import io.mqlab.api.BadInputException;
+import static io.mqlab.api.BadInputException.refuseIf;
+
 import io.mqlab.api.broker.BatchProducer;
 import io.mqlab.api.broker.MessageSession;
 import io.mqlab.api.broker.Producer;
 import io.mqlab.api.scenario.ClientKind;
+import io.mqlab.api.scenario.Load;
+import io.mqlab.api.scenario.Mode;
 import io.mqlab.engine.ThreadSet;
 import io.mqlab.engine.record.Shard;
 import io.mqlab.engine.record.measure.Meter;
@@ -19,11 +22,13 @@ import java.util.function.IntFunction;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** All of a run's producers, each on its own thread. */
+/** All of a run's producers. Wire clients share a few threads, as do very many of any others. */
 final class Senders implements AutoCloseable, ClientTargets {
   private static final Duration STOP_TIME = Duration.ofSeconds(15);
 
   private final List<Sender> senders = new ArrayList<>();
+  private final List<java.util.function.Consumer<LoadSchedule>> loops = new ArrayList<>();
+  private final List<Runnable> closers = new ArrayList<>();
   private final ClientContext context;
   private final MessageSession session;
   private final ThreadSet threads;
@@ -36,26 +41,68 @@ final class Senders implements AutoCloseable, ClientTargets {
   }
 
   /** Makes the shard's clients, so that connecting is over before the clock starts. */
-  void connect(Shard shard, int producers, IntFunction<SendMeter> meters) {
-    for (int index : shard.producers(producers)) {
-      SendMeter meter = meters.apply(index);
-      if (context.scenario().client() == ClientKind.WIRE) {
-        BatchProducer client =
-            session
-                .ability(BatchProducer.Factory.class)
-                .orElseThrow(() -> new BadInputException("this broker has no wire client."))
-                .connect(index, new MessageContents(context, index, producers));
-        senders.add(new BatchSender(context, index, producers, client, meter));
-      } else {
-        senders.add(new MessageSender(context, index, producers, session::producer, meter));
+  void connect(Shard shard, int producers, IntFunction<SendMeter> meters, Runnable checkStop) {
+    List<Integer> own = shard.producers(producers);
+    boolean wire = context.scenario().client() == ClientKind.WIRE;
+    Optional<BatchProducer.Factory> batches =
+        session.ability(BatchProducer.Factory.class).filter(any -> wire);
+    if (batches.isPresent()) {
+      for (List<Integer> share : ClientThreads.dealOut(own, ClientThreads.CORES)) {
+        checkStop.run();
+        connect(batches.get(), share, producers, meters);
       }
+      return;
     }
+    refuseIf(wire && !session.sendsOnWire(), "this broker has no wire client.");
+    List<MessageSender> all = new ArrayList<>();
+    for (int index : own) {
+      checkStop.run();
+      MessageSender sender =
+          new MessageSender(context, index, producers, session::producer, meters.apply(index));
+      all.add(sender);
+      senders.add(sender);
+      closers.add(sender::close);
+    }
+    // In verify a sender waits for its answers.
+    if (all.size() <= Load.MOST_WITH_A_THREAD_EACH || context.scenario().mode() == Mode.VERIFY) {
+      all.forEach(it -> loops.add(it::run));
+    } else {
+      ClientThreads.dealOut(all, ClientThreads.FOR_CLIENTS_THAT_BLOCK)
+          .forEach(
+              share ->
+                  loops.add(schedule -> MessageSendLoop.run(share, schedule, context.clock())));
+    }
+  }
+
+  private void connect(
+      BatchProducer.Factory factory,
+      List<Integer> share,
+      int producers,
+      IntFunction<SendMeter> meters) {
+    BatchProducer clients =
+        factory.connect(
+            share.stream().map(it -> new MessageContents(context, it, producers)).toList());
+    List<BatchSender> fed =
+        share.stream()
+            .map(it -> new BatchSender(context, it, producers, meters.apply(it)))
+            .toList();
+    senders.addAll(fed);
+    closers.add(clients::close);
+    loops.add(
+        schedule -> {
+          try {
+            clients.run(fed.stream().map(it -> it.feed(schedule)).toList());
+          } finally {
+            fed.forEach(it -> it.doneSending = true);
+          }
+        });
   }
 
   void start(LoadSchedule schedule) {
     running = Optional.of(schedule);
-    for (Sender sender : senders) {
-      threads.start("producer-" + senders.indexOf(sender), () -> sender.run(schedule));
+    for (int at = 0; at < loops.size(); at++) {
+      var loop = loops.get(at);
+      threads.start("producer-" + at, () -> loop.accept(schedule));
     }
   }
 
@@ -115,7 +162,7 @@ final class Senders implements AutoCloseable, ClientTargets {
   public void close() {
     running.ifPresent(LoadSchedule::endNow);
     running = Optional.empty();
-    senders.forEach(Sender::close);
+    closers.forEach(Runnable::run);
     threads.awaitEnd(context.clock().after(STOP_TIME));
   }
 }

@@ -11,6 +11,7 @@ import io.mqlab.api.broker.SendError;
 import io.mqlab.rabbitmq.admin.Topology;
 import io.mqlab.rabbitmq.settings.ClientKey;
 import io.mqlab.rabbitmq.settings.ClientSettings;
+import io.mqlab.rabbitmq.wire.WireChannel;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -20,7 +21,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A producer: one channel at a time, on which no message is ever sent twice. */
-public final class OfficialProducer implements Producer {
+public final class ChannelProducer implements Producer {
   private static final Duration BETWEEN_ATTEMPTS = Duration.ofMillis(100);
   // Without confirms, only the goodbye shows that the broker has read all that was written.
   private static final Duration UNCONFIRMED_GOODBYE_TIME = Duration.ofSeconds(30);
@@ -38,6 +39,7 @@ public final class OfficialProducer implements Producer {
   private record ConfirmChannel(
       AmqpConnection connection,
       Channel channel,
+      @Nullable WireChannel wire,
       ConfirmWindow window,
       Map<Integer, String> routes) {}
 
@@ -58,7 +60,7 @@ public final class OfficialProducer implements Producer {
 
   private long bytes;
 
-  public OfficialProducer(
+  public ChannelProducer(
       SharedConnection shared, Topology topology, ClientObservations observations, int index) {
     ClientSettings settings = topology.plan.options();
     this.shared = shared;
@@ -96,13 +98,13 @@ public final class OfficialProducer implements Producer {
     bytes += body.length;
     on.connection().socket.hold();
     try {
-      on.channel()
-          .basicPublish(
-              route.exchange(),
-              route.key(),
-              mandatory,
-              header == null ? properties : Messages.withEnvelope(properties, header),
-              body);
+      AMQP.BasicProperties all =
+          header == null ? properties : Messages.withEnvelope(properties, header);
+      if (on.wire() != null) {
+        on.wire().publish(route, mandatory, all, body);
+      } else {
+        on.channel().basicPublish(route.exchange(), route.key(), mandatory, all, body);
+      }
     } catch (IOException | ShutdownSignalException e) {
       fail(on, e);
     } finally {
@@ -112,6 +114,12 @@ public final class OfficialProducer implements Producer {
     if (++held >= Math.min(MOST_HELD, window / 2) || !corked) {
       flush(on);
     }
+  }
+
+  @Override
+  public boolean hasRoom() {
+    ConfirmChannel on = current;
+    return on == null || !on.window().full();
   }
 
   @Override
@@ -211,7 +219,11 @@ public final class OfficialProducer implements Producer {
     Map<Integer, String> routes = new HashMap<>();
     IntStream.range(0, partitions)
         .forEach(partition -> routes.put(partition, connection.node.name()));
-    return new ConfirmChannel(connection, channel, sent, routes);
+    WireChannel wire = connection.onWire(channel);
+    if (wire != null) {
+      wire.onConfirm((sequence, multiple) -> sent.settle(sequence, multiple, null));
+    }
+    return new ConfirmChannel(connection, channel, wire, sent, routes);
   }
 
   private void takeBack(ConfirmWindow sent, Return returned) {
