@@ -85,7 +85,7 @@ measure() {
   local rate cpu
   rate=$("$1")
   [ -n "$rate" ] || fail "$1 did not report $records records: $(tail "$work/out" "$work/err")"
-  cpu=$(awk '{ print $1 + $2 }' "$work/cpu")
+  cpu=$(awk '{ sum += $1 + $2 } END { print sum }' "$work/cpu")
   printf '%s, %s: %.2f CPU s, %.0f records/s\n' "$topic" "$1" "$cpu" "$rate" >&2
   awk -v n="$records" -v cpu="$cpu" -v rate="$rate" 'BEGIN { printf "%f %f\n", n / cpu, rate }' \
     >>"$work/$topic.$1"

@@ -20,7 +20,8 @@ import org.apache.commons.lang3.ArrayUtils;
  */
 public final class ClassArchiveWarmup {
   private static final int LONGEST_WAIT_MS = 30_000;
-  private static final String JARS_OF_A_RUN = "{mqlab,kafka,jackson,compiler,Hdr,Roaring}*.jar";
+  private static final String JARS_OF_A_RUN =
+      "{mqlab,kafka,jackson,compiler,Hdr,Roaring,amqp,lz4,commons-io}*.jar";
 
   private ClassArchiveWarmup() {}
 

@@ -49,31 +49,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
     sortOptions = false,
     abbreviateSynopsis = true,
     usageHelpWidth = 100,
-    subcommands = {
-      VerifyCommand.class,
-      BenchCommand.class,
-      StressCommand.class,
-      RunCommand.class,
-      UpCommand.class,
-      FaultCommand.class,
-      CompareCommand.class,
-      TrendCommand.class,
-      MergeCommand.class,
-      CheckCommand.class,
-      CatalogCommand.class,
-      HuntCommand.class,
-      ShrinkCommand.class,
-      TuneCommand.class,
-      DoctorCommand.class,
-      ModelCommand.class,
-      ReportCommand.class,
-      CleanCommand.class,
-      ProducerPerfCommand.class,
-      ConsumerPerfCommand.class,
-      EndToEndCommand.class,
-      CompletionCommand.class,
-      HelpCommand.class
-    },
     footer = {
       "%nExit codes: 0 pass, 1 fail, 2 bad usage or input, 3 unknown, 4 could not run.",
       "%nExamples:",
@@ -81,13 +56,39 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "  mqlab bench kafka://localhost:9092 --rate 10k --duration 1m"
     })
 public final class Main {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          VerifyCommand.class,
+          BenchCommand.class,
+          StressCommand.class,
+          RunCommand.class,
+          UpCommand.class,
+          FaultCommand.class,
+          CompareCommand.class,
+          TrendCommand.class,
+          MergeCommand.class,
+          CheckCommand.class,
+          CatalogCommand.class,
+          HuntCommand.class,
+          ShrinkCommand.class,
+          TuneCommand.class,
+          DoctorCommand.class,
+          ModelCommand.class,
+          ReportCommand.class,
+          CleanCommand.class,
+          ProducerPerfCommand.class,
+          ConsumerPerfCommand.class,
+          EndToEndCommand.class,
+          CompletionCommand.class,
+          HelpCommand.class);
+
   private Main() {}
 
   public static void main(String[] arguments) {
     Terminal.silenceLibraries();
     int code = ExitCode.CANNOT_RUN;
     try {
-      code = commandLine().execute(arguments);
+      code = commandLine(arguments).execute(arguments);
     } catch (OutOfMemoryError e) {
       System.err.println("mqlab: out of memory. Give it more with MQLAB_JAVA_OPTS=-Xmx4g.");
     } catch (Error e) {
@@ -97,9 +98,21 @@ public final class Main {
     Interruption.exit(code);
   }
 
-  public static CommandLine commandLine() {
-    return new CommandLine(new Main())
-        .setOut(new PrintWriter(System.out, true, StandardCharsets.UTF_8))
+  /**
+   * Reading a command's definition is slow, so only the one that the arguments name is read, unless
+   * it speaks of the others.
+   */
+  public static CommandLine commandLine(String... arguments) {
+    String first =
+        arguments.length == 0 || arguments[0].matches("help|completion") ? "" : arguments[0];
+    CommandLine root = new CommandLine(new Main());
+    COMMANDS.stream()
+        .filter(it -> it.getAnnotation(Command.class).name().equals(first))
+        .findFirst()
+        .<List<Class<?>>>map(List::of)
+        .orElse(COMMANDS)
+        .forEach(it -> root.addSubcommand(new CommandLine(it)));
+    return root.setOut(new PrintWriter(System.out, true, StandardCharsets.UTF_8))
         .setErr(new PrintWriter(System.err, true, StandardCharsets.UTF_8))
         .setExpandAtFiles(false)
         .setOverwrittenOptionsAllowed(true)

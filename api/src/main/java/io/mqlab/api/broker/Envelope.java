@@ -1,6 +1,9 @@
 package io.mqlab.api.broker;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +25,12 @@ public record Envelope(int producer, long sequence, long scheduledMicros) {
   private static final int CHECKSUM = 24;
   private static final int PRODUCER = 28;
 
+  // Unlike a buffer's own methods, these are inlined by the quick compiler too.
+  private static final VarHandle LONGS =
+      MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+  private static final VarHandle INTS =
+      MethodHandles.byteBufferViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
+
   /** Writes the envelope over the start of the body. */
   public void sealInto(long runId, byte[] body) {
     write(runId, body).putInt(CHECKSUM, crc(body, null) ^ mix(sequence, scheduledMicros));
@@ -34,13 +43,18 @@ public record Envelope(int producer, long sequence, long scheduledMicros) {
     return header;
   }
 
+  /** The part of the checksum at this index that {@link #restamp} leaves as it is. */
+  public static int crcAt(ByteBuffer bytes, int at) {
+    return bytes.getInt(at + CHECKSUM)
+        ^ mix(bytes.getLong(at + SEQUENCE), bytes.getLong(at + SCHEDULED));
+  }
+
   /** Makes the envelope at this index that of another message with the same producer and body. */
-  public static void restamp(ByteBuffer bytes, int at, long sequence, long scheduledMicros) {
-    int before = mix(bytes.getLong(at + SEQUENCE), bytes.getLong(at + SCHEDULED));
-    int crc = bytes.getInt(at + CHECKSUM) ^ before;
-    bytes.putLong(at + SEQUENCE, sequence);
-    bytes.putLong(at + SCHEDULED, scheduledMicros);
-    bytes.putInt(at + CHECKSUM, crc ^ mix(sequence, scheduledMicros));
+  public static void restamp(
+      ByteBuffer bytes, int at, int crc, long sequence, long scheduledMicros) {
+    LONGS.set(bytes, at + SEQUENCE, sequence);
+    LONGS.set(bytes, at + SCHEDULED, scheduledMicros);
+    INTS.set(bytes, at + CHECKSUM, crc ^ mix(sequence, scheduledMicros));
   }
 
   public static boolean belongsTo(long runId, byte[] body, byte @Nullable [] header) {

@@ -29,6 +29,7 @@ final class BatchBuffer {
 
   // The records that were encoded once, if any.
   private int[] envelopes = {};
+  private int[] crcs = {};
   private int[] ends = {};
   private int bodyBytes;
 
@@ -49,12 +50,14 @@ final class BatchBuffer {
   void encodeOnce(Supplier<byte[]> bodies) {
     int most = Math.max(1, (limit - end) / format.longest());
     envelopes = new int[most];
+    crcs = new int[most];
     ends = new int[most];
     int count = 0;
     for (byte[] body = bodies.get(); count < most && fits(count, null, body); count++) {
       envelopes[count] = format.write(buffer.position(end), count, null, body, 0, 0);
       end = buffer.position();
       ends[count] = end;
+      crcs[count] = Envelope.crcAt(buffer, envelopes[count]);
       bodyBytes = body.length;
       body = count + 1 < most ? bodies.get() : body;
     }
@@ -76,7 +79,12 @@ final class BatchBuffer {
   void restamp(long firstSequence, long[] dueNanos, int from, int count) {
     int used = contents.messages();
     for (int i = 0; i < count; i++) {
-      Envelope.restamp(buffer, envelopes[used + i], firstSequence + i, dueNanos[from + i] / 1000);
+      Envelope.restamp(
+          buffer,
+          envelopes[used + i],
+          crcs[used + i],
+          firstSequence + i,
+          dueNanos[from + i] / 1000);
     }
     end = ends[used + count - 1];
     contents.add(firstSequence, dueNanos, from, count, bodyBytes);

@@ -22,8 +22,8 @@ final class BrokerPipeline implements BrokerConnection.User {
   private int gatheredBytes;
   private int correlationId;
   private long lastUsed;
-  private long quickestAnswerNanos = Long.MAX_VALUE;
-  private long queueingNanos;
+  private final AnswerPause pause = new AnswerPause();
+  private int leftByAnswers = -1;
 
   BrokerPipeline(
       Node node, int client, WireSettings settings, ProduceFormat format, ClusterSockets sockets) {
@@ -58,7 +58,7 @@ final class BrokerPipeline implements BrokerConnection.User {
   void endRequest(long now) {
     if (!gathered.isEmpty()) {
       Request request = new Request(correlationId++ & BrokerConnection.CORRELATION_MASK, gathered);
-      request.sentNanos = now;
+
       request.deadlineNanos = now + settings.requestNanos();
       format.write(request, unwritten);
       inFlight.add(request);
@@ -70,6 +70,10 @@ final class BrokerPipeline implements BrokerConnection.User {
 
   /** Sends the new requests in one write, and applies the time-outs. */
   void flush(long now) {
+    if (leftByAnswers >= 0) {
+      pause.adjust(leftByAnswers > 0);
+      leftByAnswers = -1;
+    }
     if (!unwritten.isEmpty()) {
       ByteBuffer[] pieces = unwritten.toArray(new ByteBuffer[unwritten.size()]);
       unwritten.clear();
@@ -84,15 +88,12 @@ final class BrokerPipeline implements BrokerConnection.User {
     }
   }
 
-  /**
-   * For how long the broker certainly has work without another request. It takes them one at a
-   * time, so if the pipeline is full, that is about as long as the last one queued there.
-   */
+  /** For how long the broker is likely to have work without another request. */
   long slackNanos() {
     if (inFlight.isEmpty()) {
       return Long.MAX_VALUE;
     }
-    return inFlight.size() == settings.maxInFlight() && inFlight.size() > 2 ? queueingNanos : 0;
+    return inFlight.size() == settings.maxInFlight() && inFlight.size() > 2 ? pause.nanos() : 0;
   }
 
   @Override
@@ -126,8 +127,7 @@ final class BrokerPipeline implements BrokerConnection.User {
     }
     int throttleMs = format.read(response, request);
     inFlight.remove();
-    quickestAnswerNanos = Math.min(quickestAnswerNanos, now - request.sentNanos);
-    queueingNanos = now - request.sentNanos - quickestAnswerNanos;
+    leftByAnswers = inFlight.size();
     if (throttleMs > 0) {
       // That is no fault of the requests that wait.
       long throttle = connection.throttled(throttleMs, now);

@@ -37,7 +37,7 @@ final class ProduceFormat {
     final PendingBatch[] batches;
     final short[] errors;
     final long[] offsets;
-    long sentNanos;
+
     long deadlineNanos;
 
     Request(int correlationId, List<PendingBatch> batches) {

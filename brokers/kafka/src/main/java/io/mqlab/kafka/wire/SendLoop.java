@@ -21,7 +21,6 @@ public final class SendLoop implements BatchProducer {
   private static final Duration PREPARE_TIME = Duration.ofSeconds(30);
   private static final Duration CONNECT_TIME = Duration.ofSeconds(5);
   private static final long LONGEST_WAIT_NANOS = Duration.ofMillis(5).toNanos();
-  private static final long LONGEST_PAUSE_NANOS = 300_000;
 
   // Then the sockets get their turn, so that no acknowledgement waits long to be timed.
   private static final int MOST_TURNS_IN_A_ROW = 32;
@@ -134,22 +133,11 @@ public final class SendLoop implements BatchProducer {
         }
       }
       long wait = Math.min(LONGEST_WAIT_NANOS, wakeups.earliestNanos() - sockets.nanos());
-      if (wait > 0) {
-        coalesceAnswers(slack);
+      if (wait > 0 && slack > ClusterSockets.SHORT_PAUSE_NANOS) {
+        // Answers are then timed a little late.
+        Clock.SYSTEM.pause(slack - ClusterSockets.SHORT_PAUSE_NANOS);
       }
       sockets.await(wait, !busy.isEmpty());
-    }
-  }
-
-  /**
-   * Lets answers pile up while the brokers have plenty queued, since waking for each costs more
-   * than all else. They are then timed a little late. Where the delay is the network's, it does not
-   * wait.
-   */
-  private static void coalesceAnswers(long slack) {
-    if (slack / 2 > ClusterSockets.SHORT_PAUSE_NANOS) {
-      Clock.SYSTEM.pause(
-          Math.min(slack / 2, LONGEST_PAUSE_NANOS) - ClusterSockets.SHORT_PAUSE_NANOS);
     }
   }
 

@@ -116,7 +116,8 @@ final class WireProducer implements PartitionQueue.Outcomes, AutoCloseable {
   }
 
   /**
-   * For how long each broker that it has just sent to certainly has work; 0 if that is not known.
+   * For how long each broker that it has just sent to is likely to have work; 0 if that is not
+   * known.
    */
   long slackNanos() {
     long slack = Long.MAX_VALUE;

@@ -22,6 +22,7 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -65,7 +66,7 @@ public final class Connector implements AutoCloseable {
         side + "s " + number,
         usualAnswerTime(),
         new ConnectionWatch(disconnections, side.toString(), node.name()),
-        settings.wire);
+        settings.wire ? OptionalInt.of(gathered(side)) : OptionalInt.empty());
   }
 
   public AmqpConnection open(ClusterAccess.Endpoint node, String purpose) throws IOException {
@@ -79,7 +80,7 @@ public final class Connector implements AutoCloseable {
         purpose,
         answerTime,
         new ConnectionWatch(new Disconnections(), purpose, node.name()),
-        false);
+        OptionalInt.empty());
   }
 
   private Duration usualAnswerTime() {
@@ -91,7 +92,7 @@ public final class Connector implements AutoCloseable {
       String purpose,
       Duration answerTime,
       ConnectionWatch watch,
-      boolean wire)
+      OptionalInt wire)
       throws IOException {
     if (closed) {
       throw new IOException("the run is over");
@@ -101,7 +102,14 @@ public final class Connector implements AutoCloseable {
     try {
       buffered.setSoTimeout(settings.number(ClientKey.HANDSHAKE_TIMEOUT) / 2);
       Socket socket = access.tls().isPresent() ? access.tls().get().over(buffered, host) : buffered;
-      WireFrames frames = wire ? new WireFrames(socket, bufferBytes()) : null;
+      WireFrames frames =
+          wire.isPresent()
+              ? new WireFrames(
+                  socket,
+                  bufferBytes(),
+                  wire.getAsInt(),
+                  () -> buffered.beforeEachRead.forEach(Runnable::run))
+              : null;
       Connection connection =
           factory(frames == null ? new SocketFrameHandler(socket) : frames, answerTime)
               .newConnection(
@@ -180,6 +188,17 @@ public final class Connector implements AutoCloseable {
    */
   private boolean many() {
     return connections.size() > Load.MOST_WITH_A_THREAD_EACH;
+  }
+
+  /**
+   * With no rate, latency is queueing, and waking for each frame costs more than all else. It is a
+   * small part of the window, in which a delivery has three frames.
+   */
+  private int gathered(Scope side) {
+    return settings.paced || many()
+        ? 0
+        : settings.number(side == Scope.PRODUCER ? ClientKey.CONFIRM_WINDOW : ClientKey.PREFETCH)
+            / (side == Scope.PRODUCER ? 16 : 2);
   }
 
   private int bufferBytes() {

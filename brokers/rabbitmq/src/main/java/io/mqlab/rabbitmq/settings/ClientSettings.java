@@ -33,8 +33,12 @@ public final class ClientSettings {
   /** Whether the load goes through the wire client. */
   public final boolean wire;
 
+  /** Whether the load has a rate. */
+  public final boolean paced;
+
   public ClientSettings(Scenario scenario) {
     wire = scenario.client() == ClientKind.WIRE;
+    paced = scenario.load().ratePerSecond().isPresent();
     for (ClientKey key : ClientKey.values()) {
       key.usual(scenario.cluster().timeouts())
           .ifPresent(text -> put(key, key.form.read(text), text));

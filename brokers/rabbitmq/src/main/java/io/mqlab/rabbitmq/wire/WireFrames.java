@@ -5,6 +5,7 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.MalformedFrameException;
 import com.rabbitmq.client.impl.Frame;
 import com.rabbitmq.client.impl.SocketFrameHandler;
+import io.mqlab.api.Clock;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
@@ -26,13 +27,25 @@ public final class WireFrames extends SocketFrameHandler {
   /** A frame's type, channel and size. One more byte ends it. */
   static final int HEAD_BYTES = 7;
 
+  private static final long GATHERING_NANOS = 1_000_000;
+
   private final Map<Integer, WireChannel> channels = new ConcurrentHashMap<>();
   private final OutputStream out;
+  private final int gathered;
+  private final Runnable beforeWaiting;
+  private int takenOfRead;
   private ByteBuffer in;
   private volatile int largestFrame = Integer.MAX_VALUE;
 
-  public WireFrames(Socket socket, int bufferBytes) throws IOException {
+  /**
+   * After a read with fewer than {@code gathered} frames of its own, it lets more pile up before
+   * the next.
+   */
+  public WireFrames(Socket socket, int bufferBytes, int gathered, Runnable beforeWaiting)
+      throws IOException {
     super(socket);
+    this.beforeWaiting = beforeWaiting;
+    this.gathered = gathered;
     this.out = socket.getOutputStream();
     this.in = ByteBuffer.allocate(bufferBytes).limit(0);
   }
@@ -53,7 +66,7 @@ public final class WireFrames extends SocketFrameHandler {
     }
     boolean heard = false;
     try {
-      for (; ; heard = true) {
+      for (; ; heard = true, takenOfRead++) {
         fill(HEAD_BYTES);
         int size = in.getInt(in.position() + 3);
         if (size < 0 || size > largestFrame) {
@@ -80,6 +93,11 @@ public final class WireFrames extends SocketFrameHandler {
   private void fill(int bytes) throws IOException {
     while (in.remaining() < bytes) {
       in = (bytes > in.capacity() ? ByteBuffer.allocate(bytes).put(in) : in.compact()).flip();
+      if (takenOfRead > 0 && takenOfRead < gathered) {
+        beforeWaiting.run();
+        Clock.SYSTEM.pause(GATHERING_NANOS);
+      }
+      takenOfRead = 0;
       int read = getInputStream().read(in.array(), in.limit(), in.capacity() - in.limit());
       if (read < 0) {
         throw new EOFException();
