@@ -203,7 +203,7 @@ class SecurityIT {
   }
 
   @Test
-  void theWireClientSendsThroughTlsAndSasl() throws IOException {
+  void theWireClientSendsAndReadsThroughTlsAndSasl() throws IOException {
     String properties = "security.protocol=SASL_SSL\n" + trust() + plain(PASSWORD);
     // More than the socket takes at once.
     String flags = "--client wire --rate max --size 200KiB";
@@ -212,6 +212,7 @@ class SecurityIT {
 
     assertThat(result.messages().acknowledged()).isEqualTo(200);
     assertThat(result.messages().received()).isEqualTo(200);
+    assertThat(result.client()).isEqualTo("mqlab wire client");
   }
 
   @Test

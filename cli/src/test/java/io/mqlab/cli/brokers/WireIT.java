@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.mqlab.api.Clock;
 import io.mqlab.cli.support.Mqlab;
 import io.mqlab.cli.support.TestKafka;
+import io.mqlab.cli.support.TestRabbit;
 import io.mqlab.result.run.FaultRecord;
 import io.mqlab.result.run.MessageCounts;
 import io.mqlab.result.run.RunResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -18,16 +20,23 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.quota.ClientQuotaAlteration;
 import org.apache.kafka.common.quota.ClientQuotaEntity;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** The wire client on real brokers. What it sends is read back by the official consumer. */
+/** The wire client on real brokers. Each of its halves is held against the official client. */
 class WireIT {
   private static final String CLUSTER =
       "bench kafka --client wire --partitions 6 --timeouts short --rate 5k --size 100B --warmup 0s"
@@ -37,8 +46,8 @@ class WireIT {
 
   @ParameterizedTest
   @CsvSource({
-    "all, --size 100B --producers 2",
-    "1, --size 10B --keys 1000",
+    "all, --size 100B --producers 300 --consumers 2",
+    "1, --size 10B --keys 1000 --set consumer.group.protocol=classic",
     "0, --payload-file lines"
   })
   void theEndOffsetsAndTheConsumerAgreeWithWhatWasAcknowledged(String acks, String load)
@@ -62,7 +71,98 @@ class WireIT {
         .isEqualTo(new MessageCounts(all, all, 0L, 0L, all, 0L, null, 0L, 0L, 0L, 0L, 0L, 0L));
     assertThat(endOffsets(topic, 3)).allMatch(end -> end > 0);
     assertThat(endOffsets(topic, 3).stream().mapToLong(end -> end).sum()).isEqualTo(all);
-    assertThat(result.client()).contains("wire");
+    assertThat(result.client()).startsWith("mqlab wire client");
+    assertThat(result.client().contains("read by")).isEqualTo(load.contains("group"));
+  }
+
+  /** The consumers start only once the log has been tampered with, so the counts are exact. */
+  @ParameterizedTest
+  @ValueSource(strings = {"", " --set consumer.group.protocol=classic"})
+  void bothConsumersCountPlantedLossDuplicatesAndCorruptionAlike(String consumer) throws Exception {
+    TestKafka kafka = TestKafka.shared();
+    String topic = kafka.createTopic(1, Map.of("compression.type", "zstd"));
+    TopicPartition partition = new TopicPartition(topic, 0);
+    Map<String, Object> where =
+        Map.of("bootstrap.servers", kafka.address(), "transactional.id", topic);
+    try (var reader =
+            new KafkaConsumer<>(where, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        var planter =
+            new KafkaProducer<>(where, new ByteArraySerializer(), new ByteArraySerializer())) {
+      planter.initTransactions();
+      reader.assign(List.of(partition));
+      reader.seek(partition, 0);
+      Mqlab.Running running =
+          bench("--size 100B --rate 200 --backlog 160000B --topic " + topic + consumer);
+      List<byte[]> bodies = new ArrayList<>();
+      while (bodies.size() < 30 && running.process().isAlive()) {
+        reader.poll(Duration.ofMillis(100)).forEach(it -> bodies.add(it.value()));
+      }
+      planter.beginTransaction();
+      for (int at = 20; at < 30; at++) {
+        bodies.get(at)[at < 22 ? 9 : 99] ^= (byte) (at < 23 ? 1 : 0);
+        planter.send(new ProducerRecord<>(topic, bodies.get(at)));
+      }
+      planter.commitTransaction();
+      kafka.admin().deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(11))).all().get();
+
+      MessageCounts counts = running.await().exits(1).result().messages();
+
+      assertThat(
+              List.of(
+                  counts.acknowledged() - counts.received(),
+                  counts.duplicated(),
+                  counts.corrupted(),
+                  counts.reordered(),
+                  counts.unexpected()))
+          .containsExactly(11L, 7L, 3L, 0L, 0L);
+    }
+  }
+
+  @Test
+  void itReadsATopicWithNoProducersOfItsOwn() {
+    RunResult result =
+        bench("--producers 0 --messages 20k --consumers 2").await().exits(0).result();
+
+    assertThat(result.messages().received()).isEqualTo(20_000);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "--client wire --size 300KiB --messages 40 --set queue.x-queue-type=classic",
+        "--client wire --size 8 --messages 3000 --partitions 2 --set queue.x-queue-type=stream",
+        "--client wire --messages 3000 --producers 300 --consumers 300 --set"
+            + " client.channels-per-connection=50 --set producer.confirm-window=1",
+        "--messages 3000 --producers 300 --set producer.channels-per-connection=50 --set"
+            + " producer.confirm-window=1"
+      })
+  void everyMessageComesThroughRabbitMq(String flags) {
+    MessageCounts counts =
+        new Mqlab(folder)
+            .run("bench " + TestRabbit.shared().url() + " --rate max " + flags)
+            .exits(0)
+            .result()
+            .messages();
+
+    assertThat(List.of(counts.acknowledged(), counts.received()))
+        .containsOnly(flags.contains("3000") ? 3000L : 40L);
+    assertThat(List.of(counts.duplicated(), counts.corrupted())).containsOnly(0L);
+  }
+
+  @Test
+  void whatRabbitMqRefusesIsNotAcknowledged() {
+    String full =
+        " --client wire --messages 50 --rate max --consumers 0 --set queue.x-queue-type=classic"
+            + " --set queue.x-max-length=20 --set queue.x-overflow=reject-publish";
+
+    assertThat(
+            new Mqlab(folder)
+                .run("bench " + TestRabbit.shared().url() + full)
+                .exits(1)
+                .result()
+                .messages()
+                .acknowledged())
+        .isEqualTo(20);
   }
 
   @Test
@@ -157,7 +257,6 @@ class WireIT {
   @ParameterizedTest
   @CsvSource({
     "verify kafka, verify tests what applications see",
-    "bench kafka --producers 0, only sends",
     "bench kafka --set client.compression.type=lz4, cannot honour compression.type"
   })
   void whatItCannotDoIsRefusedBeforeAnythingStarts(String command, String cause) {

@@ -51,10 +51,7 @@ public final class GroupConsumer implements Consumer {
   @Override
   public void poll(Duration wait, Handler handler) {
     Deadline deadline = Clock.SYSTEM.after(wait);
-    if (!closed.get() && nextCheck.passed()) {
-      subscriptions.subscribe(handler);
-      nextCheck = Clock.SYSTEM.after(BETWEEN_ATTEMPTS);
-    }
+    subscribeIfDue(handler);
     if (closed.get()) {
       deadline.sleep();
     } else if (buffer.await(deadline)) {
@@ -67,6 +64,13 @@ public final class GroupConsumer implements Consumer {
       // Nothing is coming to fill the batch.
       acknowledgeOwed();
       flush();
+    }
+  }
+
+  void subscribeIfDue(Handler handler) {
+    if (!closed.get() && nextCheck.passed()) {
+      subscriptions.subscribe(handler);
+      nextCheck = Clock.SYSTEM.after(BETWEEN_ATTEMPTS);
     }
   }
 

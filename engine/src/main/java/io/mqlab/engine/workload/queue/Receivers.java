@@ -22,6 +22,7 @@ import java.util.stream.IntStream;
 /** All of a run's consumers, each on its own thread unless the session serves them in sets. */
 final class Receivers implements AutoCloseable, ClientTargets {
   private static final Duration STOP_TIME = Duration.ofSeconds(15);
+  private static final Duration STOP_TIME_EACH = Duration.ofMillis(20);
   private static final Duration LATELY = Duration.ofSeconds(1);
 
   private final List<GroupProgress> groups = new ArrayList<>();
@@ -165,6 +166,7 @@ final class Receivers implements AutoCloseable, ClientTargets {
   @Override
   public void close() {
     stopped = true;
-    threads.awaitEnd(context.clock().after(STOP_TIME));
+    threads.awaitEnd(
+        context.clock().after(STOP_TIME.plus(STOP_TIME_EACH.multipliedBy(receivers.size()))));
   }
 }
