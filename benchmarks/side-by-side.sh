@@ -122,6 +122,8 @@ is_wanted() {
 
 run_rows() {
   "$mqlab" --version >&2
+  # A release does not look for changed sources at each start.
+  export MQLAB_NO_BUILD=1
   [ -z "$prepare_only" ] || exit 0
   start_broker
   while read -r topic records size role theirs ours; do

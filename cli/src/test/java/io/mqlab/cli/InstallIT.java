@@ -62,7 +62,7 @@ class InstallIT {
   @Test
   void itKnowsItsVersionAndCompletesItsFlags() {
     assertThat(mqlab().run("--version").exits(0).out()).matches("mqlab \\d+\\.\\d+\\S*\n");
-    assertThat(release.resolve("docs/ci.md")).exists();
+    assertThat(release.resolve("docs/guides/ci.md")).exists();
 
     String tab =
         ". \"$1\"; COMP_LINE='mqlab verify --fault-o'; COMP_WORDS=($COMP_LINE); COMP_CWORD=2;"

@@ -12,6 +12,7 @@ import io.mqlab.cli.support.InProcess;
 import io.mqlab.cli.support.Mqlab;
 import io.mqlab.cli.support.ShownCommand;
 import io.mqlab.engine.PlugIns;
+import io.mqlab.lab.fault.Faults;
 import io.mqlab.store.scenario.ResolvedScenario;
 import io.mqlab.store.scenario.Resolver;
 import io.mqlab.store.scenario.ScenarioDraft;
@@ -29,6 +30,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -67,6 +69,32 @@ class ManualTest {
     // A line that picocli has wrapped starts at the margin, and cannot be pasted.
     assertThat(examples.lines().skip(1)).allMatch(line -> line.startsWith("  "));
     assertThat(examples).contains("mqlab " + String.join(" ", command));
+  }
+
+  @Test
+  void aLongHelpIsInGroupsAndHasALineForEachFault() {
+    String help = InProcess.run("verify", "--help").exits(0).out();
+
+    assertThat(help)
+        .containsSubsequence(
+            "\nCommon options:\n",
+            "--config=",
+            "\nYour application:\n",
+            "--app=",
+            "\nOther options:\n",
+            "--seed=",
+            "\nFaults:\n");
+    assertThat(Faults.names()).allMatch(name -> help.contains("\n  " + name + " "));
+  }
+
+  @Test
+  void theManualStaysShort() {
+    assertThat(words(Stream.of(CHECKOUT.resolve("README.md")))).isLessThanOrEqualTo(900);
+    assertThat(words(files(CHECKOUT.resolve("docs"), "md", true))).isLessThanOrEqualTo(20_000);
+  }
+
+  private static int words(Stream<Path> pages) {
+    return pages.mapToInt(it -> StringUtils.split(Mqlab.read(it)).length).sum();
   }
 
   @Test

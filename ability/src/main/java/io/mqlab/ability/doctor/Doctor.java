@@ -1,8 +1,13 @@
 package io.mqlab.ability.doctor;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Settings;
 import io.mqlab.api.scenario.Target;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -18,6 +23,20 @@ public interface Doctor {
    * @throws io.mqlab.api.CannotRunException if the cluster cannot be reached at all
    */
   Inspection inspect(Request request);
+
+  /** What {@code doctor --rules} prints: the {@code rules.txt} that lies beside its class. */
+  default String rules() {
+    return rulesBeside(getClass());
+  }
+
+  /** Empty if there is no such file. Beside this interface are those of every broker. */
+  static String rulesBeside(Class<?> owner) {
+    try (InputStream text = owner.getResourceAsStream("rules.txt")) {
+      return text == null ? "" : new String(text.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
 
   /** Checks an application's properties. Empty if they are not those of this broker's clients. */
   default Optional<Diagnosis> checkClient(ClientFile file) {

@@ -14,7 +14,10 @@ public interface ConsumerSet extends AutoCloseable {
   /** One consumer of one group. */
   record Member(int group, int index, Consumer.Handler handler) {}
 
-  /** A session with this ability is asked for no single consumers, so none can be killed. */
+  /**
+   * A session with this ability is asked for no single consumers, so it must lack it where one is
+   * to be killed, or takes time over a message.
+   */
   interface Factory {
     ConsumerSet connect(List<Member> members);
   }

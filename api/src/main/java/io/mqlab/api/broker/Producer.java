@@ -26,6 +26,11 @@ public interface Producer extends AutoCloseable {
     return false;
   }
 
+  /** Whether, on a healthy cluster, {@link #send} blocks only where {@link #hasRoom} says so. */
+  default boolean sharesThread() {
+    return false;
+  }
+
   /** False if {@link #send} would block until another send has ended. */
   default boolean hasRoom() {
     return true;

@@ -17,6 +17,7 @@ import io.mqlab.api.broker.OperationSession;
 import io.mqlab.api.broker.Producer;
 import io.mqlab.api.scenario.ClientKind;
 import io.mqlab.api.scenario.FaultKind;
+import io.mqlab.api.scenario.Load;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.api.scenario.Scope;
 import io.mqlab.api.scenario.Settings;
@@ -51,6 +52,7 @@ import io.mqlab.kafka.wire.SendLoop;
 import io.mqlab.kafka.wire.WireRules;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -139,7 +141,13 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
 
   @Override
   public Producer producer(int index) {
-    return gauged(library.producer(producerSettings(index), topics.names(), this::nodeName));
+    List<String> names = topics.names();
+    // One that keeps to a topic must not look up all the others.
+    List<String> own =
+        Load.keepsToOneTopic(scenario.load().producers(), names.size())
+            ? Collections.nCopies(names.size(), names.get(index % names.size()))
+            : names;
+    return gauged(library.producer(producerSettings(index), own, this::nodeName));
   }
 
   private Map<String, Object> producerSettings(int index) {
@@ -295,6 +303,15 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
               "heartbeat.interval.ms",
               "group.id")
           .forEach(it -> settings.remove(Scope.CONSUMER + "." + it));
+    }
+    if (scenario.client() == ClientKind.WIRE) {
+      settings.computeIfPresent(
+          "producer.buffer.memory",
+          (name, bytes) ->
+              String.valueOf(
+                  Math.min(
+                      Long.parseLong(bytes),
+                      SendLoop.mostBufferBytes(scenario.load().producers()))));
     }
     settings.putAll(topics.settings());
     if (startedNodes.isPresent()) {

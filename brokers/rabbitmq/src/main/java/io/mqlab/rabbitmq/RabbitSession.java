@@ -117,9 +117,14 @@ public final class RabbitSession implements Sharing.Shared {
         new SessionRemarks(
             topology, cluster.version(), connector, unreached, observations, deadLetters));
     abilities.add(connector.disconnections);
+    // One that resubscribes, works on a message or holds up its connection would stop its
+    // neighbours.
     if (load.consumers() * load.groups() > Load.MOST_WITH_A_THREAD_EACH
         && plan.scenario().mode() != Mode.VERIFY
-        && !plan.scenario().faults().needs(FaultKind.Need.KILL_CONSUMER)) {
+        && !plan.scenario().faults().any()
+        && load.processingTime().isZero()
+        && plan.options().off(ClientKey.AUTO_ACK)
+        && plan.options().number(ClientKey.PREFETCH) > 0) {
       abilities.add(
           (ConsumerSet.Factory)
               members -> new ConsumerLoop(members, it -> consumer(it.group(), it.index())));

@@ -1,6 +1,6 @@
 package io.mqlab.check.log;
 
-/** What a log's history has beyond a queue's. {@code docs/checking.md} gives the layout. */
+/** What a log's history has beyond a queue's. {@code docs/formats.md} gives the layout. */
 public final class LogOps {
   /**
    * The nemesis operation that says that a consumer's partitions changed. Its value is the process.

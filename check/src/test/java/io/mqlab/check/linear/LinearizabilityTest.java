@@ -26,7 +26,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class LinearizabilityTest {
-  /** The example in docs/checking.md. */
   record Counter() implements Model<Long> {
     @Override
     public Long initial() {
@@ -72,7 +71,6 @@ class LinearizabilityTest {
     assertThat(result.witness()).isNotEmpty();
   }
 
-  /** The example in docs/checking.md. */
   @Test
   void worksFromATestInAFewLines() {
     History history =

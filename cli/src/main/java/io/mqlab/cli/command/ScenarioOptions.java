@@ -4,14 +4,10 @@ import io.mqlab.lab.fault.Faults;
 import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.OptionValue;
 import io.mqlab.store.scenario.ScenarioDraft;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.ParseResult;
 
 /**
@@ -47,8 +43,9 @@ public record ScenarioOptions(List<Option> options, boolean settings, List<Optio
   }
 
   CommandSpec addTo(CommandSpec command) {
-    if (options.contains(Option.FAULT)) {
-      listFaults(command.usageMessage());
+    OptionHelp.group(command.usageMessage());
+    if (options.contains(Option.FAULT) || command.name().equals("fault")) {
+      OptionHelp.listFaults(command.usageMessage());
     }
     if (settings) {
       command.addOption(
@@ -84,15 +81,6 @@ public record ScenarioOptions(List<Option> options, boolean settings, List<Optio
       draft = draft.withAssignment(assignment, SET);
     }
     return draft;
-  }
-
-  private static void listFaults(UsageMessageSpec usage) {
-    Map<String, String> faults = new LinkedHashMap<>();
-    Faults.kinds().forEach(kind -> faults.put(kind.name(), kind.help()));
-    usage.sectionMap().put("faults", help -> "\nFaults:\n" + help.createTextTable(faults));
-    List<String> sections = new ArrayList<>(usage.sectionKeys());
-    sections.add(sections.indexOf(UsageMessageSpec.SECTION_KEY_FOOTER_HEADING), "faults");
-    usage.sectionKeys(sections);
   }
 
   private static OptionSpec flag(Option option) {

@@ -2,6 +2,7 @@ package io.mqlab.cli.study;
 
 import static io.mqlab.cli.command.Flags.require;
 
+import io.mqlab.ability.doctor.Doctor;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Names;
@@ -13,6 +14,7 @@ import io.mqlab.cli.command.Interruption;
 import io.mqlab.cli.command.ListenOption;
 import io.mqlab.cli.command.ResultCommand;
 import io.mqlab.cli.command.ScenarioOptions;
+import io.mqlab.cli.output.ExitCode;
 import io.mqlab.cli.output.ProgressPrinter;
 import io.mqlab.cli.output.Terminal;
 import io.mqlab.cli.run.ScenarioCommand;
@@ -38,6 +40,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.text.WordUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -60,11 +65,15 @@ public final class DoctorCommand extends ResultCommand {
   private static final List<Option> CONNECTION =
       List.of(
           Option.CONFIG, Option.JAAS_FILE, Option.CLIENT_JAR, Option.JMX, Option.MANAGEMENT_URL);
+  private static final int HELP_COLUMNS = 100;
   private static final Duration USUAL_WATCH = Duration.ofSeconds(10);
   private static final Duration LONGEST_WATCH = Duration.ofHours(1);
 
   @Parameters(paramLabel = "URL", arity = "0..1", description = "A running cluster.")
   private @Nullable String url;
+
+  @CommandLine.Option(names = "--rules", description = "List the rules, with their thresholds.")
+  private boolean rules;
 
   @CommandLine.Option(
       names = "--duration",
@@ -115,6 +124,13 @@ public final class DoctorCommand extends ResultCommand {
 
   @Override
   public Integer call() {
+    if (rules) {
+      require(
+          spec.commandLine().getParseResult().matchedArgs().size() == 1,
+          "--rules goes with nothing else.");
+      printRules();
+      return ExitCode.PASS;
+    }
     ScenarioDraft flags = flags();
     DoctorRun.Request request =
         new DoctorRun.Request(
@@ -133,6 +149,20 @@ public final class DoctorCommand extends ResultCommand {
     BooleanSupplier interrupted = Interruption.watch(() -> err().println("Stopping."));
     DoctorRun run = new DoctorRun(request, Clock.SYSTEM, interrupted);
     return publish(watch ? keepWatching(run, interrupted) : once(run, request));
+  }
+
+  private void printRules() {
+    Stream<String> ofBrokers =
+        PlugIns.all().stream().flatMap(it -> it.ability(Doctor.class).stream()).map(Doctor::rules);
+    Stream.concat(Stream.of(Doctor.rulesBeside(Doctor.class)), ofBrokers)
+        .collect(Collectors.joining("\n"))
+        .lines()
+        .map(
+            it ->
+                it.startsWith(" ")
+                    ? "  " + WordUtils.wrap(it.strip(), HELP_COLUMNS - 6, "\n      ", false)
+                    : it)
+        .forEach(out()::println);
   }
 
   private RunFolder once(DoctorRun run, DoctorRun.Request request) {

@@ -196,9 +196,14 @@ class RabbitSessionIT {
   @Test
   void neitherAnAlarmNorAFrozenNodeKeepsASendWaitingForEver() throws IOException {
     try (TestRabbit own = new TestRabbit(Map.of("disk_free_limit.absolute", "1000000GB"))) {
-      String settings = " topic.x-queue-type=classic producer.confirm-timeout=1s";
-      try (MessageSession session = open(own, "producer.blocked-timeout=2s" + settings)) {
+      String classic = " topic.x-queue-type=classic";
+      // With a short confirm time-out, that could pass before the notice of the alarm has come.
+      try (MessageSession session = open(own, "producer.blocked-timeout=2s" + classic)) {
         Instant start = Instant.now();
+        // A new node raises the alarm at its first look at the disk.
+        await()
+            .atMost(LONG)
+            .until(() -> send(session, 1), it -> !it.equals(List.of("acknowledged")));
         assertThat(send(session, 1)).containsExactly("INDETERMINATE Blocked");
         assertThat(
                 session
@@ -210,7 +215,8 @@ class RabbitSessionIT {
         assertThat(session.ability(Remarks.class).orElseThrow().findings(start))
             .anyMatch(
                 it -> it.rule().equals("producers-blocked") && it.evidence().contains("disk"));
-
+      }
+      try (MessageSession session = open(own, "producer.confirm-timeout=1s" + classic)) {
         // More than the socket holds, so that the write itself hangs.
         try (Producer producer = session.producer(0)) {
           assertThat(own.node().pause()).isTrue();

@@ -97,6 +97,7 @@ class WireIT {
       while (bodies.size() < 30 && running.process().isAlive()) {
         reader.poll(Duration.ofMillis(100)).forEach(it -> bodies.add(it.value()));
       }
+      signal("STOP", running);
       planter.beginTransaction();
       for (int at = 20; at < 30; at++) {
         bodies.get(at)[at < 22 ? 9 : 99] ^= (byte) (at < 23 ? 1 : 0);
@@ -104,6 +105,7 @@ class WireIT {
       }
       planter.commitTransaction();
       kafka.admin().deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(11))).all().get();
+      signal("CONT", running);
 
       MessageCounts counts = running.await().exits(1).result().messages();
 
@@ -179,15 +181,16 @@ class WireIT {
         .all()
         .get();
 
-    // The broker lets the first ten seconds' worth through at once.
+    // The broker lets the first eleven seconds' worth through at once, and the rest must outlast
+    // several readings of the gauges.
     Mqlab.Ended run =
         bench(
-                "--messages 6000 --rate max --consumers 0 --topic %s --set producer.client.id=%s"
+                "--messages 8500 --rate max --consumers 0 --topic %s --set producer.client.id=%s"
                     .formatted(topic, topic))
             .await()
             .exits(0);
 
-    assertThat(run.result().messages().acknowledged()).isEqualTo(6000);
+    assertThat(run.result().messages().acknowledged()).isEqualTo(8500);
     Set<String> gauges = new HashSet<>();
     run.runFolder().forEachSample(sample -> gauges.addAll(sample.gauges().keySet()));
     assertThat(gauges).contains("throttle.producers");
@@ -195,16 +198,17 @@ class WireIT {
     var logs = kafka.admin().describeLogDirs(List.of(broker)).allDescriptions().get().get(broker);
     assertThat(
             logs.values().iterator().next().replicaInfos().get(new TopicPartition(topic, 0)).size())
-        .isGreaterThan(6000L * (1024 - 32));
+        .isGreaterThan(8500L * (1024 - 32));
   }
 
   @Test
   void aFreezeBeyondTheDeliveryTimeOutShowsInTheFiguresAndRepeatsNothing() throws Exception {
     TestKafka kafka = TestKafka.shared();
     String topic = kafka.createTopic(1, Map.of());
+    // A run that carries under half of its load is unknown, so the freeze is well under half.
     Mqlab.Running running =
         bench(
-            "--rate 2k --size 100B --duration 12s --warmup 0s --guarantee exactly-once --set"
+            "--rate 1k --size 100B --duration 24s --warmup 0s --guarantee exactly-once --set"
                 + " producer.request.timeout.ms=700 --set producer.delivery.timeout.ms=2000 --topic"
                 + " "
                 + topic);
@@ -262,6 +266,14 @@ class WireIT {
   void whatItCannotDoIsRefusedBeforeAnythingStarts(String command, String cause) {
     assertThat(new Mqlab(folder).run(command + " --client wire").exits(2).err()).contains(cause);
     assertThat(folder.resolve("mqlab-runs")).doesNotExist();
+  }
+
+  private static void signal(String name, Mqlab.Running running) throws Exception {
+    assertThat(
+            new ProcessBuilder("sh", "-c", "kill -" + name + " " + running.process().pid())
+                .start()
+                .waitFor())
+        .isZero();
   }
 
   private Mqlab.Running bench(String flags) {

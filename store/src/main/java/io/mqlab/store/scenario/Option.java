@@ -414,7 +414,7 @@ public enum Option {
   FAULT(
       LOAD,
       listOf("NAME[,NAME]", Faults::kind),
-      "Faults, each injected at least once: " + String.join(", ", Faults.names()) + "."),
+      "Faults from the list below, each injected at least once."),
   FAULT_DURATION(
       LOAD, positiveTime(), "Each fault's length. Default: on a leader, until a failover is seen."),
   FAULT_INTERVAL(LOAD, time(), "Quiet time before each fault. Default: 5s in bench, 3s in verify."),

@@ -15,6 +15,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.PartitionInfo;
+import org.apache.kafka.common.compress.Compression;
 import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +31,9 @@ public final class OfficialProducer implements Producer, Gauges {
       Map<String, Object> settings, List<String> topics, IntFunction<String> nodeName) {
     this(ClientErrors.construct(() -> new KafkaProducer<>(settings)), settings, topics, nodeName);
     // Fetching metadata is part of connecting, and would otherwise count as the first latency.
-    IntStream.range(0, topics.size()).forEach(this::routes);
+    IntStream.range(0, topics.size())
+        .filter(it -> it == 0 || !topics.get(it).equals(topics.get(0)))
+        .forEach(this::routes);
   }
 
   /** Takes a client as it is, connected or not. */
@@ -95,6 +98,12 @@ public final class OfficialProducer implements Producer, Gauges {
   public OptionalLong bytesSent() {
     double bytes = metric("outgoing-byte-total");
     return bytes > 0 ? OptionalLong.of((long) bytes) : OptionalLong.empty();
+  }
+
+  /** Its buffer is larger than the share of the heap that one of so many has. */
+  @Override
+  public boolean sharesThread() {
+    return true;
   }
 
   @Override

@@ -37,8 +37,7 @@ final class BatchPool {
     if (accepted != null) {
       refuseAbove("topic.max.message.bytes", Long.parseLong(accepted), capacity);
     }
-    // Java has as much memory off the heap as on it, and all the producers share that.
-    long share = Runtime.getRuntime().maxMemory() / 4 * 3 / job.producers();
+    long share = SendLoop.mostBufferBytes(job.producers());
     refuseAbove(
         "each producer's share of Java's memory (-Xmx in MQLAB_JAVA_OPTS)", share, capacity);
     unmade =

@@ -121,6 +121,20 @@ final class BrokerConnection implements AutoCloseable {
     return nanos;
   }
 
+  /** A broker closes its end once it has read all, which with acks=0 is the only sign of that. */
+  void awaitEnd(Deadline deadline) {
+    try {
+      if (socket != null && socket.ready() && !socket.sending()) {
+        socket.endOutput();
+        while (socket != null && !deadline.passed()) {
+          sockets.await(Duration.ofMillis(10).toNanos(), false);
+        }
+      }
+    } catch (IOException alreadyEnded) {
+      close();
+    }
+  }
+
   /** For a user that gets no answers. */
   void worked() {
     failuresInARow = 0;

@@ -139,6 +139,11 @@ final class BrokerSocket implements AutoCloseable {
     latest = null;
   }
 
+  /** Tells the broker that nothing more will come. */
+  void endOutput() throws IOException {
+    ((SocketChannel) channel.selectionKey().channel()).shutdownOutput();
+  }
+
   /** Whether TLS has read ahead, so that the selector will not tell of what is waiting. */
   boolean hasReadAhead() {
     return connected && channel.hasBytesBuffered();

@@ -57,7 +57,9 @@ public final class FetchLoop implements ConsumerSet {
     Load load = clients.scenario().load();
     // With no rate, latency is queueing, and a fetch for each batch would only take the broker's
     // time.
-    boolean rests = load.ratePerSecond().isEmpty();
+    boolean rests =
+        load.ratePerSecond().isEmpty()
+            && properties.keySet().stream().noneMatch(it -> it.startsWith("fetch."));
     WireConsumer.Shared shared =
         new WireConsumer.Shared(
             loop.sockets,

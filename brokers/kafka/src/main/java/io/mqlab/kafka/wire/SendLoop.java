@@ -1,6 +1,7 @@
 package io.mqlab.kafka.wire;
 
 import io.mqlab.api.Clock;
+import io.mqlab.api.Deadline;
 import io.mqlab.api.Wakeups;
 import io.mqlab.api.broker.BatchProducer;
 import io.mqlab.kafka.client.ClientErrors;
@@ -20,6 +21,7 @@ import org.apache.kafka.common.protocol.ApiKeys;
 public final class SendLoop implements BatchProducer {
   private static final Duration PREPARE_TIME = Duration.ofSeconds(30);
   private static final Duration CONNECT_TIME = Duration.ofSeconds(5);
+  private static final Duration GOODBYE_TIME = Duration.ofSeconds(10);
   private static final long LONGEST_WAIT_NANOS = Duration.ofMillis(5).toNanos();
 
   // Then the sockets get their turn, so that no acknowledgement waits long to be timed.
@@ -85,6 +87,11 @@ public final class SendLoop implements BatchProducer {
     }
   }
 
+  /** Java has as much memory off the heap as on it, and all the producers share that. */
+  public static long mostBufferBytes(int producers) {
+    return Runtime.getRuntime().maxMemory() / 4 * 3 / Math.max(1, producers);
+  }
+
   /** The longest delay that a quota has imposed since the last call. Any thread may ask. */
   public int takeThrottleMs() {
     return sockets.throttles.takeLongestMs();
@@ -98,6 +105,8 @@ public final class SendLoop implements BatchProducer {
           producers.get(at).begin(feeds.get(at));
         }
         send(feeds.get(0));
+        Deadline deadline = Clock.SYSTEM.after(GOODBYE_TIME);
+        producers.forEach(it -> it.awaitUnanswered(deadline));
       } finally {
         free();
       }

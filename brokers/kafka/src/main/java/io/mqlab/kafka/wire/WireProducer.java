@@ -127,6 +127,13 @@ final class WireProducer implements PartitionQueue.Outcomes, AutoCloseable {
     return sent && slack != Long.MAX_VALUE && !work().feed().paced() ? slack : 0;
   }
 
+  /** Otherwise the drain's marker could overtake sends that still lie in a socket. */
+  void awaitUnanswered(Deadline deadline) {
+    if (settings.acks() == 0) {
+      pipelines.forEach(it -> it.connection.awaitEnd(deadline));
+    }
+  }
+
   /** Gives up what has no outcome yet. */
   @Override
   public void close() {

@@ -92,6 +92,9 @@ public final class WireRules {
                   ? "there are more consumers than partitions"
                   : "a killed consumer needs a group");
     }
+    if (!scenario.load().processingTime().isZero()) {
+      return Optional.of("--processing-time is given");
+    }
     Set<String> known = ConsumerConfig.configNames();
     return scenario
         .clientRelease()

@@ -117,6 +117,11 @@ public final class ChannelProducer implements Producer {
   }
 
   @Override
+  public boolean sharesThread() {
+    return current != null;
+  }
+
+  @Override
   public boolean hasRoom() {
     ConfirmChannel on = current;
     return on == null || !on.window().full();
@@ -180,8 +185,9 @@ public final class ChannelProducer implements Producer {
         deadline = Clock.SYSTEM.after(connectTime);
       } else if (deadline.passed()) {
         break;
+      } else {
+        Clock.SYSTEM.after(BETWEEN_ATTEMPTS).sleep();
       }
-      Clock.SYSTEM.after(BETWEEN_ATTEMPTS).sleep();
       on = connect();
     }
     return null;

@@ -38,8 +38,6 @@ public final class ConsumerLoop implements ConsumerSet {
             arrivals.add(own);
             LockSupport.unpark(sleeper);
           };
-      // Here, since the wait for a group to form is too short for so many.
-      consumers.get(at).subscribeIfDue(members.get(at).handler());
     }
   }
 

@@ -51,7 +51,10 @@ public final class GroupConsumer implements Consumer {
   @Override
   public void poll(Duration wait, Handler handler) {
     Deadline deadline = Clock.SYSTEM.after(wait);
-    subscribeIfDue(handler);
+    if (!closed.get() && nextCheck.passed()) {
+      subscriptions.subscribe(handler);
+      nextCheck = Clock.SYSTEM.after(BETWEEN_ATTEMPTS);
+    }
     if (closed.get()) {
       deadline.sleep();
     } else if (buffer.await(deadline)) {
@@ -64,13 +67,6 @@ public final class GroupConsumer implements Consumer {
       // Nothing is coming to fill the batch.
       acknowledgeOwed();
       flush();
-    }
-  }
-
-  void subscribeIfDue(Handler handler) {
-    if (!closed.get() && nextCheck.passed()) {
-      subscriptions.subscribe(handler);
-      nextCheck = Clock.SYSTEM.after(BETWEEN_ATTEMPTS);
     }
   }
 

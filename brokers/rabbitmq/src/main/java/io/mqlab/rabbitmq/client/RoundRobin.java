@@ -1,6 +1,7 @@
 package io.mqlab.rabbitmq.client;
 
 import com.rabbitmq.client.AMQP;
+import io.mqlab.api.scenario.Load;
 import io.mqlab.rabbitmq.admin.Topology;
 import io.mqlab.rabbitmq.settings.ClientKey;
 import io.mqlab.rabbitmq.settings.ClientSettings;
@@ -22,7 +23,12 @@ public final class RoundRobin {
   RoundRobin(Topology topology, int index) {
     this.partitions = topology.plan.partitions();
     this.byPriority = properties(topology.plan);
-    this.nextPartitions = new int[topology.plan.scenario().topics().count()];
+    int topics = topology.plan.scenario().topics().count();
+    this.nextPartitions =
+        new int
+            [Load.keepsToOneTopic(topology.plan.scenario().load().producers(), topics)
+                ? 1
+                : topics];
     Arrays.fill(nextPartitions, index % partitions);
   }
 
@@ -49,8 +55,8 @@ public final class RoundRobin {
       // Keys differ only in their last digits, so the hash is mixed before it is cut down.
       return (int) (((Arrays.hashCode(key) * 0x9E3779B97F4A7C15L) >>> 33) % partitions);
     }
-    int partition = nextPartitions[topic];
-    nextPartitions[topic] = (partition + 1) % partitions;
+    int partition = nextPartitions[topic % nextPartitions.length];
+    nextPartitions[topic % nextPartitions.length] = (partition + 1) % partitions;
     return partition;
   }
 

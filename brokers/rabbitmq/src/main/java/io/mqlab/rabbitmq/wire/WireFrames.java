@@ -27,6 +27,7 @@ public final class WireFrames extends SocketFrameHandler {
   /** A frame's type, channel and size. One more byte ends it. */
   static final int HEAD_BYTES = 7;
 
+  private static final int TLS_RECORD_BYTES = 16_384;
   private static final long GATHERING_NANOS = 1_000_000;
 
   private final Map<Integer, WireChannel> channels = new ConcurrentHashMap<>();
@@ -34,12 +35,13 @@ public final class WireFrames extends SocketFrameHandler {
   private final int gathered;
   private final Runnable beforeWaiting;
   private int takenOfRead;
+  private boolean drained;
   private ByteBuffer in;
   private volatile int largestFrame = Integer.MAX_VALUE;
 
   /**
-   * After a read with fewer than {@code gathered} frames of its own, it lets more pile up before
-   * the next.
+   * After a short read with fewer than {@code gathered} frames of its own, it lets more pile up
+   * before the next.
    */
   public WireFrames(Socket socket, int bufferBytes, int gathered, Runnable beforeWaiting)
       throws IOException {
@@ -93,7 +95,7 @@ public final class WireFrames extends SocketFrameHandler {
   private void fill(int bytes) throws IOException {
     while (in.remaining() < bytes) {
       in = (bytes > in.capacity() ? ByteBuffer.allocate(bytes).put(in) : in.compact()).flip();
-      if (takenOfRead > 0 && takenOfRead < gathered) {
+      if (drained && takenOfRead > 0 && takenOfRead < gathered) {
         beforeWaiting.run();
         Clock.SYSTEM.pause(GATHERING_NANOS);
       }
@@ -103,6 +105,8 @@ public final class WireFrames extends SocketFrameHandler {
         throw new EOFException();
       }
       in.limit(in.limit() + read);
+      // TLS gives at most a record at a time.
+      drained = in.limit() < in.capacity() && read < TLS_RECORD_BYTES / 2;
     }
   }
 

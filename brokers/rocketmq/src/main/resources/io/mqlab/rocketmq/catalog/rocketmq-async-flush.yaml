@@ -3,8 +3,9 @@ target: rocketmq
 name: rocketmq-async-flush
 nodes: 1
 duration: 1s
-timeline:
-  - at 3s crash-all-nodes for 1s
+# Two cuts, since one that comes just after a flush loses nothing.
+fault: [crash-all-nodes, crash-random-nodes]
+fault-duration: 1s
 set:
   broker.flushDiskType: ASYNC_FLUSH
 catalog:

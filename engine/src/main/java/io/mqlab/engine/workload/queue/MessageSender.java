@@ -39,6 +39,7 @@ final class MessageSender extends Sender {
   private final Recorder recorder;
   private final Clock clock;
   private volatile Producer client;
+  private long blockedSince = Long.MAX_VALUE;
   private volatile boolean dead;
   private volatile boolean closed;
 
@@ -95,7 +96,8 @@ final class MessageSender extends Sender {
     producer.cork();
     try {
       for (int sends = 0; sends < MOST_IN_A_TURN; sends++) {
-        if (!closed && (dead || lacksRoom(producer, onRoom))) {
+        if (!closed && lacksRoom(producer, onRoom)) {
+          blockedSince = Math.min(blockedSince, clock.nanos());
           return RETRY_NANOS;
         }
         int taken = closed ? (int) LoadSchedule.NEVER : turns.takeDue(due);
@@ -103,7 +105,9 @@ final class MessageSender extends Sender {
           doneSending = taken == LoadSchedule.NEVER;
           return turns.nanosUntilDue(0);
         }
-        send(producer, due[0], Send::new);
+        // With no rate, a message is due when the one before has gone, room or no room.
+        send(producer, turns.paced() ? due[0] : Math.min(due[0], blockedSince), Send::new);
+        blockedSince = Long.MAX_VALUE;
       }
       return 0;
     } finally {
@@ -165,6 +169,10 @@ final class MessageSender extends Sender {
   @Override
   OptionalLong bytesSent() {
     return client.bytesSent();
+  }
+
+  boolean sharesThread() {
+    return client.sharesThread();
   }
 
   boolean alive() {

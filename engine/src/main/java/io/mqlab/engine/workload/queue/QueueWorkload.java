@@ -114,6 +114,8 @@ public final class QueueWorkload implements AutoCloseable {
     LoadSchedule schedule = new LoadSchedule(load, held, context.clock());
     BooleanSupplier ready =
         () -> readsLater || receivers.everyGroup(it -> context.peers().joined(session, it));
+    // The usual wait for the groups is too short for very many consumers.
+    supervisor.await(Receivers.TIME_FOR_EACH.multipliedBy(receivers.count()), ready);
     try (Monitors monitors = new Monitors(context, ready, logWatch)) {
       senders.start(schedule);
       long loadEndMs = carryLoad(schedule);

@@ -92,8 +92,6 @@ final class Receiver implements Consumer.Handler {
       while (!first.stopped.getAsBoolean()) {
         clients.poll(POLL_TIME);
       }
-    } catch (Abandoned e) {
-      first.abandonedWork = true;
     }
   }
 
@@ -134,7 +132,7 @@ final class Receiver implements Consumer.Handler {
 
   @Override
   public void delivered(Deliveries all) {
-    if (inPlace == null || processingNanos > 0) {
+    if (inPlace == null) {
       all.copyTo(this);
     } else if (takesAnyMessage) {
       for (int at = 0; at < all.size(); at++) {

@@ -22,7 +22,10 @@ import java.util.stream.IntStream;
 /** All of a run's consumers, each on its own thread unless the session serves them in sets. */
 final class Receivers implements AutoCloseable, ClientTargets {
   private static final Duration STOP_TIME = Duration.ofSeconds(15);
-  private static final Duration STOP_TIME_EACH = Duration.ofMillis(20);
+
+  /** To join, or to leave. */
+  static final Duration TIME_FOR_EACH = Duration.ofMillis(20);
+
   private static final Duration LATELY = Duration.ofSeconds(1);
 
   private final List<GroupProgress> groups = new ArrayList<>();
@@ -101,10 +104,7 @@ final class Receivers implements AutoCloseable, ClientTargets {
   }
 
   private void startInSets(ConsumerSet.Factory sets, List<Receiver> all) {
-    // Work on a message holds its thread.
-    int count =
-        context.scenario().load().processingTime().isZero() ? ClientThreads.CORES : all.size();
-    for (List<Receiver> share : ClientThreads.dealOut(all, count)) {
+    for (List<Receiver> share : ClientThreads.dealOut(all, ClientThreads.CORES)) {
       ConsumerSet clients =
           sets.connect(
               share.stream()
@@ -119,6 +119,10 @@ final class Receivers implements AutoCloseable, ClientTargets {
         () -> session.consumer(receiver.reader.group(), receiver.reader.member());
     Consumer client = connect.get();
     threads.start(receiver.name(), () -> receiver.run(client, connect));
+  }
+
+  int count() {
+    return receivers.size();
   }
 
   boolean everyGroup(IntPredicate condition) {
@@ -167,6 +171,6 @@ final class Receivers implements AutoCloseable, ClientTargets {
   public void close() {
     stopped = true;
     threads.awaitEnd(
-        context.clock().after(STOP_TIME.plus(STOP_TIME_EACH.multipliedBy(receivers.size()))));
+        context.clock().after(STOP_TIME.plus(TIME_FOR_EACH.multipliedBy(receivers.size()))));
   }
 }

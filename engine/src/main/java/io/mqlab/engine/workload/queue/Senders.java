@@ -63,8 +63,11 @@ final class Senders implements AutoCloseable, ClientTargets {
       senders.add(sender);
       closers.add(sender::close);
     }
-    // In verify a sender waits for its answers.
-    if (all.size() <= Load.MOST_WITH_A_THREAD_EACH || context.scenario().mode() == Mode.VERIFY) {
+    // In verify a sender waits for its answers, and under faults for its connection.
+    if (all.size() <= Load.MOST_WITH_A_THREAD_EACH
+        || context.scenario().mode() == Mode.VERIFY
+        || context.scenario().faults().any()
+        || !all.stream().allMatch(MessageSender::sharesThread)) {
       all.forEach(it -> loops.add(it::run));
     } else {
       ClientThreads.dealOut(all, ClientThreads.FOR_CLIENTS_THAT_BLOCK)
