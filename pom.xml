@@ -26,6 +26,7 @@
     <module>engine</module>
     <module>study</module>
     <module>report</module>
+    <module>brokers/test-support</module>
     <module>brokers/kafka</module>
     <module>brokers/rabbitmq</module>
     <module>brokers/rocketmq</module>

@@ -22,7 +22,8 @@
     </dependency>
     <dependency>
       <groupId>io.mqlab</groupId>
-      <artifactId>mqlab-store</artifactId>
+      <artifactId>mqlab-test-support</artifactId>
+      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

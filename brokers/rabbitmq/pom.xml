@@ -26,7 +26,8 @@
     </dependency>
     <dependency>
       <groupId>io.mqlab</groupId>
-      <artifactId>mqlab-store</artifactId>
+      <artifactId>mqlab-test-support</artifactId>
+      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

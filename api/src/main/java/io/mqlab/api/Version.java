@@ -17,6 +17,11 @@ public record Version(int major, int minor) implements Comparable<Version> {
         : Optional.empty();
   }
 
+  /** False if the text is no release. */
+  public static boolean isBefore(String release, int major, int minor) {
+    return parse(release).filter(it -> !it.atLeast(major, minor)).isPresent();
+  }
+
   public boolean atLeast(int otherMajor, int otherMinor) {
     return compareTo(new Version(otherMajor, otherMinor)) >= 0;
   }

@@ -6,16 +6,13 @@ import io.mqlab.ability.support.NodeAdvice;
 import io.mqlab.api.Clock;
 import io.mqlab.api.Deadline;
 import io.mqlab.api.broker.Advice;
-import io.mqlab.api.broker.BatchProducer;
 import io.mqlab.api.broker.Consumer;
-import io.mqlab.api.broker.ConsumerSet;
 import io.mqlab.api.broker.Disconnections;
 import io.mqlab.api.broker.DrainGoal;
 import io.mqlab.api.broker.Gauges;
 import io.mqlab.api.broker.Leaders;
 import io.mqlab.api.broker.OperationSession;
 import io.mqlab.api.broker.Producer;
-import io.mqlab.api.scenario.ClientKind;
 import io.mqlab.api.scenario.FaultKind;
 import io.mqlab.api.scenario.Load;
 import io.mqlab.api.scenario.Scenario;
@@ -35,9 +32,7 @@ import io.mqlab.kafka.admin.RunGroups;
 import io.mqlab.kafka.admin.RunTopics;
 import io.mqlab.kafka.admin.TopicLog;
 import io.mqlab.kafka.client.ClientErrors;
-import io.mqlab.kafka.client.ClientMetrics;
 import io.mqlab.kafka.client.ConsumerGroup;
-import io.mqlab.kafka.client.Messages;
 import io.mqlab.kafka.doctor.RunRemarks;
 import io.mqlab.kafka.files.BrokerSetting;
 import io.mqlab.kafka.release.ClientLibrary;
@@ -47,9 +42,7 @@ import io.mqlab.kafka.settings.KnownBugs;
 import io.mqlab.kafka.settings.ServerSettings;
 import io.mqlab.kafka.transactions.Pipeline;
 import io.mqlab.kafka.transactions.TransactionWorkload;
-import io.mqlab.kafka.wire.FetchLoop;
-import io.mqlab.kafka.wire.SendLoop;
-import io.mqlab.kafka.wire.WireRules;
+import io.mqlab.kafka.wire.WireClients;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -82,6 +75,7 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
   private final RunGroups groupsOnCluster;
   private final Map<Integer, String> brokers = new TreeMap<>();
   private final Queue<Gauges> gauges = new ConcurrentLinkedQueue<>();
+  private final WireClients wire;
   private Sharing.Role role;
 
   private KafkaSession(
@@ -97,6 +91,7 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
     this.heartbeat = new Heartbeat(scenario, clients.runName(), new HeartbeatStore(topics));
     this.groups = Stream.generate(ConsumerGroup::new).limit(scenario.load().groups()).toList();
     this.drainGoals = new DrainGoals(topics, groups);
+    this.wire = new WireClients(topics, groups, gauges::add, role.shared());
   }
 
   /** Connects. The nodes can be asked one by one if mqlab started them. */
@@ -128,7 +123,7 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
       new Pipeline(topics).prepare(deadline);
       groupsOnCluster.use(0);
     }
-    if (role != Sharing.Role.PARTICIPANT && !readsOnWire()) {
+    if (role != Sharing.Role.PARTICIPANT && !wire.reads()) {
       groupsOnCluster.prepare(role, topics.firstOffsets(), deadline);
     }
   }
@@ -154,39 +149,6 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
     return clients.named(clients.producer(), "producer-" + index);
   }
 
-  private BatchProducer wireProducers(List<? extends BatchProducer.Messages> producers) {
-    SendLoop.Job job =
-        new SendLoop.Job(
-            Math.max(1, scenario.load().producers()),
-            Messages.ENVELOPE_HEADER,
-            topics.names(),
-            topics.settings());
-    Map<String, Object> common = clients.producer();
-    SendLoop loop =
-        ClientErrors.construct(
-            () ->
-                SendLoop.connect(
-                    index -> clients.named(new HashMap<>(common), "producer-" + index),
-                    job,
-                    producers));
-    gauges.add(() -> ClientMetrics.throttle("producers", loop.takeThrottleMs()));
-    return loop;
-  }
-
-  private ConsumerSet wireConsumers(List<ConsumerSet.Member> members) {
-    FetchLoop loop = ClientErrors.construct(() -> FetchLoop.connect(topics, groups, members));
-    gauges.add(() -> ClientMetrics.throttle("consumers", loop.takeThrottleMs()));
-    return loop;
-  }
-
-  private Optional<String> whyOfficialConsumer() {
-    return WireRules.whyOfficialConsumer(scenario, topics.firstPartitions().size(), role.shared());
-  }
-
-  private boolean readsOnWire() {
-    return scenario.client() == ClientKind.WIRE && whyOfficialConsumer().isEmpty();
-  }
-
   /**
    * An official client has a selector, which takes two, and keeps its first connection beside the
    * leaders'.
@@ -197,8 +159,8 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
     long leaders = Math.min(brokers.size(), partitions);
     long ofReader =
         Math.min(leaders, 1 + (partitions - 1) / Math.max(1, scenario.load().consumers()));
-    return producers * (leaders + (scenario.client() == ClientKind.WIRE ? 0 : 3))
-        + consumers * (ofReader + (readsOnWire() ? 0 : 4));
+    return producers * (leaders + (wire.sends() ? 0 : 3))
+        + consumers * (ofReader + (wire.reads() ? 0 : 4));
   }
 
   @Override
@@ -281,38 +243,13 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
 
   @Override
   public String client() {
-    String official = "kafka-clients " + library.version();
-    return scenario.client() == ClientKind.OFFICIAL
-        ? official
-        : "mqlab wire client"
-            + whyOfficialConsumer()
-                .filter(any -> scenario.load().consumers() > 0)
-                .map(why -> ", read by " + official + " since " + why)
-                .orElse("");
+    return wire.name("kafka-clients " + library.version());
   }
 
   @Override
   public Map<String, String> settings() {
     Map<String, String> settings = new TreeMap<>(clients.inForce(library));
-    if (readsOnWire()) {
-      Stream.of(
-              "enable.auto.commit",
-              "group.protocol",
-              "max.poll.records",
-              "session.timeout.ms",
-              "heartbeat.interval.ms",
-              "group.id")
-          .forEach(it -> settings.remove(Scope.CONSUMER + "." + it));
-    }
-    if (scenario.client() == ClientKind.WIRE) {
-      settings.computeIfPresent(
-          "producer.buffer.memory",
-          (name, bytes) ->
-              String.valueOf(
-                  Math.min(
-                      Long.parseLong(bytes),
-                      SendLoop.mostBufferBytes(scenario.load().producers()))));
-    }
+    wire.amend(settings);
     settings.putAll(topics.settings());
     if (startedNodes.isPresent()) {
       settings.putAll(Scope.BROKER.qualify(new ServerSettings(scenario).all()));
@@ -333,7 +270,6 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
             : new AdminLeaders(topics);
     List<Object> all =
         List.of(
-            (BatchProducer.Factory) this::wireProducers,
             leaders,
             (Gauges) this::readGauges,
             new TopicLog(topics),
@@ -341,9 +277,7 @@ public final class KafkaSession implements Sharing.Shared, OperationSession {
             disconnections,
             new RunRemarks(topics, settings()),
             new NodeAdvice(scenario, this::advice));
-    return readsOnWire()
-        ? Stream.concat(all.stream(), Stream.of((ConsumerSet.Factory) this::wireConsumers)).toList()
-        : all;
+    return Stream.concat(all.stream(), wire.abilities().stream()).toList();
   }
 
   /** Where nodes differ in a default for topics, the topic's settings leave it out. */

@@ -1,7 +1,7 @@
 package io.mqlab.kafka;
 
-import static io.mqlab.kafka.Scenarios.flags;
-import static io.mqlab.kafka.Scenarios.inForce;
+import static io.mqlab.testsupport.Scenarios.flags;
+import static io.mqlab.testsupport.Scenarios.inForce;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,7 +10,9 @@ import io.mqlab.store.run.Json;
 import io.mqlab.store.scenario.ResolvedScenario;
 import io.mqlab.store.scenario.ScenarioBundle;
 import io.mqlab.store.scenario.ScenarioDraft;
+import io.mqlab.testsupport.Scenarios;
 import java.io.IOException;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPairGenerator;

@@ -8,6 +8,7 @@ import io.mqlab.api.scenario.Scope;
 import io.mqlab.store.scenario.ResolvedScenario;
 import io.mqlab.store.scenario.ScenarioDraft;
 import io.mqlab.store.scenario.ScenarioFile;
+import io.mqlab.testsupport.Scenarios;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

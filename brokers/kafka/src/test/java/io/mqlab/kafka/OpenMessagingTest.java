@@ -1,6 +1,6 @@
 package io.mqlab.kafka;
 
-import static io.mqlab.kafka.Scenarios.flags;
+import static io.mqlab.testsupport.Scenarios.flags;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,6 +15,7 @@ import io.mqlab.store.omb.OmbWorkload;
 import io.mqlab.store.scenario.ResolvedScenario;
 import io.mqlab.store.scenario.ScenarioDraft;
 import io.mqlab.store.scenario.ScenarioFile;
+import io.mqlab.testsupport.Scenarios;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package io.mqlab.rabbitmq;
 
-import static io.mqlab.rabbitmq.Scenarios.check;
-import static io.mqlab.rabbitmq.Scenarios.flags;
-import static io.mqlab.rabbitmq.Scenarios.inForce;
+import static io.mqlab.testsupport.Scenarios.check;
+import static io.mqlab.testsupport.Scenarios.flags;
+import static io.mqlab.testsupport.Scenarios.inForce;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -20,6 +20,7 @@ import io.mqlab.store.omb.OmbDriver;
 import io.mqlab.store.omb.OmbWorkload;
 import io.mqlab.store.scenario.ResolvedScenario;
 import io.mqlab.store.scenario.ScenarioDraft;
+import io.mqlab.testsupport.Scenarios;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.ScenarioDraft;
+import io.mqlab.testsupport.Scenarios;
 import org.junit.jupiter.api.Test;
 
 class StreamLayoutTest {

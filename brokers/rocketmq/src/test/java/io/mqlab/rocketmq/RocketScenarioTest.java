@@ -1,8 +1,8 @@
 package io.mqlab.rocketmq;
 
-import static io.mqlab.rocketmq.Scenarios.check;
-import static io.mqlab.rocketmq.Scenarios.flags;
-import static io.mqlab.rocketmq.Scenarios.inForce;
+import static io.mqlab.testsupport.Scenarios.check;
+import static io.mqlab.testsupport.Scenarios.flags;
+import static io.mqlab.testsupport.Scenarios.inForce;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,6 +13,7 @@ import io.mqlab.store.omb.OmbDriver;
 import io.mqlab.store.omb.OmbWorkload;
 import io.mqlab.store.scenario.ResolvedScenario;
 import io.mqlab.store.scenario.ScenarioDraft;
+import io.mqlab.testsupport.Scenarios;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -101,7 +101,7 @@ class WireIT {
       planter.beginTransaction();
       for (int at = 20; at < 30; at++) {
         bodies.get(at)[at < 22 ? 9 : 99] ^= (byte) (at < 23 ? 1 : 0);
-        planter.send(new ProducerRecord<>(topic, bodies.get(at)));
+        planter.send(new ProducerRecord<>(topic, bodies.get(at))).get();
       }
       planter.commitTransaction();
       kafka.admin().deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(11))).all().get();

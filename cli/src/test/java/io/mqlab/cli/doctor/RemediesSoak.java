@@ -71,9 +71,11 @@ class RemediesSoak {
         new TestKafka(
             3,
             host ->
-                "auto.leader.rebalance.enable=false\n"
-                    + "broker.heartbeat.interval.ms=500\n"
-                    + "broker.session.timeout.ms=5000\n")) {
+"""
+auto.leader.rebalance.enable=false
+broker.heartbeat.interval.ms=500
+broker.session.timeout.ms=5000
+""")) {
       doctor = "doctor " + kafka.url() + " --duration 3s";
       try (Applications apps = new Applications(kafka)) {
         apps.topic("on-two", Collections.nCopies(12, List.of(1, 2)));

@@ -82,6 +82,7 @@ public final class FaultRecords {
             failover,
             null,
             null,
+            null,
             null));
   }
 }

@@ -9,8 +9,8 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.mqlab.api.BadInputException;
-import io.mqlab.store.scenario.ScenarioFile;
 import io.mqlab.store.scenario.Secrets;
+import io.mqlab.store.scenario.YamlFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -54,7 +54,7 @@ public final class PodOverlay {
 
   /** A pod's template, or the manifest of a Pod. */
   public static PodOverlay read(Path file) {
-    if (!(new ObjectMapper().valueToTree(ScenarioFile.load(file, DEEPEST_NESTING))
+    if (!(new ObjectMapper().valueToTree(YamlFiles.load(file, DEEPEST_NESTING))
         instanceof ObjectNode root)) {
       throw new BadInputException(
           file + " is not a pod's template. It needs 'spec:' or 'metadata:'.");

@@ -71,7 +71,7 @@ final class SimulatedApp {
     AppFiles.write(ledger(), new MessageIds(App.IdForm.TEXT, 1), folder);
     FaultRecord kill =
         new FaultRecord(
-            "kill-app", List.of(), "app1 was killed", 6000, 6500, null, null, null, 0L, 500L);
+            "kill-app", List.of(), "app1 was killed", 6000, 6500, null, null, null, 0L, 500L, null);
     Observations.ClientsSeen clients =
         TestRecords.clients(
             TestRecords.measureNothing(resolved, folder),

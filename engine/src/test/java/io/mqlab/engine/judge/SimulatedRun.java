@@ -179,7 +179,7 @@ final class SimulatedRun {
   SimulatedRun fault(String name, long startMs, long endMs, String doubt) {
     faults.add(
         new FaultRecord(
-            name, List.of("n1"), "", startMs, endMs, doubt, null, null, 0L, endMs - startMs));
+            name, List.of("n1"), "", startMs, endMs, doubt, null, null, 0L, endMs - startMs, null));
     return this;
   }
 

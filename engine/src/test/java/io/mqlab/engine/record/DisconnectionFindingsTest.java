@@ -31,7 +31,8 @@ class DisconnectionFindingsTest {
             null,
             null,
             10 * MINUTE,
-            1L);
+            1L,
+            null);
     disconnections.add("A consumer lost its connection", "it was slow", null);
 
     assertThat(DisconnectionFindings.of(disconnections, start, List.of(fault)))

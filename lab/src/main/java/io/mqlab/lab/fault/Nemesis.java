@@ -111,7 +111,8 @@ public final class Nemesis {
   void recordMiss(String name, String doubt) {
     long now = clock.millis();
     record(
-        new FaultRecord(name, List.of(), Injection.NOTHING, now, now, doubt, null, null, null, 0L));
+        new FaultRecord(
+            name, List.of(), Injection.NOTHING, now, now, doubt, null, null, null, 0L, null));
   }
 
   /** The nodes that no fault holds down; all of them if there are none such. */

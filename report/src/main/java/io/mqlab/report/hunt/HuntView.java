@@ -12,7 +12,6 @@ import io.mqlab.store.run.RunFolder;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** A hunt's violations, and then its runs. */
 public record HuntView(HuntResult result, RunFolder folder) implements ResultView {
@@ -85,9 +84,7 @@ public record HuntView(HuntResult result, RunFolder folder) implements ResultVie
     }
 
     String drawn() {
-      return trial.drawn().entrySet().stream()
-          .map(it -> it.getKey() + "=" + it.getValue())
-          .collect(Collectors.joining(" "));
+      return HuntResult.Trial.inWords(trial.drawn());
     }
   }
 }

@@ -160,8 +160,8 @@ class RunPageIT extends InBrowser {
     assertThat(texts("details.fold:not([open])")).isNotEmpty();
     assertThat(
             browser.evaluate(
-                "roomyLabels(plots[0][1], [0, 1, 2].map(at => ({at: at + timeView.zoom[0], label: 'a long"
-                    + " label'}))).filter(it => it).length"))
+                "roomyLabels(plots[0][1], [0, 1, 2].map(at => ({at: at + timeView.zoom[0], label:"
+                    + " 'a long label'}))).filter(it => it).length"))
         .isEqualTo(1L);
   }
 

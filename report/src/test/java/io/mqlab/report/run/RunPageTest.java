@@ -115,7 +115,17 @@ class RunPageTest {
       long outage = at == 50_000_000 ? 9_900 : 100;
       run.faults.add(
           new FaultRecord(
-              "kill-node", List.of(), "killed", at, at + 5_000, null, null, outage, 1L, null));
+              "kill-node",
+              List.of(),
+              "killed",
+              at,
+              at + 5_000,
+              null,
+              null,
+              outage,
+              1L,
+              null,
+              null));
       run.losses.add(new LossSpan(LossSpan.Kind.LOST, at, at + 1, 1, "n1"));
       spans.add(new Span(at == 70_000 ? State.CRASHED : State.UP, false, at, at + 5_000));
       spans.add(new Span(State.FOLLOWER, false, at + 5_000, at + 10_000));

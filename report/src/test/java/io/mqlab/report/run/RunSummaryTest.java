@@ -65,7 +65,8 @@ class RunSummaryTest {
             failover,
             null,
             null,
-            26_000L));
+            26_000L,
+            null));
 
     assertThat(render(run, false)).contains("for 26.0 s: done; failover n3 to n1 after 300 ms");
   }

@@ -188,6 +188,7 @@ public final class TestRun {
             null,
             null,
             null,
+            null,
             null));
     run.sendErrors.put("TimeoutException", 11_320L);
     run.checks.put("ledger", CheckResult.unknown(""));
@@ -268,6 +269,7 @@ public final class TestRun {
             new Failover(text, text, 28_000),
             1L,
             1L,
+            null,
             null));
     run.losses.add(new LossSpan(LossSpan.Kind.LOST, 27_000, 29_000, 1, text));
     run.nodes.add(node(text, span(State.CRASHED, 0, 33_000)));
@@ -332,7 +334,17 @@ public final class TestRun {
   private static FaultRecord fault(
       String name, String description, long startMs, long endMs, long outageMs, Failover failover) {
     return new FaultRecord(
-        name, List.of("n2"), description, startMs, endMs, null, failover, outageMs, 1_800L, null);
+        name,
+        List.of("n2"),
+        description,
+        startMs,
+        endMs,
+        null,
+        failover,
+        outageMs,
+        1_800L,
+        null,
+        null);
   }
 
   private static NodeTimeline node(String name, Span... spans) {

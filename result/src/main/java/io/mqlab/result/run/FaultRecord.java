@@ -30,32 +30,6 @@ public record FaultRecord(
     @Nullable Long inForceMs,
     @Nullable String role) {
 
-  /** One that was aimed at no role. */
-  public FaultRecord(
-      String name,
-      List<String> nodes,
-      String description,
-      long startMs,
-      long endMs,
-      @Nullable String doubt,
-      @Nullable Failover failover,
-      @Nullable Long writeOutageMs,
-      @Nullable Long recoveryMs,
-      @Nullable Long inForceMs) {
-    this(
-        name,
-        nodes,
-        description,
-        startMs,
-        endMs,
-        doubt,
-        failover,
-        writeOutageMs,
-        recoveryMs,
-        inForceMs,
-        null);
-  }
-
   /** How long it lasted. From start to end there is also the time of injecting and undoing it. */
   public long lengthMs() {
     return inForceMs != null ? inForceMs : endMs - startMs;

@@ -4,6 +4,7 @@ import io.mqlab.check.Verdict;
 import io.mqlab.result.Result;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +38,13 @@ public record HuntResult(
       Verdict verdict,
       String reason,
       int newStates,
-      @Nullable String folder) {}
+      @Nullable String folder) {
+    public static String inWords(Map<String, String> drawn) {
+      return drawn.entrySet().stream()
+          .map(it -> it.getKey() + "=" + it.getValue())
+          .collect(Collectors.joining(" "));
+    }
+  }
 
   /**
    * Failures that are alike.

@@ -4,7 +4,7 @@ import io.mqlab.ability.settings.DriverImport.Entry;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Names;
 import io.mqlab.store.scenario.OptionValue;
-import io.mqlab.store.scenario.ScenarioFile;
+import io.mqlab.store.scenario.YamlFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -26,7 +26,7 @@ import org.yaml.snakeyaml.nodes.Tag;
 /** One of the OpenMessaging Benchmark's YAML files: keys that have values, as typed. */
 record OmbFile(Path path, Map<String, Entry> entries) {
   static OmbFile read(Path path, String what) {
-    if (!(ScenarioFile.compose(path) instanceof MappingNode root)) {
+    if (!(YamlFiles.compose(path) instanceof MappingNode root)) {
       throw new BadInputException(
           path + " is not an OpenMessaging " + what + ": it has no lines of 'key: value'.");
     }

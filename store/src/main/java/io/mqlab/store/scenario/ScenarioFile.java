@@ -3,8 +3,6 @@ package io.mqlab.store.scenario;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Names;
 import io.mqlab.api.Words;
-import io.mqlab.store.UserFiles;
-import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,18 +13,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
-import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.constructor.SafeConstructor;
-import org.yaml.snakeyaml.error.MarkedYAMLException;
-import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
@@ -43,11 +35,7 @@ public final class ScenarioFile {
   public static final String FILES = "settingsFiles";
 
   private static final String FORMAT = "1";
-  private static final int DEEPEST_NESTING = 8;
   private static final int MOST_SETTINGS = 1000;
-  // Where YAML needs a space: in an indent, or after a key.
-  private static final Pattern NO_BREAK_SPACE =
-      Pattern.compile("(?m)^[ -]*+(?:[\\w.-]++: *+)?\u00a0");
 
   private static final List<String> CATALOG_KEYS = List.of("title", "mechanism", "expect", "fix");
   private static final List<String> BUG_KEYS = List.of("report", "affected", "fixed");
@@ -62,20 +50,20 @@ public final class ScenarioFile {
   }
 
   public static ScenarioDraft read(Path file) {
-    return new ScenarioFile(file).parse(compose(file));
+    return new ScenarioFile(file).parse(YamlFiles.compose(file));
   }
 
   /** What the file says of a series of runs: its {@code vary} and its {@code repeat}. */
   public static Map<String, String> series(Path file) {
     ScenarioFile reader = new ScenarioFile(file);
-    reader.parse(compose(file));
+    reader.parse(YamlFiles.compose(file));
     return reader.series;
   }
 
   /** Reads a file that must have a {@code catalog} part. */
   static CatalogEntry entry(Path file, String text) {
     ScenarioFile reader = new ScenarioFile(file);
-    ScenarioDraft scenario = reader.parse(compose(file, text));
+    ScenarioDraft scenario = reader.parse(YamlFiles.compose(file, text));
     Map<String, Node> part = reader.catalog;
     if (part.isEmpty()) {
       throw new BadInputException(
@@ -184,77 +172,6 @@ public final class ScenarioFile {
       throw problem(
           node,
           "'catalog' needs " + Words.list(CATALOG_KEYS) + ", which holds keys of a scenario.");
-    }
-  }
-
-  public static @Nullable Node compose(Path file) {
-    return compose(file, UserFiles.text(file));
-  }
-
-  public static void refuseNoBreakSpace(String file, String text) {
-    Matcher pasted = NO_BREAK_SPACE.matcher(text);
-    if (pasted.find()) {
-      throw new BadInputException(
-              "this line has a no-break space, as text from a web page may. Type a plain one.")
-          .at(file + ":" + text.substring(0, pasted.end()).lines().count());
-    }
-  }
-
-  /** As Kubernetes reads YAML: a date is text, and so is every key. */
-  private static final class PlainValues extends SafeConstructor {
-    PlainValues(LoaderOptions limits) {
-      super(limits);
-      yamlConstructors.put(Tag.TIMESTAMP, new ConstructYamlStr());
-    }
-
-    @Override
-    protected void constructMapping2ndStep(MappingNode node, Map<Object, Object> mapping) {
-      for (NodeTuple entry : node.getValue()) {
-        if (!(entry.getKeyNode() instanceof ScalarNode key)) {
-          throw new YAMLException("a key must be text");
-        }
-        if (!key.getTag().equals(Tag.MERGE)) {
-          key.setTag(Tag.STR);
-        }
-      }
-      super.constructMapping2ndStep(node, mapping);
-    }
-  }
-
-  /** Any YAML file as maps, lists and plain values. */
-  public static Object load(Path file, int deepest) {
-    String text = UserFiles.text(file);
-    return Objects.requireNonNullElse(
-        parse(file, text, deepest, limits -> new Yaml(new PlainValues(limits)).<Object>load(text)),
-        "");
-  }
-
-  private static @Nullable Node compose(Path file, String text) {
-    return parse(
-        file, text, DEEPEST_NESTING, limits -> new Yaml(limits).compose(new StringReader(text)));
-  }
-
-  private static <T> @Nullable T parse(
-      Path file, String text, int deepest, Function<LoaderOptions, T> parser) {
-    refuseNoBreakSpace(file.toString(), text);
-    LoaderOptions limits = new LoaderOptions();
-    limits.setNestingDepthLimit(deepest);
-    limits.setMaxAliasesForCollections(0);
-    limits.setAllowDuplicateKeys(false);
-    try {
-      return parser.apply(limits);
-    } catch (MarkedYAMLException e) {
-      // The library's own message quotes the line, which may hold a password.
-      String context = e.getContext() == null ? "" : e.getContext() + ", ";
-      String problem =
-          e.getProblem()
-              .replaceFirst(
-                  "(?s)(undefined alias|tag handle|but found:) .*",
-                  "$1 ...; put the value in single quotes");
-      throw new BadInputException("not valid YAML: " + context + problem + ".")
-          .at(file + ":" + (e.getProblemMark().getLine() + 1));
-    } catch (YAMLException e) {
-      throw new BadInputException(file + ": not valid YAML: " + e.getMessage() + ".", e);
     }
   }
 

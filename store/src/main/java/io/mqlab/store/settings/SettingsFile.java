@@ -13,7 +13,7 @@ import io.mqlab.ability.settings.FileKey;
 import io.mqlab.api.BadInputException;
 import io.mqlab.api.Words;
 import io.mqlab.store.UserFiles;
-import io.mqlab.store.scenario.ScenarioFile;
+import io.mqlab.store.scenario.YamlFiles;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.ByteBuffer;
@@ -135,7 +135,7 @@ public final class SettingsFile {
   }
 
   private void yaml(String text) {
-    ScenarioFile.refuseNoBreakSpace(file, text);
+    YamlFiles.refuseNoBreakSpace(file, text);
     LoaderOptions options = new LoaderOptions();
     options.setNestingDepthLimit(DEEPEST_NESTING);
     options.setCodePointLimit(LARGEST_BYTES);

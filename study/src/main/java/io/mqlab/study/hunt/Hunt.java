@@ -22,7 +22,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -92,7 +91,10 @@ public final class Hunt {
       }
       study.note(
           "Run %s, with %s left: %s"
-              .formatted(number, Words.clock(deadline.remaining().toMillis()), inWords(draw)));
+              .formatted(
+                  number,
+                  Words.clock(deadline.remaining().toMillis()),
+                  Trial.inWords(draw.drawn())));
       try {
         Optional<FailureGroups.Group> news = run(number, draw, study, failures);
         study.folder().writeResult(result(failures));
@@ -154,12 +156,6 @@ public final class Hunt {
 
   private boolean timeLeft() {
     return deadline.remaining().compareTo(SHORTEST_RUN) > 0;
-  }
-
-  private static String inWords(Draw draw) {
-    return draw.drawn().entrySet().stream()
-        .map(it -> it.getKey() + "=" + it.getValue())
-        .collect(Collectors.joining(" "));
   }
 
   private HuntResult result(FailureGroups failures) {

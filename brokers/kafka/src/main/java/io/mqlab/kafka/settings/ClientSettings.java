@@ -88,7 +88,7 @@ public record ClientSettings(Scenario scenario, String bootstrapServers, String 
     }
     settings.put("key.serializer", ByteArraySerializer.class.getName());
     settings.put("value.serializer", ByteArraySerializer.class.getName());
-    if (scenario.clientRelease().filter(it -> it.version().startsWith("2.")).isPresent()) {
+    if (releaseBefore(3, 0)) {
       // Before 3.0 these had unsafe defaults, and every release is to be asked for the same
       // promise.
       Map<String, String> usual = new LoadedLibrary().inForce(Scope.PRODUCER, settings);
@@ -163,12 +163,14 @@ public record ClientSettings(Scenario scenario, String bootstrapServers, String 
 
   /** Before 4.1, only a static member can be ended without a goodbye to its group, as by a kill. */
   public boolean needsStaticMembers() {
-    return scenario.faults().needs(FaultKind.Need.KILL_CONSUMER)
-        && scenario
-            .clientRelease()
-            .flatMap(it -> Version.parse(it.version()))
-            .filter(it -> !it.atLeast(4, 1))
-            .isPresent();
+    return scenario.faults().needs(FaultKind.Need.KILL_CONSUMER) && releaseBefore(4, 1);
+  }
+
+  private boolean releaseBefore(int major, int minor) {
+    return scenario
+        .clientRelease()
+        .filter(it -> Version.isBefore(it.version(), major, minor))
+        .isPresent();
   }
 
   public boolean commitsFirst() {

@@ -18,7 +18,7 @@ public record KnownBugs(Scenario scenario) {
             Stream.ofNullable(scenario.cluster().version()),
             scenario.clientRelease().map(ClientRelease::version).stream());
     return UnsafeSettings.when(
-        scenario.faults().any() && releases.anyMatch(it -> isBefore(it, 4, 0)),
+        scenario.faults().any() && releases.anyMatch(it -> Version.isBefore(it, 4, 0)),
         "Before Kafka 4.0, a late request can end a producer's next transaction (KAFKA-17754).",
         "Run both the brokers and the clients on 4.0 or later.");
   }
@@ -39,13 +39,10 @@ public record KnownBugs(Scenario scenario) {
   private Optional<Cause> inReplication() {
     return UnsafeSettings.when(
         scenario.faults().kinds().stream().anyMatch(FaultKind::losesData)
-            && Stream.ofNullable(scenario.cluster().version()).anyMatch(it -> isBefore(it, 4, 1)),
+            && Stream.ofNullable(scenario.cluster().version())
+                .anyMatch(it -> Version.isBefore(it, 4, 1)),
         "Before Kafka 4.1, the last replica in sync leads again even if it has lost data"
             + " (KIP-966).",
         "Run 4.1 or later, with eligible leader replicas.");
-  }
-
-  private static boolean isBefore(String release, int major, int minor) {
-    return Version.parse(release).filter(it -> !it.atLeast(major, minor)).isPresent();
   }
 }

@@ -45,7 +45,7 @@ final class ShareRules {
         .forEach(
             release ->
                 refuseIf(
-                    Version.parse(release).filter(it -> !it.atLeast(4, 2)).isPresent(),
+                    Version.isBefore(release, 4, 2),
                     SHARE + " needs Kafka 4.2 or later, and not " + release + "."));
     scenario
         .settings()

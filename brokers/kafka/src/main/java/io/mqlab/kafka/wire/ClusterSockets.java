@@ -43,8 +43,6 @@ final class ClusterSockets implements AutoCloseable {
   private final Selector selector;
   private final ResponseBuffers buffers = new ResponseBuffers();
   private final Queue<BrokerConnection> readAhead = new ArrayDeque<>();
-  private final java.util.function.Consumer<SelectionKey> serveKey =
-      key -> serve((BrokerConnection) key.attachment());
   private final @Nullable Node[][] leaders;
   private final long origin = Clock.SYSTEM.nanos();
   private Cluster followed = Cluster.empty();
@@ -114,8 +112,8 @@ final class ClusterSockets implements AutoCloseable {
     }
     try {
       if (wait >= MILLISECOND) {
-        selector.select(serveKey, wait / MILLISECOND);
-      } else if (selector.selectNow(serveKey) == 0 && wait > 0) {
+        selector.select(this::serveKey, wait / MILLISECOND);
+      } else if (selector.selectNow(this::serveKey) == 0 && wait > 0) {
         // A selector waits in whole milliseconds, and rounding up would count as latency.
         Clock.SYSTEM.pause(answersDue ? Math.min(wait, SHORT_PAUSE_NANOS) : wait);
       }
@@ -137,6 +135,10 @@ final class ClusterSockets implements AutoCloseable {
   /** Whether two entries of the metadata are the same broker at the same place. */
   static boolean same(Node one, Node other) {
     return one.id() == other.id() && one.port() == other.port() && one.host().equals(other.host());
+  }
+
+  private void serveKey(SelectionKey key) {
+    serve((BrokerConnection) key.attachment());
   }
 
   private void serve(BrokerConnection connection) {

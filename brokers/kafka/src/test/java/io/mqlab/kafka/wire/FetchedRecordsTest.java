@@ -245,7 +245,7 @@ class FetchedRecordsTest {
 
   private static ByteBuffer log(Random random) {
     ByteBuffer log = ByteBuffer.allocate(1 << 18);
-    for (long offset = 0, left = 1 + random.nextInt(4); left > 0; left--) {
+    for (long offset = 0, left = 1L + random.nextInt(4); left > 0; left--) {
       ByteBuffer batch =
           random.nextInt(6) == 0
               ? MemoryRecords.withEndTransactionMarker(

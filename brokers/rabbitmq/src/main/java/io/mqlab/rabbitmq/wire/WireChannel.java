@@ -14,7 +14,6 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +50,7 @@ public final class WireChannel {
   private final WireFrames frames;
   private final Channel channel;
   private final int largestPayload;
-  private final Map<Topology.Route, Prefix> prefixes = new IdentityHashMap<>(2);
+  private final IdentityHashMap<Topology.Route, Prefix> prefixes = new IdentityHashMap<>(2);
   private final List<Subscriber> subscribers = new CopyOnWriteArrayList<>();
   private volatile @Nullable ConfirmCallback confirms;
   private ByteBuffer out = ByteBuffer.allocate(0);
@@ -181,14 +180,16 @@ public final class WireChannel {
   /** Most messages have the properties of the one before. */
   private void takeHeader(ByteBuffer in, int from, int size) throws IOException {
     long bodyBytes = in.getLong(from + 4);
+    byte[] bytes = in.array();
+    int start = in.arrayOffset() + from;
     expect(bodyBytes >= 0 && bodyBytes <= Connector.LARGEST_MESSAGE);
     if (!Arrays.equals(
-        propertyBytes, 0, propertyBytes.length, in.array(), from + PROPERTIES, from + size)) {
+        propertyBytes, 0, propertyBytes.length, bytes, start + PROPERTIES, start + size)) {
       properties =
           (AMQP.BasicProperties)
               AMQImpl.readContentHeaderFrom(
-                  new DataInputStream(new ByteArrayInputStream(in.array(), from, size)));
-      propertyBytes = Arrays.copyOfRange(in.array(), from + PROPERTIES, from + size);
+                  new DataInputStream(new ByteArrayInputStream(bytes, start, size)));
+      propertyBytes = Arrays.copyOfRange(bytes, start + PROPERTIES, start + size);
     }
     body = new byte[(int) bodyBytes];
     bodyRead = 0;

@@ -1,6 +1,7 @@
 package io.mqlab.rabbitmq.wire;
 
 import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.AlreadyClosedException;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.MalformedFrameException;
 import com.rabbitmq.client.impl.Frame;
@@ -122,9 +123,9 @@ public final class WireFrames extends SocketFrameHandler {
   /** A frame after a channel's closing would cost the whole connection. */
   synchronized void write(Channel channel, ByteBuffer frames) throws IOException {
     if (!channel.isOpen()) {
-      throw new com.rabbitmq.client.AlreadyClosedException(channel.getCloseReason());
+      throw new AlreadyClosedException(channel.getCloseReason());
     }
-    out.write(frames.array(), 0, frames.position());
+    out.write(frames.array(), frames.arrayOffset(), frames.position());
   }
 
   static byte[] bytesOf(Frame... frames) throws IOException {

@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,7 @@ final class Senders implements AutoCloseable, ClientTargets {
   private static final Duration STOP_TIME = Duration.ofSeconds(15);
 
   private final List<Sender> senders = new ArrayList<>();
-  private final List<java.util.function.Consumer<LoadSchedule>> loops = new ArrayList<>();
+  private final List<Consumer<LoadSchedule>> loops = new ArrayList<>();
   private final List<Runnable> closers = new ArrayList<>();
   private final ClientContext context;
   private final MessageSession session;

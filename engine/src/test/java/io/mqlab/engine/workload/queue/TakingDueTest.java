@@ -50,9 +50,13 @@ class TakingDueTest implements Clock {
     LoadSchedule.Turns turns = schedule.turnsOf(0, 1);
     now = SECOND;
 
-    schedule.changeRate(0); assertThat(turns.takeDue(times)).isZero(); assertThat(turns.nanosUntilDue(100)).isPositive(); int revision = schedule.revision();
+    schedule.changeRate(0);
+    assertThat(turns.takeDue(times)).isZero();
+    assertThat(turns.nanosUntilDue(100)).isPositive();
+    int revision = schedule.revision();
 
- schedule.changeRate(Double.POSITIVE_INFINITY); assertThat(schedule.revision()).isNotEqualTo(revision);
+    schedule.changeRate(Double.POSITIVE_INFINITY);
+    assertThat(schedule.revision()).isNotEqualTo(revision);
     assertThat(turns.takeDue(times)).isEqualTo(times.length);
     assertThat(times).containsOnly(SECOND);
     assertThat(turns.paced()).isFalse();

@@ -8,7 +8,7 @@ import io.mqlab.api.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedSet;
+import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -74,8 +74,8 @@ public record Snapshot(
   }
 
   /** The brokers that should hold a replica, or were up when the watch began, and are not up. */
-  public SortedSet<Integer> downBrokers() {
-    SortedSet<Integer> down = new TreeSet<>(absences.left());
+  public Set<Integer> downBrokers() {
+    Set<Integer> down = new TreeSet<>(absences.left());
     for (TopicSnapshot topic : topics.orElse(List.of())) {
       topic.partitions().forEach(part -> down.addAll(part.replicas()));
     }

@@ -1,6 +1,7 @@
-package io.mqlab.rocketmq;
+package io.mqlab.testsupport;
 
 import io.mqlab.api.Names;
+import io.mqlab.api.broker.Broker;
 import io.mqlab.api.scenario.Scenario;
 import io.mqlab.store.scenario.Option;
 import io.mqlab.store.scenario.ResolvedScenario;
@@ -12,30 +13,34 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceLoader;
 
-/** Takes a test's scenario through the store's resolver and this plug-in's rules. */
-final class Scenarios {
-  static final RocketBroker BROKER = new RocketBroker();
+/**
+ * Takes a test's scenario through the store's resolver and the rules of the one plug-in on the
+ * class path.
+ */
+public final class Scenarios {
+  public static final Broker BROKER = ServiceLoader.load(Broker.class).findFirst().orElseThrow();
 
   private Scenarios() {}
 
   /** Reads the text as a scenario file in the folder. */
-  static ScenarioDraft read(Path folder, String text) throws IOException {
+  public static ScenarioDraft read(Path folder, String text) throws IOException {
     return ScenarioFile.read(Files.writeString(folder.resolve("s.yaml"), text));
   }
 
-  static ResolvedScenario resolve(ScenarioDraft draft, Map<String, String> environment) {
+  public static ResolvedScenario resolve(ScenarioDraft draft, Map<String, String> environment) {
     ResolvedScenario resolved = Resolver.resolve(draft, environment, (target, jar) -> BROKER);
     BROKER.validate(resolved.scenario());
     return resolved;
   }
 
-  static Scenario check(ScenarioDraft draft) {
+  public static Scenario check(ScenarioDraft draft) {
     return resolve(draft, Map.of()).scenario();
   }
 
   /** The draft that flags of the form {@code --key=value} make. */
-  static ScenarioDraft flags(String... flags) {
+  public static ScenarioDraft flags(String... flags) {
     ScenarioDraft draft = ScenarioDraft.EMPTY;
     for (String flag : flags) {
       String[] parts = flag.substring(2).split("=", 2);
@@ -47,7 +52,7 @@ final class Scenarios {
     return draft;
   }
 
-  static List<String> inForce(ResolvedScenario resolved) {
+  public static List<String> inForce(ResolvedScenario resolved) {
     return resolved.scenario().settings().all().stream()
         .map(it -> it.name() + "=" + it.value())
         .toList();
