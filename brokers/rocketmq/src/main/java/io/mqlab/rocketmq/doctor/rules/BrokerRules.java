@@ -73,12 +73,24 @@ final class BrokerRules {
     if (views.stream().allMatch(it -> it.leader() == null)) {
       String evidence = "had no master in the last " + Words.count(views.size(), "look");
       check.add(CRITICAL, 0, evidence, check.cluster().mqadmin("clusterList"));
+    } else if (views.get(views.size() - 1).leader() == null) {
+      check.add(
+          WARNING, 0, "lost its master during the watch", check.cluster().mqadmin("clusterList"));
     }
   }
 
   private static void outOfSync(BrokerSet broker, BrokerCheck check) {
     List<Leaders.View> views = broker.views().get();
+    int expected = broker.expectedReplicas();
+    // Every replica that is up reports its disk.
+    int silent = expected - broker.diskUsed().size();
     if (views.stream().anyMatch(it -> it.leader() == null || !it.inSync().contains(it.leader()))) {
+      // Only a master knows who is in sync, but a failover must not hide the death that caused it.
+      if (silent > 0 && views.stream().anyMatch(it -> it.leader() != null)) {
+        String evidence = "has %s of %s replicas that do not answer".formatted(silent, expected);
+        check.add(CRITICAL, silent, evidence, check.cluster().mqadmin("clusterList"));
+        return;
+      }
       throw new Observed.Unseen(
           "Broker " + broker.name() + " had no master that answered at every look.");
     }
@@ -87,7 +99,6 @@ final class BrokerRules {
           "DLedger's followers are judged by their progress. Give a longer --duration.");
     }
     int inSync = views.stream().mapToInt(it -> it.inSync().size()).max().orElseThrow();
-    int expected = broker.expectedReplicas();
     if (inSync < expected) {
       Leaders.View last = views.get(views.size() - 1);
       List<String> behind =
@@ -102,10 +113,8 @@ final class BrokerRules {
                   behind.isEmpty() ? "" : "; behind or silent: " + Words.some(behind));
       String command =
           broker.on(DLEDGER) ? null : check.cluster().mqadmin("haStatus", "-b", broker.address());
-      // Every replica that is up reports its disk.
-      boolean missing = broker.diskUsed().size() < expected;
       check.add(
-          inSync < needed || missing ? CRITICAL : WARNING, expected - inSync, evidence, command);
+          inSync < needed || silent > 0 ? CRITICAL : WARNING, expected - inSync, evidence, command);
     }
   }
 

@@ -167,8 +167,11 @@ class RulesTest {
   }
 
   @Test
-  void aReplicaThatIsOnlyBehindIsAWarning() {
-    assertThat(said("under-replicated", broker("", 3, 0.5, 2, 2))).isEqualTo("warning");
+  void aFailoverDoesNotHideTheDeadMaster() {
+    assertThat(said("under-replicated", broker("totalReplicas=3", 2, 0.5, 0, 2)))
+        .isEqualTo("critical");
+    assertThat(said("no-master", broker("", 3, 0.5, 3, 0))).isEqualTo("warning");
+    assertThat(diagnose(10, broker("", 3, 0.5, 0, 3), List.of()).findings()).isEmpty();
   }
 
   @Test
