@@ -330,7 +330,7 @@ class DoctorIT {
     open.send(new ProducerRecord<>("held", null, 1L, null, BODY)).get();
     apps.fill(5000, n -> new ProducerRecord<>("held", BODY));
     apps.write(10, n -> new ProducerRecord<>("held", BODY));
-    apps.commit("dead", "held", 0);
+    apps.abandon("dead", "held");
     apps.commit("ahead", "quiet", 5000);
     await(apps.comeAndGo("restless", "quiet"));
   }

@@ -150,6 +150,21 @@ final class Applications implements AutoCloseable {
     return joined;
   }
 
+  /** A group whose one consumer commits the start of the topic, and leaves. */
+  public void abandon(String group, String topic) {
+    Map<String, Object> settings =
+        Map.of(
+            "bootstrap.servers", kafka.address(), "group.id", group, "enable.auto.commit", false);
+    try (var consumer =
+        new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {
+      consumer.subscribe(List.of(topic));
+      while (consumer.assignment().isEmpty()) {
+        consumer.poll(Duration.ofMillis(200));
+      }
+      consumer.commitSync(Map.of(new TopicPartition(topic, 0), new OffsetAndMetadata(0)));
+    }
+  }
+
   /** A consumer with these settings, which keeps up. */
   public CountDownLatch read(String group, Map<String, Object> settings, String... topics) {
     return read(group, settings, (consumer, polled) -> {}, topics);

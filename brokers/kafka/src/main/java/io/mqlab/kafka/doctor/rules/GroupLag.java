@@ -37,6 +37,9 @@ record GroupLag(
       "The watch saw no commit, and was shorter than the usual time between two. Give a longer"
           + " --duration.";
 
+  private static final String WATCH_LONGER =
+      "Give --duration 2m, to tell a stall from a long commit interval.";
+
   /** The share of the lag by which the partitions that are behind are told from the rest. */
   private static final double MOST_OF_THE_LAG = 0.9;
 
@@ -169,7 +172,9 @@ record GroupLag(
           messages,
           arriving && (old || abandoned) ? WARNING : INFO,
           evidence + "The group has no members" + (arriving ? "." : ", and the topic is quiet."),
-          "Start its consumers, or delete the group if it is no longer used.");
+          old || abandoned
+              ? "Start its consumers, or delete the group if it is no longer used."
+              : WATCH_LONGER);
     }
     return found(
         messages,
@@ -182,7 +187,7 @@ record GroupLag(
                 old
                     ? "Look at the consumers' logs for a message that always fails, a blocked"
                         + " thread, or polls further apart than max.poll.interval.ms."
-                    : "Give --duration 2m, to tell a stall from a long commit interval.",
+                    : WATCH_LONGER,
                 Optional.empty()));
   }
 

@@ -198,6 +198,19 @@ class LagRulesTest {
   }
 
   @Test
+  void consumersThatPickTheirOwnPartitionsAreNotTakenForDead() {
+    Course behind = new Course(t -> 500 + 100 * t, t -> 100, 100);
+    List<GroupSnapshot.Progress> topics = group(held(400), behind).topics();
+    Finding found =
+        only(
+            new GroupSnapshot(
+                "g", false, false, false, "", List.of(), GroupSnapshot.Rebalances.NONE, topics));
+
+    assertThat(found.severity()).isEqualTo(INFO);
+    assertThat(found.remedy()).contains("--duration").doesNotContain("delete");
+  }
+
+  @Test
   void aGroupThatReadsPastAnOpenTransactionIsNotBehind() {
     assertThat(findings(group(FRESH, new Course(t -> 5000 + 100 * t, t -> 5000 + 100 * t, 100))))
         .isEmpty();
