@@ -153,9 +153,9 @@ public final class ProgressPrinter implements Progress.Listener, AutoCloseable {
   /** A stall that has not ended has no latency yet, and shows only in this. */
   private long silentMs(Progress.Tick tick) {
     Sample sample = tick.sample();
-    if (sample.acknowledged() > 0) {
+    if (sample.acknowledged() > 0 || !tick.offersLoad()) {
       lastAcknowledgedMs = sample.endMs();
-    } else if (sample.startMs() == 0 || tick.phase().equals("drain")) {
+    } else if (sample.startMs() == 0) {
       lastAcknowledgedMs = -1;
     }
     return lastAcknowledgedMs < 0 ? 0 : sample.endMs() - lastAcknowledgedMs;

@@ -69,6 +69,22 @@ class ProgressPrinterTest {
   }
 
   @Test
+  void aPauseInTheLoadIsNoSilence() throws IOException {
+    calm("load", 2);
+    for (int interval = 0; interval < 8; interval++) {
+      tick("pause", 0, 0, 0, 0);
+    }
+    silence(4);
+
+    assertThat(lines())
+        .filteredOn(line -> line.contains("silent"))
+        .singleElement()
+        .asString()
+        .startsWith("7.0 s load")
+        .endsWith("silent 2.0 s");
+  }
+
+  @Test
   void noIntervalIsDroppedOrMixedWithAnotherPhaseOrRun() throws IOException {
     calm("warm-up", 2);
     calm("load", 9);

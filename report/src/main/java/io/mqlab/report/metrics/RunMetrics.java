@@ -39,7 +39,7 @@ public final class RunMetrics implements Metrics, Progress.Listener {
       publish = publish.plus(tick.publish());
       endToEnd = endToEnd.plus(tick.endToEnd());
       gauges.set(sample.gauges());
-      boolean silent = sample.acknowledged() == 0 && !tick.phase().equals("drain");
+      boolean silent = sample.acknowledged() == 0 && tick.offersLoad();
       silentMs = silent ? silentMs + sample.endMs() - sample.startMs() : 0;
     }
   }

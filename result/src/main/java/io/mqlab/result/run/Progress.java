@@ -8,10 +8,15 @@ public sealed interface Progress {
   /** A step has begun, or something has happened. */
   record Note(String text) implements Progress {}
 
-  /** An interval has been measured; {@code phase} is "warm-up", "load" or "drain". */
+  /** An interval has been measured; {@code phase} is "warm-up", "load", "pause" or "drain". */
   record Tick(
       String phase, Sample sample, Success success, LatencyBuckets publish, LatencyBuckets endToEnd)
-      implements Progress {}
+      implements Progress {
+    /** If not, a lack of acknowledgements is no sign of trouble. */
+    public boolean offersLoad() {
+      return !phase.equals("pause") && !phase.equals("drain");
+    }
+  }
 
   /** What goes on now, and for about how much longer. It is shown while nothing else is said. */
   record Phase(String name, @Nullable Long leftMs) implements Progress {}

@@ -46,6 +46,7 @@ public final class Meter {
   private long intervalStartMs;
   private long warmupEndMs;
   private long loadEndMs = Long.MAX_VALUE;
+  private boolean paused;
 
   public Meter(
       Scenario scenario,
@@ -104,6 +105,11 @@ public final class Meter {
 
   public synchronized void loadEnded() {
     loadEndMs = clock.millis();
+  }
+
+  /** Whether no load is offered for now, as between the steps of a search. */
+  public synchronized void paused(boolean paused) {
+    this.paused = paused;
   }
 
   /** Cheaper than {@link #totals}, and up to an interval behind. */
@@ -225,7 +231,7 @@ public final class Meter {
             readings);
     series.append(sample, warming, current.sent.latencyMicros(), current.received.latencyMicros());
     recovery.add(sample);
-    String phase = now > loadEndMs ? "drain" : warming ? "warm-up" : "load";
+    String phase = now > loadEndMs ? "drain" : paused ? "pause" : warming ? "warm-up" : "load";
     progress.on(
         new Progress.Tick(
             phase, sample, success, current.sent.buckets(), current.received.buckets()));

@@ -38,6 +38,7 @@ public final class QueueLoadControl implements LoadControl {
     unsent(context.meter().neverSent());
     attemptedBeforeThisRate = attempted.getAsLong();
     schedule.changeRate(perSecond);
+    context.meter().paused(perSecond == 0);
   }
 
   @Override
