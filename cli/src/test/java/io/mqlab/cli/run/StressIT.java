@@ -36,6 +36,7 @@ class StressIT {
 
     Mqlab.Ended run = running.await().exits(0);
 
+    assertThat(run.err()).containsPattern("(?m)^ *[0-9.]+ s pause ");
     RunResult result = run.result();
     assertThat(result.stress().sustainablePerSecond()).isPositive();
     assertThat(result.stress().overload().offeredPerSecond())
