@@ -5,6 +5,7 @@ import io.mqlab.result.compare.Change.Outcome;
 import io.mqlab.result.compare.Range;
 import java.util.List;
 import java.util.Optional;
+import org.hipparchus.distribution.continuous.NormalDistribution;
 import org.hipparchus.distribution.continuous.TDistribution;
 import org.hipparchus.stat.descriptive.StreamingStatistics;
 import org.jspecify.annotations.Nullable;
@@ -86,8 +87,11 @@ public final class Statistics {
    */
   private static @Nullable Integer repeatsNeeded(
       double variance, double room, double errorRate, int have) {
+    // Student's quantile is slow to find, and never below the normal one.
+    double normal = new NormalDistribution().inverseCumulativeProbability(1 - errorRate / 2);
     for (int runs = have + 1; runs <= MOST_REPEATS; runs += Math.max(1, runs / 10)) {
-      if (reach(variance / runs, 2.0 * (runs - 1), errorRate) < room) {
+      if (normal * Math.sqrt(variance / runs) < room
+          && reach(variance / runs, 2.0 * (runs - 1), errorRate) < room) {
         return runs;
       }
     }
