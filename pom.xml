@@ -377,6 +377,7 @@
           <version>3.5.4</version>
           <configuration>
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <forkCount>2</forkCount>
           </configuration>
         </plugin>
         <plugin>

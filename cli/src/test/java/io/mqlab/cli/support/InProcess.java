@@ -19,11 +19,12 @@ public final class InProcess {
     Interruption.release(ExitCode.PASS);
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
+    String[] arguments = Stream.of(words).map(String::valueOf).toArray(String[]::new);
     int code =
-        Main.commandLine()
+        Main.commandLine(arguments)
             .setOut(new PrintWriter(out, true))
             .setErr(new PrintWriter(err, true))
-            .execute(Stream.of(words).map(String::valueOf).toArray(String[]::new));
+            .execute(arguments);
     return new Mqlab.Ended(code, out.toString(), err.toString(), Path.of(""));
   }
 
