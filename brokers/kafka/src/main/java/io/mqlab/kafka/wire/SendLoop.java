@@ -40,6 +40,9 @@ public final class SendLoop implements BatchProducer {
 
   private final ClusterSockets sockets;
   private final List<WireProducer> producers = new ArrayList<>();
+  private final BitSet finished = new BitSet();
+  private final BitSet busy = new BitSet();
+  private int unfinished;
   // Whichever of run and close comes first takes charge of the sockets, and frees them.
   private final AtomicBoolean taken = new AtomicBoolean();
   private volatile boolean closed;
@@ -114,40 +117,43 @@ public final class SendLoop implements BatchProducer {
   }
 
   private void send(Feed any) {
-    Wakeups wakeups = sockets.wakeups;
-    BitSet finished = new BitSet();
-    BitSet busy = new BitSet();
-    int revision = any.revision() - 1;
-    for (int left = producers.size(); left > 0 && !closed; ) {
-      long now = sockets.nanos();
-      sockets.followLeaders(now);
+    unfinished = producers.size();
+    for (int revision = any.revision() - 1; unfinished > 0 && !closed; ) {
       if (revision != any.revision()) {
         revision = any.revision();
-        wakeups.allAt(now);
+        sockets.wakeups.allAt(sockets.nanos());
       }
-      long slack = 0;
-      for (int turns = 0, next;
-          turns < Math.min(producers.size(), MOST_TURNS_IN_A_ROW)
-              && (next = wakeups.take(now)) != Wakeups.NONE;
-          turns++) {
-        WireProducer producer = producers.get(next);
-        if (!finished.get(next)) {
-          wakeups.at(next, producer.turn(sockets.nanos()));
-          slack = turns == 0 ? producer.slackNanos() : Math.min(slack, producer.slackNanos());
-          busy.set(next, !producer.idle());
-          if (producer.finished()) {
-            finished.set(next);
-            left--;
-          }
+      // Apart from the loop, which the quick compiler would leave to the interpreter for seconds.
+      giveTurnsAndWait();
+    }
+  }
+
+  private void giveTurnsAndWait() {
+    Wakeups wakeups = sockets.wakeups;
+    long now = sockets.nanos();
+    sockets.followLeaders(now);
+    long slack = 0;
+    for (int turns = 0, next;
+        turns < Math.min(producers.size(), MOST_TURNS_IN_A_ROW)
+            && (next = wakeups.take(now)) != Wakeups.NONE;
+        turns++) {
+      WireProducer producer = producers.get(next);
+      if (!finished.get(next)) {
+        wakeups.at(next, producer.turn(sockets.nanos()));
+        slack = turns == 0 ? producer.slackNanos() : Math.min(slack, producer.slackNanos());
+        busy.set(next, !producer.idle());
+        if (producer.finished()) {
+          finished.set(next);
+          unfinished--;
         }
       }
-      long wait = Math.min(LONGEST_WAIT_NANOS, wakeups.earliestNanos() - sockets.nanos());
-      if (wait > 0 && slack > ClusterSockets.SHORT_PAUSE_NANOS) {
-        // Answers are then timed a little late.
-        Clock.SYSTEM.pause(slack - ClusterSockets.SHORT_PAUSE_NANOS);
-      }
-      sockets.await(wait, !busy.isEmpty());
     }
+    long wait = Math.min(LONGEST_WAIT_NANOS, wakeups.earliestNanos() - sockets.nanos());
+    if (wait > 0 && slack > ClusterSockets.SHORT_PAUSE_NANOS) {
+      // Answers are then timed a little late.
+      Clock.SYSTEM.pause(slack - ClusterSockets.SHORT_PAUSE_NANOS);
+    }
+    sockets.await(wait, !busy.isEmpty());
   }
 
   @Override
