@@ -42,7 +42,6 @@ public final class SendLoop implements BatchProducer {
   private final List<WireProducer> producers = new ArrayList<>();
   private final BitSet finished = new BitSet();
   private final BitSet busy = new BitSet();
-  private int unfinished;
   // Whichever of run and close comes first takes charge of the sockets, and frees them.
   private final AtomicBoolean taken = new AtomicBoolean();
   private volatile boolean closed;
@@ -117,17 +116,17 @@ public final class SendLoop implements BatchProducer {
   }
 
   private void send(Feed any) {
-    unfinished = producers.size();
-    for (int revision = any.revision() - 1; unfinished > 0 && !closed; ) {
+    int revision = any.revision() - 1;
+    while (finished.nextClearBit(0) < producers.size() && !closed) {
       if (revision != any.revision()) {
         revision = any.revision();
         sockets.wakeups.allAt(sockets.nanos());
       }
-      // Apart from the loop, which the quick compiler would leave to the interpreter for seconds.
       giveTurnsAndWait();
     }
   }
 
+  // A method of its own, since Java compiles one far sooner than a loop that is running.
   private void giveTurnsAndWait() {
     Wakeups wakeups = sockets.wakeups;
     long now = sockets.nanos();
@@ -142,10 +141,7 @@ public final class SendLoop implements BatchProducer {
         wakeups.at(next, producer.turn(sockets.nanos()));
         slack = turns == 0 ? producer.slackNanos() : Math.min(slack, producer.slackNanos());
         busy.set(next, !producer.idle());
-        if (producer.finished()) {
-          finished.set(next);
-          unfinished--;
-        }
+        finished.set(next, producer.finished());
       }
     }
     long wait = Math.min(LONGEST_WAIT_NANOS, wakeups.earliestNanos() - sockets.nanos());
