@@ -19,8 +19,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The real launcher against RabbitMQ. */
 class RabbitIT {
-  private static final String PASSWORD = "m@rked/Zq8:pass+w%rd";
-  private static final String ESCAPED = "m%40rked%2FZq8%3Apass+w%25rd";
+  // No escaping changes Z_8, and Base64, as in the latency log, cannot spell it by chance.
+  private static final String PASSWORD = "m@rked/Z_8:pass+w%rd";
+  private static final String ESCAPED = "m%40rked%2FZ_8%3Apass+w%25rd";
   private static final String BRIEFLY = " --warmup 0 --messages 600 --rate max";
 
   @TempDir Path folder;
@@ -108,12 +109,12 @@ class RabbitIT {
         .contains("localhost", "certificate must name the host");
     assertThat(mqlab.run("bench amqps://" + login + "127.0.0.1" + place).exits(4).err())
         .contains("client.ssl.trust.store");
-    assertThat(mqlab.run("bench amqp://app:Zq8-wrong@" + rabbit.address()).exits(4).err())
+    assertThat(mqlab.run("bench amqp://app:Z_8-wrong@" + rabbit.address()).exits(4).err())
         .contains("refused the user 'app'");
     assertThat(everythingWritten())
         .contains(
             Gauge.CHANNELS.of("cluster"), Gauge.READY.of("queues"), Gauge.CONNECTION_SHARE.of(""))
-        .doesNotContain("Zq8");
+        .doesNotContain("Z_8");
   }
 
   @Test
